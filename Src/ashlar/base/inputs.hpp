@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ashlar {
+
+/// The numbers that a key accepts.
+struct Range {
+    double lowest = -std::numeric_limits<double>::infinity();
+    double highest = std::numeric_limits<double>::infinity();
+    bool excludes_lowest = false;
+};
+
+constexpr Range at_least(double lowest) { return {.lowest = lowest}; }
+constexpr Range above(double lowest) { return {.lowest = lowest, .excludes_lowest = true}; }
+constexpr Range between(double lowest, double highest) { return {.lowest = lowest, .highest = highest}; }
+
+/// How many values a list accepts.
+struct Count {
+    int fewest = 0;
+    int most = std::numeric_limits<int>::max();
+};
+
+/// `PROGRAM [inputs-file] [key=value ...]`, taken apart.
+struct CommandLine {
+    std::string program;
+    std::string file;                   ///< empty when none was given
+    std::vector<std::string> settings;  ///< the words after the file
+    bool help = false;
+
+    static CommandLine parse(int argc, const char* const* argv);
+};
+
+/// The text of an inputs file. Throws when it cannot be read or is past the size limit.
+std::string read_inputs_file(const std::string& path);
+
+/// Thrown by `Inputs::finish` under `--help`; `ashlar::run` prints the text and ends with status 0.
+struct HelpRequest {
+    std::string text;
+};
+
+/// The settings of a run. A program declares a key by reading it, with its default and meaning; `finish` then
+/// refuses whatever was set and never read. Values are bool, int, std::int64_t, double or std::string.
+class Inputs {
+public:
+    /// No settings: every key has its default.
+    Inputs();
+    /// The settings in `file_text`, which errors attribute to `command.file`, overridden by the command line's.
+    Inputs(const CommandLine& command, std::string_view file_text);
+    /// Settings in the syntax of an inputs file.
+    explicit Inputs(std::string_view text);
+    Inputs(Inputs&&) noexcept;
+    Inputs& operator=(Inputs&&) noexcept;
+    ~Inputs();
+
+    template <class T>
+    T get(std::string_view key, T fallback, std::string_view meaning, Range range = {});
+    std::string get(std::string_view key, const char* fallback, std::string_view meaning);
+
+    template <class T>
+    std::vector<T> get_list(std::string_view key, std::vector<T> fallback, std::string_view meaning, Count count = {},
+                            Range range = {});
+
+    /// A list with no default. `example` is shown when the key is missing, and is the value under `--help`.
+    template <class T>
+    std::vector<T> require_list(std::string_view key, std::vector<T> example, std::string_view meaning,
+                                Count count = {}, Range range = {});
+
+    /// One of `choices`, the first being the default.
+    std::string choose(std::string_view key, const std::vector<std::string>& choices, std::string_view meaning);
+
+    /// Whether the file or the command line sets `key`.
+    [[nodiscard]] bool is_set(std::string_view key) const;
+    [[nodiscard]] bool wants_help() const;
+
+    /// Throws an Error that says where `key` was set, and then `problem`, which should include the remedy.
+    [[noreturn]] void refuse(std::string_view key, std::string_view problem) const;
+
+    /// Call once all keys are read. Refuses a key that nothing read; under `--help`, throws HelpRequest.
+    void finish();
+
+    /// Every key read so far with the value used, as an inputs file that reproduces the run.
+    [[nodiscard]] std::string settings() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ashlar
