@@ -46,6 +46,9 @@ struct HelpRequest {
 
 /// The settings of a run. A program declares a key by reading it, with its default and meaning; `finish` then
 /// refuses whatever was set and never read. Values are bool, int, std::int64_t, double or std::string.
+///
+/// A default that is empty, infinite or outside the key's own count or range is shown as `none`, and a user may
+/// write `none` to get it back. Under `--help` nothing is set, so that help works whatever the settings are.
 class Inputs {
 public:
     /// No settings: every key has its default.

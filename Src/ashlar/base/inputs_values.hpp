@@ -1,0 +1,32 @@
+#pragma once
+
+// From words to typed values, and back.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ashlar/base/inputs.hpp"
+#include "ashlar/base/inputs_syntax.hpp"
+
+namespace ashlar::detail {
+
+/// Stands for a default that is no value at all, such as infinity or an empty list.
+inline constexpr std::string_view none = "none";
+
+/// Whether the whole of `setting` is the word `none`, unquoted.
+bool is_none(const Setting& setting);
+
+bool accepts(Range range, double value);
+bool accepts(Count count, std::size_t size);
+
+/// The values of `setting`; it is refused if they are of the wrong kind, count or range.
+template <class T>
+std::vector<T> parse_values(const Setting& setting, Count count, Range range);
+
+/// `values` as words that `parse_values` reads back exactly.
+template <class T>
+std::string format_values(const std::vector<T>& values);
+
+}  // namespace ashlar::detail
