@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# Sourced by the scripts that need system packages. ASHLAR_INSTALL_PACKAGES=OFF makes them install nothing.
+
+die() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+require_commands() {
+    local name
+    for name in "$@"; do
+        command -v "$name" >/dev/null || die "$name was not found; install it, or put it on PATH"
+    done
+}
+
+is_installed() {
+    [[ $(dpkg-query --show --showformat='${Status}' "$1" 2>/dev/null) == *"ok installed"* ]]
+}
+
+# Installs those of the given Debian packages that are missing. On other systems it only names them.
+install_packages() {
+    if [[ ${ASHLAR_INSTALL_PACKAGES:-ON} == OFF ]] || ! command -v apt-get >/dev/null; then
+        echo "This needs the following Debian packages, or their equivalents: $*"
+        return
+    fi
+
+    local package missing=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    local remedy="install ${missing[*]}, or set ASHLAR_INSTALL_PACKAGES=OFF if you have them from elsewhere"
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || die "packages are missing and there is no sudo; $remedy"
+        apt=(sudo "${apt[@]}")
+    fi
+    echo "Installing with apt-get, as root: ${missing[*]}"
+    # One unreachable repository fails the update, although the others may well suffice.
+    "${apt[@]}" update || echo "The package lists could not all be updated; trying with those at hand." >&2
+    # Without --no-remove, apt would settle a conflict by removing the user's package (ParaView's Python, say).
+    "${apt[@]}" install --yes --no-install-recommends --no-remove "${missing[@]}" ||
+        die "apt-get failed; $remedy"
+}
+
+# What any build needs, together with the given packages.
+install_build_packages() {
+    install_packages g++ cmake ninja-build libfmt-dev libpng-dev libopenmpi-dev openmpi-bin "$@"
+    require_commands cmake ninja
+}
