@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Checks that includes in Src/ashlar respect the layers, and that public headers keep dependencies private."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+UMBRELLA = "ashlar/ashlar.hpp"
+SOURCE_SUFFIXES = (".cpp", ".hpp", ".h", ".cu", ".in")
+
+# A layer includes only itself and layers of lower rank, so siblings of equal rank cannot include each other.
+RANKS = {"base": 0, "comm": 1, "device": 2, "mesh": 3, "amr": 4, "multigrid": 5, "particles": 5, "io": 6, "sim": 7}
+
+MPI_HEADERS = r"mpi(-ext)?\.h"
+GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|rocprim/|rocrand"
+CONFINED_HEADERS = {"comm": re.compile(MPI_HEADERS), "device": re.compile(GPU_HEADERS)}
+PRIVATE_HEADERS = re.compile(rf"{MPI_HEADERS}|fmt/|(libpng\d*/)?png\.h|hdf5|H5|rocprim/|cub/")
+
+INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+
+
+@dataclass(frozen=True)
+class Include:
+    file: str
+    line: int
+    header: str
+    quoted: bool
+
+    def problem(self, reason: str) -> str:
+        return f"{self.file}:{self.line}: includes {self.header}, {reason}"
+
+
+def read_includes(source_root: Path) -> dict[str, list[Include]]:
+    """The includes of each library file, under the name by which the file is itself included."""
+    includes = {}
+    for path in sorted((source_root / "ashlar").rglob("*")):
+        if path.suffix in SOURCE_SUFFIXES:
+            file = path.relative_to(source_root).as_posix().removesuffix(".in")
+            matches = enumerate(map(INCLUDE.match, path.read_text(encoding="utf-8").splitlines()), start=1)
+            includes[file] = [Include(file, line, match[2], match[1] == '"') for line, match in matches if match]
+    return includes
+
+
+def layer_of(file: str) -> str:
+    return file.split("/")[1]
+
+
+def may_include(file: str, header: str) -> bool:
+    layer, other = layer_of(file), layer_of(header)
+    return other in RANKS and (file == UMBRELLA or other == layer or RANKS[other] < RANKS[layer])
+
+
+def layering_problems(include: Include) -> Iterator[str]:
+    if ".." in include.header or (include.quoted and not include.header.startswith("ashlar/")):
+        yield include.problem('which hides its layer; write "ashlar/<layer>/<name>", or <...> for a system header')
+    elif include.header.startswith("ashlar/") and not may_include(include.file, include.header):
+        yield include.problem(f"which is not in {layer_of(include.file)} or a layer before it")
+    for layer, headers in CONFINED_HEADERS.items():
+        if headers.match(include.header) and layer_of(include.file) != layer:
+            yield include.problem(f"which only {layer}/ may include")
+
+
+def leaked_dependencies(includes: dict[str, list[Include]]) -> Iterator[str]:
+    routes = {UMBRELLA: UMBRELLA}
+    pending = [UMBRELLA]
+    while pending:
+        for include in includes.get(pending.pop(), []):
+            if PRIVATE_HEADERS.match(include.header):
+                yield include.problem(f"which users would get through {routes[include.file]}; move it to a .cpp file")
+            elif include.header not in routes:
+                routes[include.header] = f"{routes[include.file]} -> {include.header}"
+                pending.append(include.header)
+
+
+def find_problems(source_root: Path) -> Iterator[str]:
+    includes = read_includes(source_root)
+    if UMBRELLA not in includes:
+        yield f"{UMBRELLA}: not found under {source_root}"
+    for file, file_includes in includes.items():
+        if file == UMBRELLA or layer_of(file) in RANKS:
+            for include in file_includes:
+                yield from layering_problems(include)
+        else:
+            yield f"{file}: is in no layer; move it into one of {', '.join(RANKS)}"
+    yield from leaked_dependencies(includes)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    default_root = Path(__file__).resolve().parent.parent / "Src"
+    parser.add_argument("source_root", type=Path, nargs="?", default=default_root, help="the folder that holds ashlar/")
+    problems = list(find_problems(parser.parse_args().source_root))
+    for problem in problems:
+        print(problem)
+    return 1 if problems else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
