@@ -1,0 +1,56 @@
+configure_file(base/config.hpp.in include/ashlar/base/config.hpp)
+
+# ashlar_add_library(<name> SOURCES <file>... KERNELS <file>...): KERNELS are the sources that launch any.
+function(ashlar_add_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS")
+  add_library(ashlar_${name} ${arg_SOURCES} ${arg_KERNELS})
+  add_library(ashlar::${name} ALIAS ashlar_${name})
+  target_include_directories(ashlar_${name} PUBLIC ${PROJECT_SOURCE_DIR}/Src ${CMAKE_CURRENT_BINARY_DIR}/include)
+  target_link_libraries(ashlar_${name} PUBLIC ashlar_backend PRIVATE fmt::fmt)
+  # Without it, fmt 9 does not parse under nvcc in C++20.
+  target_compile_definitions(ashlar_${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
+  ashlar_enable_warnings(ashlar_${name})
+  if(arg_KERNELS)
+    ashlar_enable_kernels(ashlar_${name} ${arg_KERNELS})
+  endif()
+endfunction()
+
+ashlar_add_library(mesh
+  SOURCES
+    base/box.cpp base/exact_sum.cpp base/inputs.cpp base/inputs_command_line.cpp base/inputs_file.cpp
+    base/inputs_keys.cpp base/inputs_syntax.cpp base/inputs_values.cpp base/stopwatch.cpp base/units.cpp
+    comm/communicator.cpp
+    device/device.cpp device/device_array.cpp device/memory_pool.cpp device/profiler.cpp device/runtime.cpp
+    device/sweep.cpp
+    mesh/axis_table.cpp mesh/boundary.cpp mesh/box_tree.cpp mesh/dealing.cpp mesh/field.cpp mesh/field_spec.cpp
+    mesh/geometry.cpp mesh/ghosts.cpp mesh/kernel_request.cpp mesh/layout.cpp mesh/region.cpp mesh/storage.cpp
+    mesh/transfers.cpp
+  KERNELS
+    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/wall_plan.cpp)
+
+if(ASHLAR_HAS_MPI)
+  target_sources(ashlar_mesh PRIVATE comm/mpi_ranks.cpp)
+  target_link_libraries(ashlar_mesh PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(ashlar_mesh PRIVATE comm/one_rank.cpp)
+endif()
+
+if(ASHLAR_BACKEND STREQUAL CPU)
+  target_sources(ashlar_mesh PRIVATE device/backend_cpu.cpp device/threads.cpp)
+else()
+  target_sources(ashlar_mesh PRIVATE device/backend_gpu.cpp)
+endif()
+
+if(ASHLAR_HAS_OPENMP)
+  target_link_libraries(ashlar_mesh PRIVATE OpenMP::OpenMP_CXX)
+endif()
+
+if(ASHLAR_HIP)
+  find_library(ASHLAR_ROCTX_LIBRARY roctx64 HINTS ${hip_LIB_INSTALL_DIR})
+  if(ASHLAR_ROCTX_LIBRARY)
+    target_compile_definitions(ashlar_mesh PRIVATE ASHLAR_ROCTX)
+    target_link_libraries(ashlar_mesh PRIVATE ${ASHLAR_ROCTX_LIBRARY})
+  endif()
+endif()
+
+add_subdirectory(io)

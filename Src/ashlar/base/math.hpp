@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cmath>
+
+#include "ashlar/base/portable.hpp"
+
+namespace ashlar {
+
+inline constexpr double pi = 3.14159265358979323846;
+
+// Unlike std::min and std::max these take values, so a loop that calls them vectorises.
+template <class T>
+ASHLAR_INLINE constexpr T lesser(T a, T b) {
+    return a < b ? a : b;
+}
+
+template <class T>
+ASHLAR_INLINE constexpr T greater(T a, T b) {
+    return a > b ? a : b;
+}
+
+template <class T>
+ASHLAR_INLINE constexpr T square(T x) {
+    return x * x;
+}
+
+/// Rounds towards minus infinity, as coarsening a negative index must. `divisor` is positive.
+ASHLAR_INLINE constexpr int floor_divide(int n, int divisor) { return n >= 0 ? n / divisor : -1 - (-1 - n) / divisor; }
+
+template <class T>
+ASHLAR_INLINE constexpr T ceil_divide(T n, T divisor) {
+    return (n + divisor - 1) / divisor;
+}
+
+template <class T>
+ASHLAR_INLINE constexpr T round_up(T n, T multiple) {
+    return ceil_divide(n, multiple) * multiple;
+}
+
+}  // namespace ashlar

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ashlar/base/config.hpp"
+
+/// ASHLAR_KERNEL marks a lambda or function that kernels run: `[=] ASHLAR_KERNEL(int i, int j, int k) {...}`.
+#if defined(__CUDACC__) || defined(__HIP__)
+#define ASHLAR_KERNEL __attribute__((host)) __attribute__((device))
+#define ASHLAR_GPU_COMPILER 1
+#else
+#define ASHLAR_KERNEL
+#define ASHLAR_GPU_COMPILER 0
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define ASHLAR_DEVICE_PASS 1
+#else
+#define ASHLAR_DEVICE_PASS 0
+#endif
+
+/// A small function for host and kernels alike.
+#define ASHLAR_INLINE ASHLAR_KERNEL inline __attribute__((always_inline))
+
+/// Inlines everything that a CPU loop calls, without which the loop could not vectorise.
+#define ASHLAR_FLATTEN __attribute__((flatten))
+
+/// Promises that the iterations of the next loop do not depend on each other.
+#if ASHLAR_GPU || ASHLAR_CHECKED
+#define ASHLAR_INDEPENDENT
+#elif defined(__clang__)
+#define ASHLAR_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define ASHLAR_INDEPENDENT _Pragma("GCC ivdep")
+#endif

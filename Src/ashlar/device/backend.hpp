@@ -1,0 +1,48 @@
+#pragma once
+
+// The few services that differ between CPU and GPU. Private to this layer.
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+#include "ashlar/device/device.hpp"
+
+namespace ashlar::detail {
+
+class Backend {
+public:
+    /// Picks this rank's share of the node: one of its GPUs, or some of its cores.
+    Backend(int rank_on_node, int ranks_on_node);
+    Backend(const Backend&) = delete;
+    Backend& operator=(const Backend&) = delete;
+    ~Backend();
+
+    [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
+    [[nodiscard]] void* stream() const;
+
+    /// Null when the memory is exhausted.
+    void* reserve(Memory kind, std::size_t bytes);
+    void give_back(Memory kind, void* block) noexcept;
+
+    // Ordered on the stream. Host memory given to `copy` is of the kind `Memory::host`.
+    void copy(void* to, const void* from, std::size_t bytes);
+    void zero(void* block, std::size_t bytes);
+    void wait();
+
+    /// Opens and closes a range for external profilers; closing it checks the launch in between.
+    void begin_kernel(const char* label);
+    void end_kernel(const char* label);
+
+    /// Marks the stream's present position; `seconds_between` waits until the later mark is reached.
+    int mark();
+    double seconds_between(int earlier, int later);
+    void forget_marks();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+    DeviceFacts facts_;
+};
+
+}  // namespace ashlar::detail

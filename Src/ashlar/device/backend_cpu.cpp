@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <vector>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "ashlar/base/math.hpp"
+#include "ashlar/base/stopwatch.hpp"
+#include "ashlar/device/backend.hpp"
+#include "ashlar/device/threads.hpp"
+
+namespace ashlar::detail {
+
+struct Backend::State {
+    Stopwatch clock;
+    std::vector<double> marks;
+};
+
+Backend::Backend(int /*rank_on_node*/, int ranks_on_node) : state_(std::make_unique<State>()) {
+    facts_.name = "CPU";
+    facts_.workers = default_thread_count(ranks_on_node);
+    facts_.memory_bytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE)) / ranks_on_node;
+}
+
+Backend::~Backend() = default;
+
+void* Backend::stream() const { return nullptr; }
+
+void* Backend::reserve(Memory /*kind*/, std::size_t bytes) {
+    // A stencil strides across many pages; with small ones it waits on address translation.
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    void* block = std::aligned_alloc(huge_page, round_up(bytes, huge_page));
+#ifdef MADV_HUGEPAGE
+    if (block != nullptr) madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+    return block;
+}
+
+void Backend::give_back(Memory /*kind*/, void* block) noexcept { std::free(block); }
+
+void Backend::copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+
+// On all threads, so that each page is first touched near a thread that will use it.
+void Backend::zero(void* block, std::size_t bytes) {
+    const int threads = bytes < (std::size_t{1} << 18) ? 1 : facts_.workers;
+    on_threads(threads, [&](int thread) {
+        const std::size_t first = bytes * thread / threads;
+        std::memset(static_cast<char*>(block) + first, 0, bytes * (thread + 1) / threads - first);
+    });
+}
+
+void Backend::wait() {}
+void Backend::begin_kernel(const char* /*label*/) {}
+void Backend::end_kernel(const char* /*label*/) {}
+
+int Backend::mark() {
+    state_->marks.push_back(state_->clock.seconds());
+    return int(state_->marks.size()) - 1;
+}
+
+double Backend::seconds_between(int earlier, int later) { return state_->marks[later] - state_->marks[earlier]; }
+void Backend::forget_marks() { state_->marks.clear(); }
+
+}  // namespace ashlar::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ashlar/base/box.hpp"
+#include "ashlar/device/atomic.hpp"
+
+namespace ashlar::detail {
+
+/// The first bad access of a kernel. It lives in device memory, because a GPU thread can neither throw nor print.
+struct BoundsFault {
+    int raised;
+    const char* name;  ///< a host pointer, which the device only carries
+    Index point;
+    int component;
+    Box allowed;
+    int components;
+};
+
+/// What a view may touch, in a checked build.
+struct BoundsGuard {
+    BoundsFault* fault;
+    const char* name;
+    Box allowed;
+
+    ASHLAR_INLINE bool permits(Index point, int component, int components) const {
+        if (allowed.contains(point) && component >= 0 && component < components) return true;
+        if (claim(fault->raised)) {
+            fault->name = name;
+            fault->point = point;
+            fault->component = component;
+            fault->allowed = allowed;
+            fault->components = components;
+        }
+        return false;
+    }
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,154 @@
+#include "ashlar/device/device.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/base/math.hpp"
+#include "ashlar/base/units.hpp"
+#include "ashlar/device/backend.hpp"
+#include "ashlar/device/bounds_fault.hpp"
+#include "ashlar/device/memory_pool.hpp"
+#include "ashlar/device/profiler.hpp"
+
+namespace ashlar {
+namespace {
+
+constexpr std::size_t staging_bytes = std::size_t{16} << 20;
+
+detail::MemoryPool::Source source_of(detail::Backend& backend, Memory kind) {
+    return {[&backend, kind](std::size_t bytes) { return backend.reserve(kind, bytes); },
+            [&backend, kind](void* chunk) { backend.give_back(kind, chunk); }};
+}
+
+}  // namespace
+
+struct Device::State {
+    State(int rank_on_node, int ranks_on_node) : backend(rank_on_node, ranks_on_node) {}
+
+    detail::MemoryPool& pool(Memory kind) { return kind == Memory::device ? device_pool : host_pool; }
+
+    detail::Backend backend;
+    detail::MemoryPool device_pool{source_of(backend, Memory::device)};
+    detail::MemoryPool host_pool{source_of(backend, Memory::host)};
+    std::optional<detail::Profiler> profiler;
+    detail::BoundsFault* bounds_fault = nullptr;
+
+    // A GPU copies from ordinary host memory only by stalling the host. Copies go through this pinned buffer
+    // instead, filled from the front and emptied by each wait.
+    std::byte* staging = nullptr;
+    std::size_t staged = 0;
+
+    std::byte* stage(Device& device, std::size_t bytes) {
+        if (staging == nullptr) staging = static_cast<std::byte*>(device.allocate(Memory::host, staging_bytes));
+        if (staged + bytes > staging_bytes) device.wait();
+        std::byte* place = staging + staged;
+        staged += round_up(bytes, std::size_t{256});
+        return place;
+    }
+};
+
+Device::Device(int rank_on_node, int ranks_on_node) : state_(std::make_unique<State>(rank_on_node, ranks_on_node)) {}
+Device::~Device() = default;
+
+const DeviceFacts& Device::facts() const { return state_->backend.facts(); }
+MemoryUse Device::memory_use() const { return state_->device_pool.use(); }
+void* Device::stream() const { return state_->backend.stream(); }
+
+void Device::wait() {
+    state_->backend.wait();
+    state_->staged = 0;
+}
+
+void* Device::allocate(Memory kind, std::size_t bytes) {
+    detail::MemoryPool& pool = state_->pool(kind);
+    // Linux grants more than it has, and kills the process when the pages are touched.
+    const bool hopeless = kind == Memory::device && pool.use().in_use + bytes > facts().memory_bytes;
+    void* block = hopeless ? nullptr : pool.allocate(bytes);
+    if (block == nullptr)
+        detail::fail("out of {} memory: {} more are needed with {} in use; use a smaller mesh or more nodes",
+                     kind == Memory::host ? "pinned host" : facts().name, detail::bytes_text(double(bytes)),
+                     detail::bytes_text(double(pool.use().in_use)));
+    return block;
+}
+
+void Device::release(Memory kind, void* block) noexcept { state_->pool(kind).release(block); }
+
+void Device::zero(void* block, std::size_t bytes) {
+    if (bytes > 0) state_->backend.zero(block, bytes);
+}
+
+void Device::copy(void* to, const void* from, std::size_t bytes) {
+    if (bytes > 0) state_->backend.copy(to, from, bytes);
+}
+
+void Device::upload(void* to, const void* from, std::size_t bytes) {
+    if (!gpu_build) {
+        copy(to, from, bytes);
+        return;
+    }
+    for (std::size_t at = 0; at < bytes; at += staging_bytes) {
+        const std::size_t part = std::min(staging_bytes, bytes - at);
+        std::byte* place = state_->stage(*this, part);
+        std::memcpy(place, static_cast<const std::byte*>(from) + at, part);
+        copy(static_cast<std::byte*>(to) + at, place, part);
+    }
+}
+
+void Device::download(void* to, const void* from, std::size_t bytes) {
+    if (!gpu_build) {
+        copy(to, from, bytes);
+        return;
+    }
+    for (std::size_t at = 0; at < bytes; at += staging_bytes) {
+        const std::size_t part = std::min(staging_bytes, bytes - at);
+        std::byte* place = state_->stage(*this, part);
+        copy(place, static_cast<const std::byte*>(from) + at, part);
+        wait();
+        std::memcpy(static_cast<std::byte*>(to) + at, place, part);
+    }
+}
+
+void Device::begin_kernel(const char* label) {
+    state_->backend.begin_kernel(label);
+    if (state_->profiler) state_->profiler->begin_kernel();
+}
+
+void Device::end_kernel(const char* label) {
+    state_->backend.end_kernel(label);
+    if (state_->profiler) state_->profiler->end_kernel(label);
+    if (state_->bounds_fault == nullptr) return;
+
+    detail::BoundsFault fault{};
+    download(&fault, state_->bounds_fault, sizeof fault);
+    if (fault.raised == 0) return;
+    zero(state_->bounds_fault, sizeof fault);
+    detail::fail(
+        "kernel '{}' touched '{}' at {}, component {}, but may touch only {}, components 0 to {}; check its indices "
+        "and "
+        "the Reach it declares",
+        label, fault.name, to_string(fault.point), fault.component, to_string(fault.allowed), fault.components - 1);
+}
+
+detail::BoundsFault* Device::bounds_fault() {
+    if (state_->bounds_fault == nullptr) {
+        state_->bounds_fault = static_cast<detail::BoundsFault*>(allocate(Memory::device, sizeof(detail::BoundsFault)));
+        zero(state_->bounds_fault, sizeof(detail::BoundsFault));
+    }
+    return state_->bounds_fault;
+}
+
+void Device::record_host_time(const char* label, double seconds) {
+    if (state_->profiler) state_->profiler->add_host_time(label, seconds);
+}
+
+void Device::start_profile() {
+    if (!state_->profiler) state_->profiler.emplace(state_->backend);
+}
+
+std::vector<ProfileEntry> Device::profile() {
+    return state_->profiler ? state_->profiler->entries() : std::vector<ProfileEntry>{};
+}
+
+}  // namespace ashlar

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ashlar/base/config.hpp"
+#include "ashlar/base/stopwatch.hpp"
+
+namespace ashlar {
+
+namespace detail {
+struct BoundsFault;
+}
+
+enum class Memory : std::uint8_t {
+    device,  ///< what kernels use
+    host,    ///< host memory that the device can reach directly (pinned, in a GPU build)
+};
+
+struct DeviceFacts {
+    std::string name;
+    int workers = 1;               ///< CPU threads, or a GPU's compute units
+    std::size_t memory_bytes = 0;  ///< this rank's share
+};
+
+/// Bytes of device memory.
+struct MemoryUse {
+    std::size_t in_use = 0;
+    std::size_t reserved = 0;  ///< held by the pool, in use or not
+    std::size_t peak = 0;      ///< of `reserved`
+};
+
+struct ProfileEntry {
+    std::string label;
+    bool on_host = false;  ///< bookkeeping on the host rather than a kernel
+    std::int64_t calls = 0;
+    double seconds = 0;
+};
+
+/// Where this rank's kernels run: a GPU, or the CPU's threads. All work is ordered on one stream.
+class Device {
+public:
+    Device(int rank_on_node, int ranks_on_node);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device();
+
+    [[nodiscard]] const DeviceFacts& facts() const;
+    [[nodiscard]] MemoryUse memory_use() const;
+    /// The hipStream_t or cudaStream_t, for ordering a program's own GPU calls with Ashlar's. Null on the CPU.
+    [[nodiscard]] void* stream() const;
+
+    /// Returns when all work so far is done. Only timing needs it: whatever hands results to the host waits itself.
+    void wait();
+
+    /// From now on, keeps the time spent under each label.
+    void start_profile();
+    /// Longest first.
+    [[nodiscard]] std::vector<ProfileEntry> profile();
+
+    // The rest serves DeviceArray and the launchers.
+
+    [[nodiscard]] void* allocate(Memory kind, std::size_t bytes);
+    void release(Memory kind, void* block) noexcept;
+    void zero(void* block, std::size_t bytes);
+    /// Between blocks from `allocate`, of either kind. Does not wait.
+    void copy(void* to, const void* from, std::size_t bytes);
+    /// From any host memory, which may be reused as soon as this returns. Does not wait.
+    void upload(void* to, const void* from, std::size_t bytes);
+    /// To any host memory. Waits.
+    void download(void* to, const void* from, std::size_t bytes);
+
+    void begin_kernel(const char* label);
+    void end_kernel(const char* label);
+    void record_host_time(const char* label, double seconds);
+    /// In a checked build, where kernels record a bad access for `end_kernel` to report.
+    [[nodiscard]] detail::BoundsFault* bounds_fault();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Enters its own lifetime in the profile as host work.
+class HostTimer {
+public:
+    HostTimer(Device& device, const char* label) : device_(device), label_(label) {}
+    HostTimer(const HostTimer&) = delete;
+    HostTimer& operator=(const HostTimer&) = delete;
+    ~HostTimer() { device_.record_host_time(label_, stopwatch_.seconds()); }
+
+private:
+    Device& device_;
+    const char* label_;
+    Stopwatch stopwatch_;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <type_traits>
+#include <vector>
+
+#include "ashlar/device/runtime.hpp"
+
+namespace ashlar {
+
+namespace detail {
+
+/// Bytes from a runtime's pool.
+class Allocation {
+public:
+    Allocation() = default;
+    Allocation(const Runtime& runtime, Memory kind, std::size_t bytes);
+
+    [[nodiscard]] std::byte* data() const { return block_.get(); }
+
+private:
+    std::shared_ptr<std::byte> block_;
+};
+
+}  // namespace detail
+
+/// An array in device memory. Kernels capture its `data()`. It may be destroyed while they are still queued.
+template <class T>
+class DeviceArray {
+    static_assert(std::is_trivially_copyable_v<T>);
+
+public:
+    DeviceArray() = default;
+    /// The values are unspecified.
+    DeviceArray(const Runtime& runtime, std::size_t size)
+        : device_(&runtime.device()), allocation_(runtime, Memory::device, size * sizeof(T)), size_(size) {}
+    DeviceArray(const Runtime& runtime, const std::vector<T>& values) : DeviceArray(runtime, values.size()) {
+        device_->upload(data(), values.data(), size_ * sizeof(T));
+    }
+    DeviceArray(DeviceArray&&) noexcept = default;
+    DeviceArray& operator=(DeviceArray&&) noexcept = default;
+    ~DeviceArray() = default;
+
+    [[nodiscard]] T* data() { return reinterpret_cast<T*>(allocation_.data()); }
+    [[nodiscard]] const T* data() const { return reinterpret_cast<const T*>(allocation_.data()); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    void set_to_zero() {
+        if (size_ > 0) device_->zero(data(), size_ * sizeof(T));
+    }
+
+    /// Waits for the kernels that write it.
+    [[nodiscard]] std::vector<T> to_host() const {
+        std::vector<T> values(size_);
+        if (size_ > 0) device_->download(values.data(), data(), size_ * sizeof(T));
+        return values;
+    }
+
+private:
+    Device* device_ = nullptr;  // kept alive by the allocation
+    detail::Allocation allocation_;
+    std::size_t size_ = 0;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,88 @@
+#pragma once
+
+// The launchers that everything else is built on. Each takes a Sweep and a `body`, trivially copyable, whose
+// `bind(item, layer)` returns the function `(i, j, k)` for the points of one item. `layers` repeats the sweep, once
+// per component for instance.
+//
+//   launch(label, sweep, layers, body)        calls that function
+//   sum_over(label, sweep, body)              adds up the doubles it returns, on this rank
+//   fold_over<Fold>(label, sweep, body)       folds the 64-bit integers it returns, on this rank
+//   launch_tiles(label, sweep, bytes, body)   calls body(item, tile, scratch) instead
+
+#include <cstdint>
+
+#include "ashlar/base/exact_sum.hpp"
+#include "ashlar/device/sweep.hpp"
+#include "ashlar/device/tile.hpp"
+
+namespace ashlar::detail {
+
+struct WrappingSum {
+    static constexpr std::uint64_t identity = 0;
+    ASHLAR_INLINE static std::uint64_t combine(std::uint64_t a, std::uint64_t b) { return a + b; }
+};
+
+struct Largest {
+    static constexpr std::uint64_t identity = 0;
+    ASHLAR_INLINE static std::uint64_t combine(std::uint64_t a, std::uint64_t b) { return greater(a, b); }
+};
+
+}  // namespace ashlar::detail
+
+#if !ASHLAR_GPU
+#include "ashlar/device/launch_cpu.hpp"
+#elif ASHLAR_GPU_COMPILER
+#include "ashlar/device/launch_gpu.hpp"
+#else
+#error "This file can launch kernels, so the GPU compiler must build it: call ashlar_enable_kernels(<target>) in CMake."
+#endif
+
+namespace ashlar {
+
+/// Calls `kernel(n)` on the device for each n from 0 to `count` - 1, in any order. Involves no other rank.
+template <class Kernel>
+void for_each_index(const char* label, const Runtime& runtime, std::int64_t count, const Kernel& kernel) {
+    if (count <= 0) return;
+    runtime.device().begin_kernel(label);
+    detail::run_indices(runtime.device(), count, kernel);
+    runtime.device().end_kernel(label);
+}
+
+namespace detail {
+
+template <class Run>
+void labelled(const char* label, const Sweep& sweep, const Run& run) {
+    if (sweep.size() == 0) return;
+    sweep.runtime().device().begin_kernel(label);
+    run();
+    sweep.runtime().device().end_kernel(label);
+}
+
+template <class Body>
+void launch(const char* label, const Sweep& sweep, int layers, const Body& body) {
+    labelled(label, sweep, [&] { run_points(sweep, layers, body); });
+}
+
+template <class Body>
+void launch_tiles(const char* label, const Sweep& sweep, std::size_t scratch_bytes, const Body& body) {
+    labelled(label, sweep, [&] { run_tiles(sweep, scratch_bytes, body); });
+}
+
+template <class Body>
+ExactSum sum_over(const char* label, const Sweep& sweep, const Body& body) {
+    ExactSum total;
+    labelled(label, sweep, [&] { total = run_sum(sweep, body); });
+    return total;
+}
+
+template <class Fold, class Body>
+std::uint64_t fold_over(const char* label, const Sweep& sweep, const Body& body) {
+    std::uint64_t total = Fold::identity;
+    labelled(label, sweep, [&] {
+        for (const std::uint64_t part : run_fold<Fold>(sweep, body)) total = Fold::combine(total, part);
+    });
+    return total;
+}
+
+}  // namespace detail
+}  // namespace ashlar

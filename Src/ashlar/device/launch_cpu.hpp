@@ -1,0 +1,118 @@
+#pragma once
+
+// The CPU's side of launch.hpp. The functions that loop take the body by value: as a local, its pointers and
+// captures provably do not change when the loop stores, so they stay in registers.
+
+#include "ashlar/base/exact_sum.hpp"
+#include "ashlar/device/sweep.hpp"
+#include "ashlar/device/threads.hpp"
+#include "ashlar/device/tile.hpp"
+
+namespace ashlar::detail {
+
+template <class Kernel>
+ASHLAR_FLATTEN void loop_indices(std::int64_t first, std::int64_t end, const Kernel kernel) {
+    ASHLAR_INDEPENDENT
+    for (std::int64_t n = first; n < end; ++n) kernel(n);
+}
+
+template <class Kernel>
+void run_indices(Device& device, std::int64_t count, const Kernel& kernel) {
+    const int threads = count < 4096 ? 1 : device.facts().workers;
+    const auto share = ceil_divide<std::int64_t>(count, threads);
+    on_threads(threads, [&](int thread) { loop_indices(thread * share, lesser(count, (thread + 1) * share), kernel); });
+}
+
+template <class Body>
+ASHLAR_FLATTEN void loop_points(std::span<const Patch> patches, int layers, const Body body) {
+    for (const Patch& patch : patches) {
+        const Box box = patch.box;
+        for (int layer = 0; layer < layers; ++layer) {
+            const auto point = body.bind(patch.item, layer);
+            if (box.extent().x > 3) {
+                loop_over(box, point);
+                continue;
+            }
+            // Rows as short as a ghost layer would be all loop overhead, so y goes innermost.
+            for (int k = box.lo.z; k <= box.hi.z; ++k)
+                for (int i = box.lo.x; i <= box.hi.x; ++i)
+                    for (int j = box.lo.y; j <= box.hi.y; ++j) point(i, j, k);
+        }
+    }
+}
+
+template <class Body>
+void run_points(const Sweep& sweep, int layers, const Body& body) {
+    on_threads(sweep.threads(), [&](int thread) { loop_points(sweep.share(thread), layers, body); });
+}
+
+template <class Body>
+ASHLAR_FLATTEN void loop_tiles(std::span<const Patch> patches, std::byte* scratch, const Body body) {
+    for (const Patch& patch : patches) body(patch.item, Tile{patch.box}, scratch);
+}
+
+template <class Body>
+void run_tiles(const Sweep& sweep, std::size_t scratch_bytes, const Body& body) {
+    const std::size_t stride = round_up(scratch_bytes, std::size_t{256});
+    DeviceArray<std::byte> scratch(sweep.runtime(), stride * sweep.threads());
+    on_threads(sweep.threads(),
+               [&](int thread) { loop_tiles(sweep.share(thread), scratch.data() + stride * thread, body); });
+}
+
+template <class Body>
+ASHLAR_FLATTEN ExactSum loop_sum(std::span<const Patch> patches, const Body body) {
+    constexpr int batch = 256;
+    static_assert(batch <= ExactSum::batch_limit);
+    alignas(64) double terms[batch];
+    int held = 0;
+    ExactSum total;
+    for (const Patch& patch : patches) {
+        const Box box = patch.box;
+        const auto term = body.bind(patch.item, 0);
+        for (int k = box.lo.z; k <= box.hi.z; ++k) {
+            for (int j = box.lo.y; j <= box.hi.y; ++j) {
+                for (int i = box.lo.x; i <= box.hi.x;) {
+                    const int count = lesser(batch - held, box.hi.x + 1 - i);
+                    ASHLAR_INDEPENDENT
+                    for (int n = 0; n < count; ++n) terms[held + n] = term(i + n, j, k);
+                    i += count;
+                    held = (held + count) % batch;
+                    if (held == 0) total.consume(terms);
+                }
+            }
+        }
+    }
+    total.consume({terms, std::size_t(held)});
+    return total;
+}
+
+template <class Body>
+ExactSum run_sum(const Sweep& sweep, const Body& body) {
+    std::vector<ExactSum> parts(sweep.threads());
+    on_threads(sweep.threads(), [&](int thread) { parts[thread] = loop_sum(sweep.share(thread), body); });
+    ExactSum total;
+    for (ExactSum& part : parts) total.merge(part.words());
+    return total;
+}
+
+template <class Fold, class Body>
+ASHLAR_FLATTEN std::uint64_t loop_fold(std::span<const Patch> patches, const Body body) {
+    std::uint64_t total = Fold::identity;
+    for (const Patch& patch : patches) {
+        const Box box = patch.box;
+        const auto term = body.bind(patch.item, 0);
+        for (int k = box.lo.z; k <= box.hi.z; ++k)
+            for (int j = box.lo.y; j <= box.hi.y; ++j)
+                for (int i = box.lo.x; i < box.hi.x + 1; ++i) total = Fold::combine(total, term(i, j, k));
+    }
+    return total;
+}
+
+template <class Fold, class Body>
+std::vector<std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
+    std::vector<std::uint64_t> parts(sweep.threads());
+    on_threads(sweep.threads(), [&](int thread) { parts[thread] = loop_fold<Fold>(sweep.share(thread), body); });
+    return parts;
+}
+
+}  // namespace ashlar::detail

@@ -1,0 +1,199 @@
+#pragma once
+
+// The GPU's side of launch.hpp. Blocks cooperate through shared memory only, so nothing depends on the width of a
+// wavefront.
+
+#include "ashlar/base/exact_sum.hpp"
+#include "ashlar/device/gpu_runtime.hpp"
+#include "ashlar/device/sweep.hpp"
+#include "ashlar/device/tile.hpp"
+
+namespace ashlar::detail {
+
+inline auto stream_of(const Device& device) { return static_cast<ASHLAR_GPU_API(Stream_t)>(device.stream()); }
+
+/// Enough blocks to fill the device, for kernels whose blocks loop over the work.
+inline unsigned resident_blocks(const Device& device, std::int64_t wanted) {
+    return unsigned(lesser<std::int64_t>(wanted, 32 * device.facts().workers));
+}
+
+/// This thread's points in a patch: `count` of them upwards from `foot`.
+struct Column {
+    Index foot;
+    int count;
+
+    __device__ explicit Column(const Patch& patch) {
+        const auto column = unsigned(patch.first_column) + threadIdx.x;
+        const auto nx = unsigned(patch.box.extent().x);
+        const auto ny = unsigned(patch.box.extent().y);
+        const unsigned row = column / nx;
+        const unsigned slab = row / ny;
+        foot = patch.box.lo + Index(int(column - row * nx), int(row - slab * ny), int(slab) * column_depth);
+        count = lesser(column_depth, patch.box.hi.z + 1 - foot.z);
+    }
+
+    template <class Point>
+    __device__ void for_each(const Point& point) const {
+        if (count == column_depth) {
+#pragma unroll
+            for (int n = 0; n < column_depth; ++n) point(foot.x, foot.y, foot.z + n);
+        } else {
+#pragma unroll 1
+            for (int n = 0; n < count; ++n) point(foot.x, foot.y, foot.z + n);
+        }
+    }
+};
+
+template <class Kernel>
+__global__ void __launch_bounds__(block_threads) index_kernel(std::int64_t count, const Kernel kernel) {
+    const std::int64_t stride = std::int64_t{gridDim.x} * block_threads;
+    for (std::int64_t n = std::int64_t{blockIdx.x} * block_threads + threadIdx.x; n < count; n += stride) kernel(n);
+}
+
+template <class Kernel>
+void run_indices(Device& device, std::int64_t count, const Kernel& kernel) {
+    const unsigned blocks = resident_blocks(device, ceil_divide<std::int64_t>(count, block_threads));
+    index_kernel<<<blocks, block_threads, 0, stream_of(device)>>>(count, kernel);
+}
+
+template <class Body>
+__global__ void __launch_bounds__(block_threads) point_kernel(const Patch* patches, const Body body) {
+    const Patch patch = patches[blockIdx.x];
+    Column(patch).for_each(body.bind(patch.item, int(blockIdx.y)));
+}
+
+template <class Body>
+void run_points(const Sweep& sweep, int layers, const Body& body) {
+    point_kernel<<<dim3(sweep.size(), layers), block_threads, 0, stream_of(sweep.runtime().device())>>>(sweep.patches(),
+                                                                                                        body);
+}
+
+template <class Body>
+__global__ void __launch_bounds__(tile_threads) tile_kernel(const Patch* patches, const Body body) {
+    extern __shared__ double tile_scratch[];
+    const Patch patch = patches[blockIdx.x];
+    body(patch.item, Tile{patch.box}, reinterpret_cast<std::byte*>(tile_scratch));
+}
+
+template <class Body>
+void run_tiles(const Sweep& sweep, std::size_t scratch_bytes, const Body& body) {
+    tile_kernel<<<sweep.size(), tile_threads, scratch_bytes, stream_of(sweep.runtime().device())>>>(sweep.patches(),
+                                                                                                    body);
+}
+
+/// Leaves the combination of all threads' `mine` in thread 0's.
+template <class T, class Absorb>
+__device__ void gather_in_block(T& mine, const Absorb& absorb) {
+    __shared__ T offered[block_threads];
+    for (unsigned half = block_threads / 2; half > 0; half /= 2) {
+        if (threadIdx.x >= half && threadIdx.x < 2 * half) offered[threadIdx.x] = mine;
+        __syncthreads();
+        if (threadIdx.x < half) absorb(offered[threadIdx.x + half]);
+    }
+}
+
+/// A thread's running sum, exact as an unevaluated pair of doubles. The rare term that the pair cannot take without
+/// loss sends the pair to the words of an ExactSum.
+struct PairSum {
+    double high;
+    double low;
+
+    __device__ void add(double term, std::int64_t* words) {
+#ifdef __AMDGCN__
+        asm("" : "+v"(term));  // there the intrinsics below are plain operators
+#endif
+        double carried = 0;
+        double lost = 0;
+        const double new_high = two_sum(high, term, carried);
+        const double new_low = two_sum(low, carried, lost);
+        // Overflow, infinity and NaN all make `lost` NaN, and so take the same way out.
+        if (lost == 0) {
+            *this = {new_high, new_low};
+        } else {
+            spill(*this, words);
+            *this = {term, 0};
+        }
+    }
+
+    __device__ static __noinline__ void spill(PairSum pair, std::int64_t* words) {
+        const auto add = [words](int word, std::int64_t amount) {
+            atomicAdd(reinterpret_cast<unsigned long long*>(words + word), static_cast<unsigned long long>(amount));
+        };
+        ExactSum::split(pair.high, add);
+        ExactSum::split(pair.low, add);
+    }
+
+    // Knuth's error-free addition. The intrinsics keep a multiplication in the caller from being fused into it.
+    __device__ static double two_sum(double a, double b, double& error) {
+        const double sum = __dadd_rn(a, b);
+        const double b_taken = sum - a;
+        error = (a - (sum - b_taken)) + __dsub_rn(b, b_taken);
+        return sum;
+    }
+};
+
+/// Copies of the words, so that blocks do not all contend for the same ones.
+inline constexpr int sum_copies = 16;
+
+template <class Body>
+__global__ void __launch_bounds__(block_threads)
+    sum_kernel(const Patch* patches, int patch_count, const Body body, std::int64_t* copies) {
+    std::int64_t* words = copies + blockIdx.x % sum_copies * ExactSum::word_count;
+    PairSum total{0, 0};
+    for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
+        const Patch patch = patches[n];
+        const Column column(patch);
+        const auto term = body.bind(patch.item, 0);
+        // All loads first, so that they are in flight together.
+        double terms[column_depth];
+#pragma unroll
+        for (int m = 0; m < column_depth; ++m)
+            terms[m] = m < column.count ? term(column.foot.x, column.foot.y, column.foot.z + m) : 0.0;
+#pragma unroll
+        for (int m = 0; m < column_depth; ++m) total.add(terms[m], words);
+    }
+    gather_in_block(total, [&](PairSum other) {
+        total.add(other.high, words);
+        total.add(other.low, words);
+    });
+    if (threadIdx.x == 0) PairSum::spill(total, words);
+}
+
+template <class Body>
+ExactSum run_sum(const Sweep& sweep, const Body& body) {
+    const Device& device = sweep.runtime().device();
+    DeviceArray<std::int64_t> copies(sweep.runtime(), sum_copies * ExactSum::word_count);
+    copies.set_to_zero();
+    sum_kernel<<<resident_blocks(device, sweep.size()), block_threads, 0, stream_of(device)>>>(
+        sweep.patches(), sweep.size(), body, copies.data());
+    const std::vector<std::int64_t> words = copies.to_host();
+    ExactSum total;
+    for (int copy = 0; copy < sum_copies; ++copy)
+        total.merge(std::span(words).subspan(copy * ExactSum::word_count).first<ExactSum::word_count>());
+    return total;
+}
+
+template <class Fold, class Body>
+__global__ void __launch_bounds__(block_threads)
+    fold_kernel(const Patch* patches, int patch_count, const Body body, std::uint64_t* parts) {
+    std::uint64_t total = Fold::identity;
+    for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
+        const Patch patch = patches[n];
+        const auto term = body.bind(patch.item, 0);
+        Column(patch).for_each([&](int i, int j, int k) { total = Fold::combine(total, term(i, j, k)); });
+    }
+    gather_in_block(total, [&](std::uint64_t other) { total = Fold::combine(total, other); });
+    if (threadIdx.x == 0) parts[blockIdx.x] = total;
+}
+
+template <class Fold, class Body>
+std::vector<std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
+    const Device& device = sweep.runtime().device();
+    const unsigned blocks = resident_blocks(device, sweep.size());
+    DeviceArray<std::uint64_t> parts(sweep.runtime(), blocks);
+    fold_kernel<Fold>
+        <<<blocks, block_threads, 0, stream_of(device)>>>(sweep.patches(), sweep.size(), body, parts.data());
+    return parts.to_host();
+}
+
+}  // namespace ashlar::detail

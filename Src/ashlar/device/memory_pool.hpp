@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <set>
+
+#include "ashlar/device/device.hpp"
+
+namespace ashlar::detail {
+
+/// Hands out blocks from chunks that it reserves on demand: best fit, with neighbouring free blocks joined.
+/// A released block may be handed out again at once, because all work is ordered on one stream.
+class MemoryPool {
+public:
+    struct Source {
+        std::function<void*(std::size_t)> reserve;  ///< null when exhausted
+        std::function<void(void*)> give_back;
+    };
+
+    explicit MemoryPool(Source source) : source_(std::move(source)) {}
+    MemoryPool(const MemoryPool&) = delete;
+    MemoryPool& operator=(const MemoryPool&) = delete;
+    ~MemoryPool();
+
+    /// Null when the source is exhausted.
+    void* allocate(std::size_t bytes);
+    void release(void* block);
+
+    [[nodiscard]] const MemoryUse& use() const { return use_; }
+
+private:
+    struct Block {
+        std::size_t bytes;
+        std::byte* chunk;
+        bool free;
+    };
+    using Blocks = std::map<std::byte*, Block>;
+
+    bool grow(std::size_t bytes);
+    void give_back_idle_chunks();
+    void join_with_next(Blocks::iterator block);
+
+    Source source_;
+    std::map<std::byte*, std::size_t> chunks_;
+    Blocks blocks_;
+    std::set<std::pair<std::size_t, std::byte*>> free_by_size_;
+    MemoryUse use_;
+};
+
+}  // namespace ashlar::detail

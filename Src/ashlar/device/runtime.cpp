@@ -1,0 +1,9 @@
+#include "ashlar/device/runtime.hpp"
+
+namespace ashlar {
+
+Runtime::Runtime(const Communicator& ranks) : shared_(std::make_shared<Shared>(Shared{ranks, nullptr})) {
+    ranks.together([&] { shared_->device = std::make_unique<Device>(ranks.rank_on_node(), ranks.ranks_on_node()); });
+}
+
+}  // namespace ashlar

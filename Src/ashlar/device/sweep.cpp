@@ -1,0 +1,109 @@
+#include "ashlar/device/sweep.hpp"
+
+#include <algorithm>
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+// Strips narrow enough that a block spans a few rows, whose neighbours in y then come from its own cache.
+void cut_for_gpu(const WorkBox& work, std::vector<Patch>& patches) {
+    constexpr int strip_width = 64;
+    const Box& box = work.box;
+    const int rows = box.extent().y * ceil_divide(box.extent().z, column_depth);
+    const int widest = std::min(strip_width, box.extent().x);
+    for (int column = 0; column < widest * rows; column += block_threads) {
+        for (int x = box.lo.x; x <= box.hi.x; x += strip_width) {
+            const Box strip = box.with(0, x, std::min(x + strip_width - 1, box.hi.x));
+            if (column < strip.extent().x * rows) patches.push_back({strip, work.item, column});
+        }
+    }
+}
+
+// Whole rows, so that they vectorise and stream; few enough of them that a stencil's planes stay in cache.
+Index cpu_patch_extent(const Box& box, int target_points) {
+    constexpr int plane_points = 16384;
+    const int x = std::min(box.extent().x, target_points);
+    const int y = std::clamp(std::min(plane_points, target_points) / x, 1, box.extent().y);
+    return {x, y, std::max(1, target_points / (x * y))};
+}
+
+void cut(const WorkBox& work, Index extent, std::vector<Box>& pieces, std::vector<Patch>& patches) {
+    pieces.clear();
+    chop(work.box, extent, pieces);
+    for (const Box& piece : pieces) patches.push_back({piece, work.item, 0});
+}
+
+// In units of one point. Starting a row costs about a cache line's worth.
+std::int64_t cpu_cost(const Patch& patch) { return (patch.box.extent() + Index(8, 0, 0)).product() + 64; }
+
+}  // namespace
+
+Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work) : runtime_(runtime) {
+    std::int64_t points = 0;
+    for (const WorkBox& part : work) points += part.box.size();
+    const std::int64_t patches_per_thread = 16;
+    const auto target_points =
+        int(std::clamp<std::int64_t>(points / (patches_per_thread * runtime.device().facts().workers), 2048, 1 << 20));
+
+    std::vector<Patch> patches;
+    patches.reserve(work.size() + (gpu_build ? points / (block_threads * column_depth / 2) : points / target_points));
+    std::vector<Box> pieces;
+    for (const WorkBox& part : work) {
+        if (part.box.empty()) continue;
+        if (gpu_build)
+            cut_for_gpu(part, patches);
+        else if (part.box.size() <= target_points)
+            patches.push_back({part.box, part.item, 0});
+        else
+            cut(part, cpu_patch_extent(part.box, target_points), pieces, patches);
+    }
+    adopt(patches);
+}
+
+Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work, Index tile_extent) : runtime_(runtime) {
+    std::vector<Patch> patches;
+    std::vector<Box> pieces;
+    for (const WorkBox& part : work) cut(part, tile_extent, pieces, patches);
+    adopt(patches);
+}
+
+void Sweep::adopt(const std::vector<Patch>& patches) {
+    patches_ = DeviceArray<Patch>(runtime_, patches);
+    if (gpu_build) return;
+
+    // Consecutive patches of equal cost: a thread then meets the same boxes, still in its cache, in every kernel.
+    constexpr std::int64_t least_cost_per_thread = 4096;
+    std::int64_t total = 0;
+    for (const Patch& patch : patches) total += cpu_cost(patch);
+    const auto threads = std::clamp<std::int64_t>(total / least_cost_per_thread, 1, runtime_.device().facts().workers);
+    std::int64_t before = 0;
+    shares_.push_back(0);
+    for (int n = 0; n < size(); ++n) {
+        const std::int64_t middle = before + cpu_cost(patches[n]) / 2;
+        while (std::ssize(shares_) <= middle * threads / total) shares_.push_back(n);
+        before += cpu_cost(patches[n]);
+    }
+    shares_.resize(threads + 1, size());
+}
+
+Index choose_tile_extent(const char* label, Index active, const std::function<std::size_t(Index)>& scratch_bytes) {
+    // The shared memory that every GPU grants a block; on the CPU, a part of the second-level cache.
+    constexpr std::size_t budget = gpu_build ? 48 << 10 : 384 << 10;
+    constexpr Index gpu_extents[] = {{1024, 1, 1}, {32, 32, 1}, {16, 8, 8}};
+    constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 16, 1}, {128, 8, 8}};
+    Index extent = (gpu_build ? gpu_extents : cpu_extents)[active.y + active.z];
+    while (scratch_bytes(extent) > budget) {
+        if (extent == 1)
+            fail("kernel '{}' needs {} bytes of scratch for a single cell, and a tile may have {}; split the kernel",
+                 label, scratch_bytes(extent), budget);
+        // Rows stay twice as long as the other edges.
+        const int across = extent.z >= extent.y ? 2 : 1;
+        const int axis = extent.x > 2 * extent[across] || extent[across] == 1 ? 0 : across;
+        extent = extent.with(axis, extent[axis] / 2);
+    }
+    return extent;
+}
+
+}  // namespace ashlar::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+
+#include "ashlar/base/box.hpp"
+#include "ashlar/device/device_array.hpp"
+
+namespace ashlar::detail {
+
+/// A GPU block has this many threads, each of which takes a column of up to `column_depth` points along z.
+inline constexpr int block_threads = 128;
+inline constexpr int column_depth = 8;
+
+/// One unit of work: for a CPU thread or a tile kernel all of `box`, for a GPU block some of its columns.
+struct alignas(32) Patch {
+    Box box;
+    int item;
+    int first_column;
+};
+
+/// Points that belong to `item`, a number that means something to the kernel: a box, a copy record.
+struct WorkBox {
+    Box box;
+    int item;
+};
+
+/// Any number of boxes, cut into patches so that one launch covers them all. Built once and kept on the device.
+class Sweep {
+public:
+    /// For kernels that take one point at a time.
+    Sweep(const Runtime& runtime, std::span<const WorkBox> work);
+    /// For kernels that take whole tiles, of at most `tile_extent`.
+    Sweep(const Runtime& runtime, std::span<const WorkBox> work, Index tile_extent);
+
+    [[nodiscard]] const Runtime& runtime() const { return runtime_; }
+    [[nodiscard]] const Patch* patches() const { return patches_.data(); }
+    [[nodiscard]] int size() const { return int(patches_.size()); }
+
+    /// On the CPU: how many threads are worth waking, and the run of patches that each takes.
+    [[nodiscard]] int threads() const { return int(shares_.size()) - 1; }
+    [[nodiscard]] std::span<const Patch> share(int thread) const {
+        return {patches() + shares_[thread], patches() + shares_[thread + 1]};
+    }
+
+private:
+    void adopt(const std::vector<Patch>& patches);
+
+    Runtime runtime_;
+    DeviceArray<Patch> patches_;
+    std::vector<int> shares_;
+};
+
+/// The largest tile that suits the device, given the scratch bytes that a tile of some extent needs.
+Index choose_tile_extent(const char* label, Index active, const std::function<std::size_t(Index)>& scratch_bytes);
+
+}  // namespace ashlar::detail

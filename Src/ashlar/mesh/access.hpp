@@ -1,0 +1,71 @@
+#pragma once
+
+// The arguments by which a kernel says what it touches.
+
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar {
+
+/// How many layers of ghosts a kernel reads: `Reach{1}`, or per axis `Reach{{2, 0, 0}}`.
+struct Reach {
+    Index layers = 0;
+};
+
+namespace detail {
+
+struct Access {
+    const FieldBase* field;
+    FieldBase* written;  ///< the same field, or null
+    bool is_read;
+    Index reach;
+};
+
+/// Gives the kernel a View<T>, where T may be const.
+template <class T>
+struct FieldAccess : Access {};
+
+}  // namespace detail
+
+/// The kernel gets a `View<const T>`.
+template <FieldValue T>
+detail::FieldAccess<const T> reads(const Field<T>& field, Reach reach = {}) {
+    return {{&field, nullptr, true, reach.layers * field.geometry().active()}};
+}
+
+/// The kernel gets a `View<T>`, and sets the point that it was called for.
+template <FieldValue T>
+detail::FieldAccess<T> writes(Field<T>& field) {
+    return {{&field, &field, false, 0}};
+}
+
+/// As `writes`, for a kernel that also reads that point.
+template <FieldValue T>
+detail::FieldAccess<T> updates(Field<T>& field) {
+    return {{&field, &field, true, 0}};
+}
+
+/// The points that a kernel runs over, where they are not those of its first written (or else first) field.
+struct Over {
+    const Layout* layout;
+    Centring centring;
+    Index ghosts;
+};
+
+inline Over over(const Layout& layout, Centring centring = {}, Index ghosts = 0) {
+    const Index active = layout.geometry().active();
+    return {&layout, {centring.nodal * active}, ghosts * active};
+}
+
+/// The field's points and all of its ghosts.
+inline Over with_ghosts(const FieldBase& field) { return over(field.layout(), field.centring(), field.ghosts()); }
+
+/// Memory private to a tile, for `for_each_tile`. The kernel gets a `View<T>` of the points with this centring
+/// around the tile's cells, and `halo` layers more, whose values start unspecified.
+template <class T = double>
+struct Scratch {
+    int components = 1;
+    Centring centring{};
+    Index halo = 0;
+};
+
+}  // namespace ashlar

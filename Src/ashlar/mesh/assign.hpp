@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar {
+
+/// Sets all components at all points. The ghosts get the value too, but still count as stale.
+template <FieldValue T>
+void fill(Field<T>& field, std::type_identity_t<T> value);
+
+/// Copies the valid points that both fields have; `to` keeps its other points. The layouts may differ, but not the
+/// domain, the centring or the number of components. Collective.
+template <FieldValue T>
+void copy(const Field<T>& from, Field<T>& to);
+
+}  // namespace ashlar

@@ -1,0 +1,37 @@
+#include "ashlar/mesh/boundary.hpp"
+
+#include <algorithm>
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar {
+
+Boundaries::Boundaries(Boundary everywhere) : everywhere_(std::move(everywhere)) {}
+
+Boundaries& Boundaries::on(Side side, Boundary boundary) {
+    if (side.axis < 0 || side.axis > 2) detail::fail("a boundary was set on axis {}; axes are 0, 1 and 2", side.axis);
+    choices_.push_back({side, -1, std::move(boundary)});
+    return *this;
+}
+
+Boundaries& Boundaries::on(Side side, int component, Boundary boundary) {
+    if (component < 0) detail::fail("a boundary was set for component {}; components count from 0", component);
+    on(side, std::move(boundary));
+    choices_.back().component = component;
+    return *this;
+}
+
+const Boundary& Boundaries::at(Side side, int component) const {
+    const auto last = std::find_if(choices_.rbegin(), choices_.rend(), [&](const Choice& choice) {
+        return choice.side == side && (choice.component < 0 || choice.component == component);
+    });
+    return last == choices_.rend() ? everywhere_ : last->boundary;
+}
+
+int Boundaries::last_component() const {
+    int last = -1;
+    for (const Choice& choice : choices_) last = std::max(last, choice.component);
+    return last;
+}
+
+}  // namespace ashlar

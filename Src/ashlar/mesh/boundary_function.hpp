@@ -1,0 +1,69 @@
+#pragma once
+
+#include "ashlar/device/launch.hpp"
+#include "ashlar/mesh/wall_plan.hpp"
+
+namespace ashlar {
+
+/// What a boundary function is told about the ghost that it is to fill.
+struct Ghost {
+    Side side;
+    int component;
+    double time;
+    Point position;
+    Index mirror;  ///< the point as far inside the wall as this one is outside
+};
+
+namespace detail {
+
+template <class T, class Kernel>
+struct FillByFunction {
+    Kernel kernel;
+    Views<T> values;
+    Geometry geometry;
+    Centring centring;
+    Side side;
+    int component;
+    double time;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        return [this, u = values[slot]](int i, int j, int k) {
+            const Index point(i, j, k);
+            const Box inside = centring.points(geometry.domain());
+            const int edge = side.is_high ? inside.hi[side.axis] : inside.lo[side.axis];
+            const int outwards = side.is_high ? 1 : -1;
+            if ((point[side.axis] - edge) * outwards <= 0) return;  // a ghost of the opposite side
+            const int mirror = 2 * edge - point[side.axis] + outwards * (1 - centring.nodal[side.axis]);
+            const Ghost ghost{side, component, time, geometry.position(i, j, k, centring),
+                              point.with(side.axis, mirror)};
+            u(point, component) = kernel(i, j, k, ghost, View<const T>(u));
+        };
+    }
+};
+
+template <class T, class Kernel>
+class TypedBoundaryFunction final : public BoundaryFunction {
+public:
+    explicit TypedBoundaryFunction(const Kernel& kernel) : kernel_(kernel) {}
+
+    using BoundaryFunction::apply;
+    void apply(const WallJob& job, const Views<T>& values) const override {
+        launch("boundary function", job.sweep, 1,
+               FillByFunction<T, Kernel>{kernel_, values, job.geometry, job.spec.centring, job.side, job.component,
+                                         job.time});
+    }
+
+private:
+    Kernel kernel_;
+};
+
+}  // namespace detail
+
+/// A boundary whose ghosts hold what `kernel(int i, int j, int k, Ghost ghost, View<const T> u)` returns.
+/// The kernel may read `u` on the straight line from the wall to `ghost.mirror`, where that is inside the domain.
+template <FieldValue T = double, class Kernel>
+Boundary boundary_function(const Kernel& kernel) {
+    return {Boundary::Kind::function, 0, std::make_shared<detail::TypedBoundaryFunction<T, Kernel>>(kernel)};
+}
+
+}  // namespace ashlar

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ashlar/mesh/storage.hpp"
+#include "ashlar/mesh/transfers.hpp"
+
+namespace ashlar::detail {
+
+/// The values to copy: `early + weight * (late - early)`, or just `early` when the weight is zero.
+template <class T>
+struct Blend {
+    Views<const T> early;
+    Views<const T> late{};
+    double weight = 0;
+};
+
+/// The one way in which values move between boxes: ghost fills, gathers from a coarser level, averaging down and
+/// regrids all run one. It holds no pointers to values, so it serves any field with the same boxes and centring.
+class CopyPlan {
+public:
+    /// Each transfer's item is a slot of the destination. Collective.
+    CopyPlan(const Layout& source, const std::vector<Transfer>& wanted) : CopyPlan(source, Routes(source, wanted)) {}
+
+    /// One launch to pack, a message per neighbouring rank, one launch for local copies while those travel, and one
+    /// to unpack. Collective.
+    template <class T>
+    void run(const char* label, const Blend<T>& from, const Views<T>& to) const;
+
+    struct Record {
+        Index shift;
+        int from;
+        int to;
+    };
+
+private:
+    /// One launch.
+    struct Stage {
+        DeviceArray<Record> records;
+        Sweep sweep;
+    };
+    /// The copies into or out of a message buffer.
+    struct Messages {
+        std::vector<Routes::Peer> peers;
+        Storage buffer;
+        Stage stage;
+    };
+
+    CopyPlan(const Layout& source, const Routes& routes);
+
+    enum class End : std::uint8_t { boxes, buffer };
+    static Stage make_stage(const Layout& source, const std::vector<Transfer>& transfers, End from, End to);
+    static Messages make_messages(const Layout& source, const Routes::Direction& direction, End from, End to);
+
+    Stage local_;
+    Messages pack_;
+    Messages unpack_;
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,158 @@
+#include "ashlar/mesh/dealing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <numeric>
+
+namespace ashlar::detail {
+namespace {
+
+using Key = std::uint64_t;
+
+// Interleaves only the bits that each axis has, so that long thin domains fit a key too.
+class MortonCurve {
+public:
+    explicit MortonCurve(Index extent) {
+        int next_bit = 0;
+        for (int bit = 0; bit < 31; ++bit)
+            for (int axis = 0; axis < 3; ++axis)
+                if ((extent[axis] - 1) >> bit != 0) masks_[axis] |= Key{1} << next_bit++;
+    }
+
+    [[nodiscard]] Key key(Index point) const {
+        Key key = 0;
+        for (int axis = 0; axis < 3; ++axis)
+            for (Key mask = masks_[axis], bits = Key(point[axis]); bits != 0; mask &= mask - 1, bits >>= 1)
+                key |= (bits & 1) << std::countr_zero(mask);
+        return key;
+    }
+
+    [[nodiscard]] Index point(Key key) const {
+        std::array<int, 3> point{};
+        for (int axis = 0; axis < 3; ++axis)
+            for (Key mask = masks_[axis], bit = 0; mask != 0; mask &= mask - 1, ++bit)
+                point[axis] |= int((key >> std::countr_zero(mask) & 1) << bit);
+        return {point[0], point[1], point[2]};
+    }
+
+private:
+    std::array<Key, 3> masks_{};
+};
+
+// The rank whose stretch holds the middle of a piece of work.
+int rank_at(std::int64_t cost_before, std::int64_t cost, std::int64_t total, int rank_count) {
+    return std::min(int((double(cost_before) + 0.5 * double(cost)) / double(total) * rank_count), rank_count - 1);
+}
+
+std::vector<Key> send_keys(const Communicator& ranks, const std::map<int, std::vector<Key>>& outgoing) {
+    std::vector<Key> keys;
+    for (const auto& [rank, part] : ranks.deliver(outgoing)) keys.insert(keys.end(), part.begin(), part.end());
+    std::ranges::sort(keys);
+    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+    return keys;
+}
+
+// A sample sort that drops duplicates: afterwards each rank holds one stretch of the curve, of roughly equal length.
+std::vector<Key> sort_across_ranks(const Communicator& ranks, std::vector<Key> keys) {
+    constexpr std::int64_t samples_per_rank = 16;
+    std::ranges::sort(keys);
+    const std::int64_t stride = ranks.sum(std::ssize(keys)) / (samples_per_rank * ranks.size()) + 1;
+    std::vector<Key> samples;
+    for (std::int64_t n = 0; n < std::ssize(keys); n += stride) samples.push_back(keys[n]);
+    samples = ranks.all_gather(samples);
+    std::ranges::sort(samples);
+
+    std::map<int, std::vector<Key>> outgoing;
+    for (const Key key : keys) {
+        const std::int64_t samples_before = std::ranges::upper_bound(samples, key) - samples.begin() - 1;
+        outgoing[int(samples_before * ranks.size() / std::ssize(samples))].push_back(key);
+    }
+    return send_keys(ranks, outgoing);
+}
+
+Region region_of(const MortonCurve& curve, const std::vector<Key>& keys) {
+    std::vector<Box> tiles;
+    tiles.reserve(keys.size());
+    for (const Key key : keys) {
+        const Index tile = curve.point(key);
+        tiles.push_back({tile, tile});
+    }
+    return Region(tiles);
+}
+
+// Its cells, and a layer of ghosts on each side where no neighbour continues its box.
+std::int64_t tile_cost(const Tiling& tiling, const Region& neighbours, Index tile) {
+    const Index extent = tiling.cells_of({tile, tile}).extent();
+    std::int64_t cost = extent.product();
+    for (int axis = 0; axis < tiling.geometry().dimensions(); ++axis)
+        for (const Index step : {Index::unit(axis), -Index::unit(axis)})
+            if (!neighbours.contains(tile + step)) cost += extent.with(axis, 1).product();
+    return cost;
+}
+
+}  // namespace
+
+Region deal_tiles(const Communicator& ranks, const Tiling& tiling, const Region& tiles) {
+    if (ranks.size() == 1) return tiles;
+    const MortonCurve curve(tiling.all().extent());
+    std::vector<Key> keys;
+    for (const Box& box : tiles.boxes()) for_each_point(box, [&](Index tile) { keys.push_back(curve.key(tile)); });
+    keys = sort_across_ranks(ranks, std::move(keys));
+
+    const Region stretch = region_of(curve, keys);
+    std::vector<std::int64_t> costs;
+    costs.reserve(keys.size());
+    for (const Key key : keys) costs.push_back(tile_cost(tiling, stretch, curve.point(key)));
+    const std::int64_t cost_here = std::reduce(costs.begin(), costs.end());
+    const std::int64_t total = ranks.sum(cost_here);
+    std::int64_t before = ranks.sum_before(cost_here);
+
+    std::map<int, std::vector<Key>> outgoing;
+    for (std::size_t n = 0; n < keys.size(); before += costs[n++])
+        outgoing[rank_at(before, costs[n], total, ranks.size())].push_back(keys[n]);
+    return region_of(curve, send_keys(ranks, outgoing));
+}
+
+Region deal_known_tiles(const Communicator& ranks, const Tiling& tiling, const std::vector<Box>& boxes) {
+    // Each rank offers an equal run of every box's tiles: whole rows, and parts of the first and the last.
+    std::vector<Box> offered;
+    for (const Box& box : boxes) {
+        const std::int64_t share = ceil_divide<std::int64_t>(box.size(), ranks.size());
+        const std::int64_t end = std::min(box.size(), share * (ranks.rank() + 1));
+        for (std::int64_t next = share * ranks.rank(); next < end; next += offered.back().size()) {
+            const Index first = box.point(next);
+            const std::int64_t whole_rows = first.x == box.lo.x ? (end - next) / box.extent().x : 0;
+            const Index last =
+                whole_rows > 0
+                    ? Index(box.hi.x, int(std::min<std::int64_t>(box.hi.y, first.y + whole_rows - 1)), first.z)
+                    : first.with(0, int(std::min<std::int64_t>(box.hi.x, first.x + (end - next) - 1)));
+            offered.push_back({first, last});
+        }
+    }
+    Region mine;
+    ranks.together([&] { mine = Region(offered); });
+    return deal_tiles(ranks, tiling, mine);
+}
+
+std::vector<int> deal_boxes(int rank_count, const Geometry& geometry, const std::vector<Box>& boxes) {
+    const MortonCurve curve(geometry.domain().extent());
+    const auto cost = [&](std::size_t box) { return boxes[box].grown(geometry.active()).size(); };
+    std::vector<std::pair<Key, std::size_t>> order;
+    std::int64_t total = 0;
+    for (std::size_t box = 0; box < boxes.size(); ++box) {
+        order.emplace_back(curve.key(boxes[box].lo - geometry.domain().lo), box);
+        total += cost(box);
+    }
+    std::ranges::sort(order);
+
+    std::vector<int> owners(boxes.size());
+    std::int64_t before = 0;
+    for (const auto& [key, box] : order) {
+        owners[box] = rank_at(before, cost(box), total, rank_count);
+        before += cost(box);
+    }
+    return owners;
+}
+
+}  // namespace ashlar::detail

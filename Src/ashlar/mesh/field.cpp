@@ -1,0 +1,63 @@
+#include "ashlar/mesh/field.hpp"
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar {
+namespace {
+
+FieldSpec fitted(FieldSpec spec, const Geometry& geometry) {
+    spec.validate();
+    spec.ghosts = spec.ghosts * geometry.active();
+    spec.centring.nodal = spec.centring.nodal * geometry.active();
+    return spec;
+}
+
+const detail::Storage& storage_for(const Layout& layout, Centring centring, Index ghosts) {
+    return layout.cached<detail::Storage>({"storage", {centring.nodal, ghosts}}, [&] {
+        std::vector<Box> boxes;
+        for (const int box : layout.local()) boxes.push_back(centring.points(layout.boxes()[box]).grown(ghosts));
+        return std::make_shared<detail::Storage>(
+            detail::Storage::aligned(layout.runtime(), boxes, layout.geometry().active(), ghosts.x));
+    });
+}
+
+}  // namespace
+
+FieldBase::FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_bytes)
+    : layout_(layout),
+      spec_(fitted(std::move(spec), layout.geometry())),
+      storage_(&storage_for(layout, spec_.centring, spec_.ghosts)),
+      byte_count_(storage_->values(spec_.components) * value_bytes) {
+    try {
+        allocation_ = detail::Allocation(runtime(), Memory::device, byte_count_);
+    } catch (const Error& error) {
+        detail::fail("field '{}' on {} cells: {}", name(), layout.cell_count(), error.what());
+    }
+}
+
+void FieldBase::set_to_zero() {
+    runtime().device().zero(bytes(), byte_count_);
+    mark_written();
+}
+
+const detail::Slot& FieldBase::slot(int local_box) const {
+    if (local_box < 0 || local_box >= layout_.local_count())
+        detail::fail("field '{}' has {} boxes on this rank, so none has the local number {}", name(),
+                     layout_.local_count(), local_box);
+    return storage_->slots()[local_box];
+}
+
+void FieldBase::require_values(std::string_view reader) const {
+    if (!has_values())
+        detail::fail(
+            "'{}' reads field '{}', which has no values yet; write it first (within a step, the values it began with "
+            "are in the old copy)",
+            reader, name());
+}
+
+void FieldBase::require_component(int component) const {
+    if (component < 0 || component >= components())
+        detail::fail("field '{}' has no component {}; its components are 0 to {}", name(), component, components() - 1);
+}
+
+}  // namespace ashlar

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <concepts>
+#include <optional>
+
+#include "ashlar/mesh/field_spec.hpp"
+#include "ashlar/mesh/layout.hpp"
+#include "ashlar/mesh/storage.hpp"
+
+namespace ashlar {
+
+template <class T>
+concept FieldValue = std::same_as<T, double> || std::same_as<T, float> || std::same_as<T, int>;
+
+/// Asks for a field whose values are not set, because all are about to be written.
+struct Unwritten {};
+
+/// What all fields have, whatever their type of value.
+///
+/// A field knows whether it has values and how many ghost layers are up to date, so that a kernel which would read
+/// garbage is refused by name. Writing makes the ghosts stale; filling them makes them fresh.
+class FieldBase {
+public:
+    FieldBase(const FieldBase&) = delete;
+    FieldBase& operator=(const FieldBase&) = delete;
+
+    [[nodiscard]] const Layout& layout() const { return layout_; }
+    [[nodiscard]] const Geometry& geometry() const { return layout_.geometry(); }
+    [[nodiscard]] const Runtime& runtime() const { return layout_.runtime(); }
+    /// With no ghosts and no staggering on inactive axes.
+    [[nodiscard]] const FieldSpec& spec() const { return spec_; }
+    [[nodiscard]] const std::string& name() const { return spec_.name; }
+    [[nodiscard]] int components() const { return spec_.components; }
+    [[nodiscard]] Centring centring() const { return spec_.centring; }
+    [[nodiscard]] Index ghosts() const { return spec_.ghosts; }
+
+    /// The points of one of this rank's boxes, without ghosts.
+    [[nodiscard]] Box valid_points(int local_box) const { return centring().points(layout_.local_box(local_box)); }
+
+    [[nodiscard]] bool has_values() const { return fresh_ghosts_.has_value(); }
+    [[nodiscard]] Index fresh_ghosts() const { return fresh_ghosts_.value_or(0); }
+    /// For code that writes the values other than through a launcher.
+    void mark_written(Index fresh_ghosts = 0) { fresh_ghosts_ = fresh_ghosts; }
+    /// Declares the values meaningless until they are written again.
+    void discard() { fresh_ghosts_.reset(); }
+
+    /// Throws unless the field has values. `reader` says who wants them.
+    void require_values(std::string_view reader) const;
+    void require_component(int component) const;
+
+    [[nodiscard]] const detail::Storage& storage() const { return *storage_; }
+
+protected:
+    FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_bytes);
+    FieldBase(FieldBase&&) noexcept = default;
+    FieldBase& operator=(FieldBase&&) noexcept = default;
+    ~FieldBase() = default;
+
+    void set_to_zero();
+    [[nodiscard]] const detail::Slot& slot(int local_box) const;
+    [[nodiscard]] std::byte* bytes() const { return allocation_.data(); }
+
+private:
+    Layout layout_;
+    FieldSpec spec_;
+    const detail::Storage* storage_;  // kept by the layout
+    std::size_t byte_count_;
+    detail::Allocation allocation_;
+    std::optional<Index> fresh_ghosts_;
+};
+
+/// One box of a field, ghosts included, copied to the host.
+template <FieldValue T>
+class HostBox {
+public:
+    /// With ghosts.
+    [[nodiscard]] const Box& points() const { return slot_.box; }
+    /// Rows along x are contiguous.
+    T& operator()(Index point, int component = 0) { return values_[offset(point, component)]; }
+    const T& operator()(Index point, int component = 0) const { return values_[offset(point, component)]; }
+
+private:
+    template <FieldValue>
+    friend class Field;
+
+    HostBox(const detail::Slot& slot, int components) : slot_(slot), values_(std::size_t(slot.size) * components) {}
+
+    [[nodiscard]] std::size_t offset(Index point, int component) const {
+        const Index from_lo = point - slot_.box.lo;
+        return std::size_t(component) * slot_.size +
+               (from_lo.x + from_lo.y * slot_.stride_y + from_lo.z * slot_.stride_z);
+    }
+
+    detail::Slot slot_;
+    std::vector<T> values_;
+};
+
+/// Values on one level, in device memory. It can be moved and swapped; to copy the values, see `copy`.
+template <FieldValue T = double>
+class Field : public FieldBase {
+public:
+    using Value = T;
+
+    /// All zero.
+    Field(const Layout& layout, FieldSpec spec) : Field(layout, std::move(spec), Unwritten{}) { set_to_zero(); }
+    Field(const Layout& layout, FieldSpec spec, Unwritten /*tag*/) : FieldBase(layout, std::move(spec), sizeof(T)) {}
+
+    /// For output and tests; computing belongs in kernels. Neither involves another rank.
+    [[nodiscard]] HostBox<T> to_host(int local_box) const {
+        HostBox<T> copy(slot(local_box), components());
+        runtime().device().download(copy.values_.data(), start_of(copy.slot_), copy.values_.size() * sizeof(T));
+        return copy;
+    }
+    /// Stores what `to_host` gave for this field, with any changes.
+    void from_host(const HostBox<T>& copy) {
+        runtime().device().upload(start_of(copy.slot_), copy.values_.data(), copy.values_.size() * sizeof(T));
+        mark_written();
+    }
+
+    /// For the library's own kernels: access to the valid points and `reach` layers of ghosts, with no checks.
+    [[nodiscard]] detail::Views<T> views(Index reach) {
+        return storage().views(values(), components(), name().c_str(), ghosts() - reach);
+    }
+    [[nodiscard]] detail::Views<const T> views(Index reach) const {
+        return storage().views(values(), components(), name().c_str(), ghosts() - reach).read_only();
+    }
+
+private:
+    [[nodiscard]] T* values() const { return reinterpret_cast<T*>(bytes()); }
+    [[nodiscard]] T* start_of(const detail::Slot& box) const {
+        return values() + storage().lead() + box.start * components();
+    }
+};
+
+}  // namespace ashlar
+
+/// Repeats `X(type)` for the types that fields hold, to instantiate the library's templates once.
+#define ASHLAR_FOR_EACH_FIELD_VALUE(X) X(double) X(float) X(int)

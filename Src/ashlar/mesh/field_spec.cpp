@@ -1,0 +1,46 @@
+#include "ashlar/mesh/field_spec.hpp"
+
+#include <algorithm>
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar {
+namespace {
+
+constexpr int most_components = 65535;  // a dimension of a GPU launch
+constexpr int most_ghosts = 1024;
+
+// Names go into file headers as they are.
+void validate_name(const std::string& name) {
+    const auto plain = [](char c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.' ||
+               c == '-';
+    };
+    if (name.empty() || !std::ranges::all_of(name, plain))
+        detail::fail("'{}' cannot name a field or component; use letters, digits, '_', '.' and '-'", name);
+}
+
+}  // namespace
+
+std::string FieldSpec::component_name(int component) const {
+    if (!component_names.empty()) return component_names[component];
+    return components == 1 ? name : fmt::format("{}_{}", name, component);
+}
+
+void FieldSpec::validate() const {
+    validate_name(name);
+    std::ranges::for_each(component_names, validate_name);
+    if (components < 1 || components > most_components)
+        detail::fail("field '{}' has {} components; it may have 1 to {}", name, components, most_components);
+    if (!component_names.empty() && std::ssize(component_names) != components)
+        detail::fail("field '{}' has {} components but {} component names", name, components, component_names.size());
+    if (ghosts.smallest() < 0 || ghosts.largest() > most_ghosts)
+        detail::fail("field '{}' has {} ghost layers; it may have 0 to {}", name, to_string(ghosts), most_ghosts);
+    if (!Box{0, 1}.contains(centring.nodal))
+        detail::fail("field '{}' has the centring {}; each entry must be 0 or 1", name, to_string(centring.nodal));
+    if (boundaries.last_component() >= components)
+        detail::fail("field '{}' has a boundary for component {} but only {} components, counted from 0", name,
+                     boundaries.last_component(), components);
+}
+
+}  // namespace ashlar

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ashlar/mesh/boundary.hpp"
+#include "ashlar/mesh/centring.hpp"
+
+namespace ashlar {
+
+/// How finer values are made from coarser ones. Along a nodal axis both are linear between the coarse points.
+enum class Interpolation : std::uint8_t {
+    limited_linear,  ///< conservative, second order, and with no new extrema; integer fields use `constant`
+    constant,        ///< each fine cell takes its parent's value
+};
+
+/// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = Boundary::even()}`.
+struct FieldSpec {
+    /// For errors and output: letters, digits and `_ . -`.
+    std::string name{};
+    int components = 1;
+    /// For output. Without them, several components are called `name_0`, `name_1` and so on.
+    std::vector<std::string> component_names{};
+    Centring centring{};
+    Index ghosts = 0;
+    Boundaries boundaries{};
+
+    // These matter on a hierarchy only.
+    Interpolation interpolation = Interpolation::limited_linear;
+    /// Whether each step writes new values from old ones. If not, the field has one copy, kept until changed.
+    bool evolves = true;
+    bool plotted = true;
+
+    [[nodiscard]] std::string component_name(int component) const;
+    /// Throws if the spec makes no sense.
+    void validate() const;
+};
+
+}  // namespace ashlar

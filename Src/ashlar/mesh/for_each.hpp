@@ -1,0 +1,57 @@
+#pragma once
+
+#include "ashlar/device/launch.hpp"
+#include "ashlar/mesh/bound_kernel.hpp"
+
+namespace ashlar {
+
+/// Runs a kernel at every point of a level, in one launch and in any order.
+///
+///     for_each_cell("diffuse", reads(u, Reach{1}), writes(v),
+///         [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> u, View<double> v) { ... });
+///
+/// The points are those of the first written field, be they cells, faces, edges or nodes, unless `over` or
+/// `with_ghosts` says otherwise. The kernel gets one view per `reads`, `writes` or `updates`, in order, and writes
+/// only its own point. Throws if fields are on different layouts, lack values or fresh ghosts, or are written while
+/// their neighbours are read. Involves no other rank.
+template <class... ArgumentsThenKernel>
+void for_each_cell(const char* label, const ArgumentsThenKernel&... all) {
+    detail::with_kernel_first(
+        [label](const auto& kernel, const auto&... arguments) {
+            detail::KernelRequest request(label, arguments...);
+            detail::launch(label, request.points(), 1, detail::point_body(request, kernel, arguments...));
+            request.mark_written();
+        },
+        all...);
+}
+
+namespace detail {
+
+template <class Bound>
+struct TileBody {
+    Bound bound;
+
+    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* scratch) const {
+        bound.at({box, tile.box, scratch})(tile);
+    }
+};
+
+}  // namespace detail
+
+/// As `for_each_cell`, for schemes in stages. The kernel is `(Tile tile, views...)`, runs its stages with
+/// `tile.for_each`, and writes the points of `tile.box`. Each `Scratch` argument gives a view of memory that the
+/// stages share: a GPU block's shared memory, or a buffer that stays in a CPU's cache. Tiles are sized to fit it.
+template <class... ArgumentsThenKernel>
+void for_each_tile(const char* label, const ArgumentsThenKernel&... all) {
+    detail::with_kernel_first(
+        [label](const auto& kernel, const auto&... arguments) {
+            detail::KernelRequest request(label, arguments...);
+            const detail::Sweep& tiles = request.tiles();
+            auto bound = detail::bind_kernel(request, kernel, arguments...);
+            detail::launch_tiles(label, tiles, request.scratch_bytes(), detail::TileBody<decltype(bound)>{bound});
+            request.mark_written();
+        },
+        all...);
+}
+
+}  // namespace ashlar

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <vector>
+
+#include "ashlar/mesh/centring.hpp"
+
+namespace ashlar {
+
+class Inputs;
+
+/// One real number per axis.
+struct Point {
+    double x = 0;
+    double y = 0;
+    double z = 0;
+
+    ASHLAR_INLINE constexpr double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+};
+
+/// A domain as a user states it. Lists have one entry per dimension, or none for the default.
+struct DomainSpec {
+    std::vector<int> cells{};        ///< its length sets the dimension
+    std::vector<double> lo{};        ///< default 0
+    std::vector<double> hi{};        ///< default 1
+    std::vector<bool> periodic{};    ///< default false
+    std::vector<int> first_index{};  ///< default 0
+};
+
+/// The cells of one level and where they are in space. Kernels may capture it.
+///
+/// There are always three axes. In 1D and 2D the last ones are inactive: a single cell of index 0, unit width and
+/// zero inverse spacing, with no ghosts and never refined.
+class Geometry {
+public:
+    /// No index of any level may be further from zero than this.
+    static constexpr int index_limit = 1 << 29;
+
+    explicit Geometry(const DomainSpec& spec);
+    /// From the keys `mesh.cells`, `mesh.lo`, `mesh.hi`, `mesh.periodic` and `mesh.first_index`, whose defaults a
+    /// program may set. `mesh.cells` is required; `defaults.cells` is only the example shown to the user.
+    static Geometry from_inputs(Inputs& inputs, const DomainSpec& defaults = {});
+
+    ASHLAR_INLINE int dimensions() const { return dimensions_; }
+    /// 1 on the active axes, 0 on the others.
+    ASHLAR_INLINE Index active() const { return {1, dimensions_ > 1, dimensions_ > 2}; }
+    ASHLAR_INLINE Box domain() const { return domain_; }
+    /// 1 on the periodic axes.
+    ASHLAR_INLINE Index periodic() const { return periodic_; }
+    ASHLAR_INLINE Point lo() const { return lo_; }
+    ASHLAR_INLINE Point hi() const { return hi_; }
+    ASHLAR_INLINE Point spacing() const { return spacing_; }
+    ASHLAR_INLINE Point inverse_spacing() const { return inverse_spacing_; }
+    ASHLAR_INLINE double cell_volume() const { return spacing_.x * spacing_.y * spacing_.z; }
+
+    ASHLAR_INLINE double coordinate(int axis, int index, Centring centring = {}) const {
+        const double offset = centring.nodal[axis] * active()[axis] == 0 ? 0.5 : 0.0;
+        return lo_[axis] + (index - domain_.lo[axis] + offset) * spacing_[axis];
+    }
+    ASHLAR_INLINE Point position(int i, int j, int k, Centring centring = {}) const {
+        return {coordinate(0, i, centring), coordinate(1, j, centring), coordinate(2, k, centring)};
+    }
+
+    /// `extent` on the active axes and 1 on the others: the form of a ratio or of a tile's size.
+    [[nodiscard]] Index on_active_axes(Index extent) const { return (extent - 1) * active() + 1; }
+    [[nodiscard]] Geometry refined(Index ratio) const;
+    [[nodiscard]] Geometry coarsened(Index ratio) const;
+
+    /// The part of `points` that is not beyond a wall. Periodic sides are not walls.
+    [[nodiscard]] Box within_walls(const Box& points, Centring centring = {}) const;
+
+    /// Calls `visit(shift)` for each whole number of periods by which `cells` can be shifted to meet the domain.
+    template <class Visit>
+    void for_each_image(const Box& cells, Visit&& visit) const {
+        if (domain_.contains(cells)) {
+            visit(Index(0));
+            return;
+        }
+        const Box periods = cells.shifted(-domain_.lo).coarsened(domain_.extent());
+        for_each_point(periods & Box{periods.lo * periodic_, periods.hi * periodic_},
+                       [&](Index period) { visit(-period * domain_.extent()); });
+    }
+
+private:
+    [[nodiscard]] Geometry with_domain(const Box& domain) const;
+
+    Box domain_;
+    Index periodic_;
+    int dimensions_ = 0;
+    Point lo_;
+    Point hi_;
+    Point spacing_;
+    Point inverse_spacing_;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,133 @@
+#include "ashlar/mesh/measures.hpp"
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/base/hash.hpp"
+#include "ashlar/mesh/reduce.hpp"
+
+namespace ashlar {
+namespace {
+
+template <class T>
+struct Value {
+    int component;
+    ASHLAR_INLINE double operator()(int i, int j, int k, View<const T> u) const { return u(i, j, k, component); }
+};
+
+template <class T>
+struct Magnitude {
+    int component;
+    ASHLAR_INLINE double operator()(int i, int j, int k, View<const T> u) const {
+        return std::fabs(double(u(i, j, k, component)));
+    }
+};
+
+template <class T>
+struct Product {
+    int component;
+    ASHLAR_INLINE double operator()(int i, int j, int k, View<const T> a, View<const T> b) const {
+        return double(a(i, j, k, component)) * double(b(i, j, k, component));
+    }
+};
+
+template <class T>
+using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+
+template <class T>
+struct Hash {
+    int level;
+    ASHLAR_INLINE std::uint64_t operator()(int i, int j, int k, View<const T> u) const {
+        const auto pair = [](int high, int low) { return std::uint64_t(unsigned(high)) << 32 | unsigned(low); };
+        std::uint64_t hash = mix_bits(mix_bits(pair(level, k)) ^ pair(j, i));
+        for (int component = 0; component < u.components; ++component)
+            hash = mix_bits(hash ^ std::bit_cast<Bits<T>>(u(i, j, k, component)));
+        return hash;
+    }
+};
+
+// The ordinal of a point that is not finite. By its bits, because comparing a NaN could trap.
+template <class T>
+struct NonFiniteOrdinal {
+    Box domain;
+    int component;
+    ASHLAR_INLINE std::int64_t operator()(int i, int j, int k, View<const T> u) const {
+        constexpr auto exponent = Bits<T>(sizeof(T) == 8 ? 0x7ff0000000000000 : 0x7f800000);
+        const bool finite = (std::bit_cast<Bits<T>>(u(i, j, k, component)) & exponent) != exponent;
+        return finite ? domain.size() : domain.ordinal({i, j, k});
+    }
+};
+
+template <class T>
+auto reads_component(const Field<T>& field, int component) {
+    field.require_component(component);
+    return reads(field);
+}
+
+}  // namespace
+
+template <FieldValue T>
+double sum(const Field<T>& field, int component) {
+    return reduce_sum("sum", reads_component(field, component), Value<T>{component});
+}
+
+template <FieldValue T>
+double minimum(const Field<T>& field, int component) {
+    return reduce_min("minimum", reads_component(field, component), Value<T>{component});
+}
+
+template <FieldValue T>
+double maximum(const Field<T>& field, int component) {
+    return reduce_max("maximum", reads_component(field, component), Value<T>{component});
+}
+
+template <FieldValue T>
+double dot(const Field<T>& a, const Field<T>& b, int component) {
+    if (a.centring() != b.centring())
+        detail::fail("fields '{}' and '{}' have no dot product: their centrings differ", a.name(), b.name());
+    return reduce_sum("dot", reads_component(a, component), reads_component(b, component), Product<T>{component});
+}
+
+template <FieldValue T>
+double norm_1(const Field<T>& field, int component) {
+    return reduce_sum("norm_1", reads_component(field, component), Magnitude<T>{component});
+}
+
+template <FieldValue T>
+double norm_2(const Field<T>& field, int component) {
+    return std::sqrt(dot(field, field, component));
+}
+
+template <FieldValue T>
+double norm_max(const Field<T>& field, int component) {
+    return greater(0.0, reduce_max("norm_max", reads_component(field, component), Magnitude<T>{component}));
+}
+
+template <FieldValue T>
+std::uint64_t digest(const Field<T>& field, int level) {
+    return std::uint64_t(reduce_sum("digest", reads(field), Hash<T>{level}));
+}
+
+template <FieldValue T>
+std::optional<FieldPoint> first_non_finite(const Field<T>& field) {
+    if constexpr (std::is_floating_point_v<T>) {
+        const Box domain = field.centring().points(field.geometry().domain());
+        for (int component = 0; component < field.components(); ++component) {
+            const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
+            if (first < domain.size()) return FieldPoint{domain.point(first), component};
+        }
+    }
+    return std::nullopt;
+}
+
+#define ASHLAR_INSTANTIATE(T)                                   \
+    template double sum(const Field<T>&, int);                  \
+    template double minimum(const Field<T>&, int);              \
+    template double maximum(const Field<T>&, int);              \
+    template double dot(const Field<T>&, const Field<T>&, int); \
+    template double norm_1(const Field<T>&, int);               \
+    template double norm_2(const Field<T>&, int);               \
+    template double norm_max(const Field<T>&, int);             \
+    template std::uint64_t digest(const Field<T>&, int);        \
+    template std::optional<FieldPoint> first_non_finite(const Field<T>&);
+ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+
+}  // namespace ashlar

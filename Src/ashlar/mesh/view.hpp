@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "ashlar/base/box.hpp"
+#include "ashlar/device/bounds_fault.hpp"
+
+namespace ashlar {
+
+/// One box of a field, indexed by the level's own indices: `u(i, j, k)` or `u(i, j, k, component)`. The stride along
+/// an inactive axis is zero, so a 3D stencil is also right in 1D and 2D.
+template <class T>
+struct View {
+    T* data;  ///< component 0 at `lo`
+    Index lo;
+    int stride_y;
+    int stride_z;
+    int stride_component;
+    int components;
+#if ASHLAR_CHECKED
+    detail::BoundsGuard guard;
+#endif
+
+    ASHLAR_INLINE T& operator()(int i, int j, int k, int component = 0) const {
+#if ASHLAR_CHECKED
+        if (!guard.permits({i, stride_y != 0 ? j : lo.y, stride_z != 0 ? k : lo.z}, component, components))
+            return *data;
+#endif
+        // A GPU pays for 64-bit arithmetic, and a CPU for widening 32-bit results inside its loops.
+        using Offset = std::conditional_t<ASHLAR_DEVICE_PASS, int, std::ptrdiff_t>;
+        const Offset offset = (Offset{i} - lo.x) + (Offset{j} - lo.y) * stride_y + (Offset{k} - lo.z) * stride_z;
+        return data[std::ptrdiff_t{component} * stride_component + offset];
+    }
+
+    ASHLAR_INLINE T& operator()(Index point, int component = 0) const {
+        return (*this)(point.x, point.y, point.z, component);
+    }
+
+    template <class Const>
+        requires(!std::is_const_v<T> && std::is_same_v<Const, const T>)
+    ASHLAR_INLINE operator View<Const>() const {
+#if ASHLAR_CHECKED
+        return {data, lo, stride_y, stride_z, stride_component, components, guard};
+#else
+        return {data, lo, stride_y, stride_z, stride_component, components};
+#endif
+    }
+};
+
+}  // namespace ashlar

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ashlar/device/sweep.hpp"
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar::detail {
+
+/// One side's worth of work for a user's boundary function.
+struct WallJob {
+    const Sweep& sweep;
+    const FieldSpec& spec;
+    Geometry geometry;
+    Side side;
+    int component;
+    double time;
+};
+
+/// A user's boundary kernel with its type erased. It overrides the call for its own type of value.
+class BoundaryFunction {
+public:
+    virtual ~BoundaryFunction() = default;
+    virtual void apply(const WallJob& job, const Views<double>& values) const;
+    virtual void apply(const WallJob& job, const Views<float>& values) const;
+    virtual void apply(const WallJob& job, const Views<int>& values) const;
+};
+
+/// Throws unless `spec` says what lies beyond each wall on the axes where `reach` is positive.
+void require_boundaries(const FieldSpec& spec, const Geometry& geometry, Index reach);
+
+/// Fills the points of a storage's boxes that lie beyond walls, from the others. Involves no other rank.
+class WallPlan {
+public:
+    WallPlan(const Runtime& runtime, const Geometry& geometry, Centring centring, const Storage& storage);
+
+    template <class T>
+    void run(const FieldSpec& spec, double time, const Views<T>& values) const;
+
+private:
+    Geometry geometry_;
+    std::vector<Sweep> by_axis_;
+};
+
+}  // namespace ashlar::detail

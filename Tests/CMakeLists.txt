@@ -1,0 +1,55 @@
+# The system's interpreter comes first: it is the one that a distribution's yt and VTK are installed for.
+find_program(ASHLAR_PYTHON python3 HINTS /usr/bin)
+
+# Open MPI refuses root and more ranks than cores unless told, and starts faster without its network transports.
+set(test_environment
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none
+  OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_ess_singleton_isolated=1
+  OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
+  ASHLAR_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ASHLAR_SOURCE=${PROJECT_SOURCE_DIR})
+if(ASHLAR_HAS_MPI)
+  list(APPEND test_environment ASHLAR_MPIEXEC=${MPIEXEC_EXECUTABLE})
+  # MPI libraries keep memory until exit, in plug-ins that they unload, which no suppression can name.
+  list(APPEND test_environment ASAN_OPTIONS=detect_leaks=0)
+endif()
+
+add_library(ashlar_test_main STATIC support/main.cpp)
+target_include_directories(ashlar_test_main PUBLIC .)
+target_link_libraries(ashlar_test_main PUBLIC ashlar::mesh GTest::gmock GTest::gtest)
+ashlar_enable_warnings(ashlar_test_main)
+
+# ashlar_add_test(<name> <command>...)
+function(ashlar_add_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77)
+endfunction()
+
+# ashlar_add_test_program(<name> SOURCES <file>... KERNELS <file>... [RANKS <count>...] [LINK <target>...])
+#
+# Builds <name>_test, and runs it on one rank and on each of RANKS. LINK replaces the usual main function.
+function(ashlar_add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;RANKS;LINK")
+  if(NOT arg_LINK)
+    set(arg_LINK ashlar_test_main)
+  endif()
+  add_executable(${name}_test ${arg_SOURCES} ${arg_KERNELS})
+  target_link_libraries(${name}_test PRIVATE ${arg_LINK})
+  ashlar_enable_warnings(${name}_test)
+  if(arg_KERNELS)
+    ashlar_enable_kernels(${name}_test ${arg_KERNELS})
+  endif()
+  ashlar_add_test(${name} ${name}_test)
+  if(ASHLAR_HAS_MPI)
+    foreach(ranks IN LISTS arg_RANKS)
+      ashlar_add_test(${name}.${ranks}_ranks
+        ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${name}_test>)
+    endforeach()
+  endif()
+endfunction()
+
+foreach(folder base comm device mesh amr io sim Readers Benchmarks)
+  add_subdirectory(${folder})
+endforeach()
+
+ashlar_add_test(check_layers ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/Tools/check_layers_test.py)

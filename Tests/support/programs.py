@@ -1,0 +1,26 @@
+"""Runs the built programs as a user would. CTest says where they are."""
+
+import os
+import subprocess
+from pathlib import Path
+
+BIN = Path(os.environ["ASHLAR_BIN"])
+SOURCE = Path(os.environ["ASHLAR_SOURCE"])
+MPIEXEC = os.environ.get("ASHLAR_MPIEXEC")
+
+
+def rank_counts(*counts):
+    """Those of `counts` that this build can run on."""
+    return [count for count in counts if count == 1 or MPIEXEC]
+
+
+def run(program, *arguments, ranks=1, threads=None, check=True, cwd=None):
+    launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
+    environment = dict(os.environ)
+    if threads:
+        environment["OMP_NUM_THREADS"] = str(threads)
+    command = [*launcher, str(BIN / program), *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, env=environment, cwd=cwd, timeout=500)
+    if check and result.returncode != 0:
+        raise AssertionError(f"{command} ended with status {result.returncode}:\n{result.stdout}{result.stderr}")
+    return result

@@ -1,0 +1,39 @@
+#pragma once
+
+// Every test runs on any number of ranks. Use EXPECT rather than ASSERT, so that a rank which fails still takes part
+// in the collective calls that follow. nvcc refuses kernel lambdas inside a test body: put them in free functions.
+
+#include <string>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "ashlar/base/error.hpp"
+#include "ashlar/device/runtime.hpp"
+
+namespace ashlar::test {
+
+/// On all ranks of the test program.
+const Runtime& runtime();
+
+/// An empty folder with the same name on all ranks, removed when the program ends. Collective.
+std::string scratch_folder();
+
+/// The message of the Error that `work` throws.
+template <class Work>
+std::string refusal(const Work& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return "(nothing was refused)";
+}
+
+/// Matches a message that holds all of `parts`.
+template <class... Parts>
+auto mentions(const Parts&... parts) {
+    return testing::AllOf(testing::HasSubstr(parts)...);
+}
+
+}  // namespace ashlar::test
