@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ashlar/io/snapshot.hpp"
+
+namespace ashlar {
+
+/// What a picture shows.
+struct SliceOptions {
+    std::string component{};           ///< a component's name; default: the first
+    int axis = 2;                      ///< normal to the slice, in 3D only
+    std::optional<double> position{};  ///< along `axis`, in 3D only; default: the middle
+    std::optional<double> lowest{};    ///< of the colour range; default: the least value shown
+    std::optional<double> highest{};   ///< default: the greatest value shown
+    int pixels = 768;                  ///< along the longer side of the slice, without the margins
+};
+
+/// Throws if this build cannot write pictures, so that a run can be refused before its first step.
+void require_pictures();
+
+/// Writes a PNG of one component: a slice in 3D, the whole domain in 2D, a line plot in 1D. Its bytes do not depend
+/// on boxes or ranks. It appears whole or not at all, and `path` must not exist. Collective.
+void write_picture(const std::string& path, const Snapshot& snapshot, const SliceOptions& options = {});
+
+}  // namespace ashlar
