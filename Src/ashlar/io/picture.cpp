@@ -1,0 +1,61 @@
+#include "ashlar/io/picture.hpp"
+
+#include "ashlar/base/config.hpp"
+#include "ashlar/base/fail.hpp"
+#include "ashlar/io/figure.hpp"
+#include "ashlar/io/files.hpp"
+#include "ashlar/io/png_encoding.hpp"
+#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/io/value_range.hpp"
+
+namespace ashlar {
+namespace {
+
+void validate_colour_range(const SliceOptions& options) {
+    for (const std::optional<double>& end : {options.lowest, options.highest})
+        if (end && !std::isfinite(*end)) detail::fail("the colour range cannot end at {}; give a finite number", *end);
+    if (options.lowest && options.highest && *options.lowest >= *options.highest)
+        detail::fail("the colour range runs from {} to {}; put the highest value above the lowest", *options.lowest,
+                     *options.highest);
+}
+
+detail::Scale colour_range(const detail::Slice& slice, const SliceOptions& options) {
+    detail::ValueRange shown;
+    for (std::size_t pixel = 0; pixel < slice.values.size(); ++pixel)
+        if (slice.levels[pixel] != detail::Slice::no_level) shown.include(slice.values[pixel]);
+    // An end that is given holds even when all values are beyond it.
+    const double low = options.lowest.value_or(std::min(shown.least(), options.highest.value_or(shown.least())));
+    return {low, options.highest.value_or(std::max(shown.greatest(), low))};
+}
+
+}  // namespace
+
+void require_pictures() {
+#if !ASHLAR_HAS_PNG
+    detail::fail(
+        "this build cannot write pictures, because it has no libpng; install it (libpng-dev on Debian and Ubuntu) and "
+        "configure with -DASHLAR_PNG=ON, or ask for no pictures");
+#endif
+}
+
+void write_picture(const std::string& path, const Snapshot& snapshot, const SliceOptions& options) {
+    require_pictures();
+    try {
+        if (path.empty()) detail::fail("its name is empty");
+        validate_colour_range(options);
+        detail::validate(snapshot);
+        const detail::Slice slice = detail::take_slice(snapshot, options);
+        const Communicator& ranks = detail::ranks_of(snapshot);
+        ranks.together([&] {
+            if (!ranks.is_root()) return;
+            detail::require_not_taken(path);
+            const detail::Canvas canvas =
+                detail::draw_figure(slice, colour_range(slice, options), snapshot.time, snapshot.levels.front().steps);
+            detail::write_whole_file(path, detail::encode_png(canvas));
+        });
+    } catch (const Error& error) {
+        detail::fail("the picture '{}' was not written: {}", path, error.what());
+    }
+}
+
+}  // namespace ashlar

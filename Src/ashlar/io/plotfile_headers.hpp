@@ -1,0 +1,19 @@
+#pragma once
+
+// The text files of a plotfile.
+
+#include "ashlar/io/plotfile_plan.hpp"
+#include "ashlar/io/value_range.hpp"
+
+namespace ashlar::detail {
+
+/// `Header`
+std::string plotfile_header(const PlotPlan& plan);
+
+/// `Level_<n>/Cell_H`. `ranges` has an entry per box and component, components fastest.
+std::string level_header(const PlotPlan& plan, const PlotLevel& level, const std::vector<ValueRange>& ranges);
+
+/// `job_info`: what the format has no place for.
+std::string job_info(const PlotPlan& plan);
+
+}  // namespace ashlar::detail

@@ -1,0 +1,56 @@
+#pragma once
+
+// What goes where in a plotfile. It follows from the boxes alone, so every rank works it out with no messages.
+
+#include <string>
+#include <vector>
+
+#include "ashlar/io/snapshot.hpp"
+
+namespace ashlar::detail {
+
+/// One box in a data file: a line of text, then each component's values as doubles.
+struct PlotRecord {
+    Box cells;  ///< as written
+    int file = 0;
+    std::int64_t offset = 0;
+};
+
+/// A level as written. Readers take the first cell to have index 0 and a ratio to be the same on all axes, and go
+/// wrong without a word otherwise. So indices are shifted, and cells are repeated along the axes refined less.
+struct PlotLevel {
+    static constexpr int most_files = 256;
+    /// A level has only as many files as it can fill to this size.
+    static constexpr std::int64_t least_file_bytes = 4 << 20;
+
+    int number = 0;
+    const Snapshot::Level* source = nullptr;
+    Geometry geometry;                  ///< of the written cells, but with the source's first index
+    int ratio = 1;                      ///< to the next coarser level
+    Index repeats = 1;                  ///< written cells per cell of the source
+    std::vector<PlotRecord> records{};  ///< in the order of the layout's boxes
+
+    [[nodiscard]] int file_count() const { return records.back().file + 1; }
+    /// "Level_2"
+    [[nodiscard]] std::string folder_name() const;
+};
+
+struct PlotPlan {
+    std::vector<std::string> names;  ///< of the components
+    int dimensions = 0;
+    double time = 0;
+    std::vector<PlotLevel> levels;
+
+    /// `snapshot` must be valid, and outlive the plan.
+    explicit PlotPlan(const Snapshot& snapshot);
+
+    /// "((0,0) (7,7) (0,0))"
+    [[nodiscard]] std::string box_text(const Box& cells) const;
+    /// The line before the values of a record.
+    [[nodiscard]] std::string record_heading(const Box& cells) const;
+};
+
+/// "Cell_D_00003"
+std::string data_file_name(int file);
+
+}  // namespace ashlar::detail

@@ -1,0 +1,88 @@
+#include "ashlar/io/snapshot_reading.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+void require_fields(const Snapshot& snapshot) {
+    if (snapshot.levels.empty()) fail("there is nothing to write: the snapshot has no levels");
+    const auto is_null = [](const AnyField& field) {
+        return std::visit([](const auto* typed) { return typed == nullptr; }, field);
+    };
+    for (std::size_t level = 0; level < snapshot.levels.size(); ++level) {
+        const std::vector<AnyField>& fields = snapshot.levels[level].fields;
+        if (fields.empty()) fail("there is nothing to write: level {} of the snapshot has no fields", level);
+        if (std::ranges::any_of(fields, is_null)) fail("level {} of the snapshot has a null field", level);
+    }
+}
+
+void require_distinct(const std::vector<std::string>& names) {
+    std::set<std::string_view> seen;
+    for (const std::string& name : names)
+        if (!seen.insert(name).second) fail("two components of the output are called '{}'; rename one", name);
+}
+
+bool refines(const Geometry& coarse, const Geometry& fine) {
+    const Index ratio = ratio_between(coarse, fine);
+    for (int axis = 0; axis < 3; ++axis) {
+        if (ratio[axis] != 1 && ratio[axis] != 2 && ratio[axis] != 4) return false;
+        if (fine.lo()[axis] != coarse.lo()[axis] || fine.hi()[axis] != coarse.hi()[axis]) return false;
+    }
+    return fine.dimensions() == coarse.dimensions() && fine.domain() == coarse.domain().refined(ratio);
+}
+
+void validate_level(const Snapshot& snapshot, std::size_t number) {
+    const Snapshot::Level& level = snapshot.levels[number];
+    for (const AnyField& any : level.fields) {
+        const FieldBase& field = base_of(any);
+        if (field.layout() != layout_of(level))
+            fail("fields '{}' and '{}' of level {} are on different layouts; copy them to one for output",
+                 base_of(level.fields.front()).name(), field.name(), number);
+        if (field.layout().local_count() > 0) field.require_values("output");
+    }
+    if (number == 0) return;
+    if (component_names(level) != component_names(snapshot.levels.front()))
+        fail("levels 0 and {} of the snapshot have different components; give each the same, in one order", number);
+    if (!refines(layout_of(snapshot.levels[number - 1]).geometry(), layout_of(level).geometry()))
+        fail("level {} of the snapshot is not level {} refined by 1, 2 or 4 per axis; list them coarsest first", number,
+             number - 1);
+}
+
+}  // namespace
+
+void validate(const Snapshot& snapshot) {
+    require_fields(snapshot);
+    ranks_of(snapshot).together([&] {
+        if (occupied_levels(snapshot) == 0) fail("there is nothing to write: level 0 of the snapshot has no cells");
+        require_distinct(component_names(snapshot.levels.front()));
+        for (std::size_t level = 0; level < snapshot.levels.size(); ++level) validate_level(snapshot, level);
+        for (std::size_t level = occupied_levels(snapshot); level < snapshot.levels.size(); ++level)
+            if (layout_of(snapshot.levels[level]).cell_count() > 0)
+                fail("level {} of the snapshot has cells, but a coarser one has none", level);
+    });
+}
+
+const FieldBase& base_of(const AnyField& field) {
+    return *std::visit([](const FieldBase* base) { return base; }, field);
+}
+
+std::vector<std::string> component_names(const Snapshot::Level& level) {
+    std::vector<std::string> names;
+    for (const AnyField& field : level.fields) {
+        const FieldSpec& spec = base_of(field).spec();
+        for (int component = 0; component < spec.components; ++component)
+            names.push_back(spec.component_name(component));
+    }
+    return names;
+}
+
+int occupied_levels(const Snapshot& snapshot) {
+    const auto is_empty = [](const Snapshot::Level& level) { return layout_of(level).cell_count() == 0; };
+    return int(std::ranges::find_if(snapshot.levels, is_empty) - snapshot.levels.begin());
+}
+
+}  // namespace ashlar::detail
