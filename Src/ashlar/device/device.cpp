@@ -64,7 +64,8 @@ void Device::wait() {
 void* Device::allocate(Memory kind, std::size_t bytes) {
     detail::MemoryPool& pool = state_->pool(kind);
     // Linux grants more than it has, and kills the process when the pages are touched.
-    const bool hopeless = kind == Memory::device && pool.use().in_use + bytes > facts().memory_bytes;
+    const std::size_t room = facts().memory_bytes - std::min(pool.use().in_use, facts().memory_bytes);
+    const bool hopeless = kind == Memory::device && bytes > room;
     void* block = hopeless ? nullptr : pool.allocate(bytes);
     if (block == nullptr)
         detail::fail("out of {} memory: {} more are needed with {} in use; use a smaller mesh or more nodes",
