@@ -1,0 +1,62 @@
+#include "ashlar/base/exact_sum.hpp"
+
+#include <algorithm>
+
+#include <gtest/gtest.h>
+
+#include "support/hard_sums.hpp"
+
+namespace ashlar::test {
+namespace {
+
+TEST(ExactSum, IsZeroWithNoTerms) {
+    ExactSum sum;
+    sum.consume({});
+    EXPECT_EQ(sum.value(), 0);
+}
+
+TEST(ExactSum, RoundsOnceWhenAddingOneByOne) {
+    for (const HardSum& hard : hard_sums()) {
+        ExactSum sum;
+        for (const double term : hard.terms) sum.add(term);
+        EXPECT_PRED2(same_number, sum.value(), hard.answer) << hard.name;
+    }
+}
+
+TEST(ExactSum, RoundsOnceWhenConsumingBatches) {
+    for (const HardSum& hard : hard_sums()) {
+        for (const std::size_t batch : {1, 7, ExactSum::batch_limit}) {
+            std::vector<double> terms = hard.terms;
+            ExactSum sum;
+            for (std::size_t at = 0; at < terms.size(); at += batch)
+                sum.consume({&terms[at], std::min(batch, terms.size() - at)});
+            EXPECT_PRED2(same_number, sum.value(), hard.answer) << hard.name << " in batches of " << batch;
+        }
+    }
+}
+
+TEST(ExactSum, RoundsOnceWhenMergingParts) {
+    Dice dice(1);
+    for (const HardSum& hard : hard_sums()) {
+        std::vector<ExactSum> parts(5);
+        for (const double term : hard.terms) parts[dice.roll(0, 4)].add(term);
+        ExactSum sum;
+        for (ExactSum& part : parts) sum.merge(part.words());
+        EXPECT_PRED2(same_number, sum.value(), hard.answer) << hard.name;
+    }
+}
+
+TEST(ExactSum, TakesAFullBatchOfTheLargestMantissaAtEveryExponent) {
+    for (int exponent = -1022; exponent <= 1023; ++exponent) {
+        for (const double mantissa : {2 - 0x1p-52, -2 + 0x1p-52}) {
+            const double term = std::ldexp(mantissa, exponent);
+            std::vector<double> terms(ExactSum::batch_limit, term);
+            ExactSum sum;
+            sum.consume(terms);
+            EXPECT_EQ(sum.value(), term * ExactSum::batch_limit) << "exponent " << exponent;
+        }
+    }
+}
+
+}  // namespace
+}  // namespace ashlar::test
