@@ -1,0 +1,1 @@
+ashlar_add_test_program(device KERNELS device_test.cpp RANKS 3)
