@@ -1,0 +1,5 @@
+add_subdirectory(Heat)
+add_subdirectory(Vortex)
+
+ashlar_enable_warnings(heat)
+ashlar_enable_warnings(vortex)

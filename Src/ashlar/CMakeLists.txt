@@ -20,13 +20,22 @@ ashlar_add_library(mesh
     base/box.cpp base/exact_sum.cpp base/inputs.cpp base/inputs_command_line.cpp base/inputs_file.cpp
     base/inputs_keys.cpp base/inputs_syntax.cpp base/inputs_values.cpp base/stopwatch.cpp base/units.cpp
     comm/communicator.cpp
-    device/device.cpp device/device_array.cpp device/memory_pool.cpp device/profiler.cpp device/runtime.cpp
-    device/sweep.cpp
+    device/device.cpp device/device_array.cpp device/floating_point_traps.cpp device/memory_pool.cpp
+    device/profiler.cpp device/runtime.cpp device/sweep.cpp
     mesh/axis_table.cpp mesh/boundary.cpp mesh/box_tree.cpp mesh/dealing.cpp mesh/field.cpp mesh/field_spec.cpp
     mesh/geometry.cpp mesh/ghosts.cpp mesh/kernel_request.cpp mesh/layout.cpp mesh/region.cpp mesh/storage.cpp
     mesh/transfers.cpp
+    amr/amr_field.cpp amr/amr_settings.cpp amr/flux_plan.cpp amr/hierarchy.cpp amr/nesting.cpp amr/ratio.cpp
+    amr/regridder.cpp
+    sim/console.cpp sim/declared_fields.cpp sim/output_settings.cpp sim/plotter.cpp sim/run.cpp sim/simulation.cpp
+    sim/stepper.cpp sim/summary.cpp sim/time_settings.cpp
   KERNELS
-    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/wall_plan.cpp)
+    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/wall_plan.cpp
+    amr/average_down.cpp amr/flux_register.cpp amr/interpolation_plan.cpp amr/tags.cpp)
+
+add_library(ashlar_ashlar INTERFACE)
+add_library(ashlar::ashlar ALIAS ashlar_ashlar)
+target_link_libraries(ashlar_ashlar INTERFACE ashlar::mesh)
 
 if(ASHLAR_HAS_MPI)
   target_sources(ashlar_mesh PRIVATE comm/mpi_ranks.cpp)

@@ -104,7 +104,7 @@ WallPlan::WallPlan(const Runtime& runtime, const Geometry& geometry, Centring ce
 }
 
 template <class T>
-void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values) const {
+void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, Kind otherwise) const {
     const Box inside = spec.centring.points(geometry_.domain());
     for (int axis = 0; axis < 3; ++axis) {
         const Sweep& sweep = by_axis_[axis];
@@ -113,7 +113,8 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values) c
         for (int component = 0; component < spec.components; ++component) {
             for (const Side side : {Side::low(axis), Side::high(axis)}) {
                 const Boundary& boundary = spec.boundaries.at(side, component);
-                rules.push_back({boundary.kind, boundary.value});
+                const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched;
+                rules.push_back({silent ? otherwise : boundary.kind, boundary.value});
                 if (boundary.function)
                     boundary.function->apply({sweep, spec, geometry_, side, component, time}, values);
             }
@@ -125,7 +126,7 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values) c
     }
 }
 
-#define ASHLAR_INSTANTIATE(T) template void WallPlan::run(const FieldSpec&, double, const Views<T>&) const;
+#define ASHLAR_INSTANTIATE(T) template void WallPlan::run(const FieldSpec&, double, const Views<T>&, Kind) const;
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 
 }  // namespace ashlar::detail

@@ -32,8 +32,10 @@ class WallPlan {
 public:
     WallPlan(const Runtime& runtime, const Geometry& geometry, Centring centring, const Storage& storage);
 
+    /// Where the spec gives no values, `otherwise` applies.
     template <class T>
-    void run(const FieldSpec& spec, double time, const Views<T>& values) const;
+    void run(const FieldSpec& spec, double time, const Views<T>& values,
+             Boundary::Kind otherwise = Boundary::Kind::untouched) const;
 
 private:
     Geometry geometry_;

@@ -1,0 +1,187 @@
+#include "ashlar/amr/amr_field.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/flux_register.hpp"
+#include "ashlar/amr/interpolation_plan.hpp"
+#include "ashlar/base/fail.hpp"
+#include "ashlar/mesh/ghost_plan.hpp"
+#include "ashlar/mesh/ghosts.hpp"
+#include "ashlar/mesh/measures.hpp"
+
+namespace ashlar {
+
+template <FieldValue T>
+struct AmrField<T>::LevelState {
+    Field<T> current;
+    std::optional<Field<T>> old{};                 // once the level has begun a step on these boxes
+    std::optional<detail::FluxRegister> fluxes{};  // between this level and the one above
+};
+
+template <FieldValue T>
+AmrField<T>::AmrField(const Hierarchy& hierarchy, FieldSpec spec) : Follower(hierarchy), spec_(std::move(spec)) {
+    spec_.validate();
+    detail::require_boundaries(spec_, hierarchy.coarsest_geometry(), spec_.ghosts);
+}
+
+template <FieldValue T>
+AmrField<T>::~AmrField() = default;
+
+template <FieldValue T>
+typename AmrField<T>::LevelState& AmrField<T>::state(int level) const {
+    return *levels_.at(hierarchy()[level].number);
+}
+
+template <FieldValue T>
+Field<T>& AmrField<T>::operator[](int level) {
+    return state(level).current;
+}
+
+template <FieldValue T>
+const Field<T>& AmrField<T>::operator[](int level) const {
+    return state(level).current;
+}
+
+template <FieldValue T>
+const Field<T>& AmrField<T>::old(int level) const {
+    const LevelState& values = state(level);
+    if (!spec_.evolves) return values.current;
+    if (!values.old)
+        detail::fail("field '{}' has no old values on level {} until a step begins there", spec_.name, level);
+    return *values.old;
+}
+
+template <FieldValue T>
+detail::Blend<T> AmrField<T>::at_time(int level, double time) const {
+    const Level& clock = hierarchy()[level];
+    const auto views = [](const Field<T>& field) {
+        field.require_values("interpolation to a finer level");
+        return field.views(0);
+    };
+    // A time that was computed in another way may miss the end of the step by a few units in the last place.
+    const double slack =
+        8 * std::numeric_limits<double>::epsilon() * std::max(std::abs(clock.old_time), std::abs(clock.time));
+    if (!spec_.evolves || (time >= clock.time && time <= clock.time + slack)) return {views((*this)[level])};
+    if (!(time >= clock.old_time - slack && time < clock.time))
+        detail::fail(
+            "field '{}' is needed on level {} at time {}, but is known there only from {} to {}; step a level "
+            "before the finer ones",
+            spec_.name, level, time, clock.old_time, clock.time);
+    if (time <= clock.old_time) return {views(state(level).old ? old(level) : (*this)[level])};
+    return {views(old(level)), views((*this)[level]), (time - clock.old_time) / clock.dt()};
+}
+
+template <FieldValue T>
+void AmrField<T>::fill_ghosts(int level) {
+    fill_ghosts(level, (*this)[level], hierarchy()[level].time);
+}
+
+template <FieldValue T>
+void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time) const {
+    const Field<T>& model = (*this)[level];
+    if (values.layout() != model.layout() || values.centring() != model.centring() ||
+        values.components() != model.components())
+        detail::fail("field '{}' cannot stand for '{}' on level {}: they differ in layout, centring or components",
+                     values.name(), spec_.name, level);
+    if (level > 0 && values.ghosts() != 0) {
+        const Layout& coarse = hierarchy()[level - 1].layout;
+        const bool slopes = detail::has_slopes(values);
+        const std::vector<detail::WorkBox>& uncovered = detail::ghost_plan(values).uncovered;
+        const detail::CacheKey key{
+            "ghosts from below", {values.centring().nodal, values.ghosts(), int{slopes}}, &coarse};
+        const auto& plan = values.layout().template cached<detail::InterpolationPlan>(key, [&] {
+            const HostTimer timer(values.runtime().device(), "plan interpolation");
+            return std::make_shared<detail::InterpolationPlan>(coarse, values, slopes, uncovered);
+        });
+        plan.run(at_time(level - 1, time), time, values);
+    }
+    ashlar::fill_ghosts(values, time);
+}
+
+template <FieldValue T>
+detail::FluxRegister& AmrField<T>::flux_register(int coarse) {
+    std::optional<detail::FluxRegister>& fluxes = state(coarse).fluxes;
+    if (!fluxes) fluxes.emplace(hierarchy()[coarse].layout, hierarchy()[coarse + 1].layout, spec_.components);
+    return *fluxes;
+}
+
+template <FieldValue T>
+void AmrField<T>::install(const Level& level, Field<T> values) {
+    levels_.resize(std::max<std::size_t>(levels_.size(), level.number + 1));
+    levels_[level] = std::make_unique<LevelState>(LevelState{std::move(values)});
+}
+
+template <FieldValue T>
+void AmrField<T>::make_level(const Level& level) {
+    install(level, Field<T>(level.layout, spec_));
+}
+
+template <FieldValue T>
+void AmrField<T>::remake_level(const Level& level) {
+    LevelState* before = level.number < std::ssize(levels_) ? levels_[level].get() : nullptr;
+    // First, so that a regrid needs no more memory than a step.
+    if (before != nullptr) before->old.reset();
+    Field<T> values(level.layout, spec_, Unwritten{});
+
+    std::optional<HostTimer> timer(std::in_place, values.runtime().device(), "plan regrid copies");
+    detail::Sources sources;
+    for (int box = 0; box < level.layout.local_count(); ++box) {
+        if (before != nullptr)
+            sources.find(before->current.layout(), values.centring(), {values.valid_points(box), box});
+        else
+            sources.uncovered.push_back({values.valid_points(box), box});
+    }
+    const detail::CopyPlan kept(before != nullptr ? before->current.layout() : level.layout, sources.transfers);
+    const detail::InterpolationPlan added(hierarchy()[level - 1].layout, values, detail::has_slopes(values),
+                                          sources.uncovered);
+    timer.reset();
+
+    if (before != nullptr) {
+        before->current.require_values("regrid");
+        kept.run<T>("copy at regrid", {before->current.views(0).read_only()}, values.views(0));
+    }
+    added.run(at_time(level - 1, level.time), level.time, values);
+    values.mark_written();
+    install(level, std::move(values));
+}
+
+template <FieldValue T>
+void AmrField<T>::remove_finest_level() {
+    levels_.pop_back();
+}
+
+template <FieldValue T>
+void AmrField<T>::begin_step(const Level& level) {
+    fill_ghosts(level);
+    if (!spec_.evolves) return;
+    LevelState& values = state(level);
+    if (!values.old) values.old.emplace(level.layout, spec_, Unwritten{});
+    std::swap(values.current, *values.old);
+    values.current.discard();
+}
+
+template <FieldValue T>
+void AmrField<T>::synchronise(const Level& coarse) {
+    LevelState& values = state(coarse);
+    if constexpr (std::is_floating_point_v<T>) {
+        if (values.fluxes) values.fluxes->correct(values.current);
+        values.fluxes.reset();
+    }
+    average_down((*this)[coarse + 1], values.current);
+}
+
+template <FieldValue T>
+std::uint64_t digest(const AmrField<T>& field) {
+    std::uint64_t total = 0;
+    for (const Level& level : field.hierarchy().levels()) total += digest(field[level], level);
+    return total;
+}
+
+#define ASHLAR_INSTANTIATE(T)   \
+    template class AmrField<T>; \
+    template std::uint64_t digest(const AmrField<T>&);
+ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+
+}  // namespace ashlar

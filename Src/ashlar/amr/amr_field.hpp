@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+
+#include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar {
+
+namespace detail {
+class FluxRegister;
+template <class T>
+struct Blend;
+}  // namespace detail
+
+/// A field on every level of a hierarchy, at two times. From its spec alone it follows regrids, fills its ghosts
+/// from the level below, and is averaged down; fluxes given to `apply_fluxes` or `record_fluxes` are corrected.
+/// It starts as zero. A regrid replaces the Fields of the levels that it changes.
+template <FieldValue T = double>
+class AmrField final : public Follower {
+public:
+    AmrField(const Hierarchy& hierarchy, FieldSpec spec);
+    ~AmrField() override;
+
+    [[nodiscard]] const FieldSpec& spec() const { return spec_; }
+    [[nodiscard]] Index ghosts() const override { return spec_.ghosts; }
+
+    /// The values at the level's `time`. Once a step has begun they are for the program to write.
+    [[nodiscard]] Field<T>& operator[](int level);
+    [[nodiscard]] const Field<T>& operator[](int level) const;
+    /// The values at the level's `old_time`, with their ghosts filled.
+    [[nodiscard]] const Field<T>& old(int level) const;
+
+    /// Fills all ghosts of `(*this)[level]`. Collective.
+    void fill_ghosts(int level);
+    /// The same for `values` that stand for this field at `time`, such as a stage of a step. The level below is
+    /// interpolated linearly to that time, which must lie within its latest step.
+    void fill_ghosts(int level, Field<T>& values, double time) const;
+
+    /// The register between `coarse` and the level above, made on first use in a step. Collective.
+    [[nodiscard]] detail::FluxRegister& flux_register(int coarse);
+
+private:
+    struct LevelState;
+
+    void make_level(const Level& level) override;
+    void remake_level(const Level& level) override;
+    void remove_finest_level() override;
+    void prepare_tagging(const Level& level) override { fill_ghosts(level); }
+    void begin_step(const Level& level) override;
+    void synchronise(const Level& coarse) override;
+
+    void install(const Level& level, Field<T> values);
+    [[nodiscard]] LevelState& state(int level) const;
+    [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
+
+    FieldSpec spec_;
+    std::vector<std::unique_ptr<LevelState>> levels_;
+};
+
+/// A hash of the valid values on all levels, independent of boxes, ranks and threads. Collective.
+template <FieldValue T>
+std::uint64_t digest(const AmrField<T>& field);
+
+}  // namespace ashlar

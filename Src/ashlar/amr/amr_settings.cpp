@@ -1,0 +1,129 @@
+#include "ashlar/amr/amr_settings.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/base/inputs.hpp"
+
+namespace ashlar {
+namespace {
+
+constexpr int largest_tile = 1024;
+constexpr int widest_buffer = 1024;
+
+struct Flaw {
+    std::string key;
+    std::string problem;
+};
+
+std::string fixed_key(int level) { return fmt::format("amr.fixed.{}", level); }
+
+std::optional<Flaw> find_flaw(const AmrSettings& settings, int level, const Zone& zone, const Geometry& geometry) {
+    if (level < 1 || level > settings.max_level)
+        return Flaw{fixed_key(level),
+                    fmt::format("amr.max_level is {}, so this level cannot exist; raise amr.max_level "
+                                "or remove this key",
+                                settings.max_level)};
+    for (int axis = 0; axis < geometry.dimensions(); ++axis) {
+        if (!(zone.lo[axis] < zone.hi[axis]))
+            return Flaw{fixed_key(level),
+                        fmt::format("a region runs from {} to {} along {}; give its whole low corner, "
+                                    "then its high corner",
+                                    zone.lo[axis], zone.hi[axis], "xyz"[axis])};
+        if (zone.hi[axis] <= geometry.lo()[axis] || zone.lo[axis] >= geometry.hi()[axis])
+            return Flaw{
+                fixed_key(level),
+                fmt::format("a region from {} to {} along {} misses the domain, {} to {}; give coordinates, not "
+                            "cell indices",
+                            zone.lo[axis], zone.hi[axis], "xyz"[axis], geometry.lo()[axis], geometry.hi()[axis])};
+    }
+    return std::nullopt;
+}
+
+std::optional<Flaw> find_flaw(const AmrSettings& settings, const Geometry& geometry) {
+    const Index ratio = geometry.on_active_axes(settings.ratio);
+    for (int axis = 0; axis < 3; ++axis)
+        if (ratio[axis] != 1 && ratio[axis] != 2 && ratio[axis] != 4)
+            return Flaw{"amr.ratio", fmt::format("{} is not a ratio; use 1, 2 or 4", ratio[axis])};
+    if (settings.tile < 1 || settings.tile > largest_tile || settings.tile % ratio.largest() != 0)
+        return Flaw{"amr.tile",
+                    fmt::format("use a multiple of the ratio, {}, up to {}", ratio.largest(), largest_tile)};
+    if (settings.buffer < 0 || settings.buffer > widest_buffer)
+        return Flaw{"amr.buffer", fmt::format("use 0 to {} cells", widest_buffer)};
+    if (settings.max_box != Layout::no_limit && settings.max_box < (settings.max_level > 0 ? ratio.largest() : 1))
+        return Flaw{"mesh.max_box",
+                    fmt::format("a box must hold a whole coarser cell; use at least {}", ratio.largest())};
+    if (settings.max_level < 0 || settings.max_level > AmrSettings::deepest_level)
+        return Flaw{"amr.max_level", fmt::format("use 0 to {}", AmrSettings::deepest_level)};
+    try {
+        Geometry finest = geometry;
+        for (int level = 0; level < settings.max_level; ++level) finest = finest.refined(ratio);
+    } catch (const Error& error) {
+        return Flaw{"amr.max_level", error.what()};
+    }
+    for (const auto& [level, zones] : settings.fixed)
+        for (const Zone& zone : zones)
+            if (auto flaw = find_flaw(settings, level, zone, geometry)) return flaw;
+    return std::nullopt;
+}
+
+Index read_ratio(Inputs& inputs, int dimensions, Index fallback) {
+    std::vector<int> list{fallback.x, fallback.y, fallback.z};
+    list.resize(fallback == fallback.x ? 1 : dimensions);
+    list = inputs.get_list<int>("amr.ratio", list, "refinement ratio, 1, 2 or 4: one number, or one per axis", {1, 3});
+    if (list.size() == 1) return list.front();
+    if (std::ssize(list) != dimensions)
+        inputs.refuse("amr.ratio", fmt::format("{} values for a mesh of {} axes; give one, or one per axis",
+                                               list.size(), dimensions));
+    list.resize(3, 1);
+    return {list[0], list[1], list[2]};
+}
+
+std::vector<Zone> read_zones(Inputs& inputs, int level, int dimensions, const std::vector<Zone>& fallback) {
+    std::vector<double> list;
+    for (const Zone& zone : fallback)
+        for (const Point corner : {zone.lo, zone.hi})
+            for (int axis = 0; axis < dimensions; ++axis) list.push_back(corner[axis]);
+    list = inputs.get_list<double>(fixed_key(level), list,
+                                   "regions of this level, in place of tagging: low then high corner, repeated");
+    const int per_zone = 2 * dimensions;
+    if (list.size() % per_zone != 0)
+        inputs.refuse(fixed_key(level),
+                      fmt::format("{} values are not whole regions; give {} for each: its low corner, "
+                                  "then its high corner",
+                                  list.size(), per_zone));
+
+    const auto corner = [&](std::size_t first) {
+        return Point{list[first], dimensions > 1 ? list[first + 1] : 0, dimensions > 2 ? list[first + 2] : 0};
+    };
+    std::vector<Zone> zones;
+    for (std::size_t first = 0; first < list.size(); first += per_zone)
+        zones.push_back({corner(first), corner(first + dimensions)});
+    return zones;
+}
+
+}  // namespace
+
+AmrSettings AmrSettings::from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& defaults) {
+    AmrSettings settings = defaults;
+    settings.max_box =
+        inputs.get("mesh.max_box", defaults.max_box, "largest box edge; results do not depend on it", at_least(1));
+    settings.max_level = inputs.get("amr.max_level", defaults.max_level, "finest level", between(0, deepest_level));
+    settings.ratio = read_ratio(inputs, geometry.dimensions(), defaults.ratio);
+    settings.tile =
+        inputs.get("amr.tile", defaults.tile, "tile edge in cells of the refined level; a multiple of the ratio");
+    settings.buffer = inputs.get("amr.buffer", defaults.buffer, "cells added around tags");
+    for (int level = 1; level <= deepest_level; ++level)
+        if (level <= std::max(1, settings.max_level) || inputs.is_set(fixed_key(level)))
+            settings.fixed[level] = read_zones(inputs, level, geometry.dimensions(), settings.fixed[level]);
+    std::erase_if(settings.fixed, [](const auto& level) { return level.second.empty(); });
+    if (const auto flaw = find_flaw(settings, geometry)) inputs.refuse(flaw->key, flaw->problem);
+    return settings;
+}
+
+void AmrSettings::validate(const Geometry& geometry) const {
+    if (const auto flaw = find_flaw(*this, geometry)) detail::fail("{}: {}", flaw->key, flaw->problem);
+}
+
+}  // namespace ashlar

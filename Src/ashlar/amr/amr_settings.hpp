@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "ashlar/mesh/layout.hpp"
+#include "ashlar/mesh/tiling.hpp"
+
+namespace ashlar {
+
+/// A box in coordinates. Inactive axes are ignored.
+struct Zone {
+    Point lo;
+    Point hi;
+};
+
+/// The shape of a hierarchy. Each member is the inputs key `amr.<member>`, except `mesh.max_box`.
+struct AmrSettings {
+    static constexpr int deepest_level = 30;
+
+    int max_level = 0;
+    Index ratio = 2;                  ///< between any two levels: 1, 2 or 4 per axis
+    int tile = Tiling::default_edge;  ///< in cells of the refined level; a multiple of the ratio
+    int buffer = 1;                   ///< cells added around each tag, on the tag's level
+    int max_box = Layout::no_limit;
+    /// Levels that ignore tags and cover these zones: whole tiles, and enough more for finer fixed levels to nest.
+    std::map<int, std::vector<Zone>> fixed{};
+
+    static AmrSettings from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& defaults);
+    /// Throws if these settings cannot refine `geometry`.
+    void validate(const Geometry& geometry) const;
+};
+
+}  // namespace ashlar

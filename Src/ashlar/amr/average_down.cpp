@@ -1,0 +1,61 @@
+#include "ashlar/amr/average_down.hpp"
+
+#include "ashlar/amr/ratio.hpp"
+#include "ashlar/device/launch.hpp"
+#include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/kernel_request.hpp"
+
+namespace ashlar {
+namespace {
+
+template <class T, class Ratio>
+struct Average {
+    detail::Views<const T> fine;
+    detail::Views<T> coarse;
+    Index ratio;
+    Ratio children;
+
+    ASHLAR_INLINE auto bind(int box, int component) const {
+        return [this, from = fine[box], to = coarse[box], component](int i, int j, int k) {
+            const Index count = children();
+            const Index first = Index(i, j, k) * (std::is_same_v<Ratio, detail::RatioTwo> ? count : ratio);
+            // Axis by axis, which keeps a constant exactly.
+            T total = 0;
+            for (int z = 0; z < count.z; ++z) {
+                T plane = 0;
+                for (int y = 0; y < count.y; ++y) {
+                    T row = 0;
+                    for (int x = 0; x < count.x; ++x) row += from(first + Index(x, y, z), component);
+                    plane += row;
+                }
+                total += plane;
+            }
+            to(i, j, k, component) = total / T(count.x * count.y * count.z);
+        };
+    }
+};
+
+}  // namespace
+
+template <FieldValue T>
+void average_down(const Field<T>& fine, Field<T>& coarse) {
+    fine.require_values("average_down");
+    coarse.require_values("average_down");
+    const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
+    Field<T> means(fine.layout().coarsened(ratio),
+                   {.name = fine.name(), .components = fine.components(), .centring = fine.centring()}, Unwritten{});
+    const detail::KernelRequest request("average down", writes(means));
+    const Index children = std::is_integral_v<T> ? 1 : ratio - (ratio - 1) * fine.centring().nodal;
+    const auto average = [&]<class Ratio>(Ratio count) {
+        detail::launch("average down", request.points(), fine.components(),
+                       Average<T, Ratio>{fine.views(0), means.views(0), ratio, count});
+    };
+    detail::with_ratio(children, average);
+    request.mark_written();
+    copy(means, coarse);
+}
+
+#define ASHLAR_INSTANTIATE(T) template void average_down(const Field<T>&, Field<T>&);
+ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+
+}  // namespace ashlar

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar {
+
+/// Sets each coarse point under the fine level to the mean of the fine points in its cell, face or edge; a node
+/// takes the fine node's value. Integers take the value of the first of those points. Collective.
+template <FieldValue T>
+void average_down(const Field<T>& fine, Field<T>& coarse);
+
+}  // namespace ashlar

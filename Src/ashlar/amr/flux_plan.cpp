@@ -1,0 +1,91 @@
+#include "ashlar/amr/flux_plan.hpp"
+
+#include "ashlar/amr/ratio.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+constexpr int directions = 6;
+
+// A transfer's item holds the local coarse box and the direction, which is twice the axis plus one if above.
+std::vector<Transfer> find_seams(const Layout& coarse, const Layout& covered) {
+    const Geometry& geometry = coarse.geometry();
+    std::vector<Transfer> seams;
+    std::vector<Transfer> nearby;
+    std::vector<Box> open;
+    for (int box = 0; box < coarse.local_count(); ++box) {
+        const Box& cells = coarse.local_box(box);
+        nearby.clear();
+        covered.for_each_overlap(cells.grown(geometry.active()), [&](int source, const Box& /*part*/, Index shift) {
+            nearby.push_back({covered.boxes()[source].shifted(-shift), shift, source, 0});
+        });
+        for (const Transfer& fine : nearby) {
+            for (int direction = 0; direction < 2 * geometry.dimensions(); ++direction) {
+                const int axis = direction / 2;
+                const int layer = direction % 2 == 1 ? fine.points.hi[axis] + 1 : fine.points.lo[axis] - 1;
+                const Box sheet = fine.points.with(axis, layer, layer) & cells;
+                if (sheet.empty()) continue;
+                open.assign(1, sheet);
+                covered.for_each_overlap(sheet, [&](int, const Box& part, Index) { subtract(open, part); });
+                for (const Box& piece : open)
+                    seams.push_back({piece, fine.shift, fine.source, box * directions + direction});
+            }
+        }
+    }
+    return seams;
+}
+
+FluxPlan make_plan(const Layout& coarse, const Layout& fine) {
+    const Runtime& runtime = fine.runtime();
+    const HostTimer timer(runtime.device(), "plan flux correction");
+    const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
+    const Routes routes(fine, find_seams(coarse, fine.coarsened(ratio)));
+
+    std::vector<Box> sheets;
+    std::vector<Seam> seams;
+    std::vector<WorkBox> coarse_side;
+    std::vector<WorkBox> fine_side;
+    std::array<std::vector<WorkBox>, directions> by_direction;
+    std::int64_t points = 0;
+    const auto add = [&](const std::vector<Transfer>& transfers, bool coarse_here, bool fine_here) {
+        const std::int64_t first_point = points;
+        for (const Transfer& transfer : transfers) {
+            const int direction = transfer.item % directions;
+            const WorkBox work{transfer.points, int(seams.size())};
+            sheets.push_back(transfer.points);
+            seams.push_back({transfer.shift, transfer.item / directions,
+                             fine_here ? fine.local_number(transfer.source) : 0, direction / 2, direction % 2 == 1});
+            if (fine_here) fine_side.push_back(work);
+            if (coarse_here) coarse_side.push_back(work);
+            if (coarse_here) by_direction[direction].push_back(work);
+            points += transfer.points.size();
+        }
+        return first_point;
+    };
+    add(routes.local, true, true);
+    const std::int64_t first_received = add(routes.in.transfers, true, false);
+    const std::int64_t first_sent = add(routes.out.transfers, false, true);
+
+    std::vector<Sweep> sweeps;
+    sweeps.reserve(directions);
+    for (const auto& work : by_direction) sweeps.emplace_back(runtime, work);
+    return {.ratio = ratio,
+            .storage = Storage(runtime, sheets, coarse.geometry().active()),
+            .seams = DeviceArray<Seam>(runtime, seams),
+            .coarse_side = Sweep(runtime, coarse_side),
+            .fine_side = Sweep(runtime, fine_side),
+            .by_direction = std::move(sweeps),
+            .from = routes.in.peers,
+            .to = routes.out.peers,
+            .first_received_point = first_received,
+            .first_sent_point = first_sent};
+}
+
+}  // namespace
+
+const FluxPlan& FluxPlan::between(const Layout& coarse, const Layout& fine) {
+    return fine.cached<FluxPlan>({"flux correction", {}, &coarse},
+                                 [&] { return std::make_shared<FluxPlan>(make_plan(coarse, fine)); });
+}
+
+}  // namespace ashlar::detail

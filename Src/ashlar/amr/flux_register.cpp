@@ -1,0 +1,63 @@
+#include "ashlar/amr/flux_register.hpp"
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/device/launch.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+template <class T>
+struct Correct {
+    const Seam* seams;
+    Views<double> coarse_totals;
+    Views<double> fine_totals;
+    Views<T> field;
+    Point inverse_spacing;
+
+    ASHLAR_INLINE auto bind(int item, int component) const {
+        const Seam seam = seams[item];
+        return [used = coarse_totals[item], due = fine_totals[item], u = field[seam.coarse_box], component,
+                scale = (seam.above ? 1 : -1) * inverse_spacing[seam.axis]](int i, int j, int k) {
+            u(i, j, k, component) += T(scale * (due(i, j, k, component) - used(i, j, k, component)));
+        };
+    }
+};
+
+}  // namespace
+
+void require_conserved(const char* label, const FieldBase& field, int flux_components) {
+    if (field.centring() != Centring::cell())
+        fail("kernel '{}' gives fluxes of field '{}', which is not cell-centred", label, field.name());
+    if (field.components() != flux_components)
+        fail("kernel '{}' gives {} fluxes per face, but field '{}' has {} components; return a std::array of that size",
+             label, flux_components, field.name(), field.components());
+}
+
+FluxRegister::FluxRegister(const Layout& coarse, const Layout& fine, int components)
+    : coarse_(coarse),
+      fine_(fine),
+      plan_(&FluxPlan::between(coarse, fine)),
+      coarse_totals_(fine.runtime(), plan_->storage, components, "flux register"),
+      fine_totals_(fine.runtime(), plan_->storage, components, "flux register") {
+    coarse_totals_.array.set_to_zero();
+    fine_totals_.array.set_to_zero();
+}
+
+template <FieldValue T>
+void FluxRegister::correct(Field<T>& coarse) {
+    coarse.require_values("flux correction");
+    const int components = coarse.components();
+    double* totals = fine_totals_.array.data();
+    exchange(coarse.runtime(), plan_->to, totals + plan_->first_sent_point * components, plan_->from,
+             totals + plan_->first_received_point * components, sizeof(double) * components, [] {});
+    for (const Sweep& sweep : plan_->by_direction)
+        launch("correct fluxes", sweep, components,
+               Correct<T>{plan_->seams.data(), coarse_totals(), fine_totals(), coarse.views(0),
+                          coarse.geometry().inverse_spacing()});
+    coarse.mark_written();
+}
+
+template void FluxRegister::correct(Field<double>&);
+template void FluxRegister::correct(Field<float>&);
+
+}  // namespace ashlar::detail

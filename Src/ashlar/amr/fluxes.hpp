@@ -1,0 +1,145 @@
+#pragma once
+
+// Conservative schemes give the library a flux kernel:
+//
+//     (int i, int j, int k, int axis, views...) -> double, or std::array<double, N> for N components
+//
+// It returns the flux, per unit area and time, through the low face of cell (i, j, k) along `axis`. It is called
+// wherever a flux is needed, so no flux has to be stored; a scheme that does store them just looks them up.
+// The arguments before it are `reads(...)`, as for `for_each_cell`.
+
+#include <array>
+
+#include "ashlar/amr/amr_field.hpp"
+#include "ashlar/amr/flux_register.hpp"
+#include "ashlar/mesh/for_each.hpp"
+
+namespace ashlar {
+
+namespace detail {
+
+ASHLAR_INLINE std::array<double, 1> as_components(double flux) { return {flux}; }
+
+template <class Real, std::size_t N>
+ASHLAR_INLINE std::array<Real, N> as_components(const std::array<Real, N>& flux) {
+    return flux;
+}
+
+template <class Flux, class... T>
+inline constexpr int flux_components = int(
+    std::tuple_size_v<decltype(as_components(std::declval<const Flux&>()(0, 0, 0, 0, std::declval<View<T>>()...)))>);
+
+/// Adds the fluxes of one level to its side of a register.
+template <int N, class Bound>
+struct RecordFluxes {
+    Bound bound;
+    const Seam* seams;
+    Views<double> totals;
+    bool is_fine;
+    Index ratio;  ///< 1 on the coarse side
+    double duration;
+
+    ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
+        const Seam found = seams[item];
+        return [this, seam = found, total = totals[item],
+                flux = bound.at({is_fine ? found.fine_box : found.coarse_box})](int i, int j, int k) {
+            const Index face = Index(i, j, k) + (seam.above ? 0 : Index::unit(seam.axis)) + (is_fine ? seam.shift : 0);
+            const Index parts = ratio.with(seam.axis, 1);
+            std::array<double, N> sum{};
+            for (int z = 0; z < parts.z; ++z) {
+                for (int y = 0; y < parts.y; ++y) {
+                    for (int x = 0; x < parts.x; ++x) {
+                        const Index at = face * ratio + Index(x, y, z);
+                        const auto part = as_components(flux(at.x, at.y, at.z, seam.axis));
+                        for (int n = 0; n < N; ++n) sum[n] += part[n];
+                    }
+                }
+            }
+            for (int n = 0; n < N; ++n) total(i, j, k, n) += duration / (parts.x * parts.y * parts.z) * sum[n];
+        };
+    }
+};
+
+/// Computes each flux of a tile once, into scratch, and then takes their divergence.
+template <int N, class T, class Flux>
+struct ApplyFluxes {
+    Flux flux;
+    Point scale;  ///< the step over the spacing
+    int dimensions;
+
+    template <int Axis, class... Found>
+    ASHLAR_INLINE void compute(const Tile& tile, const View<double>& fluxes, Found... views) const {
+        if (Axis >= dimensions) {
+            tile.for_each(tile.box, [&](int i, int j, int k) {
+                for (int n = 0; n < N; ++n) fluxes(i, j, k, n) = 0;
+            });
+            return;
+        }
+        tile.for_each(Centring::face(Axis).points(tile.box), [&](int i, int j, int k) {
+            const auto values = as_components(flux(i, j, k, Axis, views...));
+            for (int n = 0; n < N; ++n) fluxes(i, j, k, n) = values[n];
+        });
+    }
+
+    template <class... Found>
+    ASHLAR_INLINE void operator()(Tile tile, View<T> after, View<const T> before, View<double> x, View<double> y,
+                                  View<double> z, Found... views) const {
+        compute<0>(tile, x, views...);
+        compute<1>(tile, y, views...);
+        compute<2>(tile, z, views...);
+        tile.for_each(tile.box, [&](int i, int j, int k) {
+            for (int n = 0; n < N; ++n)
+                after(i, j, k, n) = T(before(i, j, k, n) - (scale.x * (x(i + 1, j, k, n) - x(i, j, k, n)) +
+                                                            scale.y * (y(i, j + 1, k, n) - y(i, j, k, n)) +
+                                                            scale.z * (z(i, j, k + 1, n) - z(i, j, k, n))));
+        });
+    }
+};
+
+}  // namespace detail
+
+/// Tells the hierarchy that a program's own update of `field` applied these fluxes for `duration`, which is the
+/// step times the weight of a stage. They are evaluated on coarse/fine faces only, and corrected when the levels
+/// synchronise. Collective.
+template <std::floating_point T, class... ReadsThenFlux>
+void record_fluxes(const char* label, AmrField<T>& field, int level, double duration, const ReadsThenFlux&... all) {
+    detail::with_kernel_first(
+        [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
+            constexpr int components = detail::flux_components<Flux, Read...>;
+            detail::require_conserved(label, field[level], components);
+            detail::KernelRequest request(label, over(field[level].layout()), arguments...);
+            auto bound = detail::bind_kernel(request, flux, arguments...);
+            for (const int coarse : {level - 1, level}) {
+                if (coarse < 0 || coarse + 1 == field.hierarchy().level_count()) continue;
+                detail::FluxRegister& fluxes = field.flux_register(coarse);
+                const detail::FluxPlan& plan = fluxes.plan();
+                const bool is_fine = coarse != level;
+                detail::launch(label, is_fine ? plan.fine_side : plan.coarse_side, 1,
+                               detail::RecordFluxes<components, decltype(bound)>{
+                                   bound, plan.seams.data(), is_fine ? fluxes.fine_totals() : fluxes.coarse_totals(),
+                                   is_fine, is_fine ? plan.ratio : 1, duration});
+            }
+        },
+        all...);
+}
+
+/// A whole conservative step of a level: the new values are the old ones less the step times the divergence of the
+/// fluxes, which are recorded for correction too. Collective.
+template <std::floating_point T, class... ReadsThenFlux>
+void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, const ReadsThenFlux&... all) {
+    detail::with_kernel_first(
+        [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
+            constexpr int components = detail::flux_components<Flux, Read...>;
+            detail::require_conserved(label, field[level], components);
+            const Point inverse = level.geometry.inverse_spacing();
+            const Point scale{level.dt() * inverse.x, level.dt() * inverse.y, level.dt() * inverse.z};
+            const auto on_faces = [](int axis) { return Scratch<double>{components, Centring::face(axis)}; };
+            for_each_tile(label, writes(field[level]), reads(field.old(level)), on_faces(0), on_faces(1), on_faces(2),
+                          arguments...,
+                          detail::ApplyFluxes<components, T, Flux>{flux, scale, level.geometry.dimensions()});
+        },
+        all...);
+    record_fluxes("record fluxes", field, level, level.dt(), all...);
+}
+
+}  // namespace ashlar

@@ -1,0 +1,143 @@
+#include "ashlar/amr/hierarchy.hpp"
+
+#include <algorithm>
+
+#include "ashlar/amr/regridder.hpp"
+#include "ashlar/amr/tags.hpp"
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar {
+
+struct Hierarchy::State {
+    Runtime runtime;
+    Geometry geometry;
+    AmrSettings settings;
+    std::vector<Level> levels{};
+    std::vector<Follower*> followers{};
+    std::unique_ptr<detail::Regridder> regridder{};
+    std::int64_t clipped_tiles = 0;
+
+    void require_one_time(int first, int last, const char* action) const {
+        for (int level = first + 1; level <= last; ++level)
+            if (levels[level].time != levels[first].time)
+                detail::fail(
+                    "cannot {}: level {} is at time {} and level {} at {}; step the finer one up to the coarser",
+                    action, first, levels[first].time, level, levels[level].time);
+    }
+
+    [[nodiscard]] detail::Regridder::Result plan(int base, int finest, const Tagger& tag) const {
+        std::map<int, Region> wanted;
+        finest = std::min({finest, settings.max_level, int(levels.size())});
+        for (int level = base; tag && level < finest; ++level) {
+            if (regridder->is_fixed(level + 1)) continue;
+            for (Follower* follower : followers) follower->prepare_tagging(levels[level]);
+            Tags tags(levels[level].layout);
+            tag(levels[level], tags);
+            wanted[level + 1] = tags.tiles(regridder->tiling_of_tags(level), settings.buffer);
+        }
+        return regridder->regrid(base, levels[base].layout, wanted);
+    }
+
+    // Calls `changed` for each level whose boxes are new, and returns whether there was one. The others keep their
+    // layouts, and with them their plans.
+    bool install(int base, const std::vector<Layout>& layouts, const Initialiser& changed) {
+        for (; levels.size() > base + 1 + layouts.size(); levels.pop_back())
+            for (Follower* follower : followers) follower->remove_finest_level();
+        bool any_changed = false;
+        for (std::size_t number = base + 1; const Layout& layout : layouts) {
+            const bool is_new = number == levels.size();
+            if (is_new) {
+                const Level& below = levels.back();
+                levels.push_back({int(number), layout, layout.geometry(), below.time, below.time, below.steps});
+            }
+            Level& level = levels[number++];
+            if (!is_new && level.layout.boxes() == layout.boxes() && level.layout.owners() == layout.owners()) continue;
+            level.layout = layout;
+            changed(level);
+            any_changed = true;
+        }
+        return any_changed;
+    }
+};
+
+Hierarchy::Hierarchy(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings)
+    : state_(std::make_shared<State>(State{runtime, coarsest, settings})) {
+    settings.validate(coarsest);
+    // So that a reference to a level survives a regrid that adds another.
+    state_->levels.reserve(settings.max_level + 1);
+}
+
+const Runtime& Hierarchy::runtime() const { return state_->runtime; }
+const Geometry& Hierarchy::coarsest_geometry() const { return state_->geometry; }
+const AmrSettings& Hierarchy::settings() const { return state_->settings; }
+Index Hierarchy::ratio() const { return state_->geometry.on_active_axes(state_->settings.ratio); }
+const std::vector<Level>& Hierarchy::levels() const { return state_->levels; }
+std::int64_t Hierarchy::clipped_tiles() const { return state_->clipped_tiles; }
+
+const Level& Hierarchy::operator[](int level) const {
+    if (levels().empty()) detail::fail("the hierarchy has no levels until it is built, or its simulation has started");
+    if (level < 0 || level >= level_count())
+        detail::fail("there is no level {}: the finest is now {}", level, level_count() - 1);
+    return levels()[level];
+}
+
+void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double time) {
+    State& state = *state_;
+    if (state.regridder) detail::fail("a hierarchy is built once; to change its levels, regrid it");
+    Index ghosts = 0;
+    for (const Follower* follower : state.followers) ghosts = greater(ghosts, follower->ghosts());
+    state.regridder = std::make_unique<detail::Regridder>(state.runtime, state.geometry, state.settings, ghosts);
+
+    const auto make = [&](const Level& level) {
+        for (Follower* follower : state.followers) follower->make_level(level);
+        if (initialise) initialise(level);
+    };
+    state.levels.push_back({0, state.regridder->coarsest(), state.geometry, time, time, 0});
+    make(state.levels.front());
+    for (int pass = 0; pass < state.settings.max_level; ++pass) {
+        const auto result = state.plan(0, state.settings.max_level, tag);
+        state.clipped_tiles = result.clipped_tiles;
+        if (!state.install(0, result.layouts, make)) break;
+    }
+    for (int coarse = level_count() - 2; coarse >= 0; --coarse) synchronise(coarse);
+}
+
+void Hierarchy::regrid(int base, const Tagger& tag, int finest) {
+    State& state = *state_;
+    state.require_one_time((*this)[base], level_count() - 1, "regrid");
+    const auto result = state.plan(base, finest, tag);
+    state.clipped_tiles += result.clipped_tiles;
+    state.install(base, result.layouts, [&](const Level& level) {
+        for (Follower* follower : state.followers) follower->remake_level(level);
+    });
+}
+
+void Hierarchy::begin_step(int level, double time) {
+    Level& stepping = state_->levels[(*this)[level]];
+    if (!(time > stepping.time))
+        detail::fail(
+            "a step of level {} from time {} to {} does not advance the clock; the time step is not positive, or "
+            "too small to show at this time",
+            level, stepping.time, time);
+    for (Follower* follower : state_->followers) follower->begin_step(stepping);
+    stepping.old_time = stepping.time;
+    stepping.time = time;
+    ++stepping.steps;
+}
+
+void Hierarchy::synchronise(int coarse) {
+    state_->require_one_time((*this)[coarse], (*this)[coarse + 1], "synchronise");
+    for (Follower* follower : state_->followers) follower->synchronise(levels()[coarse]);
+}
+
+Follower::Follower(Hierarchy hierarchy) : hierarchy_(std::move(hierarchy)) {
+    if (hierarchy_.state_->regridder)
+        detail::fail(
+            "fields must be declared before their hierarchy is built, because their ghosts set how its levels "
+            "nest; for temporary values, make a Field on a level's layout");
+    hierarchy_.state_->followers.push_back(this);
+}
+
+Follower::~Follower() { std::erase(hierarchy_.state_->followers, this); }
+
+}  // namespace ashlar

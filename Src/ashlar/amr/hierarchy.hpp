@@ -1,0 +1,107 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "ashlar/amr/amr_settings.hpp"
+
+namespace ashlar {
+
+class Follower;
+class Tags;
+
+/// One level as it is now. It converts to its number, so `phi[level]` works with either.
+struct Level {
+    int number;
+    Layout layout;
+    Geometry geometry;
+    double time;         ///< of the current values; during a step, the time being stepped to
+    double old_time;     ///< of the old values, with which the latest step began
+    std::int64_t steps;  ///< begun so far; a new level continues the count of the one below
+
+    /// The length of the latest step.
+    [[nodiscard]] double dt() const { return time - old_time; }
+    operator int() const { return number; }
+};
+
+/// Nested levels with their clocks, and the fields and other followers that live on them. A cheap handle.
+/// Whatever changes it is collective.
+///
+/// Make it, make its fields, and `build` it. A step of a level is then `begin_step`, the program's kernels, the steps
+/// of the finer level, and `synchronise`; `Simulation` is such a loop.
+class Hierarchy {
+public:
+    using Initialiser = std::function<void(const Level&)>;
+    /// May be empty: nothing is then tagged.
+    using Tagger = std::function<void(const Level&, Tags&)>;
+
+    Hierarchy(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings = {});
+
+    [[nodiscard]] const Runtime& runtime() const;
+    [[nodiscard]] const Geometry& coarsest_geometry() const;
+    [[nodiscard]] const AmrSettings& settings() const;
+    /// 1 on inactive axes.
+    [[nodiscard]] Index ratio() const;
+
+    /// None until `build`.
+    [[nodiscard]] const std::vector<Level>& levels() const;
+    [[nodiscard]] int level_count() const { return int(levels().size()); }
+    [[nodiscard]] const Level& operator[](int level) const;
+
+    /// Makes the levels one by one, calling `initialise` on each new or changed one and tagging again, and finally
+    /// averages them down.
+    void build(const Initialiser& initialise, const Tagger& tag = {}, double time = 0);
+
+    /// Remakes the levels above `base` from tags, keeping the values they had and interpolating the rest. The
+    /// levels from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are
+    /// clipped to nest. It adds at most one level, and none above `finest`.
+    void regrid(int base, const Tagger& tag, int finest = AmrSettings::deepest_level);
+    /// How many tagged tiles were left unrefined because they did not nest, over all regrids.
+    [[nodiscard]] std::int64_t clipped_tiles() const;
+
+    /// Starts a step of `level` that ends at `time`: each field's values, with their ghosts filled, become its old
+    /// values, and new ones are awaited.
+    void begin_step(int level, double time);
+    /// Once the level above `coarse` has caught up with it: corrects fluxes, and averages down.
+    void synchronise(int coarse);
+
+private:
+    friend class Follower;
+    struct State;
+    std::shared_ptr<State> state_;
+};
+
+/// Anything that lives on a hierarchy's levels and must follow what happens to them. It is told in order of
+/// construction, and must be constructed before the hierarchy is built.
+class Follower {
+public:
+    Follower(const Follower&) = delete;
+    Follower& operator=(const Follower&) = delete;
+    virtual ~Follower();
+
+    [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
+
+    /// The widest ghost layer that it needs interpolated, which sets how deeply levels nest.
+    [[nodiscard]] virtual Index ghosts() const = 0;
+
+protected:
+    explicit Follower(Hierarchy hierarchy);
+
+private:
+    friend class Hierarchy;
+
+    /// `level` is new or has new boxes, and is about to be initialised.
+    virtual void make_level(const Level& level) = 0;
+    /// `level` is new or has new boxes. The levels below are up to date.
+    virtual void remake_level(const Level& level) = 0;
+    virtual void remove_finest_level() = 0;
+    /// The program is about to read `level`, with its ghosts, in order to tag it.
+    virtual void prepare_tagging(const Level& level) = 0;
+    /// The clock of `level` is about to move on.
+    virtual void begin_step(const Level& level) = 0;
+    virtual void synchronise(const Level& coarse) = 0;
+
+    Hierarchy hierarchy_;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,148 @@
+#include "ashlar/amr/interpolation_plan.hpp"
+
+#include "ashlar/amr/ratio.hpp"
+#include "ashlar/amr/reconstruction.hpp"
+#include "ashlar/base/fail.hpp"
+#include "ashlar/device/launch.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+// What the kernels share. They run over the coarse points under each target, and write those points' children.
+template <class T>
+struct Refinement {
+    const WorkBox* targets;
+    Views<const T> patches;
+    Views<T> fine;
+    Index slope_axes;
+};
+
+template <class T, class Value>
+ASHLAR_INLINE void write_children(const View<T>& fine, const Box& target, Index parent, Index ratio, int component,
+                                  const Value& value_of) {
+    for (int k = 0; k < ratio.z; ++k) {
+        for (int j = 0; j < ratio.y; ++j) {
+            for (int i = 0; i < ratio.x; ++i) {
+                const Index point = parent * ratio + Index(i, j, k);
+                if (target.contains(point)) fine(point, component) = value_of(Index(i, j, k));
+            }
+        }
+    }
+}
+
+template <class T, class Ratio>
+struct RefineCells {
+    Refinement<T> on;
+    Ratio ratio;
+
+    ASHLAR_INLINE auto bind(int item, int component) const {
+        const WorkBox target = on.targets[item];
+        return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item], component](int i, int j,
+                                                                                                           int k) {
+            const Reconstruction<T> profile(coarse, {i, j, k}, component, ratio(), on.slope_axes);
+            write_children(fine, box, {i, j, k}, ratio(), component,
+                           [&](Index child) { return profile.at(child, ratio()); });
+        };
+    }
+};
+
+// Linear between the coarse points along nodal axes, and as for cells along the others. Integers are copied.
+template <class T>
+struct RefinePoints {
+    Refinement<T> on;
+    Index ratio;
+    Index nodal;
+
+    ASHLAR_INLINE T value_of(const View<const T>& coarse, Index parent, Index child, int component) const {
+        if constexpr (std::is_integral_v<T>) {
+            return coarse(parent, component);
+        } else {
+            const Index along = child * nodal;
+            const Index last = lesser(along, 1);
+            T first = 0;
+            T change = 0;  // from the first corner, so that a constant comes out exactly
+            for (int n = 0; n < 8; ++n) {
+                const Index corner(n & 1, n >> 1 & 1, n >> 2);
+                if (!all_at_most(corner, last)) continue;
+                const T value =
+                    Reconstruction<T>(coarse, parent + corner, component, ratio, on.slope_axes).at(child, ratio);
+                const Index share = corner * along + (1 - corner) * (ratio - along);
+                if (n == 0) first = value;
+                change += (value - first) * T(share.product()) / T(ratio.product());
+            }
+            return first + change;
+        }
+    }
+
+    ASHLAR_INLINE auto bind(int item, int component) const {
+        const WorkBox target = on.targets[item];
+        return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item], component](int i, int j,
+                                                                                                           int k) {
+            write_children(fine, box, {i, j, k}, ratio, component,
+                           [&](Index child) { return value_of(coarse, {i, j, k}, child, component); });
+        };
+    }
+};
+
+std::vector<Box> patches_under(const std::vector<WorkBox>& targets, Index nodal, Index ratio, Index slope_axes) {
+    std::vector<Box> patches;
+    patches.reserve(targets.size());
+    // A fine point between two nodal coarse points needs the upper one too.
+    for (const WorkBox& target : targets)
+        patches.push_back(Box{target.box.lo, target.box.hi + nodal * (ratio - 1)}.coarsened(ratio).grown(slope_axes));
+    return patches;
+}
+
+std::vector<Transfer> sources_of(const Storage& patches, const Layout& coarse, const FieldBase& fine) {
+    Sources sources;
+    for (int patch = 0; const Slot& slot : patches.slots()) sources.find(coarse, fine.centring(), {slot.box, patch++});
+    if (!sources.uncovered.empty())
+        fail(
+            "field '{}' cannot be interpolated: the coarser level lacks {}; it has more ghosts than the levels are "
+            "nested for",
+            fine.name(), to_string(sources.uncovered.front().box));
+    return std::move(sources.transfers);
+}
+
+std::vector<WorkBox> parents_of(const std::vector<WorkBox>& targets, Index ratio) {
+    std::vector<WorkBox> parents;
+    parents.reserve(targets.size());
+    for (const WorkBox& target : targets) parents.push_back({target.box.coarsened(ratio), int(parents.size())});
+    return parents;
+}
+
+}  // namespace
+
+InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine, bool with_slopes,
+                                     const std::vector<WorkBox>& targets)
+    : ratio_(ratio_between(coarse.geometry(), fine.geometry())),
+      slope_axes_(with_slopes ? lesser(ratio_ - 1, 1 - fine.centring().nodal) : 0),
+      targets_(fine.runtime(), targets),
+      patches_(fine.runtime(), patches_under(targets, fine.centring().nodal, ratio_, slope_axes_),
+               fine.geometry().active()),
+      gather_(coarse, sources_of(patches_, coarse, fine)),
+      walls_(fine.runtime(), coarse.geometry(), fine.centring(), patches_),
+      sweep_(fine.runtime(), parents_of(targets, ratio_)) {}
+
+template <class T>
+void InterpolationPlan::run(const Blend<T>& coarse, double time, Field<T>& fine) const {
+    const Buffer<T> patches(fine.runtime(), patches_, fine.components(), "coarse patch");
+    gather_.run("gather coarse values", coarse, patches.views);
+    walls_.run(fine.spec(), time, patches.views, Boundary::Kind::constant);
+
+    const Refinement<T> on{targets_.data(), patches.views.read_only(), fine.views(fine.ghosts()), slope_axes_};
+    if constexpr (std::is_floating_point_v<T>) {
+        if (fine.centring() == Centring::cell()) {
+            with_ratio(ratio_, [&]<class Ratio>(Ratio ratio) {
+                launch("interpolate", sweep_, fine.components(), RefineCells<T, Ratio>{on, ratio});
+            });
+            return;
+        }
+    }
+    launch("interpolate", sweep_, fine.components(), RefinePoints<T>{on, ratio_, fine.centring().nodal});
+}
+
+#define ASHLAR_INSTANTIATE(T) template void InterpolationPlan::run(const Blend<T>&, double, Field<T>&) const;
+ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+
+}  // namespace ashlar::detail

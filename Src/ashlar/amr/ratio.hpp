@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ashlar/mesh/geometry.hpp"
+
+namespace ashlar {
+
+/// The ratio between the cells of two levels. Throws unless `fine` is a refinement of `coarse`.
+Index ratio_between(const Geometry& coarse, const Geometry& fine);
+
+namespace detail {
+
+// A kernel that loops over a cell's children takes its ratio as one of these types. With the usual ratio known to
+// the compiler the loops unroll, which more than halves their cost; the kernel is written once all the same.
+struct AnyRatio {
+    Index value;
+    ASHLAR_INLINE Index operator()() const { return value; }
+};
+
+struct RatioTwo {
+    ASHLAR_INLINE Index operator()() const { return 2; }
+};
+
+template <class Use>
+void with_ratio(Index ratio, const Use& use) {
+    if (ratio == 2)
+        use(RatioTwo{});
+    else
+        use(AnyRatio{ratio});
+}
+
+}  // namespace detail
+}  // namespace ashlar

@@ -1,0 +1,97 @@
+#include "ashlar/amr/regridder.hpp"
+
+#include <algorithm>
+
+#include "ashlar/mesh/dealing.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+Nesting nesting_for(const Geometry& coarsest, const AmrSettings& settings, Index ghosts) {
+    const Index ratio = coarsest.on_active_axes(settings.ratio);
+    std::vector<Tiling> tilings{Tiling(coarsest, settings.tile)};
+    while (std::ssize(tilings) <= settings.max_level)
+        tilings.emplace_back(tilings.back().geometry().refined(ratio), settings.tile);
+    // The parents of the ghosts, and one more cell for their slopes.
+    return {std::move(tilings), ratio, (ceil_divide(ghosts, ratio) + 1) * coarsest.active()};
+}
+
+Box cells_in(const Geometry& geometry, const Zone& zone) {
+    // A corner typed as 0.3 is meant to lie on the cell boundary that it misses by a rounding error.
+    constexpr double slack = 1e-6;
+    Box cells = geometry.domain();
+    for (int axis = 0; axis < geometry.dimensions(); ++axis) {
+        const auto in_cells = [&](double x) { return (x - geometry.lo()[axis]) * geometry.inverse_spacing()[axis]; };
+        const double last = cells.extent()[axis] - 1;
+        const double lo = std::clamp(std::floor(in_cells(zone.lo[axis]) + slack), 0.0, last);
+        const double hi = std::clamp(std::floor(in_cells(zone.hi[axis]) - slack), lo, last);
+        cells = cells.with(axis, cells.lo[axis] + int(lo), cells.lo[axis] + int(hi));
+    }
+    return cells;
+}
+
+}  // namespace
+
+Regridder::Regridder(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings, Index ghosts)
+    : runtime_(runtime), settings_(settings), nesting_(nesting_for(coarsest, settings, ghosts)) {
+    settings_.ratio = coarsest.on_active_axes(settings.ratio);
+    settings_.fixed[0] = {{coarsest.lo(), coarsest.hi()}};
+    make_fixed_levels();
+}
+
+void Regridder::make_fixed_levels() {
+    Region needed;  // by the fixed levels above
+    for (int level = settings_.max_level; level >= 0; --level) {
+        if (const auto zones = settings_.fixed.find(level); zones != settings_.fixed.end()) {
+            const Tiling& tiling = nesting_.tiling(level);
+            std::vector<Box> tiles;
+            for (const Zone& zone : zones->second)
+                tiles.push_back(tiling.tiles_over(cells_in(tiling.geometry(), zone)));
+            needed = needed | deal_known_tiles(runtime_.ranks(), tiling, tiles);
+            fixed_.emplace(level, deal(level, needed));
+        }
+        if (level > 0) needed = nesting_.support(level, needed);
+    }
+}
+
+Regridder::DealtLevel Regridder::deal(int level, const Region& tiles) const {
+    const Tiling& tiling = nesting_.tiling(level);
+    const Index coarse_cell = level > 0 ? settings_.ratio : 1;
+    Region share = deal_tiles(runtime_.ranks(), tiling, tiles);
+    Layout layout(runtime_, tiling, share, floor_divide(settings_.max_box, coarse_cell) * coarse_cell);
+    return {std::move(share), std::move(layout)};
+}
+
+Tiling Regridder::tiling_of_tags(int level) const {
+    return Tiling(nesting_.tiling(level).geometry(), floor_divide(settings_.tile, settings_.ratio));
+}
+
+Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const std::map<int, Region>& wanted) const {
+    const HostTimer timer(runtime_.device(), "regrid: make boxes");
+    const Communicator& ranks = runtime_.ranks();
+    Result result;
+    Region needed;  // by the level above
+    for (int level = settings_.max_level; level > base; --level) {
+        // The nearest level below that this regrid will not change.
+        const auto& [fixed_level, fixed] = *std::prev(fixed_.lower_bound(level));
+        const int frozen_level = std::max(base, fixed_level);
+
+        if (const auto tagged = wanted.find(level); tagged != wanted.end()) {
+            Region clipped;
+            if (frozen_level > 0) {
+                clipped = nesting_.unsupported(level, tagged->second, frozen_level,
+                                               frozen_level == base ? base_layout : fixed.layout);
+                if (ranks.max(clipped.size()) > 0)
+                    result.clipped_tiles += ranks.sum(deal_tiles(ranks, nesting_.tiling(level), clipped).size());
+            }
+            needed = needed | (tagged->second - clipped);
+        }
+
+        const DealtLevel made = is_fixed(level) ? fixed_.at(level) : deal(level, needed);
+        if (made.layout.cell_count() > 0) result.layouts.insert(result.layouts.begin(), made.layout);
+        needed = level - 1 > frozen_level ? nesting_.support(level, made.share) : Region();
+    }
+    return result;
+}
+
+}  // namespace ashlar::detail

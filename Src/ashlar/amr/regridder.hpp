@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+
+#include "ashlar/amr/amr_settings.hpp"
+#include "ashlar/amr/nesting.hpp"
+
+namespace ashlar::detail {
+
+/// Turns tagged tiles into layouts: nests them, deals them to the ranks and merges them into boxes.
+/// All members are collective.
+class Regridder {
+public:
+    /// The levels will nest widely enough to interpolate `ghosts` layers around each.
+    Regridder(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings, Index ghosts);
+
+    [[nodiscard]] const Layout& coarsest() const { return fixed_.at(0).layout; }
+    [[nodiscard]] bool is_fixed(int level) const { return fixed_.contains(level); }
+    /// The tiles of `level` + 1, in the cells of `level`.
+    [[nodiscard]] Tiling tiling_of_tags(int level) const;
+
+    struct Result {
+        std::vector<Layout> layouts;  ///< from the level above the base to the finest that is not empty
+        std::int64_t clipped_tiles = 0;
+    };
+
+    /// `wanted` holds, by level, the tiles that this rank's tags ask for. Level `base` stays as `base_layout`.
+    [[nodiscard]] Result regrid(int base, const Layout& base_layout, const std::map<int, Region>& wanted) const;
+
+private:
+    struct DealtLevel {
+        Region share;
+        Layout layout;
+    };
+
+    void make_fixed_levels();
+    [[nodiscard]] DealtLevel deal(int level, const Region& tiles) const;
+
+    Runtime runtime_;
+    AmrSettings settings_;
+    Nesting nesting_;
+    std::map<int, DealtLevel> fixed_;  // level 0 among them
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ashlar/amr/tags.hpp"
+#include "ashlar/mesh/for_each.hpp"
+
+namespace ashlar {
+
+namespace detail {
+
+template <class Predicate>
+struct TagWhere {
+    Predicate predicate;
+
+    template <class... Found>
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<int> marks, Found... views) const {
+        marks(i, j, k) |= predicate(i, j, k, views...) ? 1 : 0;
+    }
+};
+
+}  // namespace detail
+
+/// Tags the cells for which a kernel returns true. The other arguments are those of `for_each_cell`.
+template <class... ArgumentsThenPredicate>
+void tag_where(const char* label, Tags& tags, const ArgumentsThenPredicate&... all) {
+    detail::with_kernel_first(
+        [&]<class Predicate>(const Predicate& predicate, const auto&... arguments) {
+            for_each_cell(label, updates(tags.marks()), arguments..., detail::TagWhere<Predicate>{predicate});
+        },
+        all...);
+}
+
+}  // namespace ashlar

@@ -1,0 +1,100 @@
+#include "ashlar/sim/console.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "ashlar/base/units.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string rate_text(std::int64_t cell_updates, double seconds) {
+    return count_text(seconds > 0 ? double(cell_updates) / seconds : 0) + " cells/s";
+}
+
+double fraction_done(const Level& coarsest, const TimeSettings& settings) {
+    const double of_time = (coarsest.time - settings.start) / (settings.stop - settings.start);
+    return std::max(of_time, settings.max_steps > 0 ? double(coarsest.steps) / double(settings.max_steps) : 0);
+}
+
+}  // namespace
+
+Console::Console(const Communicator& ranks, bool quiet)
+    : speaks_(ranks.is_root() && !quiet), on_terminal_(isatty(STDOUT_FILENO) != 0) {}
+
+void Console::end_progress_line() {
+    if (progress_line_open_) std::fputs("\n", stdout);
+    progress_line_open_ = false;
+}
+
+void Console::say(std::string_view line) {
+    if (!speaks_) return;
+    end_progress_line();
+    fmt::print("{}\n", line);
+    std::fflush(stdout);
+}
+
+void Console::show_start(const Hierarchy& hierarchy) {
+    const DeviceFacts& device = hierarchy.runtime().device().facts();
+    say(fmt::format("Ashlar {} on {}, each with {}", version, counted(hierarchy.runtime().ranks().size(), "rank"),
+                    gpu_build ? device.name : counted(device.workers, "CPU thread")));
+    for (const Level& level : hierarchy.levels())
+        say(fmt::format("level {}: {} cells, {:.3g}% of the domain", level.number,
+                        count_text(double(level.layout.cell_count())),
+                        100 * double(level.layout.cell_count()) / double(level.geometry.domain().size())));
+}
+
+void Console::show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, std::int64_t cell_updates,
+                            double seconds) {
+    const Level& coarsest = hierarchy[0];
+    const double fraction = fraction_done(coarsest, settings);
+    const bool another_tenth = std::floor(10 * fraction) > std::floor(10 * shown_fraction_);
+    if (!speaks_ || (!another_tenth && seconds - shown_seconds_ < (on_terminal_ ? 0.1 : 30))) return;
+    shown_seconds_ = seconds;
+    shown_fraction_ = fraction;
+
+    std::string line = fmt::format("step {}  t = {:.5g}  dt = {:.3g}  {}", coarsest.steps, coarsest.time, coarsest.dt(),
+                                   rate_text(cell_updates, seconds));
+    if (fraction > 0)
+        line += fmt::format("  {:.0f}%  {} left", std::floor(100 * fraction),
+                            duration_text(seconds * (1 - fraction) / fraction));
+    if (on_terminal_) {
+        fmt::print("\r{}\033[K", line);
+        std::fflush(stdout);
+        progress_line_open_ = true;
+    } else {
+        say(line);
+    }
+}
+
+void Console::show_end(const Summary& summary) {
+    say(fmt::format("reached t = {:.10g} after {} in {}, at {}; digest {:016x}", summary.time,
+                    counted(summary.steps, "step"), duration_text(summary.seconds),
+                    rate_text(summary.cell_updates, summary.seconds), summary.digest));
+    if (summary.clipped_tiles > 0)
+        say(
+            fmt::format("note: {} went unrefined, over all regrids, for lack of room on the level below; a larger "
+                        "amr.buffer gives more",
+                        counted(summary.clipped_tiles, "tagged tile")));
+}
+
+std::string profile_table(const std::vector<ProfileEntry>& entries, double seconds) {
+    std::size_t width = 5;
+    for (const ProfileEntry& entry : entries) width = std::max(width, entry.label.size());
+    std::string table =
+        fmt::format("{:{}}  {:6}  {:>9}  {:>10}  {:>6}", "label", width, "where", "calls", "seconds", "share");
+    for (const ProfileEntry& entry : entries)
+        table += fmt::format("\n{:{}}  {:6}  {:9}  {:10.4f}  {:5.1f}%", entry.label, width,
+                             entry.on_host ? "host" : "kernel", entry.calls, entry.seconds,
+                             seconds > 0 ? 100 * entry.seconds / seconds : 0);
+    return table;
+}
+
+}  // namespace ashlar::detail

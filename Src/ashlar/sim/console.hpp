@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string_view>
+
+#include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/sim/summary.hpp"
+#include "ashlar/sim/time_settings.hpp"
+
+namespace ashlar::detail {
+
+/// What a run says on standard output, from the root rank only. On a terminal its progress is one line that is
+/// rewritten; elsewhere, as in a batch job's log, it is a plain line now and then.
+class Console {
+public:
+    Console(const Communicator& ranks, bool quiet);
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+    ~Console() { end_progress_line(); }
+
+    void say(std::string_view line);
+    void show_start(const Hierarchy& hierarchy);
+    void show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, std::int64_t cell_updates,
+                       double seconds);
+    void show_end(const Summary& summary);
+
+private:
+    void end_progress_line();
+
+    bool speaks_;
+    bool on_terminal_;
+    bool progress_line_open_ = false;
+    double shown_seconds_ = 0;
+    double shown_fraction_ = 0;
+};
+
+/// The time per label on this rank, with each one's share of `seconds`.
+std::string profile_table(const std::vector<ProfileEntry>& entries, double seconds);
+
+}  // namespace ashlar::detail

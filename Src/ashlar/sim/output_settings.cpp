@@ -1,0 +1,71 @@
+#include "ashlar/sim/output_settings.hpp"
+
+#include <fmt/core.h>
+
+#include "ashlar/base/error.hpp"
+#include "ashlar/base/inputs.hpp"
+
+namespace ashlar {
+namespace {
+
+SliceOptions read_image(Inputs& inputs, const Geometry& geometry, SliceOptions image) {
+    image.component = inputs.get("output.image_field", image.component, "what pictures show, if not the first field");
+    image.axis =
+        inputs.get("output.image_axis", image.axis, "in 3D, the axis normal to the slice: 0, 1 or 2", between(0, 2));
+
+    const auto position = inputs.get_list<double>("output.image_position",
+                                                  image.position ? std::vector{*image.position} : std::vector<double>{},
+                                                  "in 3D, where along that axis, if not in the middle", {1, 1},
+                                                  between(geometry.lo()[image.axis], geometry.hi()[image.axis]));
+    if (!position.empty()) image.position = position.front();
+
+    const auto range = inputs.get_list<double>(
+        "output.image_range",
+        image.lowest && image.highest ? std::vector{*image.lowest, *image.highest} : std::vector<double>{},
+        "ends of the colour bar, if not those of each picture's data", {2, 2});
+    if (range.empty()) return image;
+    if (range[0] >= range[1]) inputs.refuse("output.image_range", "give the lower end first, then a higher one");
+    image.lowest = range[0];
+    image.highest = range[1];
+    return image;
+}
+
+// These keys have a fixed meaning, so they are known, and refused for the right reason.
+void refuse_hdf5(Inputs& inputs) {
+    const std::string_view missing = "this version of Ashlar cannot write or read HDF5";
+    if (inputs.choose("output.format", {"plotfile", "hdf5"}, "format of plots") == "hdf5")
+        inputs.refuse("output.format", fmt::format("{}; use plotfile", missing));
+    if (inputs.get("checkpoint.every", 0, "steps between checkpoints, which this version lacks", at_least(0)) > 0)
+        inputs.refuse("checkpoint.every", fmt::format("{}, which checkpoints need; set it to 0", missing));
+    if (!inputs.get("restart", "", "checkpoint to continue from, which this version lacks").empty())
+        inputs.refuse("restart", fmt::format("{}, which checkpoints need; remove this key", missing));
+}
+
+}  // namespace
+
+OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geometry, const OutputSettings& defaults) {
+    OutputSettings settings;
+    settings.dir = inputs.get("output.dir", defaults.dir, "folder for everything that the run writes");
+    settings.plot_every = inputs.get("output.plot_every", defaults.plot_every,
+                                     "steps between plots, the first and last state included; 0: none", at_least(0));
+    settings.plot_interval = inputs.get("output.plot_interval", defaults.plot_interval,
+                                        "time between plots; steps are shortened to land on it; 0: none", at_least(0));
+    settings.image_every =
+        inputs.get("output.image_every", defaults.image_every,
+                   "steps between PNG pictures, the first and last state included; 0: none", at_least(0));
+    settings.image = read_image(inputs, geometry, defaults.image);
+    settings.profile = inputs.get("output.profile", defaults.profile, "1: show the time per kernel label at the end");
+    settings.quiet = inputs.get("output.quiet", defaults.quiet, "1: print nothing but errors");
+    refuse_hdf5(inputs);
+
+    if (settings.dir.empty() && (settings.plot_every > 0 || settings.plot_interval > 0 || settings.image_every > 0))
+        inputs.refuse("output.dir", "plots and pictures need a folder; name one");
+    try {
+        if (settings.image_every > 0) require_pictures();
+    } catch (const Error& error) {
+        inputs.refuse("output.image_every", error.what());
+    }
+    return settings;
+}
+
+}  // namespace ashlar

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "ashlar/amr/hierarchy.hpp"
+
+namespace ashlar {
+
+/// What a program tells a Simulation about its physics. All ranks call each of these.
+struct Scheme {
+    /// Sets the fields on a level, which are zero until then. It may be called again as the levels are refined.
+    std::function<void(const Level&)> initialise;
+    /// Says which cells need a finer level, with `tag_where`. The fields' ghosts are filled.
+    std::function<void(const Level&, Tags&)> tag;
+    /// The longest stable step of a level, which must be the same on all ranks. `time.cfl` scales it.
+    std::function<double(const Level&)> stable_step;
+
+    /// Writes `field[level]` from `field.old(level)`, a time `level.dt()` earlier, for every field that evolves.
+    std::function<void(const Level&)> advance;
+    /// In place of `advance`, for schemes that solve across levels: the same for all levels at once, which then do
+    /// not subcycle.
+    std::function<void(const std::vector<Level>&)> advance_all;
+
+    /// Optional. The finer levels have caught up with this one, and have corrected and averaged onto it.
+    std::function<void(const Level&)> after_synchronise;
+    /// Optional. All levels have finished a step of level 0.
+    std::function<void()> after_step;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,203 @@
+#include "ashlar/sim/simulation.hpp"
+
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/base/inputs.hpp"
+#include "ashlar/base/units.hpp"
+#include "ashlar/device/floating_point_traps.hpp"
+#include "ashlar/sim/console.hpp"
+#include "ashlar/sim/declared_fields.hpp"
+#include "ashlar/sim/plotter.hpp"
+#include "ashlar/sim/stepper.hpp"
+
+namespace ashlar {
+
+struct Simulation::State {
+    State(const Runtime& runtime, Inputs& given, const Geometry& geometry, const SimulationDefaults& defaults)
+        : inputs(given),
+          hierarchy(runtime, geometry, AmrSettings::from_inputs(given, geometry, defaults.amr)),
+          time(TimeSettings::from_inputs(given, defaults.time)),
+          output(OutputSettings::from_inputs(given, geometry, defaults.output)),
+          trap(given.get("debug.trap_fpe", false,
+                         "1: stop at the first invalid operation, overflow or division by zero")),
+          fields(hierarchy),
+          plotter(output, time.start),
+          console(runtime.ranks(), output.quiet) {}
+
+    void check_scheme(const Scheme& scheme);
+    void check_output() const;
+    void check_memory() const;
+    void open_folder();
+    [[nodiscard]] Scheme with_checks(Scheme scheme) const;
+    [[nodiscard]] double next_landing() const;
+    [[nodiscard]] bool at_end() const { return hierarchy[0].time >= time.stop || hierarchy[0].steps == time.max_steps; }
+    void check_and_plot() const;
+    void finish(double seconds, std::int64_t cell_updates);
+
+    Inputs& inputs;
+    Hierarchy hierarchy;
+    TimeSettings time;
+    OutputSettings output;
+    bool trap;
+    detail::DeclaredFields fields;
+    detail::Plotter plotter;
+    detail::Console console;
+    std::optional<OutputFolder> folder;
+    Summary summary;
+    bool finished = false;
+};
+
+void Simulation::State::check_scheme(const Scheme& scheme) {
+    if (!scheme.stable_step) detail::fail("the simulation has no `stable_step`; set it before starting");
+    if (bool(scheme.advance) == bool(scheme.advance_all))
+        detail::fail("the simulation needs one of `advance` and `advance_all`, set before starting");
+    if (scheme.advance_all && time.subcycle && inputs.is_set("amr.subcycle"))
+        inputs.refuse("amr.subcycle", "this program advances all levels at once, so it cannot subcycle; set it to 0");
+    time.subcycle = time.subcycle && !scheme.advance_all;
+
+    const AmrSettings& amr = hierarchy.settings();
+    if (!scheme.tag && amr.max_level > 0 && !amr.fixed.contains(amr.max_level))
+        inputs.refuse("amr.max_level", fmt::format("this program tags no cells, so level {0} would never exist; give "
+                                                   "amr.fixed.{0}, or lower amr.max_level",
+                                                   amr.max_level));
+}
+
+void Simulation::State::check_output() const {
+    const std::vector<std::string> names = fields.plotted_components();
+    if (!output.image.component.empty() && std::ranges::count(names, output.image.component) == 0)
+        inputs.refuse("output.image_field", fmt::format("no field or component is called '{}'; choose from {}",
+                                                        output.image.component, fmt::join(names, ", ")));
+}
+
+void Simulation::State::check_memory() const {
+    const Runtime& runtime = hierarchy.runtime();
+    const double needed = fields.coarsest_level_bytes();
+    const auto available = double(runtime.ranks().sum(std::int64_t(runtime.device().facts().memory_bytes)));
+    if (needed > available)
+        inputs.refuse("mesh.cells",
+                      fmt::format("the fields of level 0 alone need {} of memory, and the run has {}; use "
+                                  "fewer cells or more nodes",
+                                  detail::bytes_text(needed), detail::bytes_text(available)));
+}
+
+void Simulation::State::open_folder() {
+    if (output.dir.empty()) return;
+    try {
+        folder.emplace(hierarchy.runtime().ranks(), output.dir);
+    } catch (const Error& error) {
+        inputs.refuse("output.dir", error.what());
+    }
+    if (!folder->earlier_output().empty())
+        console.say("the output of an earlier run was moved to " + folder->earlier_output());
+    folder->write_settings(inputs.settings());
+}
+
+Scheme Simulation::State::with_checks(Scheme scheme) const {
+    if (scheme.advance)
+        scheme.advance = [this, advance = scheme.advance](const Level& level) {
+            advance(level);
+            fields.require_written(level);
+        };
+    else
+        scheme.advance_all = [this, advance = scheme.advance_all](const std::vector<Level>& levels) {
+            advance(levels);
+            for (const Level& level : levels) fields.require_written(level);
+        };
+    return scheme;
+}
+
+double Simulation::State::next_landing() const {
+    const double plot = plotter.next_plot_time(hierarchy[0].time);
+    // Three intervals of 0.3 fall short of a stop at 0.9 by a rounding error, which is not worth a step.
+    return plot + 1e-9 * output.plot_interval < time.stop ? plot : time.stop;
+}
+
+void Simulation::State::check_and_plot() const {
+    fields.require_finite();
+    const HostTimer timer(hierarchy.runtime().device(), "write output");
+    if (folder) plotter.write_if_due(*folder, fields.snapshot(), at_end());
+}
+
+void Simulation::State::finish(double seconds, std::int64_t cell_updates) {
+    const std::string profile = detail::profile_table(hierarchy.runtime().device().profile(), seconds);
+    summary.steps = hierarchy[0].steps;
+    summary.time = hierarchy[0].time;
+    summary.seconds = seconds;
+    summary.cell_updates = cell_updates;
+    for (const Level& level : hierarchy.levels()) summary.cells.push_back(level.layout.cell_count());
+    summary.clipped_tiles = hierarchy.clipped_tiles();
+    summary.digest = fields.digest();
+    finished = true;
+
+    console.show_end(summary);
+    if (output.profile) console.say(profile);
+    if (folder) folder->write_summary(summary.to_json());
+    if (folder && output.profile) folder->write_profile(profile + "\n");
+}
+
+Simulation::Simulation(const Runtime& runtime, Inputs& inputs, const SimulationDefaults& defaults)
+    : state_(std::make_unique<State>(runtime, inputs, Geometry::from_inputs(inputs, defaults.mesh), defaults)) {}
+
+Simulation::~Simulation() = default;
+
+template <FieldValue T>
+AmrField<T>& Simulation::declare(FieldSpec spec) {
+    return state_->fields.add<T>(std::move(spec));
+}
+
+const Hierarchy& Simulation::hierarchy() const { return state_->hierarchy; }
+const Summary& Simulation::summary() const { return state_->summary; }
+
+void Simulation::start() {
+    State& state = *state_;
+    if (state.hierarchy.level_count() > 0) return;
+    state.inputs.finish();
+    state.check_scheme(*this);
+    state.check_output();
+    state.check_memory();
+    state.open_folder();
+
+    std::optional<FloatingPointTraps> traps;
+    if (state.trap) traps.emplace();
+    state.hierarchy.build(initialise, tag, state.time.start);
+    state.console.show_start(state.hierarchy);
+    state.check_and_plot();
+}
+
+void Simulation::run() {
+    State& state = *state_;
+    if (state.finished) detail::fail("the simulation has run to its end already");
+    start();
+    std::optional<FloatingPointTraps> traps;
+    if (state.trap) traps.emplace();
+    Device& device = state.hierarchy.runtime().device();
+    if (state.output.profile) device.start_profile();
+
+    const Scheme scheme = state.with_checks(*this);
+    detail::Stepper stepper(state.hierarchy, scheme, state.time);
+    device.wait();
+    const Stopwatch stopwatch;
+    while (!state.at_end()) {
+        stepper.step(state.next_landing());
+        if (after_step) after_step();
+        state.check_and_plot();
+        state.console.show_progress(state.hierarchy, state.time, stepper.cell_updates(), stopwatch.seconds());
+    }
+    device.wait();
+    state.finish(stopwatch.seconds(), stepper.cell_updates());
+}
+
+void Simulation::report(const std::string& name, double value) {
+    State& state = *state_;
+    state.summary.add_figure(name, value);
+    state.console.say(fmt::format("{} = {:.6g}", name, value));
+    if (state.finished && state.folder) state.folder->write_summary(state.summary.to_json());
+}
+
+#define ASHLAR_INSTANTIATE(T) template AmrField<T>& Simulation::declare(FieldSpec);
+ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+
+}  // namespace ashlar

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "ashlar/sim/scheme.hpp"
+#include "ashlar/sim/time_settings.hpp"
+
+namespace ashlar::detail {
+
+/// Takes a hierarchy through steps of level 0, with the subcycling and the regrids inside them.
+class Stepper {
+public:
+    /// `scheme` must outlive it.
+    Stepper(Hierarchy hierarchy, const Scheme& scheme, const TimeSettings& settings);
+
+    /// One stable step, shortened if need be to end at `limit` exactly.
+    void step(double limit);
+
+    [[nodiscard]] std::int64_t cell_updates() const { return cell_updates_; }
+
+private:
+    // A `phase` is a level's count of steps modulo `regrid_every`, had it existed from the start. It follows from
+    // the steps of level 0, so the schedule of regrids has no state of its own.
+    [[nodiscard]] int finer_phase(int phase, int substep) const;
+    void regrid_if_due(int level, int phase, int finest);
+
+    [[nodiscard]] double stable_step() const;
+    void step_level(int level, int phase, double end, int finest);
+    void step_all_levels(double end);
+    void begin_step(int level, double end);
+    void synchronise(int coarse);
+
+    Hierarchy hierarchy_;
+    const Scheme& scheme_;
+    TimeSettings settings_;
+    int substeps_;
+    std::int64_t cell_updates_ = 0;
+};
+
+}  // namespace ashlar::detail

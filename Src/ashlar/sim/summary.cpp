@@ -1,0 +1,46 @@
+#include "ashlar/sim/summary.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include <fmt/ranges.h>
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar {
+namespace {
+
+std::string number(double value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; }
+
+std::vector<std::pair<std::string, std::string>> standard_entries(const Summary& summary) {
+    return {{"steps", std::to_string(summary.steps)},
+            {"time", number(summary.time)},
+            {"seconds", number(summary.seconds)},
+            {"cell_updates", std::to_string(summary.cell_updates)},
+            {"cells", fmt::format("[{}]", fmt::join(summary.cells, ", "))},
+            {"clipped_tiles", std::to_string(summary.clipped_tiles)},
+            {"digest", fmt::format("\"{:016x}\"", summary.digest)}};
+}
+
+}  // namespace
+
+void Summary::add_figure(const std::string& name, double value) {
+    const auto plain = [](unsigned char c) { return c < 128 && (std::isalnum(c) != 0 || c == '_'); };
+    if (name.empty() || !std::ranges::all_of(name, plain))
+        detail::fail("'{}' cannot name a figure; use letters, digits and underscores", name);
+    for (const auto& [taken, text] : standard_entries(*this))
+        if (name == taken) detail::fail("'{}' cannot name a figure: every summary has that entry already", name);
+    figures[name] = value;
+}
+
+std::string Summary::to_json() const {
+    std::vector<std::string> lines;
+    auto entries = standard_entries(*this);
+    for (const auto& [name, value] : figures) entries.emplace_back(name, number(value));
+    lines.reserve(entries.size());
+    for (const auto& [name, text] : entries) lines.push_back(fmt::format("  \"{}\": {}", name, text));
+    return fmt::format("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
+}
+
+}  // namespace ashlar

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace ashlar {
+
+/// What a run came to: the contents of `summary.json`.
+struct Summary {
+    std::int64_t steps = 0;
+    double time = 0;
+    double seconds = 0;  ///< of the time loop
+    std::int64_t cell_updates = 0;
+    std::vector<std::int64_t> cells;  ///< per level
+    std::int64_t clipped_tiles = 0;
+    std::uint64_t digest = 0;  ///< of all fields
+    std::map<std::string, double> figures;
+
+    /// Throws if `name` is taken by a member above, or holds anything but letters, digits and underscores.
+    void add_figure(const std::string& name, double value);
+    /// A figure that is not finite is `null`.
+    [[nodiscard]] std::string to_json() const;
+};
+
+}  // namespace ashlar

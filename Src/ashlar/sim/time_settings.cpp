@@ -1,0 +1,25 @@
+#include "ashlar/sim/time_settings.hpp"
+
+#include <fmt/core.h>
+
+#include "ashlar/base/inputs.hpp"
+
+namespace ashlar {
+
+TimeSettings TimeSettings::from_inputs(Inputs& inputs, const TimeSettings& defaults) {
+    TimeSettings settings;
+    settings.regrid_every = inputs.get("amr.regrid_every", defaults.regrid_every,
+                                       "steps of a level between regrids of the finer ones; 0: never", at_least(0));
+    settings.subcycle = inputs.get("amr.subcycle", defaults.subcycle, "1: finer levels take more and shorter steps");
+    settings.start = inputs.get("time.start", defaults.start, "time of the initial state");
+    settings.stop = inputs.get("time.stop", defaults.stop, "time at which the run ends");
+    settings.max_steps =
+        inputs.get("time.max_steps", defaults.max_steps, "steps after which it ends, if sooner", at_least(0));
+    settings.cfl = inputs.get("time.cfl", defaults.cfl, "fraction of the stable time step that is taken", above(0));
+    if (settings.stop < settings.start)
+        inputs.refuse("time.stop",
+                      fmt::format("{} is before time.start, {}; give a later time", settings.stop, settings.start));
+    return settings;
+}
+
+}  // namespace ashlar

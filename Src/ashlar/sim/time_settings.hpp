@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+namespace ashlar {
+
+class Inputs;
+
+/// How a run moves through time. Each member is the inputs key `time.<member>`, the last two `amr.<member>`.
+struct TimeSettings {
+    static constexpr std::int64_t no_step_limit = -1;
+
+    double start = 0;
+    double stop = 1;
+    std::int64_t max_steps = no_step_limit;
+    double cfl = 0.9;  ///< the fraction of the stable step that is taken
+    bool subcycle = true;
+    int regrid_every = 2;
+
+    static TimeSettings from_inputs(Inputs& inputs, const TimeSettings& defaults);
+};
+
+}  // namespace ashlar

@@ -1,0 +1,118 @@
+// A blob of dye is wound up by a vortex, which then turns round and unwinds it: at t = 2 it should be as it began.
+
+#include <ashlar/ashlar.hpp>
+
+using namespace ashlar;
+
+// The flow has the stream function psi = sin^2(pi x) sin^2(pi y) cos(pi t / 2) / pi, and may drift along z.
+struct Flow {
+    AxisTable::Lookup sin2_x, sin2_y;  // at the nodes
+    Point strength;
+
+    // The velocity through the low face of a cell. As a difference of psi it has no divergence on any level.
+    ASHLAR_INLINE double through(Index cell, int axis) const {
+        if (axis == 0) return -strength.x * sin2_x(cell.x) * (sin2_y(cell.y + 1) - sin2_y(cell.y));
+        if (axis == 1) return strength.y * sin2_y(cell.y) * (sin2_x(cell.x + 1) - sin2_x(cell.x));
+        return strength.z;
+    }
+};
+
+// The flux of a one-step upwind scheme: the velocity, times the dye that it brings to the face in half a step.
+struct UpwindFlux {
+    Flow flow;
+    Point dt_over_dx;
+
+    // The slope of the upwind cell: third order where the dye is smooth, and limited so as to make no new extrema.
+    ASHLAR_INLINE static double slope(double behind, double ahead, double courant) {
+        const double smooth = 0.5 * (ahead + behind) + (1 - 2 * courant) * (1.0 / 6) * (ahead - behind);
+        const double most = greater(0.0, 2 * lesser(behind, ahead));
+        const double least = lesser(0.0, 2 * greater(behind, ahead));
+        return lesser(most, greater(least, smooth));
+    }
+
+    // What the flow along another axis changes in a cell during a step.
+    ASHLAR_INLINE double sideways(View<const double> phi, Index cell, int axis) const {
+        const Index step = Index::unit(axis);
+        const double inflow_below = greater(0.0, flow.through(cell, axis));
+        const double inflow_above = lesser(0.0, flow.through(cell + step, axis));
+        return dt_over_dx[axis] *
+               (inflow_below * (phi(cell - step) - phi(cell)) + inflow_above * (phi(cell) - phi(cell + step)));
+    }
+
+    ASHLAR_INLINE double from(View<const double> phi, Index cell, Index downwind, int axis, double courant) const {
+        const double along = slope(phi(cell) - phi(cell - downwind), phi(cell + downwind) - phi(cell), courant);
+        const double across = sideways(phi, cell, (axis + 1) % 3) + sideways(phi, cell, (axis + 2) % 3);
+        return phi(cell) + 0.5 * ((1 - courant) * along + across);
+    }
+
+    ASHLAR_INLINE double operator()(int i, int j, int k, int axis, View<const double> phi) const {
+        const Index face(i, j, k);
+        const Index step = Index::unit(axis);
+        const double velocity = flow.through(face, axis);
+        const double courant = std::abs(velocity) * dt_over_dx[axis];
+        return greater(0.0, velocity) * from(phi, face - step, step, axis, courant) +
+               lesser(0.0, velocity) * from(phi, face, -step, axis, courant);
+    }
+};
+
+Summary vortex(const Runtime& runtime, Inputs& inputs) {
+    Simulation sim(runtime, inputs,
+                   {.mesh = {.cells = {64, 64, 8}, .hi = {1, 1, 0.125}, .periodic = {true, true, true}},
+                    .amr = {.max_level = 2},
+                    .time = {.stop = 2}});
+    const auto thresholds = inputs.get_list<double>("vortex.thresholds", {1.01, 1.1},
+                                                    "refine where phi is above this, per level; the last repeats", {1});
+    const double drift = inputs.get("vortex.z_velocity", 0.0, "velocity along z");
+    auto& phi = sim.declare({.name = "phi", .ghosts = 2, .boundaries = Boundary::even()});
+
+    sim.initialise = [&](const Level& level) {
+        const Geometry geometry = level.geometry;
+        for_each_cell("blob", writes(phi[level]), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> dye) {
+            const Point p = geometry.position(i, j, k);
+            dye(i, j, k) = 1 + std::exp(-(square(p.x - 0.5) + square(p.y - 0.75)) / 0.01);
+        });
+    };
+
+    sim.tag = [&](const Level& level, Tags& tags) {
+        const double threshold = thresholds[lesser<std::size_t>(level, thresholds.size() - 1)];
+        tag_where("tag dye", tags, reads(phi[level]),
+                  [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> dye) { return dye(i, j, k) > threshold; });
+    };
+
+    // The Courant numbers of the axes must sum to less than 1. The flow comes to rest at t = 1, so allow for how it
+    // may speed up within the step: solve (rate + growth dt) dt = 1.
+    sim.stable_step = [&](const Level& level) {
+        const Point inverse = level.geometry.inverse_spacing();
+        const double peak = 1.3 * greater(inverse.x, inverse.y);  // of |u| + |v|, per cell
+        const double rate = peak * std::abs(std::cos(pi * level.time / 2)) + std::abs(drift) * inverse.z;
+        return 2 / (rate + std::sqrt(square(rate) + 2 * pi * peak));
+    };
+
+    sim.advance = [&](const Level& level) {
+        const auto sin2 = [](double x) { return square(std::sin(pi * x)); };
+        const AxisTable sin2_x(runtime, level.geometry, 0, Centring::node(), 2, sin2);
+        const AxisTable sin2_y(runtime, level.geometry, 1, Centring::node(), 2, sin2);
+        const Point inverse = level.geometry.inverse_spacing();
+        const double dt = level.dt();
+        const double swirl = std::cos(pi * (level.old_time + dt / 2) / 2) / pi;
+        const Flow flow{sin2_x.lookup(), sin2_y.lookup(), {swirl * inverse.y, swirl * inverse.x, drift}};
+        apply_fluxes("advect", phi, level, reads(phi.old(level), Reach{2}),
+                     UpwindFlux{flow, {dt * inverse.x, dt * inverse.y, dt * inverse.z}});
+    };
+
+    sim.start();
+    Field<double> initial(phi[0].layout(), {.name = "initial"});
+    copy(phi[0], initial);
+    sim.run();
+
+    const double error =
+        reduce_sum("error", reads(phi[0]), reads(initial),
+                   [] ASHLAR_KERNEL(int i, int j, int k, View<const double> now, View<const double> then) {
+                       return std::abs(now(i, j, k) - then(i, j, k));
+                   });
+    sim.report("l1_error", error / double(initial.layout().cell_count()));
+    sim.report("drift", std::abs(sum(phi[0]) / sum(initial) - 1));
+    return sim.summary();
+}
+
+int main(int argc, char** argv) { return ashlar::run(argc, argv, vortex); }
