@@ -51,8 +51,10 @@ std::vector<Tick> horizontal_ticks(const Scale& scale, int length) {
 int row_at(const Box& area, double fraction) { return area.hi.y - int(std::lround(fraction * (area.extent().y - 1))); }
 
 void draw_frame(Canvas& canvas, const Box& area) {
-    canvas.fill(area.grown({1, 1, 0}), palette::frame);
-    canvas.fill(area, palette::background);
+    const Box outer = area.grown({1, 1, 0});
+    for (const int axis : {0, 1})
+        for (const int side : {outer.lo[axis], outer.hi[axis]})
+            canvas.fill(outer.with(axis, side, side), palette::frame);
 }
 
 void draw_centred(Canvas& canvas, int x, int y, std::string_view text) {
@@ -187,6 +189,7 @@ public:
         title_font.draw(canvas, plot_.lo.x, title_row, slice_.name);
         label_font.draw(canvas, caption_left_, title_row + 3, caption_);
         draw_plot(canvas);
+        draw_frame(canvas, plot_);
         draw_ticks_below(canvas, plot_, below_);
         draw_centred(canvas, plot_.lo.x + slice_.width / 2, axis_name_row, axis_name(slice_.axes[0]));
         draw_legend(canvas, plot_.lo.x, axis_name_row + line_height, per_line, legend_);
@@ -195,7 +198,6 @@ public:
 
 private:
     void draw_plot(Canvas& canvas) const {
-        draw_frame(canvas, plot_);
         if (is_line(slice_)) {
             draw_curve(canvas, plot_, slice_, values_);
             draw_ticks_left(canvas, plot_.grown({0, -curve_inset, 0}), left_);
