@@ -1,0 +1,212 @@
+#include "ashlar/io/picture.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <png.h>
+
+#include "ashlar/io/palette.hpp"
+#include "io/disk.hpp"
+#include "io/sample_mesh.hpp"
+
+namespace ashlar::test {
+namespace {
+
+using detail::Colour;
+namespace palette = detail::palette;
+
+/// The part of a picture that is within its first frame. Rows count upwards.
+class Plot {
+public:
+    explicit Plot(const std::string& bytes) {
+        png_image image{};
+        image.version = PNG_IMAGE_VERSION;
+        if (png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()) == 0) throw Error("not a PNG");
+        image.format = PNG_FORMAT_RGB;
+        stride_ = int(image.width);
+        pixels_.resize(std::size_t(image.width) * image.height);
+        if (png_image_finish_read(&image, nullptr, pixels_.data(), 0, nullptr) == 0) throw Error("a broken PNG");
+
+        corner_ = int(std::search_n(pixels_.begin(), pixels_.end(), 32, palette::frame) - pixels_.begin());
+        while (pixels_.at(corner_ + width_ + 2) == palette::frame) ++width_;
+        while (pixels_.at(corner_ + (height_ + 2) * stride_) == palette::frame) ++height_;
+    }
+
+    [[nodiscard]] int width() const { return width_; }
+    [[nodiscard]] int height() const { return height_; }
+    [[nodiscard]] Colour at(int column, int row) const {
+        return pixels_.at(corner_ + (height_ - row) * stride_ + 1 + column);
+    }
+
+private:
+    std::vector<Colour> pixels_;
+    int stride_ = 0;
+    int corner_ = 0;
+    int width_ = 0;
+    int height_ = 0;
+};
+
+std::string picture_of(const Snapshot& snapshot, const SliceOptions& options = {.pixels = 256}) {
+    const std::string folder = scratch_folder();
+    write_picture(folder + "/slice.png", snapshot, options);
+    EXPECT_THAT(names_in(folder), testing::ElementsAre("slice.png"));
+    return contents(folder + "/slice.png");
+}
+
+template <class Rule>
+Plot plot_of(const DomainSpec& domain, const Rule& value, const SliceOptions& options = {.pixels = 256}) {
+    Field<double> field(Layout(runtime(), Geometry(domain)), {.name = "u"});
+    set_from_position(field, [&](Point at, int) { return value(at); });
+    return Plot(picture_of({.levels = {{{&field}}}}, options));
+}
+
+// Cells of level 0 have unit width, and positions start at 0 whatever the indices.
+Geometry sample_geometry(int dimensions) {
+    DomainSpec spec{.cells = {16, 12, 8}, .hi = {16, 12, 8}, .first_index = {-5, 3, -9}};
+    spec.cells.resize(dimensions);
+    spec.hi.resize(dimensions);
+    spec.first_index.resize(dimensions);
+    return Geometry(spec);
+}
+
+struct FinestCell {
+    int level;
+    Point centre;
+};
+
+FinestCell finest_cell(const Snapshot& snapshot, Point at) {
+    for (int level = int(snapshot.levels.size()) - 1;; --level) {
+        const Layout& layout = std::get<const Field<double>*>(snapshot.levels.at(level).fields[0])->layout();
+        const Geometry& geometry = layout.geometry();
+        const Point width = geometry.spacing();
+        const Index cell = geometry.domain().lo + Index(int(at.x / width.x), int(at.y / width.y), int(at.z / width.z));
+        if (std::ranges::any_of(layout.boxes(), [&](const Box& box) { return box.contains(cell); }))
+            return {level, geometry.position(cell.x, cell.y, cell.z)};
+    }
+}
+
+// Compares every pixel with the cell found there by search. `place` gives the position of a column and row.
+template <class Place>
+void expect_ramp(const Snapshot& snapshot, const Plot& plot, double offset, double highest, const Place& place) {
+    int wrong = 0;
+    int outlined = 0;
+    for_each_point(detail::rectangle(1, 1, plot.width() - 2, plot.height() - 2), [&](Index pixel) {
+        const auto cell = [&](int right, int up) {
+            return finest_cell(snapshot, place(pixel.x + right + 0.5, pixel.y + up + 0.5));
+        };
+        const FinestCell here = cell(0, 0);
+        const auto [coarsest, finest] =
+            std::minmax({cell(-1, 0).level, cell(1, 0).level, cell(0, -1).level, cell(0, 1).level});
+        if (coarsest < here.level) {
+            ++outlined;
+            wrong += plot.at(pixel.x, pixel.y) != palette::of_level(here.level);
+        } else if (finest == here.level) {
+            wrong += plot.at(pixel.x, pixel.y) != palette::of_fraction((ramp(here.centre) + offset) / highest);
+        }
+    });
+    EXPECT_EQ(wrong, 0);
+    EXPECT_GT(outlined, 0);
+}
+
+TEST(Picture, ShowsTheFinestValuesAndOutlinesRegions) {
+    const SampleMesh mesh(runtime(), sample_geometry(2), {{2, 1, 1}, 4});
+    const Plot plot(picture_of(mesh.snapshot(), {.lowest = 0, .highest = 256, .pixels = 256}));
+    EXPECT_EQ(plot.width(), 256);
+    EXPECT_EQ(plot.height(), 192);
+    expect_ramp(mesh.snapshot(), plot, 0, 256, [](double x, double y) { return Point{x / 16, y / 16, 0.5}; });
+}
+
+TEST(Picture, SlicesAlongEachAxis) {
+    const SampleMesh mesh(runtime(), sample_geometry(3));
+    const Snapshot snapshot = mesh.snapshot();
+    const auto slice = [&](int axis, std::optional<double> position, int pixels) {
+        return Plot(picture_of(snapshot, {"corner", axis, position, 0, 1024, pixels}));
+    };
+    expect_ramp(snapshot, slice(0, 4.3, 96), 1, 1024, [](double y, double z) { return Point{4.3, y / 8, z / 8}; });
+    expect_ramp(snapshot, slice(1, 7.1, 128), 1, 1024, [](double x, double z) { return Point{x / 8, 7.1, z / 8}; });
+    expect_ramp(snapshot, slice(2, {}, 128), 1, 1024, [](double x, double y) { return Point{x / 8, y / 8, 4}; });
+    EXPECT_EQ(slice(2, 8, 128).at(0, 0), palette::of_fraction((ramp({0.5, 0.5, 7.5}) + 1) / 1024));
+}
+
+TEST(Picture, HasTheSameBytesForAnyBoxesAndOwners) {
+    for (const int dimensions : {1, 2, 3}) {
+        const auto bytes = [&](int max_box) {
+            return picture_of(SampleMesh(runtime(), sample_geometry(dimensions), {2, 2}, max_box).snapshot(),
+                              {.component = "flux_1", .pixels = 100});
+        };
+        EXPECT_TRUE(bytes(1024) == bytes(3)) << dimensions << "D";
+    }
+}
+
+TEST(Picture, SpansTheValuesUnlessToldOtherwise) {
+    const auto ends = [](std::optional<double> lowest, std::optional<double> highest) {
+        const Plot plot = plot_of({.cells = {2, 2}}, [](Point at) { return at.x < 0.5 ? -3 : -1; },
+                                  {.lowest = lowest, .highest = highest, .pixels = 64});
+        return std::pair(plot.at(0, 0), plot.at(63, 0));
+    };
+    const auto colours = [](double left, double right) {
+        return std::pair(palette::of_fraction(left), palette::of_fraction(right));
+    };
+    EXPECT_EQ(ends({}, {}), colours(0, 1));
+    EXPECT_EQ(ends(-5, {}), colours(0.5, 1));
+    EXPECT_EQ(ends({}, 1), colours(0, 0.5));
+    EXPECT_EQ(ends(-2, 0), colours(0, 0.5));
+    EXPECT_EQ(ends(7, {}), colours(0, 0));
+    EXPECT_EQ(ends({}, -7), colours(1, 1));
+}
+
+TEST(Picture, HandlesConstantAndNonFiniteValues) {
+    const DomainSpec square{.cells = {4, 4}};
+    EXPECT_EQ(plot_of(square, [](Point) { return 0; }).at(9, 9), palette::of_fraction(0.5));
+    EXPECT_EQ(plot_of(square, [](Point) { return NAN; }).at(9, 9), palette::not_finite);
+    const Plot plot = plot_of(square, [](Point at) { return at.x < 0.25 ? NAN : at.x > 0.75 ? INFINITY : at.y; });
+    EXPECT_EQ(plot.at(0, 0), palette::not_finite);
+    EXPECT_EQ(plot.at(255, 0), palette::not_finite);
+    EXPECT_EQ(plot.at(128, 255), palette::of_fraction(1));
+}
+
+TEST(Picture, KeepsTheAspectRatioWithinReason) {
+    const Plot tall = plot_of({.cells = {8, 8}, .hi = {1, 4}}, ramp);
+    EXPECT_EQ(std::pair(tall.width(), tall.height()), std::pair(64, 256));
+    const Plot thread = plot_of({.cells = {8, 8}, .hi = {1e6, 1}}, ramp, {.pixels = 512});
+    EXPECT_EQ(std::pair(thread.width(), thread.height()), std::pair(512, 64));
+}
+
+TEST(Picture, DrawsALineInTheColoursOfItsLevels) {
+    const Plot plot(picture_of(SampleMesh(runtime(), sample_geometry(1)).snapshot()));
+    const auto height_of = [&](int level, int column) {
+        for (int row = 0; row < plot.height(); ++row)
+            if (plot.at(column, row) == palette::of_level(level)) return double(row) / plot.height();
+        return -1.0;
+    };
+    // The curve climbs evenly, with a little room above and below.
+    EXPECT_NEAR(height_of(0, 8), 0.08, 0.02);
+    EXPECT_NEAR(height_of(2, 126), 0.49, 0.02);
+    EXPECT_NEAR(height_of(1, 164), 0.63, 0.02);
+    EXPECT_NEAR(height_of(0, 248), 0.92, 0.02);
+    EXPECT_EQ(height_of(0, 126), -1);
+}
+
+TEST(Picture, RefusesBadOptionsAndPaths) {
+    const SampleMesh mesh(runtime(), sample_geometry(3));
+    const std::string folder = scratch_folder();
+    const auto refused = [&](const SliceOptions& options, const std::string& name = "slice.png") {
+        return refusal([&] { write_picture(folder + "/" + name, mesh.snapshot(), options); });
+    };
+    EXPECT_THAT(refused({.component = "rho"}), mentions("'rho'", "phi, flux_0, flux_1, corner, level"));
+    EXPECT_THAT(refused({.axis = 3}), mentions("axis 3"));
+    EXPECT_THAT(refused({.position = 8.5}), mentions("z = 8.5", "0 to 8"));
+    EXPECT_THAT(refused({.position = NAN}), mentions("misses the domain"));
+    EXPECT_THAT(refused({.lowest = 1, .highest = 1}), mentions("colour range"));
+    EXPECT_THAT(refused({.highest = INFINITY}), mentions("finite"));
+    EXPECT_THAT(refused({.pixels = 0}), mentions("0 pixels"));
+
+    put_file(folder + "/mine", "mine");
+    EXPECT_THAT(refused({}, "mine"), mentions("already exists"));
+    EXPECT_THAT(refused({.pixels = 64}, "mine/slice.png"), mentions("mine/slice.png", "Not a directory"));
+    EXPECT_THAT(names_in(folder), testing::ElementsAre("mine"));
+    EXPECT_EQ(contents(folder + "/mine"), "mine");
+}
+
+}  // namespace
+}  // namespace ashlar::test
