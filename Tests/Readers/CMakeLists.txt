@@ -1,0 +1,8 @@
+add_executable(write_sample write_sample.cpp)
+target_include_directories(write_sample PRIVATE ..)
+target_link_libraries(write_sample PRIVATE ashlar::mesh)
+ashlar_enable_warnings(write_sample)
+
+foreach(reader yt vtk)
+  ashlar_add_test(readers.${reader} ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${reader}_test.py)
+endforeach()

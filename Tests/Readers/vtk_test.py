@@ -1,0 +1,63 @@
+"""VTK's reader, which is ParaView's, reads from a plotfile exactly what was written."""
+
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+try:
+    from vtkmodules.vtkIOAMR import vtkAMReXGridReader
+except ImportError:
+    print("skipped: VTK is not installed")
+    sys.exit(77)
+
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+import programs
+from sample import write_samples
+
+
+def read(path):
+    reader = vtkAMReXGridReader()
+    reader.SetFileName(str(path))
+    reader.SetMaxLevel(99)
+    reader.UpdateInformation()
+    reader.GetCellDataArraySelection().EnableAllArrays()
+    reader.Update()
+    return reader.GetOutput()
+
+
+def cell_centres(grid, dimensions):
+    counts = np.array(grid.GetDimensions()[:dimensions]) - 1
+    indices = np.column_stack(np.unravel_index(np.arange(counts.prod()), counts, order="F"))
+    return grid.GetOrigin()[:dimensions] + (indices + 0.5) * grid.GetSpacing()[:dimensions]
+
+
+class VtkTest(unittest.TestCase):
+    def check(self, sample, mesh):
+        self.assertEqual(mesh.GetNumberOfLevels(), len(sample.ratios) + 1)
+        visible_volume = 0
+        for level in range(mesh.GetNumberOfLevels()):
+            for box in range(mesh.GetNumberOfDataSets(level)):
+                grid = mesh.GetDataSet(level, box)
+                positions = cell_centres(grid, sample.dimensions)
+                for name, expected in sample.values(level, positions).items():
+                    found = vtk_to_numpy(grid.GetCellData().GetArray(name))
+                    assert_allclose(found, expected, rtol=sample.tolerance, err_msg=name)
+                visible = [bool(grid.IsCellVisible(cell)) for cell in range(len(positions))]
+                assert_array_equal(visible, sample.finest_level(positions) == level)
+                visible_volume += sum(visible) * np.prod(grid.GetSpacing()[:sample.dimensions])
+        assert_allclose(visible_volume, sample.volume(), rtol=sample.tolerance)
+
+    def test_values_positions_and_covered_cells(self):
+        with tempfile.TemporaryDirectory() as folder:
+            for sample, path in write_samples(Path(folder), max(programs.rank_counts(1, 3))).items():
+                if sample.dimensions > 1:  # the reader cannot do 1D
+                    with self.subTest(sample.name):
+                        self.check(sample, read(path))
+
+
+if __name__ == "__main__":
+    unittest.main()

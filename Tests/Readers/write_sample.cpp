@@ -1,0 +1,31 @@
+// Usage: write_sample PATH SETTINGS [PATH SETTINGS ...]
+// Writes a plotfile of the sample mesh for each pair. SETTINGS is the text of an inputs file.
+
+#include <iostream>
+
+#include "ashlar/base/inputs.hpp"
+#include "ashlar/io/plotfile.hpp"
+#include "io/sample_mesh.hpp"
+
+namespace {
+
+void write_sample(const ashlar::Runtime& runtime, const std::string& path, ashlar::Inputs inputs) {
+    const auto geometry = ashlar::Geometry::from_inputs(inputs);
+    const int max_box = inputs.get("max_box", 1024, "largest box edge");
+    const std::vector<int> listed = inputs.get_list<int>("ratios", {}, "three for each finer level", {0, 6});
+    inputs.finish();
+
+    std::vector<ashlar::Index> ratios;
+    for (std::size_t x = 0; x + 2 < listed.size(); x += 3) ratios.emplace_back(listed[x], listed[x + 1], listed[x + 2]);
+    ashlar::write_plotfile(path, ashlar::test::SampleMesh(runtime, geometry, ratios, max_box).snapshot());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+    const ashlar::Runtime runtime;
+    for (int word = 1; word + 1 < argc; word += 2) write_sample(runtime, argv[word], ashlar::Inputs(argv[word + 1]));
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}
