@@ -108,7 +108,8 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, K
     const Box inside = spec.centring.points(geometry_.domain());
     for (int axis = 0; axis < 3; ++axis) {
         const Sweep& sweep = by_axis_[axis];
-        if (sweep.size() == 0) continue;
+        // A rank with no ghosts beyond these walls goes on, so that all ranks refuse a function of the wrong type.
+        if (axis >= geometry_.dimensions() || geometry_.periodic()[axis] != 0) continue;
         std::vector<Rule> rules;
         for (int component = 0; component < spec.components; ++component) {
             for (const Side side : {Side::low(axis), Side::high(axis)}) {
@@ -119,6 +120,7 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, K
                     boundary.function->apply({sweep, spec, geometry_, side, component, time}, values);
             }
         }
+        if (sweep.size() == 0) continue;
         const DeviceArray<Rule> device_rules(sweep.runtime(), rules);
         launch("fill ghosts beyond walls", sweep, spec.components,
                FillBeyondWalls<T>{values, device_rules.data(), axis, inside.lo[axis], inside.hi[axis],
