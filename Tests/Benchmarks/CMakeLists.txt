@@ -1,0 +1,12 @@
+# The vortex case is the tutorial itself, with its main function set aside.
+add_library(ashlar_bench_vortex OBJECT ${PROJECT_SOURCE_DIR}/Tutorials/Vortex/vortex.cpp)
+target_compile_definitions(ashlar_bench_vortex PRIVATE main=vortex_main)
+target_link_libraries(ashlar_bench_vortex PRIVATE ashlar::ashlar)
+ashlar_enable_kernels(ashlar_bench_vortex)
+
+add_executable(ashlar-bench main.cpp mesh_cases.cpp vortex_case.cpp)
+target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar_bench_vortex fmt::fmt)
+ashlar_enable_kernels(ashlar-bench mesh_cases.cpp)
+ashlar_enable_warnings(ashlar-bench)
+
+ashlar_add_test(bench_checks ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py)

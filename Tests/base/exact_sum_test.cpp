@@ -9,9 +9,15 @@
 namespace ashlar::test {
 namespace {
 
+void add_batch(ExactSum& sum, std::span<double> terms) {
+    ExactSum::Window window = sum.window();
+    for (const double term : terms) window.take(term);
+    sum.add_batch(terms, window);
+}
+
 TEST(ExactSum, IsZeroWithNoTerms) {
     ExactSum sum;
-    sum.consume({});
+    add_batch(sum, {});
     EXPECT_EQ(sum.value(), 0);
 }
 
@@ -23,13 +29,13 @@ TEST(ExactSum, RoundsOnceWhenAddingOneByOne) {
     }
 }
 
-TEST(ExactSum, RoundsOnceWhenConsumingBatches) {
+TEST(ExactSum, RoundsOnceWhenAddingBatches) {
     for (const HardSum& hard : hard_sums()) {
         for (const std::size_t batch : {1, 7, ExactSum::batch_limit}) {
             std::vector<double> terms = hard.terms;
             ExactSum sum;
             for (std::size_t at = 0; at < terms.size(); at += batch)
-                sum.consume({&terms[at], std::min(batch, terms.size() - at)});
+                add_batch(sum, {&terms[at], std::min(batch, terms.size() - at)});
             EXPECT_PRED2(same_number, sum.value(), hard.answer) << hard.name << " in batches of " << batch;
         }
     }
@@ -46,13 +52,30 @@ TEST(ExactSum, RoundsOnceWhenMergingParts) {
     }
 }
 
+TEST(ExactSum, FollowsBatchesThatGrowAndShrink) {
+    Dice dice(2);
+    ExactSum batched;
+    ExactSum single;
+    int exponent = 0;
+    for (int batch = 0; batch < 2000; ++batch) {
+        exponent = std::clamp(exponent + dice.roll(-12, 12), -1040, 960);
+        std::vector<double> terms(dice.roll(1, 40));
+        for (double& term : terms) {
+            term = std::ldexp(dice.bits() + 0x1p-20 * dice.bits(), exponent) * (dice.one_in(2) ? 1 : -1);
+            single.add(term);
+        }
+        add_batch(batched, terms);
+    }
+    EXPECT_TRUE(std::ranges::equal(batched.words(), single.words()));
+}
+
 TEST(ExactSum, TakesAFullBatchOfTheLargestMantissaAtEveryExponent) {
     for (int exponent = -1022; exponent <= 1023; ++exponent) {
         for (const double mantissa : {2 - 0x1p-52, -2 + 0x1p-52}) {
             const double term = std::ldexp(mantissa, exponent);
             std::vector<double> terms(ExactSum::batch_limit, term);
             ExactSum sum;
-            sum.consume(terms);
+            add_batch(sum, terms);
             EXPECT_EQ(sum.value(), term * ExactSum::batch_limit) << "exponent " << exponent;
         }
     }

@@ -30,28 +30,29 @@ struct UpwindFlux {
         return lesser(most, greater(least, smooth));
     }
 
-    // What the flow along another axis changes in a cell during a step.
-    ASHLAR_INLINE double sideways(View<const double> phi, Index cell, int axis) const {
-        const Index step = Index::unit(axis);
-        const double inflow_below = greater(0.0, flow.through(cell, axis));
-        const double inflow_above = lesser(0.0, flow.through(cell + step, axis));
-        return dt_over_dx[axis] *
-               (inflow_below * (phi(cell - step) - phi(cell)) + inflow_above * (phi(cell) - phi(cell + step)));
-    }
-
-    ASHLAR_INLINE double from(View<const double> phi, Index cell, Index downwind, int axis, double courant) const {
-        const double along = slope(phi(cell) - phi(cell - downwind), phi(cell + downwind) - phi(cell), courant);
-        const double across = sideways(phi, cell, (axis + 1) % 3) + sideways(phi, cell, (axis + 2) % 3);
-        return phi(cell) + 0.5 * ((1 - courant) * along + across);
-    }
-
     ASHLAR_INLINE double operator()(int i, int j, int k, int axis, View<const double> phi) const {
-        const Index face(i, j, k);
+        const Index above(i, j, k);
         const Index step = Index::unit(axis);
-        const double velocity = flow.through(face, axis);
+        const Index below = above - step;
+        const double velocity = flow.through(above, axis);
+        // Reads both candidates and then chooses, which a CPU can do for eight faces at once.
+        const auto upwind = [&](Index if_rising, Index if_falling) {
+            return choose(velocity > 0, phi(below + if_rising), phi(above + if_falling));
+        };
+        const double centre = upwind(0, 0);
+
+        // What the flow along another axis brings to the upwind cell during the step.
+        const auto sideways = [&](int other) {
+            const Index side = Index::unit(other);
+            const double across = 0.5 * (flow.through(below, other) + flow.through(above + side, other));
+            const double arriving = choose(across > 0, upwind(-side, -side), upwind(side, side));
+            return std::abs(across) * dt_over_dx[other] * (arriving - centre);
+        };
+
         const double courant = std::abs(velocity) * dt_over_dx[axis];
-        return greater(0.0, velocity) * from(phi, face - step, step, axis, courant) +
-               lesser(0.0, velocity) * from(phi, face, -step, axis, courant);
+        const double along = slope(centre - upwind(-step, step), upwind(step, -step) - centre, courant);
+        return velocity *
+               (centre + 0.5 * ((1 - courant) * along + sideways((axis + 1) % 3) + sideways((axis + 2) % 3)));
     }
 };
 

@@ -17,6 +17,9 @@ struct Seam {
 /// The faces between a level and the one below it. Seams are numbered: those with both boxes on this rank, then those
 /// with only the coarse box here, then those with only the fine box here. Each has a slot in `storage`.
 struct FluxPlan {
+    /// The most faces, coarse or fine, under a tile of `coarse_side` or `fine_side`.
+    static constexpr int faces_per_tile = 256;
+
     /// Built once per pair of layouts. Collective.
     static const FluxPlan& between(const Layout& coarse, const Layout& fine);
 
@@ -25,7 +28,7 @@ struct FluxPlan {
     DeviceArray<Seam> seams;
     Sweep coarse_side;
     Sweep fine_side;
-    /// `coarse_side` again, split so that no cell occurs twice in one sweep.
+    /// The points of `coarse_side`, split so that no cell occurs twice in one sweep.
     std::vector<Sweep> by_direction;
 
     std::vector<Routes::Peer> from;

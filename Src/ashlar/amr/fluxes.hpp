@@ -29,7 +29,30 @@ template <class Flux, class... T>
 inline constexpr int flux_components = int(
     std::tuple_size_v<decltype(as_components(std::declval<const Flux&>()(0, 0, 0, 0, std::declval<View<T>>()...)))>);
 
-/// Adds the fluxes of one level to its side of a register.
+/// One stage of a tile. Both kernels below call it, so that a flux is compiled once per axis.
+template <int N, int Axis, class Flux, class... Found>
+ASHLAR_SHARED_LOOP void compute_fluxes(const Box faces, const View<double> fluxes, const Flux flux,
+                                       const Found... views) {
+    Tile{faces}.for_each(faces, [&](int i, int j, int k) {
+        const auto values = as_components(flux(i, j, k, Axis, views...));
+        for (int n = 0; n < N; ++n) fluxes(i, j, k, n) = values[n];
+    });
+}
+
+/// A flux kernel that takes a box of faces along an axis known only at run time.
+template <int N, class Flux>
+struct FluxesOfBox {
+    Flux flux;
+
+    template <class... Found>
+    ASHLAR_INLINE void operator()(int axis, const Box& faces, const View<double>& fluxes, Found... views) const {
+        if (axis == 0) compute_fluxes<N, 0>(faces, fluxes, flux, views...);
+        if (axis == 1) compute_fluxes<N, 1>(faces, fluxes, flux, views...);
+        if (axis == 2) compute_fluxes<N, 2>(faces, fluxes, flux, views...);
+    }
+};
+
+/// Adds the fluxes of one level to its side of a register. A tile is a part of a seam.
 template <int N, class Bound>
 struct RecordFluxes {
     Bound bound;
@@ -39,24 +62,27 @@ struct RecordFluxes {
     Index ratio;  ///< 1 on the coarse side
     double duration;
 
-    ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
-        const Seam found = seams[item];
-        return [this, seam = found, total = totals[item],
-                flux = bound.at({is_fine ? found.fine_box : found.coarse_box})](int i, int j, int k) {
-            const Index face = Index(i, j, k) + (seam.above ? 0 : Index::unit(seam.axis)) + (is_fine ? seam.shift : 0);
-            const Index parts = ratio.with(seam.axis, 1);
-            std::array<double, N> sum{};
-            for (int z = 0; z < parts.z; ++z) {
-                for (int y = 0; y < parts.y; ++y) {
-                    for (int x = 0; x < parts.x; ++x) {
-                        const Index at = face * ratio + Index(x, y, z);
-                        const auto part = as_components(flux(at.x, at.y, at.z, seam.axis));
-                        for (int n = 0; n < N; ++n) sum[n] += part[n];
-                    }
-                }
+    ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* scratch) const {
+        const Seam seam = seams[item];
+        const Index to_face = (seam.above ? 0 : Index::unit(seam.axis)) + (is_fine ? seam.shift : 0);
+        const Index parts = ratio.with(seam.axis, 1);
+        const Box faces{(tile.box.lo + to_face) * ratio, (tile.box.hi + to_face) * ratio + parts - 1};
+        const View<double> fluxes =
+            view_of(reinterpret_cast<double*>(scratch), Slot::of(faces, 1, faces.extent().x), N, totals.rights);
+        bound.at({is_fine ? seam.fine_box : seam.coarse_box})(seam.axis, faces, fluxes);
+
+        const View<double> total = totals[item];
+        const double weight = duration / (parts.x * parts.y * parts.z);
+        tile.for_each(tile.box, [&](int i, int j, int k) {
+            const Index first = (Index(i, j, k) + to_face) * ratio;
+            for (int n = 0; n < N; ++n) {
+                double sum = 0;
+                for (int z = 0; z < parts.z; ++z)
+                    for (int y = 0; y < parts.y; ++y)
+                        for (int x = 0; x < parts.x; ++x) sum += fluxes(first + Index(x, y, z), n);
+                total(i, j, k, n) += weight * sum;
             }
-            for (int n = 0; n < N; ++n) total(i, j, k, n) += duration / (parts.x * parts.y * parts.z) * sum[n];
-        };
+        });
     }
 };
 
@@ -75,10 +101,7 @@ struct ApplyFluxes {
             });
             return;
         }
-        tile.for_each(Centring::face(Axis).points(tile.box), [&](int i, int j, int k) {
-            const auto values = as_components(flux(i, j, k, Axis, views...));
-            for (int n = 0; n < N; ++n) fluxes(i, j, k, n) = values[n];
-        });
+        compute_fluxes<N, Axis>(Centring::face(Axis).points(tile.box), fluxes, flux, views...);
     }
 
     template <class... Found>
@@ -108,16 +131,18 @@ void record_fluxes(const char* label, AmrField<T>& field, int level, double dura
             constexpr int components = detail::flux_components<Flux, Read...>;
             detail::require_conserved(label, field[level], components);
             detail::KernelRequest request(label, over(field[level].layout()), arguments...);
-            auto bound = detail::bind_kernel(request, flux, arguments...);
+            auto bound = detail::bind_kernel(request, detail::FluxesOfBox<components, Flux>{flux}, arguments...);
             for (const int coarse : {level - 1, level}) {
                 if (coarse < 0 || coarse + 1 == field.hierarchy().level_count()) continue;
                 detail::FluxRegister& fluxes = field.flux_register(coarse);
                 const detail::FluxPlan& plan = fluxes.plan();
                 const bool is_fine = coarse != level;
-                detail::launch(label, is_fine ? plan.fine_side : plan.coarse_side, 1,
-                               detail::RecordFluxes<components, decltype(bound)>{
-                                   bound, plan.seams.data(), is_fine ? fluxes.fine_totals() : fluxes.coarse_totals(),
-                                   is_fine, is_fine ? plan.ratio : 1, duration});
+                detail::launch_tiles(
+                    label, is_fine ? plan.fine_side : plan.coarse_side,
+                    sizeof(double) * components * detail::FluxPlan::faces_per_tile,
+                    detail::RecordFluxes<components, decltype(bound)>{
+                        bound, plan.seams.data(), is_fine ? fluxes.fine_totals() : fluxes.coarse_totals(), is_fine,
+                        is_fine ? plan.ratio : 1, duration});
             }
         },
         all...);

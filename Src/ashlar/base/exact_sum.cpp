@@ -3,21 +3,20 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace ashlar {
 namespace {
 
 constexpr std::int64_t magnitude_mask = std::numeric_limits<std::int64_t>::max();
 
-// The biased exponent of the largest magnitude, or -1 when all values are zero.
+// The biased exponent of the largest magnitude.
 int largest_exponent(std::span<const double> values) {
     std::int64_t largest = 0;
     for (const double value : values) largest = std::max(largest, std::bit_cast<std::int64_t>(value) & magnitude_mask);
-    return largest == 0 ? -1 : int(largest >> 52);
+    return int(largest >> 52);
 }
 
-// Adding this to a value under a third of its size rounds the value to a multiple of the pivot's last place, and
-// leaves the count of those places in the low bits of the result.
 double pivot(int biased_exponent) {
     return std::bit_cast<double>((std::int64_t{biased_exponent} << 52) | (std::int64_t{1} << 51));
 }
@@ -33,37 +32,34 @@ void ExactSum::add(double value) {
     split(value, [this](int word, std::int64_t amount) { add_to_word(word, amount); });
 }
 
-void ExactSum::consume(std::span<double> values) {
-    // Each pass peels the top 103 bits, counted from the largest value, off every value. One pass is the rule.
-    for (int exponent = largest_exponent(values); exponent >= 0; exponent = largest_exponent(values)) {
-        const int upper_exponent = exponent + 2;
-        const int lower_exponent = upper_exponent - 52;
-        if (lower_exponent < 1 || upper_exponent > 2045) {
+ExactSum::Window ExactSum::window() const { return {pivot(window_exponent_), pivot(window_exponent_ - 52)}; }
+
+void ExactSum::add_window(const Window& taken, std::size_t count) {
+    for (const auto& [total, offset] : {std::pair(taken.upper, taken.upper_pivot), {taken.lower, taken.lower_pivot}}) {
+        const auto bits = std::bit_cast<std::uint64_t>(offset);
+        split_scaled(std::int64_t(total - count * bits), int(bits >> 52) - 1,
+                     [this](int word, std::int64_t amount) { add_to_word(word, amount); });
+    }
+}
+
+void ExactSum::add_batch(std::span<double> values, Window taken) {
+    if (taken.missed == 0) {
+        add_window(taken, values.size());
+        return;
+    }
+    // Each pass peels the top bits off every value, with room for the next batch to be somewhat larger.
+    constexpr int headroom = 8;
+    for (bool first_pass = true; taken.missed != 0; first_pass = false) {
+        const int exponent = largest_exponent(values) + headroom;
+        if (exponent - 52 < 1 || exponent > 2045) {
             for (const double value : values) add(value);
             return;
         }
-        const double upper_pivot = pivot(upper_exponent);
-        const double lower_pivot = pivot(lower_exponent);
-        std::uint64_t upper = 0;
-        std::uint64_t lower = 0;
-        std::int64_t left_over = 0;
-        for (double& value : values) {
-            const double high = value + upper_pivot;
-            const double rest = value - (high - upper_pivot);
-            const double low = rest + lower_pivot;
-            value = rest - (low - lower_pivot);
-            upper += std::bit_cast<std::uint64_t>(high);
-            lower += std::bit_cast<std::uint64_t>(low);
-            left_over |= std::bit_cast<std::int64_t>(value);
-        }
-        const auto add_places = [&](std::uint64_t total, int pivot_exponent) {
-            const auto places =
-                std::int64_t(total - values.size() * std::bit_cast<std::uint64_t>(pivot(pivot_exponent)));
-            split_scaled(places, pivot_exponent - 1, [this](int word, std::int64_t n) { add_to_word(word, n); });
-        };
-        add_places(upper, upper_exponent);
-        add_places(lower, lower_exponent);
-        if ((left_over & magnitude_mask) == 0) return;
+        if (first_pass) window_exponent_ = exponent;
+        Window pass{pivot(exponent), pivot(exponent - 52)};
+        for (double& value : values) value = pass.take(value);
+        add_window(pass, values.size());
+        taken = pass;
     }
 }
 

@@ -18,12 +18,40 @@ public:
     static constexpr int digit_count = 68;
     /// After the digits come the counts of NaN, +infinity and -infinity.
     static constexpr int word_count = digit_count + 3;
-    /// The most values that one call of `consume` takes.
+    /// The most values that one call of `add_batch` takes.
     static constexpr int batch_limit = 1024;
 
+    /// Sums, in a loop that vectorises, the bits of values that fall in a window 103 bits wide.
+    ///
+    /// Adding a pivot to a smaller value rounds the value to a multiple of the pivot's last place, and leaves the
+    /// count of those places in the low bits of the result.
+    struct Window {
+        double upper_pivot;
+        double lower_pivot;
+        std::uint64_t upper = 0;
+        std::uint64_t lower = 0;
+        std::uint64_t missed = 0;  ///< not zero once a value has had bits outside the window
+
+        /// Returns the part of `value` that lies below the window.
+        double take(double value) {
+            const auto bits = [](double x) { return std::bit_cast<std::uint64_t>(x); };
+            const double high = value + upper_pivot;
+            const double rest = value - (high - upper_pivot);
+            const double low = rest + lower_pivot;
+            const double below = rest - (low - lower_pivot);
+            upper += bits(high);
+            lower += bits(low);
+            missed |= (bits(high) ^ bits(upper_pivot)) >> 52 | bits(below) << 1;
+            return below;
+        }
+    };
+
     void add(double value);
-    /// Adds `values`, much faster than one by one, and overwrites them.
-    void consume(std::span<double> values);
+    /// An empty window, placed to suit values like the latest ones.
+    [[nodiscard]] Window window() const;
+    /// Adds `values`, all of which `taken` has taken since `window` gave it. They are read, and overwritten, only if
+    /// it missed something.
+    void add_batch(std::span<double> values, Window taken);
     /// Adds the words of another sum.
     void merge(std::span<const std::int64_t, word_count> words);
 
@@ -62,10 +90,12 @@ private:
     }
 
     void add_to_word(int word, std::int64_t amount);
+    void add_window(const Window& taken, std::size_t count);
     void carry();
 
     std::array<std::int64_t, word_count> words_{};
     int additions_since_carry_ = 0;
+    int window_exponent_ = 1023;  // biased, of the upper pivot
 };
 
 }  // namespace ashlar

@@ -19,6 +19,12 @@ ASHLAR_INLINE constexpr T greater(T a, T b) {
     return a > b ? a : b;
 }
 
+/// `condition ? a : b` with both sides evaluated, which leaves no branch in the way of vectorising.
+template <class T>
+ASHLAR_INLINE constexpr T choose(bool condition, T a, T b) {
+    return condition ? a : b;
+}
+
 template <class T>
 ASHLAR_INLINE constexpr T square(T x) {
     return x * x;

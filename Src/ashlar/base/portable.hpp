@@ -23,6 +23,13 @@
 /// Inlines everything that a CPU loop calls, without which the loop could not vectorise.
 #define ASHLAR_FLATTEN __attribute__((flatten))
 
+/// A function with a loop that several kernels share. The CPU keeps one copy of it, which shortens the build.
+#if ASHLAR_GPU
+#define ASHLAR_SHARED_LOOP ASHLAR_INLINE
+#else
+#define ASHLAR_SHARED_LOOP __attribute__((noinline, flatten))
+#endif
+
 /// Promises that the iterations of the next loop do not depend on each other.
 #if ASHLAR_GPU || ASHLAR_CHECKED
 #define ASHLAR_INDEPENDENT

@@ -12,8 +12,15 @@
 #include "ashlar/device/threads.hpp"
 
 namespace ashlar::detail {
+namespace {
+
+// A stencil strides across many pages; with small ones it waits on address translation.
+constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+}  // namespace
 
 struct Backend::State {
+    std::size_t blocks_reserved = 0;
     Stopwatch clock;
     std::vector<double> marks;
 };
@@ -29,16 +36,20 @@ Backend::~Backend() = default;
 void* Backend::stream() const { return nullptr; }
 
 void* Backend::reserve(Memory /*kind*/, std::size_t bytes) {
-    // A stencil strides across many pages; with small ones it waits on address translation.
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    void* block = std::aligned_alloc(huge_page, round_up(bytes, huge_page));
+    // Fields that start at the same place in a page compete for cache sets, and their loads wait on each other's
+    // stores.
+    const std::size_t stagger = state_->blocks_reserved++ % 16 * 2304;
+    auto* block = static_cast<std::byte*>(std::aligned_alloc(huge_page, round_up(stagger + bytes, huge_page)));
+    if (block == nullptr) return nullptr;
 #ifdef MADV_HUGEPAGE
-    if (block != nullptr) madvise(block, bytes, MADV_HUGEPAGE);
+    madvise(block, stagger + bytes, MADV_HUGEPAGE);
 #endif
-    return block;
+    return block + stagger;
 }
 
-void Backend::give_back(Memory /*kind*/, void* block) noexcept { std::free(block); }
+void Backend::give_back(Memory /*kind*/, void* block) noexcept {
+    std::free(static_cast<std::byte*>(block) - reinterpret_cast<std::uintptr_t>(block) % huge_page);
+}
 
 void Backend::copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 

@@ -29,7 +29,7 @@ ASHLAR_FLATTEN void loop_points(std::span<const Patch> patches, int layers, cons
         const Box box = patch.box;
         for (int layer = 0; layer < layers; ++layer) {
             const auto point = body.bind(patch.item, layer);
-            if (box.extent().x > 3) {
+            if (covers_whole_boxes<Body> || box.extent().x > 3) {
                 loop_over(box, point);
                 continue;
             }
@@ -61,11 +61,11 @@ void run_tiles(const Sweep& sweep, std::size_t scratch_bytes, const Body& body) 
 
 template <class Body>
 ASHLAR_FLATTEN ExactSum loop_sum(std::span<const Patch> patches, const Body body) {
-    constexpr int batch = 256;
-    static_assert(batch <= ExactSum::batch_limit);
+    constexpr int batch = ExactSum::batch_limit;
     alignas(64) double terms[batch];
     int held = 0;
     ExactSum total;
+    ExactSum::Window window = total.window();
     for (const Patch& patch : patches) {
         const Box box = patch.box;
         const auto term = body.bind(patch.item, 0);
@@ -73,16 +73,18 @@ ASHLAR_FLATTEN ExactSum loop_sum(std::span<const Patch> patches, const Body body
             for (int j = box.lo.y; j <= box.hi.y; ++j) {
                 for (int i = box.lo.x; i <= box.hi.x;) {
                     const int count = lesser(batch - held, box.hi.x + 1 - i);
-                    ASHLAR_INDEPENDENT
-                    for (int n = 0; n < count; ++n) terms[held + n] = term(i + n, j, k);
+                    // Summed as they are computed, so that the arithmetic hides behind the wait for memory.
+                    for (int n = 0; n < count; ++n) window.take(terms[held + n] = term(i + n, j, k));
                     i += count;
                     held = (held + count) % batch;
-                    if (held == 0) total.consume(terms);
+                    if (held > 0) continue;
+                    total.add_batch(terms, window);
+                    window = total.window();
                 }
             }
         }
     }
-    total.consume({terms, std::size_t(held)});
+    total.add_batch({terms, std::size_t(held)}, window);
     return total;
 }
 

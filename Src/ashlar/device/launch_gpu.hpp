@@ -8,6 +8,18 @@
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
 
+#ifndef MINB
+#define MINB 1
+#endif
+
+// Bodies hand out closures that point back at them. Without this nvcc gives each thread a copy to point at, and
+// version 13.0 then takes the closure's other pointers for thread-local ones too, which faults.
+#ifdef __CUDACC__
+#define ASHLAR_PARAMETER const __grid_constant__
+#else
+#define ASHLAR_PARAMETER const
+#endif
+
 namespace ashlar::detail {
 
 inline auto stream_of(const Device& device) { return static_cast<ASHLAR_GPU_API(Stream_t)>(device.stream()); }
@@ -22,30 +34,32 @@ struct Column {
     Index foot;
     int count;
 
-    __device__ explicit Column(const Patch& patch) {
+    __device__ Column(const Patch& patch, int depth) {
         const auto column = unsigned(patch.first_column) + threadIdx.x;
         const auto nx = unsigned(patch.box.extent().x);
         const auto ny = unsigned(patch.box.extent().y);
         const unsigned row = column / nx;
         const unsigned slab = row / ny;
-        foot = patch.box.lo + Index(int(column - row * nx), int(row - slab * ny), int(slab) * column_depth);
-        count = lesser(column_depth, patch.box.hi.z + 1 - foot.z);
+        foot = patch.box.lo + Index(int(column - row * nx), int(row - slab * ny), int(slab) * depth);
+        count = lesser(depth, patch.box.hi.z + 1 - foot.z);
     }
 
-    template <class Point>
+    template <bool Unrolled, class Point>
     __device__ void for_each(const Point& point) const {
-        if (count == column_depth) {
+        if constexpr (Unrolled) {
+            if (count == deepest_column) {
 #pragma unroll
-            for (int n = 0; n < column_depth; ++n) point(foot.x, foot.y, foot.z + n);
-        } else {
-#pragma unroll 1
-            for (int n = 0; n < count; ++n) point(foot.x, foot.y, foot.z + n);
+                for (int n = 0; n < deepest_column; ++n) point(foot.x, foot.y, foot.z + n);
+                return;
+            }
         }
+#pragma unroll 1
+        for (int n = 0; n < count; ++n) point(foot.x, foot.y, foot.z + n);
     }
 };
 
 template <class Kernel>
-__global__ void __launch_bounds__(block_threads) index_kernel(std::int64_t count, const Kernel kernel) {
+__global__ void __launch_bounds__(block_threads) index_kernel(std::int64_t count, ASHLAR_PARAMETER Kernel kernel) {
     const std::int64_t stride = std::int64_t{gridDim.x} * block_threads;
     for (std::int64_t n = std::int64_t{blockIdx.x} * block_threads + threadIdx.x; n < count; n += stride) kernel(n);
 }
@@ -57,19 +71,20 @@ void run_indices(Device& device, std::int64_t count, const Kernel& kernel) {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(block_threads) point_kernel(const Patch* patches, const Body body) {
+__global__ void __launch_bounds__(block_threads)
+    point_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body) {
     const Patch patch = patches[blockIdx.x];
-    Column(patch).for_each(body.bind(patch.item, int(blockIdx.y)));
+    Column(patch, depth).for_each<covers_whole_boxes<Body>>(body.bind(patch.item, int(blockIdx.y)));
 }
 
 template <class Body>
 void run_points(const Sweep& sweep, int layers, const Body& body) {
-    point_kernel<<<dim3(sweep.size(), layers), block_threads, 0, stream_of(sweep.runtime().device())>>>(sweep.patches(),
-                                                                                                        body);
+    point_kernel<<<dim3(sweep.size(), layers), block_threads, 0, stream_of(sweep.runtime().device())>>>(
+        sweep.patches(), sweep.column_depth(), body);
 }
 
 template <class Body>
-__global__ void __launch_bounds__(tile_threads) tile_kernel(const Patch* patches, const Body body) {
+__global__ void __launch_bounds__(tile_threads, MINB) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
     extern __shared__ double tile_scratch[];
     const Patch patch = patches[blockIdx.x];
     body(patch.item, Tile{patch.box}, reinterpret_cast<std::byte*>(tile_scratch));
@@ -137,20 +152,20 @@ inline constexpr int sum_copies = 16;
 
 template <class Body>
 __global__ void __launch_bounds__(block_threads)
-    sum_kernel(const Patch* patches, int patch_count, const Body body, std::int64_t* copies) {
+    sum_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, std::int64_t* copies) {
     std::int64_t* words = copies + blockIdx.x % sum_copies * ExactSum::word_count;
     PairSum total{0, 0};
     for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
         const Patch patch = patches[n];
-        const Column column(patch);
+        const Column column(patch, depth);
         const auto term = body.bind(patch.item, 0);
         // All loads first, so that they are in flight together.
-        double terms[column_depth];
+        double terms[deepest_column];
 #pragma unroll
-        for (int m = 0; m < column_depth; ++m)
+        for (int m = 0; m < deepest_column; ++m)
             terms[m] = m < column.count ? term(column.foot.x, column.foot.y, column.foot.z + m) : 0.0;
 #pragma unroll
-        for (int m = 0; m < column_depth; ++m) total.add(terms[m], words);
+        for (int m = 0; m < deepest_column; ++m) total.add(terms[m], words);
     }
     gather_in_block(total, [&](PairSum other) {
         total.add(other.high, words);
@@ -165,7 +180,7 @@ ExactSum run_sum(const Sweep& sweep, const Body& body) {
     DeviceArray<std::int64_t> copies(sweep.runtime(), sum_copies * ExactSum::word_count);
     copies.set_to_zero();
     sum_kernel<<<resident_blocks(device, sweep.size()), block_threads, 0, stream_of(device)>>>(
-        sweep.patches(), sweep.size(), body, copies.data());
+        sweep.patches(), sweep.size(), sweep.column_depth(), body, copies.data());
     const std::vector<std::int64_t> words = copies.to_host();
     ExactSum total;
     for (int copy = 0; copy < sum_copies; ++copy)
@@ -175,12 +190,12 @@ ExactSum run_sum(const Sweep& sweep, const Body& body) {
 
 template <class Fold, class Body>
 __global__ void __launch_bounds__(block_threads)
-    fold_kernel(const Patch* patches, int patch_count, const Body body, std::uint64_t* parts) {
+    fold_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, std::uint64_t* parts) {
     std::uint64_t total = Fold::identity;
     for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
         const Patch patch = patches[n];
         const auto term = body.bind(patch.item, 0);
-        Column(patch).for_each([&](int i, int j, int k) { total = Fold::combine(total, term(i, j, k)); });
+        Column(patch, depth).for_each<true>([&](int i, int j, int k) { total = Fold::combine(total, term(i, j, k)); });
     }
     gather_in_block(total, [&](std::uint64_t other) { total = Fold::combine(total, other); });
     if (threadIdx.x == 0) parts[blockIdx.x] = total;
@@ -191,8 +206,8 @@ std::vector<std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
     const Device& device = sweep.runtime().device();
     const unsigned blocks = resident_blocks(device, sweep.size());
     DeviceArray<std::uint64_t> parts(sweep.runtime(), blocks);
-    fold_kernel<Fold>
-        <<<blocks, block_threads, 0, stream_of(device)>>>(sweep.patches(), sweep.size(), body, parts.data());
+    fold_kernel<Fold><<<blocks, block_threads, 0, stream_of(device)>>>(sweep.patches(), sweep.size(),
+                                                                       sweep.column_depth(), body, parts.data());
     return parts.to_host();
 }
 

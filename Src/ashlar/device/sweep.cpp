@@ -8,7 +8,7 @@ namespace ashlar::detail {
 namespace {
 
 // Strips narrow enough that a block spans a few rows, whose neighbours in y then come from its own cache.
-void cut_for_gpu(const WorkBox& work, std::vector<Patch>& patches) {
+void cut_for_gpu(const WorkBox& work, int column_depth, std::vector<Patch>& patches) {
     constexpr int strip_width = 64;
     const Box& box = work.box;
     const int rows = box.extent().y * ceil_divide(box.extent().z, column_depth);
@@ -47,13 +47,17 @@ Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work) : runtime_(r
     const auto target_points =
         int(std::clamp<std::int64_t>(points / (patches_per_thread * runtime.device().facts().workers), 2048, 1 << 20));
 
+    const std::int64_t resident_threads = std::int64_t{1024} * runtime.device().facts().workers;
+    while (column_depth_ < deepest_column && points >= 2 * column_depth_ * resident_threads) column_depth_ *= 2;
+
     std::vector<Patch> patches;
-    patches.reserve(work.size() + (gpu_build ? points / (block_threads * column_depth / 2) : points / target_points));
+    patches.reserve(work.size() +
+                    (gpu_build ? 2 * points / (std::int64_t{block_threads} * column_depth_) : points / target_points));
     std::vector<Box> pieces;
     for (const WorkBox& part : work) {
         if (part.box.empty()) continue;
         if (gpu_build)
-            cut_for_gpu(part, patches);
+            cut_for_gpu(part, column_depth_, patches);
         else if (part.box.size() <= target_points)
             patches.push_back({part.box, part.item, 0});
         else

@@ -7,9 +7,14 @@
 
 namespace ashlar::detail {
 
-/// A GPU block has this many threads, each of which takes a column of up to `column_depth` points along z.
+/// A GPU block has this many threads, each of which takes a column of points along z.
 inline constexpr int block_threads = 128;
-inline constexpr int column_depth = 8;
+inline constexpr int deepest_column = 8;
+
+/// Whether a launcher's body runs over whole boxes, and so repays an unrolled loop on a GPU. Other bodies meet thin
+/// slabs, and repay a loop for short rows on the CPU. Compiling both for every body would double the build time.
+template <class Body>
+inline constexpr bool covers_whole_boxes = false;
 
 /// One unit of work: for a CPU thread or a tile kernel all of `box`, for a GPU block some of its columns.
 struct alignas(32) Patch {
@@ -36,6 +41,10 @@ public:
     [[nodiscard]] const Patch* patches() const { return patches_.data(); }
     [[nodiscard]] int size() const { return int(patches_.size()); }
 
+    /// On a GPU: the points in a column. Deep columns share the cost of finding a box; shallow ones spread a small
+    /// job over the whole device.
+    [[nodiscard]] int column_depth() const { return column_depth_; }
+
     /// On the CPU: how many threads are worth waking, and the run of patches that each takes.
     [[nodiscard]] int threads() const { return int(shares_.size()) - 1; }
     [[nodiscard]] std::span<const Patch> share(int thread) const {
@@ -47,6 +56,7 @@ private:
 
     Runtime runtime_;
     DeviceArray<Patch> patches_;
+    int column_depth_ = 1;
     std::vector<int> shares_;
 };
 

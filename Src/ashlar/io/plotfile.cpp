@@ -58,20 +58,25 @@ private:
     std::vector<std::byte> pending_;
 };
 
+std::vector<double> repeated(const std::vector<double>& values, int times) {
+    std::vector<double> longer;
+    longer.reserve(values.size() * times);
+    for (const double value : values) longer.insert(longer.end(), times, value);
+    return longer;
+}
+
 template <class T>
 ValueRange write_component(RecordWriter& writer, const CellValues<T>& values, int component, const Box& cells,
                            Index repeats) {
     ValueRange range;
-    std::vector<double> row(std::size_t(cells.extent().x) * repeats.x);
+    std::vector<double> row(cells.extent().x);
     for_each_point(Box::of_extent((cells.extent() * repeats).with(0, 1)), [&](Index written) {
-        const Index first = cells.lo + floor_divide(written, repeats);
-        auto next = row.begin();
-        for (int i = first.x; i <= cells.hi.x; ++i) {
-            const double value = values(first.with(0, i), component);
-            range.include(value);
-            next = std::fill_n(next, repeats.x, value);
-        }
-        writer.append<double>(row);
+        values.read_row(cells.lo + floor_divide(written, repeats), component, row);
+        for (const double value : row) range.include(value);
+        if (repeats.x == 1)
+            writer.append<double>(row);
+        else
+            writer.append<double>(repeated(row, repeats.x));
     });
     return range;
 }

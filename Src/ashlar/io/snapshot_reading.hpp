@@ -2,6 +2,8 @@
 
 // What every kind of output needs from a snapshot.
 
+#include <algorithm>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -42,6 +44,14 @@ public:
         double mean = 0;
         for_each_point(around, [&](Index point) { mean += weight * values_(point, component); });
         return mean;
+    }
+
+    /// Fills `row` with the cells from `first` on, along x.
+    void read_row(Index first, int component, std::span<double> row) const {
+        if (centring_ == Centring::cell())
+            std::copy_n(&values_(first, component), row.size(), row.begin());
+        else
+            for (int i = first.x; double& value : row) value = (*this)(first.with(0, i++), component);
     }
 
 private:

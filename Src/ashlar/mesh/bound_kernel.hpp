@@ -99,6 +99,9 @@ struct PointBody {
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const { return bound.at({box}); }
 };
 
+template <class Bound>
+inline constexpr bool covers_whole_boxes<PointBody<Bound>> = true;
+
 template <class Kernel, class... Arguments>
 auto point_body(KernelRequest& request, const Kernel& kernel, const Arguments&... arguments) {
     const auto bound = bind_kernel(request, kernel, arguments...);

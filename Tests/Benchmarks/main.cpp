@@ -1,0 +1,62 @@
+// ashlar-bench case=NAME n=N [box=B] [reps=R] prints one line of JSON.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "ashlar/sim/run.hpp"
+#include "cases.hpp"
+
+namespace ashlar::bench {
+
+double Setup::median_of(const std::function<double()>& seconds) const {
+    seconds();
+    std::vector<double> times(reps);
+    std::ranges::generate(times, seconds);
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+double Setup::median_seconds(const std::function<void()>& work) const {
+    const auto idle = [&] {
+        runtime.device().wait();
+        runtime.ranks().barrier();
+    };
+    return median_of([&] {
+        idle();
+        const Stopwatch stopwatch;
+        work();
+        idle();
+        return stopwatch.seconds();
+    });
+}
+
+namespace {
+
+void measure(const Runtime& runtime, Inputs& inputs) {
+    const std::map<std::string, Result (*)(const Setup&)> cases{
+        {"copy", copy_case}, {"halo", halo_case}, {"heat", heat_case}, {"sum", sum_case}, {"vortex", vortex_case}};
+    std::vector<std::string> names;
+    names.reserve(cases.size());
+    for (const auto& [name, function] : cases) names.push_back(name);
+
+    const std::string name = inputs.choose("case", names, "the workload");
+    const Setup setup{.runtime = runtime,
+                      .n = inputs.get("n", 128, "cells along an edge of the domain", at_least(1)),
+                      .box = inputs.get("box", 0, "edge of the boxes, if not Ashlar's choice", at_least(1)),
+                      .reps = inputs.get("reps", 5, "timed repetitions", between(1, 1e6))};
+    inputs.finish();
+
+    const Result result = cases.at(name)(setup);
+    const std::int64_t peak_bytes = runtime.ranks().sum(std::int64_t(runtime.device().memory_use().peak));
+    if (runtime.ranks().is_root())
+        fmt::print(R"({{"case":"{}","n":{},"box":{},"seconds":{:.6g},"check":{:.12g},"iterations":{},)"
+                   R"("digest":"{:016x}","peak_bytes":{}}}{})",
+                   name, setup.n, setup.box, result.seconds, result.check, result.iterations, result.digest, peak_bytes,
+                   '\n');
+}
+
+}  // namespace
+}  // namespace ashlar::bench
+
+int main(int argc, char** argv) { return ashlar::run(argc, argv, ashlar::bench::measure); }
