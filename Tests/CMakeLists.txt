@@ -22,7 +22,7 @@ ashlar_enable_warnings(ashlar_test_main)
 # ashlar_add_test(<name> <command>...)
 function(ashlar_add_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
 # ashlar_add_test_program(<name> SOURCES <file>... KERNELS <file>... [RANKS <count>...] [LINK <target>...])
@@ -48,7 +48,7 @@ function(ashlar_add_test_program name)
   endif()
 endfunction()
 
-foreach(folder base comm device mesh amr io sim Readers Benchmarks)
+foreach(folder base comm device mesh amr io sim Readers Tutorials Benchmarks)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,7 +1,9 @@
 """Runs the built programs as a user would. CTest says where they are."""
 
+import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 BIN = Path(os.environ["ASHLAR_BIN"])
@@ -24,3 +26,10 @@ def run(program, *arguments, ranks=1, threads=None, check=True, cwd=None):
     if check and result.returncode != 0:
         raise AssertionError(f"{command} ended with status {result.returncode}:\n{result.stdout}{result.stderr}")
     return result
+
+
+def summary_of(program, *arguments, **how):
+    """The summary.json of a run whose output is thrown away."""
+    with tempfile.TemporaryDirectory() as folder:
+        run(program, *arguments, f"output.dir={folder}", **how)
+        return json.loads(Path(folder, "summary.json").read_text())

@@ -1,0 +1,153 @@
+#include <filesystem>
+
+#include "ashlar/base/inputs.hpp"
+#include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/measures.hpp"
+#include "ashlar/sim/simulation.hpp"
+#include "support/hierarchies.hpp"
+
+namespace ashlar::test {
+namespace {
+
+// A field that is everywhere the elapsed time, on levels that close in on the middle of a line.
+struct Clock {
+    explicit Clock(const std::string& settings, double dt = 0.1)
+        : inputs("mesh.cells = 16\n" + settings),
+          sim(runtime(), inputs, {.time = {.cfl = 1}, .output = {.dir = "", .quiet = true}}),
+          elapsed(sim.declare({.name = "elapsed", .ghosts = 2, .boundaries = Boundary::even()})) {
+        sim.initialise = [this](const Level& level) { start = level.time; };
+        sim.tag = tagger([](const Level& level, Index cell) { return cell.x == level.geometry.domain().hi.x / 2; });
+        sim.stable_step = [dt](const Level& level) { return dt * 16 * level.geometry.spacing().x; };
+        sim.advance = [this](const Level& level) { tick(level); };
+    }
+
+    void tick(const Level& level) { fill(elapsed[level], level.time - start); }
+    std::string refusal_to_run() {
+        return refusal([&] { sim.run(); });
+    }
+
+    Inputs inputs;
+    Simulation sim;
+    AmrField<double>& elapsed;
+    double start = 0;
+};
+
+TEST(TimeLoop, KeepsSevenLevelsInStepFarFromTimeZero) {
+    Clock clock("amr.max_level = 6\ntime.start = 1e6\ntime.stop = 2e6\ntime.max_steps = 5");
+    constexpr double last_place_of_the_clock = 0x1p-33;
+    clock.sim.advance = [&](const Level& level) {
+        const Field<double>& old = clock.elapsed.old(level);
+        for (int box = 0; box < level.layout.local_count(); ++box) {
+            const HostBox<double> host = old.to_host(box);
+            for_each_stored(old, box, [&](const Stored& at) {
+                EXPECT_NEAR(host(at.point), level.old_time - 1e6, last_place_of_the_clock);
+            });
+        }
+        clock.tick(level);
+    };
+    clock.sim.after_step = [&] {
+        const Hierarchy& levels = clock.sim.hierarchy();
+        EXPECT_EQ(levels.level_count(), 7);
+        for (const Level& level : levels.levels()) {
+            EXPECT_EQ(level.time, levels[0].time);
+            EXPECT_EQ(level.steps, levels[0].steps << level.number);
+        }
+    };
+    clock.sim.run();
+    EXPECT_NEAR(clock.sim.summary().time, 1e6 + 0.5, 5 * last_place_of_the_clock);
+}
+
+TEST(TimeLoop, CallsTheSchemeInOrder) {
+    const auto calls_with = [](const std::string& settings) {
+        Clock clock("amr.max_level = 2\n" + settings);
+        clock.sim.start();
+        std::string calls;
+        const auto noted = [&](const char* kind, auto call) {
+            return [&calls, kind, call](const Level& level, auto&... rest) {
+                calls += kind + std::to_string(level.number) + " ";
+                if (call) call(level, rest...);
+            };
+        };
+        clock.sim.tag = noted("tag", clock.sim.tag);
+        clock.sim.advance = noted("", clock.sim.advance);
+        clock.sim.after_synchronise = noted("sync", clock.sim.after_synchronise);
+        clock.sim.after_step = [&] { calls += "| "; };
+        clock.sim.run();
+        return calls;
+    };
+    EXPECT_EQ(calls_with("time.max_steps = 1\namr.regrid_every = 1"), "0 1 2 2 sync1 tag1 1 2 2 sync1 sync0 | ");
+    EXPECT_EQ(calls_with("time.max_steps = 2"),
+              "0 1 2 2 sync1 1 2 2 sync1 sync0 | tag1 0 1 2 2 sync1 1 2 2 sync1 sync0 | ");
+    EXPECT_EQ(calls_with("time.max_steps = 3\namr.subcycle = 0"),
+              "0 1 2 sync1 sync0 | 0 1 2 sync1 sync0 | tag0 tag1 0 1 2 sync1 sync0 | ");
+}
+
+TEST(TimeLoop, EndsAtTheStopTimeWithNoSliverOfAStep) {
+    Clock clock("time.stop = 1");
+    clock.sim.run();
+    EXPECT_EQ(clock.sim.summary().steps, 10);
+    EXPECT_EQ(clock.sim.summary().time, 1);
+    EXPECT_EQ(clock.sim.summary().cell_updates, 160);
+    EXPECT_THAT(clock.refusal_to_run(), mentions("its end already"));
+}
+
+TEST(TimeLoop, LandsOnEachPlotInterval) {
+    const std::string folder = scratch_folder();
+    Clock clock("time.stop = 0.9\noutput.plot_interval = 0.3\noutput.dir = '" + folder + "'", 0.2);
+    std::vector<double> times;
+    clock.sim.after_step = [&] { times.push_back(clock.sim.hierarchy()[0].time); };
+    clock.sim.run();
+    EXPECT_THAT(times, testing::Pointwise(testing::DoubleEq(), {0.2, 0.3, 0.5, 0.6, 0.8, 0.9}));
+    for (int step = 0; step <= 6; ++step)
+        EXPECT_EQ(std::filesystem::exists(folder + "/plt00000" + std::to_string(step)), step % 2 == 0) << step;
+}
+
+TEST(TimeLoop, NamesTheFieldLevelCellAndStepOfANaN) {
+    Clock clock("amr.max_level = 1");
+    clock.sim.advance = [&](const Level& level) {
+        const bool spoil = level == 1 && level.steps == 6;
+        set_values(clock.elapsed[level], [&](const Stored& at) { return spoil && at.point.x == 15 ? NAN : 0; });
+    };
+    EXPECT_THAT(clock.refusal_to_run(), mentions("'elapsed'", "NaN", "level 1", "cell (15)", "step 3"));
+}
+
+TEST(TimeLoop, RefusesAStepThatIsNotPositive) {
+    for (const double dt : {0.0, -1.0, double(NAN)})
+        EXPECT_THAT(Clock("", dt).refusal_to_run(), mentions("level 0", "step 1", "must be positive"));
+    EXPECT_THAT(Clock("time.start = 1e20\ntime.stop = 2e20").refusal_to_run(), mentions("does not advance"));
+}
+
+TEST(TimeLoop, RefusesAStepThatRanksDisagreeOn) {
+    if (runtime().ranks().size() == 1) GTEST_SKIP();
+    EXPECT_THAT(Clock("", 1 + runtime().ranks().rank()).refusal_to_run(), mentions("ranks disagree", "reduce_min"));
+}
+
+TEST(TimeLoop, KeepsAFieldThatDoesNotEvolveAndRefusesOneThatWasForgotten) {
+    Clock keeps("amr.max_level = 1");
+    auto& kind = keeps.sim.declare<int>({.name = "kind", .evolves = false});
+    keeps.sim.initialise = [&](const Level& level) { fill(kind[level], 7); };
+    keeps.sim.run();
+    EXPECT_EQ(minimum(kind[1]), 7);
+
+    Clock forgets("");
+    forgets.sim.declare({.name = "forgotten"});
+    EXPECT_THAT(forgets.refusal_to_run(), mentions("did not write field 'forgotten'", "evolves"));
+}
+
+TEST(Simulation, RefusesAnIncompleteScheme) {
+    const auto without = [](auto member, const std::string& settings = "") {
+        Clock clock(settings);
+        clock.sim.*member = nullptr;
+        return clock.refusal_to_run();
+    };
+    EXPECT_THAT(without(&Scheme::stable_step), mentions("stable_step"));
+    EXPECT_THAT(without(&Scheme::advance), mentions("advance_all"));
+    EXPECT_THAT(without(&Scheme::tag, "amr.max_level = 1"), mentions("amr.max_level", "tags no cells"));
+    EXPECT_THAT(refusal([] { Clock("").sim.declare({.name = "elapsed"}); }), mentions("declared twice"));
+    EXPECT_THAT(refusal([] { Clock("").sim.declare({.name = "bare", .ghosts = 1}); }),
+                mentions("'bare'", "no boundary"));
+    EXPECT_THAT(refusal([] { Clock("").sim.report("steps", 1); }), mentions("'steps' cannot name a figure"));
+}
+
+}  // namespace
+}  // namespace ashlar::test
