@@ -42,7 +42,7 @@ elseif(ASHLAR_BACKEND STREQUAL HIP)
 endif()
 
 # A fused multiply-add would let a loop's vector part round differently from its remainder, and so let the result
-# depend on where boxes end. A GPU runs the same instructions for every point.
+# depend on where boxes end. The same goes for a GPU's unrolled loops, but there the user may choose.
 if(ASHLAR_HIP AND NOT ASHLAR_STRICT_FP)
   ashlar_host_flags(ashlar_backend INTERFACE "SHELL:-Xarch_host -ffp-contract=off")
 else()

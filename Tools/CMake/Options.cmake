@@ -23,7 +23,7 @@ option(ASHLAR_TUTORIALS "Build the tutorials" ${PROJECT_IS_TOP_LEVEL})
 option(ASHLAR_CHECKED "Check every access through a view" OFF)
 option(ASHLAR_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(ASHLAR_NATIVE "Tune host code for the processor that builds it" OFF)
-option(ASHLAR_STRICT_FP "Round on the GPU exactly as on the CPU: no fused multiply-add" OFF)
+option(ASHLAR_STRICT_FP "Round on the GPU exactly as on the CPU: no fused multiply-add" ON)
 option(ASHLAR_WERROR "Treat warnings in Ashlar's own code as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

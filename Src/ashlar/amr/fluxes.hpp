@@ -158,7 +158,7 @@ void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, con
             detail::require_conserved(label, field[level], components);
             const Point inverse = level.geometry.inverse_spacing();
             const Point scale{level.dt() * inverse.x, level.dt() * inverse.y, level.dt() * inverse.z};
-            const auto on_faces = [](int axis) { return Scratch<double>{components, Centring::face(axis)}; };
+            const auto on_faces = [&](int axis) { return Scratch<double>{components, Centring::face(axis)}; };
             for_each_tile(label, writes(field[level]), reads(field.old(level)), on_faces(0), on_faces(1), on_faces(2),
                           arguments...,
                           detail::ApplyFluxes<components, T, Flux>{flux, scale, level.geometry.dimensions()});

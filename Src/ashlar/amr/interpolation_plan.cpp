@@ -96,11 +96,13 @@ std::vector<Box> patches_under(const std::vector<WorkBox>& targets, Index nodal,
 std::vector<Transfer> sources_of(const Storage& patches, const Layout& coarse, const FieldBase& fine) {
     Sources sources;
     for (int patch = 0; const Slot& slot : patches.slots()) sources.find(coarse, fine.centring(), {slot.box, patch++});
-    if (!sources.uncovered.empty())
+    fine.runtime().ranks().together([&] {
+        if (sources.uncovered.empty()) return;
         fail(
             "field '{}' cannot be interpolated: the coarser level lacks {}; it has more ghosts than the levels are "
             "nested for",
             fine.name(), to_string(sources.uncovered.front().box));
+    });
     return std::move(sources.transfers);
 }
 

@@ -8,10 +8,6 @@
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
 
-#ifndef MINB
-#define MINB 1
-#endif
-
 // Bodies hand out closures that point back at them. Without this nvcc gives each thread a copy to point at, and
 // version 13.0 then takes the closure's other pointers for thread-local ones too, which faults.
 #ifdef __CUDACC__
@@ -84,7 +80,7 @@ void run_points(const Sweep& sweep, int layers, const Body& body) {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(tile_threads, MINB) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
+__global__ void __launch_bounds__(tile_threads) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
     extern __shared__ double tile_scratch[];
     const Patch patch = patches[blockIdx.x];
     body(patch.item, Tile{patch.box}, reinterpret_cast<std::byte*>(tile_scratch));

@@ -17,6 +17,7 @@ std::string encode_png([[maybe_unused]] const Canvas& canvas) {
     image.width = canvas.width();
     image.height = canvas.height();
     image.format = PNG_FORMAT_RGB;
+    image.flags = PNG_IMAGE_FLAG_FAST;  // the other ranks are waiting
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::string bytes(size, '\0');
     if (png_image_write_to_memory(&image, bytes.data(), &size, 0, canvas.pixels().data(), 0, nullptr) == 0)
