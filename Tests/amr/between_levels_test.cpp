@@ -113,7 +113,7 @@ TEST(Interpolation, IsLinearInTimeWithinTheCoarseStepAndRefusedOutsideIt) {
     hierarchy.begin_step(0, 4);
     set_values(u[0], plane(u[0], 8));
 
-    Field<double> stage(hierarchy[1].layout, u.spec());
+    Field<double> stage(hierarchy[1].layout, {.name = "stage", .ghosts = 2, .interpolation = Interpolation::constant});
     for (const double time : {0, 1, 3, 4}) {
         set_values(stage, [&](const Stored& at) { return at.is_ghost ? -1 : plane(stage, 2 * time)(at); });
         u.fill_ghosts(1, stage, time);

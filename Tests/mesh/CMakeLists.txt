@@ -7,6 +7,7 @@ ashlar_add_test_program(lifetime SOURCES lifetime_test.cpp RANKS 3 LINK ashlar::
 ashlar_add_test(lifetime.static lifetime_test static)
 if(ASHLAR_HAS_MPI)
   target_link_libraries(lifetime_test PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(lifetime_test PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   ashlar_add_test(lifetime.callers_mpi lifetime_test callers_mpi)
   foreach(scenario static callers_mpi)
     ashlar_add_test(lifetime.${scenario}.3_ranks

@@ -142,7 +142,7 @@ TEST(ForEachTile, RefusesScratchThatNoTileCanHold) {
 }
 
 ASHLAR_INLINE int slow_hash(Index point, int repeat) {
-    auto hash = std::uint64_t(point.x + 16 * (point.y + 16 * (point.z + 16 * repeat)));
+    std::uint64_t hash = point.x + 16 * (point.y + 16 * (point.z + 16 * repeat));
     for (int round = 0; round < 50; ++round) hash = mix_bits(hash);
     return int(hash % 1000);
 }

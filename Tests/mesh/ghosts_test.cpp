@@ -153,21 +153,14 @@ constexpr double fill_time = 3;
 
 // Uses all that a boundary function is told.
 struct Inflow {
-    Box inside;
-
     ASHLAR_INLINE static double forcing(int i, int j, int k, const Ghost& ghost) {
         const Point at = ghost.position;
         return i + 2 * j + 3 * k + 8 * at.x + 16 * at.y + 32 * at.z + 100 * ghost.time + 1000 * ghost.component +
                2000 * ghost.side.axis + (ghost.side.is_high ? 10000 : 0);
     }
 
-    ASHLAR_INLINE bool sees_mirror(const Ghost& ghost) const {
-        const int axis = ghost.side.axis;
-        return ghost.mirror[axis] >= inside.lo[axis] && ghost.mirror[axis] <= inside.hi[axis];
-    }
-
     ASHLAR_INLINE double operator()(int i, int j, int k, Ghost ghost, View<const double> u) const {
-        return forcing(i, j, k, ghost) + (sees_mirror(ghost) ? u(ghost.mirror, ghost.component) : 0.0);
+        return forcing(i, j, k, ghost) + u(ghost.mirror, ghost.component);
     }
 };
 
@@ -218,9 +211,9 @@ private:
             case Boundary::Kind::function: {
                 const Point position{point.x + 0.5 * (1 - nodal.x), point.y + 0.5 * (1 - nodal.y),
                                      point.z + 0.5 * (1 - nodal.z)};
-                const Ghost ghost{side, component_, fill_time, position, mirror};
-                return Inflow::forcing(point.x, point.y, point.z, ghost) +
-                       (Inflow{inside_}.sees_mirror(ghost) ? at(mirror) : 0);
+                const int along = std::clamp(mirror[side.axis], inside_.lo[side.axis], inside_.hi[side.axis]);
+                const Ghost ghost{side, component_, fill_time, position, mirror.with(side.axis, along)};
+                return Inflow::forcing(point.x, point.y, point.z, ghost) + at(ghost.mirror);
             }
             default: return at(point);
         }
@@ -242,9 +235,7 @@ void check_walls(int seed) {
     std::vector<Boundary> kinds{Boundary::even(),     Boundary::odd(),          Boundary::odd(5),
                                 Boundary::fixed(11),  Boundary::extrapolated(), Boundary::extrapolated_linearly(),
                                 Boundary::untouched()};
-    if constexpr (std::is_same_v<T, double>)
-        kinds.push_back(
-            boundary_function(Inflow{Centring{spec.centring.nodal * geometry.active()}.points(geometry.domain())}));
+    if constexpr (std::is_same_v<T, double>) kinds.push_back(boundary_function(Inflow{}));
     for (int axis = 0; axis < 3; ++axis)
         for (const Side side : {Side::low(axis), Side::high(axis)})
             for (int component = 0; component < spec.components; ++component)

@@ -140,7 +140,7 @@ TEST(FluxCorrection, ServesAProgramsOwnUpdateInStages) {
 }
 
 TEST(FluxCorrection, IsTheSameWhenAllLevelsAdvanceAtOnce) {
-    EXPECT_EQ(transport(three_levels, 0.9, Advance::all_at_once).digest,
+    EXPECT_EQ(transport(three_levels + "amr.subcycle = 1", 0.9, Advance::all_at_once).digest,
               transport(three_levels + "amr.subcycle = 0", 0.9).digest);
 }
 
@@ -156,6 +156,26 @@ TEST(FluxCorrection, RefusesAFieldThatTheFluxesDoNotFit) {
     };
     EXPECT_THAT(apply(single), mentions("'flow'", "2 fluxes", "'single' has 1"));
     EXPECT_THAT(apply(nodal), mentions("'nodal'", "not cell-centred"));
+}
+
+TEST(FluxCorrection, RefusesWhatWouldSilentlyLoseIt) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {32}, .periodic = {true}}), {.max_level = 1});
+    AmrField<double> u(hierarchy, {.name = "u", .components = 2, .ghosts = 1});
+    const auto around = [](int x) { return tagger([x](const Level& /*level*/, Index cell) { return cell.x == x; }); };
+    hierarchy.build({}, around(4));
+    const auto apply = [&](int level, int reach) {
+        apply_fluxes("flow", u, hierarchy[level], reads(u.old(level), Reach{reach}),
+                     Transport{hierarchy[level].geometry});
+    };
+    hierarchy.begin_step(0, 0.01);
+    EXPECT_THAT(refusal([&] { apply(0, 0); }), mentions("'flow'", "'u'", "Reach{1}"));
+    apply(0, 1);
+    EXPECT_THAT(refusal([&] { apply(0, 1); }), mentions("'flow'", "'u'", "written already"));
+    hierarchy.begin_step(1, 0.01);
+    apply(1, 1);
+    EXPECT_THAT(refusal([&] { hierarchy.begin_step(0, 0.02); }), mentions("'u'", "synchronise(0)"));
+    EXPECT_THAT(refusal([&] { hierarchy.regrid(0, {}); }), mentions("'u'", "synchronise(0)"));
+    EXPECT_THAT(refusal([&] { hierarchy.regrid(0, around(20)); }), mentions("'u'", "synchronise(0)"));
 }
 
 // The point is not this number, which a change of method may alter, but that all builds agree on it.

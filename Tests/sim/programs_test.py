@@ -49,6 +49,7 @@ class Program(unittest.TestCase):
             ("amr.fixed.1 = 0 0 1", "low corner"),
             ("amr.fixed.1 = 4 4 12 12", "not cell indices"),
             ("amr.fixed.5 = 0 0 1 1", "raise amr.max_level"),
+            ("amr.fixed.20 = 0 0 1 1\namr.max_level = 20", "level 20 alone need 4 PiB"),
             ("output.image_field = psi", "choose from phi"),
             ("output.dir = file/output", "file/output"),
         ]:
@@ -59,7 +60,7 @@ class Program(unittest.TestCase):
         for ranks in rank_counts(1, 3):
             self.expect_refusal("mesh.cells = 16 16\ntime.sotp = 1", "time.stop", ranks=ranks)
             self.expect_refusal("mesh.cells = 16 16\noutput.dir = file/output", "output.dir", ranks=ranks)
-            self.expect_refusal("mesh.cells = 100000 100000 100000", "inputs:1: mesh.cells", "need 14.2 PiB", ranks=ranks)
+            self.expect_refusal("mesh.cells = 100000 100000 100000", "mesh.cells", "need 14.2 PiB", ranks=ranks)
 
     def test_a_file_from_another_system_gives_the_same_run(self):
         self.vortex("mesh.cells = 16 16\ntime.stop = 0.1\ntime.cfl = 0.5\namr.subcycle = 1\n")

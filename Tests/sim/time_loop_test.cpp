@@ -62,7 +62,7 @@ TEST(TimeLoop, CallsTheSchemeInOrder) {
         Clock clock("amr.max_level = 2\n" + settings);
         clock.sim.start();
         std::string calls;
-        const auto noted = [&](const char* kind, auto call) {
+        const auto noted = [&](const char* kind, const auto& call) {
             return [&calls, kind, call](const Level& level, auto&... rest) {
                 calls += kind + std::to_string(level.number) + " ";
                 if (call) call(level, rest...);
@@ -89,6 +89,20 @@ TEST(TimeLoop, EndsAtTheStopTimeWithNoSliverOfAStep) {
     EXPECT_EQ(clock.sim.summary().time, 1);
     EXPECT_EQ(clock.sim.summary().cell_updates, 160);
     EXPECT_THAT(clock.refusal_to_run(), mentions("its end already"));
+}
+
+TEST(TimeLoop, LeavesNoSliverWhereTheClockIsCoarse) {
+    const auto steps = [](const std::string& settings, double dt) {
+        Clock clock("amr.max_level = 3\n" + settings, dt);
+        clock.sim.run();
+        return clock.sim.summary().steps;
+    };
+    EXPECT_EQ(steps("time.start = 1e6\ntime.stop = 1000001", 0.1), 10);
+    EXPECT_EQ(steps("time.start = 1e11\ntime.stop = 100000000000.30004", 0.1), 4);
+    EXPECT_EQ(steps("time.start = 1000000.2\ntime.stop = 1000000.202\noutput.plot_interval = 0.001\noutput.dir = '" +
+                        scratch_folder() + "'",
+                    1),
+              2);
 }
 
 TEST(TimeLoop, LandsOnEachPlotInterval) {

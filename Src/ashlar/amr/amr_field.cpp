@@ -87,7 +87,7 @@ void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time) const {
                      values.name(), spec_.name, level);
     if (level > 0 && values.ghosts() != 0) {
         const Layout& coarse = hierarchy()[level - 1].layout;
-        const bool slopes = detail::has_slopes(values);
+        const bool slopes = detail::has_slopes(model);
         const std::vector<detail::WorkBox>& uncovered = detail::ghost_plan(values).uncovered;
         const detail::CacheKey key{
             "ghosts from below", {values.centring().nodal, values.ghosts(), int{slopes}}, &coarse};
@@ -95,9 +95,9 @@ void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time) const {
             const HostTimer timer(values.runtime().device(), "plan interpolation");
             return std::make_shared<detail::InterpolationPlan>(coarse, values, slopes, uncovered);
         });
-        plan.run(at_time(level - 1, time), time, values);
+        plan.run(at_time(level - 1, time), model.spec(), time, values);
     }
-    ashlar::fill_ghosts(values, time);
+    detail::fill_ghosts_as(model.spec(), values, time);
 }
 
 template <FieldValue T>
@@ -105,6 +105,15 @@ detail::FluxRegister& AmrField<T>::flux_register(int coarse) {
     std::optional<detail::FluxRegister>& fluxes = state(coarse).fluxes;
     if (!fluxes) fluxes.emplace(hierarchy()[coarse].layout, hierarchy()[coarse + 1].layout, spec_.components);
     return *fluxes;
+}
+
+template <FieldValue T>
+void AmrField<T>::require_corrected(int coarse) const {
+    if (levels_[coarse]->fluxes)
+        detail::fail(
+            "field '{}' has fluxes on level {} that are not yet corrected; call synchronise({}) before that "
+            "level steps again or the next is regridded",
+            spec_.name, coarse, coarse);
 }
 
 template <FieldValue T>
@@ -120,6 +129,7 @@ void AmrField<T>::make_level(const Level& level) {
 
 template <FieldValue T>
 void AmrField<T>::remake_level(const Level& level) {
+    require_corrected(level - 1);
     LevelState* before = level.number < std::ssize(levels_) ? levels_[level].get() : nullptr;
     // First, so that a regrid needs no more memory than a step.
     if (before != nullptr) before->old.reset();
@@ -142,18 +152,20 @@ void AmrField<T>::remake_level(const Level& level) {
         before->current.require_values("regrid");
         kept.run<T>("copy at regrid", {before->current.views(0).read_only()}, values.views(0));
     }
-    added.run(at_time(level - 1, level.time), level.time, values);
+    added.run(at_time(level - 1, level.time), values.spec(), level.time, values);
     values.mark_written();
     install(level, std::move(values));
 }
 
 template <FieldValue T>
 void AmrField<T>::remove_finest_level() {
+    require_corrected(int(levels_.size()) - 2);
     levels_.pop_back();
 }
 
 template <FieldValue T>
 void AmrField<T>::begin_step(const Level& level) {
+    require_corrected(level);
     fill_ghosts(level);
     if (!spec_.evolves) return;
     LevelState& values = state(level);

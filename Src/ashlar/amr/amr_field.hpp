@@ -33,8 +33,8 @@ public:
 
     /// Fills all ghosts of `(*this)[level]`. Collective.
     void fill_ghosts(int level);
-    /// The same for `values` that stand for this field at `time`, such as a stage of a step. The level below is
-    /// interpolated linearly to that time, which must lie within its latest step.
+    /// The same for `values` that stand for this field at `time`, such as a stage of a step, by this field's boundaries
+    /// and interpolation. The level below is interpolated linearly to that time, which must lie within its latest step.
     void fill_ghosts(int level, Field<T>& values, double time) const;
 
     /// The register between `coarse` and the level above, made on first use in a step. Collective.
@@ -50,6 +50,7 @@ private:
     void begin_step(const Level& level) override;
     void synchronise(const Level& coarse) override;
 
+    void require_corrected(int coarse) const;
     void install(const Level& level, Field<T> values);
     [[nodiscard]] LevelState& state(int level) const;
     [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;

@@ -105,6 +105,20 @@ std::vector<Zone> read_zones(Inputs& inputs, int level, int dimensions, const st
 
 }  // namespace
 
+Box Zone::cells(const Geometry& geometry) const {
+    // A corner typed as 0.3 is meant to lie on the cell boundary that it misses by a rounding error.
+    constexpr double slack = 1e-6;
+    Box box = geometry.domain();
+    for (int axis = 0; axis < geometry.dimensions(); ++axis) {
+        const auto in_cells = [&](double x) { return (x - geometry.lo()[axis]) * geometry.inverse_spacing()[axis]; };
+        const double edge = box.extent()[axis] - 1;
+        const double first = std::clamp(std::floor(in_cells(lo[axis]) + slack), 0.0, edge);
+        const double last = std::clamp(std::floor(in_cells(hi[axis]) - slack), first, edge);
+        box = box.with(axis, box.lo[axis] + int(first), box.lo[axis] + int(last));
+    }
+    return box;
+}
+
 AmrSettings AmrSettings::from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& defaults) {
     AmrSettings settings = defaults;
     settings.max_box =

@@ -12,6 +12,9 @@ namespace ashlar {
 struct Zone {
     Point lo;
     Point hi;
+
+    /// The cells of the domain that it reaches into.
+    [[nodiscard]] Box cells(const Geometry& geometry) const;
 };
 
 /// The shape of a hierarchy. Each member is the inputs key `amr.<member>`, except `mesh.max_box`.

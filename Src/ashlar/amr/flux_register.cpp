@@ -33,6 +33,22 @@ void require_conserved(const char* label, const FieldBase& field, int flux_compo
              label, flux_components, field.name(), field.components());
 }
 
+void require_both_sides(const char* label, const Access& access) {
+    if (access.field->centring() == Centring::cell() && access.reach == 0)
+        fail(
+            "flux kernel '{}' reads the cells of field '{}' with no Reach, but the faces of a box lie beside its "
+            "ghosts; give it at least Reach{{1}}",
+            label, access.field->name());
+}
+
+void require_unwritten(const char* label, const FieldBase& field) {
+    if (field.spec().evolves && field.has_values())
+        fail(
+            "kernel '{}' would step field '{}' from its old values, and lose what this step has written already; "
+            "add the fluxes in one kernel, and apply sources after them",
+            label, field.name());
+}
+
 FluxRegister::FluxRegister(const Layout& coarse, const Layout& fine, int components)
     : coarse_(coarse),
       fine_(fine),

@@ -1,12 +1,18 @@
 #pragma once
 
 #include "ashlar/amr/flux_plan.hpp"
-#include "ashlar/mesh/field.hpp"
+#include "ashlar/mesh/access.hpp"
 
 namespace ashlar::detail {
 
 /// Throws unless `field` is cell-centred with as many components as its flux.
 void require_conserved(const char* label, const FieldBase& field, int flux_components);
+
+/// Throws if a flux kernel could not read this argument on both sides of a face.
+void require_both_sides(const char* label, const Access& access);
+
+/// Throws if the step's new values are there already.
+void require_unwritten(const char* label, const FieldBase& field);
 
 /// What has crossed the faces between two levels, as each of them computed it, per unit of coarse area. Every value
 /// has one writer and the directions are applied in turn, so nothing depends on an order of threads or ranks.

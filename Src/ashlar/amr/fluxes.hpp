@@ -6,7 +6,7 @@
 //
 // It returns the flux, per unit area and time, through the low face of cell (i, j, k) along `axis`. It is called
 // wherever a flux is needed, so no flux has to be stored; a scheme that does store them just looks them up.
-// The arguments before it are `reads(...)`, as for `for_each_cell`.
+// The arguments before it are `reads(...)`, as for `for_each_cell`; a box's last face is that of a ghost cell.
 
 #include <array>
 
@@ -130,6 +130,7 @@ void record_fluxes(const char* label, AmrField<T>& field, int level, double dura
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
             constexpr int components = detail::flux_components<Flux, Read...>;
             detail::require_conserved(label, field[level], components);
+            (detail::require_both_sides(label, arguments), ...);
             detail::KernelRequest request(label, over(field[level].layout()), arguments...);
             auto bound = detail::bind_kernel(request, detail::FluxesOfBox<components, Flux>{flux}, arguments...);
             for (const int coarse : {level - 1, level}) {
@@ -156,6 +157,8 @@ void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, con
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
             constexpr int components = detail::flux_components<Flux, Read...>;
             detail::require_conserved(label, field[level], components);
+            (detail::require_both_sides(label, arguments), ...);
+            detail::require_unwritten(label, field[level]);
             const Point inverse = level.geometry.inverse_spacing();
             const Point scale{level.dt() * inverse.x, level.dt() * inverse.y, level.dt() * inverse.z};
             const auto on_faces = [&](int axis) { return Scratch<double>{components, Centring::face(axis)}; };

@@ -127,10 +127,10 @@ InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine
       sweep_(fine.runtime(), parents_of(targets, ratio_)) {}
 
 template <class T>
-void InterpolationPlan::run(const Blend<T>& coarse, double time, Field<T>& fine) const {
+void InterpolationPlan::run(const Blend<T>& coarse, const FieldSpec& spec, double time, Field<T>& fine) const {
     const Buffer<T> patches(fine.runtime(), patches_, fine.components(), "coarse patch");
     gather_.run("gather coarse values", coarse, patches.views);
-    walls_.run(fine.spec(), time, patches.views, Boundary::Kind::constant);
+    walls_.run(spec, time, patches.views, Boundary::Kind::constant);
 
     const Refinement<T> on{targets_.data(), patches.views.read_only(), fine.views(fine.ghosts()), slope_axes_};
     if constexpr (std::is_floating_point_v<T>) {
@@ -144,7 +144,8 @@ void InterpolationPlan::run(const Blend<T>& coarse, double time, Field<T>& fine)
     launch("interpolate", sweep_, fine.components(), RefinePoints<T>{on, ratio_, fine.centring().nodal});
 }
 
-#define ASHLAR_INSTANTIATE(T) template void InterpolationPlan::run(const Blend<T>&, double, Field<T>&) const;
+#define ASHLAR_INSTANTIATE(T) \
+    template void InterpolationPlan::run(const Blend<T>&, const FieldSpec&, double, Field<T>&) const;
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 
 }  // namespace ashlar::detail

@@ -13,9 +13,9 @@ public:
     InterpolationPlan(const Layout& coarse, const FieldBase& fine, bool with_slopes,
                       const std::vector<WorkBox>& targets);
 
-    /// Collective.
+    /// With the boundaries of `spec`. Collective.
     template <class T>
-    void run(const Blend<T>& coarse, double time, Field<T>& fine) const;
+    void run(const Blend<T>& coarse, const FieldSpec& spec, double time, Field<T>& fine) const;
 
 private:
     Index ratio_;

@@ -16,20 +16,6 @@ Nesting nesting_for(const Geometry& coarsest, const AmrSettings& settings, Index
     return {std::move(tilings), ratio, (ceil_divide(ghosts, ratio) + 1) * coarsest.active()};
 }
 
-Box cells_in(const Geometry& geometry, const Zone& zone) {
-    // A corner typed as 0.3 is meant to lie on the cell boundary that it misses by a rounding error.
-    constexpr double slack = 1e-6;
-    Box cells = geometry.domain();
-    for (int axis = 0; axis < geometry.dimensions(); ++axis) {
-        const auto in_cells = [&](double x) { return (x - geometry.lo()[axis]) * geometry.inverse_spacing()[axis]; };
-        const double last = cells.extent()[axis] - 1;
-        const double lo = std::clamp(std::floor(in_cells(zone.lo[axis]) + slack), 0.0, last);
-        const double hi = std::clamp(std::floor(in_cells(zone.hi[axis]) - slack), lo, last);
-        cells = cells.with(axis, cells.lo[axis] + int(lo), cells.lo[axis] + int(hi));
-    }
-    return cells;
-}
-
 }  // namespace
 
 Regridder::Regridder(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings, Index ghosts)
@@ -45,8 +31,7 @@ void Regridder::make_fixed_levels() {
         if (const auto zones = settings_.fixed.find(level); zones != settings_.fixed.end()) {
             const Tiling& tiling = nesting_.tiling(level);
             std::vector<Box> tiles;
-            for (const Zone& zone : zones->second)
-                tiles.push_back(tiling.tiles_over(cells_in(tiling.geometry(), zone)));
+            for (const Zone& zone : zones->second) tiles.push_back(tiling.tiles_over(zone.cells(tiling.geometry())));
             needed = needed | deal_known_tiles(runtime_.ranks(), tiling, tiles);
             fixed_.emplace(level, deal(level, needed));
         }

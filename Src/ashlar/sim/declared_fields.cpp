@@ -44,12 +44,12 @@ std::vector<std::string> DeclaredFields::plotted_components() const {
     return names;
 }
 
-double DeclaredFields::coarsest_level_bytes() const {
+double DeclaredFields::bytes_on(const Box& cells) const {
     const Geometry& geometry = hierarchy_.coarsest_geometry();
     double bytes = 0;
     for_each([&]<class T>(const AmrField<T>& field) {
         const FieldSpec& spec = field.spec();
-        const Index extent = geometry.domain().extent() + (spec.centring.nodal + 2 * spec.ghosts) * geometry.active();
+        const Index extent = cells.extent() + (spec.centring.nodal + 2 * spec.ghosts) * geometry.active();
         bytes += double(extent.x) * extent.y * extent.z * spec.components * sizeof(T) * (spec.evolves ? 2 : 1);
     });
     return bytes;

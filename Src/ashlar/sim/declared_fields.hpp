@@ -18,8 +18,8 @@ public:
 
     /// The names of the components that output shows.
     [[nodiscard]] std::vector<std::string> plotted_components() const;
-    /// What level 0 takes on all ranks together, were it a single box.
-    [[nodiscard]] double coarsest_level_bytes() const;
+    /// What the fields take on these cells, were they a single box.
+    [[nodiscard]] double bytes_on(const Box& cells) const;
 
     // These are collective.
     [[nodiscard]] Snapshot snapshot() const;

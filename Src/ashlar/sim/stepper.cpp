@@ -19,8 +19,9 @@ void Stepper::step(double limit) {
 
     const double now = hierarchy_[0].time;
     const double dt = stable_step();
-    // Rounding must not leave a sliver of time for one more step.
-    const double end = limit - now <= dt * (1 + 1e-9) ? limit : now + dt;
+    // Rounding must not leave a sliver of time, which the finer levels' clocks could not divide.
+    const double steps_left = (limit - now) / dt;
+    const double end = steps_left <= 1 + 1e-6 ? limit : now + (steps_left < 1 + 1e-3 ? (limit - now) / 2 : dt);
     if (!std::isfinite(end))
         fail("step {} has no bound: every level's stable step is infinite; set time.stop", hierarchy_[0].steps + 1);
 
