@@ -7,7 +7,7 @@ set(test_environment
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none
   OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_ess_singleton_isolated=1
   OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
-  ASHLAR_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ASHLAR_SOURCE=${PROJECT_SOURCE_DIR})
+  ASHLAR_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ASHLAR_SOURCE=${PROJECT_SOURCE_DIR} ASHLAR_CMAKE=${CMAKE_COMMAND})
 if(ASHLAR_HAS_MPI)
   list(APPEND test_environment ASHLAR_MPIEXEC=${MPIEXEC_EXECUTABLE})
   # MPI libraries keep memory until exit, in plug-ins that they unload, which no suppression can name.
@@ -25,9 +25,16 @@ function(ashlar_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+# The same for a test that needs no GPU in any build. `ctest -L host` runs just those.
+function(ashlar_add_host_test name)
+  ashlar_add_test(${ARGV})
+  set_tests_properties(${name} PROPERTIES LABELS host)
+endfunction()
+
 # ashlar_add_test_program(<name> SOURCES <file>... KERNELS <file>... [RANKS <count>...] [LINK <target>...])
 #
-# Builds <name>_test, and runs it on one rank and on each of RANKS. LINK replaces the usual main function.
+# Builds <name>_test, and runs it on one rank, on each of RANKS, and with floating-point traps. LINK replaces the usual
+# main function.
 function(ashlar_add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS;RANKS;LINK")
   if(NOT arg_LINK)
@@ -40,6 +47,9 @@ function(ashlar_add_test_program name)
     ashlar_enable_kernels(${name}_test ${arg_KERNELS})
   endif()
   ashlar_add_test(${name} ${name}_test)
+  if(ashlar_platform STREQUAL "cpu" AND ashlar_traps_are_exact AND ashlar_test_main IN_LIST arg_LINK)
+    ashlar_add_test(${name}.traps ${name}_test debug.trap_fpe=1)
+  endif()
   if(ASHLAR_HAS_MPI)
     foreach(ranks IN LISTS arg_RANKS)
       ashlar_add_test(${name}.${ranks}_ranks
@@ -48,8 +58,10 @@ function(ashlar_add_test_program name)
   endif()
 endfunction()
 
-foreach(folder base comm device mesh amr io sim Readers Tutorials Benchmarks)
+foreach(folder base comm device mesh amr io sim Faults Command Readers Tutorials Benchmarks)
   add_subdirectory(${folder})
 endforeach()
 
-ashlar_add_test(check_layers ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/Tools/check_layers_test.py)
+foreach(tool check_layers flag_table job_scripts)
+  ashlar_add_host_test(${tool} ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/Tools/${tool}_test.py)
+endforeach()

@@ -5,7 +5,10 @@ function(ashlar_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS")
   add_library(ashlar_${name} ${arg_SOURCES} ${arg_KERNELS})
   add_library(ashlar::${name} ALIAS ashlar_${name})
-  target_include_directories(ashlar_${name} PUBLIC ${PROJECT_SOURCE_DIR}/Src ${CMAKE_CURRENT_BINARY_DIR}/include)
+  set_target_properties(ashlar_${name} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION})
+  target_include_directories(ashlar_${name} PUBLIC
+    "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX,CUDA>:${PROJECT_SOURCE_DIR}/Src;${CMAKE_CURRENT_BINARY_DIR}/include>>"
+    "$<INSTALL_INTERFACE:$<$<COMPILE_LANGUAGE:CXX,CUDA>:$<INSTALL_PREFIX>/${CMAKE_INSTALL_INCLUDEDIR}>>")
   target_link_libraries(ashlar_${name} PUBLIC ashlar_backend PRIVATE fmt::fmt)
   # Without it, fmt 9 does not parse under nvcc in C++20.
   target_compile_definitions(ashlar_${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
@@ -20,41 +23,47 @@ ashlar_add_library(mesh
     base/box.cpp base/exact_sum.cpp base/inputs.cpp base/inputs_command_line.cpp base/inputs_file.cpp
     base/inputs_keys.cpp base/inputs_syntax.cpp base/inputs_values.cpp base/stopwatch.cpp base/units.cpp
     comm/communicator.cpp
-    device/device.cpp device/device_array.cpp device/floating_point_traps.cpp device/memory_pool.cpp
-    device/profiler.cpp device/runtime.cpp device/sweep.cpp
+    device/algorithms.cpp device/crash_reporter.cpp device/device.cpp device/device_array.cpp
+    device/floating_point_traps.cpp device/kernel_log.cpp device/memory_pool.cpp device/profiler.cpp
+    device/runtime.cpp device/sweep.cpp
     mesh/axis_table.cpp mesh/boundary.cpp mesh/box_tree.cpp mesh/dealing.cpp mesh/field.cpp mesh/field_spec.cpp
     mesh/geometry.cpp mesh/ghosts.cpp mesh/kernel_request.cpp mesh/layout.cpp mesh/region.cpp mesh/storage.cpp
     mesh/transfers.cpp
     amr/amr_field.cpp amr/amr_settings.cpp amr/flux_plan.cpp amr/hierarchy.cpp amr/nesting.cpp amr/ratio.cpp
     amr/regridder.cpp
-    sim/console.cpp sim/declared_fields.cpp sim/output_settings.cpp sim/plotter.cpp sim/run.cpp sim/simulation.cpp
-    sim/stepper.cpp sim/summary.cpp sim/time_settings.cpp
+    sim/console.cpp sim/debug_settings.cpp sim/declared_fields.cpp sim/output_settings.cpp sim/plotter.cpp sim/run.cpp
+    sim/simulation.cpp sim/stepper.cpp sim/summary.cpp sim/time_settings.cpp
   KERNELS
-    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/wall_plan.cpp
+    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/nan_check.cpp mesh/wall_plan.cpp
     amr/average_down.cpp amr/flux_register.cpp amr/interpolation_plan.cpp amr/tags.cpp)
 
 add_library(ashlar_ashlar INTERFACE)
 add_library(ashlar::ashlar ALIAS ashlar_ashlar)
+set_target_properties(ashlar_ashlar PROPERTIES EXPORT_NAME ashlar)
 target_link_libraries(ashlar_ashlar INTERFACE ashlar::mesh)
 
 if(ASHLAR_HAS_MPI)
-  target_sources(ashlar_mesh PRIVATE comm/mpi_ranks.cpp)
+  target_sources(ashlar_mesh PRIVATE comm/mpi_facts.cpp comm/mpi_ranks.cpp)
+  set_source_files_properties(comm/mpi_facts.cpp comm/mpi_ranks.cpp PROPERTIES
+    COMPILE_DEFINITIONS "OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
   target_link_libraries(ashlar_mesh PRIVATE MPI::MPI_CXX)
 else()
   target_sources(ashlar_mesh PRIVATE comm/one_rank.cpp)
 endif()
 
 if(ASHLAR_BACKEND STREQUAL CPU)
-  target_sources(ashlar_mesh PRIVATE device/backend_cpu.cpp device/threads.cpp)
+  target_sources(ashlar_mesh PRIVATE device/backend_cpu.cpp device/primitives_cpu.cpp device/threads.cpp)
 else()
-  target_sources(ashlar_mesh PRIVATE device/backend_gpu.cpp)
+  target_sources(ashlar_mesh PRIVATE device/backend_gpu.cpp device/gpu_checks.cpp device/primitives_gpu.cpp)
+  ashlar_enable_kernels(ashlar_mesh device/gpu_checks.cpp device/primitives_gpu.cpp)
 endif()
 
 if(ASHLAR_HAS_OPENMP)
   target_link_libraries(ashlar_mesh PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
-if(ASHLAR_HIP)
+if(ashlar_platform STREQUAL "amd")
+  target_link_libraries(ashlar_mesh PRIVATE $<BUILD_INTERFACE:roc::rocprim>)
   find_library(ASHLAR_ROCTX_LIBRARY roctx64 HINTS ${hip_LIB_INSTALL_DIR})
   if(ASHLAR_ROCTX_LIBRARY)
     target_compile_definitions(ashlar_mesh PRIVATE ASHLAR_ROCTX)

@@ -9,4 +9,8 @@ target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar_bench_vortex fm
 ashlar_enable_kernels(ashlar-bench mesh_cases.cpp)
 ashlar_enable_warnings(ashlar-bench)
 
+add_library(one_kernel OBJECT one_kernel.cpp)
+target_link_libraries(one_kernel PRIVATE ashlar::ashlar)
+ashlar_enable_kernels(one_kernel)
+
 ashlar_add_test(bench_checks ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py)

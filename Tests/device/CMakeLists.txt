@@ -1,1 +1,1 @@
-ashlar_add_test_program(device KERNELS device_test.cpp RANKS 3)
+ashlar_add_test_program(device SOURCES algorithms_test.cpp KERNELS device_test.cpp RANKS 3)

@@ -1,6 +1,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "ashlar/device/crash_reporter.hpp"
+#include "ashlar/sim/debug_settings.hpp"
 #include "support/testing.hpp"
 
 namespace ashlar::test {
@@ -31,6 +33,8 @@ int main(int argc, char** argv) {
     // Other ranks speak only of failures.
     GTEST_FLAG_SET(brief, !runtime.ranks().is_root());
     testing::InitGoogleTest(&argc, argv);
+    const ashlar::CrashReporter reporter(runtime);
+    const ashlar::DebugScope debugging(runtime, {.trap_fpe = argc > 1 && argv[1] == std::string("debug.trap_fpe=1")});
     const auto status = int(runtime.ranks().max(RUN_ALL_TESTS()));
     for (const std::string& folder : ashlar::test::scratch_folders) std::filesystem::remove_all(folder);
     return status;

@@ -16,9 +16,9 @@ def rank_counts(*counts):
     return [count for count in counts if count == 1 or MPIEXEC]
 
 
-def run(program, *arguments, ranks=1, threads=None, check=True, cwd=None):
+def run(program, *arguments, ranks=1, threads=None, check=True, cwd=None, environment=None):
     launcher = [MPIEXEC, "-n", str(ranks)] if ranks > 1 else []
-    environment = dict(os.environ)
+    environment = {**os.environ, **(environment or {})}
     if threads:
         environment["OMP_NUM_THREADS"] = str(threads)
     command = [*launcher, str(BIN / program), *map(str, arguments)]

@@ -3,6 +3,7 @@
 // Every test runs on any number of ranks. Use EXPECT rather than ASSERT, so that a rank which fails still takes part
 // in the collective calls that follow. nvcc refuses kernel lambdas inside a test body: put them in free functions.
 
+#include <cfenv>
 #include <string>
 
 #include <gmock/gmock.h>
@@ -18,6 +19,18 @@ const Runtime& runtime();
 
 /// An empty folder with the same name on all ranks, removed when the program ends. Collective.
 std::string scratch_folder();
+
+/// Suspends floating-point traps, for a test whose own data overflow or are NaN.
+class WithoutTraps {
+public:
+    WithoutTraps() { std::feholdexcept(&before_); }
+    WithoutTraps(const WithoutTraps&) = delete;
+    WithoutTraps& operator=(const WithoutTraps&) = delete;
+    ~WithoutTraps() { std::fesetenv(&before_); }
+
+private:
+    std::fenv_t before_{};
+};
 
 /// The message of the Error that `work` throws.
 template <class Work>

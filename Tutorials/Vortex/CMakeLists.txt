@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 project(vortex LANGUAGES CXX)
 
-# Copied out of Ashlar's tree: cmake -B build -DCMAKE_BUILD_TYPE=Release -DASHLAR_SOURCE=<a checkout of Ashlar>
+# Copied out of Ashlar's tree, this takes an installed Ashlar if CMAKE_PREFIX_PATH leads to one, and otherwise clones it:
+#   cmake -B build -DCMAKE_BUILD_TYPE=Release -DASHLAR_REPOSITORY=<its git URL, or the path of a checkout>
 if(NOT TARGET ashlar::ashlar)
-  set(ASHLAR_SOURCE ${CMAKE_CURRENT_SOURCE_DIR}/../.. CACHE PATH "A checkout of Ashlar")
+  set(ASHLAR_REPOSITORY ${CMAKE_CURRENT_SOURCE_DIR}/../.. CACHE STRING "Where to clone Ashlar from")
   include(FetchContent)
-  FetchContent_Declare(ashlar SOURCE_DIR ${ASHLAR_SOURCE})
+  FetchContent_Declare(ashlar GIT_REPOSITORY ${ASHLAR_REPOSITORY} GIT_TAG main FIND_PACKAGE_ARGS CONFIG)
   FetchContent_MakeAvailable(ashlar)
 endif()
 

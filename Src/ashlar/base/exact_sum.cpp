@@ -49,9 +49,10 @@ void ExactSum::add_batch(std::span<double> values, Window taken) {
     }
     // Each pass peels the top bits off every value, with room for the next batch to be somewhat larger.
     constexpr int headroom = 8;
+    constexpr int highest_window = 1990;  // whose pivot cannot make any value overflow
     for (bool first_pass = true; taken.missed != 0; first_pass = false) {
         const int exponent = largest_exponent(values) + headroom;
-        if (exponent - 52 < 1 || exponent > 2045) {
+        if (exponent - 52 < 1 || exponent > highest_window) {
             for (const double value : values) add(value);
             return;
         }

@@ -19,6 +19,12 @@ struct Message {
     std::span<std::byte> bytes;
 };
 
+/// The MPI library of this process.
+struct MpiFacts {
+    std::string library;     ///< its name and version; empty in a build without MPI
+    bool gpu_aware = false;  ///< whether it says that it takes memory of this build's kind of GPU
+};
+
 /// The ranks of a run. A cheap handle. Unless a member says otherwise, all ranks must call it, in the same order.
 class Communicator {
 public:
@@ -27,13 +33,14 @@ public:
     /// A private duplicate of the caller's communicator, given as `MPI_Comm_c2f(comm)` so that no header needs MPI.
     static Communicator from_mpi(int handle);
 
-    // These five involve no other rank.
+    // These six involve no other rank.
     [[nodiscard]] int rank() const { return rank_; }
     [[nodiscard]] int size() const { return size_; }
     [[nodiscard]] bool is_root() const { return rank_ == 0; }
     /// Among the ranks that share this machine's memory.
     [[nodiscard]] int rank_on_node() const { return rank_on_node_; }
     [[nodiscard]] int ranks_on_node() const { return ranks_on_node_; }
+    [[nodiscard]] MpiFacts mpi_facts() const;
 
     void barrier() const;
 

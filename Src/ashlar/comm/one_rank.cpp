@@ -13,6 +13,8 @@ Communicator Communicator::from_mpi(int /*handle*/) {
     throw Error("an MPI communicator was given to an Ashlar built without MPI; configure with -DASHLAR_MPI=ON");
 }
 
+MpiFacts Communicator::mpi_facts() const { return {}; }
+
 void Communicator::barrier() const {}
 void Communicator::sum(std::span<std::int64_t> /*values*/) const {}
 std::int64_t Communicator::max(std::int64_t value) const { return value; }

@@ -7,13 +7,15 @@
 #include <string>
 
 #include "ashlar/device/device.hpp"
+#include "ashlar/device/kernel_log.hpp"
 
 namespace ashlar::detail {
 
 class Backend {
 public:
-    /// Picks this rank's share of the node: one of its GPUs, or some of its cores.
-    Backend(int rank_on_node, int ranks_on_node);
+    /// Picks this rank's share of the node: one of its GPUs, or some of its cores. With the caller's `stream`
+    /// comes the caller's current GPU.
+    Backend(int rank_on_node, int ranks_on_node, std::optional<void*> stream);
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
     ~Backend();
@@ -24,6 +26,7 @@ public:
     /// Null when the memory is exhausted.
     void* reserve(Memory kind, std::size_t bytes);
     void give_back(Memory kind, void* block) noexcept;
+    void require_own_memory(const void* address) const;
 
     // Ordered on the stream. Host memory given to `copy` is of the kind `Memory::host`.
     void copy(void* to, const void* from, std::size_t bytes);
@@ -32,7 +35,8 @@ public:
 
     /// Opens and closes a range for external profilers; closing it checks the launch in between.
     void begin_kernel(const char* label);
-    void end_kernel(const char* label);
+    void end_kernel();
+    [[nodiscard]] const KernelLog& kernel_log() const { return suspects_; }
 
     /// Marks the stream's present position; `seconds_between` waits until the later mark is reached.
     int mark();
@@ -40,9 +44,12 @@ public:
     void forget_marks();
 
 private:
+    void check(int status, const char* call) const;
+
     struct State;
     std::unique_ptr<State> state_;
     DeviceFacts facts_;
+    KernelLog suspects_;
 };
 
 }  // namespace ashlar::detail

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "ashlar/base/fail.hpp"
 #include "ashlar/base/math.hpp"
 #include "ashlar/base/stopwatch.hpp"
 #include "ashlar/device/backend.hpp"
@@ -25,7 +26,9 @@ struct Backend::State {
     std::vector<double> marks;
 };
 
-Backend::Backend(int /*rank_on_node*/, int ranks_on_node) : state_(std::make_unique<State>()) {
+Backend::Backend(int /*rank_on_node*/, int ranks_on_node, std::optional<void*> stream)
+    : state_(std::make_unique<State>()) {
+    if (stream) fail("a GPU stream was given to a build of Ashlar for the CPU; set ASHLAR_BACKEND to HIP or CUDA");
     facts_.name = "CPU";
     facts_.workers = default_thread_count(ranks_on_node);
     facts_.memory_bytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE)) / ranks_on_node;
@@ -51,6 +54,8 @@ void Backend::give_back(Memory /*kind*/, void* block) noexcept {
     std::free(static_cast<std::byte*>(block) - reinterpret_cast<std::uintptr_t>(block) % huge_page);
 }
 
+void Backend::require_own_memory(const void* /*address*/) const {}
+
 void Backend::copy(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
 
 // On all threads, so that each page is first touched near a thread that will use it.
@@ -63,8 +68,8 @@ void Backend::zero(void* block, std::size_t bytes) {
 }
 
 void Backend::wait() {}
-void Backend::begin_kernel(const char* /*label*/) {}
-void Backend::end_kernel(const char* /*label*/) {}
+void Backend::begin_kernel(const char* label) { suspects_.add(label); }
+void Backend::end_kernel() { suspects_.clear(); }
 
 int Backend::mark() {
     state_->marks.push_back(state_->clock.seconds());

@@ -8,11 +8,24 @@ namespace ashlar::detail {
 /// The first bad access of a kernel. It lives in device memory, because a GPU thread can neither throw nor print.
 struct BoundsFault {
     int raised;
-    const char* name;  ///< a host pointer, which the device only carries
+    const char* name;  ///< a host pointer, which the device only carries; null for a DeviceSpan
     Index point;
     int component;
     Box allowed;
     int components;
+    std::int64_t item;
+    std::int64_t items;
+    alignas(16) char sink[256];
+
+    /// Records a bad index of a DeviceSpan, which may be empty, and gives the kernel something harmless to touch.
+    template <class T>
+    ASHLAR_INLINE T& stand_in_for(T* data, std::int64_t index, std::int64_t size) {
+        if (claim(raised)) {
+            item = index;
+            items = size;
+        }
+        return sizeof(T) <= sizeof sink ? *reinterpret_cast<T*>(sink) : *data;
+    }
 };
 
 /// What a view may touch, in a checked build.

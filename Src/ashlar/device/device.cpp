@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <optional>
+#include <map>
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/math.hpp"
@@ -22,16 +22,50 @@ detail::MemoryPool::Source source_of(detail::Backend& backend, Memory kind) {
             [&backend, kind](void* chunk) { backend.give_back(kind, chunk); }};
 }
 
+struct NamedBlock {
+    std::string name;
+    std::size_t bytes;
+};
+
+// A field's levels and old copies count together.
+std::string largest_of(const std::map<void*, NamedBlock>& blocks) {
+    constexpr std::size_t shown = 5;
+    std::map<std::string, std::size_t> totals;
+    for (const auto& [start, block] : blocks) totals[block.name] += block.bytes;
+    std::vector<std::pair<std::size_t, std::string>> by_size;
+    by_size.reserve(totals.size());
+    for (const auto& [name, bytes] : totals) by_size.emplace_back(bytes, name);
+    std::ranges::sort(by_size, std::greater());
+    by_size.resize(std::min(shown, by_size.size()));
+    std::string text;
+    for (const auto& [bytes, name] : by_size)
+        text += fmt::format("{} '{}' ({})", text.empty() ? "; the largest fields are" : ",", name,
+                            detail::bytes_text(double(bytes)));
+    return text;
+}
+
+[[noreturn]] void refuse_access(const char* label, const detail::BoundsFault& fault) {
+    if (fault.name == nullptr)
+        detail::fail("kernel '{}' touched item {} of a DeviceSpan of {} items", label, fault.item, fault.items);
+    detail::fail(
+        "kernel '{}' touched '{}' at {}, component {}, but may touch only {}, components 0 to {}; check its "
+        "indices and the Reach it declares",
+        label, fault.name, to_string(fault.point), fault.component, to_string(fault.allowed), fault.components - 1);
+}
+
 }  // namespace
 
 struct Device::State {
-    State(int rank_on_node, int ranks_on_node) : backend(rank_on_node, ranks_on_node) {}
+    State(int rank_on_node, int ranks_on_node, std::optional<void*> stream)
+        : backend(rank_on_node, ranks_on_node, stream) {}
 
     detail::MemoryPool& pool(Memory kind) { return kind == Memory::device ? device_pool : host_pool; }
 
     detail::Backend backend;
     detail::MemoryPool device_pool{source_of(backend, Memory::device)};
     detail::MemoryPool host_pool{source_of(backend, Memory::host)};
+    std::map<void*, NamedBlock> named_blocks;
+    DeviceChecks checks;
     std::optional<detail::Profiler> profiler;
     detail::BoundsFault* bounds_fault = nullptr;
 
@@ -49,32 +83,46 @@ struct Device::State {
     }
 };
 
-Device::Device(int rank_on_node, int ranks_on_node) : state_(std::make_unique<State>(rank_on_node, ranks_on_node)) {}
+Device::Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream)
+    : state_(std::make_unique<State>(rank_on_node, ranks_on_node, stream)) {}
 Device::~Device() = default;
 
 const DeviceFacts& Device::facts() const { return state_->backend.facts(); }
 MemoryUse Device::memory_use() const { return state_->device_pool.use(); }
 void* Device::stream() const { return state_->backend.stream(); }
+DeviceChecks& Device::checks() { return state_->checks; }
+const detail::KernelLog& Device::kernel_log() const { return state_->backend.kernel_log(); }
 
 void Device::wait() {
     state_->backend.wait();
     state_->staged = 0;
 }
 
-void* Device::allocate(Memory kind, std::size_t bytes) {
+void* Device::allocate(Memory kind, std::size_t bytes, std::string_view name) {
     detail::MemoryPool& pool = state_->pool(kind);
     // Linux grants more than it has, and kills the process when the pages are touched.
     const std::size_t room = facts().memory_bytes - std::min(pool.use().in_use, facts().memory_bytes);
     const bool hopeless = kind == Memory::device && bytes > room;
     void* block = hopeless ? nullptr : pool.allocate(bytes);
     if (block == nullptr)
-        detail::fail("out of {} memory: {} more are needed with {} in use; use a smaller mesh or more nodes",
+        detail::fail("out of {} memory: {} more are needed with {} in use{}; use a smaller mesh or more nodes",
                      kind == Memory::host ? "pinned host" : facts().name, detail::bytes_text(double(bytes)),
-                     detail::bytes_text(double(pool.use().in_use)));
+                     detail::bytes_text(double(pool.use().in_use)), largest_of(state_->named_blocks));
+    if (!name.empty()) state_->named_blocks[block] = {std::string(name), bytes};
     return block;
 }
 
-void Device::release(Memory kind, void* block) noexcept { state_->pool(kind).release(block); }
+void Device::release(Memory kind, void* block) noexcept {
+    state_->named_blocks.erase(block);
+    state_->pool(kind).release(block);
+}
+
+void Device::require_own_memory(const void* start, std::size_t bytes) const {
+    if (start == nullptr)
+        detail::fail("a null pointer was given as {} bytes of device memory; allocate it first", bytes);
+    state_->backend.require_own_memory(start);
+    state_->backend.require_own_memory(static_cast<const std::byte*>(start) + bytes - 1);
+}
 
 void Device::zero(void* block, std::size_t bytes) {
     if (bytes > 0) state_->backend.zero(block, bytes);
@@ -117,19 +165,16 @@ void Device::begin_kernel(const char* label) {
 }
 
 void Device::end_kernel(const char* label) {
-    state_->backend.end_kernel(label);
+    state_->backend.end_kernel();
     if (state_->profiler) state_->profiler->end_kernel(label);
+    if (state_->checks.wait_after_launch) wait();
     if (state_->bounds_fault == nullptr) return;
 
     detail::BoundsFault fault{};
     download(&fault, state_->bounds_fault, sizeof fault);
     if (fault.raised == 0) return;
     zero(state_->bounds_fault, sizeof fault);
-    detail::fail(
-        "kernel '{}' touched '{}' at {}, component {}, but may touch only {}, components 0 to {}; check its indices "
-        "and "
-        "the Reach it declares",
-        label, fault.name, to_string(fault.point), fault.component, to_string(fault.allowed), fault.components - 1);
+    refuse_access(label, fault);
 }
 
 detail::BoundsFault* Device::bounds_fault() {

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ashlar/base/config.hpp"
@@ -13,7 +15,8 @@ namespace ashlar {
 
 namespace detail {
 struct BoundsFault;
-}
+class KernelLog;
+}  // namespace detail
 
 enum class Memory : std::uint8_t {
     device,  ///< what kernels use
@@ -24,6 +27,18 @@ struct DeviceFacts {
     std::string name;
     int workers = 1;               ///< CPU threads, or a GPU's compute units
     std::size_t memory_bytes = 0;  ///< this rank's share
+
+    // Of a GPU.
+    std::string architecture{};
+    std::string bus_address{};
+    int wavefront_width = 0;
+    int gpus_on_node = 0;  ///< with those hidden from this rank
+};
+
+/// Ways to find a fault, at a cost in speed.
+struct DeviceChecks {
+    bool wait_after_launch = false;  ///< so that a GPU's fault is pinned on its kernel
+    bool for_nan = false;            ///< in the fields that each kernel writes
 };
 
 /// Bytes of device memory.
@@ -43,7 +58,7 @@ struct ProfileEntry {
 /// Where this rank's kernels run: a GPU, or the CPU's threads. All work is ordered on one stream.
 class Device {
 public:
-    Device(int rank_on_node, int ranks_on_node);
+    Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -56,6 +71,8 @@ public:
     /// Returns when all work so far is done. Only timing needs it: whatever hands results to the host waits itself.
     void wait();
 
+    [[nodiscard]] DeviceChecks& checks();
+
     /// From now on, keeps the time spent under each label.
     void start_profile();
     /// Longest first.
@@ -63,8 +80,10 @@ public:
 
     // The rest serves DeviceArray and the launchers.
 
-    [[nodiscard]] void* allocate(Memory kind, std::size_t bytes);
+    /// The largest blocks with a `name` are listed when memory runs out.
+    [[nodiscard]] void* allocate(Memory kind, std::size_t bytes, std::string_view name = {});
     void release(Memory kind, void* block) noexcept;
+    void require_own_memory(const void* start, std::size_t bytes) const;
     void zero(void* block, std::size_t bytes);
     /// Between blocks from `allocate`, of either kind. Does not wait.
     void copy(void* to, const void* from, std::size_t bytes);
@@ -73,13 +92,22 @@ public:
     /// To any host memory. Waits.
     void download(void* to, const void* from, std::size_t bytes);
 
-    void begin_kernel(const char* label);
-    void end_kernel(const char* label);
+    /// Calls `launch`, and answers for it under `label`: in the profile, and if it faults.
+    template <class Launch>
+    void run_kernel(const char* label, const Launch& launch) {
+        begin_kernel(label);
+        launch();
+        end_kernel(label);
+    }
+    [[nodiscard]] const detail::KernelLog& kernel_log() const;
     void record_host_time(const char* label, double seconds);
-    /// In a checked build, where kernels record a bad access for `end_kernel` to report.
+    /// In a checked build, where kernels record a bad access for `run_kernel` to report.
     [[nodiscard]] detail::BoundsFault* bounds_fault();
 
 private:
+    void begin_kernel(const char* label);
+    void end_kernel(const char* label);
+
     struct State;
     std::unique_ptr<State> state_;
 };

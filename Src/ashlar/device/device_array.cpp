@@ -1,10 +1,16 @@
 #include "ashlar/device/device_array.hpp"
 
+#include "ashlar/base/fail.hpp"
+
 namespace ashlar::detail {
 
-Allocation::Allocation(const Runtime& runtime, Memory kind, std::size_t bytes) {
+void refuse_host_access() {
+    fail("a DeviceSpan was indexed on the host; do so in a kernel, or use DeviceArray::to_host");
+}
+
+Allocation::Allocation(const Runtime& runtime, Memory kind, std::size_t bytes, std::string_view name) {
     if (bytes == 0) return;
-    block_.reset(static_cast<std::byte*>(runtime.device().allocate(kind, bytes)),
+    block_.reset(static_cast<std::byte*>(runtime.device().allocate(kind, bytes, name)),
                  [runtime, kind](std::byte* block) { runtime.device().release(kind, block); });
 }
 

@@ -3,7 +3,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "ashlar/device/runtime.hpp"
+#include "ashlar/device/device_span.hpp"
 
 namespace ashlar {
 
@@ -13,7 +13,7 @@ namespace detail {
 class Allocation {
 public:
     Allocation() = default;
-    Allocation(const Runtime& runtime, Memory kind, std::size_t bytes);
+    Allocation(const Runtime& runtime, Memory kind, std::size_t bytes, std::string_view name = {});
 
     [[nodiscard]] std::byte* data() const { return block_.get(); }
 
@@ -23,7 +23,7 @@ private:
 
 }  // namespace detail
 
-/// An array in device memory. Kernels capture its `data()`. It may be destroyed while they are still queued.
+/// An array in device memory. Kernels capture its `span()`. It may be destroyed while they are still queued.
 template <class T>
 class DeviceArray {
     static_assert(std::is_trivially_copyable_v<T>);
@@ -40,6 +40,9 @@ public:
     DeviceArray& operator=(DeviceArray&&) noexcept = default;
     ~DeviceArray() = default;
 
+    [[nodiscard]] DeviceSpan<T> span() { return {device_, data(), size_}; }
+    [[nodiscard]] DeviceSpan<const T> span() const { return {device_, data(), size_}; }
+    /// For a program's own HIP or CUDA calls.
     [[nodiscard]] T* data() { return reinterpret_cast<T*>(allocation_.data()); }
     [[nodiscard]] const T* data() const { return reinterpret_cast<const T*>(allocation_.data()); }
     [[nodiscard]] std::size_t size() const { return size_; }

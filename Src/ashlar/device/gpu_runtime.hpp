@@ -5,6 +5,9 @@
 #include "ashlar/base/portable.hpp"
 
 #if ASHLAR_HIP
+#if ASHLAR_NVCC
+#include "ashlar/device/old_hip_on_cuda.hpp"
+#endif
 #include <hip/hip_runtime.h>
 #define ASHLAR_GPU_API(name) hip##name
 #elif ASHLAR_CUDA

@@ -27,6 +27,18 @@ struct Largest {
     ASHLAR_INLINE static std::uint64_t combine(std::uint64_t a, std::uint64_t b) { return greater(a, b); }
 };
 
+/// Refuses, on every backend, a kernel that could not be sent to a GPU. nvcc wraps lambdas, and checks them itself.
+template <class Kernel>
+constexpr void require_captures_by_value() {
+#ifndef __NVCC__
+    static_assert(std::is_trivially_copyable_v<Kernel>,
+                  "A kernel cannot capture a vector, string, Field or DeviceArray: capture numbers and DeviceSpans.");
+    static_assert(std::is_standard_layout_v<Kernel>,
+                  "A kernel cannot refer to the host's variables: capture by value, with [=], and only standard-layout "
+                  "types.");
+#endif
+}
+
 }  // namespace ashlar::detail
 
 #if !ASHLAR_GPU
@@ -42,20 +54,15 @@ namespace ashlar {
 /// Calls `kernel(n)` on the device for each n from 0 to `count` - 1, in any order. Involves no other rank.
 template <class Kernel>
 void for_each_index(const char* label, const Runtime& runtime, std::int64_t count, const Kernel& kernel) {
-    if (count <= 0) return;
-    runtime.device().begin_kernel(label);
-    detail::run_indices(runtime.device(), count, kernel);
-    runtime.device().end_kernel(label);
+    detail::require_captures_by_value<Kernel>();
+    if (count > 0) runtime.device().run_kernel(label, [&] { detail::run_indices(runtime.device(), count, kernel); });
 }
 
 namespace detail {
 
 template <class Run>
 void labelled(const char* label, const Sweep& sweep, const Run& run) {
-    if (sweep.size() == 0) return;
-    sweep.runtime().device().begin_kernel(label);
-    run();
-    sweep.runtime().device().end_kernel(label);
+    if (sweep.size() > 0) sweep.runtime().device().run_kernel(label, run);
 }
 
 template <class Body>

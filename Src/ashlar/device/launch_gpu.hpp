@@ -16,6 +16,13 @@
 #define ASHLAR_PARAMETER const
 #endif
 
+// A path seldom taken stays out of line, except on AMD GPUs, where any call needs a stack in scratch memory.
+#ifdef __CUDACC__
+#define ASHLAR_RARE __noinline__
+#else
+#define ASHLAR_RARE
+#endif
+
 namespace ashlar::detail {
 
 inline auto stream_of(const Device& device) { return static_cast<ASHLAR_GPU_API(Stream_t)>(device.stream()); }
@@ -23,6 +30,14 @@ inline auto stream_of(const Device& device) { return static_cast<ASHLAR_GPU_API(
 /// Enough blocks to fill the device, for kernels whose blocks loop over the work.
 inline unsigned resident_blocks(const Device& device, std::int64_t wanted) {
     return unsigned(lesser<std::int64_t>(wanted, 32 * device.facts().workers));
+}
+
+/// Calls `launch(patches, count)` on runs of a sweep's patches: HIP takes fewer than 2^32 threads in a launch.
+template <class Launch>
+void in_launches(const Sweep& sweep, const Launch& launch) {
+    constexpr std::int64_t most_blocks = 1 << 23;
+    for (std::int64_t first = 0; first < sweep.size(); first += most_blocks)
+        launch(sweep.patches() + first, unsigned(lesser(most_blocks, sweep.size() - first)));
 }
 
 /// This thread's points in a patch: `count` of them upwards from `foot`.
@@ -75,8 +90,10 @@ __global__ void __launch_bounds__(block_threads)
 
 template <class Body>
 void run_points(const Sweep& sweep, int layers, const Body& body) {
-    point_kernel<<<dim3(sweep.size(), layers), block_threads, 0, stream_of(sweep.runtime().device())>>>(
-        sweep.patches(), sweep.column_depth(), body);
+    in_launches(sweep, [&](const Patch* patches, unsigned count) {
+        point_kernel<<<dim3(count, layers), block_threads, 0, stream_of(sweep.runtime().device())>>>(
+            patches, sweep.column_depth(), body);
+    });
 }
 
 template <class Body>
@@ -88,8 +105,9 @@ __global__ void __launch_bounds__(tile_threads) tile_kernel(const Patch* patches
 
 template <class Body>
 void run_tiles(const Sweep& sweep, std::size_t scratch_bytes, const Body& body) {
-    tile_kernel<<<sweep.size(), tile_threads, scratch_bytes, stream_of(sweep.runtime().device())>>>(sweep.patches(),
-                                                                                                    body);
+    in_launches(sweep, [&](const Patch* patches, unsigned count) {
+        tile_kernel<<<count, tile_threads, scratch_bytes, stream_of(sweep.runtime().device())>>>(patches, body);
+    });
 }
 
 /// Leaves the combination of all threads' `mine` in thread 0's.
@@ -126,7 +144,7 @@ struct PairSum {
         }
     }
 
-    __device__ static __noinline__ void spill(PairSum pair, std::int64_t* words) {
+    __device__ static ASHLAR_RARE void spill(PairSum pair, std::int64_t* words) {
         const auto add = [words](int word, std::int64_t amount) {
             atomicAdd(reinterpret_cast<unsigned long long*>(words + word), static_cast<unsigned long long>(amount));
         };

@@ -2,8 +2,10 @@
 
 namespace ashlar {
 
-Runtime::Runtime(const Communicator& ranks) : shared_(std::make_shared<Shared>(Shared{ranks, nullptr})) {
-    ranks.together([&] { shared_->device = std::make_unique<Device>(ranks.rank_on_node(), ranks.ranks_on_node()); });
+Runtime::Runtime(const Communicator& ranks, std::optional<void*> stream)
+    : shared_(std::make_shared<Shared>(Shared{ranks, nullptr})) {
+    ranks.together(
+        [&] { shared_->device = std::make_unique<Device>(ranks.rank_on_node(), ranks.ranks_on_node(), stream); });
 }
 
 }  // namespace ashlar

@@ -13,7 +13,10 @@ namespace ashlar {
 class Runtime {
 public:
     /// Collective.
-    explicit Runtime(const Communicator& ranks = Communicator::world());
+    explicit Runtime(const Communicator& ranks = Communicator::world()) : Runtime(ranks, std::nullopt) {}
+    /// Runs on the caller's current GPU, and orders all work on the caller's hipStream_t or cudaStream_t, which must
+    /// outlive everything made with the runtime. Throws unless it is a live stream of that GPU. Collective.
+    static Runtime on_stream(const Communicator& ranks, void* stream) { return {ranks, stream}; }
 
     [[nodiscard]] const Communicator& ranks() const { return shared_->ranks; }
     [[nodiscard]] Device& device() const { return *shared_->device; }
@@ -21,6 +24,8 @@ public:
     friend bool operator==(const Runtime&, const Runtime&) = default;
 
 private:
+    Runtime(const Communicator& ranks, std::optional<void*> stream);
+
     struct Shared {
         Communicator ranks;
         std::unique_ptr<Device> device;

@@ -2,7 +2,7 @@
 
 // The arguments by which a kernel says what it touches.
 
-#include "ashlar/mesh/field.hpp"
+#include "ashlar/mesh/nan_check.hpp"
 
 namespace ashlar {
 
@@ -18,6 +18,7 @@ struct Access {
     FieldBase* written;  ///< the same field, or null
     bool is_read;
     Index reach;
+    void (*check_written)(const char* label, const FieldBase& field) = nullptr;
 };
 
 /// Gives the kernel a View<T>, where T may be const.
@@ -35,13 +36,13 @@ detail::FieldAccess<const T> reads(const Field<T>& field, Reach reach = {}) {
 /// The kernel gets a `View<T>`, and sets the point that it was called for.
 template <FieldValue T>
 detail::FieldAccess<T> writes(Field<T>& field) {
-    return {{&field, &field, false, 0}};
+    return {{&field, &field, false, 0, detail::check_for_nan<T>}};
 }
 
 /// As `writes`, for a kernel that also reads that point.
 template <FieldValue T>
 detail::FieldAccess<T> updates(Field<T>& field) {
-    return {{&field, &field, true, 0}};
+    return {{&field, &field, true, 0, detail::check_for_nan<T>}};
 }
 
 /// The points that a kernel runs over, where they are not those of its first written (or else first) field.

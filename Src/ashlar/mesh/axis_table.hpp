@@ -13,7 +13,7 @@ class AxisTable {
 public:
     /// What a kernel captures. `lookup(i)` is the value at index `i`.
     struct Lookup {
-        const double* values;
+        DeviceSpan<const double> values;
         int first;
 
         ASHLAR_INLINE double operator()(int index) const { return values[index - first]; }
@@ -24,7 +24,7 @@ public:
     AxisTable(const Runtime& runtime, const Geometry& geometry, int axis, Centring centring, int ghosts,
               const std::function<double(double)>& function);
 
-    [[nodiscard]] Lookup lookup() const { return {values_.data(), first_}; }
+    [[nodiscard]] Lookup lookup() const { return {values_.span(), first_}; }
 
 private:
     DeviceArray<double> values_;

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/kernel_request.hpp"
 
 namespace ashlar::detail {
@@ -77,6 +78,7 @@ struct KernelLink {
 
 template <class Kernel>
 KernelEnd<Kernel> bind_kernel(KernelRequest& /*request*/, const Kernel& kernel) {
+    require_captures_by_value<Kernel>();
     return {kernel};
 }
 

@@ -11,7 +11,7 @@ struct Ghost {
     int component;
     double time;
     Point position;
-    Index mirror;  ///< the point as far inside the wall as this one is outside
+    Index mirror;  ///< the point as far inside the wall as this one is outside, or the last one of a thinner domain
 };
 
 namespace detail {
@@ -34,8 +34,9 @@ struct FillByFunction {
             const int outwards = side.is_high ? 1 : -1;
             if ((point[side.axis] - edge) * outwards <= 0) return;  // a ghost of the opposite side
             const int mirror = 2 * edge - point[side.axis] + outwards * (1 - centring.nodal[side.axis]);
-            const Ghost ghost{side, component, time, geometry.position(i, j, k, centring),
-                              point.with(side.axis, mirror)};
+            const Ghost ghost{
+                side, component, time, geometry.position(i, j, k, centring),
+                point.with(side.axis, lesser(greater(mirror, inside.lo[side.axis]), inside.hi[side.axis]))};
             u(point, component) = kernel(i, j, k, ghost, View<const T>(u));
         };
     }
@@ -60,9 +61,10 @@ private:
 }  // namespace detail
 
 /// A boundary whose ghosts hold what `kernel(int i, int j, int k, Ghost ghost, View<const T> u)` returns.
-/// The kernel may read `u` on the straight line from the wall to `ghost.mirror`, where that is inside the domain.
+/// The kernel may read `u` on the straight line from the wall to `ghost.mirror`.
 template <FieldValue T = double, class Kernel>
 Boundary boundary_function(const Kernel& kernel) {
+    detail::require_captures_by_value<Kernel>();
     return {Boundary::Kind::function, 0, std::make_shared<detail::TypedBoundaryFunction<T, Kernel>>(kernel)};
 }
 

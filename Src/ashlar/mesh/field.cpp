@@ -29,10 +29,12 @@ FieldBase::FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_byt
       storage_(&storage_for(layout, spec_.centring, spec_.ghosts)),
       byte_count_(storage_->values(spec_.components) * value_bytes) {
     try {
-        allocation_ = detail::Allocation(runtime(), Memory::device, byte_count_);
+        allocation_ = detail::Allocation(runtime(), Memory::device, byte_count_, name());
     } catch (const Error& error) {
         detail::fail("field '{}' on {} cells: {}", name(), layout.cell_count(), error.what());
     }
+    // So that what a kernel has yet to write is not taken for its doing.
+    if (runtime().device().checks().for_nan) runtime().device().zero(bytes(), byte_count_);
 }
 
 void FieldBase::set_to_zero() {

@@ -1,6 +1,7 @@
 #include "ashlar/mesh/ghosts.hpp"
 
 #include "ashlar/mesh/ghost_plan.hpp"
+#include "ashlar/mesh/nan_check.hpp"
 
 namespace ashlar {
 namespace {
@@ -32,14 +33,20 @@ const detail::GhostPlan& detail::ghost_plan(const FieldBase& field) {
 }
 
 template <FieldValue T>
-void fill_ghosts(Field<T>& field, double time) {
+void detail::fill_ghosts_as(const FieldSpec& spec, Field<T>& field, double time) {
     field.require_values("fill_ghosts");
-    detail::require_boundaries(field.spec(), field.geometry(), field.ghosts());
+    detail::require_boundaries(spec, field.geometry(), field.ghosts());
     const detail::GhostPlan& plan = detail::ghost_plan(field);
     const detail::Views<T> values = field.views(field.ghosts());
     plan.copies.run<T>("fill ghosts", {values.read_only()}, values);
-    plan.walls.run(field.spec(), time, values);
+    plan.walls.run(spec, time, values);
     field.mark_written(field.ghosts());
+    detail::check_for_nan<T>("fill ghosts", field);
+}
+
+template <FieldValue T>
+void fill_ghosts(Field<T>& field, double time) {
+    detail::fill_ghosts_as(field.spec(), field, time);
 }
 
 template <FieldValue T>
@@ -53,8 +60,9 @@ void synchronise(Field<T>& field) {
     plan.template run<T>("synchronise", {values.read_only()}, values);
 }
 
-#define ASHLAR_INSTANTIATE(T)                     \
-    template void fill_ghosts(Field<T>&, double); \
+#define ASHLAR_INSTANTIATE(T)                                                  \
+    template void detail::fill_ghosts_as(const FieldSpec&, Field<T>&, double); \
+    template void fill_ghosts(Field<T>&, double);                              \
     template void synchronise(Field<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 

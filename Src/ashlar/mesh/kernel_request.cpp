@@ -100,8 +100,11 @@ std::size_t KernelRequest::bytes_before(std::size_t scratch, Index tile_extent) 
 std::size_t KernelRequest::next_scratch_offset() { return bytes_before(scratch_placed_++, tile_extent_); }
 
 void KernelRequest::mark_written() const {
-    for (const Access& access : accesses_)
-        if (access.written != nullptr) access.written->mark_written(space_.ghosts);
+    for (const Access& access : accesses_) {
+        if (access.written == nullptr) continue;
+        access.written->mark_written(space_.ghosts);
+        access.check_written(label_, *access.written);
+    }
 }
 
 }  // namespace ashlar::detail

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] std::size_t next_scratch_offset();
     [[nodiscard]] std::size_t scratch_bytes() const { return bytes_before(scratch_.size(), tile_extent_); }
 
-    /// Records that the kernel has been launched.
+    /// Records that the kernel has been launched, and checks what it wrote if the device is set to.
     void mark_written() const;
 
 private:

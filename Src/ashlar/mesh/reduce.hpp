@@ -76,11 +76,13 @@ auto reduce_sum(const char* label, const ArgumentsThenKernel&... all) {
             auto body = detail::point_body(request, kernel, arguments...);
             const detail::Sweep& points = request.distinct_points();
             const Communicator& ranks = points.runtime().ranks();
-            request.mark_written();
             if constexpr (detail::has_integer_terms<decltype(body)>) {
-                return ranks.sum(std::int64_t(detail::fold_over<detail::WrappingSum>(label, points, body)));
+                const std::uint64_t total = detail::fold_over<detail::WrappingSum>(label, points, body);
+                request.mark_written();
+                return ranks.sum(std::int64_t(total));
             } else {
                 ExactSum total = detail::sum_over(label, points, body);
+                request.mark_written();
                 ranks.sum(total.words());
                 return total.value();
             }

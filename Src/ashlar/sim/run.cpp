@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "ashlar/device/crash_reporter.hpp"
+
 namespace ashlar {
 namespace {
 
@@ -39,7 +41,9 @@ int run(int argc, const char* const* argv, const std::function<void(const Runtim
     const Communicator ranks = Communicator::world();
     try {
         Inputs inputs = load_inputs(ranks, argc, argv);
-        program(Runtime(ranks), inputs);
+        const Runtime runtime(ranks);
+        const CrashReporter reporter(runtime);
+        program(runtime, inputs);
         inputs.finish();
     } catch (const HelpRequest& help) {
         if (ranks.is_root()) fmt::print("{}", help.text);

@@ -7,8 +7,8 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/base/units.hpp"
-#include "ashlar/device/floating_point_traps.hpp"
 #include "ashlar/sim/console.hpp"
+#include "ashlar/sim/debug_settings.hpp"
 #include "ashlar/sim/declared_fields.hpp"
 #include "ashlar/sim/plotter.hpp"
 #include "ashlar/sim/stepper.hpp"
@@ -21,8 +21,7 @@ struct Simulation::State {
           hierarchy(runtime, geometry, AmrSettings::from_inputs(given, geometry, defaults.amr)),
           time(TimeSettings::from_inputs(given, defaults.time)),
           output(OutputSettings::from_inputs(given, geometry, defaults.output)),
-          trap(given.get("debug.trap_fpe", false,
-                         "1: stop at the first invalid operation, overflow or division by zero")),
+          debug(DebugSettings::from_inputs(given)),
           fields(hierarchy),
           plotter(output, time.start),
           console(runtime.ranks(), output.quiet) {}
@@ -41,7 +40,7 @@ struct Simulation::State {
     Hierarchy hierarchy;
     TimeSettings time;
     OutputSettings output;
-    bool trap;
+    DebugSettings debug;
     detail::DeclaredFields fields;
     detail::Plotter plotter;
     detail::Console console;
@@ -55,7 +54,7 @@ void Simulation::State::check_scheme(const Scheme& scheme) {
     if (bool(scheme.advance) == bool(scheme.advance_all))
         detail::fail("the simulation needs one of `advance` and `advance_all`, set before starting");
     if (scheme.advance_all && time.subcycle && inputs.is_set("amr.subcycle"))
-        inputs.refuse("amr.subcycle", "this program advances all levels at once, so it cannot subcycle; set it to 0");
+        console.say("note: this program advances all levels at once, so amr.subcycle has no effect");
     time.subcycle = time.subcycle && !scheme.advance_all;
 
     const AmrSettings& amr = hierarchy.settings();
@@ -74,13 +73,19 @@ void Simulation::State::check_output() const {
 
 void Simulation::State::check_memory() const {
     const Runtime& runtime = hierarchy.runtime();
-    const double needed = fields.coarsest_level_bytes();
     const auto available = double(runtime.ranks().sum(std::int64_t(runtime.device().facts().memory_bytes)));
-    if (needed > available)
-        inputs.refuse("mesh.cells",
-                      fmt::format("the fields of level 0 alone need {} of memory, and the run has {}; use "
-                                  "fewer cells or more nodes",
-                                  detail::bytes_text(needed), detail::bytes_text(available)));
+    const auto require_room = [&](const std::string& key, int level, const Zone& zone) {
+        Geometry geometry = hierarchy.coarsest_geometry();
+        for (int below = 0; below < level; ++below) geometry = geometry.refined(hierarchy.ratio());
+        const double needed = fields.bytes_on(zone.cells(geometry));
+        if (needed > available)
+            inputs.refuse(key, fmt::format("the fields of level {} alone need {} of memory, and the run has {}; use "
+                                           "fewer cells or more nodes",
+                                           level, detail::bytes_text(needed), detail::bytes_text(available)));
+    };
+    require_room("mesh.cells", 0, {hierarchy.coarsest_geometry().lo(), hierarchy.coarsest_geometry().hi()});
+    for (const auto& [level, zones] : hierarchy.settings().fixed)
+        for (const Zone& zone : zones) require_room(fmt::format("amr.fixed.{}", level), level, zone);
 }
 
 void Simulation::State::open_folder() {
@@ -112,7 +117,8 @@ Scheme Simulation::State::with_checks(Scheme scheme) const {
 double Simulation::State::next_landing() const {
     const double plot = plotter.next_plot_time(hierarchy[0].time);
     // Three intervals of 0.3 fall short of a stop at 0.9 by a rounding error, which is not worth a step.
-    return plot + 1e-9 * output.plot_interval < time.stop ? plot : time.stop;
+    const double rounding = 1e-9 * output.plot_interval + 1e-15 * std::abs(plot);
+    return plot + rounding < time.stop ? plot : time.stop;
 }
 
 void Simulation::State::check_and_plot() const {
@@ -159,9 +165,9 @@ void Simulation::start() {
     state.check_output();
     state.check_memory();
     state.open_folder();
+    if (!state.debug.caveat().empty()) state.console.say("note: " + state.debug.caveat());
 
-    std::optional<FloatingPointTraps> traps;
-    if (state.trap) traps.emplace();
+    const DebugScope debugging(state.hierarchy.runtime(), state.debug);
     state.hierarchy.build(initialise, tag, state.time.start);
     state.console.show_start(state.hierarchy);
     state.check_and_plot();
@@ -171,8 +177,7 @@ void Simulation::run() {
     State& state = *state_;
     if (state.finished) detail::fail("the simulation has run to its end already");
     start();
-    std::optional<FloatingPointTraps> traps;
-    if (state.trap) traps.emplace();
+    const DebugScope debugging(state.hierarchy.runtime(), state.debug);
     Device& device = state.hierarchy.runtime().device();
     if (state.output.profile) device.start_profile();
 

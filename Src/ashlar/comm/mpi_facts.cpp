@@ -1,0 +1,36 @@
+#include <cstdlib>
+
+#include <mpi.h>
+#if defined(OPEN_MPI) && __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
+#include "ashlar/base/config.hpp"
+#include "ashlar/comm/communicator.hpp"
+
+namespace ashlar {
+namespace {
+
+bool says_gpu_aware([[maybe_unused]] const std::string& library) {
+#if ASHLAR_NVCC && defined(OMPI_HAVE_MPI_EXT_CUDA)
+    return MPIX_Query_cuda_support() != 0;
+#elif ASHLAR_HIP && !ASHLAR_NVCC && defined(OMPI_HAVE_MPI_EXT_ROCM)
+    return MPIX_Query_rocm_support() != 0;
+#else
+    // Cray MPICH does not start with this set unless its GPU transport layer is linked.
+    const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+    return gpu_build && library.find("CRAY MPICH") != std::string::npos && enabled != nullptr && *enabled == '1';
+#endif
+}
+
+}  // namespace
+
+MpiFacts Communicator::mpi_facts() const {
+    std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+    int length = 0;
+    if (MPI_Get_library_version(text.data(), &length) != MPI_SUCCESS) return {"unknown"};
+    const std::string library = text.substr(0, text.find_first_of(std::string_view(",\n\0", 3)));
+    return {library, says_gpu_aware(library)};
+}
+
+}  // namespace ashlar

@@ -1,0 +1,156 @@
+// Finding a GPU, and refusing by name what would otherwise hang or fail obscurely on it.
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "ashlar/device/gpu_calls.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+#if ASHLAR_CUDA
+using Properties = cudaDeviceProp;
+using PointerAttributes = cudaPointerAttributes;
+#else
+using Properties = hipDeviceProp_t;
+using PointerAttributes = hipPointerAttribute_t;
+#endif
+
+constexpr const char* target_option = ASHLAR_NVCC ? "CMAKE_CUDA_ARCHITECTURES" : "GPU_TARGETS";
+
+// As `target_option` names it.
+std::string architecture_of(const Properties& properties) {
+#if ASHLAR_NVCC
+    return fmt::format("{}{}", properties.major, properties.minor);
+#else
+    const std::string with_features = properties.gcnArchName;
+    return with_features.substr(0, with_features.find(':'));
+#endif
+}
+
+// The driver's own list, since the runtime shows a bound rank only its own GPU.
+int gpus_known_to_driver() {
+    int count = 0;
+    std::error_code absent;
+    const char* folder = ASHLAR_NVCC ? "/proc/driver/nvidia/gpus" : "/sys/class/kfd/kfd/topology/nodes";
+    for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+        long amd_id = 0;  // a CPU has none
+        std::ifstream(entry.path() / "gpu_id") >> amd_id;
+        count += ASHLAR_NVCC || amd_id != 0 ? 1 : 0;
+    }
+    return count;
+}
+
+int visible_gpus() {
+    int visible = 0;
+    const Status status = ASHLAR_GPU_API(GetDeviceCount)(&visible);
+    if (status != success || visible == 0)
+        fail("this program was built for {} but finds no GPU ({}); run it on a GPU node, or build the cpu preset",
+             backend_name, text_of(status));
+    return visible;
+}
+
+__global__ void report_wavefront_width(int* width) { *width = warpSize; }
+
+bool is_mapped(const void* address) {
+    const auto page = std::uintptr_t(sysconf(_SC_PAGESIZE));
+    const char* start = static_cast<const char*>(address) - reinterpret_cast<std::uintptr_t>(address) % page;
+    return msync(const_cast<char*>(start), 1, MS_ASYNC) == 0;
+}
+
+bool is_on_a_gpu(const PointerAttributes& attributes) {
+#if ASHLAR_CUDA
+    return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
+#elif HIP_VERSION_MAJOR >= 6
+    return attributes.type == hipMemoryTypeDevice || attributes.isManaged != 0;
+#else
+    return attributes.memoryType == hipMemoryTypeDevice || attributes.isManaged != 0;
+#endif
+}
+
+}  // namespace
+
+int choose_gpu(int rank_on_node, bool keep_current) {
+    int gpu = rank_on_node % visible_gpus();
+    if (keep_current) ASHLAR_GPU_CALL(GetDevice, &gpu);
+    ASHLAR_GPU_CALL(SetDevice, gpu);
+    return gpu;
+}
+
+DeviceFacts describe_gpu(int gpu, int ranks_on_node) {
+    Properties properties{};
+    ASHLAR_GPU_CALL(GetDeviceProperties, &properties, gpu);
+    std::array<char, 64> address{};
+    ASHLAR_GPU_CALL(DeviceGetPCIBusId, address.data(), int(address.size()), gpu);
+    // A rank bound to its GPU sees only that one, so sharing can be told only where several are visible.
+    const int visible = visible_gpus();
+    return {.name = properties.name,
+            .workers = properties.multiProcessorCount,
+            .memory_bytes = properties.totalGlobalMem / (visible > 1 ? (ranks_on_node + visible - 1) / visible : 1),
+            .architecture = architecture_of(properties),
+            .bus_address = address.data(),
+            .wavefront_width = properties.warpSize,
+            .gpus_on_node = std::max(visible, gpus_known_to_driver())};
+}
+
+void require_runnable_build(const DeviceFacts& facts) {
+    int* slot = nullptr;
+    int width = 0;
+    ASHLAR_GPU_CALL(Malloc, reinterpret_cast<void**>(&slot), sizeof width);
+    forget_last_error();
+    report_wavefront_width<<<1, 1>>>(slot);
+    Status status = ASHLAR_GPU_API(GetLastError)();
+    if (status == success) status = ASHLAR_GPU_API(Memcpy)(&width, slot, sizeof width, ASHLAR_GPU_API(MemcpyDefault));
+    ignore(ASHLAR_GPU_API(Free)(slot));
+
+    if (status != success)
+        fail(
+            "this program was built for the GPU architecture {}, and cannot run on this {} ({}); configure with "
+            "-D{}={}",
+            gpu_targets, facts.name, text_of(status), target_option, facts.architecture);
+    if (width != facts.wavefront_width)
+        fail(
+            "this program was built for wavefronts of {} threads, but this {} has {}; build it for {} with no "
+            "-mwavefrontsize64 or -mno-wavefrontsize64",
+            width, facts.name, facts.wavefront_width, facts.architecture);
+}
+
+void require_usable_stream(Stream stream) {
+    if (stream == nullptr) fail("the stream given to Ashlar is null; create one, or let Ashlar make its own");
+    // CUDA follows a handle without looking, so one that points nowhere must not reach it.
+    unsigned flags = 0;
+    if (!is_mapped(stream) || ASHLAR_GPU_API(StreamGetFlags)(stream, &flags) != success) {
+        forget_last_error();
+        fail("the stream given to Ashlar is uninitialised or destroyed; create it first");
+    }
+    // Not every version can be asked for a stream's GPU, but all refuse to record another GPU's event in it.
+    ASHLAR_GPU_API(Event_t) event = nullptr;
+    ASHLAR_GPU_CALL(EventCreate, &event);
+    const Status status = ASHLAR_GPU_API(EventRecord)(event, stream);
+    ignore(ASHLAR_GPU_API(EventDestroy)(event));
+    forget_last_error();
+    if (status != success)
+        fail("the stream given to Ashlar is not one of the current GPU ({}); make its GPU current first",
+             text_of(status));
+}
+
+void require_gpu_memory(const void* address, int gpu) {
+    PointerAttributes attributes{};
+    // Some versions describe host memory, and others fail on it.
+    const bool known = ASHLAR_GPU_API(PointerGetAttributes)(&attributes, address) == success;
+    forget_last_error();
+    if (!known || !is_on_a_gpu(attributes))
+        fail(
+            "the address {} was given as device memory, but is host memory or past the end of its allocation; copy "
+            "the values into a DeviceArray",
+            address);
+    if (attributes.device != gpu)
+        fail("the address {} is memory of GPU {}, but this runtime uses GPU {}; allocate it there", address,
+             attributes.device, gpu);
+}
+
+}  // namespace ashlar::detail

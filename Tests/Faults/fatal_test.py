@@ -1,0 +1,94 @@
+"""Faults that end a program name their cause. The arguments choose the cases that suit the build."""
+
+import os
+import signal
+import unittest
+
+from programs import run, summary_of
+
+
+class Case(unittest.TestCase):
+    def expect_failure(self, settings, *parts, **how):
+        result = run("provoke", "mesh.cells=256 256", *settings.split(), check=False, **how)
+        self.assertNotEqual(result.returncode, 0)
+        for part in parts:
+            self.assertIn(part, result.stderr)
+        return result
+
+
+class ExactTraps(Case):
+    def test_a_guarded_division_and_the_tutorials_do_not_trap(self):
+        self.assertNotIn("spurious", run("provoke", "mesh.cells=256 256", "debug.trap_fpe=1").stdout)
+        for program, cells in (("heat", "24"), ("heat", "12 12 12"), ("vortex", "16 16"), ("vortex", "16 16 2")):
+            plain, trapped = (summary_of(program, f"mesh.cells={cells}", "time.max_steps=20", f"debug.trap_fpe={trap}")
+                              for trap in (0, 1))
+            self.assertEqual(trapped["digest"], plain["digest"])
+
+
+class InexactTraps(Case):
+    def test_the_build_says_so(self):
+        result = run("provoke", "mesh.cells=8", "time.max_steps=0", "debug.trap_fpe=1")
+        self.assertIn("-DASHLAR_TRAP_SAFE=ON", result.stdout)
+
+
+class CpuTraps(Case):
+    def test_a_trap_names_its_kernel_once(self):
+        for threads in (1, 2):
+            result = self.expect_failure("fault=division debug.trap_fpe=1", threads=threads)
+            self.assertEqual(result.stderr.count("(SIGFPE) in kernel 'culprit'\n"), 1, result.stderr)
+
+
+class Cpu(Case):
+    def test_a_bad_address_names_its_kernel(self):
+        self.expect_failure("fault=address", "(SIGSEGV) in kernel 'culprit'\n")
+
+    def test_without_traps_a_nan_is_found_after_the_step(self):
+        self.expect_failure("fault=division", "'u' is NaN", "after step 1", "debug.trap_fpe=1")
+
+
+class Gpu(Case):
+    def test_a_nan_names_its_kernel(self):
+        self.expect_failure("fault=division debug.trap_fpe=1", "kernel 'culprit' left a NaN in field 'u' at (0, 0, 0)")
+
+    def test_a_late_fault_names_the_suspects(self):
+        self.expect_failure("fault=address", "since the last good wait are", "'guarded' 'culprit'", "debug.wait=1")
+
+    def test_waiting_pins_it_down(self):
+        self.expect_failure("fault=address debug.wait=1", "since the last good wait is 'culprit'\n")
+
+
+class NoGpu(Case):
+    def test_is_one_clear_message(self):
+        hidden = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": "-1"}
+        result = self.expect_failure("", "finds no GPU", "cpu preset", environment=hidden)
+        self.assertEqual(result.stderr.count("provoke: error"), 1)
+
+
+class MockAmdGpu(Case):
+    """Ashlar's own HIP code against a stand-in for the runtime, which runs no kernels."""
+
+    def expect_with(self, gpu, settings, *parts):
+        return self.expect_failure(settings, *parts,
+                                   environment={"LD_PRELOAD": os.environ["ASHLAR_MOCK_HIP"], "MOCK_GPU": gpu})
+
+    def test_a_binary_for_another_gpu(self):
+        self.expect_with("other architecture", "", "cannot run on this Mock GPU", "-DGPU_TARGETS=gfx1100\n")
+
+    def test_another_wavefront_width(self):
+        self.expect_with("narrow", "", "built for wavefronts of 64", "has 32")
+
+    def test_a_stream_or_memory_of_another_gpu(self):
+        self.expect_with("", "fault=stream", "not one of the current GPU")
+        self.expect_with("", "fault=memory", "memory of GPU 1", "uses GPU 0")
+
+    def test_a_fault_that_the_runtime_returns_names_the_suspects(self):
+        self.expect_with("faults", "", "hipErrorIllegalAddress", "'guarded' 'culprit' 'bystander'")
+
+    def test_a_fault_on_which_the_runtime_aborts_names_the_suspects(self):
+        result = self.expect_with("aborts", "", "SIGABRT", "'guarded' 'culprit' 'bystander'", "debug.wait=1")
+        self.assertEqual(result.returncode, -signal.SIGABRT)
+        self.expect_with("aborts", "debug.wait=1", "since the last good wait is 'culprit'\n")
+
+
+if __name__ == "__main__":
+    unittest.main()

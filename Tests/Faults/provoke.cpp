@@ -1,0 +1,34 @@
+// A simulation with a fault of the caller's choice, for fatal_test.py.
+
+#include <ashlar/ashlar.hpp>
+
+using namespace ashlar;
+
+void provoke(const Runtime& runtime, Inputs& inputs) {
+    const std::string fault =
+        inputs.choose("fault", {"none", "division", "address", "stream", "memory"}, "what goes wrong");
+    void* const foreign = const_cast<char*>("the mock's other GPU");
+    if (fault == "stream") Runtime::on_stream(runtime.ranks(), foreign);
+    if (fault == "memory") DeviceSpan<char>::adopt(runtime, static_cast<char*>(foreign), 1);
+
+    Simulation sim(runtime, inputs, {.time = {.max_steps = 1}, .output = {.dir = ""}});
+    auto& u = sim.declare({.name = "u"});
+    sim.stable_step = [](const Level& /*level*/) { return 1.0; };
+    sim.advance = [&](const Level& level) {
+        const bool divides = fault == "division";
+        double* const nowhere = fault == "address" ? reinterpret_cast<double*>(64) : nullptr;
+        for_each_cell("guarded", reads(u.old(level)), writes(u[level]),
+                      [] ASHLAR_KERNEL(int i, int j, int k, View<const double> before, View<double> after) {
+                          after(i, j, k) = before(i, j, k) != 0 ? 1 / before(i, j, k) : 0;
+                      });
+        for_each_cell("culprit", updates(u[level]), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> v) {
+            if (divides) v(i, j, k) /= v(i, j, k);
+            if (nowhere != nullptr) v(i, j, k) = *nowhere;
+        });
+        for_each_cell("bystander", updates(u[level]),
+                      [] ASHLAR_KERNEL(int i, int j, int k, View<double> v) { v(i, j, k) += 1; });
+    };
+    sim.run();
+}
+
+int main(int argc, char** argv) { return ashlar::run(argc, argv, provoke); }

@@ -1,0 +1,82 @@
+"""What the flag table gives each toolchain, those that are not installed here included."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from programs import SOURCE
+
+SCRIPT = f"""
+cmake_minimum_required(VERSION 3.25)
+include("{SOURCE}/Tools/CMake/FlagRules.cmake")
+message(STATUS "${{ashlar_HOST_flags}};${{ashlar_DEVICE_flags}};${{ashlar_LINK_flags}}")
+"""
+NO_CALLS = "-mllvm -amdgpu-function-calls=false"
+EARLY_INLINE = "-mllvm -amdgpu-early-inline-all=true"
+MAY_TRAP = "-ffp-exception-behavior=maytrap"
+
+
+def consult(compiler="amdclang 19", rocm="6.4.2", gpus="gfx90a", platform="amd", **options):
+    kind, version = compiler.split()
+    variables = {"ashlar_compiler": kind, "ashlar_compiler_version": version, "ashlar_rocm_version": rocm,
+                 "ashlar_gpu_targets": gpus, "ashlar_platform": platform, **options}
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "ask.cmake").write_text(SCRIPT)
+        command = [os.environ["ASHLAR_CMAKE"], *(f"-D{name}={value}" for name, value in variables.items())]
+        return subprocess.run([*command, "-P", "ask.cmake"], cwd=folder, capture_output=True, text=True)
+
+
+def flags(*keys, **named):
+    result = consult(*keys, **named)
+    assert result.returncode == 0, result.stderr
+    return [flag for flag in result.stdout.removeprefix("-- ").strip().split(";") if flag]
+
+
+class FlagTable(unittest.TestCase):
+    def test_each_amd_compiler_gets_the_inlining_flags_once(self):
+        for compiler, rocm in (("cray 13", "4.5.2"), ("cray 20", "6.4.2"), ("hipcc 15", "5.2"), ("amdclang 18", "6.3.4"),
+                               ("clang 19", "5.2")):
+            self.assertEqual([flag for flag in flags(compiler, rocm) if "-mllvm" in flag], [NO_CALLS, EARLY_INLINE])
+
+    def test_an_llvm_that_refuses_repeats_is_not_given_what_it_has(self):
+        self.assertNotIn(NO_CALLS, flags("hipcc 14", "5.2"))
+
+    def test_atomics_follow_the_gpu(self):
+        for gpus, has_them in (("gfx90a:xnack-", True), ("gfx942", True), ("gfx906", False), ("gfx1030", False),
+                               ("gfx906;gfx90a", True)):
+            self.assertEqual("-munsafe-fp-atomics" in flags(gpus=gpus), has_them, gpus)
+
+    def test_other_platforms_get_no_amd_flags(self):
+        self.assertEqual(flags("clang 19", platform="cpu", ASHLAR_STRICT_FP="ON"), ["-ffp-contract=off"])
+        self.assertEqual(flags("gcc 13", platform="nvidia", ASHLAR_STRICT_FP="ON")[-1], "--fmad=false")
+
+    def test_only_clang_needs_a_flag_to_be_trap_safe(self):
+        self.assertIn(MAY_TRAP, flags("clang 19", platform="cpu", ASHLAR_TRAP_SAFE="ON"))
+        self.assertNotIn(MAY_TRAP, flags("clang 19", platform="cpu"))
+        self.assertNotIn(MAY_TRAP, flags("gcc 12", platform="cpu", ASHLAR_TRAP_SAFE="ON"))
+
+    def test_bad_versions_of_rocm_are_warned_of(self):
+        for rocm, warnings in (("5.2", 1), ("5.3", 2), ("5.5.1", 2), ("5.6", 1), ("6.3.0", 1), ("6.3.1", 0), ("6.4.2", 0),
+                               ("7.0.2", 1), ("7.1.1", 0), ("7.2.0", 1), ("7.2.1", 0)):
+            self.assertEqual(consult(rocm=rocm).stderr.count("CMake Warning"), warnings, rocm)
+        self.assertEqual(consult(rocm="7.0.2", ASHLAR_FLAG_ROCM_7_0="OFF").stderr, "")
+
+    def test_each_entry_can_be_overridden(self):
+        self.assertNotIn("-munsafe-fp-atomics", flags(ASHLAR_FLAG_HARDWARE_ATOMICS="OFF"))
+        self.assertIn("-munsafe-fp-atomics", flags(gpus="gfx906", ASHLAR_FLAG_HARDWARE_ATOMICS="ON"))
+        self.assertEqual(flags("gcc 12", platform="cpu", ASHLAR_FLAG_HOST_CONTRACTION="-a -b"), ["-a -b"])
+        self.assertIn("-mllvm -amdgpu-function-calls=true", flags(ASHLAR_FLAG_NO_DEVICE_CALLS="OFF"))
+        self.assertNotIn("function-calls", str(flags("cray 13", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF")))
+
+    def test_a_mistyped_override_is_refused(self):
+        for name, value, remedy in (("ASHLAR_FLAG_ATOMICS", "OFF", "HARDWARE_ATOMICS"),
+                                    ("ASHLAR_FLAG_NATIVE", "of", "AUTO")):
+            result = consult(**{name: value})
+            self.assertNotEqual(result.returncode, 0)
+            self.assertIn(remedy, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()

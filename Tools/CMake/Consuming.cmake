@@ -1,0 +1,63 @@
+# What a project that uses Ashlar needs, whether it builds Ashlar or finds it installed.
+
+# ashlar_enable_kernels(<target> [<source>...])
+#
+# Lets the C++ sources of a target, or just those named, launch kernels. It has nvcc compile them in a build for
+# NVIDIA GPUs, and does nothing in the others. Call it outside any function, where CMake can enable a language.
+macro(ashlar_enable_kernels target)
+  get_target_property(ashlar_architectures ashlar::backend ASHLAR_CUDA_ARCHITECTURES)
+  if(ashlar_architectures)
+    if(NOT CMAKE_CUDA_COMPILER_LOADED)
+      if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+        set(CMAKE_CUDA_ARCHITECTURES ${ashlar_architectures})
+      endif()
+      enable_language(CUDA)
+    endif()
+    ashlar_compile_with_nvcc(${target} "${ashlar_architectures}" ${ARGN})
+  endif()
+endmacro()
+
+function(ashlar_compile_with_nvcc target architectures)
+  set(sources ${ARGN})
+  if(NOT sources)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.(cpp|cc|cxx)$")
+  endif()
+  set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES LANGUAGE CUDA)
+  # The runtime comes with ashlar::backend.
+  set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES "${architectures}" CUDA_RUNTIME_LIBRARY None)
+  if(cuda_std_20 IN_LIST CMAKE_CUDA_COMPILE_FEATURES)
+    target_compile_features(${target} PRIVATE cuda_std_20)
+  else()
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)  # known to CMake from 3.25.2
+  endif()
+endfunction()
+
+macro(ashlar_find_rocm package)
+  block(SCOPE_FOR VARIABLES PROPAGATE hip_VERSION_MAJOR hip_VERSION_MINOR hip_INCLUDE_DIR hip_LIB_INSTALL_DIR)
+    set(CMAKE_POLICY_VERSION_MINIMUM 3.5)  # ROCm's files ask for policies that CMake 4 has dropped
+    list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
+    find_package(${package} CONFIG REQUIRED)
+  endblock()
+endmacro()
+
+# Gives the C++ files of `target`'s users, and no others, what `runtime` and its dependencies ask to be compiled with.
+# Linking hip::device in the usual way would put clang's headers on the path of the Fortran and C compilers.
+function(ashlar_pass_on_requirements target runtime)
+  foreach(kind IN ITEMS COMPILE_OPTIONS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES)
+    get_property(values TARGET ${runtime} PROPERTY INTERFACE_${kind})
+    foreach(value IN LISTS values)
+      set(for_cxx "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX,CUDA>:${value}>>")
+      set_property(TARGET ${target} APPEND PROPERTY INTERFACE_${kind} "${for_cxx}")
+      if(kind STREQUAL "INCLUDE_DIRECTORIES")
+        set_property(TARGET ${target} APPEND PROPERTY INTERFACE_SYSTEM_${kind} "${for_cxx}")
+      endif()
+    endforeach()
+  endforeach()
+  get_property(dependencies TARGET ${runtime} PROPERTY INTERFACE_LINK_LIBRARIES)
+  foreach(dependency IN LISTS dependencies)
+    if(TARGET "${dependency}")
+      ashlar_pass_on_requirements(${target} ${dependency})
+    endif()
+  endforeach()
+endfunction()

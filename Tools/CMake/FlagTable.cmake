@@ -1,0 +1,58 @@
+# Every compiler flag that Ashlar injects, into its own code and its users', and why. FlagRules.cmake says how a row
+# is read. Of several rows with one name, the first that fits is taken.
+
+# Inlining on AMD GPUs. hipcc and hip::device may pass these too, and before LLVM 15 a repeated one is an error.
+# Cray's wrapper gets them from neither, so it needs them at every version.
+foreach(compilers IN ITEMS "cray" "hipcc;amdclang;clang;SINCE;15")
+  ashlar_flag(NO_DEVICE_CALLS PLATFORM amd COMPILERS ${compilers}
+    DEVICE "-mllvm -amdgpu-function-calls=false" UNDO "-mllvm -amdgpu-function-calls=true"
+    WHY "calls need scratch memory, and crash Cray CC 13 on large kernels (Cannot scavenge register)")
+  ashlar_flag(EARLY_INLINE PLATFORM amd COMPILERS ${compilers}
+    DEVICE "-mllvm -amdgpu-early-inline-all=true" UNDO "-mllvm -amdgpu-early-inline-all=false"
+    WHY "inlines before optimising, as hipcc does; alone it does not cure that crash")
+endforeach()
+
+ashlar_flag(HARDWARE_ATOMICS PLATFORM amd GPUS "^gfx(908|90a|94.|95.|11..|12..)"
+  DEVICE "-munsafe-fp-atomics"
+  WHY "a floating-point atomicAdd in one instruction; safe on device memory, which is all that Ashlar allocates")
+
+ashlar_flag(WRONG_SIDE PLATFORM amd
+  DEVICE "-Werror=gpu-maybe-wrong-side"
+  WHY "a kernel that captures 'this' would follow a host pointer")
+
+ashlar_flag(KERNEL_LAMBDAS PLATFORM nvidia
+  DEVICE "--extended-lambda --expt-relaxed-constexpr --Werror=ext-lambda-captures-this"
+  WHY "kernels are lambdas that use the standard library's constexpr functions, and must not capture 'this'")
+
+# The same bits.
+ashlar_flag(HOST_CONTRACTION
+  HOST "-ffp-contract=off"
+  WHY "the vector part of a loop must round as its remainder does")
+ashlar_flag(DEVICE_CONTRACTION PLATFORM amd IF ASHLAR_STRICT_FP
+  DEVICE "-ffp-contract=off"
+  WHY "the GPU must round as the CPU does, in every unrolled copy of a kernel")
+ashlar_flag(DEVICE_CONTRACTION PLATFORM nvidia IF ASHLAR_STRICT_FP
+  DEVICE "--fmad=false"
+  WHY "the GPU must round as the CPU does, in every unrolled copy of a kernel")
+
+# g++ needs nothing: -ftrapping-math is its default.
+ashlar_flag(TRAP_SAFE COMPILERS hipcc amdclang clang cray IF ASHLAR_TRAP_SAFE
+  HOST "-ffp-exception-behavior=maytrap"
+  WHY "otherwise a guarded division may be hoisted, and trap; this stops vectorisation")
+
+ashlar_flag(NATIVE IF ASHLAR_NATIVE
+  HOST "-march=native"
+  WHY "uses all of this processor's instructions")
+ashlar_flag(WIDE_VECTORS IF ASHLAR_NATIVE PROCESSORS "x86_64|AMD64"
+  HOST "-mprefer-vector-width=512"
+  WHY "kernels repay the full width of AVX-512")
+
+ashlar_flag(GPU_TRANSPORT PLATFORM amd COMPILERS hipcc amdclang clang IF ashlar_cray_gpu_transport
+  LINK "-Wl,--push-state,--no-as-needed ${ashlar_cray_gpu_transport} -Wl,--pop-state"
+  WHY "GPU-aware Cray MPICH needs its transport layer, which only Cray's wrapper links by itself")
+
+# Versions that other AMR codes warn of. Each range includes its start and not its end.
+ashlar_flag(SLOW_ROCM PLATFORM amd ROCM 5.3 5.6 WARN "deposits particles at half speed")
+ashlar_flag(OLD_ROCM PLATFORM amd ROCM 0 6.3.1 WARN "has a bug in its register allocation")
+ashlar_flag(ROCM_7_0 PLATFORM amd ROCM 7.0 7.1 WARN "can generate wrong code")
+ashlar_flag(ROCM_7_2_0 PLATFORM amd ROCM 7.2.0 7.2.1 WARN "has a compiler bug")

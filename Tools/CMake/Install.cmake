@@ -1,0 +1,25 @@
+# `cmake --install` and `cpack`. Nothing that is installed names the prefix, so it can be moved.
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ashlar)
+
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(ashlar_command PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
+set_target_properties(ashlar_command ashlar_mesh PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(TARGETS ashlar_backend ashlar_mesh ashlar_ashlar EXPORT ashlar)
+install(TARGETS ashlar_command)
+install(DIRECTORY Src/ashlar ${PROJECT_BINARY_DIR}/Src/ashlar/include/ashlar TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+install(EXPORT ashlar NAMESPACE ashlar:: FILE ashlarTargets.cmake DESTINATION ${package_folder})
+install(FILES LICENSE TYPE DOC)
+
+configure_file(${CMAKE_CURRENT_LIST_DIR}/ashlarConfig.cmake.in package/ashlarConfig.cmake @ONLY)
+write_basic_package_version_file(package/ashlarConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/Consuming.cmake DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  string(TOLOWER ashlar-${PROJECT_VERSION}-${ASHLAR_BACKEND} CPACK_PACKAGE_FILE_NAME)
+  include(CPack)
+endif()

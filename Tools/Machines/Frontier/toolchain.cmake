@@ -1,0 +1,4 @@
+# Cray's wrapper brings MPI and its GPU transport layer by itself.
+set(ashlar_machine ${CMAKE_CURRENT_LIST_DIR})
+include(${ashlar_machine}/../mi250x.cmake)
+set(CMAKE_CXX_COMPILER CC)

@@ -1,0 +1,10 @@
+# What the toolchain files of Cray machines with MI250X GPUs share.
+
+if(NOT DEFINED ENV{ROCM_PATH})
+  message(FATAL_ERROR "ROCM_PATH is not set, so no modules are loaded. First: source ${ashlar_machine}/modules.sh")
+endif()
+
+set(ASHLAR_BACKEND HIP CACHE STRING "Where kernels run")
+set(ASHLAR_MPI ON CACHE STRING "Run on several ranks")
+set(GPU_TARGETS gfx90a CACHE STRING "AMD GPUs to build for")
+set(CMAKE_CXX_FLAGS_INIT --rocm-path=$ENV{ROCM_PATH})

@@ -1,0 +1,46 @@
+"""Ashlar's Spack recipe. Docs/dependency.md says how to use it."""
+
+from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems.cuda import CudaPackage
+from spack_repo.builtin.build_systems.rocm import ROCmPackage
+
+from spack.package import conflicts, depends_on, license, variant, version
+
+
+class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
+    """Block-structured adaptive mesh refinement for AMD GPUs, NVIDIA GPUs and CPUs."""
+
+    has_code = False  # built from a checkout, by `spack develop` or `spack dev-build`
+
+    license("BSD-3-Clause")
+    version("main")
+
+    variant("mpi", default=True, description="Run on several ranks")
+    variant("openmp", default=True, when="~cuda~rocm", description="Run CPU kernels on several threads")
+    variant("png", default=True, description="Draw pictures")
+    variant("shared", default=False, description="Build shared libraries")
+
+    depends_on("cxx", type="build")
+    depends_on("cmake@3.25:", type="build")
+    depends_on("fmt@9:")
+    depends_on("mpi", when="+mpi")
+    depends_on("libpng", when="+png")
+    depends_on("cuda@12:", when="+cuda")
+    depends_on("hip@5.2:", when="+rocm")
+    depends_on("rocprim", when="+rocm")
+
+    conflicts("+cuda", when="+rocm", msg="Ashlar has one backend per build")
+    conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, as in cuda_arch=90")
+    conflicts("amdgpu_target=none", when="+rocm", msg="name the GPU, as in amdgpu_target=gfx90a")
+
+    def cmake_args(self) -> list[str]:
+        settings: dict[str, object] = {
+            f"ASHLAR_{name.upper()}": self.spec.satisfies(f"+{name}") for name in ("mpi", "openmp", "png")
+        }
+        settings.update(ASHLAR_TESTS=False, ASHLAR_TUTORIALS=False, BUILD_SHARED_LIBS=self.spec.satisfies("+shared"))
+        if self.spec.satisfies("+cuda"):
+            settings.update(ASHLAR_BACKEND="CUDA", CMAKE_CUDA_ARCHITECTURES=self.spec.variants["cuda_arch"].value)
+        if self.spec.satisfies("+rocm"):
+            settings.update(ASHLAR_BACKEND="HIP", CMAKE_CXX_COMPILER=self.spec["hip"].hipcc,
+                            GPU_TARGETS=self.spec.variants["amdgpu_target"].value)
+        return [self.define(name, value) for name, value in settings.items()]
