@@ -15,7 +15,7 @@ SOURCE_SUFFIXES = (".cpp", ".hpp", ".h", ".cu", ".in")
 RANKS = {"base": 0, "comm": 1, "device": 2, "mesh": 3, "amr": 4, "multigrid": 5, "particles": 5, "io": 6, "sim": 7}
 
 MPI_HEADERS = r"mpi(-ext)?\.h"
-GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|rocprim/|rocrand"
+GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|thrust/|rocprim/|rocrand"
 CONFINED_HEADERS = {"comm": re.compile(MPI_HEADERS), "device": re.compile(GPU_HEADERS)}
 PRIVATE_HEADERS = re.compile(rf"{MPI_HEADERS}|fmt/|(libpng\d*/)?png\.h|hdf5|H5|rocprim/|cub/")
 

@@ -49,3 +49,13 @@ install_build_packages() {
     install_packages g++ cmake ninja-build libfmt-dev libpng-dev libopenmpi-dev openmpi-bin "$@"
     require_commands cmake ninja
 }
+
+# For what Debian lacks: installs a conda-forge package in a folder of its own, and sets conda_prefix to that.
+install_from_conda_forge() {
+    conda_prefix=$PWD/build/conda-forge/${1%%[=<>]*}
+    [[ ! -e $conda_prefix/conda-meta/history ]] || return 0
+    [[ ${ASHLAR_INSTALL_PACKAGES:-ON} != OFF ]] || die "$1 from conda-forge is needed in $conda_prefix"
+    require_commands micromamba
+    echo "Installing from conda-forge into $conda_prefix: $1"
+    micromamba create --quiet --yes --prefix "$conda_prefix" --channel conda-forge "$1"
+}

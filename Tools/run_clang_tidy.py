@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy in parallel on the project's .cpp files in a compilation database, whichever compiler wrote it."""
+"""Runs clang-tidy in parallel on the project's .cpp files: as the cpu preset compiles them, or else as hip does."""
 
 import argparse
 import json
@@ -13,8 +13,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 # Clang stops at a g++ option that it does not know, so it gets only those that affect how a file is parsed.
-PARSING_OPTIONS = ("-D", "-U", "-I", "-isystem", "-include", "-std=", "-march=", "-fopenmp", "-pthread")
-OPTIONS_BEFORE_A_VALUE = ("-D", "-U", "-I", "-isystem", "-include")
+PARSING_OPTIONS = ("-D", "-U", "-I", "-isystem", "-include", "-std=", "-march=", "-fopenmp", "-pthread",
+                   "-x", "--offload-arch=", "--rocm-")
+OPTIONS_BEFORE_A_VALUE = ("-D", "-U", "-I", "-isystem", "-include", "-x")
+
+# It is in both builds, and brings in the launchers' GPU side.
+ALSO_AS_HIP = ROOT / "Src/ashlar/mesh/measures.cpp"
 
 
 def parsing_options(command: str) -> list[str]:
@@ -28,6 +32,8 @@ def parsing_options(command: str) -> list[str]:
 
 def read_sources(database: Path) -> dict[Path, list[str]]:
     """The options of each of our own sources, leaving out generated and fetched ones."""
+    if not database.is_file():
+        sys.exit(f"{database} is missing; run cmake --preset {database.parent.name}")
     sources = {}
     for entry in json.loads(database.read_text(encoding="utf-8")):
         path = Path(entry["directory"], entry["file"]).resolve()
@@ -45,23 +51,18 @@ def is_tidy(source: Path, options: list[str]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("database", type=Path, help="a compile_commands.json")
     parser.add_argument("files", type=Path, nargs="*", help="check only these files")
-    arguments = parser.parse_args()
-    if not arguments.database.is_file():
-        sys.exit(f"{arguments.database} is missing; configure first, for example by running Tools/check")
+    chosen = {file.resolve() for file in parser.parse_args().files}
 
-    sources = read_sources(arguments.database.resolve())
-    if not sources:
-        sys.exit(f"{arguments.database} lists no source under {ROOT}; configure again")
-    files = [file.resolve() for file in arguments.files] or list(sources)
-    for file in files:
-        if file not in sources:
-            sys.exit(f"{file} is not in {arguments.database}; name a .cpp file that is built")
+    cpu, hip = (read_sources(ROOT / "build" / preset / "compile_commands.json") for preset in ("cpu", "hip"))
+    for file in chosen - cpu.keys() - hip.keys():
+        sys.exit(f"{file} is in neither build; name a .cpp file that is built")
+    jobs = [*cpu.items(), *((file, hip[file]) for file in hip if file not in cpu or file == ALSO_AS_HIP)]
+    jobs = [(file, options) for file, options in jobs if not chosen or file in chosen]
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        verdicts = list(pool.map(is_tidy, files, [sources[file] for file in files]))
-    print(f"{sum(verdicts)} of {len(files)} files pass clang-tidy")
+        verdicts = list(pool.map(is_tidy, *zip(*jobs)))
+    print(f"{sum(verdicts)} of {len(jobs)} files pass clang-tidy")
     return 0 if all(verdicts) else 1
 
 

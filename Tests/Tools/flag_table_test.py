@@ -36,8 +36,8 @@ def flags(*keys, **named):
 
 class FlagTable(unittest.TestCase):
     def test_each_amd_compiler_gets_the_inlining_flags_once(self):
-        for compiler, rocm in (("cray 13", "4.5.2"), ("cray 20", "6.4.2"), ("hipcc 15", "5.2"), ("amdclang 18", "6.3.4"),
-                               ("clang 19", "5.2")):
+        for compiler, rocm in (("cray 13", "4.5.2"), ("cray 20", "6.4.2"), ("hipcc 15", "5.2"),
+                               ("amdclang 18", "6.3.4"), ("clang 19", "5.2")):
             self.assertEqual([flag for flag in flags(compiler, rocm) if "-mllvm" in flag], [NO_CALLS, EARLY_INLINE])
 
     def test_an_llvm_that_refuses_repeats_is_not_given_what_it_has(self):
@@ -58,8 +58,8 @@ class FlagTable(unittest.TestCase):
         self.assertNotIn(MAY_TRAP, flags("gcc 12", platform="cpu", ASHLAR_TRAP_SAFE="ON"))
 
     def test_bad_versions_of_rocm_are_warned_of(self):
-        for rocm, warnings in (("5.2", 1), ("5.3", 2), ("5.5.1", 2), ("5.6", 1), ("6.3.0", 1), ("6.3.1", 0), ("6.4.2", 0),
-                               ("7.0.2", 1), ("7.1.1", 0), ("7.2.0", 1), ("7.2.1", 0)):
+        for rocm, warnings in (("5.2", 1), ("5.3", 2), ("5.5.1", 2), ("5.6", 1), ("6.3.0", 1), ("6.3.1", 0),
+                               ("6.4.2", 0), ("7.0.2", 1), ("7.1.1", 0), ("7.2.0", 1), ("7.2.1", 0)):
             self.assertEqual(consult(rocm=rocm).stderr.count("CMake Warning"), warnings, rocm)
         self.assertEqual(consult(rocm="7.0.2", ASHLAR_FLAG_ROCM_7_0="OFF").stderr, "")
 

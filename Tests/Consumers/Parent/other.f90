@@ -1,0 +1,2 @@
+program other
+end program other

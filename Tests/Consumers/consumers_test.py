@@ -1,0 +1,113 @@
+"""A tutorial, copied out of the checkout, builds by every route that a user has to Ashlar. `.ci/run --full` runs this.
+
+It clones the committed tree. It needs Flang, CMake 4 in ASHLAR_CMAKE_4, and the presets in ASHLAR_CONSUMER_BACKENDS
+(cpu, hip and cuda by default) built.
+"""
+
+import json
+import os
+import re
+import shutil
+import tarfile
+import unittest
+from pathlib import Path
+
+from building import DEBIAN_HIP, SOURCE, Workshop
+
+BACKENDS = {
+    "cpu": [],
+    "hip": ["-DCMAKE_CXX_COMPILER=clang++-19", f"-DCMAKE_CXX_FLAGS={DEBIAN_HIP}"],
+    "cuda": [],
+}
+HERE = Path(__file__).parent
+
+
+class Consumers(Workshop):
+    def build_heat(self, backend, project, *options, cmake="cmake"):
+        """Runs it too where it can, and returns the compile lines by file name."""
+        build = self.configure(project, *BACKENDS[backend], *options, cmake=cmake)
+        self.command(cmake, "--build", build)
+        [heat] = [path for path in build.rglob("heat") if path.is_file()]
+        if backend == "cpu":
+            self.command(heat, SOURCE / "Tutorials/Heat/inputs", "time.max_steps=10", "output.image_every=0")
+            self.assertEqual(json.loads((self.folder / "output/heat/summary.json").read_text())["steps"], 10)
+        else:
+            self.assertIn("finds no GPU", self.command(heat, "mesh.cells=8", check=False, CUDA_VISIBLE_DEVICES="",
+                                                       HIP_VISIBLE_DEVICES="-1"))
+        lines = self.compile_lines(build)
+        self.assertIn("-ffp-contract=off", lines["heat.cpp"])
+        self.assertIn({"cpu": "", "hip": "--offload-arch=gfx90a", "cuda": "sm_90"}[backend], lines["heat.cpp"])
+        return lines
+
+    def copy_tutorial(self):
+        return shutil.copytree(SOURCE / "Tutorials/Heat", self.folder / "project")
+
+    def repository(self):
+        self.command("git", "init", "--quiet", "--bare", "--initial-branch=main", "ashlar.git")
+        self.command("git", "-C", "ashlar.git", "fetch", "--quiet", "--update-shallow", SOURCE, "HEAD:main")
+        return (self.folder / "ashlar.git").as_uri()
+
+    def fetch_content(self, backend):
+        lines = self.build_heat(backend, self.copy_tutorial(), f"-DASHLAR_REPOSITORY={self.repository()}",
+                                f"-DASHLAR_BACKEND={backend.upper()}")
+        self.assertEqual([name for name in lines if re.search("vortex|box_test", name)], [])
+
+    def add_subdirectory(self, backend):
+        project = shutil.copytree(HERE / "Parent", self.folder / "project")
+        shutil.copytree(SOURCE / "Tutorials/Heat", project / "Heat")
+        # Where FetchContent puts it, so that the compiler cache serves both routes.
+        source = self.folder / "build/_deps/ashlar-src"
+        self.command("git", "clone", "--quiet", self.repository(), source)
+        lines = self.build_heat(backend, project, f"-DASHLAR_SOURCE={source}", f"-DASHLAR_BACKEND={backend.upper()}",
+                                f"-DCMAKE_Fortran_COMPILER={'flang-new-19' if backend == 'hip' else 'gfortran'}")
+        for name in ("other.c", "other.f90"):
+            flags = [word for word in lines[name].split() if word.startswith("-")]
+            self.assertEqual(set(flags), {"-o", "-c"}, lines[name])
+
+    def moved_prefix(self, backend, build, cmake="cmake"):
+        self.command(cmake, "--install", build, "--prefix", self.folder / "first")
+        prefix = (self.folder / "first").rename(self.folder / "moved prefix")
+        self.use_package(backend, prefix, cmake)
+
+    def archive(self, backend):
+        self.command("cpack", "--config", SOURCE / "build" / backend / "CPackConfig.cmake", "-B", self.folder)
+        [archive] = self.folder.glob("ashlar-*.tar.gz")
+        with tarfile.open(archive) as contents:
+            contents.extractall(self.folder / "unpacked")
+        self.use_package(backend, next((self.folder / "unpacked").iterdir()))
+
+    def use_package(self, backend, prefix, cmake="cmake"):
+        for file in prefix.rglob("*.cmake"):
+            self.assertNotIn(str(SOURCE), file.read_text())
+        lines = self.build_heat(backend, self.copy_tutorial(), f"-DCMAKE_PREFIX_PATH={prefix}", cmake=cmake)
+        self.assertEqual(list(lines), ["heat.cpp"])
+        self.assertIn(backend.upper(), self.command(prefix / "bin/ashlar", "doctor", check=backend == "cpu"))
+
+    def test_shared_and_bare_with_cmake_4(self):
+        cmake = os.environ["ASHLAR_CMAKE_4"]
+        self.assertIn("version 4", self.command(cmake, "--version"))
+        off = [f"-DASHLAR_{name}=OFF" for name in ("MPI", "OPENMP", "PNG", "TESTS", "TUTORIALS")]
+        build = self.configure(SOURCE, "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_BUILD_TYPE=None", *off, cmake=cmake,
+                               into="shared")
+        self.command(cmake, "--build", build)
+        self.moved_prefix("cpu", build, cmake)
+        libraries = self.command("ldd", self.folder / "build/heat")
+        self.assertIn("moved prefix/lib/libashlar_mesh.so", libraries)
+        self.assertNotRegex(libraries, "libmpi|libgomp|libpng")
+
+    def test_hip_with_cmake_4(self):
+        self.moved_prefix("hip", SOURCE / "build/hip", os.environ["ASHLAR_CMAKE_4"])
+
+
+def add_tests(backend):
+    for route in (Consumers.fetch_content, Consumers.add_subdirectory, Consumers.archive):
+        setattr(Consumers, f"test_{backend}_by_{route.__name__}", lambda self, route=route: route(self, backend))
+    setattr(Consumers, f"test_{backend}_from_a_moved_prefix",
+            lambda self: self.moved_prefix(backend, SOURCE / "build" / backend))
+
+
+for name in os.environ.get("ASHLAR_CONSUMER_BACKENDS", " ".join(BACKENDS)).split():
+    add_tests(name)
+
+if __name__ == "__main__":
+    unittest.main()
