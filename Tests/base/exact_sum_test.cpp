@@ -2,9 +2,8 @@
 
 #include <algorithm>
 
-#include <gtest/gtest.h>
-
 #include "support/hard_sums.hpp"
+#include "support/testing.hpp"
 
 namespace ashlar::test {
 namespace {
@@ -22,6 +21,7 @@ TEST(ExactSum, IsZeroWithNoTerms) {
 }
 
 TEST(ExactSum, RoundsOnceWhenAddingOneByOne) {
+    const WithoutTraps no_traps;
     for (const HardSum& hard : hard_sums()) {
         ExactSum sum;
         for (const double term : hard.terms) sum.add(term);
@@ -30,6 +30,7 @@ TEST(ExactSum, RoundsOnceWhenAddingOneByOne) {
 }
 
 TEST(ExactSum, RoundsOnceWhenAddingBatches) {
+    const WithoutTraps no_traps;
     for (const HardSum& hard : hard_sums()) {
         for (const std::size_t batch : {1, 7, ExactSum::batch_limit}) {
             std::vector<double> terms = hard.terms;
@@ -42,6 +43,7 @@ TEST(ExactSum, RoundsOnceWhenAddingBatches) {
 }
 
 TEST(ExactSum, RoundsOnceWhenMergingParts) {
+    const WithoutTraps no_traps;
     Dice dice(1);
     for (const HardSum& hard : hard_sums()) {
         std::vector<ExactSum> parts(5);
@@ -70,6 +72,7 @@ TEST(ExactSum, FollowsBatchesThatGrowAndShrink) {
 }
 
 TEST(ExactSum, TakesAFullBatchOfTheLargestMantissaAtEveryExponent) {
+    const WithoutTraps no_traps;
     for (int exponent = -1022; exponent <= 1023; ++exponent) {
         for (const double mantissa : {2 - 0x1p-52, -2 + 0x1p-52}) {
             const double term = std::ldexp(mantissa, exponent);

@@ -40,6 +40,7 @@ std::string refusal_of(const DomainSpec& spec) {
 }
 
 TEST(Geometry, RefusesASpecThatMakesNoSense) {
+    const WithoutTraps no_traps;
     EXPECT_THAT(refusal_of({}), mentions("::cells", "one, two or three"));
     EXPECT_THAT(refusal_of({.cells = {2, 2, 2, 2}}), mentions("::cells", "one, two or three"));
     EXPECT_THAT(refusal_of({.cells = {2, 0}}), mentions("::cells", "at least one cell"));

@@ -37,6 +37,7 @@ Field<T> row_of(const std::vector<double>& values, int box_length) {
 }
 
 TEST(Sum, IsTheTrueSumRoundedOnce) {
+    const WithoutTraps no_traps;
     for (const HardSum& hard : hard_sums()) {
         for (const int box_length : {3, 5000}) {
             const Field<> terms = row_of<double>(hard.terms, box_length);
@@ -187,6 +188,7 @@ TEST(Extremes, IgnoreRanksThatOwnNothing) {
 }
 
 TEST(Extremes, AreNaNIfAnyValueIs) {
+    const WithoutTraps no_traps;
     for (const double bad : {not_a_number, -not_a_number}) {
         const Field<> u = row_of<double>({-infinity, 1, bad, infinity}, 1);
         EXPECT_TRUE(std::isnan(minimum(u)));

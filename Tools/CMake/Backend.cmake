@@ -10,7 +10,7 @@ function(ashlar_host_flags target scope)
   foreach(flags IN LISTS ARGN)
     string(REPLACE " " " -Xcompiler=" through_nvcc "-Xcompiler=${flags}")
     if(ashlar_platform STREQUAL "amd" AND flags MATCHES "^-[fm]")
-      string(REPLACE " " " -Xarch_host " flags "-Xarch_host ${flags}")
+      string(REPLACE " " " -Xarch_host " flags " ${flags}")
     endif()
     target_compile_options(${target} ${scope} "$<$<COMPILE_LANGUAGE:CXX>:SHELL:${flags}>"
                                               "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:${through_nvcc}>")
