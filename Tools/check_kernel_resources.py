@@ -14,7 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 # Kernels that may, by a pattern of their names, and why.
-EXCUSED: dict[str, str] = {
+EXCUSED = {
+    "rocprim::detail::sort_and_scatter_kernel": "rocPRIM's own; scalar registers spill to vector ones, not to memory",
+    "ApplyFluxes.*UpwindFlux": "five views overflow the scalar registers, again into vector ones",
 }
 
 LLVM_SUFFIX = "-19"

@@ -16,6 +16,7 @@ bool gpu_is(std::string_view kind) { return std::getenv("MOCK_GPU") == kind; }
 // provoke.cpp launches the start-up probe, the check of the initial state, 'guarded', and then 'culprit'.
 constexpr int culprit = 4;
 int launches = 0;
+bool is_probe = false;
 int own_handle = 0;
 hipError_t last_error = hipSuccess;
 
@@ -95,12 +96,15 @@ hipError_t hipStreamSynchronize(hipStream_t) {
     return gpu_is("faults") ? hipErrorIllegalAddress : hipSuccess;
 }
 
-hipError_t __hipPushCallConfiguration(dim3, dim3, std::size_t, hipStream_t) { return hipSuccess; }
+hipError_t __hipPushCallConfiguration(dim3, dim3 threads, std::size_t, hipStream_t) {
+    return answer(&is_probe, threads.x == 1);
+}
 hipError_t __hipPopCallConfiguration(dim3*, dim3*, std::size_t*, hipStream_t*) { return hipSuccess; }
 
 hipError_t hipLaunchKernel(const void*, dim3, dim3, void** arguments, std::size_t, hipStream_t) {
     if (gpu_is("other architecture")) return last_error = hipErrorNoBinaryForGpu;
-    return ++launches == 1 ? answer(*static_cast<int**>(arguments[0]), 64) : hipSuccess;
+    ++launches;
+    return is_probe ? answer(*static_cast<int**>(arguments[0]), 64) : hipSuccess;
 }
 
 hipError_t hipGetLastError() {

@@ -22,7 +22,7 @@ struct UpwindFlux {
     Flow flow;
     Point dt_over_dx;
 
-    // The slope of the upwind cell: third order where the dye is smooth, and limited so as to make no new extrema.
+    // The slope of the upwind cell: third order where the dye is smooth, and limited where it is not.
     ASHLAR_INLINE static double slope(double behind, double ahead, double courant) {
         const double smooth = 0.5 * (ahead + behind) + (1 - 2 * courant) * (1.0 / 6) * (ahead - behind);
         const double most = greater(0.0, 2 * lesser(behind, ahead));
@@ -60,7 +60,7 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(runtime, inputs,
                    {.mesh = {.cells = {64, 64, 8}, .hi = {1, 1, 0.125}, .periodic = {true, true, true}},
                     .amr = {.max_level = 2},
-                    .time = {.stop = 2}});
+                    .time = {.stop = 2, .cfl = 0.98}});
     const auto thresholds = inputs.get_list<double>("vortex.thresholds", {1.01, 1.1},
                                                     "refine where phi is above this, per level; the last repeats", {1});
     const double drift = inputs.get("vortex.z_velocity", 0.0, "velocity along z");
