@@ -24,7 +24,10 @@ class Toolchains(Workshop):
                                 HIP_DEVICE_LIB_PATH=DEBIAN_BITCODE, HCC_AMDGPU_TARGET="gfx90a")
 
     def preset(self, name, *options):
-        self.build = self.configure(SOURCE, "--preset", name, "-DASHLAR_TESTS=OFF", *options)
+        # Debian's HIP package looks for clang's own files beside the compiler, where a wrapper has none.
+        headers = self.command("clang++-19", "-print-resource-dir").strip() + "/include"
+        self.build = self.configure(SOURCE, "--preset", name, "-DASHLAR_TESTS=OFF",
+                                    f"-DHIP_CLANG_INCLUDE_PATH={headers}", *options)
         return self.compile_lines(self.build)
 
     def compile(self, *files):
@@ -41,10 +44,12 @@ class Toolchains(Workshop):
 
     def expect_the_table(self, lines, kind):
         self.assertIn(f"compiler   {kind} ", self.configure_log)
+        # hipcc shows what it adds only when it runs.
+        added = self.command("hipcc", "-###", "-O3", HERE / "probe.cpp", HIPCC_VERBOSE="1") if kind == "hipcc" else ""
         for flag in (*INLINING, "-munsafe-fp-atomics", "-Xarch_host -ffp-contract=off"):
             self.assertIn(flag.removeprefix("-Xarch_host "), self.configure_log)
             for file in ("copy_plan.cpp", "heat.cpp"):
-                self.assertIn(flag, lines[file])
+                self.assertIn(flag, lines[file] + added)
         assembly = self.assembly(lines["heat.cpp"])
         self.assertIn("atomic_add_f64", assembly)
         self.assertNotRegex(assembly, "v_fmac?_f64")

@@ -36,12 +36,13 @@ def flags(*keys, **named):
 
 class FlagTable(unittest.TestCase):
     def test_each_amd_compiler_gets_the_inlining_flags_once(self):
-        for compiler, rocm in (("cray 13", "4.5.2"), ("cray 20", "6.4.2"), ("hipcc 15", "5.2"),
+        for compiler, rocm in (("cray 13", "4.5.2"), ("cray 20", "6.4.2"), ("hipcc 19", "6.4"),
                                ("amdclang 18", "6.3.4"), ("clang 19", "5.2")):
             self.assertEqual([flag for flag in flags(compiler, rocm) if "-mllvm" in flag], [NO_CALLS, EARLY_INLINE])
 
     def test_an_llvm_that_refuses_repeats_is_not_given_what_it_has(self):
-        self.assertNotIn(NO_CALLS, flags("hipcc 14", "5.2"))
+        self.assertNotIn(NO_CALLS, flags("hipcc 15", "5.2"))
+        self.assertIn("cannot be OFF", consult("hipcc 15", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF").stderr)
 
     def test_atomics_follow_the_gpu(self):
         for gpus, has_them in (("gfx90a:xnack-", True), ("gfx942", True), ("gfx906", False), ("gfx1030", False),

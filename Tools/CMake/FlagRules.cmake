@@ -9,6 +9,7 @@
 #   PROCESSORS <pattern>         CMAKE_SYSTEM_PROCESSOR
 #   IF <variable>
 # It then adds its HOST, DEVICE or LINK flags to ashlar_<that>_flags and a line to ashlar_flag_report, or WARNs.
+# GIVEN says that the toolchain passes the flags itself, so they are only reported.
 #
 # ASHLAR_FLAG_<name> overrides it: ON takes the row for this platform whatever its other conditions; OFF drops it,
 # passing UNDO where the toolchain has the flag itself; anything else is passed in its place.
@@ -38,7 +39,7 @@ macro(ashlar_test_row)
 endmacro()
 
 function(ashlar_flag name)
-  cmake_parse_arguments(PARSE_ARGV 1 row "" "PLATFORM;SINCE;GPUS;PROCESSORS;IF;HOST;DEVICE;LINK;UNDO;WARN;WHY"
+  cmake_parse_arguments(PARSE_ARGV 1 row "GIVEN" "PLATFORM;SINCE;GPUS;PROCESSORS;IF;HOST;DEVICE;LINK;UNDO;WARN;WHY"
                         "COMPILERS;ROCM")
   set(ashlar_flag_names ${ashlar_flag_names} ${name} PARENT_SCOPE)
   if(name IN_LIST ashlar_flags_taken OR (row_PLATFORM AND NOT row_PLATFORM STREQUAL ashlar_platform))
@@ -53,8 +54,15 @@ function(ashlar_flag name)
   if(choice STREQUAL "AUTO")
     if(NOT fits)
       return()
+    elseif(row_GIVEN)
+      unset(row_DEVICE)
+      set(row_WHY "passed by the toolchain itself")
     endif()
   elseif(NOT choice)
+    if(fits AND row_GIVEN)
+      message(FATAL_ERROR "ASHLAR_FLAG_${name} cannot be OFF: this toolchain passes '${flags}' itself, and takes no "
+                          "second value. Use one based on LLVM 16 or later.")
+    endif()
     set(flags "")
     if(fits AND NOT ashlar_compiler STREQUAL "cray")
       set(flags "${row_UNDO}")
@@ -80,8 +88,7 @@ function(ashlar_flag name)
       set(ashlar_${kind}_flags ${ashlar_${kind}_flags} "${flags}" PARENT_SCOPE)
     endif()
   endforeach()
-  string(REPLACE ";" "," why "${row_WHY}")
-  set(ashlar_flag_report ${ashlar_flag_report} "${name}: ${flags}  (${why})" PARENT_SCOPE)
+  set(ashlar_flag_report ${ashlar_flag_report} "${name}: ${flags}  (${row_WHY})" PARENT_SCOPE)
   set(ashlar_flags_taken ${ashlar_flags_taken} ${name} PARENT_SCOPE)
 endfunction()
 

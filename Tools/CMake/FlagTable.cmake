@@ -1,20 +1,20 @@
 # Every compiler flag that Ashlar injects, into its own code and its users', and why. FlagRules.cmake says how a row
 # is read. Of several rows with one name, the first that fits is taken.
 
-# Inlining on AMD GPUs. hipcc and hip::device may pass these too, and before LLVM 15 a repeated one is an error.
-# Cray's wrapper gets them from neither, so it needs them at every version.
-foreach(compilers IN ITEMS "cray" "hipcc;amdclang;clang;SINCE;15")
+# Inlining on AMD GPUs. Cray's wrapper gets these from nowhere else. hipcc, and hip::device for a clang++, pass them
+# too, and repeating one is an error for LLVM 14, whose linker a clang 15 may be paired with.
+foreach(compilers IN ITEMS "cray" "hipcc;amdclang;clang;SINCE;16" "hipcc;amdclang;clang;GIVEN")
   ashlar_flag(NO_DEVICE_CALLS PLATFORM amd COMPILERS ${compilers}
     DEVICE "-mllvm -amdgpu-function-calls=false" UNDO "-mllvm -amdgpu-function-calls=true"
-    WHY "calls need scratch memory, and crash Cray CC 13 on large kernels (Cannot scavenge register)")
+    WHY "calls need scratch memory, and make Cray CC 13 fail to 'scavenge a register' in large kernels")
   ashlar_flag(EARLY_INLINE PLATFORM amd COMPILERS ${compilers}
     DEVICE "-mllvm -amdgpu-early-inline-all=true" UNDO "-mllvm -amdgpu-early-inline-all=false"
-    WHY "inlines before optimising, as hipcc does; alone it does not cure that crash")
+    WHY "inlines before optimising, which alone does not cure that failure")
 endforeach()
 
 ashlar_flag(HARDWARE_ATOMICS PLATFORM amd GPUS "^gfx(908|90a|94.|95.|11..|12..)"
   DEVICE "-munsafe-fp-atomics"
-  WHY "a floating-point atomicAdd in one instruction; safe on device memory, which is all that Ashlar allocates")
+  WHY "a floating-point atomicAdd in one instruction, which is safe on the device memory that Ashlar allocates")
 
 ashlar_flag(WRONG_SIDE PLATFORM amd
   DEVICE "-Werror=gpu-maybe-wrong-side"
@@ -38,7 +38,7 @@ ashlar_flag(DEVICE_CONTRACTION PLATFORM nvidia IF ASHLAR_STRICT_FP
 # g++ needs nothing: -ftrapping-math is its default.
 ashlar_flag(TRAP_SAFE COMPILERS hipcc amdclang clang cray IF ASHLAR_TRAP_SAFE
   HOST "-ffp-exception-behavior=maytrap"
-  WHY "otherwise a guarded division may be hoisted, and trap; this stops vectorisation")
+  WHY "otherwise a guarded division may be hoisted, and trap, but this stops vectorisation")
 
 ashlar_flag(NATIVE IF ASHLAR_NATIVE
   HOST "-march=native"
