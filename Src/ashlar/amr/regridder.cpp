@@ -26,6 +26,7 @@ Regridder::Regridder(const Runtime& runtime, const Geometry& coarsest, const Amr
 }
 
 void Regridder::make_fixed_levels() {
+    fixed_.resize(settings_.max_level + 1);
     Region needed;  // by the fixed levels above
     for (int level = settings_.max_level; level >= 0; --level) {
         if (const auto zones = settings_.fixed.find(level); zones != settings_.fixed.end()) {
@@ -33,7 +34,7 @@ void Regridder::make_fixed_levels() {
             std::vector<Box> tiles;
             for (const Zone& zone : zones->second) tiles.push_back(tiling.tiles_over(zone.cells(tiling.geometry())));
             needed = needed | deal_known_tiles(runtime_.ranks(), tiling, tiles);
-            fixed_.emplace(level, deal(level, needed));
+            fixed_[level] = std::make_unique<DealtLevel>(deal(level, needed));
         }
         if (level > 0) needed = nesting_.support(level, needed);
     }
@@ -58,21 +59,21 @@ Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const s
     Region needed;  // by the level above
     for (int level = settings_.max_level; level > base; --level) {
         // The nearest level below that this regrid will not change.
-        const auto& [fixed_level, fixed] = *std::prev(fixed_.lower_bound(level));
-        const int frozen_level = std::max(base, fixed_level);
+        int frozen_level = level - 1;
+        while (frozen_level > base && !is_fixed(frozen_level)) --frozen_level;
 
         if (const auto tagged = wanted.find(level); tagged != wanted.end()) {
             Region clipped;
             if (frozen_level > 0) {
                 clipped = nesting_.unsupported(level, tagged->second, frozen_level,
-                                               frozen_level == base ? base_layout : fixed.layout);
+                                               frozen_level == base ? base_layout : fixed_[frozen_level]->layout);
                 if (ranks.max(clipped.size()) > 0)
                     result.clipped_tiles += ranks.sum(deal_tiles(ranks, nesting_.tiling(level), clipped).size());
             }
             needed = needed | (tagged->second - clipped);
         }
 
-        const DealtLevel made = is_fixed(level) ? fixed_.at(level) : deal(level, needed);
+        const DealtLevel made = is_fixed(level) ? *fixed_[level] : deal(level, needed);
         if (made.layout.cell_count() > 0) result.layouts.insert(result.layouts.begin(), made.layout);
         needed = level - 1 > frozen_level ? nesting_.support(level, made.share) : Region();
     }
