@@ -119,6 +119,10 @@ struct ApplyFluxes {
     }
 };
 
+// A flux of one component needs few registers, and hides the barriers between stages behind other tiles.
+template <class T, class Flux>
+inline constexpr int resident_tiles<ApplyFluxes<1, T, Flux>> = 4;
+
 }  // namespace detail
 
 /// Tells the hierarchy that a program's own update of `field` applied these fluxes for `duration`, which is the

@@ -8,19 +8,16 @@
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
 
+#ifdef __CUDACC__
 // Bodies hand out closures that point back at them. Without this nvcc gives each thread a copy to point at, and
 // version 13.0 then takes the closure's other pointers for thread-local ones too, which faults.
-#ifdef __CUDACC__
 #define ASHLAR_PARAMETER const __grid_constant__
+#define ASHLAR_RARE __noinline__
+#define ASHLAR_TILE_BOUNDS(Body) __launch_bounds__(tile_threads, resident_tiles<Body>)
 #else
 #define ASHLAR_PARAMETER const
-#endif
-
-// A path seldom taken stays out of line, except on AMD GPUs, where any call needs a stack in scratch memory.
-#ifdef __CUDACC__
-#define ASHLAR_RARE __noinline__
-#else
-#define ASHLAR_RARE
+#define ASHLAR_RARE  // inlined all the same, because any call needs a stack in scratch memory
+#define ASHLAR_TILE_BOUNDS(Body) __launch_bounds__(tile_threads)
 #endif
 
 namespace ashlar::detail {
@@ -97,7 +94,7 @@ void run_points(const Sweep& sweep, int layers, const Body& body) {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(tile_threads) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
+__global__ void ASHLAR_TILE_BOUNDS(Body) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
     extern __shared__ double tile_scratch[];
     const Patch patch = patches[blockIdx.x];
     body(patch.item, Tile{patch.box}, reinterpret_cast<std::byte*>(tile_scratch));

@@ -20,6 +20,10 @@ ASHLAR_INLINE void loop_over(const Box box, const Point& point) {
 
 inline constexpr int tile_threads = 256;
 
+/// How many tiles of a kernel an NVIDIA multiprocessor should hold at once, which caps its registers. 0: nvcc's choice.
+template <class Kernel>
+inline constexpr int resident_tiles = 0;
+
 }  // namespace detail
 
 /// The part of a box that one GPU block or one CPU thread works on, in stages that share scratch memory.

@@ -36,6 +36,13 @@ struct TileBody {
     }
 };
 
+template <class Bound>
+inline constexpr int resident_tiles<TileBody<Bound>> = resident_tiles<Bound>;
+template <class Source, class Rest>
+inline constexpr int resident_tiles<KernelLink<Source, Rest>> = resident_tiles<Rest>;
+template <class Kernel>
+inline constexpr int resident_tiles<KernelEnd<Kernel>> = resident_tiles<Kernel>;
+
 }  // namespace detail
 
 /// As `for_each_cell`, for schemes in stages. The kernel is `(Tile tile, views...)`, runs its stages with
