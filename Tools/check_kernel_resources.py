@@ -5,6 +5,7 @@ It reads the report that the compiler leaves in each object file's code object, 
 """
 
 import argparse
+import os
 import re
 import subprocess
 import sys
@@ -13,26 +14,38 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-# Kernels that may, by a pattern of their names, and why.
+# Kernels whose scalar registers may spill into vector ones, which touches no memory: a pattern of the name, and why.
 EXCUSED = {
-    "rocprim::detail::sort_and_scatter_kernel": "rocPRIM's own; scalar registers spill to vector ones, not to memory",
-    "ApplyFluxes.*UpwindFlux": "five views overflow the scalar registers, again into vector ones",
+    "rocprim::detail::sort_and_scatter_kernel": "it is rocPRIM's own",
+    "ApplyFluxes.*UpwindFlux": "six views and the flow need more scalar registers than there are",
 }
 
-LLVM_SUFFIX = "-19"
+LLVM_FOLDERS = (Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "llvm/bin"), Path("/usr/lib/llvm-19/bin"))
 
 
 @dataclass(frozen=True)
 class Kernel:
     name: str
     registers: int
-    spills: int
+    scalar_spills: int
+    vector_spills: int
     scratch_bytes: int
+
+    @property
+    def spills(self) -> int:
+        return self.scalar_spills + self.vector_spills
+
+    @property
+    def is_excused(self) -> bool:
+        return self.vector_spills == self.scratch_bytes == 0 and any(re.search(name, self.name) for name in EXCUSED)
 
 
 def llvm(tool: str, *arguments: object) -> str:
-    command = [tool + LLVM_SUFFIX, *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    for folder in LLVM_FOLDERS:
+        if (folder / tool).exists():
+            command = [str(folder / tool), *map(str, arguments)]
+            return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    sys.exit(f"{tool} is in none of {', '.join(map(str, LLVM_FOLDERS))}; set ROCM_PATH")
 
 
 def report_of(file: Path, gpu: str) -> str:
@@ -50,7 +63,7 @@ def kernels_in(report: str) -> Iterator[Kernel]:
     for entry in re.split(r"^  - (?=\.)", report, flags=re.MULTILINE)[1:]:
         values = dict(re.findall(r"^    \.(\w+): +(\S+)$", entry, flags=re.MULTILINE))
         yield Kernel(name=llvm("llvm-cxxfilt", values["name"]).strip(), registers=int(values["vgpr_count"]),
-                     spills=int(values["vgpr_spill_count"]) + int(values["sgpr_spill_count"]),
+                     scalar_spills=int(values["sgpr_spill_count"]), vector_spills=int(values["vgpr_spill_count"]),
                      scratch_bytes=int(values["private_segment_fixed_size"]))
 
 
@@ -65,7 +78,7 @@ def main() -> int:
     if not kernels:
         sys.exit(f"no kernels for {arguments.gpu} were found; build the hip preset first")
     heavy = [(file, kernel) for file, kernel in kernels if kernel.spills > 0 or kernel.scratch_bytes > 0]
-    faults = [(file, kernel) for file, kernel in heavy if not any(re.search(name, kernel.name) for name in EXCUSED)]
+    faults = [(file, kernel) for file, kernel in heavy if not kernel.is_excused]
     for file, kernel in faults:
         print(f"{file.name}: {kernel.spills} spills, {kernel.scratch_bytes} bytes of scratch: {kernel.name}")
     print(f"{len(kernels)} kernels, with at most {max(kernel.registers for _, kernel in kernels)} vector registers: "

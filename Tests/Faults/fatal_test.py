@@ -73,6 +73,7 @@ class MockAmdGpu(Case):
 
     def test_a_binary_for_another_gpu(self):
         self.expect_with("other architecture", "", "cannot run on this Mock GPU", "-DGPU_TARGETS=gfx1100\n")
+        self.expect_with("other features", "", "cannot run on this Mock GPU", "hipErrorNoBinaryForGpu")
 
     def test_another_wavefront_width(self):
         self.expect_with("narrow", "", "built for wavefronts of 64", "has 32")
@@ -80,6 +81,9 @@ class MockAmdGpu(Case):
     def test_a_stream_or_memory_of_another_gpu(self):
         self.expect_with("", "fault=stream", "not one of the current GPU")
         self.expect_with("", "fault=memory", "memory of GPU 1", "uses GPU 0")
+
+    def test_managed_memory(self):
+        self.expect_with("manages memory", "fault=memory", "managed memory")
 
     def test_a_fault_that_the_runtime_returns_names_the_suspects(self):
         self.expect_with("faults", "", "hipErrorIllegalAddress", "'guarded' 'culprit' 'bystander'")

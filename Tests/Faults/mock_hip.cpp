@@ -77,7 +77,12 @@ hipError_t hipMemsetAsync(void* block, int value, std::size_t bytes, hipStream_t
 }
 
 hipError_t hipPointerGetAttributes(hipPointerAttribute_t* attributes, const void*) {
-    attributes->isManaged = 1;
+#if HIP_VERSION_MAJOR >= 6
+    attributes->type = hipMemoryTypeDevice;
+#else
+    attributes->memoryType = hipMemoryTypeDevice;
+#endif
+    attributes->isManaged = gpu_is("manages memory") ? 1 : 0;
     return answer(&attributes->device, 1);
 }
 
@@ -102,7 +107,8 @@ hipError_t __hipPushCallConfiguration(dim3, dim3 threads, std::size_t, hipStream
 hipError_t __hipPopCallConfiguration(dim3*, dim3*, std::size_t*, hipStream_t*) { return hipSuccess; }
 
 hipError_t hipLaunchKernel(const void*, dim3, dim3, void** arguments, std::size_t, hipStream_t) {
-    if (gpu_is("other architecture")) return last_error = hipErrorNoBinaryForGpu;
+    if (gpu_is("other architecture")) std::abort();
+    if (gpu_is("other features")) return last_error = hipErrorNoBinaryForGpu;
     ++launches;
     return is_probe ? answer(*static_cast<int**>(arguments[0]), 64) : hipSuccess;
 }

@@ -104,6 +104,11 @@ class Toolchains(Workshop):
         self.assertIn(".wavefront_size: 32", self.assembly(line))
         self.compile(*KERNEL_FILES)
 
+    @unittest.skipUnless(shutil.which("nvcc"), "needs the CUDA toolkit")
+    def test_hip_on_its_nvidia_platform(self):
+        self.assertIn("-D__HIP_PLATFORM_NVIDIA__", self.preset("hip-nvidia")["heat.cpp"])
+        self.compile("Src/ashlar/device/backend_gpu.cpp", "Src/ashlar/device/gpu_checks.cpp", "Src/ashlar/amr/tags.cpp")
+
     def test_the_resource_check_finds_scratch_memory(self):
         self.probe(self.preset("hip")["heat.cpp"], self.build / "probe.o")
         said = self.command(SOURCE / "Tools/check_kernel_resources.py", self.build, check=False)

@@ -17,9 +17,9 @@ STAND_INS = {
 }
 
 
-def submit(machine):
+def submit(machine, **replaced):
     with tempfile.TemporaryDirectory() as folder:
-        for name, text in STAND_INS.items():
+        for name, text in {**STAND_INS, **replaced}.items():
             Path(folder, name).write_text(f"#!/bin/bash\n{text}\n")
             Path(folder, name).chmod(0o755)
         environment = {"PATH": f"{folder}:{os.defpath}", "SLURM_SUBMIT_DIR": str(SOURCE)}
@@ -39,6 +39,11 @@ class JobScripts(unittest.TestCase):
         self.assertNotIn("--gpu-bind", said)
         for rank in range(8):
             self.assertIn(f"gpu={rank} aware=1 [my inputs] [a=$b]", said)
+
+    def test_a_missing_module_stops_the_job(self):
+        for machine in ("Frontier", "LUMI"):
+            with self.assertRaises(subprocess.CalledProcessError):
+                submit(machine, module="exit 1")
 
 
 if __name__ == "__main__":

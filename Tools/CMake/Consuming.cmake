@@ -36,6 +36,7 @@ endfunction()
 macro(ashlar_find_rocm package)
   block(SCOPE_FOR VARIABLES PROPAGATE hip_VERSION_MAJOR hip_VERSION_MINOR hip_INCLUDE_DIR hip_LIB_INSTALL_DIR)
     set(CMAKE_POLICY_VERSION_MINIMUM 3.5)  # ROCm's files ask for policies that CMake 4 has dropped
+    unset(GPU_BUILD_TARGETS CACHE)  # where ROCm keeps the first GPU_TARGETS that it saw
     list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
     find_package(${package} CONFIG REQUIRED)
   endblock()

@@ -62,14 +62,27 @@ bool is_mapped(const void* address) {
     return msync(const_cast<char*>(start), 1, MS_ASYNC) == 0;
 }
 
+// Managed memory does not count: on AMD GPUs, hardware atomics may not work on it.
 bool is_on_a_gpu(const PointerAttributes& attributes) {
 #if ASHLAR_CUDA
-    return attributes.type == cudaMemoryTypeDevice || attributes.type == cudaMemoryTypeManaged;
+    return attributes.type == cudaMemoryTypeDevice;
 #elif HIP_VERSION_MAJOR >= 6
-    return attributes.type == hipMemoryTypeDevice || attributes.isManaged != 0;
+    return attributes.type == hipMemoryTypeDevice && attributes.isManaged == 0;
 #else
-    return attributes.memoryType == hipMemoryTypeDevice || attributes.isManaged != 0;
+    return attributes.memoryType == hipMemoryTypeDevice && attributes.isManaged == 0;
 #endif
+}
+
+// AMD code runs only on the very architecture that it names, unless it is generic or SPIR-V.
+bool may_suit(const std::string& architecture) {
+    const std::string_view targets = gpu_targets;
+    const auto names = [&](std::string_view part) { return targets.find(part) != std::string_view::npos; };
+    return ASHLAR_NVCC || names(architecture) || names("generic") || !names("gfx");
+}
+
+[[noreturn]] void refuse_architecture(const DeviceFacts& facts, const char* evidence) {
+    fail("this program was built for the GPU architecture {}, and cannot run on this {} ({}); configure with -D{}={}",
+         gpu_targets, facts.name, evidence, target_option, facts.architecture);
 }
 
 }  // namespace
@@ -98,6 +111,8 @@ DeviceFacts describe_gpu(int gpu, int ranks_on_node) {
 }
 
 void require_runnable_build(const DeviceFacts& facts) {
+    // By name first, because AMD's runtime may crash on a launch that it has no code for.
+    if (!may_suit(facts.architecture)) refuse_architecture(facts, facts.architecture.c_str());
     int* slot = nullptr;
     int width = 0;
     ASHLAR_GPU_CALL(Malloc, reinterpret_cast<void**>(&slot), sizeof width);
@@ -107,11 +122,7 @@ void require_runnable_build(const DeviceFacts& facts) {
     if (status == success) status = ASHLAR_GPU_API(Memcpy)(&width, slot, sizeof width, ASHLAR_GPU_API(MemcpyDefault));
     ignore(ASHLAR_GPU_API(Free)(slot));
 
-    if (status != success)
-        fail(
-            "this program was built for the GPU architecture {}, and cannot run on this {} ({}); configure with "
-            "-D{}={}",
-            gpu_targets, facts.name, text_of(status), target_option, facts.architecture);
+    if (status != success) refuse_architecture(facts, text_of(status));
     if (width != facts.wavefront_width)
         fail(
             "this program was built for wavefronts of {} threads, but this {} has {}; build it for {} with no "
@@ -120,8 +131,10 @@ void require_runnable_build(const DeviceFacts& facts) {
 }
 
 void require_usable_stream(Stream stream) {
-    if (stream == nullptr) fail("the stream given to Ashlar is null; create one, or let Ashlar make its own");
-    // CUDA follows a handle without looking, so one that points nowhere must not reach it.
+    // The handles 0 to 2 name the default streams.
+    if (reinterpret_cast<std::uintptr_t>(stream) <= 2)
+        fail("the stream given to Ashlar is null or a default stream; create one, or let Ashlar make its own");
+    // CUDA and ROCm 7 follow a handle without looking, so one that points nowhere must not reach them.
     unsigned flags = 0;
     if (!is_mapped(stream) || ASHLAR_GPU_API(StreamGetFlags)(stream, &flags) != success) {
         forget_last_error();
@@ -145,8 +158,8 @@ void require_gpu_memory(const void* address, int gpu) {
     forget_last_error();
     if (!known || !is_on_a_gpu(attributes))
         fail(
-            "the address {} was given as device memory, but is host memory or past the end of its allocation; copy "
-            "the values into a DeviceArray",
+            "the address {} was given as device memory, but is host memory, managed memory, or past the end of its "
+            "allocation; copy the values into a DeviceArray",
             address);
     if (attributes.device != gpu)
         fail("the address {} is memory of GPU {}, but this runtime uses GPU {}; allocate it there", address,
