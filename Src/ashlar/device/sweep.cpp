@@ -94,9 +94,9 @@ void Sweep::adopt(const std::vector<Patch>& patches) {
 
 Index choose_tile_extent(const char* label, Index active, const std::function<std::size_t(Index)>& scratch_bytes) {
     // The shared memory that every GPU grants a block; on the CPU, a part of the second-level cache.
-    constexpr std::size_t budget = gpu_build ? 48 << 10 : 384 << 10;
+    constexpr std::size_t budget = gpu_build ? 48 << 10 : 448 << 10;
     constexpr Index gpu_extents[] = {{1024, 1, 1}, {32, 32, 1}, {16, 8, 8}};
-    constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 16, 1}, {128, 8, 8}};
+    constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 16, 1}, {128, 16, 8}};
     Index extent = (gpu_build ? gpu_extents : cpu_extents)[active.y + active.z];
     while (scratch_bytes(extent) > budget) {
         if (extent == 1)
