@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(vortex LANGUAGES CXX)
 
-# Copied out of Ashlar's tree, this takes an installed Ashlar if CMAKE_PREFIX_PATH leads to one, and otherwise clones it:
+# Copied out of Ashlar's tree, this takes an installed Ashlar if CMAKE_PREFIX_PATH leads to one, or else clones it:
 #   cmake -B build -DCMAKE_BUILD_TYPE=Release -DASHLAR_REPOSITORY=<its git URL, or the path of a checkout>
 if(NOT TARGET ashlar::ashlar)
   set(ASHLAR_REPOSITORY ${CMAKE_CURRENT_SOURCE_DIR}/../.. CACHE STRING "Where to clone Ashlar from")
