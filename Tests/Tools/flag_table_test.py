@@ -50,7 +50,8 @@ class FlagTable(unittest.TestCase):
             self.assertEqual("-munsafe-fp-atomics" in flags(gpus=gpus), has_them, gpus)
 
     def test_other_platforms_get_no_amd_flags(self):
-        self.assertEqual(flags("clang 19", platform="cpu", ASHLAR_STRICT_FP="ON"), ["-ffp-contract=off"])
+        self.assertEqual(flags("clang 19", platform="cpu", ASHLAR_STRICT_FP="ON"),
+                         ["-ffp-contract=off", "-Wno-pass-failed"])
         self.assertEqual(flags("gcc 13", platform="nvidia", ASHLAR_STRICT_FP="ON")[-1], "--fmad=false")
 
     def test_only_clang_needs_a_flag_to_be_trap_safe(self):

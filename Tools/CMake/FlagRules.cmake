@@ -1,7 +1,7 @@
 # Reads the rows of FlagTable.cmake. It needs no project, so `cmake -P` can ask what any toolchain would get.
 #
 # A row fits when each condition that it gives holds:
-#   PLATFORM amd|nvidia          against ashlar_platform (cpu, amd or nvidia)
+#   PLATFORM cpu|amd|nvidia      against ashlar_platform
 #   COMPILERS <kind>...          ashlar_compiler: gcc, clang, amdclang, hipcc, cray or other
 #   SINCE <version>              ashlar_compiler_version
 #   ROCM <first> <end>           ashlar_rocm_version

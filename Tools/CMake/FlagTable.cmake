@@ -40,6 +40,10 @@ ashlar_flag(TRAP_SAFE COMPILERS hipcc amdclang clang cray IF ASHLAR_TRAP_SAFE
   HOST "-ffp-exception-behavior=maytrap"
   WHY "otherwise a guarded division may be hoisted, and trap, but this stops vectorisation")
 
+ashlar_flag(QUIET_LOOPS PLATFORM cpu COMPILERS hipcc amdclang clang cray
+  HOST "-Wno-pass-failed"
+  WHY "every kernel's loop is offered to the vectoriser, and not all can be taken")
+
 ashlar_flag(NATIVE IF ASHLAR_NATIVE
   HOST "-march=native"
   WHY "uses all of this processor's instructions")
