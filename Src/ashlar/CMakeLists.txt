@@ -37,10 +37,21 @@ ashlar_add_library(mesh
     mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/nan_check.cpp mesh/wall_plan.cpp
     amr/average_down.cpp amr/flux_register.cpp amr/interpolation_plan.cpp amr/tags.cpp)
 
+ashlar_add_library(multigrid
+  SOURCES
+    multigrid/fields.cpp multigrid/from_below.cpp multigrid/grids.cpp multigrid/iteration.cpp
+    multigrid/preconditioner.cpp multigrid/problem.cpp multigrid/solve.cpp
+  KERNELS
+    multigrid/cell_operator.cpp multigrid/cell_system.cpp multigrid/coarse_network.cpp multigrid/cycle.cpp
+    multigrid/level_values.cpp multigrid/margins.cpp multigrid/node_mesh.cpp multigrid/node_system.cpp
+    multigrid/projection.cpp multigrid/small_grids.cpp multigrid/stack.cpp multigrid/vectors.cpp
+    multigrid/wall_table.cpp)
+target_link_libraries(ashlar_multigrid PUBLIC ashlar::mesh)
+
 add_library(ashlar_ashlar INTERFACE)
 add_library(ashlar::ashlar ALIAS ashlar_ashlar)
 set_target_properties(ashlar_ashlar PROPERTIES EXPORT_NAME ashlar)
-target_link_libraries(ashlar_ashlar INTERFACE ashlar::mesh)
+target_link_libraries(ashlar_ashlar INTERFACE ashlar::mesh ashlar::multigrid)
 
 if(ASHLAR_HAS_MPI)
   target_sources(ashlar_mesh PRIVATE comm/mpi_facts.cpp comm/mpi_ranks.cpp)

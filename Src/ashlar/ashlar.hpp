@@ -19,6 +19,7 @@
 #include "ashlar/mesh/ghosts.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/mesh/reduce.hpp"
+#include "ashlar/multigrid/solve.hpp"
 #include "ashlar/sim/debug_settings.hpp"
 #include "ashlar/sim/run.hpp"
 #include "ashlar/sim/simulation.hpp"

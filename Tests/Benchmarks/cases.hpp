@@ -4,6 +4,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "ashlar/device/runtime.hpp"
 
@@ -14,10 +17,13 @@ struct Setup {
     int n;
     int box;  ///< 0: Ashlar's choice
     int reps;
+    std::vector<double> shape;  ///< of a solver's domain
+    std::string pattern;        ///< of the coefficient in `jump`
 
     /// The median of `reps` values of `seconds()`, after one that is discarded.
     [[nodiscard]] double median_of(const std::function<double()>& seconds) const;
-    /// The same for the time that `work` takes, with every rank's device idle at both ends.
+    /// The time that `work` takes, with every rank's device idle at both ends.
+    [[nodiscard]] double seconds_of(const std::function<void()>& work) const;
     [[nodiscard]] double median_seconds(const std::function<void()>& work) const;
 };
 
@@ -26,6 +32,12 @@ struct Result {
     double check = 0;
     std::int64_t iterations = 0;
     std::uint64_t digest = 0;
+
+    struct Solve {
+        double setup_seconds;
+        double residual;  ///< recomputed, as a share of the right-hand side's largest value
+    };
+    std::optional<Solve> solve{};
 };
 
 Result copy_case(const Setup& setup);
@@ -33,5 +45,11 @@ Result heat_case(const Setup& setup);
 Result halo_case(const Setup& setup);
 Result sum_case(const Setup& setup);
 Result vortex_case(const Setup& setup);
+Result poisson_case(const Setup& setup);
+Result composite_case(const Setup& setup);
+Result varcoef_case(const Setup& setup);
+Result jump_case(const Setup& setup);
+Result nodal_case(const Setup& setup);
+Result tensor_case(const Setup& setup);
 
 }  // namespace ashlar::bench

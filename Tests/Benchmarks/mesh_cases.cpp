@@ -1,6 +1,7 @@
 #include <ashlar/ashlar.hpp>
 
 #include "cases.hpp"
+#include "noise.hpp"
 
 namespace ashlar::bench {
 namespace {
@@ -11,11 +12,7 @@ Layout periodic_cube(const Setup& setup) {
 
 Field<double> noise(const Layout& layout, const FieldSpec& spec) {
     Field<double> field(layout, spec);
-    const Box domain = layout.geometry().domain();
-    for_each_cell("noise", writes(field), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> u) {
-        const double value = double(mix_bits(domain.ordinal({i, j, k})) >> 11) * 0x1p-53;
-        for (int component = 0; component < u.components; ++component) u(i, j, k, component) = value;
-    });
+    set_to_noise(field);
     return field;
 }
 

@@ -201,10 +201,10 @@ private:
         const Index mirror = edge + (layer - 1 + nodal[side.axis]) * inwards;
         const Boundary& boundary = field_.spec().boundaries.at(side, component_);
         switch (boundary.kind) {
-            case Boundary::Kind::even: return at(mirror);
-            case Boundary::Kind::odd: return 2 * boundary.value - at(mirror);
+            case Boundary::Kind::condition:
+                return boundary.condition.a == 0 ? at(mirror) : 2 * boundary.condition.value - at(mirror);
             case Boundary::Kind::constant: return at(edge);
-            case Boundary::Kind::fixed: return boundary.value;
+            case Boundary::Kind::fixed: return boundary.condition.value;
             case Boundary::Kind::linear:
                 if (inside_.extent()[side.axis] == 1) return at(edge);
                 return 2 * at(point + inwards) - at(point + 2 * inwards);
@@ -285,10 +285,10 @@ TEST(Walls, FollowTheLatestChoiceOfBoundary) {
                                       .on(Side::low(0), 0, Boundary::fixed(2))
                                       .on(Side::low(0), Boundary::fixed(3))
                                       .on(Side::low(0), 1, Boundary::fixed(4));
-    EXPECT_EQ(boundaries.at(Side::low(0), 0).value, 3);
-    EXPECT_EQ(boundaries.at(Side::low(0), 1).value, 4);
-    EXPECT_EQ(boundaries.at(Side::high(0), 1).value, 1);
-    EXPECT_EQ(boundaries.at(Side::low(1), 1).value, 1);
+    EXPECT_EQ(boundaries.at(Side::low(0), 0).condition.value, 3);
+    EXPECT_EQ(boundaries.at(Side::low(0), 1).condition.value, 4);
+    EXPECT_EQ(boundaries.at(Side::high(0), 1).condition.value, 1);
+    EXPECT_EQ(boundaries.at(Side::low(1), 1).condition.value, 1);
 }
 
 TEST(Walls, RefuseASideWithNoBoundary) {

@@ -87,13 +87,13 @@ void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time) const {
                      values.name(), spec_.name, level);
     if (level > 0 && values.ghosts() != 0) {
         const Layout& coarse = hierarchy()[level - 1].layout;
-        const bool slopes = detail::has_slopes(model);
+        const Interpolation method = detail::interpolation_of(model);
         const std::vector<detail::WorkBox>& uncovered = detail::ghost_plan(values).uncovered;
         const detail::CacheKey key{
-            "ghosts from below", {values.centring().nodal, values.ghosts(), int{slopes}}, &coarse};
+            "ghosts from below", {values.centring().nodal, values.ghosts(), int(method)}, &coarse};
         const auto& plan = values.layout().template cached<detail::InterpolationPlan>(key, [&] {
             const HostTimer timer(values.runtime().device(), "plan interpolation");
-            return std::make_shared<detail::InterpolationPlan>(coarse, values, slopes, uncovered);
+            return std::make_shared<detail::InterpolationPlan>(coarse, values, method, uncovered);
         });
         plan.run(at_time(level - 1, time), model.spec(), time, values);
     }
@@ -144,7 +144,7 @@ void AmrField<T>::remake_level(const Level& level) {
             sources.uncovered.push_back({values.valid_points(box), box});
     }
     const detail::CopyPlan kept(before != nullptr ? before->current.layout() : level.layout, sources.transfers);
-    const detail::InterpolationPlan added(hierarchy()[level - 1].layout, values, detail::has_slopes(values),
+    const detail::InterpolationPlan added(hierarchy()[level - 1].layout, values, detail::interpolation_of(values),
                                           sources.uncovered);
     timer.reset();
 

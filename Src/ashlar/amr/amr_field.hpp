@@ -39,6 +39,8 @@ public:
 
     /// The register between `coarse` and the level above, made on first use in a step. Collective.
     [[nodiscard]] detail::FluxRegister& flux_register(int coarse);
+    /// The valid values of `level` at a time within its latest step.
+    [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
 
 private:
     struct LevelState;
@@ -53,7 +55,6 @@ private:
     void require_corrected(int coarse) const;
     void install(const Level& level, Field<T> values);
     [[nodiscard]] LevelState& state(int level) const;
-    [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
 
     FieldSpec spec_;
     std::vector<std::unique_ptr<LevelState>> levels_;

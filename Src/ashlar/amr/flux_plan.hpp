@@ -12,6 +12,9 @@ struct Seam {
     int fine_box;
     int axis;
     bool above;  ///< whether the cells are above the fine box along the axis
+
+    /// From a coarse cell to the coarse index of its face, in the coarse or the fine box.
+    ASHLAR_INLINE Index to_face(bool in_fine) const { return (above ? 0 : Index::unit(axis)) + (in_fine ? shift : 0); }
 };
 
 /// The faces between a level and the one below it. Seams are numbered: those with both boxes on this rank, then those

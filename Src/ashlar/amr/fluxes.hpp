@@ -64,7 +64,7 @@ struct RecordFluxes {
 
     ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* scratch) const {
         const Seam seam = seams[item];
-        const Index to_face = (seam.above ? 0 : Index::unit(seam.axis)) + (is_fine ? seam.shift : 0);
+        const Index to_face = seam.to_face(is_fine);
         const Index parts = ratio.with(seam.axis, 1);
         const Box faces{(tile.box.lo + to_face) * ratio, (tile.box.hi + to_face) * ratio + parts - 1};
         const View<double> fluxes =

@@ -84,7 +84,7 @@ const Level& Hierarchy::operator[](int level) const {
 void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double time) {
     State& state = *state_;
     if (state.regridder) detail::fail("a hierarchy is built once; to change its levels, regrid it");
-    Index ghosts = 0;
+    Index ghosts = 1;  // what a solver needs, whatever the fields have
     for (const Follower* follower : state.followers) ghosts = greater(ghosts, follower->ghosts());
     state.regridder = std::make_unique<detail::Regridder>(state.runtime, state.geometry, state.settings, ghosts);
 

@@ -30,7 +30,7 @@ ASHLAR_INLINE void write_children(const View<T>& fine, const Box& target, Index 
     }
 }
 
-template <class T, class Ratio>
+template <class T, class Profile, class Ratio>
 struct RefineCells {
     Refinement<T> on;
     Ratio ratio;
@@ -39,7 +39,7 @@ struct RefineCells {
         const WorkBox target = on.targets[item];
         return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item], component](int i, int j,
                                                                                                            int k) {
-            const Reconstruction<T> profile(coarse, {i, j, k}, component, ratio(), on.slope_axes);
+            const Profile profile(coarse, {i, j, k}, component, ratio(), on.slope_axes);
             write_children(fine, box, {i, j, k}, ratio(), component,
                            [&](Index child) { return profile.at(child, ratio()); });
         };
@@ -115,10 +115,11 @@ std::vector<WorkBox> parents_of(const std::vector<WorkBox>& targets, Index ratio
 
 }  // namespace
 
-InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine, bool with_slopes,
+InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine, Interpolation method,
                                      const std::vector<WorkBox>& targets)
     : ratio_(ratio_between(coarse.geometry(), fine.geometry())),
-      slope_axes_(with_slopes ? lesser(ratio_ - 1, 1 - fine.centring().nodal) : 0),
+      method_(method),
+      slope_axes_(method != Interpolation::constant ? lesser(ratio_ - 1, 1 - fine.centring().nodal) : 0),
       targets_(fine.runtime(), targets),
       patches_(fine.runtime(), patches_under(targets, fine.centring().nodal, ratio_, slope_axes_),
                fine.geometry().active()),
@@ -130,13 +131,18 @@ template <class T>
 void InterpolationPlan::run(const Blend<T>& coarse, const FieldSpec& spec, double time, Field<T>& fine) const {
     const Buffer<T> patches(fine.runtime(), patches_, fine.components(), "coarse patch");
     gather_.run("gather coarse values", coarse, patches.views);
-    walls_.run(spec, time, patches.views, Boundary::Kind::constant);
+    const bool quadratic = method_ == Interpolation::quadratic;
+    walls_.run(spec, time, patches.views, quadratic ? Boundary::Kind::linear : Boundary::Kind::constant);
 
     const Refinement<T> on{targets_.data(), patches.views.read_only(), fine.views(fine.ghosts()), slope_axes_};
     if constexpr (std::is_floating_point_v<T>) {
         if (fine.centring() == Centring::cell()) {
             with_ratio(ratio_, [&]<class Ratio>(Ratio ratio) {
-                launch("interpolate", sweep_, fine.components(), RefineCells<T, Ratio>{on, ratio});
+                if (quadratic)
+                    launch("interpolate", sweep_, fine.components(),
+                           RefineCells<T, QuadraticReconstruction<T>, Ratio>{on, ratio});
+                else
+                    launch("interpolate", sweep_, fine.components(), RefineCells<T, Reconstruction<T>, Ratio>{on, ratio});
             });
             return;
         }

@@ -10,7 +10,7 @@ namespace ashlar::detail {
 class InterpolationPlan {
 public:
     /// Each target's item is a local box of `fine`. Collective.
-    InterpolationPlan(const Layout& coarse, const FieldBase& fine, bool with_slopes,
+    InterpolationPlan(const Layout& coarse, const FieldBase& fine, Interpolation method,
                       const std::vector<WorkBox>& targets);
 
     /// With the boundaries of `spec`. Collective.
@@ -19,6 +19,7 @@ public:
 
 private:
     Index ratio_;
+    Interpolation method_;
     Index slope_axes_;
     DeviceArray<WorkBox> targets_;
     Storage patches_;
@@ -27,10 +28,10 @@ private:
     Sweep sweep_;
 };
 
-/// Whether a field's interpolation uses slopes.
+/// Integers are labels rather than amounts, whatever their spec says.
 template <class T>
-bool has_slopes(const Field<T>& field) {
-    return std::is_floating_point_v<T> && field.spec().interpolation == Interpolation::limited_linear;
+Interpolation interpolation_of(const Field<T>& field) {
+    return std::is_floating_point_v<T> ? field.spec().interpolation : Interpolation::constant;
 }
 
 }  // namespace ashlar::detail

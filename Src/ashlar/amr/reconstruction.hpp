@@ -60,4 +60,44 @@ private:
     T z_;
 };
 
+/// A quadratic profile across one coarse cell. Its children average to the cell's value, and are exact where the
+/// values are the cell averages of a quadratic.
+template <class T>
+class QuadraticReconstruction {
+public:
+    ASHLAR_INLINE QuadraticReconstruction(const View<const T>& coarse, Index cell, int component, Index /*ratio*/,
+                                          Index axes)
+        : centre_(coarse(cell, component)) {
+        const auto across = [&](Index at, Index step) {
+            return coarse(at + step, component) - coarse(at - step, component);
+        };
+        const auto fit = [&](int axis) {
+            const Index step = Index::unit(axis) * axes;
+            const Index next = Index::unit((axis + 1) % 3) * axes;
+            slope_[axis] = across(cell, step) / 2;
+            bend_[axis] = (coarse(cell + step, component) - centre_) + (coarse(cell - step, component) - centre_);
+            twist_[axis] = (across(cell + next, step) - across(cell - next, step)) / 4;
+        };
+        fit(0);
+        fit(1);
+        fit(2);
+    }
+
+    ASHLAR_INLINE T at(Index child, Index ratio) const {
+        const auto offset = [&](int axis) { return (T(child[axis]) + T(0.5)) / T(ratio[axis]) - T(0.5); };
+        const auto along = [&](int axis) {
+            const T x = offset(axis);
+            const T excess_square = x * x + (1 / T(square(ratio[axis])) - 1) / 12;
+            return x * (slope_[axis] + offset((axis + 1) % 3) * twist_[axis]) + excess_square / 2 * bend_[axis];
+        };
+        return centre_ + (along(0) + along(1) + along(2));
+    }
+
+private:
+    T centre_;
+    T slope_[3]{};
+    T bend_[3]{};
+    T twist_[3]{};  // with the next axis
+};
+
 }  // namespace ashlar::detail

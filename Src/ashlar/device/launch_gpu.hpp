@@ -206,7 +206,9 @@ __global__ void __launch_bounds__(block_threads)
     for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
         const Patch patch = patches[n];
         const auto term = body.bind(patch.item, 0);
-        Column(patch, depth).for_each<true>([&](int i, int j, int k) { total = Fold::combine(total, term(i, j, k)); });
+        Column(patch, depth).for_each<covers_whole_boxes<Body>>([&](int i, int j, int k) {
+            total = Fold::combine(total, term(i, j, k));
+        });
     }
     gather_in_block(total, [&](std::uint64_t other) { total = Fold::combine(total, other); });
     if (threadIdx.x == 0) parts[blockIdx.x] = total;

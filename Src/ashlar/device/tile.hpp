@@ -51,6 +51,31 @@ struct Tile {
         detail::loop_over(points, point);
 #endif
     }
+
+    /// One stage on a chessboard: sets `to(point)` to `on(point)` where i + j + k has the parity of `colour`, and to
+    /// `off(point)` elsewhere. Either may also be called for the other colour, and its result dropped.
+    template <class To, class On, class Off>
+    ASHLAR_INLINE void set_by_colour(const Box& points, int colour, const To& to, const On& on, const Off& off) const {
+#if ASHLAR_DEVICE_PASS
+        // A thread takes one point of each colour, so that none idles.
+        for_each(points.with(0, 0, (points.extent().x - 1) / 2), [&](int pair, int j, int k) {
+            const int first = points.lo.x + 2 * pair;
+            const int step = (first + j + k + colour) & 1;
+            const Index matching(first + step, j, k);
+            const Index other(first + 1 - step, j, k);
+            // Both are computed before either is stored, so that all their loads are in flight together.
+            const auto on_value = on(matching.with(0, lesser(matching.x, points.hi.x)));
+            const auto off_value = off(other.with(0, lesser(other.x, points.hi.x)));
+            if (matching.x <= points.hi.x) to(matching) = on_value;
+            if (other.x <= points.hi.x) to(other) = off_value;
+        });
+#else
+        for_each(points, [&](int i, int j, int k) {
+            const Index point(i, j, k);
+            to(point) = choose(((i + j + k + colour) & 1) == 0, on(point), off(point));
+        });
+#endif
+    }
 };
 
 }  // namespace ashlar

@@ -6,6 +6,11 @@
 
 namespace ashlar {
 
+WallCondition::operator Boundary() const {
+    if (!detail::is_sound(*this)) detail::fail("a wall condition has a = {}, b = {} and value = {}; {}", a, b, value, detail::sound_conditions);
+    return {Boundary::Kind::condition, *this};
+}
+
 Boundaries::Boundaries(Boundary everywhere) : everywhere_(std::move(everywhere)) {}
 
 Boundaries& Boundaries::on(Side side, Boundary boundary) {

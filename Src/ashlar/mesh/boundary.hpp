@@ -1,8 +1,11 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <vector>
+
+#include "ashlar/base/portable.hpp"
 
 namespace ashlar {
 
@@ -13,6 +16,9 @@ struct Side {
 
     static constexpr Side low(int axis) { return {axis, false}; }
     static constexpr Side high(int axis) { return {axis, true}; }
+    /// From 0 to 5: low x, high x, low y and so on.
+    ASHLAR_INLINE constexpr int number() const { return 2 * axis + int{is_high}; }
+    ASHLAR_INLINE static constexpr Side numbered(int number) { return {number / 2, number % 2 == 1}; }
     friend constexpr bool operator==(const Side&, const Side&) = default;
 };
 
@@ -20,25 +26,61 @@ namespace detail {
 class BoundaryFunction;
 }
 
+struct Boundary;
+
+/// `a u + b du/dn = value` on a wall, with n pointing out of the domain. It converts to a Boundary; for one that
+/// varies along the wall see `wall_condition`.
+struct WallCondition {
+    double a;
+    double b;
+    double value;
+
+    /// The ghost at `distance` from its mirror image is `mirror_weight * mirror + offset`.
+    ASHLAR_INLINE double mirror_weight(double distance) const {
+        return (b / distance - a / 2) / (b / distance + a / 2);
+    }
+    ASHLAR_INLINE double offset(double distance) const { return value / (b / distance + a / 2); }
+
+    operator Boundary() const;
+};
+
+ASHLAR_INLINE constexpr WallCondition dirichlet(double value = 0) { return {1, 0, value}; }
+ASHLAR_INLINE constexpr WallCondition neumann(double outward_gradient = 0) { return {0, 1, outward_gradient}; }
+ASHLAR_INLINE constexpr WallCondition robin(double a, double b, double value) { return {a, b, value}; }
+
+namespace detail {
+
+/// Whether it is finite and bounds the solution. By its bits, because comparing a NaN could trap.
+ASHLAR_INLINE bool is_sound(WallCondition condition) {
+    const auto finite = [](double x) { return (std::bit_cast<std::uint64_t>(x) >> 52 & 0x7ff) != 0x7ff; };
+    const auto [a, b, value] = condition;
+    return finite(a) && finite(b) && finite(value) && (a != 0 || b != 0) && (a == 0 || b == 0 || (a < 0) == (b < 0));
+}
+inline constexpr const char* sound_conditions =
+    "in a u + b du/dn = value, where n points out of the domain, all must be finite, and a and b neither both zero "
+    "nor of opposite signs";
+
+}  // namespace detail
+
 /// What the ghosts beyond a wall hold. Points on the wall itself, of faces, edges or nodes, are the program's.
 /// For a rule of your own see `boundary_function`.
 struct Boundary {
-    enum class Kind : std::uint8_t { unset, untouched, even, odd, constant, linear, fixed, function };
+    enum class Kind : std::uint8_t { unset, untouched, condition, constant, linear, fixed, function, varying };
 
     Kind kind = Kind::unset;
-    double value = 0;
+    WallCondition condition{};  ///< a fixed ghost is its `value`
     std::shared_ptr<const detail::BoundaryFunction> function{};
 
     /// The mirror image: no gradient at the wall.
-    static Boundary even() { return {Kind::even}; }
+    static Boundary even() { return neumann(); }
     /// The mirror image turned over, so that the wall has `wall_value`.
-    static Boundary odd(double wall_value = 0) { return {Kind::odd, wall_value}; }
+    static Boundary odd(double wall_value = 0) { return dirichlet(wall_value); }
     /// The last value inside.
     static Boundary extrapolated() { return {Kind::constant}; }
     /// The line through the last two values inside.
     static Boundary extrapolated_linearly() { return {Kind::linear}; }
     /// `value` in every ghost.
-    static Boundary fixed(double value) { return {Kind::fixed, value}; }
+    static Boundary fixed(double value) { return {Kind::fixed, {0, 0, value}}; }
     /// Whatever was there: for programs that never read those ghosts, or write them with a kernel.
     static Boundary untouched() { return {Kind::untouched}; }
 };
@@ -52,6 +94,7 @@ public:
     /// None: filling the ghosts beyond a wall is then an error.
     Boundaries() = default;
     Boundaries(Boundary everywhere);
+    Boundaries(WallCondition everywhere) : Boundaries(Boundary(everywhere)) {}
 
     Boundaries& on(Side side, Boundary boundary);
     Boundaries& on(Side side, int component, Boundary boundary);

@@ -14,7 +14,44 @@ struct Ghost {
     Index mirror;  ///< the point as far inside the wall as this one is outside, or the last one of a thinner domain
 };
 
+/// What a `wall_condition` is told about its place.
+struct Wall {
+    Side side;
+    int component;
+    double time;
+    Point position;  ///< on the wall
+};
+
 namespace detail {
+
+ASHLAR_INLINE Wall wall_at(const Geometry& geometry, Point near, Side side, int component, double time) {
+    const Point corner = side.is_high ? geometry.hi() : geometry.lo();
+    const int axis = side.axis;
+    return {side, component, time,
+            {axis == 0 ? corner.x : near.x, axis == 1 ? corner.y : near.y, axis == 2 ? corner.z : near.z}};
+}
+
+template <class Kernel>
+struct TabulateCondition {
+    Kernel kernel;
+    Views<double> table;
+    Geometry geometry;
+    Centring centring;
+    Side side;
+    int component;
+    double time;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        return [this, slot, entry = table[slot]](int i, int j, int k) {
+            if (slot % 6 != side.number()) return;
+            const WallCondition condition =
+                kernel(wall_at(geometry, geometry.position(i, j, k, centring), side, component, time));
+            entry(i, j, k, 0) = condition.a;
+            entry(i, j, k, 1) = condition.b;
+            entry(i, j, k, 2) = condition.value;
+        };
+    }
+};
 
 template <class T, class Kernel>
 struct FillByFunction {
@@ -37,7 +74,15 @@ struct FillByFunction {
             const Ghost ghost{
                 side, component, time, geometry.position(i, j, k, centring),
                 point.with(side.axis, lesser(greater(mirror, inside.lo[side.axis]), inside.hi[side.axis]))};
-            u(point, component) = kernel(i, j, k, ghost, View<const T>(u));
+            if constexpr (std::is_invocable_v<Kernel, Wall>) {
+                const WallCondition condition = kernel(wall_at(geometry, ghost.position, side, component, time));
+                const double spacing = geometry.spacing()[side.axis];
+                const double distance = (mirror - point[side.axis]) * -outwards * spacing;
+                u(point, component) =
+                    T(condition.offset(distance) + condition.mirror_weight(distance) * u(ghost.mirror, component));
+            } else {
+                u(point, component) = kernel(i, j, k, ghost, View<const T>(u));
+            }
         };
     }
 };
@@ -54,6 +99,13 @@ public:
                                          job.time});
     }
 
+    void tabulate([[maybe_unused]] const WallJob& job, [[maybe_unused]] const Views<double>& table) const override {
+        if constexpr (std::is_invocable_v<Kernel, Wall>)
+            launch("wall condition", job.sweep, 1,
+                   TabulateCondition<Kernel>{kernel_, table, job.geometry, job.spec.centring, job.side, job.component,
+                                             job.time});
+    }
+
 private:
     Kernel kernel_;
 };
@@ -65,7 +117,15 @@ private:
 template <FieldValue T = double, class Kernel>
 Boundary boundary_function(const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();
-    return {Boundary::Kind::function, 0, std::make_shared<detail::TypedBoundaryFunction<T, Kernel>>(kernel)};
+    return {Boundary::Kind::function, {}, std::make_shared<detail::TypedBoundaryFunction<T, Kernel>>(kernel)};
+}
+
+/// A boundary that meets the WallCondition which `kernel(Wall wall)` returns. For the ghosts along an edge of the
+/// domain it is also asked about places just past the wall's end.
+template <FieldValue T = double, class Kernel>
+Boundary wall_condition(const Kernel& kernel) {
+    detail::require_captures_by_value<Kernel>();
+    return {Boundary::Kind::varying, {}, std::make_shared<detail::TypedBoundaryFunction<T, Kernel>>(kernel)};
 }
 
 }  // namespace ashlar

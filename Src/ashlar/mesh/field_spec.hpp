@@ -8,10 +8,11 @@
 
 namespace ashlar {
 
-/// How finer values are made from coarser ones. Along a nodal axis both are linear between the coarse points.
+/// How finer values are made from coarser ones. Along a nodal axis all are linear between the coarse points.
 enum class Interpolation : std::uint8_t {
     limited_linear,  ///< conservative, second order, and with no new extrema; integer fields use `constant`
     constant,        ///< each fine cell takes its parent's value
+    quadratic,       ///< conservative, third order and unlimited, for smooth cell data
 };
 
 /// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = Boundary::even()}`.

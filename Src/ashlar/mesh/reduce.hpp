@@ -50,6 +50,9 @@ struct RankedTerms {
     }
 };
 
+template <class Body, bool Smallest>
+inline constexpr bool covers_whole_boxes<RankedTerms<Body, Smallest>> = covers_whole_boxes<Body>;
+
 template <bool Smallest, class... ArgumentsThenKernel>
 auto reduce_to_extreme(const char* label, const ArgumentsThenKernel&... all) {
     return with_kernel_first(

@@ -10,7 +10,7 @@ using Kind = Boundary::Kind;
 
 struct Rule {
     Kind kind;
-    double value;
+    WallCondition condition;
 };
 
 // The built-in boundaries on both sides of one axis.
@@ -22,28 +22,29 @@ struct FillBeyondWalls {
     int first;  // the points within the walls
     int last;
     int nodal;
+    double spacing;
 
     // A ghost layer wider than the domain is mirrored onto the far side's ghosts, and so back and forth.
     ASHLAR_INLINE void fill(const View<T>& u, Index point, int component) const {
         const auto value_at = [&](int position) { return double(u(point.with(axis, position), component)); };
-        double sign = 1;
+        double weight = 1;
         double offset = 0;
         double value = 0;
         for (int at = point[axis];;) {
             const bool high = at > last;
-            const Rule rule = at < first || high ? rules[2 * component + high] : Rule{Kind::untouched, 0};
+            const Rule rule = at < first || high ? rules[2 * component + high] : Rule{Kind::untouched, {}};
             const int edge = high ? last : first;
             const int inwards = high ? -1 : 1;
-            if (rule.kind == Kind::even || rule.kind == Kind::odd) {
-                at = 2 * edge - at - inwards * (1 - nodal);
-                if (rule.kind == Kind::odd) {
-                    offset += sign * 2 * rule.value;
-                    sign = -sign;
-                }
+            if (rule.kind == Kind::condition) {
+                const int mirror = 2 * edge - at - inwards * (1 - nodal);
+                const double distance = (mirror - at) * inwards * spacing;
+                offset += weight * rule.condition.offset(distance);
+                weight *= rule.condition.mirror_weight(distance);
+                at = mirror;
                 continue;
             }
             if (rule.kind == Kind::fixed)
-                value = rule.value;
+                value = rule.condition.value;
             else if (rule.kind == Kind::linear && last > first)
                 value = value_at(edge) + (edge - at) * inwards * (value_at(edge) - value_at(edge + inwards));
             else if (rule.kind == Kind::linear || rule.kind == Kind::constant)
@@ -54,7 +55,7 @@ struct FillBeyondWalls {
                 return;
             break;
         }
-        u(point, component) = T(offset + sign * value);
+        u(point, component) = T(offset + weight * value);
     }
 
     ASHLAR_INLINE auto bind(int slot, int component) const {
@@ -115,7 +116,7 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, K
             for (const Side side : {Side::low(axis), Side::high(axis)}) {
                 const Boundary& boundary = spec.boundaries.at(side, component);
                 const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched;
-                rules.push_back({silent ? otherwise : boundary.kind, boundary.value});
+                rules.push_back({silent ? otherwise : boundary.kind, boundary.condition});
                 if (boundary.function)
                     boundary.function->apply({sweep, spec, geometry_, side, component, time}, values);
             }
@@ -124,7 +125,7 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, K
         const DeviceArray<Rule> device_rules(sweep.runtime(), rules);
         launch("fill ghosts beyond walls", sweep, spec.components,
                FillBeyondWalls<T>{values, device_rules.data(), axis, inside.lo[axis], inside.hi[axis],
-                                  spec.centring.nodal[axis]});
+                                  spec.centring.nodal[axis], geometry_.spacing()[axis]});
     }
 }
 

@@ -22,6 +22,10 @@ public:
     virtual void apply(const WallJob& job, const Views<double>& values) const;
     virtual void apply(const WallJob& job, const Views<float>& values) const;
     virtual void apply(const WallJob& job, const Views<int>& values) const;
+
+    /// Of a `wall_condition`: writes its a, b and value at the sweep's points, which lie along the wall. The items
+    /// are slots of `table`, six to a box in the order of `Side::number`.
+    virtual void tabulate(const WallJob& /*job*/, const Views<double>& /*table*/) const {}
 };
 
 /// Throws unless `spec` says what lies beyond each wall on the axes where `reach` is positive.

@@ -1,0 +1,176 @@
+#include "ashlar/multigrid/cell_system.hpp"
+
+#include "ashlar/amr/average_down.hpp"
+#include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/measures.hpp"
+#include "ashlar/multigrid/cell_operator.hpp"
+#include "ashlar/multigrid/from_below.hpp"
+#include "ashlar/multigrid/imbalance.hpp"
+#include "ashlar/multigrid/margins.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+struct Stored {
+    Source values;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [r = values[box]](int i, int j, int k) { return Imbalance{r(i, j, k)}; };
+    }
+};
+
+// In a field of groundings, which are never negative: a cell of the level.
+constexpr float present = -1;
+
+// The stress on a component is taken as diffusion that is stiffer along its own axis.
+struct Describe {
+    Source alpha;
+    Source beta[3];
+    Source kappa;
+    double mass_factor;
+    Point beta_factors;
+    Point kappa_factors;
+    Index kappa_step;
+    Views<const float> groundings;
+    Views<int> network;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [this, mass = alpha[box], x = beta[0][box], y = beta[1][box], z = beta[2][box], bulk = kappa[box],
+                grounding = groundings[box], to = network[box]](int i, int j, int k) -> std::uint64_t {
+            const Index cell(i, j, k);
+            const double low_bulk = bulk(cell);
+            const double high_bulk = bulk(cell + kappa_step);
+            Conductances found{};
+            const auto along = [&](int axis, const View<const double>& faces) {
+                const Index step = Index::unit(axis);
+                const auto low = float(beta_factors[axis] * faces(cell) + kappa_factors[axis] * low_bulk);
+                const auto high = float(beta_factors[axis] * faces(cell + step) + kappa_factors[axis] * high_bulk);
+                found.link[axis] = choose(grounding(cell - step) == present, low, 0.0F);
+                found.ground[axis] = low * greater(grounding(cell - step), 0.0F) + high * greater(grounding(cell + step), 0.0F);
+            };
+            along(0, x);
+            along(1, y);
+            along(2, z);
+            found.mass = float(mass_factor * mass(cell));
+            return std::bit_cast<unsigned>(Network::store(to, cell, found));
+        };
+    }
+};
+
+}  // namespace
+
+template <>
+inline constexpr bool covers_whole_boxes<Stored> = true;
+
+CellSystem::CellSystem(const Problem& problem, Part part) : System(problem, part), below_(stack().below(part)), walls_(stack().size()) {
+    for (int level = 0; level < stack().size(); ++level)
+        for (int component = 0; component < part.count; ++component)
+            walls_[level].emplace_back(stack(), level, part.first + component, problem.is_viscous);
+}
+
+void CellSystem::synchronise(Wide& values) {
+    for (int level = stack().size() - 1; level > 0; --level) average_down(values[level], values[level - 1]);
+}
+
+double CellSystem::mean(Wide& values, int component) {
+    synchronise(values);
+    return sum(values.front(), component) / double(stack().layout(0).cell_count());
+}
+
+void CellSystem::complete(Wide& u) {
+    synchronise(u);
+    for (int level = 0; level < stack().size(); ++level) {
+        if (level > 0 || below_) take_from_below(Targets::rim, level > 0 ? u[level - 1] : *below_, u[level]);
+        exchange_ghosts(u[level]);
+        for (int component = 0; component < part().count; ++component) walls_[level][component].fill_ghosts(u[level], component);
+    }
+}
+
+void CellSystem::residual_on(int level, const Wide& u, Field<double>& r) {
+    const auto on = [&](int n, int component) { return CellOperator{problem(), part(), n, component, u[n]}; };
+    for (int component = 0; component < part().count; ++component) on(level, component).residual(shift(component), r);
+    if (level + 1 == stack().size()) return;
+
+    FluxRegister fluxes(stack().layout(level), stack().layout(level + 1), part().count);
+    for (int component = 0; component < part().count; ++component) {
+        on(level, component).record_fluxes(fluxes, false);
+        on(level + 1, component).record_fluxes(fluxes, true);
+    }
+    fluxes.correct(r);
+    set_points(covered_cells(stack().layout(level), stack().layout(level + 1)), r, 0);
+}
+
+void CellSystem::residual(Wide& u, Wide& r) {
+    complete(u);
+    for (int level = 0; level < stack().size(); ++level) residual_on(level, u, r[level]);
+}
+
+double CellSystem::residual(Wide& u, double scale, Narrow& r) {
+    complete(u);
+    const int finest = stack().size() - 1;
+    std::uint64_t largest = 0;
+    // Fine and coarse fluxes nearly cancel, so a level that needs both is rounded only afterwards.
+    for (int level = 0; level < finest; ++level) {
+        Field<double> wide(stack().layout(level), {.name = "multigrid.residual", .components = part().count}, Unwritten{});
+        residual_on(level, u, wide);
+        for (int component = 0; component < part().count; ++component) {
+            const Stored stored{{wide.views(0).read_only(), component}};
+            largest = greater(largest, keep_narrow("multigrid: round residual", stored, scale, r[component][level]));
+        }
+    }
+    for (int component = 0; component < part().count; ++component) {
+        const CellOperator on{problem(), part(), finest, component, u[finest]};
+        largest = greater(largest, on.residual(shift(component), scale, r[component][finest]));
+    }
+    return largest_magnitude(stack().runtime(), largest);
+}
+
+Wide CellSystem::fluxes(const Wide& u, int axis) {
+    Wide faces;
+    for (int level = 0; level < stack().size(); ++level) {
+        faces.emplace_back(stack().layout(level),
+                           FieldSpec{.name = "multigrid.flux", .components = part().count, .centring = Centring::face(axis)}, Unwritten{});
+        for (int component = 0; component < part().count; ++component)
+            CellOperator{problem(), part(), level, component, u[level]}.fluxes(axis, faces.back());
+    }
+    synchronise(faces);
+    return faces;
+}
+
+Description CellSystem::describe(int level, int component) {
+    const Problem& given = problem();
+    const Layout& layout = stack().layout(level);
+    const int n = part().first + component;
+    const double unit = std::abs(given.unit());
+    const Index own = given.is_viscous ? Index::unit(component) : 0;
+    const LevelValues& kappa = given.kappa[given.is_viscous ? component : 0];
+    const auto per_axis = [](const auto& along) { return Point{along(0), along(1), along(2)}; };
+    const Point links = given.link_factors(level);
+    const Point beta_factors = per_axis([&](int axis) { return unit * links[axis] * (1 + own[axis] / 3.0); });
+    const Point kappa_factors = per_axis([&](int axis) { return unit * links[axis] * own[axis]; });
+
+    Field<int> network(layout, {.name = "multigrid.network", .components = Network::words, .ghosts = cycle_ghosts}, Unwritten{});
+    Field<float> groundings(layout, {.name = "multigrid.grounding", .ghosts = cycle_ghosts}, Unwritten{});
+    const KernelRequest request("multigrid: describe", writes(network));
+    set_points(request.points(), groundings, present);
+    exchange_ghosts(groundings);
+    set_absent(groundings, 1);
+    walls_[level][component].fill_grounding(groundings);
+    const std::uint64_t sinks = fold_over<Largest>(
+        "multigrid: describe", request.points(),
+        Describe{given.alpha.on(level, n),
+                 {given.beta[0].on(level, n), given.beta[1].on(level, n), given.beta[2].on(level, n)},
+                 kappa.on(level, n), unit * std::abs(given.a), beta_factors, kappa_factors, own,
+                 groundings.views(layout.geometry().active()).read_only(), network.views(0)});
+
+    const double bulk = kappa.typical(level, n);
+    const Point strength = per_axis([&](int axis) -> double {
+        return Network::rounded(float(beta_factors[axis] * given.beta[axis].typical(level, n) + kappa_factors[axis] * bulk));
+    });
+    return {std::move(network), layout.runtime().ranks().max(std::int64_t(sinks)) != 0, strength,
+            given.beta.front().number() && kappa.number()};
+}
+
+void CellSystem::hand_down(const Field<float>& fine, Field<float>& coarse) { average_down(fine, coarse); }
+
+}  // namespace ashlar::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ashlar/multigrid/fields.hpp"
+
+namespace ashlar {
+
+/// `div(beta grad u) = rhs`. For u on cells, beta belongs on faces; for u on nodes, on cells.
+struct Poisson {
+    Coefficient beta = 1.0;
+};
+
+/// `a alpha u - b div(beta grad u) = rhs`, for u on cells, with alpha on cells and beta on faces. The components of u
+/// do not affect each other. `a` and `b` may not differ in sign.
+struct Helmholtz {
+    double a = 1;
+    Coefficient alpha = 1.0;
+    double b = 1;
+    Coefficient beta = 1.0;
+};
+
+/// `alpha u - b div(eta (grad u + grad u^T) + (kappa - 2/3 eta) div(u) I) = rhs`, for a velocity on cells with one
+/// component per dimension. Alpha belongs on cells, eta and kappa on faces; `b` is usually a time step.
+struct Viscous {
+    Coefficient alpha = 1.0;
+    double b = 1;
+    Coefficient eta = 1.0;
+    Coefficient kappa = 0.0;
+};
+
+/// Any of the three, in the terms of the most general.
+struct Equation {
+    enum class Kind : std::uint8_t { poisson, helmholtz, viscous };
+
+    Kind kind;
+    double a;
+    Coefficient alpha;
+    double b;
+    Coefficient beta;
+    Coefficient kappa = 0.0;
+
+    Equation(const Poisson& given) : kind(Kind::poisson), a(0), alpha(0.0), b(-1), beta(given.beta) {}
+    Equation(const Helmholtz& given)
+        : kind(Kind::helmholtz), a(given.a), alpha(given.alpha), b(given.b), beta(given.beta) {}
+    Equation(const Viscous& given)
+        : kind(Kind::viscous), a(1), alpha(given.alpha), b(given.b), beta(given.eta), kappa(given.kappa) {}
+};
+
+}  // namespace ashlar

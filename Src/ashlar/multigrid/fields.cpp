@@ -1,0 +1,44 @@
+#include "ashlar/multigrid/fields.hpp"
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar {
+namespace {
+
+std::string points_named(Centring centring, Index active) {
+    if (centring.nodal == 0) return "cells";
+    if (centring.nodal == active) return "nodes";
+    return fmt::format("{} faces", centring.nodal.x == 1 ? 'x' : centring.nodal.y == 1 ? 'y' : 'z');
+}
+
+}  // namespace
+
+template <class T>
+typename Fields<T>::Single* Fields<T>::find(const Layout& layout, Centring centring) const {
+    const Centring wanted{centring.nodal * layout.geometry().active()};
+    std::vector<Single*> all = single_;
+    for (Layered* field : layered_)
+        for (const Level& level : field->hierarchy().levels()) all.push_back(&(*field)[level]);
+    for (Single* field : all)
+        if (field->layout() == layout && field->centring() == wanted) return field;
+    return nullptr;
+}
+
+template <class T>
+typename Fields<T>::Single& Fields<T>::on(const Layout& layout, Centring centring, const char* role) const {
+    if (Single* field = find(layout, centring)) return *field;
+    std::string names;
+    for (const Single* field : single_) names += fmt::format(" '{}'", field->name());
+    for (const Layered* field : layered_) names += fmt::format(" '{}'", field->spec().name);
+    const Index active = layout.geometry().active();
+    detail::fail(
+        "{} is needed on the {} of the level whose domain is {}, but no field given for it ({}) has that centring and "
+        "layout; make it from the same Layout or Hierarchy as the unknown",
+        role, points_named({centring.nodal * active}, active), to_string(layout.geometry().domain()),
+        names.empty() ? "none" : names.substr(1));
+}
+
+template class Fields<double>;
+template class Fields<const double>;
+
+}  // namespace ashlar

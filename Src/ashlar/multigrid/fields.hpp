@@ -1,0 +1,124 @@
+#pragma once
+
+// How fields are handed to the solver. Nothing here owns a field, and an AmrField is looked at only when it is used,
+// so these stay good through regrids.
+
+#include "ashlar/amr/amr_field.hpp"
+
+namespace ashlar {
+
+/// Fields among which the solver finds, for each level and centring, the one with that layout: a Field, an AmrField,
+/// several of them in braces, such as `{x_faces, y_faces, z_faces}`, or a vector of Fields. `T` may be const.
+template <class T>
+class Fields {
+    template <class F>
+    using Like = std::conditional_t<std::is_const_v<T>, const F, F>;
+
+public:
+    using Single = Like<Field<double>>;
+    using Layered = Like<AmrField<double>>;
+
+    Fields() = default;
+    template <class... F>
+        requires(sizeof...(F) > 0 && ((std::is_convertible_v<F*, Single*> || std::is_convertible_v<F*, Layered*>) && ...))
+    Fields(F&... fields) {
+        (add(fields), ...);
+    }
+    Fields(Like<std::vector<Field<double>>>& fields) {
+        for (Single& field : fields) add(field);
+    }
+
+    [[nodiscard]] bool empty() const { return single_.empty() && layered_.empty(); }
+    /// Null if there is none.
+    [[nodiscard]] Single* find(const Layout& layout, Centring centring) const;
+    /// Throws, in terms of the field's `role`, if there is none.
+    [[nodiscard]] Single& on(const Layout& layout, Centring centring, const char* role) const;
+
+private:
+    void add(Single& field) { single_.push_back(&field); }
+    void add(Layered& field) { layered_.push_back(&field); }
+
+    std::vector<Single*> single_;
+    std::vector<Layered*> layered_;
+};
+
+namespace detail {
+
+/// What an Unknown says, other than whether it may be written.
+struct UnknownSpec {
+    const AmrField<double>* layered = nullptr;
+    int first_level = 0;
+    std::optional<int> last_level{};
+    std::vector<const Field<double>*> levels{};
+    const Field<double>* below = nullptr;
+    std::optional<Boundaries> walls{};
+    std::optional<double> time{};
+};
+
+}  // namespace detail
+
+/// The u of an equation: a Field, all levels of an AmrField, or a vector of nested Fields, coarsest first. The
+/// conditions on its walls are the `boundaries` of its spec. To say more, name the type:
+///
+///     solve(equation, Unknown(phi).levels(2, 2).at(time), rhs);
+template <class T = double>
+class Unknown {
+public:
+    Unknown(typename Fields<T>::Single& field) : fields_(field), spec_{.levels = {&field}} {}
+    Unknown(typename Fields<T>::Layered& field) : fields_(field), spec_{.layered = &field} {}
+    Unknown(std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>& levels)
+        : fields_(levels) {
+        for (const Field<double>& level : levels) spec_.levels.push_back(&level);
+    }
+    template <class Mutable>
+        requires(std::is_const_v<T> && std::is_same_v<Mutable, double>)
+    Unknown(const Unknown<Mutable>& other) : spec_(other.spec()) {}
+
+    /// Only these levels of an AmrField. The level below them gives the values around the first.
+    Unknown& levels(int first, int last) {
+        spec_.first_level = first;
+        spec_.last_level = last;
+        return *this;
+    }
+    /// For Fields that do not cover the domain: the coarser one that gives the values around them.
+    Unknown& above(const Field<double>& coarse) {
+        spec_.below = &coarse;
+        return *this;
+    }
+    /// These conditions in place of the field's own.
+    Unknown& with(Boundaries walls) {
+        spec_.walls = std::move(walls);
+        return *this;
+    }
+    /// The time for the walls and the level below. By default that of an AmrField's first level, or 0.
+    Unknown& at(double time) {
+        spec_.time = time;
+        return *this;
+    }
+
+    [[nodiscard]] const Fields<T>& fields() const { return fields_; }
+    [[nodiscard]] const detail::UnknownSpec& spec() const { return spec_; }
+
+private:
+    Fields<T> fields_;
+    detail::UnknownSpec spec_;
+};
+
+template <class F>
+Unknown(F&) -> Unknown<std::conditional_t<std::is_const_v<F>, const double, double>>;
+
+/// A number or Fields, never negative. Fields have one component, or one for each of u's.
+///
+/// A coefficient that belongs on faces may be given there, one field per axis, or on cells with a layer of fresh
+/// ghosts, whose harmonic means are then taken.
+struct Coefficient {
+    double number = 0;
+    Fields<const double> fields{};
+
+    Coefficient(double everywhere) : number(everywhere) {}
+    template <class... F>
+        requires(sizeof...(F) > 0 && std::is_constructible_v<Fields<const double>, F&...>)
+    Coefficient(F&... given) : fields(given...) {}
+};
+
+}  // namespace ashlar

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar::detail {
+
+enum class Targets : std::uint8_t {
+    rim,    ///< what the level's equations take from below: for cells the ghosts that it lacks, else its hanging nodes
+    whole,  ///< every point and a layer of ghosts
+};
+
+/// Interpolates from the next coarser level: quadratically for cells, and linearly for nodes. Collective.
+template <class T>
+void take_from_below(Targets targets, const Field<T>& coarse, Field<T>& fine);
+
+}  // namespace ashlar::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+// The two ways to keep a residual. Each takes a body for the launchers whose points return an Imbalance.
+
+#include "ashlar/mesh/kernel_request.hpp"
+#include "ashlar/multigrid/magnitude.hpp"
+
+namespace ashlar::detail {
+
+struct Imbalance {
+    double residual;
+    double volume = 1;  ///< that the point stands for, in cells
+};
+
+template <class Body>
+struct KeepWide {
+    Body body;
+    Views<double> to;
+    int component;
+
+    ASHLAR_INLINE auto bind(int box, int layer) const {
+        return [imbalance = body.bind(box, layer), r = to[box], n = component](int i, int j, int k) {
+            r(i, j, k, n) = imbalance(i, j, k).residual;
+        };
+    }
+};
+
+template <class Body>
+struct KeepNarrow {
+    Body body;
+    Views<float> to;
+    double scale;
+
+    ASHLAR_INLINE auto bind(int box, int layer) const {
+        return [imbalance = body.bind(box, layer), r = to[box], times = scale](int i, int j, int k) {
+            const Imbalance found = imbalance(i, j, k);
+            // Until the scale is known it may not fit.
+            const double scaled = found.residual * found.volume * times;
+            r(i, j, k) = float(choose(magnitude_bits(scaled) < magnitude_bits(0x1p100), scaled, 0.0));
+            return magnitude_bits(found.residual);
+        };
+    }
+};
+
+template <class Body>
+inline constexpr bool covers_whole_boxes<KeepWide<Body>> = covers_whole_boxes<Body>;
+template <class Body>
+inline constexpr bool covers_whole_boxes<KeepNarrow<Body>> = covers_whole_boxes<Body>;
+
+template <class Body>
+void keep_wide(const char* label, const Body& body, Field<double>& r, int component) {
+    launch(label, KernelRequest(label, writes(r)).points(), 1, KeepWide<Body>{body, r.views(0), component});
+    r.mark_written();
+}
+
+/// Returns the `magnitude_bits` of this rank's largest residual.
+template <class Body>
+std::uint64_t keep_narrow(const char* label, const Body& body, double scale, Field<float>& r) {
+    r.mark_written();
+    return fold_over<Largest>(label, KernelRequest(label, writes(r)).points(), KeepNarrow<Body>{body, r.views(0), scale});
+}
+
+}  // namespace ashlar::detail

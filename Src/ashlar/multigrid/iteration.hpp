@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ashlar/multigrid/solve_report.hpp"
+#include "ashlar/multigrid/system.hpp"
+
+namespace ashlar::detail {
+
+struct Solution {
+    Wide values;
+    SolveReport report;  ///< without its message
+};
+
+/// Solves a System from the unknown's values, and returns the best iterate. Collective.
+///
+/// Each iteration takes the true residual in double precision and corrects for it by one cycle. While that gains
+/// enough, it is all; from the first that does not, corrections are combined as conjugate directions.
+Solution iterate(System& system, const SolveOptions& options);
+
+}  // namespace ashlar::detail

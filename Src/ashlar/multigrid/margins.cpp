@@ -1,0 +1,86 @@
+#include "ashlar/multigrid/margins.hpp"
+
+#include "ashlar/amr/ratio.hpp"
+#include "ashlar/device/launch.hpp"
+#include "ashlar/mesh/ghost_plan.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+template <class T>
+struct Set {
+    Views<T> field;
+    T value;
+
+    ASHLAR_INLINE auto bind(int box, int component) const {
+        return [u = field[box], component, to = value](int i, int j, int k) { u(i, j, k, component) = to; };
+    }
+};
+
+}  // namespace
+
+template <FieldValue T>
+void set_points(const Sweep& points, Field<T>& field, std::type_identity_t<T> value) {
+    launch("multigrid: set margins", points, field.components(), Set<T>{field.views(field.ghosts()), value});
+}
+
+template <FieldValue T>
+void set_absent(Field<T>& field, std::type_identity_t<T> value) {
+    const Layout& layout = field.layout();
+    const Sweep& absent = layout.cached<Sweep>({"absent ghosts", {field.centring().nodal, field.ghosts()}}, [&] {
+        std::vector<WorkBox> work = ghost_plan(field).uncovered;
+        for (int box = 0; box < layout.local_count(); ++box) {
+            std::vector<Box> beyond{field.valid_points(box).grown(field.ghosts())};
+            subtract(beyond, layout.geometry().within_walls(beyond.front(), field.centring()));
+            for (const Box& piece : beyond) work.push_back({piece, box});
+        }
+        return std::make_shared<Sweep>(layout.runtime(), work);
+    });
+    set_points(absent, field, value);
+}
+
+template <FieldValue T>
+void exchange_ghosts(Field<T>& field) {
+    const Views<T> values = field.views(field.ghosts());
+    ghost_plan(field).copies.template run<T>("multigrid: fill ghosts", {values.read_only()}, values);
+    field.mark_written(field.ghosts());
+}
+
+const Sweep& covered_cells(const Layout& coarse, const Layout& fine) {
+    return coarse.cached<Sweep>({"covered cells", {}, &fine}, [&] {
+        const Layout& cover = fine.coarsened(ratio_between(coarse.geometry(), fine.geometry()));
+        std::vector<WorkBox> work;
+        for (int box = 0; box < coarse.local_count(); ++box)
+            cover.for_each_overlap(coarse.local_box(box), [&](int, const Box& part, Index) { work.push_back({part, box}); });
+        return std::make_shared<Sweep>(coarse.runtime(), work);
+    });
+}
+
+std::vector<WorkBox> find_hanging_nodes(const Layout& layout) {
+    const Index active = layout.geometry().active();
+    std::vector<WorkBox> hanging;
+    for (int box = 0; box < layout.local_count(); ++box) {
+        Sources around;
+        around.find(layout, Centring::cell(), {layout.local_box(box).grown(active), box});
+        const std::size_t first = hanging.size();
+        for (const WorkBox& lacking : around.uncovered) {
+            std::vector<Box> nodes{Centring{active}.points(lacking.box) & Centring{active}.points(layout.local_box(box))};
+            for (std::size_t n = first; n < hanging.size(); ++n) subtract(nodes, hanging[n].box);
+            for (const Box& piece : nodes) hanging.push_back({piece, box});
+        }
+    }
+    return hanging;
+}
+
+const Sweep& hanging_nodes(const Layout& layout) {
+    return layout.cached<Sweep>({"hanging nodes"},
+                                [&] { return std::make_shared<Sweep>(layout.runtime(), find_hanging_nodes(layout)); });
+}
+
+#define ASHLAR_INSTANTIATE(T)                             \
+    template void set_points(const Sweep&, Field<T>&, T); \
+    template void set_absent(Field<T>&, T);               \
+    template void exchange_ghosts(Field<T>&);
+ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+
+}  // namespace ashlar::detail

@@ -1,0 +1,124 @@
+#include "ashlar/multigrid/node_mesh.hpp"
+
+#include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/ratio.hpp"
+#include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/for_each.hpp"
+#include "ashlar/multigrid/from_below.hpp"
+#include "ashlar/multigrid/margins.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+template <class From, class T>
+struct Take {
+    From from;
+    Views<T> to;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [source = from[box], copy = to[box]](int i, int j, int k) { copy(i, j, k) = source(i, j, k); };
+    }
+};
+
+template <class T>
+struct SumUnderTent {
+    Views<const T> fine;
+    Views<T> coarse;
+    Index ratio;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [this, from = fine[box], to = coarse[box]](int i, int j, int k) {
+            T sum = 0;
+            for (int z = 1 - ratio.z; z < ratio.z; ++z) {
+                for (int y = 1 - ratio.y; y < ratio.y; ++y) {
+                    for (int x = 1 - ratio.x; x < ratio.x; ++x) {
+                        const Index offset(x, y, z);
+                        const Index height = ratio - greater(offset, -offset);
+                        sum += T(height.x * height.y * height.z) * from(Index(i, j, k) * ratio + offset);
+                    }
+                }
+            }
+            to(i, j, k) = sum / T(square(ratio.x * ratio.y * ratio.z));
+        };
+    }
+};
+
+template <class T>
+struct Add {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<T> sum, View<const T> term) const { sum(i, j, k) += term(i, j, k); }
+};
+
+struct MeanOfCells {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> nodes, View<const double> cells) const {
+        double sum = 0;
+        for_cells_around({i, j, k}, [&](Index cell, Index /*side*/) { sum += cells(cell); });
+        nodes(i, j, k) = sum / 8;
+    }
+};
+
+}  // namespace
+
+Field<double> NodeMesh::on_cells(int level, Source values, Cells which) const {
+    const Layout& layout = stack_.layout(level);
+    Field<double> cells(layout, {.name = "multigrid.cells", .ghosts = 1}, Unwritten{});
+    launch("multigrid: copy", KernelRequest("multigrid: copy", writes(cells)).points(), 1, Take<Source, double>{values, cells.views(0)});
+    if (which == Cells::uncovered && level + 1 < stack_.size()) set_points(covered_cells(layout, stack_.layout(level + 1)), cells, 0);
+    set_absent(cells, 0);
+    exchange_ghosts(cells);
+    return cells;
+}
+
+Wide NodeMesh::on_nodes(const char* name) const {
+    Wide nodes;
+    for (int level = 0; level < stack_.size(); ++level)
+        nodes.emplace_back(stack_.layout(level), FieldSpec{.name = name, .centring = Centring::node()}, Unwritten{});
+    return nodes;
+}
+
+Wide NodeMesh::volumes() const {
+    const LevelValues one = LevelValues::of(stack_, 1);
+    Wide volumes = on_nodes("multigrid.volume");
+    for (int level = 0; level < stack_.size(); ++level) {
+        const Field<double> cells = on_cells(level, one.on(level, 0), Cells::uncovered);
+        for_each_cell("multigrid: volumes", writes(volumes[level]), reads(cells, Reach{1}), MeanOfCells{});
+    }
+    assemble(volumes);
+    return volumes;
+}
+
+void NodeMesh::assemble(Wide& sums) const {
+    for (int level = stack_.size() - 1; level >= 0; --level) {
+        const Sweep& hanging = hanging_nodes(stack_.layout(level));
+        if (level > 0) add_down(sums[level], hanging, sums[level - 1]);
+        set_points(hanging, sums[level], 0);
+    }
+}
+
+void NodeMesh::hang(Wide& values) {
+    for (std::size_t level = 1; level < values.size(); ++level) take_from_below(Targets::rim, values[level - 1], values[level]);
+}
+
+void NodeMesh::synchronise(Wide& values) {
+    hang(values);
+    for (std::size_t level = values.size() - 1; level > 0; --level) average_down(values[level], values[level - 1]);
+}
+
+template <class T>
+void NodeMesh::add_down(const Field<T>& fine, const Sweep& points, Field<T>& coarse) {
+    const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
+    const auto spec = [](Index ghosts) { return FieldSpec{.name = "multigrid.share", .centring = Centring::node(), .ghosts = ghosts}; };
+    Field<T> chosen(fine.layout(), spec(ratio - 1));
+    launch("multigrid: copy", points, 1, Take<Views<const T>, T>{fine.views(0), chosen.views(0)});
+    exchange_ghosts(chosen);
+
+    Field<T> sums(fine.layout().coarsened(ratio), spec(0));
+    launch("multigrid: restrict nodes", KernelRequest("multigrid: restrict nodes", writes(sums)).points(), 1,
+           SumUnderTent<T>{chosen.views(chosen.ghosts()).read_only(), sums.views(0), ratio});
+    Field<T> shares(coarse.layout(), spec(0));
+    copy(sums, shares);
+    for_each_cell("multigrid: add", updates(coarse), reads(shares), Add<T>{});
+}
+
+template void NodeMesh::add_down(const Field<float>&, const Sweep&, Field<float>&);
+
+}  // namespace ashlar::detail

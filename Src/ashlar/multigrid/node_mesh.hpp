@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ashlar/multigrid/level_values.hpp"
+
+namespace ashlar::detail {
+
+/// Calls `visit(cell, side)` for the eight cells around a node. `side` is -1 along the axes on which the cell lies
+/// below the node, and otherwise 1. In fewer dimensions cells come more than once.
+template <class Visit>
+ASHLAR_INLINE void for_cells_around(Index node, const Visit& visit) {
+    const auto row = [&](int j, int k) {
+        visit(node + Index(-1, j, k), Index(-1, 2 * j + 1, 2 * k + 1));
+        visit(node + Index(0, j, k), Index(1, 2 * j + 1, 2 * k + 1));
+    };
+    row(-1, -1);
+    row(0, -1);
+    row(-1, 0);
+    row(0, 0);
+}
+
+/// Multilinear finite elements on the cells that no finer level covers, integrated by their corners. A node on the
+/// rim of a level hangs: its value is interpolated from the level below, which takes its share of any integral.
+/// All members are collective.
+class NodeMesh {
+public:
+    explicit NodeMesh(const Stack& stack) : stack_(stack) {}
+
+    enum class Cells : std::uint8_t { uncovered, all };
+    /// A copy of `values` on some cells of a level, with a layer of ghosts, and zero everywhere else.
+    [[nodiscard]] Field<double> on_cells(int level, Source values, Cells which) const;
+    /// For each level, fields on its nodes that are not yet written.
+    [[nodiscard]] Wide on_nodes(const char* name) const;
+    /// That each node stands for, in cells of its level.
+    [[nodiscard]] Wide volumes() const;
+
+    /// Moves what each level has summed at its hanging nodes to the nodes below.
+    void assemble(Wide& sums) const;
+    /// Interpolates the hanging nodes of all levels but the coarsest.
+    static void hang(Wide& values);
+    /// Does that, and gives covered nodes the values of finer ones.
+    static void synchronise(Wide& values);
+
+    /// Adds `fine`, at `points`, to `coarse` by the transpose of interpolation, per unit volume.
+    template <class T>
+    static void add_down(const Field<T>& fine, const Sweep& points, Field<T>& coarse);
+
+private:
+    const Stack& stack_;
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,241 @@
+#include "ashlar/multigrid/node_system.hpp"
+
+#include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/measures.hpp"
+#include "ashlar/multigrid/from_below.hpp"
+#include "ashlar/multigrid/imbalance.hpp"
+#include "ashlar/multigrid/margins.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+// The mean of the four cells around the edge that leaves `node` along `axis`, downwards or upwards.
+ASHLAR_INLINE double edge_mean(const View<const double>& cells, Index node, int axis, bool upwards) {
+    const Index first = upwards ? node : node - Index::unit(axis);
+    const Index one = Index::unit((axis + 1) % 3);
+    const Index other = Index::unit((axis + 2) % 3);
+    return ((cells(first) + cells(first - one)) + (cells(first - other) + cells(first - one - other))) / 4;
+}
+
+// The two components of the wall terms: `leak * u - feed` flows out through the walls. A node that a wall fixes has
+// a negative leak, and its value for a feed.
+constexpr int leak = 0;
+constexpr int feed = 1;
+
+struct NodeWalls {
+    WallEntries entries;
+    Box nodes;
+    Index walled;
+    Point inverse_spacing;
+
+    // Calls `visit(condition, weight)` for each wall normal to `axis` through `node`. The weight turns a gradient into a flow.
+    template <class Visit>
+    ASHLAR_INLINE void for_each(int box, const View<const double>& beta, Index node, int axis, const Visit& visit) const {
+        const bool is_high = node[axis] == nodes.hi[axis];
+        if (walled[axis] == 0 || (!is_high && node[axis] != nodes.lo[axis])) return;
+        visit(entries.at(box, {axis, is_high}, node), edge_mean(beta, node, axis, !is_high) * inverse_spacing[axis]);
+    }
+};
+
+NodeWalls walls_of(const WallTable& table, const Geometry& geometry) {
+    return {table.entries(), Centring{geometry.active()}.points(geometry.domain()),
+            geometry.active() * (1 - geometry.periodic()), geometry.inverse_spacing()};
+}
+
+struct FindWallTerms {
+    NodeWalls walls;
+    Views<const double> beta;
+    Views<double> terms;
+    Views<double> volumes;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [this, box, cells = beta[box], to = terms[box], volume = volumes[box]](int i, int j, int k) {
+            double leaked = 0;
+            double fed = 0;
+            double fixed = 0;
+            int fixing = 0;
+            for (int axis = 0; axis < 3; ++axis) {
+                walls.for_each(box, cells, {i, j, k}, axis, [&](WallCondition condition, double weight) {
+                    const bool fixes = condition.b == 0;
+                    const double divisor = fixes ? condition.a : condition.b;
+                    fixing += int{fixes};
+                    fixed += fixes ? condition.value / divisor : 0;
+                    leaked += weight * (condition.a / divisor);
+                    fed += weight * (condition.value / divisor);
+                });
+            }
+            to(i, j, k, leak) = fixing > 0 ? -1 : leaked;
+            to(i, j, k, feed) = fixing > 0 ? fixed / greater(fixing, 1) : fed;
+            if (fixing > 0) volume(i, j, k) = 0;
+        };
+    }
+};
+
+struct Fix {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> u, View<const double> terms) const {
+        u(i, j, k) = choose(terms(i, j, k, leak) < 0, terms(i, j, k, feed), u(i, j, k));
+    }
+};
+
+struct Outflow {
+    Point factors;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> u, View<const double> beta,
+                                  View<const double> terms) const {
+        const Index node(i, j, k);
+        const auto along = [&](int axis) {
+            const Index step = Index::unit(axis);
+            return factors[axis] * (edge_mean(beta, node, axis, false) * (u(node) - u(node - step)) +
+                                    edge_mean(beta, node, axis, true) * (u(node) - u(node + step)));
+        };
+        const double total = along(0) + along(1) + along(2) + (terms(node, leak) * u(node) - terms(node, feed));
+        outflow(node) = choose(terms(node, leak) < 0, 0.0, total);
+    }
+};
+
+struct Residual {
+    Source rhs;
+    double shift;
+    Views<const double> outflows;
+    Views<const double> volumes;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [source = rhs[box], less = shift, outflow = outflows[box], volume = volumes[box]](int i, int j, int k) {
+            const double share = volume(i, j, k);
+            const double rest = source(i, j, k) - less + outflow(i, j, k) / (share + choose(share > 0, 0.0, 1.0));
+            return Imbalance{choose(share > 0, rest, 0.0), share};
+        };
+    }
+};
+
+struct MarkFree {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> is_free, View<const double> terms) const {
+        is_free(i, j, k) = choose(terms(i, j, k, leak) < 0, 0.0F, 1.0F);
+    }
+};
+
+struct Describe {
+    NodeWalls walls;
+    Point factors;
+    double unit;
+    Views<const double> beta;
+    Views<const float> marks;
+    Views<int> network;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [this, box, cells = beta[box], is_free = marks[box], to = network[box]](int i, int j, int k) -> std::uint64_t {
+            const Index node(i, j, k);
+            Conductances found{};
+            const auto along = [&](int axis) {
+                const Index step = Index::unit(axis);
+                const auto low = float(unit * factors[axis] * edge_mean(cells, node, axis, false));
+                const auto high = float(unit * factors[axis] * edge_mean(cells, node, axis, true));
+                found.link[axis] = low * is_free(node - step);
+                found.ground[axis] = low * (1 - is_free(node - step)) + high * (1 - is_free(node + step));
+                walls.for_each(box, cells, node, axis, [&](WallCondition condition, double weight) {
+                    found.ground[axis] += float(unit * weight * (condition.a / (condition.b == 0 ? condition.a : condition.b)));
+                });
+            };
+            if (is_free(node) != 0) {
+                along(0);
+                along(1);
+                along(2);
+            }
+            return std::bit_cast<unsigned>(Network::store(to, node, found));
+        };
+    }
+};
+
+}  // namespace
+
+template <>
+inline constexpr bool covers_whole_boxes<Residual> = true;
+
+NodeSystem::NodeSystem(const Problem& problem, Part part)
+    : System(problem, part), mesh_(stack()), below_(stack().below(part)), volumes_(mesh_.volumes()) {
+    for (int level = 0; level < stack().size(); ++level) {
+        const WallTable& table = walls_.emplace_back(stack(), level, part.first, false);
+        const Field<double>& beta = beta_.emplace_back(mesh_.on_cells(level, problem.beta.front().on(level, part.first), NodeMesh::Cells::uncovered));
+        Field<double>& terms = wall_terms_.emplace_back(
+            stack().layout(level), FieldSpec{.name = "multigrid.walls", .components = 2, .centring = Centring::node()}, Unwritten{});
+        launch("multigrid: wall terms", KernelRequest("multigrid: wall terms", writes(terms)).points(), 1,
+               FindWallTerms{walls_of(table, terms.geometry()), beta.views(beta.ghosts()), terms.views(0), volumes_[level].views(0)});
+        terms.mark_written();
+    }
+}
+
+void NodeSystem::impose_walls(Wide& u) {
+    for (int level = 0; level < stack().size(); ++level)
+        for_each_cell("multigrid: fix walls", updates(u[level]), reads(wall_terms_[level]), Fix{});
+}
+
+void NodeSystem::synchronise(Wide& values) {
+    NodeMesh::synchronise(values);
+}
+
+double NodeSystem::mean(Wide& values, int /*component*/) {
+    double total = 0;
+    for (int level = 0; level < stack().size(); ++level)
+        total += stack().geometry(level).cell_volume() * dot(values[level], volumes_[level]);
+    return total / (stack().geometry(0).cell_volume() * double(stack().layout(0).cell_count()));
+}
+
+Wide NodeSystem::outflows(Wide& u) {
+    if (below_) take_from_below(Targets::rim, *below_, u.front());
+    NodeMesh::hang(u);
+    Wide sums = mesh_.on_nodes("multigrid.outflow");
+    for (int level = 0; level < stack().size(); ++level) {
+        set_absent(u[level], 0);
+        exchange_ghosts(u[level]);
+        for_each_cell("multigrid: outflow", writes(sums[level]), reads(u[level], Reach{1}), reads(beta_[level], Reach{1}),
+                      reads(wall_terms_[level]), Outflow{problem().link_factors(level)});
+    }
+    mesh_.assemble(sums);
+    return sums;
+}
+
+void NodeSystem::residual(Wide& u, Wide& r) {
+    const Wide sums = outflows(u);
+    for (int level = 0; level < stack().size(); ++level) {
+        const Residual body{problem().rhs.on(level, part().first), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
+        keep_wide("multigrid: residual", body, r[level], 0);
+    }
+}
+
+double NodeSystem::residual(Wide& u, double scale, Narrow& r) {
+    const Wide sums = outflows(u);
+    std::uint64_t largest = 0;
+    for (int level = 0; level < stack().size(); ++level) {
+        const Residual body{problem().rhs.on(level, part().first), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
+        largest = greater(largest, keep_narrow("multigrid: residual", body, scale, r.front()[level]));
+    }
+    return largest_magnitude(stack().runtime(), largest);
+}
+
+Description NodeSystem::describe(int level, int /*component*/) {
+    const Layout& layout = stack().layout(level);
+    const Index active = layout.geometry().active();
+    std::optional<Field<double>> whole;
+    if (level + 1 < stack().size()) whole = mesh_.on_cells(level, problem().beta.front().on(level, part().first), NodeMesh::Cells::all);
+    const Field<double>& beta = whole ? *whole : beta_[level];
+
+    Field<int> network(layout, {.name = "multigrid.network", .components = Network::words, .centring = Centring::node(), .ghosts = cycle_ghosts}, Unwritten{});
+    Field<float> marks(layout, {.name = "multigrid.free", .centring = Centring::node(), .ghosts = 1}, Unwritten{});
+    for_each_cell("multigrid: mark unknowns", writes(marks), reads(wall_terms_[level]), MarkFree{});
+    set_points(hanging_nodes(layout), marks, 0);
+    set_absent(marks, 0);
+    exchange_ghosts(marks);
+
+    const Point factors = problem().link_factors(level);
+    const std::uint64_t sinks = fold_over<Largest>(
+        "multigrid: describe", KernelRequest("multigrid: describe", writes(network)).points(),
+        Describe{walls_of(walls_[level], layout.geometry()), factors, std::abs(problem().unit()), beta.views(active),
+                 marks.views(active).read_only(), network.views(0)});
+    return {std::move(network), layout.runtime().ranks().max(std::int64_t(sinks)) != 0, factors, false};
+}
+
+void NodeSystem::hand_down(const Field<float>& fine, Field<float>& coarse) {
+    NodeMesh::add_down(fine, KernelRequest("multigrid: copy", reads(fine)).points(), coarse);
+}
+
+}  // namespace ashlar::detail

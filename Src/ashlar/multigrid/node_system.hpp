@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ashlar/multigrid/node_mesh.hpp"
+#include "ashlar/multigrid/system.hpp"
+#include "ashlar/multigrid/wall_table.hpp"
+
+namespace ashlar::detail {
+
+/// The Poisson equation on a NodeMesh, which gives a seven-point stencil and a symmetric system on any hierarchy.
+class NodeSystem final : public System {
+public:
+    NodeSystem(const Problem& problem, Part part);
+
+    void impose_walls(Wide& u) override;
+    void synchronise(Wide& values) override;
+    double mean(Wide& values, int component) override;
+    void residual(Wide& u, Wide& r) override;
+    double residual(Wide& u, double scale, Narrow& r) override;
+    Description describe(int level, int component) override;
+    void hand_down(const Field<float>& fine, Field<float>& coarse) override;
+
+private:
+    /// What flows out of each node's volume.
+    Wide outflows(Wide& u);
+
+    NodeMesh mesh_;
+    std::optional<Field<double>> below_;
+    std::vector<WallTable> walls_;
+    Wide beta_;
+    Wide wall_terms_;
+    Wide volumes_;  // zero at a node that is not an unknown
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,49 @@
+#include "ashlar/multigrid/preconditioner.hpp"
+
+#include "ashlar/multigrid/from_below.hpp"
+#include "ashlar/multigrid/vectors.hpp"
+
+namespace ashlar::detail {
+
+Preconditioner::Preconditioner(System& system) : system_(system), cycles_(system.part().count) {
+    for (int component = 0; component < system.part().count; ++component) {
+        for (int level = 0; level < system.stack().size(); ++level) {
+            Description description = system.describe(level, component);
+            if (level == 0) singular_.push_back(!description.is_grounded);
+            cycles_[component].emplace_back(std::move(description), level > 0);
+        }
+    }
+}
+
+Narrow Preconditioner::make_values() const {
+    const Stack& stack = system_.stack();
+    Narrow values(cycles_.size());
+    for (std::vector<Field<float>>& levels : values)
+        for (int level = 0; level < stack.size(); ++level) levels.push_back(make_cycle_field(stack.layout(level), stack.centring()));
+    return values;
+}
+
+void Preconditioner::apply(Cycle::Form form, Narrow& r, Narrow& correction, Narrow& spare) {
+    const Stack& stack = system_.stack();
+    for (std::size_t component = 0; component < cycles_.size(); ++component) {
+        std::vector<Cycle>& cycles = cycles_[component];
+        std::vector<Field<float>>& z = correction[component];
+        if (stack.size() == 1) {
+            cycles[0].solve(form, r[component][0], z[0], spare[component][0]);
+            continue;
+        }
+        std::vector<Field<float>> f;
+        for (int level = 0; level < stack.size(); ++level) {
+            f.push_back(make_cycle_field(stack.layout(level), stack.centring()));
+            combine(f.back(), r[component][level], 0, r[component][level]);
+        }
+        for (int level = stack.size() - 1; level > 0; --level) system_.hand_down(f[level], f[level - 1]);
+        cycles[0].solve(form, f[0], z[0], spare[component][0]);
+        for (int level = 1; level < stack.size(); ++level) {
+            take_from_below(Targets::whole, z[level - 1], z[level]);
+            cycles[level].improve(form, f[level], z[level], spare[component][level]);
+        }
+    }
+}
+
+}  // namespace ashlar::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ashlar/multigrid/equations.hpp"
+#include "ashlar/multigrid/level_values.hpp"
+
+namespace ashlar::detail {
+
+/// Everything that a caller gave, checked and found on each level.
+struct Problem {
+    /// Without `rhs` it is zero. Collective.
+    Problem(const Equation& equation, const UnknownSpec& unknown, const Fields<const double>* rhs);
+
+    Stack stack;
+    bool is_viscous;
+    double a;
+    double b;
+    LevelValues rhs;
+    LevelValues alpha;
+    std::vector<LevelValues> beta;   ///< for each axis; for an unknown on nodes, just one, on cells
+    std::vector<LevelValues> kappa;  ///< for each axis
+
+    [[nodiscard]] bool is_on_nodes() const { return stack.centring() != Centring::cell(); }
+    /// The runs of components that are solved in turn.
+    [[nodiscard]] std::vector<Part> parts() const;
+    /// What turns beta into the conductance of a link along each axis: zero where a point is its own neighbour.
+    [[nodiscard]] Point link_factors(int level) const;
+    /// No point of any level has a larger diagonal than about this.
+    [[nodiscard]] double largest_diagonal() const;
+    /// The signed power of two by which the operator becomes positive and at most about 1.
+    [[nodiscard]] double unit() const;
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,123 @@
+#include "ashlar/multigrid/solve.hpp"
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/multigrid/cell_system.hpp"
+#include "ashlar/multigrid/iteration.hpp"
+#include "ashlar/multigrid/node_system.hpp"
+#include "ashlar/multigrid/vectors.hpp"
+
+namespace ashlar {
+
+std::unique_ptr<detail::System> detail::System::of(const Problem& problem, Part part) {
+    if (problem.is_on_nodes()) return std::make_unique<NodeSystem>(problem, part);
+    return std::make_unique<CellSystem>(problem, part);
+}
+
+namespace {
+
+using detail::Part;
+using detail::Problem;
+using detail::Wide;
+using Status = SolveReport::Status;
+
+void validate(const SolveOptions& options) {
+    const auto is_tolerance = [](double value) { return std::isfinite(value) && value >= 0; };
+    if (!is_tolerance(options.tolerance) || !is_tolerance(options.absolute_tolerance) || options.max_iterations < 0)
+        detail::fail("a solve was given tolerance = {}, absolute_tolerance = {} and max_iterations = {}; each must be "
+                     "finite and not negative", options.tolerance, options.absolute_tolerance, options.max_iterations);
+}
+
+// A part that has finished stays where it was while the others go on.
+void merge(SolveReport& all, SolveReport part) {
+    if (!all.history.empty()) {
+        const std::size_t length = std::max(all.history.size(), part.history.size());
+        all.history.resize(length, all.history.back());
+        part.history.resize(length, part.history.back());
+        for (std::size_t n = 0; n < length; ++n) part.history[n] = std::fmax(part.history[n], all.history[n]);
+    }
+    all.history = std::move(part.history);
+    all.status = std::max(all.status, part.status);
+    all.iterations = std::max(all.iterations, part.iterations);
+    all.residual = std::max(all.residual, part.residual);
+    all.relative_residual = std::max(all.relative_residual, part.relative_residual);
+    all.round_off_floor = std::max(all.round_off_floor, part.round_off_floor);
+    all.means_removed.insert(all.means_removed.end(), part.means_removed.begin(), part.means_removed.end());
+}
+
+std::string message_for(const SolveReport& report, const std::string& subject, const SolveOptions& options) {
+    if (report.converged())
+        return fmt::format("the solve for {} converged in {} iterations, to a relative residual of {:.2g}", subject,
+                           report.iterations, report.relative_residual);
+    const auto missed = [&](const char* how, const std::string& advice) {
+        return fmt::format("the solve for {} {} after {} iterations; its best relative residual, which the field now "
+                           "has, is {:.2g}, and the tolerance is {:.2g}; {}",
+                           subject, how, report.iterations, report.relative_residual, options.tolerance, advice);
+    };
+    if (report.status == Status::stalled)
+        return missed("stalled at the round-off floor",
+                      fmt::format("rounding the solution to double precision alone can leave {:.2g}, so ask for no "
+                                  "less, or take a large constant out of the solution", report.round_off_floor));
+    if (report.status == Status::diverged)
+        return missed("was diverging", "look for a jump in a coefficient that crosses the edge of a level, or for a "
+                                       "part of the domain that zero coefficients cut off");
+    return missed("ran out of iterations", "if the report's history still falls, raise max_iterations; if not, look for "
+                                           "a part of the domain that zero coefficients cut off");
+}
+
+void store_residual(const Problem& problem, bool negated, const Fields<double>& result, const char* reader) {
+    const detail::Stack& stack = problem.stack;
+    stack.require(result, stack.centring(), stack.components(), "the result");
+    for (const Part part : problem.parts()) {
+        const auto system = detail::System::of(problem, part);
+        Wide u = stack.values(part, reader);
+        Wide r = stack.make(part);
+        system->impose_walls(u);
+        system->residual(u, r);
+        for (int component = 0; negated && component < part.count; ++component) detail::rescale(r, component, -1, 0);
+        system->synchronise(r);
+        stack.store(r, part, result, "the result");
+    }
+}
+
+}  // namespace
+
+SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs, const SolveOptions& options) {
+    validate(options);
+    const Problem problem(equation, u.spec(), &rhs);
+    const std::string name = fmt::format("'{}'", problem.stack.name());
+    SolveReport report;
+    for (const Part part : problem.parts()) {
+        detail::Solution solution = detail::iterate(*detail::System::of(problem, part), options);
+        problem.stack.store(solution.values, part, u.fields(), "the unknown");
+        if (solution.report.status > report.status)
+            report.message = message_for(solution.report, part.count < problem.stack.components() ? fmt::format("component {} of {}", part.first, name) : name, options);
+        merge(report, std::move(solution.report));
+    }
+    if (report.converged()) report.message = message_for(report, name, options);
+    if (!report.converged() && options.must_converge) throw SolveError(std::move(report));
+    return report;
+}
+
+void apply(const Equation& equation, const Unknown<const double>& u, const Fields<double>& result) {
+    store_residual(Problem(equation, u.spec(), nullptr), true, result, "apply");
+}
+
+void residual(const Equation& equation, const Unknown<const double>& u, const Fields<const double>& rhs, const Fields<double>& result) {
+    store_residual(Problem(equation, u.spec(), &rhs), false, result, "residual");
+}
+
+void fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& faces) {
+    const Problem problem(equation, u.spec(), nullptr);
+    const detail::Stack& stack = problem.stack;
+    if (problem.is_on_nodes()) detail::fail("field '{}' is on nodes, so it has no fluxes through faces; see nodal_gradient", stack.name());
+    const int dimensions = stack.geometry(0).dimensions();
+    for (int axis = 0; axis < dimensions; ++axis) stack.require(faces, Centring::face(axis), stack.components(), "the flux");
+    for (const Part part : problem.parts()) {
+        detail::CellSystem system(problem, part);
+        Wide values = stack.values(part, "fluxes");
+        system.complete(values);
+        for (int axis = 0; axis < dimensions; ++axis) stack.store(system.fluxes(values, axis), part, faces, "the flux");
+    }
+}
+
+}  // namespace ashlar

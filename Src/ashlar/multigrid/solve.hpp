@@ -1,0 +1,38 @@
+#pragma once
+
+// Elliptic equations on one level or across several. These keep nothing between calls but plans that belong to the
+// layouts, so no result depends on an earlier one; nor does it depend on boxes, ranks or threads. They need no ghosts
+// of u, and leave its ghosts stale. All are collective.
+
+#include "ashlar/multigrid/equations.hpp"
+#include "ashlar/multigrid/solve_report.hpp"
+
+namespace ashlar {
+
+/// Solves for `u`, starting from its values, or from zero if it has none. Coarser levels are averaged down. Where
+/// the equation fixes u only up to a constant, its mean is zero.
+///
+///     solve(Poisson{}, phi, rho);
+///     solve(Helmholtz{.b = dt, .beta = {kx, ky, kz}}, temperature, old_temperature, {.tolerance = 1e-8});
+SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
+                  const SolveOptions& options = {});
+
+/// Sets `result` to the equation's left-hand side, with the values on its walls.
+void apply(const Equation& equation, const Unknown<const double>& u, const Fields<double>& result);
+
+/// Sets `result` to the right-hand side less the left-hand side.
+void residual(const Equation& equation, const Unknown<const double>& u, const Fields<const double>& rhs,
+              const Fields<double>& result);
+
+/// For u on cells: sets `faces`, one field per axis, to the fluxes F in `a alpha u + div F = rhs`. That is
+/// `beta grad u` for Poisson. A coarse face under or beside a finer level gets the mean of the fine ones.
+void fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& faces);
+
+/// Sets `nodes` to the divergence of a velocity on cells, in the form that a Poisson equation on nodes needs for a
+/// projection. What crosses the walls follows from the velocity's boundaries.
+void nodal_divergence(const Unknown<const double>& velocity, const Fields<double>& nodes);
+
+/// Sets `cells`, which has one component per dimension, to the matching gradient of a field on nodes.
+void nodal_gradient(const Unknown<const double>& potential, const Fields<double>& cells);
+
+}  // namespace ashlar

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ashlar/base/error.hpp"
+
+namespace ashlar {
+
+struct SolveOptions {
+    /// The residual to reach, in the maximum norm over all levels, as a share of the residual of u = 0.
+    double tolerance = 1e-10;
+    /// A residual that is small enough whatever the right-hand side.
+    double absolute_tolerance = 0;
+    int max_iterations = 200;
+    /// Whether a singular problem may be made solvable by taking a constant from its right-hand side.
+    bool remove_mean = false;
+    /// If not, a solve that misses its tolerance says so only in its report.
+    bool must_converge = true;
+};
+
+/// How a solve went. Where components are solved in turn, each figure is that of the worst.
+struct SolveReport {
+    enum class Status : std::uint8_t {
+        converged,
+        stalled,  ///< at the round-off floor
+        out_of_iterations,
+        diverged,
+    };
+
+    Status status = Status::converged;
+    int iterations = 0;            ///< multigrid cycles
+    double residual = 0;           ///< of the u that was returned, computed in double precision
+    double relative_residual = 0;  ///< in the terms of `tolerance`
+    std::vector<double> history;   ///< the relative residual of the guess, and after each iteration
+    double round_off_floor = 0;    ///< the relative residual that rounding u can cause; known after a failure
+    std::vector<double> means_removed;  ///< from the right-hand side, for each component
+    std::string message;           ///< all of this in a sentence, with advice after a failure
+
+    [[nodiscard]] bool converged() const { return status == Status::converged; }
+};
+
+/// A solve missed its tolerance. The unknown holds its best iterate.
+class SolveError : public Error {
+public:
+    explicit SolveError(SolveReport report) : Error(report.message), report_(std::move(report)) {}
+
+    [[nodiscard]] const SolveReport& report() const { return report_; }
+
+private:
+    SolveReport report_;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,23 @@
+#pragma once
+
+// The arithmetic of the iteration. Results may be arguments too.
+
+#include "ashlar/multigrid/system.hpp"
+
+namespace ashlar::detail {
+
+/// `result = x + factor * y`
+void combine(Field<float>& result, const Field<float>& x, double factor, const Field<float>& y);
+void combine(Narrow& result, const Narrow& x, double factor, const Narrow& y);
+void combine(Wide& result, const Wide& x, double factor, const Narrow& y);
+
+/// `values = factor * values + constant`
+void rescale(Wide& values, int component, double factor, double constant);
+
+/// Weighted by the volume of a cell, in units of the coarsest level's. Collective.
+double dot(const Narrow& x, const Narrow& y);
+
+/// Collective.
+double norm_max(const Wide& values);
+
+}  // namespace ashlar::detail

@@ -1,0 +1,141 @@
+#include "ashlar/multigrid/wall_table.hpp"
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/device/launch.hpp"
+#include "ashlar/mesh/wall_plan.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+using Kind = Boundary::Kind;
+
+struct Tabulate {
+    Views<double> table;
+    WallCondition low;
+    WallCondition high;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        const bool is_high = slot % 2 == 1;
+        return [entry = table[slot], a = is_high ? high.a : low.a, b = is_high ? high.b : low.b,
+                value = is_high ? high.value : low.value](int i, int j, int k) {
+            entry(i, j, k, 0) = a;
+            entry(i, j, k, 1) = b;
+            entry(i, j, k, 2) = value;
+        };
+    }
+};
+
+// Marks an unsound entry so that the first has the largest mark.
+struct FindUnsound {
+    Views<const double> table;
+    Box space;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        return [this, slot, wall = table[slot]](int i, int j, int k) -> std::uint64_t {
+            return is_sound(WallEntries::in(wall, {i, j, k})) ? 0 : 2 * (space.size() - space.ordinal({i, j, k})) + slot % 2;
+        };
+    }
+};
+
+template <class T>
+struct FillBeyond {
+    Views<const double> table;
+    Views<T> field;
+    int component;
+    int axis;
+    double spacing;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        return [this, wall = table[slot], u = field[slot / 6], outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](int i, int j, int k) {
+            const Index inside(i, j, k);
+            const WallCondition condition = WallEntries::in(wall, inside);
+            if constexpr (std::is_same_v<T, double>)
+                u(inside + outwards, component) = condition.offset(spacing) + condition.mirror_weight(spacing) * u(inside, component);
+            else
+                u(inside + outwards) = float(condition.a / (condition.b / spacing + condition.a / 2));
+        };
+    }
+};
+
+// For a wall whose condition varies, any that is sound.
+WallCondition condition_of(const Stack& stack, int level, Side side, int component) {
+    const Boundary& boundary = stack.walls().at(side, component);
+    if (boundary.kind == Kind::condition) return boundary.condition;
+    if (boundary.kind == Kind::varying || boundary.kind == Kind::constant) return neumann();
+    if (boundary.kind == Kind::fixed && stack.centring() == Centring::cell())
+        return robin(1, stack.geometry(level).spacing()[side.axis] / 2, boundary.condition.value);
+    fail("field '{}' has {} on the {} {} side, for component {}; the solver needs dirichlet(), neumann(), robin() or "
+         "wall_condition() there, in the field's `boundaries`, or a periodic axis (mesh.periodic)",
+         stack.name(), boundary.kind == Kind::unset ? "no boundary" : "a boundary that states no condition",
+         side.is_high ? "high" : "low", "xyz"[side.axis], component);
+}
+
+bool has_walls(const Geometry& geometry, int axis) { return axis < geometry.dimensions() && geometry.periodic()[axis] == 0; }
+
+}  // namespace
+
+const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centring, bool with_edges) {
+    return layout.cached<Plan>({"wall table", {centring.nodal, int{with_edges}}}, [&] {
+        const Geometry& geometry = layout.geometry();
+        const Box domain = centring.points(geometry.domain());
+        std::vector<Box> walls(6 * std::size_t(layout.local_count()));
+        std::array<std::vector<WorkBox>, 3> work;
+        for (int slot = 0; slot < std::ssize(walls); ++slot) {
+            const auto [axis, is_high] = Side::numbered(slot % 6);
+            const Box valid = centring.points(layout.local_box(slot / 6));
+            const int layer = is_high ? domain.hi[axis] : domain.lo[axis];
+            if (!has_walls(geometry, axis) || layer != (is_high ? valid.hi[axis] : valid.lo[axis])) continue;
+            // The pass along each axis covers the ghosts that those before it have filled.
+            const Box reach = valid.grown(with_edges ? geometry.active() : 0);
+            Box wall = geometry.within_walls(reach, centring).with(axis, layer, layer);
+            for (int earlier = 0; earlier < axis; ++earlier) wall = wall.with(earlier, reach.lo[earlier], reach.hi[earlier]);
+            walls[slot] = wall;
+            work[axis].push_back({wall, slot});
+        }
+        auto plan = std::make_shared<Plan>(Plan{Storage(layout.runtime(), walls, geometry.active()), {}});
+        for (const auto& boxes : work) plan->by_axis.emplace_back(layout.runtime(), boxes);
+        return plan;
+    });
+}
+
+WallTable::WallTable(const Stack& stack, int level, int component, bool with_edges)
+    : geometry_(stack.geometry(level)),
+      plan_(&plan_for(stack.layout(level), stack.centring(), with_edges)),
+      values_(stack.runtime(), plan_->storage, 3, "wall conditions") {
+    const Box space = stack.centring().points(geometry_.domain()).grown(geometry_.active());
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!has_walls(geometry_, axis)) continue;
+        const Sweep& sweep = plan_->by_axis[axis];
+        launch("multigrid: tabulate walls", sweep, 1,
+               Tabulate{values_.views, condition_of(stack, level, Side::low(axis), component),
+                        condition_of(stack, level, Side::high(axis), component)});
+        bool varies = false;
+        for (const Side side : {Side::low(axis), Side::high(axis)}) {
+            const Boundary& boundary = stack.walls().at(side, component);
+            if (boundary.kind != Kind::varying) continue;
+            boundary.function->tabulate({sweep, stack[level].spec(), geometry_, side, component, stack.time()}, values_.views);
+            varies = true;
+        }
+        if (!varies) continue;
+        const std::int64_t mark = stack.runtime().ranks().max(std::int64_t(
+            fold_over<Largest>("multigrid: check walls", sweep, FindUnsound{values_.views.read_only(), space})));
+        if (mark != 0)
+            fail("the wall_condition of field '{}' on the {} {} side is unsound beside {}{}, for component {}: {}",
+                 stack.name(), mark % 2 == 1 ? "high" : "low", "xyz"[axis], to_string(space.point(space.size() - mark / 2)),
+                 stack.place_of(level), component, sound_conditions);
+    }
+}
+
+void WallTable::fill_ghosts(Field<double>& field, int component) const {
+    for (int axis = 0; axis < 3; ++axis)
+        launch("multigrid: fill walls", plan_->by_axis[axis], 1,
+               FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, axis, geometry_.spacing()[axis]});
+}
+
+void WallTable::fill_grounding(Field<float>& field) const {
+    for (int axis = 0; axis < 3; ++axis)
+        launch("multigrid: fill walls", plan_->by_axis[axis], 1,
+               FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, axis, geometry_.spacing()[axis]});
+}
+
+}  // namespace ashlar::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+
+#include "ashlar/multigrid/stack.hpp"
+
+namespace ashlar::detail {
+
+/// The conditions on the walls of each local box, as a kernel sees them.
+struct WallEntries {
+    Views<const double> table;
+
+    /// At a point of the box that lies along that wall.
+    ASHLAR_INLINE WallCondition at(int box, Side side, Index point) const { return in(table[6 * box + side.number()], point); }
+    ASHLAR_INLINE static WallCondition in(const View<const double>& wall, Index point) {
+        return {wall(point, 0), wall(point, 1), wall(point, 2)};
+    }
+};
+
+/// The conditions on one component at each point along the walls of one level, evaluated once and checked.
+class WallTable {
+public:
+    /// `with_edges` is for stencils that read diagonal neighbours. Collective.
+    WallTable(const Stack& stack, int level, int component, bool with_edges);
+
+    [[nodiscard]] WallEntries entries() const { return {values_.views.read_only()}; }
+
+    /// For cells: sets the ghosts beyond the walls, once the others are filled.
+    void fill_ghosts(Field<double>& field, int component) const;
+    /// For cells: sets each ghost beyond a wall to the conductance to ground there, in units of a link's.
+    void fill_grounding(Field<float>& field) const;
+
+private:
+    struct Plan {
+        Storage storage;
+        std::vector<Sweep> by_axis;
+    };
+    static const Plan& plan_for(const Layout& layout, Centring centring, bool with_edges);
+
+    Geometry geometry_;
+    const Plan* plan_;
+    Buffer<double> values_;
+};
+
+}  // namespace ashlar::detail
