@@ -146,8 +146,15 @@ void Iteration::move_by(double factor) {
 void Iteration::advance() {
     preconditioner_.apply(accelerated_ && knob("SYM", 1) != 0 ? Cycle::Form::symmetric : Cycle::Form::fast, r_, correction_, spare_);
     const std::shared_ptr<Wide> trial = make_values();
-    combine(*trial, *u_, system_.problem().unit() / scale_, correction_);
-    const double trial_norm = system_.residual(*trial, scale_, spare_);
+    const auto try_correction = [&] {
+        combine(*trial, *u_, system_.problem().unit() / scale_, correction_);
+        return system_.residual(*trial, scale_, spare_);
+    };
+    double trial_norm = try_correction();
+    for (const double weight : system_.jacobi_weights()) {
+        system_.add_jacobi_step(weight, spare_, correction_);
+        trial_norm = try_correction();
+    }
     // The first cycle may well leave more: it turns a smooth error into a rough one, whose residual is larger.
     const double allowed = report_.iterations == 0 ? 1 : slow_cycle;
     if (std::isfinite(trial_norm) && trial_norm > target() - hidden_mean_ && (accelerated_ || trial_norm > allowed * norm_)) {

@@ -49,10 +49,12 @@ struct Add {
 };
 
 struct MeanOfCells {
+    double factor;
+
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> nodes, View<const double> cells) const {
         double sum = 0;
         for_cells_around({i, j, k}, [&](Index cell, Index /*side*/) { sum += cells(cell); });
-        nodes(i, j, k) = sum / 8;
+        nodes(i, j, k) = factor * sum / 8;
     }
 };
 
@@ -75,12 +77,15 @@ Wide NodeMesh::on_nodes(const char* name) const {
     return nodes;
 }
 
+void NodeMesh::gather(const Field<double>& cells, double factor, Field<double>& nodes) {
+    for_each_cell("multigrid: cells to nodes", writes(nodes), reads(cells, Reach{1}), MeanOfCells{factor});
+}
+
 Wide NodeMesh::volumes() const {
     const LevelValues one = LevelValues::of(stack_, 1);
     Wide volumes = on_nodes("multigrid.volume");
     for (int level = 0; level < stack_.size(); ++level) {
-        const Field<double> cells = on_cells(level, one.on(level, 0), Cells::uncovered);
-        for_each_cell("multigrid: volumes", writes(volumes[level]), reads(cells, Reach{1}), MeanOfCells{});
+        gather(on_cells(level, one.on(level, 0), Cells::uncovered), 1, volumes[level]);
     }
     assemble(volumes);
     return volumes;

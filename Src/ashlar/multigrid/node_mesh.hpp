@@ -18,7 +18,7 @@ ASHLAR_INLINE void for_cells_around(Index node, const Visit& visit) {
     row(0, 0);
 }
 
-/// Multilinear finite elements on the cells that no finer level covers, integrated by their corners. A node on the
+/// Multilinear finite elements on the cells that no finer level covers. A node on the
 /// rim of a level hangs: its value is interpolated from the level below, which takes its share of any integral.
 /// All members are collective.
 class NodeMesh {
@@ -30,6 +30,8 @@ public:
     [[nodiscard]] Field<double> on_cells(int level, Source values, Cells which) const;
     /// For each level, fields on its nodes that are not yet written.
     [[nodiscard]] Wide on_nodes(const char* name) const;
+    /// Sets `nodes` to `factor` times the mean of the `cells` around each.
+    static void gather(const Field<double>& cells, double factor, Field<double>& nodes);
     /// That each node stands for, in cells of its level.
     [[nodiscard]] Wide volumes() const;
 

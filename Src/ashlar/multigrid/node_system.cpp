@@ -33,7 +33,16 @@ struct NodeWalls {
     ASHLAR_INLINE void for_each(int box, const View<const double>& beta, Index node, int axis, const Visit& visit) const {
         const bool is_high = node[axis] == nodes.hi[axis];
         if (walled[axis] == 0 || (!is_high && node[axis] != nodes.lo[axis])) return;
-        visit(entries.at(box, {axis, is_high}, node), edge_mean(beta, node, axis, !is_high) * inverse_spacing[axis]);
+        // Beta on the wall itself, without which a given gradient would be first order. A jump must not spoil it.
+        const Index inwards = (is_high ? -1 : 1) * Index::unit(axis);
+        double on_wall = 0;
+        for (int n = 0; n < 4; ++n) {
+            const Index cell = node + lesser(inwards, 0) - n % 2 * Index::unit((axis + 1) % 3) - n / 2 * Index::unit((axis + 2) % 3);
+            const double first = beta(cell);
+            const double second = beta(cell + inwards);
+            on_wall += second <= 2 * first && first <= 2 * second ? first + (first - second) / 2 : first;
+        }
+        visit(entries.at(box, {axis, is_high}, node), on_wall / 4 * inverse_spacing[axis]);
     }
 };
 
@@ -47,9 +56,10 @@ struct FindWallTerms {
     Views<const double> beta;
     Views<double> terms;
     Views<double> volumes;
+    Views<double> stiffnesses;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, box, cells = beta[box], to = terms[box], volume = volumes[box]](int i, int j, int k) {
+        return [this, box, cells = beta[box], to = terms[box], volume = volumes[box], stiffness = stiffnesses[box]](int i, int j, int k) {
             double leaked = 0;
             double fed = 0;
             double fixed = 0;
@@ -67,6 +77,7 @@ struct FindWallTerms {
             to(i, j, k, leak) = fixing > 0 ? -1 : leaked;
             to(i, j, k, feed) = fixing > 0 ? fixed / greater(fixing, 1) : fed;
             if (fixing > 0) volume(i, j, k) = 0;
+            if (fixing == 0 && leaked > 0) stiffness(i, j, k) += 2 * leaked;
         };
     }
 };
@@ -78,18 +89,58 @@ struct Fix {
 };
 
 struct Outflow {
-    Point factors;
+    double coupling[8];  // between two corners of a cell, by the axes on which they differ, as bits
+
+    // Integrals across an axis are as near to exact as leaves every coupling positive. They are exact in cubes;
+    // in stretched cells that would lose the maximum principle, and with it fast convergence.
+    static Outflow with_links(Point links) {
+        const double total = links.x + links.y + links.z;
+        double far_to_near = 0.5;
+        for (int axis = 0; axis < 3; ++axis)
+            if (links[axis] > 0 && links[axis] < total) far_to_near = lesser(far_to_near, links[axis] / (total - links[axis]));
+        const double near = 0.5 / (1 + far_to_near);
+        Outflow outflow{};
+        for (int bits = 1; bits < 8; ++bits) {
+            const auto differs = [bits](int axis) { return (bits >> axis % 3 & 1) == 1; };
+            const auto across = [&](int axis) { return differs(axis) ? 0.5 - near : near; };
+            for (int axis = 0; axis < 3; ++axis)
+                outflow.coupling[bits] += (differs(axis) ? 1 : -1) * links[axis] * across(axis + 1) * across(axis + 2);
+        }
+        return outflow;
+    }
+
+    // The largest eigenvalue where beta is 1, which belongs to values that alternate along some axes.
+    [[nodiscard]] double stiffness() const {
+        double largest = 0;
+        for (unsigned alternating = 1; alternating < 8; ++alternating) {
+            double sum = 0;
+            for (unsigned bits = 1; bits < 8; ++bits) sum += 16 * coupling[bits] * (std::popcount(bits & alternating) % 2);
+            largest = greater(largest, sum);
+        }
+        return largest;
+    }
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> u, View<const double> beta,
                                   View<const double> terms) const {
         const Index node(i, j, k);
-        const auto along = [&](int axis) {
-            const Index step = Index::unit(axis);
-            return factors[axis] * (edge_mean(beta, node, axis, false) * (u(node) - u(node - step)) +
-                                    edge_mean(beta, node, axis, true) * (u(node) - u(node + step)));
-        };
-        const double total = along(0) + along(1) + along(2) + (terms(node, leak) * u(node) - terms(node, feed));
+        double total = terms(node, leak) * u(node) - terms(node, feed);
+        for_cells_around(node, [&](Index cell, Index side) {
+            const auto to = [&](int x, int y, int z) {
+                return coupling[x + 2 * y + 4 * z] * (u(node) - u(node + side * Index(x, y, z)));
+            };
+            total += beta(cell) * ((to(1, 0, 0) + to(0, 1, 0) + to(0, 0, 1)) + (to(1, 1, 0) + to(1, 0, 1) + to(0, 1, 1)) + to(1, 1, 1));
+        });
         outflow(node) = choose(terms(node, leak) < 0, 0.0, total);
+    }
+};
+
+struct AddJacobiStep {
+    double factor;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> correction, View<const float> r,
+                                  View<const double> stiffness) const {
+        const auto divisor = float(factor * stiffness(i, j, k));
+        correction(i, j, k) += choose(divisor > 0, r(i, j, k), 0.0F) / (divisor + choose(divisor > 0, 0.0F, 1.0F));
     }
 };
 
@@ -152,16 +203,18 @@ template <>
 inline constexpr bool covers_whole_boxes<Residual> = true;
 
 NodeSystem::NodeSystem(const Problem& problem, Part part)
-    : System(problem, part), mesh_(stack()), below_(stack().below(part)), volumes_(mesh_.volumes()) {
+    : System(problem, part), mesh_(stack()), below_(stack().below(part)), volumes_(mesh_.volumes()), stiffness_(mesh_.on_nodes("multigrid.stiffness")) {
     for (int level = 0; level < stack().size(); ++level) {
         const WallTable& table = walls_.emplace_back(stack(), level, part.first, false);
         const Field<double>& beta = beta_.emplace_back(mesh_.on_cells(level, problem.beta.front().on(level, part.first), NodeMesh::Cells::uncovered));
         Field<double>& terms = wall_terms_.emplace_back(
             stack().layout(level), FieldSpec{.name = "multigrid.walls", .components = 2, .centring = Centring::node()}, Unwritten{});
+        NodeMesh::gather(beta, Outflow::with_links(problem.link_factors(level)).stiffness(), stiffness_[level]);
         launch("multigrid: wall terms", KernelRequest("multigrid: wall terms", writes(terms)).points(), 1,
-               FindWallTerms{walls_of(table, terms.geometry()), beta.views(beta.ghosts()), terms.views(0), volumes_[level].views(0)});
+               FindWallTerms{walls_of(table, terms.geometry()), beta.views(beta.ghosts()), terms.views(0), volumes_[level].views(0), stiffness_[level].views(0)});
         terms.mark_written();
     }
+    mesh_.assemble(stiffness_);
 }
 
 void NodeSystem::impose_walls(Wide& u) {
@@ -188,7 +241,7 @@ Wide NodeSystem::outflows(Wide& u) {
         set_absent(u[level], 0);
         exchange_ghosts(u[level]);
         for_each_cell("multigrid: outflow", writes(sums[level]), reads(u[level], Reach{1}), reads(beta_[level], Reach{1}),
-                      reads(wall_terms_[level]), Outflow{problem().link_factors(level)});
+                      reads(wall_terms_[level]), Outflow::with_links(problem().link_factors(level)));
     }
     mesh_.assemble(sums);
     return sums;
@@ -210,6 +263,19 @@ double NodeSystem::residual(Wide& u, double scale, Narrow& r) {
         largest = greater(largest, keep_narrow("multigrid: residual", body, scale, r.front()[level]));
     }
     return largest_magnitude(stack().runtime(), largest);
+}
+
+// The network is up to nine times too stiff for values that alternate along several axes. Two steps with these
+// weights leave less than a tenth of any error.
+std::vector<double> NodeSystem::jacobi_weights() const {
+    if (stack().geometry(0).dimensions() == 1) return {};
+    return {atof(getenv("J1") ? getenv("J1") : "2.5"), atof(getenv("J2") ? getenv("J2") : "1.3")};
+}
+
+void NodeSystem::add_jacobi_step(double weight, const Narrow& r, Narrow& correction) {
+    for (int level = 0; level < stack().size(); ++level)
+        for_each_cell("multigrid: Jacobi step", updates(correction.front()[level]), reads(r.front()[level]),
+                      reads(stiffness_[level]), AddJacobiStep{std::abs(problem().unit()) / weight});
 }
 
 Description NodeSystem::describe(int level, int /*component*/) {

@@ -6,7 +6,8 @@
 
 namespace ashlar::detail {
 
-/// The Poisson equation on a NodeMesh, which gives a seven-point stencil and a symmetric system on any hierarchy.
+/// The Poisson equation on a NodeMesh, which is symmetric on any hierarchy. Its stencil has 27 points; the cycle
+/// sees the 7 that integrating by corners would give.
 class NodeSystem final : public System {
 public:
     NodeSystem(const Problem& problem, Part part);
@@ -16,6 +17,8 @@ public:
     double mean(Wide& values, int component) override;
     void residual(Wide& u, Wide& r) override;
     double residual(Wide& u, double scale, Narrow& r) override;
+    [[nodiscard]] std::vector<double> jacobi_weights() const override;
+    void add_jacobi_step(double weight, const Narrow& r, Narrow& correction) override;
     Description describe(int level, int component) override;
     void hand_down(const Field<float>& fine, Field<float>& coarse) override;
 
@@ -29,6 +32,7 @@ private:
     Wide beta_;
     Wide wall_terms_;
     Wide volumes_;  // zero at a node that is not an unknown
+    Wide stiffness_;  // the most outflow that values no larger than 1 can cause
 };
 
 }  // namespace ashlar::detail

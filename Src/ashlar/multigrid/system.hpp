@@ -38,6 +38,11 @@ public:
     /// Sets `r` to the residual times `scale` and each point's share of a cell's volume. Returns its true norm.
     virtual double residual(Wide& u, double scale, Narrow& r) = 0;
 
+    /// For equations that the network describes only loosely: the weights of the Jacobi steps that follow a cycle.
+    [[nodiscard]] virtual std::vector<double> jacobi_weights() const { return {}; }
+    /// Adds one such step for the residual `r`.
+    virtual void add_jacobi_step(double /*weight*/, const Narrow& /*r*/, Narrow& /*correction*/) {}
+
     /// A network like the equations of `level` by itself, times the problem's unit.
     virtual Description describe(int level, int component) = 0;
     /// Makes `coarse` the residual that a correction on its level should answer.
