@@ -16,7 +16,7 @@ public:
     void residual(Wide& u, Wide& r) override;
     double residual(Wide& u, double scale, Narrow& r) override;
     Description describe(int level, int component) override;
-    void hand_down(const Field<float>& fine, Field<float>& coarse) override;
+    void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
 
     /// Sets the covered cells and the ghosts of `u`.
     void complete(Wide& u);

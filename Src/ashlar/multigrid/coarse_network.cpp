@@ -1,13 +1,9 @@
 #include "ashlar/multigrid/coarse_network.hpp"
 
-#include <cstdlib>
-
 #include "ashlar/device/launch.hpp"
 
 namespace ashlar::detail {
 namespace {
-
-float knob(const char* name, float otherwise) { return getenv(name) ? float(atof(getenv(name))) : otherwise; }
 
 // Conductances along one axis, summed over the lines of children that run through a coarse point.
 struct Bundle {
@@ -19,7 +15,8 @@ struct Bundle {
 
 // The resistance of half an inner link, in units of the one that it leads to. A poor conductor within a point may
 // count for only so much: the correction of a good one beside it would otherwise be far too large.
-ASHLAR_INLINE float half_of(float inner, float outer, float most) {
+ASHLAR_INLINE float half_of(float inner, float outer) {
+    constexpr float most = 10;
     return choose(inner > 0, lesser(outer, most * inner), 0.0F) / choose(inner > 0, 2 * inner, 1.0F);
 }
 
@@ -28,8 +25,6 @@ struct Coarsen {
     Views<const int> fine;
     Views<int> coarse;
     Views<int> slopes;
-    float cap;
-    float ground_cap;
 
     template <int Axis>
     ASHLAR_INLINE Bundle bundle(const Network& network, const Box& children) const {
@@ -63,11 +58,11 @@ struct Coarsen {
         const Bundle sum = bundle<Axis>(network, children);
         const bool links_to_itself = children.extent()[Axis] == coarsening.domain.extent()[Axis];
         joined.link[Axis] = links_to_itself ? 0
-                                            : sum.face[0] / (1 + half_of(sum.inner, sum.face[0], cap) +
-                                                             half_of(sum.behind, sum.face[0], cap));
+                                            : sum.face[0] / (1 + half_of(sum.inner, sum.face[0]) +
+                                                             half_of(sum.behind, sum.face[0]));
         const auto side = [&](int n) {
-            const float to_face = half_of(sum.inner, sum.face[n], cap);
-            const float to_ground = half_of(sum.inner, sum.ground[n], ground_cap);
+            const float to_face = half_of(sum.inner, sum.face[n]);
+            const float to_ground = half_of(sum.inner, sum.ground[n]);
             joined.ground[Axis] += sum.ground[n] / (1 + to_ground);
             return Slopes::side_bytes(n, to_face / (1 + 2 * to_face), to_ground / (1 + to_ground));
         };
@@ -96,7 +91,7 @@ struct Coarsen {
 Field<int> coarsen(const Grid& grid, const Field<int>& network, const Views<int>& slopes) {
     const Buffer<int> parents(network.runtime(), grid.parents, Network::words, "coarse network");
     launch("multigrid: coarsen", grid.parent_points, 1,
-           Coarsen{grid.coarsening, network.views(network.ghosts()), parents.views, slopes, knob("CAP", 2), knob("GCAP", 4)});
+           Coarsen{grid.coarsening, network.views(network.ghosts()), parents.views, slopes});
     Field<int> coarse(grid.coarser, {.name = "multigrid.network", .components = Network::words, .ghosts = cycle_ghosts});
     grid.down.run<int>("multigrid: gather", {parents.views.read_only()}, coarse.views(coarse.ghosts()));
     return coarse;

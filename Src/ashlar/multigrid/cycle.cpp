@@ -96,18 +96,21 @@ struct InvertDiagonal {
     }
 };
 
-// What the values at absent neighbours drive through a point's grounds.
+// Makes each ground lead to the guess at the absent neighbour rather than to zero.
 struct AddDrive {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<float> f, View<const int> packed, View<const float> u) const {
         const Network network{packed};
         const Index point(i, j, k);
-        if (network.sink(point) == 0) return;
-        const auto along = [&](int axis) {
+        const float grounds = network.sink(point) - network.mass(point);
+        if (grounds == 0) return;
+        const auto flow = [&](int axis) {
             const Index step = Index::unit(axis);
-            return network.ground(axis, point) * (choose(network.link(axis, point) == 0, u(point - step), 0.0F) +
-                                                  choose(network.link(axis, point + step) == 0, u(point + step), 0.0F));
+            const auto drop = [&](Index neighbour, float link) { return choose(link == 0, u(point) - u(neighbour), 0.0F); };
+            return network.ground(axis, point) *
+                   (drop(point - step, network.link(axis, point)) + drop(point + step, network.link(axis, point + step)));
         };
-        f(point) += along(0) + along(1) + along(2);
+        // In terms of the sink itself: it is rounded apart from its terms, which times a smooth guess would swamp f.
+        f(point) += grounds * u(point) - (flow(0) + flow(1) + flow(2));
     }
 };
 
@@ -231,8 +234,8 @@ void Cycle::State::list_small_grids() {
 
 // On entry `f` has its ghosts, and so has `u` unless it starts from zero.
 void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
-    const float steepness = form == Form::fast ? 1 : knob("STEEP", 0);
-    const int return_colour = form == Form::fast ? 0 : int(knob("RET", 1));
+    const float steepness = form == Form::fast ? 1 : 0;
+    const int return_colour = form == Form::fast ? 0 : 1;
     if (n == grids.first_small) {
         cycle_small_grids(*one_tile, small_grids, steepness, return_colour);
         return;

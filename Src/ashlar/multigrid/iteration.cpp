@@ -1,7 +1,6 @@
 #include "ashlar/multigrid/iteration.hpp"
 
 #include <cstdlib>
-#include <deque>
 #include <limits>
 #include <utility>
 
@@ -14,12 +13,10 @@ namespace ashlar::detail {
 namespace {
 
 using Status = SolveReport::Status;
-double knob(const char* name, double otherwise) { return getenv(name) ? atof(getenv(name)) : otherwise; }
 
 constexpr double epsilon = std::numeric_limits<double>::epsilon();
 // A cycle that leaves more of the residual than this would do better with conjugate directions.
-const double slow_cycle = knob("SLOW", 0.2);
-const std::size_t kept_directions = std::size_t(knob("KEEP", 4));
+constexpr double slow_cycle = 0.2;
 // Iterations without halving the residual, after which the round-off floor is considered.
 constexpr int patience = 3;
 constexpr double hopeless_growth = 1e12;
@@ -77,7 +74,7 @@ private:
     Narrow correction_;
     Narrow spare_;
     bool accelerated_ = false;
-    std::deque<Direction> directions_;
+    std::optional<Direction> previous_;
 
     double milestone_ = 0;
     int milestone_iteration_ = 0;
@@ -144,7 +141,7 @@ void Iteration::move_by(double factor) {
 }
 
 void Iteration::advance() {
-    preconditioner_.apply(accelerated_ && knob("SYM", 1) != 0 ? Cycle::Form::symmetric : Cycle::Form::fast, r_, correction_, spare_);
+    preconditioner_.apply(accelerated_ ? Cycle::Form::symmetric : Cycle::Form::fast, r_, correction_, spare_);
     const std::shared_ptr<Wide> trial = make_values();
     const auto try_correction = [&] {
         combine(*trial, *u_, system_.problem().unit() / scale_, correction_);
@@ -169,29 +166,28 @@ void Iteration::advance() {
 }
 
 // The trial of the correction has shown its effect, so no operator without wall values is needed. The new residual
-// is orthogonal to the latest steps, whether or not the equations and the cycle are symmetric.
+// is orthogonal to the last two steps, whether or not the equations and the cycle are symmetric.
 void Iteration::take_conjugate_step() {
     Narrow& effect = spare_;
     combine(effect, r_, -1, spare_);
-    const bool gcr = knob("GCR", 0) != 0;
-    for (const Direction& earlier : directions_) {
-        const double share = dot(gcr ? earlier.effect : earlier.step, effect) / earlier.curvature;
-        combine(correction_, correction_, -share, earlier.step);
-        combine(effect, effect, -share, earlier.effect);
+    if (previous_) {
+        const double share = dot(previous_->step, effect) / previous_->curvature;
+        combine(correction_, correction_, -share, previous_->step);
+        combine(effect, effect, -share, previous_->effect);
     }
-    const double curvature = dot(gcr ? effect : correction_, effect);
+    const double curvature = dot(correction_, effect);
     if (!std::isnormal(curvature)) {
-        directions_.clear();
+        previous_.reset();
         return;
     }
-    move_by(dot(gcr ? effect : correction_, r_) / curvature);
+    move_by(dot(correction_, r_) / curvature);
     measure();
 
-    if (!accelerated_ && knob("DROP", 0) != 0) return;
-    if (directions_.size() == kept_directions) directions_.pop_front();
-    directions_.push_back({std::exchange(correction_, {}), std::exchange(spare_, {}), curvature});
-    correction_ = preconditioner_.make_values();
-    spare_ = preconditioner_.make_values();
+    if (!accelerated_) return;  // this step came from the other form of cycle
+    if (!previous_) previous_ = {preconditioner_.make_values(), preconditioner_.make_values(), 0};
+    std::swap(previous_->step, correction_);
+    std::swap(previous_->effect, effect);
+    previous_->curvature = curvature;
 }
 
 void Iteration::centre() {

@@ -269,7 +269,7 @@ double NodeSystem::residual(Wide& u, double scale, Narrow& r) {
 // weights leave less than a tenth of any error.
 std::vector<double> NodeSystem::jacobi_weights() const {
     if (stack().geometry(0).dimensions() == 1) return {};
-    return {atof(getenv("J1") ? getenv("J1") : "2.5"), atof(getenv("J2") ? getenv("J2") : "1.3")};
+    return {2.5, 1.3};
 }
 
 void NodeSystem::add_jacobi_step(double weight, const Narrow& r, Narrow& correction) {
@@ -300,7 +300,7 @@ Description NodeSystem::describe(int level, int /*component*/) {
     return {std::move(network), layout.runtime().ranks().max(std::int64_t(sinks)) != 0, factors, false};
 }
 
-void NodeSystem::hand_down(const Field<float>& fine, Field<float>& coarse) {
+void NodeSystem::hand_down(const Field<float>& fine, Field<float>& /*r*/, Field<float>& coarse) {
     NodeMesh::add_down(fine, KernelRequest("multigrid: copy", reads(fine)).points(), coarse);
 }
 

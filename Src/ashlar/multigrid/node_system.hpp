@@ -20,7 +20,7 @@ public:
     [[nodiscard]] std::vector<double> jacobi_weights() const override;
     void add_jacobi_step(double weight, const Narrow& r, Narrow& correction) override;
     Description describe(int level, int component) override;
-    void hand_down(const Field<float>& fine, Field<float>& coarse) override;
+    void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
 
 private:
     /// What flows out of each node's volume.

@@ -45,8 +45,8 @@ public:
 
     /// A network like the equations of `level` by itself, times the problem's unit.
     virtual Description describe(int level, int component) = 0;
-    /// Makes `coarse` the residual that a correction on its level should answer.
-    virtual void hand_down(const Field<float>& fine, Field<float>& coarse) = 0;
+    /// Makes `coarse`, a copy of `r`, the residual that a correction on its level should answer.
+    virtual void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) = 0;
 
 private:
     const Problem& problem_;
