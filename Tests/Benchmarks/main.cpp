@@ -37,31 +37,39 @@ namespace {
 
 void measure(const Runtime& runtime, Inputs& inputs) {
     const std::map<std::string, Result (*)(const Setup&)> cases{
-        {"copy", copy_case}, {"halo", halo_case}, {"heat", heat_case}, {"sum", sum_case}, {"vortex", vortex_case}, {"poisson", poisson_case}, {"composite", composite_case}, {"varcoef", varcoef_case}, {"jump", jump_case}, {"nodal", nodal_case}, {"tensor", tensor_case}};
+        {"copy", copy_case},     {"halo", halo_case},       {"heat", heat_case},           {"sum", sum_case},
+        {"vortex", vortex_case}, {"poisson", poisson_case}, {"composite", composite_case}, {"varcoef", varcoef_case},
+        {"jump", jump_case},     {"nodal", nodal_case},     {"tensor", tensor_case}};
     std::vector<std::string> names;
     names.reserve(cases.size());
     for (const auto& [name, function] : cases) names.push_back(name);
 
     const std::string name = inputs.choose("case", names, "the workload");
-    const Setup setup{.runtime = runtime,
-                      .n = inputs.get("n", 128, "cells along an edge of the domain", at_least(1)),
-                      .box = inputs.get("box", 0, "edge of the boxes, if not Ashlar's choice", at_least(1)),
-                      .reps = inputs.get("reps", 5, "timed repetitions", between(1, 1e6)),
-  .shape = inputs.get_list<double>("shape", {1, 1, 1}, "extent of a solver's domain", {3, 3}, above(0)),
-  .pattern = inputs.choose("pattern", {"sphere", "checker", "inclusions"}, "of the coefficient in jump")};
-    const bool profiles = inputs.get("profile", false, "whether to list the time under each label, over all repetitions");
+    const Setup setup{
+        .runtime = runtime,
+        .n = inputs.get("n", 128, "cells along an edge of the domain", at_least(1)),
+        .box = inputs.get("box", 0, "edge of the boxes, if not Ashlar's choice", at_least(1)),
+        .reps = inputs.get("reps", 5, "timed repetitions", between(1, 1e6)),
+        .shape = inputs.get_list<double>("shape", {1, 1, 1}, "extent of a solver's domain", {3, 3}, above(0)),
+        .pattern = inputs.choose("pattern", {"sphere", "checker", "inclusions"}, "of the coefficient in jump")};
+    const bool profiles =
+        inputs.get("profile", false, "whether to list the time under each label, over all repetitions");
     inputs.finish();
     if (profiles) runtime.device().start_profile();
 
     const Result result = cases.at(name)(setup);
     const std::int64_t peak_bytes = runtime.ranks().sum(std::int64_t(runtime.device().memory_use().peak));
-    const std::string of_solve = result.solve ? fmt::format(R"(,"setup_seconds":{:.6g},"residual":{:.6g})", result.solve->setup_seconds, result.solve->residual) : "";
+    const std::string of_solve = result.solve ? fmt::format(R"(,"setup_seconds":{:.6g},"residual":{:.6g})",
+                                                            result.solve->setup_seconds, result.solve->residual)
+                                              : "";
     if (runtime.ranks().is_root())
         fmt::print(R"({{"case":"{}","n":{},"box":{},"seconds":{:.6g},"check":{:.12g},"iterations":{},)"
                    R"("digest":"{:016x}","peak_bytes":{}{}}}{})",
-                   name, setup.n, setup.box, result.seconds, result.check, result.iterations, result.digest, peak_bytes, of_solve, '\n');
+                   name, setup.n, setup.box, result.seconds, result.check, result.iterations, result.digest, peak_bytes,
+                   of_solve, '\n');
     for (const ProfileEntry& entry : runtime.device().profile())
-        if (runtime.ranks().is_root()) fmt::print(stderr, "{:10.3f} ms {:7} calls  {}\n", 1e3 * entry.seconds, entry.calls, entry.label);
+        if (runtime.ranks().is_root())
+            fmt::print(stderr, "{:10.3f} ms {:7} calls  {}\n", 1e3 * entry.seconds, entry.calls, entry.label);
 }
 
 }  // namespace

@@ -21,7 +21,9 @@ struct Workload {
 Hierarchy hierarchy_for(const Setup& setup, int levels) {
     AmrSettings settings{.max_level = levels - 1, .max_box = setup.box};
     if (levels > 1 && setup.n % (2 * settings.tile) != 0) settings.tile = 2;
-    const auto corner = [&](double share) { return Point{share * setup.shape[0], share * setup.shape[1], share * setup.shape[2]}; };
+    const auto corner = [&](double share) {
+        return Point{share * setup.shape[0], share * setup.shape[1], share * setup.shape[2]};
+    };
     for (int level = 1; level < levels; ++level)
         settings.fixed[level] = {{corner(0.5 - 0.5 / (1 << level)), corner(0.5 + 0.5 / (1 << level))}};
     return {setup.runtime, Geometry({.cells = {setup.n, setup.n, setup.n}, .hi = setup.shape}), settings};
@@ -36,7 +38,10 @@ struct Data {
 
     Data(const Setup& setup, const Workload& workload)
         : hierarchy(hierarchy_for(setup, workload.levels)),
-          u(hierarchy, {.name = "u", .components = workload.components, .centring = workload.centring, .boundaries = dirichlet(0)}),
+          u(hierarchy, {.name = "u",
+                        .components = workload.components,
+                        .centring = workload.centring,
+                        .boundaries = dirichlet(0)}),
           rhs(hierarchy, {.name = "rhs", .components = workload.components, .centring = workload.centring}) {
         hierarchy.build([&](const Level& level) { set_to_noise(rhs[level]); });
         coefficient = workload.coefficient(hierarchy[0].layout);
@@ -136,13 +141,15 @@ Result nodal_case(const Setup& setup) {
         cells.push_back(smooth(layout, Centring::cell()));
         return cells;
     };
-    return measure(setup, {.centring = Centring::node(), .coefficient = smooth_cells,
+    return measure(setup, {.centring = Centring::node(),
+                           .coefficient = smooth_cells,
                            .equation = [](const FieldList& beta) { return Poisson{beta}; }});
 }
 
 Result tensor_case(const Setup& setup) {
-    return measure(setup, {.components = 3, .coefficient = smooth_faces,
-                           .equation = [](const FieldList& eta) { return Viscous{.eta = eta}; }});
+    return measure(setup, {.components = 3, .coefficient = smooth_faces, .equation = [](const FieldList& eta) {
+                               return Viscous{.eta = eta};
+                           }});
 }
 
 }  // namespace ashlar::bench

@@ -20,7 +20,9 @@ constexpr double b = 0.5;
 template <class Function>
 ASHLAR_INLINE double derivative(const Function& f, Point x, int axis) {
     constexpr double step = 1e-4;
-    const auto moved = [&](double by) { return Point{x.x + (axis == 0) * by, x.y + (axis == 1) * by, x.z + (axis == 2) * by}; };
+    const auto moved = [&](double by) {
+        return Point{x.x + (axis == 0) * by, x.y + (axis == 1) * by, x.z + (axis == 2) * by};
+    };
     return (f(moved(step)) - f(moved(-step))) / (2 * step);
 }
 
@@ -52,14 +54,18 @@ struct ExactWall {
 };
 
 FieldSpec spec_of(const Setting& setting, const char* name) {
-    const int components = setting.op == Operator::viscous ? int(setting.cells.size()) : setting.op == Operator::helmholtz ? 2 : 1;
+    const int components = setting.op == Operator::viscous     ? int(setting.cells.size())
+                           : setting.op == Operator::helmholtz ? 2
+                                                               : 1;
     return {.name = name,
             .components = components,
             .centring = setting.op == Operator::nodal ? Centring::node() : Centring::cell(),
             .boundaries = wall_condition(ExactWall{setting.walls})};
 }
 
-AmrField<double> on_faces(const Hierarchy& hierarchy, int axis) { return {hierarchy, {.name = "faces", .centring = Centring::face(axis)}}; }
+AmrField<double> on_faces(const Hierarchy& hierarchy, int axis) {
+    return {hierarchy, {.name = "faces", .centring = Centring::face(axis)}};
+}
 
 // The least and the greatest of the field less the rule.
 std::pair<double, double> range_of_difference(const AmrField<double>& field, const PointRule& value) {
@@ -115,6 +121,26 @@ double largest_magnitude(const AmrField<double>& field) {
     return largest_difference(field, [](Point, int) { return 0; });
 }
 
+Equation equation_of(Operator op, const Coefficient& alpha, const Coefficient& beta, const Coefficient& kappa) {
+    if (op == Operator::poisson) return Poisson{};
+    if (op == Operator::nodal) return Poisson{beta};
+    if (op == Operator::helmholtz) return Helmholtz{a, alpha, b, beta};
+    return Viscous{alpha, b, beta, kappa};
+}
+
+AmrSettings l_shaped_level() {
+    AmrSettings settings{.max_level = 1, .tile = 2};
+    settings.fixed[1] = {{{0.25, 0.25, 0.25}, {0.75, 0.5, 0.75}}, {{0.25, 0.5, 0.25}, {0.5, 0.75, 0.5}}};
+    return settings;
+}
+
+AmrSettings odd_patches() {
+    AmrSettings settings{.max_level = 2, .tile = 2};
+    settings.fixed[1] = {{{0, 0}, {0.36, 0.44}}, {{0.64, 0.2}, {1, 0.48}}, {{0.4, 0.72}, {0.52, 0.92}}};
+    settings.fixed[2] = {{{0, 0.1}, {0.14, 0.32}}};
+    return settings;
+}
+
 Manufactured::Manufactured(const Setting& given)
     : setting(given),
       hierarchy(runtime(),
@@ -141,11 +167,7 @@ Manufactured::Manufactured(const Setting& given)
 }
 
 Equation Manufactured::equation() const {
-    const Coefficient on_faces{beta[0], beta[1], beta[2]};
-    if (setting.op == Operator::poisson) return Poisson{};
-    if (setting.op == Operator::nodal) return Poisson{beta_on_cells};
-    if (setting.op == Operator::helmholtz) return Helmholtz{a, alpha, b, on_faces};
-    return Viscous{alpha, b, on_faces, {kappa[0], kappa[1], kappa[2]}};
+    return equation_of(setting.op, alpha, {beta_on_cells, beta[0], beta[1], beta[2]}, {kappa[0], kappa[1], kappa[2]});
 }
 
 bool Manufactured::is_singular() const {
@@ -168,7 +190,8 @@ Boundary half_unsound_wall() {
 }
 
 Boundary rising_wall() {
-    return wall_condition([] ASHLAR_KERNEL(Wall wall) { return dirichlet(wall.time * (1 + wall.component) * wall.position.y); });
+    return wall_condition(
+        [] ASHLAR_KERNEL(Wall wall) { return dirichlet(wall.time * (1 + wall.component) * wall.position.y); });
 }
 
 }  // namespace ashlar::test

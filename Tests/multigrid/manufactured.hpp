@@ -11,7 +11,8 @@ namespace ashlar::test {
 enum class Operator : std::uint8_t { poisson, helmholtz, nodal, viscous };
 enum class Walls : std::uint8_t { dirichlet, neumann, robin, mixed, periodic };
 
-inline constexpr Operator all_operators[] = {Operator::poisson, Operator::helmholtz, Operator::nodal, Operator::viscous};
+inline constexpr Operator all_operators[] = {Operator::poisson, Operator::helmholtz, Operator::nodal,
+                                             Operator::viscous};
 
 const char* name_of(Operator op);
 
@@ -26,6 +27,14 @@ void set_to(AmrField<double>& field, const PointRule& value);
 /// Over the valid points of all levels.
 double largest_difference(const AmrField<double>& field, const PointRule& value);
 double largest_magnitude(const AmrField<double>& field);
+
+/// With these coefficients, if it has any.
+Equation equation_of(Operator op, const Coefficient& alpha, const Coefficient& beta, const Coefficient& kappa);
+
+/// For a multiple of 4 cells.
+AmrSettings l_shaped_level();
+/// On two levels, some against the sides of the domain. For a multiple of 25 cells, in one or two dimensions.
+AmrSettings odd_patches();
 
 struct Setting {
     Operator op;

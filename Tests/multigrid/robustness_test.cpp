@@ -26,7 +26,8 @@ int iterations_for(const Medium& medium, double tolerance = 1e-10) {
     Hierarchy hierarchy(runtime(), Geometry(medium.domain), settings);
     AmrField<double> u(hierarchy, {.name = "u", .centring = medium.centring, .boundaries = dirichlet(0)});
     AmrField<double> rhs(hierarchy, {.name = "rhs", .centring = medium.centring});
-    AmrField<double> beta(hierarchy, {.name = "beta", .ghosts = 1, .boundaries = neumann(), .interpolation = Interpolation::constant});
+    AmrField<double> beta(
+        hierarchy, {.name = "beta", .ghosts = 1, .boundaries = neumann(), .interpolation = Interpolation::constant});
     hierarchy.build([](const Level&) {});
     set_to(rhs, source_at);
     if (medium.beta) set_to(beta, medium.beta);
@@ -37,13 +38,13 @@ int iterations_for(const Medium& medium, double tolerance = 1e-10) {
     EXPECT_TRUE(report.converged()) << report.message;
     residual(equation, u, rhs, rhs);
     EXPECT_LE(largest_magnitude(rhs), 2 * tolerance);
-    if (getenv("SHOW")) printf("%d%s ", report.iterations, report.converged() ? "" : "!");
     return report.iterations;
 }
 
 TEST(Robustness, StretchedCellsTakeNoMoreIterations) {
     constexpr int n = checked_build ? 16 : 64;
-    for (const std::vector<double>& shape : {std::vector{1.0, 1.0, 2.0}, {1, 1, 4}, {1, 1, 8}, {1, 1, 32}, {8, 8, 1}, {1, 3, 10}}) {
+    for (const std::vector<double>& shape :
+         {std::vector{1.0, 1.0, 2.0}, {1, 1, 4}, {1, 1, 8}, {1, 1, 32}, {8, 8, 1}, {1, 3, 10}}) {
         SCOPED_TRACE(testing::PrintToString(shape));
         EXPECT_LE(iterations_for({{.cells = {n, n, n}, .hi = shape}}), 12);
         EXPECT_LE(iterations_for({.domain = {.cells = {16, 16, 16}, .hi = shape}, .centring = Centring::node()}), 15);
@@ -56,11 +57,12 @@ TEST(Robustness, StretchedCellsOnAHierarchy) {
             EXPECT_LE(iterations_for({.domain = {.cells = {32, 32}, .hi = {1, height}},
                                       .second_level = {{{0.4, 0.3 * height}, {0.6, 0.5 * height}}},
                                       .centring = centring}),
-                      25);
+                      15);
 }
 
 TEST(Robustness, AnyCountOfCellsCoarsens) {
-    for (const std::vector<int>& cells : {std::vector{1}, {2}, {3}, {127}, {1, 1, 1}, {65, 65}, {67, 3}, {1, 97}, {17, 19, 23}, {33, 2, 31}})
+    for (const std::vector<int>& cells :
+         {std::vector{1}, {2}, {3}, {127}, {1, 1, 1}, {65, 65}, {67, 3}, {1, 97}, {17, 19, 23}, {33, 2, 31}})
         for (const Centring centring : {Centring::cell(), Centring::node()})
             for (const bool periodic : {false, true}) {
                 SCOPED_TRACE(testing::PrintToString(cells));
@@ -79,28 +81,31 @@ TEST(Robustness, CoefficientsThatDifferByAxisNeedNoTuning) {
     set_values(rhs, [](const Stored& at) { return noise(at.point, 1); });
     set_values(along, [](const Stored& at) { return 1 + at.point.y / 48.0; });
     set_values(across, [](const Stored&) { return 1000; });
-    EXPECT_LE(solve(Poisson{{along, across}}, u, rhs).iterations, 12);
+    EXPECT_LE(solve(Poisson{{along, across}}, u, rhs).iterations, 15);
 }
 
 double droplets(Point x, int /*component*/) {
-    const auto within = [&](double cx, double cy, double radius) { return square(x.x - cx) + square(x.y - cy) + square(x.z - 0.5) < square(radius); };
+    const auto within = [&](double cx, double cy, double radius) {
+        return square(x.x - cx) + square(x.y - cy) + square(x.z - 0.5) < square(radius);
+    };
     return within(0.3, 0.35, 0.16) || within(0.66, 0.5, 0.13) || within(0.4, 0.75, 0.08) ? 1000 : 1;
 }
 
 double bubbles(Point x, int component) { return 1 / droplets(x, component); }
 double layers(Point x, int /*component*/) { return int(7 * x.y + 2 * x.x) % 2 == 0 ? 1000 : 1; }
-double rubble(Point x, int /*component*/) { return std::pow(1000, noise(Index(int(21 * x.x), int(21 * x.y), int(21 * x.z)), 3)); }
+double rubble(Point x, int /*component*/) {
+    return std::pow(1000, noise(Index(int(21 * x.x), int(21 * x.y), int(21 * x.z)), 3));
+}
 
 TEST(Robustness, JumpingCoefficientsConverge) {
     for (const PointRule& beta : {PointRule(droplets), PointRule(bubbles), PointRule(layers), PointRule(rubble)}) {
         for (const Centring centring : {Centring::cell(), Centring::node()}) {
-            EXPECT_LE(iterations_for({{.cells = {64, 64}}, {}, centring, beta}, 1e-8), 60);
-            EXPECT_LE(iterations_for({{.cells = {24, 24, 24}}, {}, centring, beta}, 1e-8), 60);
+            EXPECT_LE(iterations_for({{.cells = {64, 64}}, {}, centring, beta}, 1e-8), 30);
+            EXPECT_LE(iterations_for({{.cells = {24, 24, 24}}, {}, centring, beta}, 1e-8), 30);
             // The edge of each level cuts through jumps.
             const Zone zone{{0.3, 0.3}, {0.6, 0.55}};
-            EXPECT_LE(iterations_for({{.cells = {32, 32}}, {zone}, centring, beta}, 1e-8), 60);
+            EXPECT_LE(iterations_for({{.cells = {32, 32}}, {zone}, centring, beta}, 1e-8), 30);
         }
-        if (getenv("SHOW")) printf("| ");
     }
 }
 
@@ -109,15 +114,15 @@ TEST(Robustness, RaggedLevelsConverge) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
         const AmrSettings settings = random_settings(dice, 2);
-        Hierarchy hierarchy(runtime(), Geometry({.cells = {dice.roll(9, 30), dice.roll(9, 30)}, .periodic = {dice.one_in(2), false}}), settings);
+        Hierarchy hierarchy(
+            runtime(), Geometry({.cells = {dice.roll(9, 30), dice.roll(9, 30)}, .periodic = {dice.one_in(2), false}}),
+            settings);
         const Centring centring = seed % 2 == 0 ? Centring::cell() : Centring::node();
         AmrField<double> u(hierarchy, {.name = "u", .centring = centring, .boundaries = robin(3, 1, 1)});
         AmrField<double> rhs(hierarchy, {.name = "rhs", .centring = centring});
         hierarchy.build([](const Level&) {}, tagger(random_tags(seed, 5)));
         set_to(rhs, source_at);
-        const int iterations = solve(Poisson{}, u, rhs).iterations;
-        if (getenv("SHOW")) printf("%d ", iterations);
-        EXPECT_LE(iterations, 25);
+        EXPECT_LE(solve(Poisson{}, u, rhs).iterations, 15);
     }
 }
 
@@ -127,13 +132,12 @@ TEST(Robustness, ALargeBulkViscosityOrContrastConverges) {
     Field<double> rhs(layout, {.name = "rhs", .components = 2});
     Field<double> eta(layout, {.name = "eta", .ghosts = 1});
     set_values(rhs, [](const Stored& at) { return noise(at.point, at.component); });
-    set_values(eta, [&](const Stored& at) { return droplets(layout.geometry().position(at.point.x, at.point.y, 0), 0); });
+    set_values(eta,
+               [&](const Stored& at) { return droplets(layout.geometry().position(at.point.x, at.point.y, 0), 0); });
     eta.mark_written(1);
     for (const Viscous& equation : {Viscous{.kappa = 20.0}, Viscous{.eta = eta}}) {
         u.discard();
-        const int iterations = solve(equation, u, rhs, {.tolerance = 1e-8, .must_converge = false}).iterations;
-        if (getenv("SHOW")) printf("%d ", iterations);
-        EXPECT_LE(iterations, 80);
+        EXPECT_LE(solve(equation, u, rhs, {.tolerance = 1e-8}).iterations, 100);
     }
 }
 

@@ -142,7 +142,8 @@ void InterpolationPlan::run(const Blend<T>& coarse, const FieldSpec& spec, doubl
                     launch("interpolate", sweep_, fine.components(),
                            RefineCells<T, QuadraticReconstruction<T>, Ratio>{on, ratio});
                 else
-                    launch("interpolate", sweep_, fine.components(), RefineCells<T, Reconstruction<T>, Ratio>{on, ratio});
+                    launch("interpolate", sweep_, fine.components(),
+                           RefineCells<T, Reconstruction<T>, Ratio>{on, ratio});
             });
             return;
         }

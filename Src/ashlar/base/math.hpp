@@ -1,6 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
+#include <type_traits>
 
 #include "ashlar/base/portable.hpp"
 
@@ -22,6 +25,14 @@ ASHLAR_INLINE constexpr T greater(T a, T b) {
 /// `condition ? a : b` with both sides evaluated, which leaves no branch in the way of vectorising.
 template <class T>
 ASHLAR_INLINE constexpr T choose(bool condition, T a, T b) {
+#if defined(__GNUC__) && !defined(__clang__) && !ASHLAR_GPU
+    // GCC would move each side's arithmetic into a branch, and then not dare to take it out again.
+    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+        using Bits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
+        const Bits mask = -Bits{condition};
+        return std::bit_cast<T>((std::bit_cast<Bits>(a) & mask) | (std::bit_cast<Bits>(b) & ~mask));
+    }
+#endif
     return condition ? a : b;
 }
 

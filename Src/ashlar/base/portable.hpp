@@ -20,6 +20,13 @@
 /// A small function for host and kernels alike.
 #define ASHLAR_INLINE ASHLAR_KERNEL inline __attribute__((always_inline))
 
+/// Before a template for host and kernels whose arguments may suit only one of them, which nvcc would refuse.
+#ifdef __NVCC__
+#define ASHLAR_ANY_CALLER _Pragma("nv_exec_check_disable")
+#else
+#define ASHLAR_ANY_CALLER
+#endif
+
 /// Inlines everything that a CPU loop calls, without which the loop could not vectorise.
 #define ASHLAR_FLATTEN __attribute__((flatten))
 

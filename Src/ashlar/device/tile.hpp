@@ -24,6 +24,30 @@ inline constexpr int tile_threads = 256;
 template <class Kernel>
 inline constexpr int resident_tiles = 0;
 
+/// The points of a box by number, with division by a multiplication that is exact for the counts a tile can have.
+struct NumberedPoints {
+    Index lo;
+    unsigned nx;
+    unsigned ny;
+    unsigned per_nx;
+    unsigned per_ny;
+    unsigned count;
+
+    ASHLAR_INLINE explicit NumberedPoints(const Box& box)
+        : lo(box.lo),
+          nx(unsigned(box.extent().x)),
+          ny(unsigned(box.extent().y)),
+          per_nx(0x7fffffffU / nx + 1),
+          per_ny(0x7fffffffU / ny + 1),
+          count(box.empty() ? 0 : nx * ny * unsigned(box.extent().z)) {}
+
+    ASHLAR_INLINE Index operator[](unsigned n) const {
+        const auto row = unsigned(std::uint64_t{2 * n} * per_nx >> 32);
+        const auto plane = unsigned(std::uint64_t{2 * row} * per_ny >> 32);
+        return lo + Index(int(n - row * nx), int(row - plane * ny), int(plane));
+    }
+};
+
 }  // namespace detail
 
 /// The part of a box that one GPU block or one CPU thread works on, in stages that share scratch memory.
@@ -35,16 +59,10 @@ struct Tile {
     template <class Point>
     ASHLAR_INLINE void for_each(const Box& points, const Point& point) const {
 #if ASHLAR_DEVICE_PASS
-        // Division by a multiplication, exact for the counts that a tile can have.
-        const auto nx = unsigned(points.extent().x);
-        const auto ny = unsigned(points.extent().y);
-        const unsigned per_nx = 0x7fffffffU / nx + 1;
-        const unsigned per_ny = 0x7fffffffU / ny + 1;
-        const unsigned count = points.empty() ? 0 : nx * ny * unsigned(points.extent().z);
-        for (unsigned n = threadIdx.x; n < count; n += detail::tile_threads) {
-            const unsigned row = __umulhi(2 * n, per_nx);
-            const unsigned plane = __umulhi(2 * row, per_ny);
-            point(points.lo.x + int(n - row * nx), points.lo.y + int(row - plane * ny), points.lo.z + int(plane));
+        const detail::NumberedPoints numbered(points);
+        for (unsigned n = threadIdx.x; n < numbered.count; n += detail::tile_threads) {
+            const Index at = numbered[n];
+            point(at.x, at.y, at.z);
         }
         __syncthreads();
 #else
@@ -52,29 +70,53 @@ struct Tile {
 #endif
     }
 
+    /// One stage that sets `to(point)` to `value(point)`. For light work on a GPU it is faster than `for_each`; there a
+    /// thread takes `Depth` points at a time.
+    template <int Depth, class To, class Value>
+    ASHLAR_INLINE void set(const Box& points, const To& to, const Value& value) const {
+        set_columns<Depth>(points, to, value, [&](Index foot, auto* values) {
+            for (int n = 0; n < Depth; ++n) values[n] = value(foot + Index(0, 0, n));
+        });
+    }
+
     /// One stage on a chessboard: sets `to(point)` to `on(point)` where i + j + k has the parity of `colour`, and to
     /// `off(point)` elsewhere. Either may also be called for the other colour, and its result dropped.
-    template <class To, class On, class Off>
+    template <int Depth, class To, class On, class Off>
     ASHLAR_INLINE void set_by_colour(const Box& points, int colour, const To& to, const On& on, const Off& off) const {
+        static_assert(Depth % 2 == 0);
+        const auto is_off = [&](Index point) { return (point.x + point.y + point.z + colour) & 1; };
+        const auto value = [&](Index point) { return choose(is_off(point) == 0, on(point), off(point)); };
+        set_columns<Depth>(points, to, value, [&](Index foot, auto* values) {
+            const int skip = is_off(foot);
+            for (int n = 0; n < Depth; n += 2) {
+                const auto on_value = on(foot + Index(0, 0, n + skip));
+                const auto off_value = off(foot + Index(0, 0, n + 1 - skip));
+                values[n] = skip == 0 ? on_value : off_value;
+                values[n + 1] = skip == 0 ? off_value : on_value;
+            }
+        });
+    }
+
+private:
+    // A GPU thread computes a column along z before it stores any of it. Its loads are then in flight together, and
+    // each address follows from the last.
+    template <int Depth, class To, class Value, class Column>
+    ASHLAR_INLINE void set_columns(const Box& points, const To& to, const Value& value,
+                                   [[maybe_unused]] const Column& column) const {
 #if ASHLAR_DEVICE_PASS
-        // A thread takes one point of each colour, so that none idles.
-        for_each(points.with(0, 0, (points.extent().x - 1) / 2), [&](int pair, int j, int k) {
-            const int first = points.lo.x + 2 * pair;
-            const int step = (first + j + k + colour) & 1;
-            const Index matching(first + step, j, k);
-            const Index other(first + 1 - step, j, k);
-            // Both are computed before either is stored, so that all their loads are in flight together.
-            const auto on_value = on(matching.with(0, lesser(matching.x, points.hi.x)));
-            const auto off_value = off(other.with(0, lesser(other.x, points.hi.x)));
-            if (matching.x <= points.hi.x) to(matching) = on_value;
-            if (other.x <= points.hi.x) to(other) = off_value;
-        });
-#else
-        for_each(points, [&](int i, int j, int k) {
-            const Index point(i, j, k);
-            to(point) = choose(((i + j + k + colour) & 1) == 0, on(point), off(point));
-        });
+        if (points.extent().z >= Depth) {
+            for_each(points.with(2, 0, (points.extent().z - 1) / Depth), [&](int i, int j, int slab) {
+                const int first = points.lo.z + slab * Depth;
+                const Index foot(i, j, lesser(first, points.hi.z + 1 - Depth));
+                decltype(value(foot)) values[Depth];
+                column(foot, values);
+                for (int n = 0; n < Depth; ++n)
+                    if (foot.z + n >= first) to(foot + Index(0, 0, n)) = values[n];
+            });
+            return;
+        }
 #endif
+        for_each(points, [&](int i, int j, int k) { to(Index(i, j, k)) = value(Index(i, j, k)); });
     }
 };
 

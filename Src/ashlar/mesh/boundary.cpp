@@ -7,7 +7,8 @@
 namespace ashlar {
 
 WallCondition::operator Boundary() const {
-    if (!detail::is_sound(*this)) detail::fail("a wall condition has a = {}, b = {} and value = {}; {}", a, b, value, detail::sound_conditions);
+    if (!detail::is_sound(*this))
+        detail::fail("a wall condition has a = {}, b = {} and value = {}; {}", a, b, value, detail::sound_conditions);
     return {Boundary::Kind::condition, *this};
 }
 

@@ -27,7 +27,9 @@ namespace detail {
 ASHLAR_INLINE Wall wall_at(const Geometry& geometry, Point near, Side side, int component, double time) {
     const Point corner = side.is_high ? geometry.hi() : geometry.lo();
     const int axis = side.axis;
-    return {side, component, time,
+    return {side,
+            component,
+            time,
             {axis == 0 ? corner.x : near.x, axis == 1 ? corner.y : near.y, axis == 2 ? corner.z : near.z}};
 }
 

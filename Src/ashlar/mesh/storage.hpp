@@ -60,7 +60,18 @@ struct Views {
     int components;
     AccessRights rights;
 
-    ASHLAR_INLINE View<T> operator[](int slot) const { return view_of(array, slots[slot], components, rights); }
+    ASHLAR_INLINE View<T> operator[](int slot) const { return in(slots[slot]); }
+    /// For arrays that are stored alike, one slot lets the compiler see that they share their offsets.
+    ASHLAR_INLINE View<T> in(const Slot& slot) const {
+        View<T> view = view_of(array, slot, components, rights);
+#ifdef __CUDA_ARCH__
+        // Left to itself nvcc adds the slot's start to every offset, which takes an address from one instruction to
+        // four.
+        asm("" : "+l"(view.data));
+        __builtin_assume(__isGlobal(view.data));
+#endif
+        return view;
+    }
     [[nodiscard]] Views<const T> read_only() const { return {array, slots, components, rights}; }
 };
 

@@ -35,9 +35,13 @@ struct Diffusion {
         View beta[3];
 
         template <int N>
-        ASHLAR_INLINE Index step() const { return Index::unit(N); }
+        ASHLAR_INLINE Index step() const {
+            return Index::unit(N);
+        }
         template <int N>
-        ASHLAR_INLINE double inverse() const { return all.inverse_spacing[N]; }
+        ASHLAR_INLINE double inverse() const {
+            return all.inverse_spacing[N];
+        }
         template <int N>
         ASHLAR_INLINE double flux(Index face) const {
             return all.conductance[N] * beta[N](face) * (u(face - step<N>()) - u(face));
@@ -45,7 +49,9 @@ struct Diffusion {
         ASHLAR_INLINE double stored(Index cell) const { return all.a * alpha(cell) * u(cell); }
     };
 
-    ASHLAR_INLINE InBox in(int box) const { return {*this, u[box], alpha[box], {beta[0][box], beta[1][box], beta[2][box]}}; }
+    ASHLAR_INLINE InBox in(int box) const {
+        return {*this, u[box], alpha[box], {beta[0][box], beta[1][box], beta[2][box]}};
+    }
 };
 
 /// The axes are turned so that direction 0 is the component's own. One kernel then serves all components, and is
@@ -68,9 +74,13 @@ struct Stress {
         View<const double> kappa;
 
         template <int N>
-        ASHLAR_INLINE Index step() const { return Index::unit((all.turn + N) % 3); }
+        ASHLAR_INLINE Index step() const {
+            return Index::unit((all.turn + N) % 3);
+        }
         template <int N>
-        ASHLAR_INLINE double inverse() const { return all.inverse_spacing[N]; }
+        ASHLAR_INLINE double inverse() const {
+            return all.inverse_spacing[N];
+        }
 
         /// At a face of direction N: the derivative of the velocity in direction C along direction D.
         template <int N, int C, int D>
@@ -97,7 +107,9 @@ struct Stress {
         ASHLAR_INLINE double stored(Index cell) const { return alpha(cell) * u(cell, all.components[0]); }
     };
 
-    ASHLAR_INLINE InBox in(int box) const { return {*this, u[box], alpha[box], {eta[0][box], eta[1][box], eta[2][box]}, kappa[box]}; }
+    ASHLAR_INLINE InBox in(int box) const {
+        return {*this, u[box], alpha[box], {eta[0][box], eta[1][box], eta[2][box]}, kappa[box]};
+    }
 };
 
 }  // namespace ashlar::detail

@@ -8,7 +8,8 @@ namespace {
 
 template <int N, class InBox>
 ASHLAR_INLINE double outflow(const InBox& box, Index cell) {
-    return (box.template flux<N>(cell + box.template step<N>()) - box.template flux<N>(cell)) * box.template inverse<N>();
+    return (box.template flux<N>(cell + box.template step<N>()) - box.template flux<N>(cell)) *
+           box.template inverse<N>();
 }
 
 template <class Operator>
@@ -122,7 +123,8 @@ auto with_residual(const CellOperator& on, double shift, const Use& use) {
     const auto use_residual = [&]<class Operator>(const Operator& op) {
         return use(Residual<Operator>{op, problem.rhs.on(on.level, on.part.first + on.component), shift});
     };
-    if (problem.is_viscous || !problem.alpha.number() || !problem.beta.front().number()) return with_operator(on, use_residual);
+    if (problem.is_viscous || !problem.alpha.number() || !problem.beta.front().number())
+        return with_operator(on, use_residual);
     return use_residual(diffusion_of<Number>(on, [](const LevelValues& values) { return Number{*values.number()}; }));
 }
 
@@ -136,15 +138,17 @@ void CellOperator::residual(double shift, Field<double>& r) const {
 }
 
 std::uint64_t CellOperator::residual(double shift, double scale, Field<float>& r) const {
-    return with_residual(*this, shift, [&](const auto& body) { return keep_narrow("multigrid: residual", body, scale, r); });
+    return with_residual(*this, shift,
+                         [&](const auto& body) { return keep_narrow("multigrid: residual", body, scale, r); });
 }
 
 void CellOperator::record_fluxes(FluxRegister& fluxes, bool is_fine) const {
     const FluxPlan& plan = fluxes.plan();
     with_operator(*this, [&]<class Operator>(const Operator& op) {
-        launch_tiles("multigrid: record fluxes", is_fine ? plan.fine_side : plan.coarse_side, 0,
-                     RecordSeam<Operator>{op, plan.seams.data(), is_fine ? fluxes.fine_totals() : fluxes.coarse_totals(),
-                                          component, is_fine, is_fine ? plan.ratio : 1});
+        launch_tiles(
+            "multigrid: record fluxes", is_fine ? plan.fine_side : plan.coarse_side, 0,
+            RecordSeam<Operator>{op, plan.seams.data(), is_fine ? fluxes.fine_totals() : fluxes.coarse_totals(),
+                                 component, is_fine, is_fine ? plan.ratio : 1});
     });
 }
 

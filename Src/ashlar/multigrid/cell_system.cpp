@@ -46,7 +46,8 @@ struct Describe {
                 const auto low = float(beta_factors[axis] * faces(cell) + kappa_factors[axis] * low_bulk);
                 const auto high = float(beta_factors[axis] * faces(cell + step) + kappa_factors[axis] * high_bulk);
                 found.link[axis] = choose(grounding(cell - step) == present, low, 0.0F);
-                found.ground[axis] = low * greater(grounding(cell - step), 0.0F) + high * greater(grounding(cell + step), 0.0F);
+                found.ground[axis] =
+                    low * greater(grounding(cell - step), 0.0F) + high * greater(grounding(cell + step), 0.0F);
             };
             along(0, x);
             along(1, y);
@@ -79,7 +80,9 @@ struct Receive {
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [from = r[box], to = f[box]](int i, int j, int k) {
-            to(i, j, k) += inward_share * ((from(i - 1, j, k) + from(i + 1, j, k)) + (from(i, j - 1, k) + from(i, j + 1, k)) + (from(i, j, k - 1) + from(i, j, k + 1)));
+            to(i, j, k) +=
+                inward_share * ((from(i - 1, j, k) + from(i + 1, j, k)) + (from(i, j - 1, k) + from(i, j + 1, k)) +
+                                (from(i, j, k - 1) + from(i, j, k + 1)));
         };
     }
 };
@@ -89,7 +92,8 @@ struct Receive {
 template <>
 inline constexpr bool covers_whole_boxes<Stored> = true;
 
-CellSystem::CellSystem(const Problem& problem, Part part) : System(problem, part), below_(stack().below(part)), walls_(stack().size()) {
+CellSystem::CellSystem(const Problem& problem, Part part)
+    : System(problem, part), below_(stack().below(part)), walls_(stack().size()) {
     for (int level = 0; level < stack().size(); ++level)
         for (int component = 0; component < part.count; ++component)
             walls_[level].emplace_back(stack(), level, part.first + component, problem.is_viscous);
@@ -109,7 +113,8 @@ void CellSystem::complete(Wide& u) {
     for (int level = 0; level < stack().size(); ++level) {
         if (level > 0 || below_) take_from_below(Targets::rim, level > 0 ? u[level - 1] : *below_, u[level]);
         exchange_ghosts(u[level]);
-        for (int component = 0; component < part().count; ++component) walls_[level][component].fill_ghosts(u[level], component);
+        for (int component = 0; component < part().count; ++component)
+            walls_[level][component].fill_ghosts(u[level], component);
     }
 }
 
@@ -138,7 +143,8 @@ double CellSystem::residual(Wide& u, double scale, Narrow& r) {
     std::uint64_t largest = 0;
     // Fine and coarse fluxes nearly cancel, so a level that needs both is rounded only afterwards.
     for (int level = 0; level < finest; ++level) {
-        Field<double> wide(stack().layout(level), {.name = "multigrid.residual", .components = part().count}, Unwritten{});
+        Field<double> wide(stack().layout(level), {.name = "multigrid.residual", .components = part().count},
+                           Unwritten{});
         residual_on(level, u, wide);
         for (int component = 0; component < part().count; ++component) {
             const Stored stored{{wide.views(0).read_only(), component}};
@@ -155,8 +161,10 @@ double CellSystem::residual(Wide& u, double scale, Narrow& r) {
 Wide CellSystem::fluxes(const Wide& u, int axis) {
     Wide faces;
     for (int level = 0; level < stack().size(); ++level) {
-        faces.emplace_back(stack().layout(level),
-                           FieldSpec{.name = "multigrid.flux", .components = part().count, .centring = Centring::face(axis)}, Unwritten{});
+        faces.emplace_back(
+            stack().layout(level),
+            FieldSpec{.name = "multigrid.flux", .components = part().count, .centring = Centring::face(axis)},
+            Unwritten{});
         for (int component = 0; component < part().count; ++component)
             CellOperator{problem(), part(), level, component, u[level]}.fluxes(axis, faces.back());
     }
@@ -176,7 +184,8 @@ Description CellSystem::describe(int level, int component) {
     const Point beta_factors = per_axis([&](int axis) { return unit * links[axis] * (1 + own[axis] / 3.0); });
     const Point kappa_factors = per_axis([&](int axis) { return unit * links[axis] * own[axis]; });
 
-    Field<int> network(layout, {.name = "multigrid.network", .components = Network::words, .ghosts = cycle_ghosts}, Unwritten{});
+    Field<int> network(layout, {.name = "multigrid.network", .components = Network::words, .ghosts = cycle_ghosts},
+                       Unwritten{});
     Field<float> groundings(layout, {.name = "multigrid.grounding", .ghosts = cycle_ghosts}, Unwritten{});
     const KernelRequest request("multigrid: describe", writes(network));
     set_points(request.points(), groundings, present);
@@ -187,15 +196,23 @@ Description CellSystem::describe(int level, int component) {
         "multigrid: describe", request.points(),
         Describe{given.alpha.on(level, n),
                  {given.beta[0].on(level, n), given.beta[1].on(level, n), given.beta[2].on(level, n)},
-                 kappa.on(level, n), unit * std::abs(given.a), beta_factors, kappa_factors, own,
-                 groundings.views(layout.geometry().active()).read_only(), network.views(0)});
+                 kappa.on(level, n),
+                 unit * std::abs(given.a),
+                 beta_factors,
+                 kappa_factors,
+                 own,
+                 groundings.views(layout.geometry().active()).read_only(),
+                 network.views(0)});
 
+    const auto varies = [&](Side side) { return stack().walls().at(side, n).kind == Boundary::Kind::varying; };
     const double bulk = kappa.typical(level, n);
     const Point strength = per_axis([&](int axis) -> double {
-        return Network::rounded(float(beta_factors[axis] * given.beta[axis].typical(level, n) + kappa_factors[axis] * bulk));
+        return Network::rounded(
+            float(beta_factors[axis] * given.beta[axis].typical(level, n) + kappa_factors[axis] * bulk));
     });
     return {std::move(network), layout.runtime().ranks().max(std::int64_t(sinks)) != 0, strength,
-            given.beta.front().number() && kappa.number()};
+            given.beta.front().number() && kappa.number(),
+            !given.alpha.number() || varies(Side::low(0)) || varies(Side::high(0))};
 }
 
 void CellSystem::hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) {

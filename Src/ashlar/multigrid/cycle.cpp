@@ -1,7 +1,5 @@
 #include "ashlar/multigrid/cycle.hpp"
 
-#include <cstdlib>
-
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/multigrid/margins.hpp"
 #include "ashlar/multigrid/small_grids.hpp"
@@ -9,19 +7,13 @@
 namespace ashlar::detail {
 namespace {
 
-float knob(const char* name, float otherwise) { return getenv(name) ? float(atof(getenv(name))) : otherwise; }
-
-// All fields of one grid are stored alike. Views from one slot let the compiler see that they share their offsets.
-template <class T>
-ASHLAR_INLINE View<T> view_in(const Slot& slot, const Views<T>& field) {
-    return view_of(field.array, slot, field.components, field.rights);
-}
-
-ASHLAR_INLINE AllZero view_in(const Slot& /*slot*/, AllZero zero) { return zero; }
+struct ZeroEverywhere {
+    ASHLAR_INLINE static AllZero in(const Slot& /*slot*/) { return {}; }
+};
 
 struct VaryingStencils {
     Views<const int> network;
-    ASHLAR_INLINE VaryingStencil in(const Slot& slot) const { return {{view_in(slot, network)}}; }
+    ASHLAR_INLINE VaryingStencil in(const Slot& slot, const Box& /*points*/) const { return {{network.in(slot)}}; }
 };
 
 struct UniformStencils {
@@ -29,7 +21,16 @@ struct UniformStencils {
     float y;
     float z;
     Views<const float> inverse_diagonal;
-    ASHLAR_INLINE UniformStencil in(const Slot& slot) const { return {{x, y, z}, view_in(slot, inverse_diagonal)}; }
+    Box rows_alike;  // within which the diagonal depends on x alone, so that one row in the cache serves a tile
+
+    ASHLAR_INLINE UniformStencil in(const Slot& slot, const Box& points) const {
+        Slot row = slot;
+        if (rows_alike.contains(points)) {
+            row.start += (points.lo.y - slot.box.lo.y) * slot.stride_y + (points.lo.z - slot.box.lo.z) * slot.stride_z;
+            row.stride_y = row.stride_z = 0;
+        }
+        return {{x, y, z}, inverse_diagonal.in(row)};
+    }
 };
 
 struct ScratchSpace {
@@ -52,8 +53,9 @@ struct Smooth {
 
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
         const Slot slot = f.slots[box];
-        smooth(tile, stencils.in(slot), how, view_in(slot, f), view_in(slot, before),
-               scratch.over(tile.box.grown(how.active), memory), view_in(slot, after));
+        const Box first_stage = tile.box.grown(how.active);
+        smooth(tile, stencils.in(slot, first_stage), how, f.in(slot), before.in(slot),
+               scratch.over(first_stage, memory), after.in(slot));
     }
 };
 
@@ -68,8 +70,9 @@ struct Restrict {
 
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
         const Slot slot = f.slots[box];
-        restrict_residual(tile, coarsening, stencils.in(slot), view_in(slot, f), view_in(slot, u),
-                          scratch.over(coarsening.children(tile.box), memory), parents[box]);
+        const Box children = coarsening.children(tile.box);
+        restrict_residual(tile, coarsening, stencils.in(slot, children), f.in(slot), u.in(slot),
+                          scratch.over(children, memory), parents[box]);
     }
 };
 
@@ -83,7 +86,7 @@ struct Correct {
 
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
         const Slot slot = parents.slots[box];
-        add_correction(tile, coarsening, view_in(slot, parents), view_in(slot, slopes), steepness,
+        add_correction(tile, coarsening, parents.in(slot), slopes.in(slot), steepness,
                        scratch.over(coarsening.children(tile.box), memory),
                        u.slots[box].box.grown(-cycle_ghosts * scratch.active), u[box]);
     }
@@ -98,19 +101,24 @@ struct InvertDiagonal {
 
 // Makes each ground lead to the guess at the absent neighbour rather than to zero.
 struct AddDrive {
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> f, View<const int> packed, View<const float> u) const {
-        const Network network{packed};
-        const Index point(i, j, k);
-        const float grounds = network.sink(point) - network.mass(point);
-        if (grounds == 0) return;
-        const auto flow = [&](int axis) {
-            const Index step = Index::unit(axis);
-            const auto drop = [&](Index neighbour, float link) { return choose(link == 0, u(point) - u(neighbour), 0.0F); };
-            return network.ground(axis, point) *
-                   (drop(point - step, network.link(axis, point)) + drop(point + step, network.link(axis, point + step)));
+    Views<const int> networks;
+    Views<const float> guesses;
+    Views<float> sources;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [network = Network{networks[box]}, u = guesses[box], f = sources[box]](int i, int j, int k) {
+            const Index point(i, j, k);
+            const auto flow = [&](int axis) {
+                const Index step = Index::unit(axis);
+                const auto drop = [&](Index neighbour, Index link) {
+                    return choose(network.link(axis, link) == 0, u(point) - u(neighbour), 0.0F);
+                };
+                return network.ground(axis, point) * (drop(point - step, point) + drop(point + step, point + step));
+            };
+            // In terms of the sink: it is rounded apart from its terms, which times a smooth guess would swamp f.
+            const float grounds = network.sink(point) - network.mass(point);
+            f(point) = choose(grounds == 0, f(point), f(point) + (grounds * u(point) - (flow(0) + flow(1) + flow(2))));
         };
-        // In terms of the sink itself: it is rounded apart from its terms, which times a smooth guess would swamp f.
-        f(point) += grounds * u(point) - (flow(0) + flow(1) + flow(2));
     }
 };
 
@@ -126,7 +134,7 @@ View<T> only_box(const Storage& storage, const Views<T>& views) {
 
 // The more axes are coarsened, the more a sweep gains by overshooting.
 float over_relaxation(Index halved) {
-    const float by_axes[] = {1.0F, knob("W1", 1.0F), knob("W2", 1.15F), knob("W3", 1.25F)};
+    const float by_axes[] = {1.0F, 1.0F, 1.15F, 1.28F};
     return by_axes[halved.x + halved.y + halved.z];
 }
 
@@ -138,6 +146,14 @@ struct Values {
 };
 
 }  // namespace
+
+// These wait on memory, so more tiles at once are worth more than registers.
+template <class Stencils, class Before>
+inline constexpr int resident_tiles<Smooth<Stencils, Before>> = 6;
+template <class Stencils>
+inline constexpr int resident_tiles<Restrict<Stencils>> = 8;
+template <>
+inline constexpr int resident_tiles<Correct> = 5;
 
 Field<float> make_cycle_field(const Layout& layout, Centring centring) {
     Field<float> field(layout, {.name = "multigrid.values", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});
@@ -162,6 +178,7 @@ struct Cycle::State {
     std::optional<Field<int>> network{};
     std::optional<Field<float>> inverse_diagonal{};
     Point uniform_links{};
+    Box rows_alike{};
     std::vector<Below> below{};
     DeviceArray<SmallGrid> small_grids{};
     std::optional<Sweep> one_tile{};
@@ -173,7 +190,7 @@ struct Cycle::State {
     void with_stencils(int n, const Use& use) {
         if (n == 0 && inverse_diagonal)
             use(UniformStencils{float(uniform_links.x), float(uniform_links.y), float(uniform_links.z),
-                                all_of(*inverse_diagonal).read_only()});
+                                all_of(*inverse_diagonal).read_only(), rows_alike});
         else
             use(VaryingStencils{all_of(n == 0 ? *network : below[n - 1].network).read_only()});
     }
@@ -187,8 +204,10 @@ struct Cycle::State {
         const Grid& grid = grids.all[n];
         const Smoothing how{over_relaxation(grid.coarsening.halved), first_colour, layout.geometry().active()};
         with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
-            launch_tiles(n == 0 ? "multigrid: smooth" : "multigrid: smooth coarse", grid.tiles, sizeof(float) * (grid.tile_extent + 2 * how.active).product(),
-                         Smooth<Stencils, Before>{stencils, how, all_of(f).read_only(), before, all_of(after), scratch()});
+            launch_tiles(
+                n == 0 ? "multigrid: smooth" : "multigrid: smooth coarse grids", grid.tiles,
+                sizeof(float) * (grid.tile_extent + 2 * how.active).product(),
+                Smooth<Stencils, Before>{stencils, how, all_of(f).read_only(), before, all_of(after), scratch()});
         });
     }
 
@@ -198,7 +217,9 @@ struct Cycle::State {
 void Cycle::State::build_below() {
     const Runtime& runtime = layout.runtime();
     for (const Grid& grid : grids.all) {
-        const auto values = [&] { return Field<float>(grid.coarser, {.name = "multigrid.values", .ghosts = cycle_ghosts}); };
+        const auto values = [&] {
+            return Field<float>(grid.coarser, {.name = "multigrid.values", .ghosts = cycle_ghosts});
+        };
         Buffer<int> slopes(runtime, grid.parents, Slopes::words, "slopes");
         Field<int> coarser = coarsen(grid, below.empty() ? *network : below.back().network, slopes.views);
         const bool is_small = std::ssize(below) + 1 >= grids.first_small;
@@ -217,7 +238,8 @@ void Cycle::State::list_small_grids() {
         const auto view = [](auto& field) { return only_box(field.storage(), all_of(field)); };
         const Geometry& geometry = here.f.geometry();
         const bool is_last = n == std::ssize(grids.all);
-        const Coarsening coarsening = is_last ? Coarsening{geometry.domain(), geometry.periodic(), 0} : grids.all[n].coarsening;
+        const Coarsening coarsening =
+            is_last ? Coarsening{geometry.domain(), geometry.periodic(), 0} : grids.all[n].coarsening;
         list.push_back({coarsening,
                         {over_relaxation(coarsening.halved), 0, geometry.active()},
                         {view(here.network)},
@@ -243,10 +265,11 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
     const Grid& grid = grids.all[n];
     Below& next = below[n];
     const auto [f, u, spare] = values;
-    const std::size_t transfer_bytes = sizeof(float) * (grid.parent_tile_extent * (grid.coarsening.halved + 1)).product();
+    const std::size_t transfer_bytes =
+        sizeof(float) * (grid.parent_tile_extent * (grid.coarsening.halved + 1)).product();
 
     if (from_zero)
-        sweep(n, 0, f, AllZero{}, spare);
+        sweep(n, 0, f, ZeroEverywhere{}, spare);
     else
         sweep(n, 0, f, all_of(u).read_only(), spare);
     exchange_ghosts(spare);
@@ -254,14 +277,15 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
     exchange_ghosts(u);
 
     with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
-        launch_tiles(n == 0 ? "multigrid: restrict" : "multigrid: restrict coarse", grid.parent_tiles, transfer_bytes,
+        launch_tiles(n == 0 ? "multigrid: restrict" : "multigrid: restrict coarse grids", grid.parent_tiles,
+                     transfer_bytes,
                      Restrict<Stencils>{stencils, grid.coarsening, all_of(values.f).read_only(),
                                         all_of(values.u).read_only(), next.parents.views, scratch()});
     });
     grid.down.run<float>("multigrid: gather", {next.parents.views.read_only()}, all_of(next.f));
     run(form, n + 1, true, {next.f, next.u, next.spare});
     grid.up.run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents.views);
-    launch_tiles(n == 0 ? "multigrid: correct" : "multigrid: correct coarse", grid.parent_tiles, transfer_bytes,
+    launch_tiles(n == 0 ? "multigrid: correct" : "multigrid: correct coarse grids", grid.parent_tiles, transfer_bytes,
                  Correct{grid.coarsening, next.parents.views.read_only(), next.slopes.views.read_only(), steepness,
                          all_of(u), scratch()});
 
@@ -278,14 +302,19 @@ Cycle::Cycle(Description description, bool takes_guesses) {
     const Centring centring = network.centring();
     set_absent(network, 0);
     exchange_ghosts(network);
-    state_ = std::make_unique<State>(State{layout, Grids::under(layout, centring, description.strength), std::move(network)});
+    state_ = std::make_unique<State>(
+        State{layout, Grids::under(layout, centring, description.strength), std::move(network)});
     State& state = *state_;
     state.build_below();
     state.list_small_grids();
     if (!description.is_uniform) return;
 
     state.uniform_links = description.strength;
-    state.inverse_diagonal.emplace(layout, FieldSpec{.name = "multigrid.diagonal", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});
+    const Box hull = state.grids.all.front().coarsening.domain;
+    if (!description.sinks_vary && hull.size() == layout.cell_count())
+        state.rows_alike = hull.grown(Index(cycle_ghosts, -1, -1) * layout.geometry().active());
+    state.inverse_diagonal.emplace(
+        layout, FieldSpec{.name = "multigrid.diagonal", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});
     for_each_cell("multigrid: invert diagonal", over(layout, centring, 1), reads(*state.network, Reach{1}),
                   writes(*state.inverse_diagonal), InvertDiagonal{});
     if (!takes_guesses) state.network.reset();
@@ -302,8 +331,8 @@ void Cycle::solve(Form form, Field<float>& f, Field<float>& u, Field<float>& spa
 
 void Cycle::improve(Form form, Field<float>& f, Field<float>& u, Field<float>& spare) {
     exchange_ghosts(u);
-    for_each_cell("multigrid: drive from below", updates(f), reads(*state_->network, Reach{1}), reads(u, Reach{1}),
-                  AddDrive{});
+    launch("multigrid: drive from below", outer_points(f), 1,
+           AddDrive{all_of(*state_->network).read_only(), all_of(u).read_only(), f.views(0)});
     set_absent(u, 0);
     exchange_ghosts(f);
     state_->run(form, 0, false, {f, u, spare});

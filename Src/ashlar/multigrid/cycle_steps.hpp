@@ -40,7 +40,8 @@ struct UniformStencil {
     template <class Values>
     ASHLAR_INLINE float residual(const Values& u, float f, Index point) const {
         const float inverse = inverse_diagonal(point);
-        return choose(inverse > 0, f + neighbours(u, point) - u(point) / (inverse + choose(inverse > 0, 0.0F, 1.0F)), 0.0F);
+        return choose(inverse > 0, f + neighbours(u, point) - u(point) / (inverse + choose(inverse > 0, 0.0F, 1.0F)),
+                      0.0F);
     }
 
     template <class Values>
@@ -72,34 +73,22 @@ struct Smoothing {
 template <class Stencil, class Values>
 ASHLAR_INLINE void smooth(const Tile& tile, const Stencil& stencil, Smoothing how, const View<const float>& f,
                           const Values& before, const View<float>& scratch, const View<float>& after) {
-    tile.set_by_colour(
+    tile.set_by_colour<2>(
         tile.box.grown(how.active), how.first_colour, scratch,
         [&](Index point) { return stencil.relaxed(before, f(point), point, how.factor); }, before);
-    tile.set_by_colour(
+    tile.set_by_colour<4>(
         tile.box, 1 - how.first_colour, after,
         [&](Index point) { return stencil.relaxed(scratch, f(point), point, how.factor); }, scratch);
-}
-
-/// Calls `use(n)` with the number of children along x as a constant, without which no loop over them vectorises.
-template <class Use>
-ASHLAR_INLINE void with_children_in_x(const Coarsening& coarsening, const Use& use) {
-    if constexpr (gpu_build)
-        use(coarsening.halved.x + 1);
-    else if (coarsening.halved.x == 1)
-        use(std::integral_constant<int, 2>());
-    else
-        use(std::integral_constant<int, 1>());
 }
 
 /// Sums the residual over the children of each of the tile's points.
 template <class Stencil>
 ASHLAR_INLINE void restrict_residual(const Tile& parents, const Coarsening& coarsening, const Stencil& stencil,
-                                     const View<const float>& f, const View<const float>& u,
-                                     const View<float>& scratch, const View<float>& coarse_f) {
+                                     const View<const float>& f, const View<const float>& u, const View<float>& scratch,
+                                     const View<float>& coarse_f) {
     const Index last = coarsening.domain.hi;
-    parents.for_each(coarsening.children(parents.box), [&](int i, int j, int k) {
-        const float rest = stencil.residual(u, f(i, j, k), {i, j, k});
-        scratch(i, j, k) = choose(greater(i - last.x, greater(j - last.y, k - last.z)) <= 0, rest, 0.0F);
+    parents.set<2>(coarsening.children(parents.box), scratch, [&](Index point) {
+        return choose((point - last).largest() <= 0, stencil.residual(u, f(point), point), 0.0F);
     });
     // An axis that is not coarsened has its one child counted twice.
     const Index halved = coarsening.halved;
@@ -110,7 +99,8 @@ ASHLAR_INLINE void restrict_residual(const Tile& parents, const Coarsening& coar
             const auto row = [&](int y, int z) {
                 return scratch(first + Index(0, y, z)) + scratch(first + Index(count - 1, y, z));
             };
-            coarse_f(i, j, k) = weight * ((row(0, 0) + row(halved.y, 0)) + (row(0, halved.z) + row(halved.y, halved.z)));
+            coarse_f(i, j, k) =
+                weight * ((row(0, 0) + row(halved.y, 0)) + (row(0, halved.z) + row(halved.y, halved.z)));
         });
     });
 }
@@ -152,8 +142,8 @@ ASHLAR_INLINE void add_correction(const Tile& parents, const Coarsening& coarsen
             row(1, 1);
         });
     });
-    parents.for_each(coarsening.children(parents.box) & coarsening.domain & within,
-                     [&](int i, int j, int k) { u(i, j, k) += scratch(i, j, k); });
+    parents.set<4>(coarsening.children(parents.box) & coarsening.domain & within, u,
+                   [&](Index point) { return u(point) + scratch(point); });
 }
 
 }  // namespace ashlar::detail

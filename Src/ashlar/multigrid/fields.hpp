@@ -20,7 +20,8 @@ public:
 
     Fields() = default;
     template <class... F>
-        requires(sizeof...(F) > 0 && ((std::is_convertible_v<F*, Single*> || std::is_convertible_v<F*, Layered*>) && ...))
+        requires(sizeof...(F) > 0 &&
+                 ((std::is_convertible_v<F*, Single*> || std::is_convertible_v<F*, Layered*>) && ...))
     Fields(F&... fields) {
         (add(fields), ...);
     }
@@ -66,7 +67,8 @@ class Unknown {
 public:
     Unknown(typename Fields<T>::Single& field) : fields_(field), spec_{.levels = {&field}} {}
     Unknown(typename Fields<T>::Layered& field) : fields_(field), spec_{.layered = &field} {}
-    Unknown(std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>& levels)
+    Unknown(
+        std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>& levels)
         : fields_(levels) {
         for (const Field<double>& level : levels) spec_.levels.push_back(&level);
     }

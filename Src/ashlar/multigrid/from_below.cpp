@@ -26,7 +26,8 @@ void take_from_below(Targets targets, const Field<T>& coarse, Field<T>& fine) {
     const CacheKey key{"solver's values from below", {fine.centring().nodal, int(targets)}, &coarse.layout()};
     const auto& plan = fine.layout().template cached<InterpolationPlan>(key, [&] {
         const HostTimer timer(fine.runtime().device(), "plan interpolation");
-        return std::make_shared<InterpolationPlan>(coarse.layout(), fine, Interpolation::quadratic, points_of(targets, fine));
+        return std::make_shared<InterpolationPlan>(coarse.layout(), fine, Interpolation::quadratic,
+                                                   points_of(targets, fine));
     });
     // With no boundaries, the coarse values are extrapolated past walls.
     plan.template run<T>({coarse.views(0)}, {.components = fine.components(), .centring = fine.centring()}, 0, fine);

@@ -1,7 +1,6 @@
 #include "ashlar/multigrid/grids.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "ashlar/mesh/region.hpp"
 #include "ashlar/mesh/tiling.hpp"
@@ -10,9 +9,7 @@
 namespace ashlar::detail {
 namespace {
 
-int knob(const char* name, int otherwise) { return getenv(name) ? atoi(getenv(name)) : otherwise; }
-
-const std::int64_t small_grid_points = knob("SMALL", 1024);
+constexpr std::int64_t small_grid_points = 1024;
 // With fewer, a rank would spend longer on messages than on its points.
 constexpr std::int64_t least_points_per_rank = gpu_build ? 1 << 16 : 1 << 11;
 
@@ -36,7 +33,7 @@ Index axes_to_coarsen(Index extent, Index weakness) {
 
 // The largest that leaves the device enough tiles to share out.
 Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, Index active, Index points_per_item) {
-    const Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {knob("TX", 32), knob("TY", 8), knob("TZ", 8)}};
+    constexpr Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {32, 8, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {1024, 64, 1}, {256, 16, 16}};
     Index extent = floor_divide((gpu_build ? gpu_extents : cpu_extents)[active.y + active.z], points_per_item);
     Index longest = 1;
@@ -186,7 +183,7 @@ Grids make_grids(const Layout& finest, Centring centring, Index weakness) {
 }  // namespace
 
 const Grids& Grids::under(const Layout& layout, Centring centring, Point strength) {
-    // The key is the choices, not the strengths, which may differ a little in every call.
+    // The key is rounded, because strengths may differ a little in every call.
     const Index weakness = weakness_of(strength);
     return layout.cached<Grids>({"multigrid", {centring.nodal, weakness}},
                                 [&] { return std::make_shared<Grids>(make_grids(layout, centring, weakness)); });

@@ -20,6 +20,18 @@ struct Coarsening {
     ASHLAR_INLINE Box children(const Box& parents) const { return parents.refined(halved + 1).shifted(domain.lo); }
 };
 
+/// Calls `use(n)` with the number of children along x as a constant, without which no loop over them vectorises.
+ASHLAR_ANY_CALLER
+template <class Use>
+ASHLAR_INLINE void with_children_in_x(const Coarsening& coarsening, const Use& use) {
+    if constexpr (gpu_build)
+        use(coarsening.halved.x + 1);
+    else if (coarsening.halved.x == 1)
+        use(std::integral_constant<int, 2>());
+    else
+        use(std::integral_constant<int, 1>());
+}
+
 /// One grid that is not the coarsest, and the way to the next.
 ///
 /// Boxes need not consist of whole pairs. Each works out the parents of all its points, with the help of its ghosts,

@@ -34,9 +34,11 @@ struct KeepNarrow {
     ASHLAR_INLINE auto bind(int box, int layer) const {
         return [imbalance = body.bind(box, layer), r = to[box], times = scale](int i, int j, int k) {
             const Imbalance found = imbalance(i, j, k);
-            // Until the scale is known it may not fit.
-            const double scaled = found.residual * found.volume * times;
-            r(i, j, k) = float(choose(magnitude_bits(scaled) < magnitude_bits(0x1p100), scaled, 0.0));
+            // Until the scale is known the value may not fit.
+            const auto bits = std::bit_cast<std::int64_t>(found.residual * found.volume * times);
+            constexpr auto sign = std::int64_t(std::uint64_t{1} << 63);
+            constexpr auto most = std::int64_t{1023 + 100} << 52;
+            r(i, j, k) = float(std::bit_cast<double>((bits & sign) | lesser(bits & ~sign, most)));
             return magnitude_bits(found.residual);
         };
     }
@@ -57,7 +59,8 @@ void keep_wide(const char* label, const Body& body, Field<double>& r, int compon
 template <class Body>
 std::uint64_t keep_narrow(const char* label, const Body& body, double scale, Field<float>& r) {
     r.mark_written();
-    return fold_over<Largest>(label, KernelRequest(label, writes(r)).points(), KeepNarrow<Body>{body, r.views(0), scale});
+    return fold_over<Largest>(label, KernelRequest(label, writes(r)).points(),
+                              KeepNarrow<Body>{body, r.views(0), scale});
 }
 
 }  // namespace ashlar::detail

@@ -1,6 +1,5 @@
 #include "ashlar/multigrid/iteration.hpp"
 
-#include <cstdlib>
 #include <limits>
 #include <utility>
 
@@ -44,9 +43,15 @@ private:
         double curvature;
     };
 
-    [[nodiscard]] std::shared_ptr<Wide> make_values() const { return std::make_shared<Wide>(system_.stack().make(system_.part())); }
-    [[nodiscard]] double target() const { return greater(options_.tolerance * reference_, options_.absolute_tolerance); }
-    [[nodiscard]] double round_off_floor() const { return epsilon * system_.problem().largest_diagonal() * norm_max(*best_); }
+    [[nodiscard]] std::shared_ptr<Wide> make_values() const {
+        return std::make_shared<Wide>(system_.stack().make(system_.part()));
+    }
+    [[nodiscard]] double target() const {
+        return greater(options_.tolerance * reference_, options_.absolute_tolerance);
+    }
+    [[nodiscard]] double round_off_floor() const {
+        return epsilon * system_.problem().largest_diagonal() * norm_max(*best_);
+    }
 
     void start();
     void remove_means();
@@ -54,7 +59,7 @@ private:
     void advance();
     void take_conjugate_step();
     void move_by(double factor);
-    void centre();
+    bool centre(Wide& values);
     std::optional<Status> verdict();
 
     System& system_;
@@ -105,9 +110,11 @@ void Iteration::start() {
     // Nothing is nearer than zero to the solution of a problem with no data.
     if (has_guess && reference_ > 0) {
         u_ = guess;
+        centre(*u_);  // a large constant would cost digits
         system_.impose_walls(*u_);
         measure();
-        if (!std::isfinite(norm_)) fail("the residual of the values in '{}' overflows; start from smaller ones", stack.name());
+        if (!std::isfinite(norm_))
+            fail("the residual of the values in '{}' overflows; start from smaller ones", stack.name());
     }
     best_ = u_;
     best_norm_ = milestone_ = norm_;
@@ -125,10 +132,11 @@ void Iteration::remove_means() {
         else if (std::abs(mean) <= greater(target() / 2, 4 * epsilon * reference_))
             hidden_mean_ = greater(hidden_mean_, std::abs(mean));
         else
-            fail("the equation for '{}' has no solution: nothing fixes the level of component {}, so the right-hand "
-                 "side must balance what crosses the walls, but its mean is {:.3g} too large, which is {:.3g} of its "
-                 "size; correct it, or set remove_mean in the options",
-                 system_.stack().name(), system_.part().first + component, mean, std::abs(mean) / reference_);
+            fail(
+                "the equation for '{}' has no solution: nothing fixes the level of component {}, so the right-hand "
+                "side must balance what crosses the walls, but its mean is {:.3g} too large, which is {:.3g} of its "
+                "size; correct it, or set remove_mean in the options",
+                system_.stack().name(), system_.part().first + component, mean, std::abs(mean) / reference_);
     }
     if (residual) measure();
 }
@@ -154,7 +162,8 @@ void Iteration::advance() {
     }
     // The first cycle may well leave more: it turns a smooth error into a rough one, whose residual is larger.
     const double allowed = report_.iterations == 0 ? 1 : slow_cycle;
-    if (std::isfinite(trial_norm) && trial_norm > target() - hidden_mean_ && (accelerated_ || trial_norm > allowed * norm_)) {
+    if (std::isfinite(trial_norm) && trial_norm > target() - hidden_mean_ &&
+        (accelerated_ || trial_norm > allowed * norm_)) {
         take_conjugate_step();
         accelerated_ = true;
         return;
@@ -190,15 +199,15 @@ void Iteration::take_conjugate_step() {
     previous_->curvature = curvature;
 }
 
-void Iteration::centre() {
+// Returns whether any component is singular, and so has moved.
+bool Iteration::centre(Wide& values) {
     bool moved = false;
     for (int component = 0; component < system_.part().count; ++component) {
         if (!preconditioner_.is_singular(component)) continue;
-        rescale(*best_, component, 1, -system_.mean(*best_, component));
-        system_.shift(component) = report_.means_removed[component];
+        rescale(values, component, 1, -system_.mean(values, component));
         moved = true;
     }
-    if (moved) best_norm_ = system_.residual(*best_, scale_, r_);
+    return moved;
 }
 
 std::optional<Status> Iteration::verdict() {
@@ -212,7 +221,8 @@ std::optional<Status> Iteration::verdict() {
         milestone_ = norm_;
         milestone_iteration_ = report_.iterations;
     }
-    if (report_.iterations - milestone_iteration_ >= patience && best_norm_ <= 4 * round_off_floor()) return Status::stalled;
+    if (report_.iterations - milestone_iteration_ >= patience && best_norm_ <= 4 * round_off_floor())
+        return Status::stalled;
     if (report_.iterations >= options_.max_iterations) return Status::out_of_iterations;
     return std::nullopt;
 }
@@ -223,14 +233,18 @@ Solution Iteration::run() {
     std::optional<Status> status;
     for (;; ++report_.iterations) {
         report_.history.push_back(relative(norm_));
-        if (getenv("TRACE")) fmt::print("{:.1e}{} ", relative(norm_), accelerated_ ? "*" : "");
         if ((status = verdict())) break;
         advance();
     }
-    centre();
+    if (centre(*best_)) {
+        for (int component = 0; const double mean : report_.means_removed) system_.shift(component++) = mean;
+        best_norm_ = system_.residual(*best_, scale_, r_);
+    }
     system_.synchronise(*best_);
     // Centring rounds every value, which can undo a convergence that was at the floor.
-    report_.status = best_norm_ <= target() ? Status::converged : status == Status::converged ? Status::stalled : *status;
+    report_.status = best_norm_ <= target()        ? Status::converged
+                     : status == Status::converged ? Status::stalled
+                                                   : *status;
     report_.residual = best_norm_;
     report_.relative_residual = relative(best_norm_);
     if (!report_.converged()) report_.round_off_floor = relative(round_off_floor());

@@ -68,17 +68,20 @@ double largest_if_sound(const Field<double>& field, const char* role, const std:
         largest = greater(largest, reduce_max("multigrid: check coefficient", reads(field), Rank{component}));
         if (largest < infinity_bits) continue;
         const Box domain = field.centring().points(field.geometry().domain());
-        const Index point = domain.point(reduce_min("multigrid: check coefficient", reads(field), OrdinalIfBad{domain, component}));
-        const auto value = std::bit_cast<double>(reduce_sum("multigrid: check coefficient", reads(field), BitsAt{point, component}));
-        fail("the coefficient {} is {} at {}{}, in component {} of field '{}'; it must be finite and not negative", role,
-             value, to_string(point), place, component, field.name());
+        const Index point =
+            domain.point(reduce_min("multigrid: check coefficient", reads(field), OrdinalIfBad{domain, component}));
+        const auto value =
+            std::bit_cast<double>(reduce_sum("multigrid: check coefficient", reads(field), BitsAt{point, component}));
+        fail("the coefficient {} is {} at {}{}, in component {} of field '{}'; it must be finite and not negative",
+             role, value, to_string(point), place, component, field.name());
     }
     return std::bit_cast<double>(largest);
 }
 
 std::unique_ptr<Field<double>> make_like(const Field<double>& field, Centring centring) {
     return std::make_unique<Field<double>>(
-        field.layout(), FieldSpec{.name = field.name(), .components = field.components(), .centring = centring}, Unwritten{});
+        field.layout(), FieldSpec{.name = field.name(), .components = field.components(), .centring = centring},
+        Unwritten{});
 }
 
 }  // namespace
@@ -99,21 +102,25 @@ LevelValues LevelValues::of(const Stack& stack, double number) {
     values.largest_ = number;
     int longest = 0;
     for (int level = 0; level < stack.size(); ++level)
-        for (const int box : stack.layout(level).local()) longest = greater(longest, stack.layout(level).boxes()[box].extent().x);
+        for (const int box : stack.layout(level).local())
+            longest = greater(longest, stack.layout(level).boxes()[box].extent().x);
     values.row_ = DeviceArray<double>(stack.runtime(), std::vector<double>(longest + 1, number));
     for (int level = 0; level < stack.size(); ++level) {
         const Layout& layout = stack.layout(level);
         const auto& slots = layout.cached<DeviceArray<Slot>>({"one row"}, [&] {
             std::vector<Slot> rows;
-            for (const int box : layout.local()) rows.push_back({0, 0, 0, 0, Centring::node().points(layout.boxes()[box])});
+            for (const int box : layout.local())
+                rows.push_back({0, 0, 0, 0, Centring::node().points(layout.boxes()[box])});
             return std::make_shared<DeviceArray<Slot>>(layout.runtime(), rows);
         });
-        values.views_.push_back({values.row_.data(), slots.data(), 1, AccessRights::of(layout.runtime().device(), "number")});
+        values.views_.push_back(
+            {values.row_.data(), slots.data(), 1, AccessRights::of(layout.runtime().device(), "number")});
     }
     return values;
 }
 
-LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& given, Centring centring, const char* role) {
+LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& given, Centring centring,
+                                        const char* role) {
     if (given.fields.empty()) {
         if (rank_of(given.number) >= infinity_bits)
             fail("the coefficient {} is {}; it must be finite and not negative", role, given.number);
@@ -124,7 +131,8 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
     values.views_.resize(stack.size());
     for (int level = stack.size() - 1; level >= 0; --level) {
         const Layout& layout = stack.layout(level);
-        const bool from_cells = given.fields.find(layout, centring) == nullptr && given.fields.find(layout, Centring::cell()) != nullptr;
+        const bool from_cells =
+            given.fields.find(layout, centring) == nullptr && given.fields.find(layout, Centring::cell()) != nullptr;
         const Field<double>* field = &given.fields.on(layout, from_cells ? Centring::cell() : centring, role);
         field->require_values("the solver");
         if (field->components() != 1 && field->components() != stack.components())
@@ -135,7 +143,8 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
             Field<double>& own = *values.owned_.emplace_back(make_like(*field, centring));
             if (from_cells) {
                 largest_if_sound(*field, role, stack.place_of(level));
-                for_each_cell("harmonic means for the solver", reads(*field, Reach{1}), writes(own), HarmonicMean{centring.nodal});
+                for_each_cell("harmonic means for the solver", reads(*field, Reach{1}), writes(own),
+                              HarmonicMean{centring.nodal});
             } else {
                 copy(*field, own);
             }

@@ -24,7 +24,8 @@ public:
     static LevelValues of(const Stack& stack, const Fields<const double>& fields, const char* role);
     static LevelValues of(const Stack& stack, double number);
     /// Checked, and with the means of finer levels wherever there are any. Collective.
-    static LevelValues of_coefficient(const Stack& stack, const Coefficient& given, Centring centring, const char* role);
+    static LevelValues of_coefficient(const Stack& stack, const Coefficient& given, Centring centring,
+                                      const char* role);
 
     [[nodiscard]] Source on(int level, int component) const;
     [[nodiscard]] const std::optional<double>& number() const { return number_; }

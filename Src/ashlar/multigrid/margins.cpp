@@ -46,12 +46,26 @@ void exchange_ghosts(Field<T>& field) {
     field.mark_written(field.ghosts());
 }
 
+const Sweep& outer_points(const FieldBase& field) {
+    const Index nodal = field.centring().nodal;
+    return field.layout().cached<Sweep>({"outer points", {nodal}}, [&] {
+        std::vector<WorkBox> work;
+        for (int box = 0; box < field.layout().local_count(); ++box) {
+            std::vector<Box> shell{field.valid_points(box)};
+            subtract(shell, shell.front().grown(-field.geometry().active() - nodal));
+            for (const Box& piece : shell) work.push_back({piece, box});
+        }
+        return std::make_shared<Sweep>(field.runtime(), work);
+    });
+}
+
 const Sweep& covered_cells(const Layout& coarse, const Layout& fine) {
     return coarse.cached<Sweep>({"covered cells", {}, &fine}, [&] {
         const Layout& cover = fine.coarsened(ratio_between(coarse.geometry(), fine.geometry()));
         std::vector<WorkBox> work;
         for (int box = 0; box < coarse.local_count(); ++box)
-            cover.for_each_overlap(coarse.local_box(box), [&](int, const Box& part, Index) { work.push_back({part, box}); });
+            cover.for_each_overlap(coarse.local_box(box),
+                                   [&](int, const Box& part, Index) { work.push_back({part, box}); });
         return std::make_shared<Sweep>(coarse.runtime(), work);
     });
 }
@@ -64,7 +78,8 @@ std::vector<WorkBox> find_hanging_nodes(const Layout& layout) {
         around.find(layout, Centring::cell(), {layout.local_box(box).grown(active), box});
         const std::size_t first = hanging.size();
         for (const WorkBox& lacking : around.uncovered) {
-            std::vector<Box> nodes{Centring{active}.points(lacking.box) & Centring{active}.points(layout.local_box(box))};
+            std::vector<Box> nodes{Centring{active}.points(lacking.box) &
+                                   Centring{active}.points(layout.local_box(box))};
             for (std::size_t n = first; n < hanging.size(); ++n) subtract(nodes, hanging[n].box);
             for (const Box& piece : nodes) hanging.push_back({piece, box});
         }

@@ -19,6 +19,9 @@ void set_absent(Field<T>& field, std::type_identity_t<T> value);
 template <FieldValue T>
 void exchange_ghosts(Field<T>& field);
 
+/// The outermost valid points of each box, to the depth at which one can be next to an absent point or a fixed node.
+const Sweep& outer_points(const FieldBase& field);
+
 /// The cells of `coarse` under `fine`.
 const Sweep& covered_cells(const Layout& coarse, const Layout& fine);
 

@@ -68,6 +68,7 @@ struct Description {
     bool is_grounded;    ///< whether any point has a sink; if none has, it is singular
     Point strength;      ///< of a typical link along each axis
     bool is_uniform;     ///< whether every link between two points of the level has just that strength
+    bool sinks_vary;     ///< whether the mass does, or the ground along a wall at either end of x
 };
 
 }  // namespace ashlar::detail

@@ -20,6 +20,11 @@ struct Take {
     }
 };
 
+void take(Source values, Field<double>& to) {
+    launch("multigrid: copy", KernelRequest("multigrid: copy", writes(to)).points(), 1,
+           Take<Source, double>{values, to.views(0)});
+}
+
 template <class T>
 struct SumUnderTent {
     Views<const T> fine;
@@ -45,7 +50,9 @@ struct SumUnderTent {
 
 template <class T>
 struct Add {
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<T> sum, View<const T> term) const { sum(i, j, k) += term(i, j, k); }
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<T> sum, View<const T> term) const {
+        sum(i, j, k) += term(i, j, k);
+    }
 };
 
 struct MeanOfCells {
@@ -63,8 +70,9 @@ struct MeanOfCells {
 Field<double> NodeMesh::on_cells(int level, Source values, Cells which) const {
     const Layout& layout = stack_.layout(level);
     Field<double> cells(layout, {.name = "multigrid.cells", .ghosts = 1}, Unwritten{});
-    launch("multigrid: copy", KernelRequest("multigrid: copy", writes(cells)).points(), 1, Take<Source, double>{values, cells.views(0)});
-    if (which == Cells::uncovered && level + 1 < stack_.size()) set_points(covered_cells(layout, stack_.layout(level + 1)), cells, 0);
+    take(values, cells);
+    if (which == Cells::uncovered && level + 1 < stack_.size())
+        set_points(covered_cells(layout, stack_.layout(level + 1)), cells, 0);
     set_absent(cells, 0);
     exchange_ghosts(cells);
     return cells;
@@ -77,6 +85,15 @@ Wide NodeMesh::on_nodes(const char* name) const {
     return nodes;
 }
 
+Wide NodeMesh::on_nodes(const LevelValues& values, int component) const {
+    Wide nodes = on_nodes("multigrid.nodes");
+    for (int level = 0; level < stack_.size(); ++level) {
+        take(values.on(level, component), nodes[level]);
+        exchange_ghosts(nodes[level]);
+    }
+    return nodes;
+}
+
 void NodeMesh::gather(const Field<double>& cells, double factor, Field<double>& nodes) {
     for_each_cell("multigrid: cells to nodes", writes(nodes), reads(cells, Reach{1}), MeanOfCells{factor});
 }
@@ -84,9 +101,8 @@ void NodeMesh::gather(const Field<double>& cells, double factor, Field<double>& 
 Wide NodeMesh::volumes() const {
     const LevelValues one = LevelValues::of(stack_, 1);
     Wide volumes = on_nodes("multigrid.volume");
-    for (int level = 0; level < stack_.size(); ++level) {
+    for (int level = 0; level < stack_.size(); ++level)
         gather(on_cells(level, one.on(level, 0), Cells::uncovered), 1, volumes[level]);
-    }
     assemble(volumes);
     return volumes;
 }
@@ -100,7 +116,8 @@ void NodeMesh::assemble(Wide& sums) const {
 }
 
 void NodeMesh::hang(Wide& values) {
-    for (std::size_t level = 1; level < values.size(); ++level) take_from_below(Targets::rim, values[level - 1], values[level]);
+    for (std::size_t level = 1; level < values.size(); ++level)
+        take_from_below(Targets::rim, values[level - 1], values[level]);
 }
 
 void NodeMesh::synchronise(Wide& values) {
@@ -111,7 +128,9 @@ void NodeMesh::synchronise(Wide& values) {
 template <class T>
 void NodeMesh::add_down(const Field<T>& fine, const Sweep& points, Field<T>& coarse) {
     const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
-    const auto spec = [](Index ghosts) { return FieldSpec{.name = "multigrid.share", .centring = Centring::node(), .ghosts = ghosts}; };
+    const auto spec = [](Index ghosts) {
+        return FieldSpec{.name = "multigrid.share", .centring = Centring::node(), .ghosts = ghosts};
+    };
     Field<T> chosen(fine.layout(), spec(ratio - 1));
     launch("multigrid: copy", points, 1, Take<Views<const T>, T>{fine.views(0), chosen.views(0)});
     exchange_ghosts(chosen);

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] Field<double> on_cells(int level, Source values, Cells which) const;
     /// For each level, fields on its nodes that are not yet written.
     [[nodiscard]] Wide on_nodes(const char* name) const;
+    /// Copies of one component, in which all boxes agree on the nodes that they share.
+    [[nodiscard]] Wide on_nodes(const LevelValues& values, int component) const;
     /// Sets `nodes` to `factor` times the mean of the `cells` around each.
     static void gather(const Field<double>& cells, double factor, Field<double>& nodes);
     /// That each node stands for, in cells of its level.

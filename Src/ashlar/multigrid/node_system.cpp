@@ -28,16 +28,19 @@ struct NodeWalls {
     Index walled;
     Point inverse_spacing;
 
-    // Calls `visit(condition, weight)` for each wall normal to `axis` through `node`. The weight turns a gradient into a flow.
+    // Calls `visit(condition, weight)` for each wall normal to `axis` through `node`. The weight turns a gradient into
+    // a flow.
     template <class Visit>
-    ASHLAR_INLINE void for_each(int box, const View<const double>& beta, Index node, int axis, const Visit& visit) const {
+    ASHLAR_INLINE void for_each(int box, const View<const double>& beta, Index node, int axis,
+                                const Visit& visit) const {
         const bool is_high = node[axis] == nodes.hi[axis];
         if (walled[axis] == 0 || (!is_high && node[axis] != nodes.lo[axis])) return;
         // Beta on the wall itself, without which a given gradient would be first order. A jump must not spoil it.
         const Index inwards = (is_high ? -1 : 1) * Index::unit(axis);
         double on_wall = 0;
         for (int n = 0; n < 4; ++n) {
-            const Index cell = node + lesser(inwards, 0) - n % 2 * Index::unit((axis + 1) % 3) - n / 2 * Index::unit((axis + 2) % 3);
+            const Index cell =
+                node + lesser(inwards, 0) - n % 2 * Index::unit((axis + 1) % 3) - n / 2 * Index::unit((axis + 2) % 3);
             const double first = beta(cell);
             const double second = beta(cell + inwards);
             on_wall += second <= 2 * first && first <= 2 * second ? first + (first - second) / 2 : first;
@@ -59,7 +62,8 @@ struct FindWallTerms {
     Views<double> stiffnesses;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, box, cells = beta[box], to = terms[box], volume = volumes[box], stiffness = stiffnesses[box]](int i, int j, int k) {
+        return [this, box, cells = beta[box], to = terms[box], volume = volumes[box], stiffness = stiffnesses[box]](
+                   int i, int j, int k) {
             double leaked = 0;
             double fed = 0;
             double fixed = 0;
@@ -97,7 +101,8 @@ struct Outflow {
         const double total = links.x + links.y + links.z;
         double far_to_near = 0.5;
         for (int axis = 0; axis < 3; ++axis)
-            if (links[axis] > 0 && links[axis] < total) far_to_near = lesser(far_to_near, links[axis] / (total - links[axis]));
+            if (links[axis] > 0 && links[axis] < total)
+                far_to_near = lesser(far_to_near, links[axis] / (total - links[axis]));
         const double near = 0.5 / (1 + far_to_near);
         Outflow outflow{};
         for (int bits = 1; bits < 8; ++bits) {
@@ -114,21 +119,23 @@ struct Outflow {
         double largest = 0;
         for (unsigned alternating = 1; alternating < 8; ++alternating) {
             double sum = 0;
-            for (unsigned bits = 1; bits < 8; ++bits) sum += 16 * coupling[bits] * (std::popcount(bits & alternating) % 2);
+            for (unsigned bits = 1; bits < 8; ++bits)
+                sum += 16 * coupling[bits] * (std::popcount(bits & alternating) % 2);
             largest = greater(largest, sum);
         }
         return largest;
     }
 
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> u, View<const double> beta,
-                                  View<const double> terms) const {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> u,
+                                  View<const double> beta, View<const double> terms) const {
         const Index node(i, j, k);
         double total = terms(node, leak) * u(node) - terms(node, feed);
         for_cells_around(node, [&](Index cell, Index side) {
             const auto to = [&](int x, int y, int z) {
                 return coupling[x + 2 * y + 4 * z] * (u(node) - u(node + side * Index(x, y, z)));
             };
-            total += beta(cell) * ((to(1, 0, 0) + to(0, 1, 0) + to(0, 0, 1)) + (to(1, 1, 0) + to(1, 0, 1) + to(0, 1, 1)) + to(1, 1, 1));
+            total += beta(cell) * ((to(1, 0, 0) + to(0, 1, 0) + to(0, 0, 1)) +
+                                   (to(1, 1, 0) + to(1, 0, 1) + to(0, 1, 1)) + to(1, 1, 1));
         });
         outflow(node) = choose(terms(node, leak) < 0, 0.0, total);
     }
@@ -145,7 +152,7 @@ struct AddJacobiStep {
 };
 
 struct Residual {
-    Source rhs;
+    Views<const double> rhs;
     double shift;
     Views<const double> outflows;
     Views<const double> volumes;
@@ -174,7 +181,8 @@ struct Describe {
     Views<int> network;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, box, cells = beta[box], is_free = marks[box], to = network[box]](int i, int j, int k) -> std::uint64_t {
+        return [this, box, cells = beta[box], is_free = marks[box], to = network[box]](int i, int j,
+                                                                                       int k) -> std::uint64_t {
             const Index node(i, j, k);
             Conductances found{};
             const auto along = [&](int axis) {
@@ -184,7 +192,8 @@ struct Describe {
                 found.link[axis] = low * is_free(node - step);
                 found.ground[axis] = low * (1 - is_free(node - step)) + high * (1 - is_free(node + step));
                 walls.for_each(box, cells, node, axis, [&](WallCondition condition, double weight) {
-                    found.ground[axis] += float(unit * weight * (condition.a / (condition.b == 0 ? condition.a : condition.b)));
+                    found.ground[axis] +=
+                        float(unit * weight * (condition.a / (condition.b == 0 ? condition.a : condition.b)));
                 });
             };
             if (is_free(node) != 0) {
@@ -203,15 +212,23 @@ template <>
 inline constexpr bool covers_whole_boxes<Residual> = true;
 
 NodeSystem::NodeSystem(const Problem& problem, Part part)
-    : System(problem, part), mesh_(stack()), below_(stack().below(part)), volumes_(mesh_.volumes()), stiffness_(mesh_.on_nodes("multigrid.stiffness")) {
+    : System(problem, part),
+      mesh_(stack()),
+      below_(stack().below(part)),
+      rhs_(mesh_.on_nodes(problem.rhs, part.first)),
+      volumes_(mesh_.volumes()),
+      stiffness_(mesh_.on_nodes("multigrid.stiffness")) {
     for (int level = 0; level < stack().size(); ++level) {
         const WallTable& table = walls_.emplace_back(stack(), level, part.first, false);
-        const Field<double>& beta = beta_.emplace_back(mesh_.on_cells(level, problem.beta.front().on(level, part.first), NodeMesh::Cells::uncovered));
+        const Field<double>& beta = beta_.emplace_back(
+            mesh_.on_cells(level, problem.beta.front().on(level, part.first), NodeMesh::Cells::uncovered));
         Field<double>& terms = wall_terms_.emplace_back(
-            stack().layout(level), FieldSpec{.name = "multigrid.walls", .components = 2, .centring = Centring::node()}, Unwritten{});
+            stack().layout(level), FieldSpec{.name = "multigrid.walls", .components = 2, .centring = Centring::node()},
+            Unwritten{});
         NodeMesh::gather(beta, Outflow::with_links(problem.link_factors(level)).stiffness(), stiffness_[level]);
         launch("multigrid: wall terms", KernelRequest("multigrid: wall terms", writes(terms)).points(), 1,
-               FindWallTerms{walls_of(table, terms.geometry()), beta.views(beta.ghosts()), terms.views(0), volumes_[level].views(0), stiffness_[level].views(0)});
+               FindWallTerms{walls_of(table, terms.geometry()), beta.views(beta.ghosts()), terms.views(0),
+                             volumes_[level].views(0), stiffness_[level].views(0)});
         terms.mark_written();
     }
     mesh_.assemble(stiffness_);
@@ -222,9 +239,7 @@ void NodeSystem::impose_walls(Wide& u) {
         for_each_cell("multigrid: fix walls", updates(u[level]), reads(wall_terms_[level]), Fix{});
 }
 
-void NodeSystem::synchronise(Wide& values) {
-    NodeMesh::synchronise(values);
-}
+void NodeSystem::synchronise(Wide& values) { NodeMesh::synchronise(values); }
 
 double NodeSystem::mean(Wide& values, int /*component*/) {
     double total = 0;
@@ -240,8 +255,9 @@ Wide NodeSystem::outflows(Wide& u) {
     for (int level = 0; level < stack().size(); ++level) {
         set_absent(u[level], 0);
         exchange_ghosts(u[level]);
-        for_each_cell("multigrid: outflow", writes(sums[level]), reads(u[level], Reach{1}), reads(beta_[level], Reach{1}),
-                      reads(wall_terms_[level]), Outflow::with_links(problem().link_factors(level)));
+        for_each_cell("multigrid: outflow", writes(sums[level]), reads(u[level], Reach{1}),
+                      reads(beta_[level], Reach{1}), reads(wall_terms_[level]),
+                      Outflow::with_links(problem().link_factors(level)));
     }
     mesh_.assemble(sums);
     return sums;
@@ -250,7 +266,7 @@ Wide NodeSystem::outflows(Wide& u) {
 void NodeSystem::residual(Wide& u, Wide& r) {
     const Wide sums = outflows(u);
     for (int level = 0; level < stack().size(); ++level) {
-        const Residual body{problem().rhs.on(level, part().first), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
+        const Residual body{rhs_[level].views(0), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
         keep_wide("multigrid: residual", body, r[level], 0);
     }
 }
@@ -259,7 +275,7 @@ double NodeSystem::residual(Wide& u, double scale, Narrow& r) {
     const Wide sums = outflows(u);
     std::uint64_t largest = 0;
     for (int level = 0; level < stack().size(); ++level) {
-        const Residual body{problem().rhs.on(level, part().first), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
+        const Residual body{rhs_[level].views(0), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
         largest = greater(largest, keep_narrow("multigrid: residual", body, scale, r.front()[level]));
     }
     return largest_magnitude(stack().runtime(), largest);
@@ -282,10 +298,16 @@ Description NodeSystem::describe(int level, int /*component*/) {
     const Layout& layout = stack().layout(level);
     const Index active = layout.geometry().active();
     std::optional<Field<double>> whole;
-    if (level + 1 < stack().size()) whole = mesh_.on_cells(level, problem().beta.front().on(level, part().first), NodeMesh::Cells::all);
+    if (level + 1 < stack().size())
+        whole = mesh_.on_cells(level, problem().beta.front().on(level, part().first), NodeMesh::Cells::all);
     const Field<double>& beta = whole ? *whole : beta_[level];
 
-    Field<int> network(layout, {.name = "multigrid.network", .components = Network::words, .centring = Centring::node(), .ghosts = cycle_ghosts}, Unwritten{});
+    Field<int> network(layout,
+                       {.name = "multigrid.network",
+                        .components = Network::words,
+                        .centring = Centring::node(),
+                        .ghosts = cycle_ghosts},
+                       Unwritten{});
     Field<float> marks(layout, {.name = "multigrid.free", .centring = Centring::node(), .ghosts = 1}, Unwritten{});
     for_each_cell("multigrid: mark unknowns", writes(marks), reads(wall_terms_[level]), MarkFree{});
     set_points(hanging_nodes(layout), marks, 0);
@@ -293,11 +315,11 @@ Description NodeSystem::describe(int level, int /*component*/) {
     exchange_ghosts(marks);
 
     const Point factors = problem().link_factors(level);
-    const std::uint64_t sinks = fold_over<Largest>(
-        "multigrid: describe", KernelRequest("multigrid: describe", writes(network)).points(),
-        Describe{walls_of(walls_[level], layout.geometry()), factors, std::abs(problem().unit()), beta.views(active),
-                 marks.views(active).read_only(), network.views(0)});
-    return {std::move(network), layout.runtime().ranks().max(std::int64_t(sinks)) != 0, factors, false};
+    const std::uint64_t sinks =
+        fold_over<Largest>("multigrid: describe", KernelRequest("multigrid: describe", writes(network)).points(),
+                           Describe{walls_of(walls_[level], layout.geometry()), factors, std::abs(problem().unit()),
+                                    beta.views(active), marks.views(active).read_only(), network.views(0)});
+    return {std::move(network), layout.runtime().ranks().max(std::int64_t(sinks)) != 0, factors, false, true};
 }
 
 void NodeSystem::hand_down(const Field<float>& fine, Field<float>& /*r*/, Field<float>& coarse) {

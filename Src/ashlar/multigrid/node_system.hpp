@@ -28,10 +28,11 @@ private:
 
     NodeMesh mesh_;
     std::optional<Field<double>> below_;
+    const Wide rhs_;
     std::vector<WallTable> walls_;
     Wide beta_;
     Wide wall_terms_;
-    Wide volumes_;  // zero at a node that is not an unknown
+    Wide volumes_;    // zero at a node that is not an unknown
     Wide stiffness_;  // the most outflow that values no larger than 1 can cause
 };
 

@@ -19,7 +19,8 @@ Narrow Preconditioner::make_values() const {
     const Stack& stack = system_.stack();
     Narrow values(cycles_.size());
     for (std::vector<Field<float>>& levels : values)
-        for (int level = 0; level < stack.size(); ++level) levels.push_back(make_cycle_field(stack.layout(level), stack.centring()));
+        for (int level = 0; level < stack.size(); ++level)
+            levels.push_back(make_cycle_field(stack.layout(level), stack.centring()));
     return values;
 }
 
@@ -37,7 +38,8 @@ void Preconditioner::apply(Cycle::Form form, Narrow& r, Narrow& correction, Narr
             f.push_back(make_cycle_field(stack.layout(level), stack.centring()));
             combine(f.back(), r[component][level], 0, r[component][level]);
         }
-        for (int level = stack.size() - 1; level > 0; --level) system_.hand_down(f[level], r[component][level - 1], f[level - 1]);
+        for (int level = stack.size() - 1; level > 0; --level)
+            system_.hand_down(f[level], r[component][level - 1], f[level - 1]);
         cycles[0].solve(form, f[0], z[0], spare[component][0]);
         for (int level = 1; level < stack.size(); ++level) {
             take_from_below(Targets::whole, z[level - 1], z[level]);

@@ -13,8 +13,10 @@ Problem::Problem(const Equation& equation, const UnknownSpec& unknown, const Fie
       alpha(LevelValues::of_coefficient(stack, equation.alpha, Centring::cell(), "alpha")) {
     const int dimensions = stack.geometry(0).dimensions();
     if (!std::isfinite(a) || !std::isfinite(b) || (a != 0 && b != 0 && (a < 0) != (b < 0)))
-        fail("the equation for '{}' has a = {} and b = {}; they must be finite and not of opposite signs, which would "
-             "make it indefinite", stack.name(), a, b);
+        fail(
+            "the equation for '{}' has a = {} and b = {}; they must be finite and not of opposite signs, which would "
+            "make it indefinite",
+            stack.name(), a, b);
     if (is_on_nodes() && equation.kind != Equation::Kind::poisson)
         fail("field '{}' is on nodes, where the only equation is Poisson", stack.name());
     if (is_viscous && stack.components() != dimensions)

@@ -62,7 +62,8 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
     const detail::Stack stack(velocity.spec());
     const int dimensions = stack.geometry(0).dimensions();
     if (stack.centring() != Centring::cell() || stack.components() != dimensions)
-        detail::fail("nodal_divergence needs a velocity on cells with {} components, which field '{}' is not", dimensions, stack.name());
+        detail::fail("nodal_divergence needs a velocity on cells with {} components, which field '{}' is not",
+                     dimensions, stack.name());
     stack.require(nodes, Centring::node(), 1, "the divergence");
 
     const NodeMesh mesh(stack);
@@ -76,8 +77,9 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
         detail::set_absent(values[level], 0);
         detail::fill_ghosts_as(spec, values[level], stack.time());
         const Field<double> is_open = mesh.on_cells(level, one.on(level, 0), NodeMesh::Cells::uncovered);
-        for_each_cell("nodal divergence", writes(sums[level]), reads(values[level], Reach{1}), reads(is_open, Reach{1}),
-                      Outflow{Centring::node().points(geometry.domain()), 1 - geometry.periodic(), geometry.inverse_spacing()});
+        for_each_cell(
+            "nodal divergence", writes(sums[level]), reads(values[level], Reach{1}), reads(is_open, Reach{1}),
+            Outflow{Centring::node().points(geometry.domain()), 1 - geometry.periodic(), geometry.inverse_spacing()});
     }
     mesh.assemble(sums);
     const Wide volumes = mesh.volumes();
@@ -91,13 +93,16 @@ void nodal_gradient(const Unknown<const double>& potential, const Fields<double>
     const detail::Stack stack(potential.spec());
     const int dimensions = stack.geometry(0).dimensions();
     if (stack.centring() == Centring::cell() || stack.components() != 1)
-        detail::fail("nodal_gradient needs a potential on nodes with one component, which field '{}' is not", stack.name());
+        detail::fail("nodal_gradient needs a potential on nodes with one component, which field '{}' is not",
+                     stack.name());
     stack.require(cells, Centring::cell(), dimensions, "the gradient");
 
     for (int level = stack.size() - 1; level >= 0; --level) {
         Field<double>& gradient = cells.on(stack.layout(level), Centring::cell(), "the gradient");
-        for_each_cell("nodal gradient", writes(gradient), reads(stack[level]), Gradient{stack.geometry(level).inverse_spacing()});
-        if (level + 1 < stack.size()) average_down(cells.on(stack.layout(level + 1), Centring::cell(), "the gradient"), gradient);
+        for_each_cell("nodal gradient", writes(gradient), reads(stack[level]),
+                      Gradient{stack.geometry(level).inverse_spacing()});
+        if (level + 1 < stack.size())
+            average_down(cells.on(stack.layout(level + 1), Centring::cell(), "the gradient"), gradient);
     }
 }
 

@@ -16,7 +16,9 @@ struct SmallCycle {
         const Index periodic = grid.coarsening.periodic;
         if (periodic == 0) return;
         Tile{box}.for_each(box.grown(cycle_ghosts * periodic), [&](int i, int j, int k) {
-            const auto inside = [&](int index, int axis) { return (index + 2 * box.extent()[axis]) % box.extent()[axis]; };
+            const auto inside = [&](int index, int axis) {
+                return (index + 2 * box.extent()[axis]) % box.extent()[axis];
+            };
             if (!box.contains(Index(i, j, k))) values(i, j, k) = values(inside(i, 0), inside(j, 1), inside(k, 2));
         });
     }
@@ -26,20 +28,21 @@ struct SmallCycle {
         for (int sweep = 0; sweep < 2; ++sweep) {
             const View<float> after = sweep == 0 ? grid.spare : grid.u;
             const View<float> before = sweep == 0 ? grid.u : grid.spare;
-            smooth(Tile{grid.coarsening.domain}, VaryingStencil{grid.network}, how, grid.f, before, grid.scratch, after);
+            smooth(Tile{grid.coarsening.domain}, VaryingStencil{grid.network}, how, grid.f, before, grid.scratch,
+                   after);
             wrap(grid, after);
         }
     }
 
     ASHLAR_INLINE void descend(const SmallGrid& grid, const SmallGrid& coarser) const {
-        restrict_residual(Tile{coarser.coarsening.domain}, grid.coarsening, VaryingStencil{grid.network}, grid.f, grid.u,
-                          grid.scratch, coarser.f);
+        restrict_residual(Tile{coarser.coarsening.domain}, grid.coarsening, VaryingStencil{grid.network}, grid.f,
+                          grid.u, grid.scratch, coarser.f);
         wrap(coarser, coarser.f);
     }
 
     ASHLAR_INLINE void ascend(const SmallGrid& grid, const SmallGrid& coarser) const {
-        add_correction(Tile{coarser.coarsening.domain}, grid.coarsening, coarser.u, grid.slopes, steepness, grid.scratch,
-                       grid.coarsening.domain, grid.u);
+        add_correction(Tile{coarser.coarsening.domain}, grid.coarsening, coarser.u, grid.slopes, steepness,
+                       grid.scratch, grid.coarsening.domain, grid.u);
         wrap(grid, grid.u);
     }
 

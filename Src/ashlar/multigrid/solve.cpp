@@ -23,8 +23,10 @@ using Status = SolveReport::Status;
 void validate(const SolveOptions& options) {
     const auto is_tolerance = [](double value) { return std::isfinite(value) && value >= 0; };
     if (!is_tolerance(options.tolerance) || !is_tolerance(options.absolute_tolerance) || options.max_iterations < 0)
-        detail::fail("a solve was given tolerance = {}, absolute_tolerance = {} and max_iterations = {}; each must be "
-                     "finite and not negative", options.tolerance, options.absolute_tolerance, options.max_iterations);
+        detail::fail(
+            "a solve was given tolerance = {}, absolute_tolerance = {} and max_iterations = {}; each must be "
+            "finite and not negative",
+            options.tolerance, options.absolute_tolerance, options.max_iterations);
 }
 
 // A part that has finished stays where it was while the others go on.
@@ -49,19 +51,23 @@ std::string message_for(const SolveReport& report, const std::string& subject, c
         return fmt::format("the solve for {} converged in {} iterations, to a relative residual of {:.2g}", subject,
                            report.iterations, report.relative_residual);
     const auto missed = [&](const char* how, const std::string& advice) {
-        return fmt::format("the solve for {} {} after {} iterations; its best relative residual, which the field now "
-                           "has, is {:.2g}, and the tolerance is {:.2g}; {}",
-                           subject, how, report.iterations, report.relative_residual, options.tolerance, advice);
+        return fmt::format(
+            "the solve for {} {} after {} iterations; its best relative residual, which the field now "
+            "has, is {:.2g}, and the tolerance is {:.2g}; {}",
+            subject, how, report.iterations, report.relative_residual, options.tolerance, advice);
     };
     if (report.status == Status::stalled)
         return missed("stalled at the round-off floor",
                       fmt::format("rounding the solution to double precision alone can leave {:.2g}, so ask for no "
-                                  "less, or take a large constant out of the solution", report.round_off_floor));
+                                  "less, or take a large constant out of the solution",
+                                  report.round_off_floor));
     if (report.status == Status::diverged)
-        return missed("was diverging", "look for a jump in a coefficient that crosses the edge of a level, or for a "
-                                       "part of the domain that zero coefficients cut off");
-    return missed("ran out of iterations", "if the report's history still falls, raise max_iterations; if not, look for "
-                                           "a part of the domain that zero coefficients cut off");
+        return missed("was diverging",
+                      "look for a jump in a coefficient that crosses the edge of a level, or for a "
+                      "part of the domain that zero coefficients cut off");
+    return missed("ran out of iterations",
+                  "if the report's history still falls, raise max_iterations; if not, look for "
+                  "a part of the domain that zero coefficients cut off");
 }
 
 void store_residual(const Problem& problem, bool negated, const Fields<double>& result, const char* reader) {
@@ -81,7 +87,8 @@ void store_residual(const Problem& problem, bool negated, const Fields<double>& 
 
 }  // namespace
 
-SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs, const SolveOptions& options) {
+SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
+                  const SolveOptions& options) {
     validate(options);
     const Problem problem(equation, u.spec(), &rhs);
     const std::string name = fmt::format("'{}'", problem.stack.name());
@@ -90,7 +97,10 @@ SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fiel
         detail::Solution solution = detail::iterate(*detail::System::of(problem, part), options);
         problem.stack.store(solution.values, part, u.fields(), "the unknown");
         if (solution.report.status > report.status)
-            report.message = message_for(solution.report, part.count < problem.stack.components() ? fmt::format("component {} of {}", part.first, name) : name, options);
+            report.message = message_for(
+                solution.report,
+                part.count < problem.stack.components() ? fmt::format("component {} of {}", part.first, name) : name,
+                options);
         merge(report, std::move(solution.report));
     }
     if (report.converged()) report.message = message_for(report, name, options);
@@ -102,16 +112,19 @@ void apply(const Equation& equation, const Unknown<const double>& u, const Field
     store_residual(Problem(equation, u.spec(), nullptr), true, result, "apply");
 }
 
-void residual(const Equation& equation, const Unknown<const double>& u, const Fields<const double>& rhs, const Fields<double>& result) {
+void residual(const Equation& equation, const Unknown<const double>& u, const Fields<const double>& rhs,
+              const Fields<double>& result) {
     store_residual(Problem(equation, u.spec(), &rhs), false, result, "residual");
 }
 
 void fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& faces) {
     const Problem problem(equation, u.spec(), nullptr);
     const detail::Stack& stack = problem.stack;
-    if (problem.is_on_nodes()) detail::fail("field '{}' is on nodes, so it has no fluxes through faces; see nodal_gradient", stack.name());
+    if (problem.is_on_nodes())
+        detail::fail("field '{}' is on nodes, so it has no fluxes through faces; see nodal_gradient", stack.name());
     const int dimensions = stack.geometry(0).dimensions();
-    for (int axis = 0; axis < dimensions; ++axis) stack.require(faces, Centring::face(axis), stack.components(), "the flux");
+    for (int axis = 0; axis < dimensions; ++axis)
+        stack.require(faces, Centring::face(axis), stack.components(), "the flux");
     for (const Part part : problem.parts()) {
         detail::CellSystem system(problem, part);
         Wide values = stack.values(part, "fluxes");

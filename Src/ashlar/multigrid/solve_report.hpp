@@ -30,13 +30,13 @@ struct SolveReport {
     };
 
     Status status = Status::converged;
-    int iterations = 0;            ///< multigrid cycles
-    double residual = 0;           ///< of the u that was returned, computed in double precision
-    double relative_residual = 0;  ///< in the terms of `tolerance`
-    std::vector<double> history;   ///< the relative residual of the guess, and after each iteration
-    double round_off_floor = 0;    ///< the relative residual that rounding u can cause; known after a failure
+    int iterations = 0;                 ///< multigrid cycles
+    double residual = 0;                ///< of the u that was returned, computed in double precision
+    double relative_residual = 0;       ///< in the terms of `tolerance`
+    std::vector<double> history;        ///< the relative residual of the guess, and after each iteration
+    double round_off_floor = 0;         ///< the relative residual that rounding u can cause; known after a failure
     std::vector<double> means_removed;  ///< from the right-hand side, for each component
-    std::string message;           ///< all of this in a sentence, with advice after a failure
+    std::string message;                ///< all of this in a sentence, with advice after a failure
 
     [[nodiscard]] bool converged() const { return status == Status::converged; }
 };

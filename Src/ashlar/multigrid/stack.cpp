@@ -18,7 +18,8 @@ struct CopyComponent {
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [this, early = from.early[box], late = from.late[box], copy = to[box]](int i, int j, int k) {
-            const double value = early(i, j, k, source) + from.weight * (late(i, j, k, source) - early(i, j, k, source));
+            const double value =
+                early(i, j, k, source) + from.weight * (late(i, j, k, source) - early(i, j, k, source));
             copy(i, j, k, target) = value;
             return magnitude_bits(value);
         };
@@ -47,7 +48,8 @@ bool covers_domain(const Layout& layout) { return layout.cell_count() == layout.
 
 }  // namespace
 
-Stack::Stack(const UnknownSpec& unknown) : levels_(unknown.levels), time_(unknown.time.value_or(0)), below_(unknown.below) {
+Stack::Stack(const UnknownSpec& unknown)
+    : levels_(unknown.levels), time_(unknown.time.value_or(0)), below_(unknown.below) {
     if (const AmrField<double>* field = unknown.layered) {
         const Hierarchy& hierarchy = field->hierarchy();
         const int first = unknown.first_level;
@@ -92,8 +94,10 @@ void Stack::check_levels() const {
         if (coarser != nullptr) {
             if (coarser->centring() != centring() || field->centring() != centring() ||
                 coarser->components() != field->components() || coarser->runtime() != field->runtime())
-                fail("fields '{}' and '{}' cannot be levels of one unknown: they differ in centring, components or runtime",
-                     coarser->name(), field->name());
+                fail(
+                    "fields '{}' and '{}' cannot be levels of one unknown: they differ in centring, components or "
+                    "runtime",
+                    coarser->name(), field->name());
             static_cast<void>(field->layout().coarsened(ratio_between(coarser->geometry(), field->geometry())));
         }
         coarser = field;

@@ -46,7 +46,8 @@ void combine(Wide& result, const Wide& x, double factor, const Narrow& y) {
 }
 
 void rescale(Wide& values, int component, double factor, double constant) {
-    for (Field<double>& level : values) for_each_cell("multigrid: rescale", updates(level), Rescale{factor, constant, component});
+    for (Field<double>& level : values)
+        for_each_cell("multigrid: rescale", updates(level), Rescale{factor, constant, component});
 }
 
 double dot(const Narrow& x, const Narrow& y) {

@@ -32,7 +32,9 @@ struct FindUnsound {
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
         return [this, slot, wall = table[slot]](int i, int j, int k) -> std::uint64_t {
-            return is_sound(WallEntries::in(wall, {i, j, k})) ? 0 : 2 * (space.size() - space.ordinal({i, j, k})) + slot % 2;
+            return is_sound(WallEntries::in(wall, {i, j, k}))
+                       ? 0
+                       : 2 * (space.size() - space.ordinal({i, j, k})) + slot % 2;
         };
     }
 };
@@ -46,11 +48,13 @@ struct FillBeyond {
     double spacing;
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
-        return [this, wall = table[slot], u = field[slot / 6], outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](int i, int j, int k) {
+        return [this, wall = table[slot], u = field[slot / 6], outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](
+                   int i, int j, int k) {
             const Index inside(i, j, k);
             const WallCondition condition = WallEntries::in(wall, inside);
             if constexpr (std::is_same_v<T, double>)
-                u(inside + outwards, component) = condition.offset(spacing) + condition.mirror_weight(spacing) * u(inside, component);
+                u(inside + outwards, component) =
+                    condition.offset(spacing) + condition.mirror_weight(spacing) * u(inside, component);
             else
                 u(inside + outwards) = float(condition.a / (condition.b / spacing + condition.a / 2));
         };
@@ -64,13 +68,16 @@ WallCondition condition_of(const Stack& stack, int level, Side side, int compone
     if (boundary.kind == Kind::varying || boundary.kind == Kind::constant) return neumann();
     if (boundary.kind == Kind::fixed && stack.centring() == Centring::cell())
         return robin(1, stack.geometry(level).spacing()[side.axis] / 2, boundary.condition.value);
-    fail("field '{}' has {} on the {} {} side, for component {}; the solver needs dirichlet(), neumann(), robin() or "
-         "wall_condition() there, in the field's `boundaries`, or a periodic axis (mesh.periodic)",
-         stack.name(), boundary.kind == Kind::unset ? "no boundary" : "a boundary that states no condition",
-         side.is_high ? "high" : "low", "xyz"[side.axis], component);
+    fail(
+        "field '{}' has {} on the {} {} side, for component {}; the solver needs dirichlet(), neumann(), robin() or "
+        "wall_condition() there, in the field's `boundaries`, or a periodic axis (mesh.periodic)",
+        stack.name(), boundary.kind == Kind::unset ? "no boundary" : "a boundary that states no condition",
+        side.is_high ? "high" : "low", "xyz"[side.axis], component);
 }
 
-bool has_walls(const Geometry& geometry, int axis) { return axis < geometry.dimensions() && geometry.periodic()[axis] == 0; }
+bool has_walls(const Geometry& geometry, int axis) {
+    return axis < geometry.dimensions() && geometry.periodic()[axis] == 0;
+}
 
 }  // namespace
 
@@ -88,7 +95,8 @@ const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centri
             // The pass along each axis covers the ghosts that those before it have filled.
             const Box reach = valid.grown(with_edges ? geometry.active() : 0);
             Box wall = geometry.within_walls(reach, centring).with(axis, layer, layer);
-            for (int earlier = 0; earlier < axis; ++earlier) wall = wall.with(earlier, reach.lo[earlier], reach.hi[earlier]);
+            for (int earlier = 0; earlier < axis; ++earlier)
+                wall = wall.with(earlier, reach.lo[earlier], reach.hi[earlier]);
             walls[slot] = wall;
             work[axis].push_back({wall, slot});
         }
@@ -113,7 +121,8 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
         for (const Side side : {Side::low(axis), Side::high(axis)}) {
             const Boundary& boundary = stack.walls().at(side, component);
             if (boundary.kind != Kind::varying) continue;
-            boundary.function->tabulate({sweep, stack[level].spec(), geometry_, side, component, stack.time()}, values_.views);
+            boundary.function->tabulate({sweep, stack[level].spec(), geometry_, side, component, stack.time()},
+                                        values_.views);
             varies = true;
         }
         if (!varies) continue;
@@ -121,21 +130,23 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
             fold_over<Largest>("multigrid: check walls", sweep, FindUnsound{values_.views.read_only(), space})));
         if (mark != 0)
             fail("the wall_condition of field '{}' on the {} {} side is unsound beside {}{}, for component {}: {}",
-                 stack.name(), mark % 2 == 1 ? "high" : "low", "xyz"[axis], to_string(space.point(space.size() - mark / 2)),
-                 stack.place_of(level), component, sound_conditions);
+                 stack.name(), mark % 2 == 1 ? "high" : "low", "xyz"[axis],
+                 to_string(space.point(space.size() - mark / 2)), stack.place_of(level), component, sound_conditions);
     }
 }
 
 void WallTable::fill_ghosts(Field<double>& field, int component) const {
     for (int axis = 0; axis < 3; ++axis)
         launch("multigrid: fill walls", plan_->by_axis[axis], 1,
-               FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, axis, geometry_.spacing()[axis]});
+               FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, axis,
+                                  geometry_.spacing()[axis]});
 }
 
 void WallTable::fill_grounding(Field<float>& field) const {
     for (int axis = 0; axis < 3; ++axis)
         launch("multigrid: fill walls", plan_->by_axis[axis], 1,
-               FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, axis, geometry_.spacing()[axis]});
+               FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, axis,
+                                 geometry_.spacing()[axis]});
 }
 
 }  // namespace ashlar::detail

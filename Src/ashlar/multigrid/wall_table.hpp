@@ -11,7 +11,9 @@ struct WallEntries {
     Views<const double> table;
 
     /// At a point of the box that lies along that wall.
-    ASHLAR_INLINE WallCondition at(int box, Side side, Index point) const { return in(table[6 * box + side.number()], point); }
+    ASHLAR_INLINE WallCondition at(int box, Side side, Index point) const {
+        return in(table[6 * box + side.number()], point);
+    }
     ASHLAR_INLINE static WallCondition in(const View<const double>& wall, Index point) {
         return {wall(point, 0), wall(point, 1), wall(point, 2)};
     }
