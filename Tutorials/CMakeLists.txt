@@ -1,5 +1,5 @@
-add_subdirectory(Heat)
-add_subdirectory(Vortex)
-
-ashlar_enable_warnings(heat)
-ashlar_enable_warnings(vortex)
+foreach(folder Heat Poisson Vortex)
+  add_subdirectory(${folder})
+  string(TOLOWER ${folder} program)
+  ashlar_enable_warnings(${program})
+endforeach()

@@ -13,4 +13,7 @@ add_library(one_kernel OBJECT one_kernel.cpp)
 target_link_libraries(one_kernel PRIVATE ashlar::ashlar)
 ashlar_enable_kernels(one_kernel)
 
-ashlar_add_test(bench_checks ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py)
+ashlar_add_test(bench_checks ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py Checks)
+if(NOT ASHLAR_CHECKED)  # where solves of this size take many minutes
+  ashlar_add_test(bench_solves ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py Solves)
+endif()

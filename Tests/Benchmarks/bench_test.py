@@ -28,8 +28,8 @@ def heat_step(u):
     return {cell: u[cell] + 0.125 * (sum(neighbours(cell)) - 6 * u[cell]) for cell in CELLS}
 
 
-def bench(case, *arguments, ranks=1):
-    return json.loads(run("ashlar-bench", f"case={case}", f"n={N}", "reps=1", *arguments, ranks=ranks).stdout)
+def bench(case, *arguments, n=N, ranks=1):
+    return json.loads(run("ashlar-bench", f"case={case}", f"n={n}", "reps=1", *arguments, ranks=ranks).stdout)
 
 
 class Checks(unittest.TestCase):
@@ -52,6 +52,39 @@ class Checks(unittest.TestCase):
     def test_halo(self):
         total = math.fsum(noise(*cell) for cell in itertools.product(range(-2, N + 2), repeat=3))
         self.assertAlmostEqual(bench("halo")["check"] / total, 1, delta=1e-11)
+
+
+class Solves(unittest.TestCase):
+    """The checks are AMReX's, from the same problems."""
+
+    def solve(self, case, n, check, *arguments, digits=9):
+        result = bench(case, *arguments, n=n)
+        self.assertAlmostEqual(result["check"] / check, 1, delta=10**-digits)
+        self.assertLessEqual(result["residual"], 1e-8 if case == "jump" else 1e-10)
+        return result
+
+    def test_each_operator_on_any_layout(self):
+        for case, check, digits in [("poisson", 0.0280514190013, 9), ("varcoef", 0.0302710524655, 9),
+                                    ("nodal", 0.0321866573142, 9), ("tensor", 0.0292091212804, 9),
+                                    ("composite", 0.0280694632821, 2)]:
+            with self.subTest(case):
+                digest = self.solve(case, 32, check, digits=digits)["digest"]
+                self.assertEqual(bench(case, "box=16", n=32, ranks=rank_counts(1, 3)[-1])["digest"], digest)
+
+    def test_hard_problems_converge_with_no_tuning(self):
+        for case, n, argument, check, limit in [
+            ("poisson", 64, "shape=1 1 2", 0.0359351326072, 15),
+            ("poisson", 64, "shape=1 1 4", 0.0371129571957, 15),
+            ("poisson", 64, "shape=1 1 32", 0.0377840224565, 15),
+            ("poisson", 64, "shape=8 8 1", 0.0646375144338, 15),
+            ("poisson", 67, "shape=1 1 1", 0.0281045648206, 15),
+            ("jump", 64, "pattern=sphere", 0.0220740311, 20),
+            ("jump", 64, "pattern=checker", 0.003776399472, 20),
+            ("jump", 64, "pattern=inclusions", 0.0199015648612, 50),
+        ]:
+            with self.subTest(argument):
+                result = self.solve(case, n, check, argument, digits=6 if case == "jump" else 9)
+                self.assertLessEqual(result["iterations"], limit)
 
 
 if __name__ == "__main__":

@@ -83,6 +83,28 @@ TEST(Interpolation, ConservesRoughDataAndMakesNoNewExtrema) {
     }
 }
 
+TEST(Interpolation, TheQuadraticKindReproducesTheAveragesOfAQuadratic) {
+    const auto averages = [](const Geometry& geometry) {
+        return [geometry](Index cell) {
+            const Point p = geometry.position(cell.x, cell.y, cell.z);
+            const auto mean_square = [&](int axis) { return square(p[axis]) + square(geometry.spacing()[axis]) / 12; };
+            return mean_square(0) - 2 * mean_square(1) + 5 * mean_square(2) + p.x * (3 * p.y - p.z) + p.y * p.z;
+        };
+    };
+    for (const Index ratio : {Index(2), Index(4), Index(4, 1, 2)}) {
+        const AmrSettings settings{.max_level = 1, .ratio = ratio, .tile = 4};
+        Hierarchy hierarchy(runtime(), Geometry({.cells = {12, 12, 12}}), settings);
+        AmrField<double> u(hierarchy, {.name = "u", .interpolation = Interpolation::quadratic});
+        hierarchy.build([&](const Level& level) {
+            set_values(u[level], [&](const Stored& at) { return averages(level.geometry)(at.point); });
+        });
+        hierarchy.regrid(0, tagger([](const Level& /*level*/, Index cell) { return cell == Index(5, 6, 5); }));
+        const Gathered fine(u[1]);
+        for_each_cell_of(hierarchy[1],
+                         [&](Index cell) { EXPECT_NEAR(fine(cell), averages(hierarchy[1].geometry)(cell), 1e-14); });
+    }
+}
+
 TEST(Interpolation, KeepsOldFineValuesAndCopiesIntegersFromTheParent) {
     for (int seed = 0; seed < 30; ++seed) {
         SCOPED_TRACE(seed);

@@ -47,8 +47,9 @@ Cells whole_tiles(const Cells& coarse, Index ratio, int tile, const Geometry& fi
 }
 
 // What must exist below `cells`: the parents of their ghosts, and the neighbours that give those a slope.
+// The solver has one layer of ghosts even if no field has.
 Cells support(const Cells& cells, const Hierarchy& hierarchy, int ghosts, const Geometry& coarse) {
-    return grown(parents(cells, hierarchy.ratio()), ceil_divide(ghosts, hierarchy.ratio()) + 1, coarse);
+    return grown(parents(cells, hierarchy.ratio()), ceil_divide(greater(ghosts, 1), hierarchy.ratio()) + 1, coarse);
 }
 
 void expect_nested(const Hierarchy& hierarchy, int ghosts) {

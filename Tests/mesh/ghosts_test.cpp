@@ -280,6 +280,32 @@ TEST(Walls, GiveTheValuesWorkedByHand) {
     }
 }
 
+ASHLAR_INLINE double ramp(Point p) { return 3 + 2 * p.x - 5 * p.y; }
+
+// What the ramp meets on each wall, with weights that vary along it.
+struct RampCondition {
+    ASHLAR_INLINE WallCondition operator()(Wall wall) const {
+        const double outward_gradient = (wall.side.axis == 0 ? 2 : -5) * (wall.side.is_high ? 1 : -1);
+        const double weight = wall.time + square(wall.position.x + wall.position.y);
+        return robin(weight, 0.5, weight * ramp(wall.position) + 0.5 * outward_gradient);
+    }
+};
+
+TEST(Walls, ConditionsContinueARampThatMeetsThem) {
+    const Layout layout(runtime(), Geometry({.cells = {6, 5}, .hi = {3, 1}}), 3);
+    const Boundaries walls = Boundaries(wall_condition(RampCondition{})).on(Side::high(1), neumann(-5));
+    for (const Centring centring : {Centring::cell(), Centring::node()}) {
+        Field<> u(layout, {.name = "u", .centring = centring, .ghosts = 2, .boundaries = walls});
+        const auto exact = [&](Index point) { return ramp(layout.geometry().position(point.x, point.y, 0, centring)); };
+        set_values(u, [&](const Stored& at) { return at.is_ghost ? unfilled : exact(at.point); });
+        fill_ghosts(u, 1);
+        for (int box = 0; box < layout.local_count(); ++box) {
+            const HostBox<double> found = u.to_host(box);
+            for_each_stored(u, box, [&](const Stored& at) { EXPECT_NEAR(found(at.point), exact(at.point), 1e-13); });
+        }
+    }
+}
+
 TEST(Walls, FollowTheLatestChoiceOfBoundary) {
     const Boundaries boundaries = Boundaries(Boundary::fixed(1))
                                       .on(Side::low(0), 0, Boundary::fixed(2))

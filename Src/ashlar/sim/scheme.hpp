@@ -21,6 +21,8 @@ struct Scheme {
     /// not subcycle.
     std::function<void(const std::vector<Level>&)> advance_all;
 
+    /// Optional. All levels have been initialised, and nothing has been output: the place for a solve across them.
+    std::function<void()> after_initialise;
     /// Optional. The finer levels have caught up with this one, and have corrected and averaged onto it.
     std::function<void(const Level&)> after_synchronise;
     /// Optional. All levels have finished a step of level 0.

@@ -170,6 +170,7 @@ void Simulation::start() {
     const DebugScope debugging(state.hierarchy.runtime(), state.debug);
     state.hierarchy.build(initialise, tag, state.time.start);
     state.console.show_start(state.hierarchy);
+    if (after_initialise) after_initialise();
     state.check_and_plot();
 }
 
