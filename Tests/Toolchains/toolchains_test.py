@@ -90,6 +90,11 @@ class Toolchains(Workshop):
         self.assertNotIn("atomic_add_f64", assembly)
         self.assertRegex(assembly, "v_fmac?_f64")
 
+    def test_the_viscous_kernels_fit_the_registers_without_the_inlining_flags(self):
+        self.preset("hip", "-DASHLAR_FLAG_NO_DEVICE_CALLS=OFF", "-DASHLAR_FLAG_EARLY_INLINE=OFF")
+        self.compile(*(f"Src/ashlar/multigrid/{name}.cpp" for name in ("cell_operator", "cell_system", "cycle")))
+        self.assertIn(" 0 spill or use", self.command(SOURCE / "Tools/check_kernel_resources.py", self.build))
+
     def test_gfx942(self):
         bitcode = shutil.copytree(DEBIAN_BITCODE, self.folder / "bitcode")
         shutil.copy(os.environ["ASHLAR_GFX942_BITCODE"], bitcode)

@@ -121,6 +121,21 @@ TEST(AnyLayout, CopiesOfASharedNodeAgree) {
     EXPECT_TRUE(holds(u, [&](const Stored& at) { return values(at.point); }));
 }
 
+TEST(AnyLayout, CopiesOfASharedFaceNeedNotAgree) {
+    const auto solution = [](int max_box) {
+        const Layout layout(runtime(), Geometry({.cells = {24}, .periodic = {true}}), max_box);
+        Field<double> u(layout, {.name = "u"});
+        Field<double> rhs(layout, {.name = "rhs"});
+        Field<double> beta(layout, {.name = "beta", .centring = Centring::face(0)});
+        set_values(rhs, [](const Stored& at) { return noise(at.point, 1); });
+        set_values(beta,
+                   [&](const Stored& at) { return layout.boxes()[at.box].contains(at.point) ? 1 + at.point.x : 0; });
+        solve(Poisson{beta}, u, rhs, {.remove_mean = true});
+        return digest(u);
+    };
+    EXPECT_EQ(solution(8), solution(24));
+}
+
 TEST(AnyLayout, RanksMayOwnNothing) {
     const Geometry geometry({.cells = {96, 100}});
     const std::vector<Box> halves{{0, {40, 99, 0}}, {{41, 0, 0}, {95, 99, 0}}};

@@ -189,6 +189,11 @@ Boundary half_unsound_wall() {
     return wall_condition([] ASHLAR_KERNEL(Wall wall) { return robin(1, wall.position.x > 0.5 ? -1 : 1, 0); });
 }
 
+Boundary narrow_electrode() {
+    return wall_condition(
+        [] ASHLAR_KERNEL(Wall wall) { return std::abs(wall.position.x - 0.505) < 0.005 ? dirichlet(1) : neumann(); });
+}
+
 Boundary rising_wall() {
     return wall_condition(
         [] ASHLAR_KERNEL(Wall wall) { return dirichlet(wall.time * (1 + wall.component) * wall.position.y); });

@@ -70,6 +70,8 @@ private:
 
 /// A wall whose condition is unsound where x is past one half.
 Boundary half_unsound_wall();
+/// Insulated, but for the value 1 where x is between 0.5 and 0.51.
+Boundary narrow_electrode();
 /// The value `time * (1 + component) * y`.
 Boundary rising_wall();
 

@@ -75,6 +75,55 @@ TEST(Singular, ASmallMassOrLeakIsEnough) {
     EXPECT_LE(solve(Poisson{}, Unknown(plate.u).with(leaky), plate.rhs, {.tolerance = 1e-8}).iterations, 15);
 }
 
+TEST(Singular, TheToleranceIsAShareOfWhatTheMeanLeaves) {
+    Plate ripples(neumann(), {}, 1e-6);
+    Plate background(neumann());
+    set_values(background.rhs, [](const Stored& at) { return 1 + 1e-6 * noise(at.point, 1); });
+    for (Plate* plate : {&ripples, &background})
+        solve(Poisson{}, plate->u, plate->rhs, {.tolerance = 1e-5, .remove_mean = true});
+    EXPECT_NEAR(norm_max(background.u) / norm_max(ripples.u), 1, 1e-5);
+
+    fill(background.rhs, 0.1);
+    EXPECT_EQ(solve(Poisson{}, background.u, background.rhs, {.remove_mean = true}).iterations, 0);
+    EXPECT_EQ(norm_max(background.u), 0);
+}
+
+TEST(Singular, AWallMayHoldOnlyWhereAFineLevelSeesIt) {
+    AmrSettings settings{.max_level = 3};
+    settings.fixed[3] = {{{0.45, 0}, {0.55, 0.05}}};
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {16, 16}}), settings);
+    AmrField<double> u(hierarchy,
+                       {.name = "u", .boundaries = Boundaries(neumann()).on(Side::low(1), narrow_electrode())});
+    AmrField<double> zero(hierarchy, {.name = "zero"});
+    hierarchy.build({});
+    solve(Poisson{}, u, zero);
+    EXPECT_LT(largest_difference(u, [](Point, int) { return 1; }), 1e-7);
+}
+
+TEST(BadData, InALaterComponentLeavesTheEarlierOnesAlone) {
+    const Layout layout(runtime(), Geometry({.cells = {12}}));
+    const Boundaries walls = Boundaries(neumann()).on(Side::low(0), 0, dirichlet(0));
+    Field<double> u(layout, {.name = "u", .components = 2, .boundaries = walls});
+    Field<double> rhs(layout, u.spec());
+    fill(rhs, 1);
+    EXPECT_THAT(refusal([&] { solve(Poisson{}, u, rhs); }), mentions("no solution", "component 1"));
+    EXPECT_EQ(norm_max(u, 0), 0);
+}
+
+TEST(BadData, GhostsThatCannotServeAreRefused) {
+    Plate plate;
+    Field<double> beta(plate.layout, {.name = "beta", .ghosts = 1});
+    set_values(beta, [](const Stored& at) { return at.point == Index(-1, 3, 0) ? -2 : 1; });
+    beta.mark_written(1);
+    EXPECT_THAT(plate.refusal_of(Poisson{beta}), mentions("beta is -2 at (0, 3, 0)"));
+
+    const Field<double> velocity(plate.layout,
+                                 {.name = "velocity", .components = 2, .boundaries = Boundary::untouched()});
+    Field<double> divergence(plate.layout, {.name = "divergence", .centring = Centring::node()});
+    EXPECT_THAT(refusal([&] { nodal_divergence(velocity, divergence); }),
+                mentions("'velocity' is untouched()", "low x"));
+}
+
 TEST(BadData, ACoefficientIsRefusedWithItsPlace) {
     const WithoutTraps unsound;
     Plate plate;
@@ -170,6 +219,15 @@ TEST(Failure, AToleranceBelowRoundOffStallsAndSaysWhere) {
         plate.u.discard();
         EXPECT_TRUE(solve(Poisson{}, plate.u, plate.rhs, {.tolerance = report.round_off_floor}).converged());
     }
+}
+
+TEST(Failure, TheFloorIsNotRaisedByAMaskWhereTheSolutionVanishes) {
+    Plate plate;
+    const Field<double> mask = plate.flawed(Centring::cell(), 1e20);
+    const SolveReport report =
+        solve(Helmholtz{.alpha = mask}, plate.u, plate.rhs, {.max_iterations = 3, .must_converge = false});
+    EXPECT_LT(report.round_off_floor, 1e-12);
+    EXPECT_TRUE(solve(Helmholtz{.alpha = mask}, plate.u, plate.rhs).converged());
 }
 
 TEST(Failure, AnIslandWithASourceIsNeverCalledSolved) {

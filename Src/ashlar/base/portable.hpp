@@ -27,6 +27,14 @@
 #define ASHLAR_ANY_CALLER
 #endif
 
+/// Makes an integer that all threads share, and what is looked up with it, live in vector registers. An AMD GPU has
+/// few scalar ones, which the views of several fields overflow.
+#ifdef __AMDGCN__
+#define ASHLAR_PER_THREAD(integer) asm("" : "+v"(integer))
+#else
+#define ASHLAR_PER_THREAD(integer) static_cast<void>(integer)
+#endif
+
 /// Inlines everything that a CPU loop calls, without which the loop could not vectorise.
 #define ASHLAR_FLATTEN __attribute__((flatten))
 

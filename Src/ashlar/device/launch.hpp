@@ -12,19 +12,21 @@
 #include <cstdint>
 
 #include "ashlar/base/exact_sum.hpp"
+#include "ashlar/device/atomic.hpp"
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
 
 namespace ashlar::detail {
 
+// Folds start from zero.
 struct WrappingSum {
-    static constexpr std::uint64_t identity = 0;
     ASHLAR_INLINE static std::uint64_t combine(std::uint64_t a, std::uint64_t b) { return a + b; }
+    ASHLAR_INLINE static void combine_atomically(std::uint64_t& a, std::uint64_t b) { add_atomically(a, b); }
 };
 
 struct Largest {
-    static constexpr std::uint64_t identity = 0;
     ASHLAR_INLINE static std::uint64_t combine(std::uint64_t a, std::uint64_t b) { return greater(a, b); }
+    ASHLAR_INLINE static void combine_atomically(std::uint64_t& a, std::uint64_t b) { raise_atomically(a, b); }
 };
 
 /// Refuses, on every backend, a kernel that could not be sent to a GPU. nvcc wraps lambdas, and checks them itself.
@@ -84,7 +86,7 @@ ExactSum sum_over(const char* label, const Sweep& sweep, const Body& body) {
 
 template <class Fold, class Body>
 std::uint64_t fold_over(const char* label, const Sweep& sweep, const Body& body) {
-    std::uint64_t total = Fold::identity;
+    std::uint64_t total = 0;
     labelled(label, sweep, [&] {
         for (const std::uint64_t part : run_fold<Fold>(sweep, body)) total = Fold::combine(total, part);
     });

@@ -99,7 +99,7 @@ ExactSum run_sum(const Sweep& sweep, const Body& body) {
 
 template <class Fold, class Body>
 ASHLAR_FLATTEN std::uint64_t loop_fold(std::span<const Patch> patches, const Body body) {
-    std::uint64_t total = Fold::identity;
+    std::uint64_t total = 0;
     for (const Patch& patch : patches) {
         const Box box = patch.box;
         const auto term = body.bind(patch.item, 0);

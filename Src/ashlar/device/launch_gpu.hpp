@@ -4,6 +4,7 @@
 // wavefront.
 
 #include "ashlar/base/exact_sum.hpp"
+#include "ashlar/device/atomic.hpp"
 #include "ashlar/device/gpu_runtime.hpp"
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
@@ -142,9 +143,7 @@ struct PairSum {
     }
 
     __device__ static ASHLAR_RARE void spill(PairSum pair, std::int64_t* words) {
-        const auto add = [words](int word, std::int64_t amount) {
-            atomicAdd(reinterpret_cast<unsigned long long*>(words + word), static_cast<unsigned long long>(amount));
-        };
+        const auto add = [words](int word, std::int64_t amount) { add_atomically(words[word], amount); };
         ExactSum::split(pair.high, add);
         ExactSum::split(pair.low, add);
     }
@@ -160,6 +159,7 @@ struct PairSum {
 
 /// Copies of the words, so that blocks do not all contend for the same ones.
 inline constexpr int sum_copies = 16;
+inline constexpr int fold_copies = 64;
 
 template <class Body>
 __global__ void __launch_bounds__(block_threads)
@@ -199,29 +199,29 @@ ExactSum run_sum(const Sweep& sweep, const Body& body) {
     return total;
 }
 
+// A block takes one patch. In a loop over several, the whole body would stay in AMD's few scalar registers.
 template <class Fold, class Body>
 __global__ void __launch_bounds__(block_threads)
-    fold_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, std::uint64_t* parts) {
-    std::uint64_t total = Fold::identity;
-    for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
-        const Patch patch = patches[n];
-        const auto term = body.bind(patch.item, 0);
-        Column(patch, depth).for_each<covers_whole_boxes<Body>>([&](int i, int j, int k) {
-            total = Fold::combine(total, term(i, j, k));
-        });
-    }
+    fold_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body, std::uint64_t* copies) {
+    const Patch patch = patches[blockIdx.x];
+    const auto term = body.bind(patch.item, 0);
+    std::uint64_t total = 0;
+    Column(patch, depth).for_each<covers_whole_boxes<Body>>([&](int i, int j, int k) {
+        total = Fold::combine(total, term(i, j, k));
+    });
     gather_in_block(total, [&](std::uint64_t other) { total = Fold::combine(total, other); });
-    if (threadIdx.x == 0) parts[blockIdx.x] = total;
+    if (threadIdx.x == 0) Fold::combine_atomically(copies[blockIdx.x % fold_copies], total);
 }
 
 template <class Fold, class Body>
 std::vector<std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
-    const Device& device = sweep.runtime().device();
-    const unsigned blocks = resident_blocks(device, sweep.size());
-    DeviceArray<std::uint64_t> parts(sweep.runtime(), blocks);
-    fold_kernel<Fold><<<blocks, block_threads, 0, stream_of(device)>>>(sweep.patches(), sweep.size(),
-                                                                       sweep.column_depth(), body, parts.data());
-    return parts.to_host();
+    DeviceArray<std::uint64_t> copies(sweep.runtime(), fold_copies);
+    copies.set_to_zero();
+    in_launches(sweep, [&](const Patch* patches, unsigned count) {
+        fold_kernel<Fold><<<count, block_threads, 0, stream_of(sweep.runtime().device())>>>(
+            patches, sweep.column_depth(), body, copies.data());
+    });
+    return copies.to_host();
 }
 
 }  // namespace ashlar::detail

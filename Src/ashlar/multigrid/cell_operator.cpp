@@ -65,14 +65,16 @@ struct RecordSeam {
     ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* /*scratch*/) const {
         const Seam seam = seams[item];
         const Index parts = ratio.with(seam.axis, 1);
-        with_flux(op, is_fine ? seam.fine_box : seam.coarse_box, seam.axis, [&](const auto& flux) {
+        int box = is_fine ? seam.fine_box : seam.coarse_box;
+        ASHLAR_PER_THREAD(box);
+        with_flux(op, box, seam.axis, [&](const auto& flux) {
             tile.for_each(tile.box, [&](int i, int j, int k) {
                 const Index first = (Index(i, j, k) + seam.to_face(is_fine)) * ratio;
-                const int count = parts.x * parts.y * parts.z;
                 double sum = 0;
-                for (int n = 0; n < count; ++n)
-                    sum += flux(first + Index(n % parts.x, n / parts.x % parts.y, n / (parts.x * parts.y)));
-                totals[item](i, j, k, component) = sum / count;
+                for (int z = 0; z < parts.z; ++z)
+                    for (int y = 0; y < parts.y; ++y)
+                        for (int x = 0; x < parts.x; ++x) sum += flux(first + Index(x, y, z));
+                totals[item](i, j, k, component) = sum / (parts.x * parts.y * parts.z);
             });
         });
     }

@@ -15,6 +15,9 @@ public:
     double mean(Wide& values, int component) override;
     void residual(Wide& u, Wide& r) override;
     double residual(Wide& u, double scale, Narrow& r) override;
+    [[nodiscard]] bool is_held(int level, int component) const override {
+        return walls_[level][component].holds_somewhere();
+    }
     Description describe(int level, int component) override;
     void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
 

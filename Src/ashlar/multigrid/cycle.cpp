@@ -71,6 +71,7 @@ struct Restrict {
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
         const Slot slot = f.slots[box];
         const Box children = coarsening.children(tile.box);
+        ASHLAR_PER_THREAD(box);
         restrict_residual(tile, coarsening, stencils.in(slot, children), f.in(slot), u.in(slot),
                           scratch.over(children, memory), parents[box]);
     }
@@ -153,7 +154,7 @@ inline constexpr int resident_tiles<Smooth<Stencils, Before>> = 6;
 template <class Stencils>
 inline constexpr int resident_tiles<Restrict<Stencils>> = 8;
 template <>
-inline constexpr int resident_tiles<Correct> = 5;
+[[maybe_unused]] inline constexpr int resident_tiles<Correct> = 5;
 
 Field<float> make_cycle_field(const Layout& layout, Centring centring) {
     Field<float> field(layout, {.name = "multigrid.values", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});

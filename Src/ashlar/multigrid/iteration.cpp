@@ -46,12 +46,7 @@ private:
     [[nodiscard]] std::shared_ptr<Wide> make_values() const {
         return std::make_shared<Wide>(system_.stack().make(system_.part()));
     }
-    [[nodiscard]] double target() const {
-        return greater(options_.tolerance * reference_, options_.absolute_tolerance);
-    }
-    [[nodiscard]] double round_off_floor() const {
-        return epsilon * system_.problem().largest_diagonal() * norm_max(*best_);
-    }
+    [[nodiscard]] double target() const { return greater(options_.tolerance * reference_, small_enough_); }
 
     void start();
     void remove_means();
@@ -60,6 +55,7 @@ private:
     void take_conjugate_step();
     void move_by(double factor);
     bool centre(Wide& values);
+    double round_off_floor();
     std::optional<Status> verdict();
 
     System& system_;
@@ -72,6 +68,7 @@ private:
     double norm_ = 0;  // of the residual of u_
     double best_norm_ = 0;
     double reference_ = 0;
+    double small_enough_ = options_.absolute_tolerance;
     double hidden_mean_ = 0;  // taken from the right-hand side unasked, being within the tolerance
 
     Narrow r_;
@@ -87,7 +84,9 @@ private:
 
 void Iteration::measure() {
     norm_ = system_.residual(*u_, scale_, r_);
-    if (!std::isnormal(norm_) || std::abs(std::ilogb(norm_) + std::ilogb(scale_)) <= 48) return;
+    if (!std::isnormal(norm_)) return;
+    const int exponent = std::ilogb(norm_) + std::ilogb(scale_);
+    if (exponent >= -48 && exponent <= 20) return;
     scale_ = std::ldexp(1.0, -std::ilogb(norm_));
     norm_ = system_.residual(*u_, scale_, r_);
 }
@@ -107,8 +106,8 @@ void Iteration::start() {
     }
     reference_ = norm_;
     remove_means();
-    // Nothing is nearer than zero to the solution of a problem with no data.
-    if (has_guess && reference_ > 0) {
+    // Zero solves a problem with no data to speak of, and no guess need be improved towards it.
+    if (has_guess && reference_ > small_enough_) {
         u_ = guess;
         centre(*u_);  // a large constant would cost digits
         system_.impose_walls(*u_);
@@ -139,6 +138,10 @@ void Iteration::remove_means() {
                 system_.stack().name(), system_.part().first + component, mean, std::abs(mean) / reference_);
     }
     if (residual) measure();
+    if (!residual || !options_.remove_mean) return;
+    // The tolerance is a share of what is left, which is known only to the last digit of what was there.
+    small_enough_ = greater(small_enough_, 2 * epsilon * reference_);
+    reference_ = norm_;
 }
 
 // The best iterate is never written over.
@@ -210,6 +213,13 @@ bool Iteration::centre(Wide& values) {
     return moved;
 }
 
+// The residual is linear, so a large jitter shows what one of a last digit would do.
+double Iteration::round_off_floor() {
+    Wide jittered = system_.stack().make(system_.part());
+    jitter(jittered, *best_);
+    return epsilon * system_.residual(jittered, scale_, spare_);
+}
+
 std::optional<Status> Iteration::verdict() {
     if (!std::isfinite(norm_) || norm_ > hopeless_growth * best_norm_) return Status::diverged;
     if (norm_ < best_norm_) {
@@ -221,8 +231,8 @@ std::optional<Status> Iteration::verdict() {
         milestone_ = norm_;
         milestone_iteration_ = report_.iterations;
     }
-    if (report_.iterations - milestone_iteration_ >= patience && best_norm_ <= 4 * round_off_floor())
-        return Status::stalled;
+    const int waited = report_.iterations - milestone_iteration_;
+    if (waited > 0 && waited % patience == 0 && best_norm_ <= 4 * round_off_floor()) return Status::stalled;
     if (report_.iterations >= options_.max_iterations) return Status::out_of_iterations;
     return std::nullopt;
 }

@@ -57,7 +57,9 @@ struct HarmonicMean {
         for (int component = 0; component < faces.components; ++component) {
             const double low = cells(Index(i, j, k) - step, component);
             const double high = cells(i, j, k, component);
-            faces(i, j, k, component) = low * (2 * high / (low + high + choose(low + high == 0, 1.0, 0.0)));
+            const double mean = low * (2 * high / (low + high + choose(low + high == 0, 1.0, 0.0)));
+            // A negative ghost shows, and is refused.
+            faces(i, j, k, component) = choose(lesser(low, high) < 0, lesser(low, high), mean);
         }
     }
 };
@@ -139,7 +141,10 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
             fail("the coefficient {} ('{}') has {} components; it needs one, or one for each of the unknown's {}", role,
                  field->name(), field->components(), stack.components());
         const bool is_covered = level + 1 < stack.size();
-        if (from_cells || is_covered) {
+        // A copy takes each face from its owner, so that boxes and periodic sides agree on those that they share.
+        const bool is_shared =
+            centring != Centring::cell() && (layout.boxes().size() > 1 || layout.geometry().periodic() != 0);
+        if (from_cells || is_covered || is_shared) {
             Field<double>& own = *values.owned_.emplace_back(make_like(*field, centring));
             if (from_cells) {
                 largest_if_sound(*field, role, stack.place_of(level));

@@ -19,6 +19,7 @@ public:
     double residual(Wide& u, double scale, Narrow& r) override;
     [[nodiscard]] std::vector<double> jacobi_weights() const override;
     void add_jacobi_step(double weight, const Narrow& r, Narrow& correction) override;
+    [[nodiscard]] bool is_held(int level, int /*component*/) const override { return walls_[level].holds_somewhere(); }
     Description describe(int level, int component) override;
     void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
 

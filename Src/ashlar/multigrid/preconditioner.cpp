@@ -10,6 +10,7 @@ Preconditioner::Preconditioner(System& system) : system_(system), cycles_(system
         for (int level = 0; level < system.stack().size(); ++level) {
             Description description = system.describe(level, component);
             if (level == 0) singular_.push_back(!description.is_grounded);
+            if (system.is_held(level, component)) singular_.back() = false;
             cycles_[component].emplace_back(std::move(description), level > 0);
         }
     }

@@ -51,16 +51,11 @@ Point Problem::link_factors(int level) const {
     return {along(0), along(1), along(2)};
 }
 
-double Problem::largest_diagonal() const {
+double Problem::unit() const {
     double diagonal = std::abs(a) * alpha.largest();
     for (int axis = 0; axis < 3; ++axis)
         diagonal += 2 * link_factors(stack.size() - 1)[axis] *
                     (is_on_nodes() ? beta.front().largest() : beta[axis].largest() + kappa[axis].largest());
-    return diagonal;
-}
-
-double Problem::unit() const {
-    const double diagonal = largest_diagonal();
     if (!std::isfinite(diagonal)) fail("the coefficients of the equation for '{}' overflow; rescale it", stack.name());
     return std::ldexp(a < 0 || b < 0 ? -1.0 : 1.0, std::isnormal(diagonal) ? -std::ilogb(diagonal) : 0);
 }

@@ -24,8 +24,6 @@ struct Problem {
     [[nodiscard]] std::vector<Part> parts() const;
     /// What turns beta into the conductance of a link along each axis: zero where a point is its own neighbour.
     [[nodiscard]] Point link_factors(int level) const;
-    /// No point of any level has a larger diagonal than about this.
-    [[nodiscard]] double largest_diagonal() const;
     /// The signed power of two by which the operator becomes positive and at most about 1.
     [[nodiscard]] double unit() const;
 };

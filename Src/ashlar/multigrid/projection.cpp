@@ -22,8 +22,9 @@ struct Outflow {
                                   View<const double> is_open) const {
         const Index node(i, j, k);
         double total = 0;
+        const Index from_walls = lesser(node - nodes.lo, nodes.hi - node) + (1 - walled);
         for (int axis = 0; axis < velocity.components; ++axis) {
-            const bool on_wall = walled[axis] != 0 && (node[axis] == nodes.lo[axis] || node[axis] == nodes.hi[axis]);
+            const bool on_wall = from_walls[axis] == 0;
             detail::for_cells_around(node, [&](Index cell, Index side) {
                 if (is_open(cell) == 0) return;
                 const double inside = velocity(cell, axis);
@@ -65,6 +66,15 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
         detail::fail("nodal_divergence needs a velocity on cells with {} components, which field '{}' is not",
                      dimensions, stack.name());
     stack.require(nodes, Centring::node(), 1, "the divergence");
+    for (int axis = 0; axis < dimensions; ++axis)
+        for (const Side side : {Side::low(axis), Side::high(axis)})
+            if (stack.geometry(0).periodic()[axis] == 0 &&
+                stack.walls().at(side, axis).kind == Boundary::Kind::untouched)
+                detail::fail(
+                    "nodal_divergence needs the flow through each wall, but field '{}' is untouched() on the {} {} "
+                    "side; "
+                    "state it with dirichlet(), wall_condition() or boundary_function()",
+                    stack.name(), side.is_high ? "high" : "low", "xyz"[axis]);
 
     const NodeMesh mesh(stack);
     const detail::LevelValues one = detail::LevelValues::of(stack, 1);

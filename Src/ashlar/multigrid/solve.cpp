@@ -93,9 +93,10 @@ SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fiel
     const Problem problem(equation, u.spec(), &rhs);
     const std::string name = fmt::format("'{}'", problem.stack.name());
     SolveReport report;
+    std::vector<std::pair<Part, Wide>> solved;  // stored only when no part can be refused any more
     for (const Part part : problem.parts()) {
         detail::Solution solution = detail::iterate(*detail::System::of(problem, part), options);
-        problem.stack.store(solution.values, part, u.fields(), "the unknown");
+        solved.emplace_back(part, std::move(solution.values));
         if (solution.report.status > report.status)
             report.message = message_for(
                 solution.report,
@@ -103,6 +104,7 @@ SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fiel
                 options);
         merge(report, std::move(solution.report));
     }
+    for (const auto& [part, values] : solved) problem.stack.store(values, part, u.fields(), "the unknown");
     if (report.converged()) report.message = message_for(report, name, options);
     if (!report.converged() && options.must_converge) throw SolveError(std::move(report));
     return report;

@@ -121,7 +121,8 @@ double Stack::load(Part part, Wide& to) const {
     double largest = 0;
     for (int level = 0; level < size(); ++level) {
         const Field<double>& field = *levels_[level];
-        if (!field.has_values()) {
+        // A field written from the host has no values on a rank without boxes.
+        if (runtime().ranks().max(int{field.has_values()}) == 0) {
             fill(to[level], 0);
             continue;
         }
@@ -142,8 +143,6 @@ Wide Stack::values(Part part, const char* reader) const {
 void Stack::store(const Wide& from, Part part, const Fields<double>& to, const char* role) const {
     for (int level = 0; level < size(); ++level) {
         Field<double>& field = to.on(layout(level), from[level].centring(), role);
-        // The parts that are still to come may be read as a guess.
-        if (!field.has_values() && part.count < field.components()) fill(field, 0);
         copy_part({from[level].views(0)}, 0, field, part);
     }
 }
@@ -165,8 +164,10 @@ std::optional<Field<double>> Stack::below(Part part) const {
     if (below_ == nullptr) return std::nullopt;
     Field<double> values(below_->layout(), {.name = below_->name(), .components = part.count, .centring = centring()},
                          Unwritten{});
-    if (!is_finite(copy_part(below_values_, part.first, values, {0, part.count})))
-        require_finite(values, "the level below, of", "");
+    if (!is_finite(copy_part(below_values_, part.first, values, {0, part.count}))) {
+        require_finite(*below_, "the level below, of", "");
+        fail("the old values of field '{}' on the level below are NaN or infinite", name());
+    }
     return values;
 }
 

@@ -43,6 +43,8 @@ public:
     /// Adds one such step for the residual `r`.
     virtual void add_jacobi_step(double /*weight*/, const Narrow& /*r*/, Narrow& /*correction*/) {}
 
+    /// Whether a wall holds u at some point of `level`, be it one that the coarsest level steps over.
+    [[nodiscard]] virtual bool is_held(int level, int component) const = 0;
     /// A network like the equations of `level` by itself, times the problem's unit.
     virtual Description describe(int level, int component) = 0;
     /// Makes `coarse`, a copy of `r`, the residual that a correction on its level should answer.

@@ -1,5 +1,6 @@
 #include "ashlar/multigrid/vectors.hpp"
 
+#include "ashlar/base/hash.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/measures.hpp"
 
@@ -23,6 +24,13 @@ struct Rescale {
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> values) const {
         values(i, j, k, component) = factor * values(i, j, k, component) + constant;
+    }
+};
+
+struct Jitter {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> result, View<const double> x) const {
+        const std::uint64_t bits = mix_bits(mix_bits(mix_bits(i) + j) + k);
+        for (int n = 0; n < x.components; ++n) result(i, j, k, n) = double(bits >> n & 2) * x(i, j, k, n);
     }
 };
 
@@ -62,12 +70,9 @@ double dot(const Narrow& x, const Narrow& y) {
     return total;
 }
 
-double norm_max(const Wide& values) {
-    double largest = 0;
-    for (const Field<double>& level : values)
-        for (int component = 0; component < level.components(); ++component)
-            largest = greater(largest, ashlar::norm_max(level, component));
-    return largest;
+void jitter(Wide& result, const Wide& x) {
+    for (std::size_t level = 0; level < x.size(); ++level)
+        for_each_cell("multigrid: jitter", writes(result[level]), reads(x[level]), Jitter{});
 }
 
 }  // namespace ashlar::detail

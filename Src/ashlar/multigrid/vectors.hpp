@@ -17,7 +17,7 @@ void rescale(Wide& values, int component, double factor, double constant);
 /// Weighted by the volume of a cell, in units of the coarsest level's. Collective.
 double dot(const Narrow& x, const Narrow& y);
 
-/// Collective.
-double norm_max(const Wide& values);
+/// Sets each point of `result` to zero or to twice its value in `x`, by a hash of its index.
+void jitter(Wide& result, const Wide& x);
 
 }  // namespace ashlar::detail

@@ -25,16 +25,16 @@ struct Tabulate {
     }
 };
 
-// Marks an unsound entry so that the first has the largest mark.
-struct FindUnsound {
+// Marks an entry that involves the value of u with 1, and unsound ones with more, the first with the most.
+struct Inspect {
     Views<const double> table;
     Box space;
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
         return [this, slot, wall = table[slot]](int i, int j, int k) -> std::uint64_t {
-            return is_sound(WallEntries::in(wall, {i, j, k}))
-                       ? 0
-                       : 2 * (space.size() - space.ordinal({i, j, k})) + slot % 2;
+            const WallCondition condition = WallEntries::in(wall, {i, j, k});
+            return is_sound(condition) ? int{condition.a != 0}
+                                       : 2 * (space.size() - space.ordinal({i, j, k})) + slot % 2;
         };
     }
 };
@@ -127,8 +127,9 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
         }
         if (!varies) continue;
         const std::int64_t mark = stack.runtime().ranks().max(std::int64_t(
-            fold_over<Largest>("multigrid: check walls", sweep, FindUnsound{values_.views.read_only(), space})));
-        if (mark != 0)
+            fold_over<Largest>("multigrid: check walls", sweep, Inspect{values_.views.read_only(), space})));
+        holds_somewhere_ = holds_somewhere_ || mark == 1;
+        if (mark > 1)
             fail("the wall_condition of field '{}' on the {} {} side is unsound beside {}{}, for component {}: {}",
                  stack.name(), mark % 2 == 1 ? "high" : "low", "xyz"[axis],
                  to_string(space.point(space.size() - mark / 2)), stack.place_of(level), component, sound_conditions);

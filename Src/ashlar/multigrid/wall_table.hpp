@@ -27,6 +27,9 @@ public:
 
     [[nodiscard]] WallEntries entries() const { return {values_.views.read_only()}; }
 
+    /// Whether a condition that varies involves the value of u anywhere.
+    [[nodiscard]] bool holds_somewhere() const { return holds_somewhere_; }
+
     /// For cells: sets the ghosts beyond the walls, once the others are filled.
     void fill_ghosts(Field<double>& field, int component) const;
     /// For cells: sets each ghost beyond a wall to the conductance to ground there, in units of a link's.
@@ -42,6 +45,7 @@ private:
     Geometry geometry_;
     const Plan* plan_;
     Buffer<double> values_;
+    bool holds_somewhere_ = false;
 };
 
 }  // namespace ashlar::detail
