@@ -43,9 +43,9 @@ ashlar_add_library(multigrid
     multigrid/preconditioner.cpp multigrid/problem.cpp multigrid/solve.cpp
   KERNELS
     multigrid/cell_operator.cpp multigrid/cell_system.cpp multigrid/coarse_network.cpp multigrid/cycle.cpp
-    multigrid/level_values.cpp multigrid/margins.cpp multigrid/node_mesh.cpp multigrid/node_system.cpp
-    multigrid/projection.cpp multigrid/small_grids.cpp multigrid/stack.cpp multigrid/vectors.cpp
-    multigrid/wall_table.cpp)
+    multigrid/jumps.cpp multigrid/level_values.cpp multigrid/margins.cpp multigrid/node_mesh.cpp
+    multigrid/node_system.cpp multigrid/projection.cpp multigrid/small_grids.cpp multigrid/stack.cpp
+    multigrid/vectors.cpp multigrid/wall_table.cpp)
 target_link_libraries(ashlar_multigrid PUBLIC ashlar::mesh)
 
 add_library(ashlar_ashlar INTERFACE)

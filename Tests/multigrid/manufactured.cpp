@@ -167,7 +167,10 @@ Manufactured::Manufactured(const Setting& given)
 }
 
 Equation Manufactured::equation() const {
-    return equation_of(setting.op, alpha, {beta_on_cells, beta[0], beta[1], beta[2]}, {kappa[0], kappa[1], kappa[2]});
+    return equation_of(
+        setting.op, alpha,
+        setting.op == Operator::nodal ? Coefficient(beta_on_cells) : Coefficient(beta[0], beta[1], beta[2]),
+        {kappa[0], kappa[1], kappa[2]});
 }
 
 bool Manufactured::is_singular() const {

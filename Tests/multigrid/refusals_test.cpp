@@ -176,6 +176,7 @@ TEST(BadData, FieldsMustFitTheUnknown) {
     EXPECT_THAT(refusal([&] { solve(Poisson{}, plate.u, pair); }), mentions("'pair' has 2 components"));
     EXPECT_THAT(plate.refusal_of(Poisson{x_faces}), mentions("beta", "y faces"));
     EXPECT_THAT(plate.refusal_of(Poisson{no_ghosts}), mentions("'flawed'", "ghost"));
+    EXPECT_THAT(plate.refusal_of(Poisson{{no_ghosts, plate.rhs}}), mentions("'flawed' and 'rho'", "both on the cells"));
     EXPECT_THAT(plate.refusal_of(Viscous{}), mentions("one for each of the 2 dimensions"));
     EXPECT_THAT(Plate(dirichlet(0), Centring::node()).refusal_of(Helmholtz{}), mentions("on nodes"));
     EXPECT_THAT(Plate(dirichlet(0), Centring::face(0)).refusal_of(Poisson{}), mentions("on faces or edges"));
@@ -216,6 +217,7 @@ TEST(Failure, AToleranceBelowRoundOffStallsAndSaysWhere) {
         EXPECT_EQ(report.residual, plate.true_residual());
         EXPECT_LT(report.round_off_floor, 30 * report.relative_residual);
 
+        EXPECT_EQ(solve(Poisson{}, plate.u, plate.rhs, {.tolerance = 0, .accept_floor = true}).status, Status::stalled);
         plate.u.discard();
         EXPECT_TRUE(solve(Poisson{}, plate.u, plate.rhs, {.tolerance = report.round_off_floor}).converged());
     }

@@ -109,6 +109,20 @@ TEST(Robustness, JumpingCoefficientsConverge) {
     }
 }
 
+TEST(Robustness, ABubbleMayCrossTheEdgesOfLevels) {
+    for (const double height : {1.0, 16.0}) {
+        for (const double contrast : {1e-5, 1e-3, 1e3, 1e5}) {
+            SCOPED_TRACE(testing::Message() << "height " << height << ", contrast " << contrast);
+            const PointRule bubble = [=](Point x, int) {
+                return square(x.x - 0.5) + square(x.y / height - 0.5) < 0.04 ? contrast : 1;
+            };
+            const Medium medium{
+                {.cells = {64, 64}, .hi = {1, height}}, {{{0.27, 0.27 * height}, {0.5, 0.62 * height}}}, {}, bubble};
+            EXPECT_LE(iterations_for(medium, 1e-6), 30);
+        }
+    }
+}
+
 TEST(Robustness, RaggedLevelsConverge) {
     for (int seed = 0; seed < 12; ++seed) {
         SCOPED_TRACE(seed);

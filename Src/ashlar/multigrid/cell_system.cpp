@@ -97,6 +97,7 @@ CellSystem::CellSystem(const Problem& problem, Part part)
     for (int level = 0; level < stack().size(); ++level)
         for (int component = 0; component < part.count; ++component)
             walls_[level].emplace_back(stack(), level, part.first + component, problem.is_viscous);
+    for (int level = 1; level < stack().size(); ++level) jumps_.emplace_back(problem, level, part.first);
 }
 
 void CellSystem::synchronise(Wide& values) {
@@ -111,7 +112,8 @@ double CellSystem::mean(Wide& values, int component) {
 void CellSystem::complete(Wide& u) {
     synchronise(u);
     for (int level = 0; level < stack().size(); ++level) {
-        if (level > 0 || below_) take_from_below(Targets::rim, level > 0 ? u[level - 1] : *below_, u[level]);
+        if (level > 0) jumps_[level - 1].interpolate(Targets::rim, u[level - 1], u[level]);
+        if (level == 0 && below_) take_from_below(Targets::rim, *below_, u[level]);
         exchange_ghosts(u[level]);
         for (int component = 0; component < part().count; ++component)
             walls_[level][component].fill_ghosts(u[level], component);
@@ -223,6 +225,10 @@ void CellSystem::hand_down(const Field<float>& fine, Field<float>& r, Field<floa
     launch("multigrid: hand down", covered_cells(coarse.layout(), fine.layout()), 1, Receive{from, coarse.views(0)});
     for (const Sweep& sweep : plan.by_direction)
         launch("multigrid: hand down", sweep, 1, Give{plan.seams.data(), from, coarse.views(0)});
+}
+
+void CellSystem::hand_up(int level, const Field<float>& coarse, Field<float>& fine) {
+    jumps_[level - 1].interpolate(Targets::whole, coarse, fine);
 }
 
 }  // namespace ashlar::detail

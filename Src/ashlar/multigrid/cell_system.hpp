@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/multigrid/jumps.hpp"
 #include "ashlar/multigrid/system.hpp"
 #include "ashlar/multigrid/wall_table.hpp"
 
@@ -20,6 +21,7 @@ public:
     }
     Description describe(int level, int component) override;
     void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
+    void hand_up(int level, const Field<float>& coarse, Field<float>& fine) override;
 
     /// Sets the covered cells and the ghosts of `u`.
     void complete(Wide& u);
@@ -31,6 +33,7 @@ private:
 
     std::optional<Field<double>> below_;
     std::vector<std::vector<WallTable>> walls_;  // for each level and component
+    std::vector<Jumps> jumps_;                   // for each level but the coarsest
 };
 
 }  // namespace ashlar::detail

@@ -69,9 +69,9 @@ struct Restrict {
     ScratchSpace scratch;
 
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
+        ASHLAR_PER_THREAD(box);
         const Slot slot = f.slots[box];
         const Box children = coarsening.children(tile.box);
-        ASHLAR_PER_THREAD(box);
         restrict_residual(tile, coarsening, stencils.in(slot, children), f.in(slot), u.in(slot),
                           scratch.over(children, memory), parents[box]);
     }

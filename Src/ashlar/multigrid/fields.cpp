@@ -19,9 +19,13 @@ typename Fields<T>::Single* Fields<T>::find(const Layout& layout, Centring centr
     std::vector<Single*> all = single_;
     for (Layered* field : layered_)
         for (const Level& level : field->hierarchy().levels()) all.push_back(&(*field)[level]);
-    for (Single* field : all)
-        if (field->layout() == layout && field->centring() == wanted) return field;
-    return nullptr;
+    std::erase_if(all, [&](const Single* field) { return field->layout() != layout || field->centring() != wanted; });
+    if (all.size() > 1)
+        detail::fail(
+            "fields '{}' and '{}' were given together, but are both on the {} of one level; a field for each axis must "
+            "be on that axis's faces",
+            all[0]->name(), all[1]->name(), points_named(wanted, layout.geometry().active()));
+    return all.empty() ? nullptr : all.front();
 }
 
 template <class T>
@@ -33,7 +37,7 @@ typename Fields<T>::Single& Fields<T>::on(const Layout& layout, Centring centrin
     const Index active = layout.geometry().active();
     detail::fail(
         "{} is needed on the {} of the level whose domain is {}, but no field given for it ({}) has that centring and "
-        "layout; make it from the same Layout or Hierarchy as the unknown",
+        "layout; it needs that centring, the same Layout or Hierarchy as the unknown, and all of its levels",
         role, points_named({centring.nodal * active}, active), to_string(layout.geometry().domain()),
         names.empty() ? "none" : names.substr(1));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/device/sweep.hpp"
 #include "ashlar/mesh/field.hpp"
 
 namespace ashlar::detail {
@@ -9,8 +10,11 @@ enum class Targets : std::uint8_t {
     whole,  ///< every point and a layer of ghosts
 };
 
-/// Interpolates from the next coarser level: quadratically for cells, and linearly for nodes. Collective.
+const Sweep& points_from_below(Targets targets, const FieldBase& fine);
+
+/// Interpolates from the next coarser level: by `method` for cells, and linearly for nodes. Collective.
 template <class T>
-void take_from_below(Targets targets, const Field<T>& coarse, Field<T>& fine);
+void take_from_below(Targets targets, const Field<T>& coarse, Field<T>& fine,
+                     Interpolation method = Interpolation::quadratic);
 
 }  // namespace ashlar::detail

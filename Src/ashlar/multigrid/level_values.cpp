@@ -147,6 +147,11 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
         if (from_cells || is_covered || is_shared) {
             Field<double>& own = *values.owned_.emplace_back(make_like(*field, centring));
             if (from_cells) {
+                if (!all_at_most(layout.geometry().active(), field->fresh_ghosts()))
+                    fail(
+                        "the coefficient {} ('{}') is on cells, so it needs a layer of filled ghosts; give it ghosts "
+                        "and boundaries, and call fill_ghosts",
+                        role, field->name());
                 largest_if_sound(*field, role, stack.place_of(level));
                 for_each_cell("harmonic means for the solver", reads(*field, Reach{1}), writes(own),
                               HarmonicMean{centring.nodal});
@@ -156,7 +161,8 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
             if (is_covered) average_down(*values.fields_[level + 1], own);
             field = &own;
         }
-        values.largest_ = greater(values.largest_, largest_if_sound(*field, role, stack.place_of(level)));
+        const std::string place = stack.place_of(level) + (from_cells ? ", a face beside a ghost" : "");
+        values.largest_ = greater(values.largest_, largest_if_sound(*field, role, place));
         values.fields_[level] = field;
         values.views_[level] = field->views(0);
     }

@@ -70,19 +70,21 @@ const Sweep& covered_cells(const Layout& coarse, const Layout& fine) {
     });
 }
 
+std::vector<WorkBox> find_rim_cells(const Layout& layout) {
+    Sources around;
+    for (int box = 0; box < layout.local_count(); ++box)
+        around.find(layout, Centring::cell(), {layout.local_box(box).grown(layout.geometry().active()), box});
+    return around.uncovered;
+}
+
 std::vector<WorkBox> find_hanging_nodes(const Layout& layout) {
-    const Index active = layout.geometry().active();
+    const Centring nodal{layout.geometry().active()};
     std::vector<WorkBox> hanging;
-    for (int box = 0; box < layout.local_count(); ++box) {
-        Sources around;
-        around.find(layout, Centring::cell(), {layout.local_box(box).grown(active), box});
-        const std::size_t first = hanging.size();
-        for (const WorkBox& lacking : around.uncovered) {
-            std::vector<Box> nodes{Centring{active}.points(lacking.box) &
-                                   Centring{active}.points(layout.local_box(box))};
-            for (std::size_t n = first; n < hanging.size(); ++n) subtract(nodes, hanging[n].box);
-            for (const Box& piece : nodes) hanging.push_back({piece, box});
-        }
+    for (const auto& [lacking, box] : find_rim_cells(layout)) {
+        std::vector<Box> nodes{nodal.points(lacking) & nodal.points(layout.local_box(box))};
+        for (auto found = hanging.rbegin(); found != hanging.rend() && found->item == box; ++found)
+            subtract(nodes, found->box);
+        for (const Box& piece : nodes) hanging.push_back({piece, box});
     }
     return hanging;
 }

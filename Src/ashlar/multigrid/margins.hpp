@@ -25,6 +25,9 @@ const Sweep& outer_points(const FieldBase& field);
 /// The cells of `coarse` under `fine`.
 const Sweep& covered_cells(const Layout& coarse, const Layout& fine);
 
+/// The cells in the first layer around each local box that are within the walls, and that the level lacks.
+std::vector<WorkBox> find_rim_cells(const Layout& layout);
+
 /// The nodes of each local box that touch a cell which the level lacks. Their values are the coarser level's.
 std::vector<WorkBox> find_hanging_nodes(const Layout& layout);
 const Sweep& hanging_nodes(const Layout& layout);

@@ -326,4 +326,8 @@ void NodeSystem::hand_down(const Field<float>& fine, Field<float>& /*r*/, Field<
     NodeMesh::add_down(fine, KernelRequest("multigrid: copy", reads(fine)).points(), coarse);
 }
 
+void NodeSystem::hand_up(int /*level*/, const Field<float>& coarse, Field<float>& fine) {
+    take_from_below(Targets::whole, coarse, fine);
+}
+
 }  // namespace ashlar::detail

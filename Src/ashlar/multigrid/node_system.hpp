@@ -22,6 +22,7 @@ public:
     [[nodiscard]] bool is_held(int level, int /*component*/) const override { return walls_[level].holds_somewhere(); }
     Description describe(int level, int component) override;
     void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
+    void hand_up(int level, const Field<float>& coarse, Field<float>& fine) override;
 
 private:
     /// What flows out of each node's volume.

@@ -1,6 +1,5 @@
 #include "ashlar/multigrid/preconditioner.hpp"
 
-#include "ashlar/multigrid/from_below.hpp"
 #include "ashlar/multigrid/vectors.hpp"
 
 namespace ashlar::detail {
@@ -43,7 +42,7 @@ void Preconditioner::apply(Cycle::Form form, Narrow& r, Narrow& correction, Narr
             system_.hand_down(f[level], r[component][level - 1], f[level - 1]);
         cycles[0].solve(form, f[0], z[0], spare[component][0]);
         for (int level = 1; level < stack.size(); ++level) {
-            take_from_below(Targets::whole, z[level - 1], z[level]);
+            system_.hand_up(level, z[level - 1], z[level]);
             cycles[level].improve(form, f[level], z[level], spare[component][level]);
         }
     }

@@ -59,15 +59,14 @@ std::string message_for(const SolveReport& report, const std::string& subject, c
     if (report.status == Status::stalled)
         return missed("stalled at the round-off floor",
                       fmt::format("rounding the solution to double precision alone can leave {:.2g}, so ask for no "
-                                  "less, or take a large constant out of the solution",
+                                  "less, set accept_floor, or take a large constant out of the solution",
                                   report.round_off_floor));
-    if (report.status == Status::diverged)
-        return missed("was diverging",
-                      "look for a jump in a coefficient that crosses the edge of a level, or for a "
-                      "part of the domain that zero coefficients cut off");
+    const std::string causes =
+        "look for a part of the domain that zero coefficients cut off, or a large jump in viscosity that crosses the "
+        "edge of a level";
+    if (report.status == Status::diverged) return missed("was diverging", causes);
     return missed("ran out of iterations",
-                  "if the report's history still falls, raise max_iterations; if not, look for "
-                  "a part of the domain that zero coefficients cut off");
+                  "if the report's history still falls, raise max_iterations; if not, " + causes);
 }
 
 void store_residual(const Problem& problem, bool negated, const Fields<double>& result, const char* reader) {
@@ -106,7 +105,8 @@ SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fiel
     }
     for (const auto& [part, values] : solved) problem.stack.store(values, part, u.fields(), "the unknown");
     if (report.converged()) report.message = message_for(report, name, options);
-    if (!report.converged() && options.must_converge) throw SolveError(std::move(report));
+    const bool is_accepted = report.converged() || (report.status == Status::stalled && options.accept_floor);
+    if (!is_accepted && options.must_converge) throw SolveError(std::move(report));
     return report;
 }
 

@@ -16,6 +16,8 @@ struct SolveOptions {
     int max_iterations = 200;
     /// Whether a singular problem may be made solvable by taking a constant from its right-hand side.
     bool remove_mean = false;
+    /// Whether a solve that stalls at the round-off floor has done well enough, and need not throw.
+    bool accept_floor = false;
     /// If not, a solve that misses its tolerance says so only in its report.
     bool must_converge = true;
 };

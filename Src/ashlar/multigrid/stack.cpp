@@ -86,8 +86,10 @@ void Stack::check_levels() const {
     if (centring() != Centring::cell() && centring().nodal != geometry(0).active())
         fail("field '{}' is on faces or edges; the solver works on cells and on nodes", name());
     if (below_ == nullptr && !covers_domain(layout(0)))
-        fail("field '{0}' does not cover its domain, so it needs values around it: give Unknown({0}).above(coarse)",
-             name());
+        fail(
+            "field '{0}' does not cover its domain, so it needs values around it: give Unknown({0}).above(coarse), or "
+            "for an AmrField Unknown({0}).levels(first, last); a vector starts with the coarsest",
+            name());
     const Field<double>* coarser = below_;
     for (const Field<double>* field : levels_) {
         if (field->layout().boxes().empty()) fail("field '{}' has a level with no boxes", field->name());

@@ -49,6 +49,8 @@ public:
     virtual Description describe(int level, int component) = 0;
     /// Makes `coarse`, a copy of `r`, the residual that a correction on its level should answer.
     virtual void hand_down(const Field<float>& fine, Field<float>& r, Field<float>& coarse) = 0;
+    /// Interpolates a correction to all points of `level`, and a layer of ghosts.
+    virtual void hand_up(int level, const Field<float>& coarse, Field<float>& fine) = 0;
 
 private:
     const Problem& problem_;
