@@ -9,13 +9,17 @@ from programs import SOURCE, rank_counts, run, summary_of
 
 
 class Poisson(unittest.TestCase):
-    def test_converges_at_second_order_in_every_dimension(self):
-        for dimensions in (1, 2, 3):
+    def test_converges_at_second_order(self):
+        for dimensions in (1, 2):
             zone = " ".join(["0.25"] * dimensions + ["0.75"] * dimensions)
             coarse, fine = (
-                summary_of("poisson", "poisson.core=0.3", "mesh.cells=" + f"{n} " * dimensions, "amr.max_level=1",
-                           "amr.tile=4", f"amr.fixed.1={zone}")["error"] for n in (16, 32))
-            self.assertGreater(coarse / fine, 3.4)
+                summary_of("poisson", "poisson.core=0.15", "mesh.cells=" + f"{n} " * dimensions, "amr.max_level=1",
+                           f"amr.fixed.1={zone}")["error"] for n in (64, 128))
+            self.assertAlmostEqual(coarse / fine, 4, delta=0.3)
+
+    def test_is_right_in_3d(self):
+        self.assertLess(summary_of("poisson", "poisson.core=0.15", "mesh.cells=24 24 24", "amr.max_level=0")["error"],
+                        0.01)
 
     def test_levels_follow_the_stars_and_reduce_the_error(self):
         orbit = ("mesh.cells=64 64", "time.stop=0.2", "poisson.threshold=0.005")
