@@ -48,7 +48,7 @@ struct Setting {
 /// components.
 class Manufactured {
 public:
-    explicit Manufactured(const Setting& setting);
+    explicit Manufactured(const Setting& given);
 
     [[nodiscard]] Equation equation() const;
     SolveReport solve(SolveOptions options = {});

@@ -243,7 +243,8 @@ Solution Iteration::run() {
     std::optional<Status> status;
     for (;; ++report_.iterations) {
         report_.history.push_back(relative(norm_));
-        if ((status = verdict())) break;
+        status = verdict();
+        if (status) break;
         advance();
     }
     if (centre(*best_)) {
