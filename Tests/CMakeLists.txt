@@ -16,7 +16,7 @@ endif()
 
 add_library(ashlar_test_main STATIC support/main.cpp)
 target_include_directories(ashlar_test_main PUBLIC .)
-target_link_libraries(ashlar_test_main PUBLIC ashlar::mesh GTest::gmock GTest::gtest)
+target_link_libraries(ashlar_test_main PUBLIC ashlar::ashlar GTest::gmock GTest::gtest)
 ashlar_enable_warnings(ashlar_test_main)
 
 # ashlar_add_test(<name> <command>...)

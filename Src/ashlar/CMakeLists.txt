@@ -31,11 +31,9 @@ ashlar_add_library(mesh
     mesh/transfers.cpp
     amr/amr_field.cpp amr/amr_settings.cpp amr/flux_plan.cpp amr/hierarchy.cpp amr/nesting.cpp amr/ratio.cpp
     amr/regridder.cpp
-    sim/console.cpp sim/debug_settings.cpp sim/declared_fields.cpp sim/output_settings.cpp sim/plotter.cpp sim/run.cpp
-    sim/simulation.cpp sim/stepper.cpp sim/summary.cpp sim/time_settings.cpp
   KERNELS
     mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/nan_check.cpp mesh/wall_plan.cpp
-    amr/average_down.cpp amr/flux_register.cpp amr/interpolation_plan.cpp amr/tags.cpp)
+    amr/average_down.cpp amr/flux_register.cpp amr/interpolation_plan.cpp amr/margins.cpp amr/tags.cpp)
 
 ashlar_add_library(multigrid
   SOURCES
@@ -43,15 +41,25 @@ ashlar_add_library(multigrid
     multigrid/preconditioner.cpp multigrid/problem.cpp multigrid/solve.cpp
   KERNELS
     multigrid/cell_operator.cpp multigrid/cell_system.cpp multigrid/coarse_network.cpp multigrid/cycle.cpp
-    multigrid/jumps.cpp multigrid/level_values.cpp multigrid/margins.cpp multigrid/node_mesh.cpp
+    multigrid/jumps.cpp multigrid/level_values.cpp multigrid/node_mesh.cpp
     multigrid/node_system.cpp multigrid/projection.cpp multigrid/small_grids.cpp multigrid/stack.cpp
     multigrid/vectors.cpp multigrid/wall_table.cpp)
 target_link_libraries(ashlar_multigrid PUBLIC ashlar::mesh)
 
-add_library(ashlar_ashlar INTERFACE)
-add_library(ashlar::ashlar ALIAS ashlar_ashlar)
-set_target_properties(ashlar_ashlar PROPERTIES EXPORT_NAME ashlar)
-target_link_libraries(ashlar_ashlar INTERFACE ashlar::mesh ashlar::multigrid)
+ashlar_add_library(particles
+  SOURCES particles/box_finder.cpp particles/population.cpp particles/request.cpp particles/table.cpp
+  KERNELS
+    particles/bins.cpp particles/creation.cpp particles/deposit.cpp particles/ghosts.cpp particles/migration.cpp
+    particles/neighbours.cpp particles/rim_shares.cpp particles/scatter.cpp particles/settle.cpp particles/species.cpp
+    particles/store.cpp)
+target_link_libraries(ashlar_particles PUBLIC ashlar::mesh)
+
+ashlar_add_library(ashlar
+  SOURCES
+    sim/console.cpp sim/debug_settings.cpp sim/declared_fields.cpp sim/output_settings.cpp sim/plotter.cpp sim/run.cpp
+    sim/simulation.cpp sim/stepper.cpp sim/summary.cpp sim/time_settings.cpp)
+set_target_properties(ashlar_ashlar PROPERTIES OUTPUT_NAME ashlar)
+target_link_libraries(ashlar_ashlar PUBLIC ashlar::mesh ashlar::multigrid ashlar::particles)
 
 if(ASHLAR_HAS_MPI)
   target_sources(ashlar_mesh PRIVATE comm/mpi_facts.cpp comm/mpi_ranks.cpp)

@@ -1,6 +1,6 @@
 add_executable(write_sample write_sample.cpp)
 target_include_directories(write_sample PRIVATE ..)
-target_link_libraries(write_sample PRIVATE ashlar::mesh)
+target_link_libraries(write_sample PRIVATE ashlar::ashlar)
 ashlar_enable_warnings(write_sample)
 
 foreach(reader yt vtk)

@@ -22,6 +22,10 @@ if(ashlar_gpu_runtime)
   ashlar_pass_on_requirements(ashlar_backend ${ashlar_gpu_runtime})
 endif()
 
+if(ashlar_platform STREQUAL "amd")
+  ashlar_pass_on_requirements(ashlar_backend roc::rocrand)  # its headers only
+endif()
+
 set(device_language CXX)
 if(ASHLAR_NVCC)
   set(device_language CUDA)

@@ -5,9 +5,11 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ashlar)
 
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(ashlar_command PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
-set_target_properties(ashlar_command ashlar_mesh ashlar_multigrid PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set(libraries ashlar_mesh ashlar_multigrid ashlar_particles ashlar_ashlar)
+set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
+set_target_properties(ashlar_command ${libraries} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-install(TARGETS ashlar_backend ashlar_mesh ashlar_multigrid ashlar_ashlar EXPORT ashlar)
+install(TARGETS ashlar_backend ${libraries} EXPORT ashlar)
 install(TARGETS ashlar_command)
 install(DIRECTORY Src/ashlar ${PROJECT_BINARY_DIR}/Src/ashlar/include/ashlar TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(EXPORT ashlar NAMESPACE ashlar:: FILE ashlarTargets.cmake DESTINATION ${package_folder})

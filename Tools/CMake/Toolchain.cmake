@@ -57,6 +57,7 @@ elseif(ashlar_platform STREQUAL "amd")
   set(GPU_TARGETS gfx90a CACHE STRING "AMD GPUs to build for")
   ashlar_find_rocm(hip)
   ashlar_find_rocm(rocprim)
+  ashlar_find_rocm(rocrand)
   set(ashlar_gpu_runtime hip::device)
   set(ashlar_gpu_targets ${GPU_TARGETS})
   # The last part of HIP's own version is a build number.

@@ -28,6 +28,7 @@ class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
     depends_on("cuda@12:", when="+cuda")
     depends_on("hip@5.2:", when="+rocm")
     depends_on("rocprim", when="+rocm")
+    depends_on("rocrand", when="+rocm")
 
     conflicts("+cuda", when="+rocm", msg="Ashlar has one backend per build")
     conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, as in cuda_arch=90")

@@ -129,7 +129,7 @@ void AmrField<T>::make_level(const Level& level) {
 
 template <FieldValue T>
 void AmrField<T>::remake_level(const Level& level) {
-    require_corrected(level - 1);
+    if (level > 0) require_corrected(level - 1);
     LevelState* before = level.number < std::ssize(levels_) ? levels_[level].get() : nullptr;
     // First, so that a regrid needs no more memory than a step.
     if (before != nullptr) before->old.reset();
@@ -144,15 +144,16 @@ void AmrField<T>::remake_level(const Level& level) {
             sources.uncovered.push_back({values.valid_points(box), box});
     }
     const detail::CopyPlan kept(before != nullptr ? before->current.layout() : level.layout, sources.transfers);
-    const detail::InterpolationPlan added(hierarchy()[level - 1].layout, values, detail::interpolation_of(values),
-                                          sources.uncovered);
+    std::optional<detail::InterpolationPlan> added;
+    if (level > 0)
+        added.emplace(hierarchy()[level - 1].layout, values, detail::interpolation_of(values), sources.uncovered);
     timer.reset();
 
     if (before != nullptr) {
         before->current.require_values("regrid");
         kept.run<T>("copy at regrid", {before->current.views(0).read_only()}, values.views(0));
     }
-    added.run(at_time(level - 1, level.time), values.spec(), level.time, values);
+    if (added) added->run(at_time(level - 1, level.time), values.spec(), level.time, values);
     values.mark_written();
     install(level, std::move(values));
 }

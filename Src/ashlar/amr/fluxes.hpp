@@ -69,7 +69,7 @@ struct RecordFluxes {
         const Box faces{(tile.box.lo + to_face) * ratio, (tile.box.hi + to_face) * ratio + parts - 1};
         const View<double> fluxes =
             view_of(reinterpret_cast<double*>(scratch), Slot::of(faces, 1, faces.extent().x), N, totals.rights);
-        bound.at({is_fine ? seam.fine_box : seam.coarse_box})(seam.axis, faces, fluxes);
+        bound.at(Place{is_fine ? seam.fine_box : seam.coarse_box})(seam.axis, faces, fluxes);
 
         const View<double> total = totals[item];
         const double weight = duration / (parts.x * parts.y * parts.z);

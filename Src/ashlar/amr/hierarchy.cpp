@@ -35,13 +35,28 @@ struct Hierarchy::State {
             tag(levels[level], tags);
             wanted[level + 1] = tags.tiles(regridder->tiling_of_tags(level), settings.buffer);
         }
-        return regridder->regrid(base, levels[base].layout, wanted);
+        return regridder->regrid(base, levels[base].layout, wanted, costs());
+    }
+
+    [[nodiscard]] detail::Regridder::Costs costs() const {
+        return [this](int level, const Tiling& tiling) {
+            std::vector<TileCost> found;
+            if (runtime.ranks().size() > 1 && level < std::ssize(levels))
+                for (const Follower* follower : followers) follower->add_costs(levels[level], tiling, found);
+            return found;
+        };
+    }
+
+    void remake(int base, const std::vector<Layout>& layouts) {
+        install(base, layouts, [&](const Level& level) {
+            for (Follower* follower : followers) follower->remake_level(level);
+        });
     }
 
     // Calls `changed` for each level whose boxes are new, and returns whether there was one. The others keep their
     // layouts, and with them their plans.
     bool install(int base, const std::vector<Layout>& layouts, const Initialiser& changed) {
-        for (; levels.size() > base + 1 + layouts.size(); levels.pop_back())
+        for (; std::ssize(levels) > base + 1 + std::ssize(layouts); levels.pop_back())
             for (Follower* follower : followers) follower->remove_finest_level();
         bool any_changed = false;
         for (std::size_t number = base + 1; const Layout& layout : layouts) {
@@ -56,6 +71,7 @@ struct Hierarchy::State {
             changed(level);
             any_changed = true;
         }
+        for (Follower* follower : followers) follower->finish_regrid(std::max(base, 0));
         return any_changed;
     }
 };
@@ -107,9 +123,18 @@ void Hierarchy::regrid(int base, const Tagger& tag, int finest) {
     state.require_one_time((*this)[base], level_count() - 1, "regrid");
     const auto result = state.plan(base, finest, tag);
     state.clipped_tiles += result.clipped_tiles;
-    state.install(base, result.layouts, [&](const Level& level) {
-        for (Follower* follower : state.followers) follower->remake_level(level);
-    });
+    state.remake(base, result.layouts);
+}
+
+void Hierarchy::balance() {
+    State& state = *state_;
+    state.require_one_time((*this)[0], level_count() - 1, "balance");
+    if (state.runtime.ranks().size() == 1) return;
+    std::vector<Layout> layouts;
+    layouts.reserve(levels().size());
+    for (const Level& level : levels())
+        layouts.push_back(state.regridder->rebalance(level, level.layout, state.costs()));
+    state.remake(-1, layouts);
 }
 
 void Hierarchy::begin_step(int level, double time) {

@@ -56,6 +56,9 @@ public:
     /// levels from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are
     /// clipped to nest. It adds at most one level, and none above `finest`.
     void regrid(int base, const Tagger& tag, int finest = AmrSettings::deepest_level);
+    /// Deals a level's tiles afresh if its followers' costs, such as particles, burden one rank much more than others.
+    /// No region changes. All levels must be at one time.
+    void balance();
     /// How many tagged tiles were left unrefined because they did not nest, over all regrids.
     [[nodiscard]] std::int64_t clipped_tiles() const;
 
@@ -95,6 +98,10 @@ private:
     /// `level` is new or has new boxes. The levels below are up to date.
     virtual void remake_level(const Level& level) = 0;
     virtual void remove_finest_level() = 0;
+    /// The levels from `base` up have their final boxes.
+    virtual void finish_regrid(int /*base*/) {}
+    /// Appends what this rank's part of `level` costs beyond its cells.
+    virtual void add_costs(const Level& /*level*/, const Tiling& /*tiling*/, std::vector<TileCost>& /*costs*/) const {}
     /// The program is about to read `level`, with its ghosts, in order to tag it.
     virtual void prepare_tagging(const Level& level) = 0;
     /// The clock of `level` is about to move on.

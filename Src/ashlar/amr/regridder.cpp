@@ -40,10 +40,10 @@ void Regridder::make_fixed_levels() {
     }
 }
 
-Regridder::DealtLevel Regridder::deal(int level, const Region& tiles) const {
+Regridder::DealtLevel Regridder::deal(int level, const Region& tiles, const std::vector<TileCost>& costs) const {
     const Tiling& tiling = nesting_.tiling(level);
     const Index coarse_cell = level > 0 ? settings_.ratio : 1;
-    Region share = deal_tiles(runtime_.ranks(), tiling, tiles);
+    Region share = deal_tiles(runtime_.ranks(), tiling, tiles, costs);
     Layout layout(runtime_, tiling, share, floor_divide(settings_.max_box, coarse_cell) * coarse_cell);
     return {std::move(share), std::move(layout)};
 }
@@ -52,7 +52,8 @@ Tiling Regridder::tiling_of_tags(int level) const {
     return Tiling(nesting_.tiling(level).geometry(), floor_divide(settings_.tile, settings_.ratio));
 }
 
-Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const std::map<int, Region>& wanted) const {
+Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const std::map<int, Region>& wanted,
+                                    const Costs& costs) const {
     const HostTimer timer(runtime_.device(), "regrid: make boxes");
     const Communicator& ranks = runtime_.ranks();
     Result result;
@@ -73,11 +74,39 @@ Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const s
             needed = needed | (tagged->second - clipped);
         }
 
-        const DealtLevel made = is_fixed(level) ? *fixed_[level] : deal(level, needed);
+        const DealtLevel made =
+            is_fixed(level) ? *fixed_[level] : deal(level, needed, costs(level, nesting_.tiling(level)));
         if (made.layout.cell_count() > 0) result.layouts.insert(result.layouts.begin(), made.layout);
         needed = level - 1 > frozen_level ? nesting_.support(level, made.share) : Region();
     }
     return result;
+}
+
+Layout Regridder::rebalance(int level, const Layout& layout, const Costs& costs) {
+    constexpr double worth_moving = 1.15;
+    const Communicator& ranks = runtime_.ranks();
+    const Tiling& tiling = nesting_.tiling(level);
+    const std::vector<TileCost> extra = costs(level, tiling);
+    if (ranks.max(std::ssize(extra)) == 0) return layout;
+
+    std::vector<Box> tiles;
+    std::int64_t load = 0;
+    for (const int box : layout.local()) {
+        tiles.push_back(tiling.tiles_over(layout.boxes()[box]));
+        load += layout.boxes()[box].size();
+    }
+    std::int64_t dearest = 0;
+    for (const auto& [tile, cost] : extra) {
+        load += cost;
+        dearest = std::max(dearest, cost);
+    }
+    // Tiles are not split, so some rank must take the dearest.
+    const double within_reach = std::max(double(ranks.sum(load)) / ranks.size(), double(ranks.max(dearest)));
+    if (double(ranks.max(load)) <= worth_moving * within_reach) return layout;
+
+    const DealtLevel dealt = deal(level, Region(tiles), extra);
+    if (is_fixed(level)) *fixed_[level] = dealt;
+    return dealt.layout;
 }
 
 }  // namespace ashlar::detail

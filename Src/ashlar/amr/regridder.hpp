@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "ashlar/amr/amr_settings.hpp"
@@ -24,8 +25,14 @@ public:
         std::int64_t clipped_tiles = 0;
     };
 
+    /// This rank's extra costs on a level.
+    using Costs = std::function<std::vector<TileCost>(int level, const Tiling&)>;
+
     /// `wanted` holds, by level, the tiles that this rank's tags ask for. Level `base` stays as `base_layout`.
-    [[nodiscard]] Result regrid(int base, const Layout& base_layout, const std::map<int, Region>& wanted) const;
+    [[nodiscard]] Result regrid(int base, const Layout& base_layout, const std::map<int, Region>& wanted,
+                                const Costs& costs) const;
+    /// The same region, dealt afresh if that takes much work from the busiest rank; otherwise `layout` itself.
+    [[nodiscard]] Layout rebalance(int level, const Layout& layout, const Costs& costs);
 
 private:
     struct DealtLevel {
@@ -34,7 +41,7 @@ private:
     };
 
     void make_fixed_levels();
-    [[nodiscard]] DealtLevel deal(int level, const Region& tiles) const;
+    [[nodiscard]] DealtLevel deal(int level, const Region& tiles, const std::vector<TileCost>& costs = {}) const;
 
     Runtime runtime_;
     AmrSettings settings_;

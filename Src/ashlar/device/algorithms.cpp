@@ -21,6 +21,13 @@ void exclusive_scan(const Runtime& runtime, DeviceSpan<std::int64_t> values) {
     run_on("scan", runtime, values.size(), [&](int count) { detail::scan_in_place(runtime, values.data(), count); });
 }
 
+std::int64_t counts_to_starts(const Runtime& runtime, DeviceArray<std::int64_t>& counts) {
+    exclusive_scan(runtime, counts.span());
+    std::int64_t total = 0;
+    if (counts.size() > 0) runtime.device().download(&total, counts.data() + counts.size() - 1, sizeof total);
+    return total;
+}
+
 void sort_by_key(const Runtime& runtime, DeviceSpan<std::uint64_t> keys, DeviceSpan<std::int64_t> values,
                  int key_bits) {
     if (keys.size() != values.size()) detail::fail("cannot sort {} values by {} keys", values.size(), keys.size());

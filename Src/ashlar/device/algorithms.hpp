@@ -10,9 +10,25 @@ namespace ashlar {
 /// Replaces each value by the sum of those before it.
 void exclusive_scan(const Runtime& runtime, DeviceSpan<std::int64_t> values);
 
+/// The same for counts that end with an extra zero. Waits, and returns their total.
+std::int64_t counts_to_starts(const Runtime& runtime, DeviceArray<std::int64_t>& counts);
+
 /// Sorts by the lowest `key_bits` of the keys, keeping the order of equal ones. Each value moves with its key.
 void sort_by_key(const Runtime& runtime, DeviceSpan<std::uint64_t> keys, DeviceSpan<std::int64_t> values,
                  int key_bits = 64);
+
+/// For kernels: how many of `count` sorted keys are below `key`.
+ASHLAR_INLINE std::int64_t count_below(const std::uint64_t* keys, std::int64_t count, std::uint64_t key) {
+    std::int64_t below = 0;
+    while (below < count) {
+        const std::int64_t middle = below + (count - below) / 2;
+        if (keys[middle] < key)
+            below = middle + 1;
+        else
+            count = middle;
+    }
+    return below;
+}
 
 /// The positions, ascending, of the flags that are not zero. Waits, to learn how many there are.
 DeviceArray<std::int64_t> select(const Runtime& runtime, DeviceSpan<const std::uint8_t> flags);

@@ -33,7 +33,8 @@ struct Largest {
 template <class Kernel>
 constexpr void require_captures_by_value() {
 #ifndef __NVCC__
-    static_assert(std::is_trivially_copyable_v<Kernel>,
+    // Not is_trivially_copyable, on which GCC 12 changes its mind about a lambda.
+    static_assert(std::is_trivially_copy_constructible_v<Kernel> && std::is_trivially_destructible_v<Kernel>,
                   "A kernel cannot capture a vector, string, Field or DeviceArray: capture numbers and DeviceSpans.");
     static_assert(std::is_standard_layout_v<Kernel>,
                   "A kernel cannot refer to the host's variables: capture by value, with [=], and only standard-layout "
@@ -53,14 +54,12 @@ constexpr void require_captures_by_value() {
 
 namespace ashlar {
 
-/// Calls `kernel(n)` on the device for each n from 0 to `count` - 1, in any order. Involves no other rank.
-template <class Kernel>
-void for_each_index(const char* label, const Runtime& runtime, std::int64_t count, const Kernel& kernel) {
-    detail::require_captures_by_value<Kernel>();
-    if (count > 0) runtime.device().run_kernel(label, [&] { detail::run_indices(runtime.device(), count, kernel); });
-}
-
 namespace detail {
+
+template <class Kernel>
+void launch_indices(const char* label, const Runtime& runtime, std::int64_t count, const Kernel& kernel) {
+    if (count > 0) runtime.device().run_kernel(label, [&] { run_indices(runtime.device(), count, kernel); });
+}
 
 template <class Run>
 void labelled(const char* label, const Sweep& sweep, const Run& run) {
@@ -94,4 +93,12 @@ std::uint64_t fold_over(const char* label, const Sweep& sweep, const Body& body)
 }
 
 }  // namespace detail
+
+/// Calls `kernel(n)` on the device for each n from 0 to `count` - 1, in any order. Involves no other rank.
+template <class Kernel>
+void for_each_index(const char* label, const Runtime& runtime, std::int64_t count, const Kernel& kernel) {
+    detail::require_captures_by_value<Kernel>();
+    detail::launch_indices(label, runtime, count, kernel);
+}
+
 }  // namespace ashlar

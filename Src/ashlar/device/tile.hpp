@@ -70,6 +70,18 @@ struct Tile {
 #endif
     }
 
+    /// One stage that calls `item(n)` for `first` <= n < `end`. Unlike the points of `for_each`, items may add to the
+    /// same TileCounters.
+    template <class Item>
+    ASHLAR_INLINE void for_each_index(int first, int end, const Item& item) const {
+#if ASHLAR_DEVICE_PASS
+        for (int n = first + int(threadIdx.x); n < end; n += detail::tile_threads) item(n);
+        __syncthreads();
+#else
+        for (int n = first; n < end; ++n) item(n);
+#endif
+    }
+
     /// One stage that sets `to(point)` to `value(point)`. For light work on a GPU it is faster than `for_each`; there a
     /// thread takes `Depth` points at a time.
     template <int Depth, class To, class Value>

@@ -125,11 +125,25 @@ void draw_curve(Canvas& canvas, const Box& area, const Slice& slice, const Scale
     for (int level = 0; level < slice.level_count; ++level) canvas.stroke(curves[level], 2, palette::of_level(level));
 }
 
+// On a line plot, a row of strokes for each species along the bottom.
+void draw_dots(Canvas& canvas, const Box& area, const Slice& slice) {
+    for (int number = 0; const Slice::Dots& dots : slice.dots) {
+        for (const Index pixel : dots.pixels) {
+            const Box dot =
+                is_line(slice) ? rectangle(pixel.x, -4 * number - 3, 1, 4) : rectangle(pixel.x, -pixel.y, 2, 2);
+            canvas.fill(dot.shifted({area.lo.x, area.hi.y, 0}) & area, palette::of_species(number));
+        }
+        ++number;
+    }
+}
+
 std::vector<LegendEntry> legend_of(const Slice& slice) {
     std::vector<LegendEntry> legend;
     if (slice.level_count > 1)
         for (int level = is_line(slice) ? 0 : 1; level < slice.level_count; ++level)
             legend.push_back({palette::of_level(level), fmt::format("level {}", level)});
+    for (int number = 0; const Slice::Dots& dots : slice.dots)
+        legend.push_back({palette::of_species(number++), dots.species});
     if (!std::ranges::all_of(slice.values, [](double value) { return std::isfinite(value); }))
         legend.push_back({palette::not_finite, "not finite"});
     return legend;
@@ -189,6 +203,7 @@ public:
         title_font.draw(canvas, plot_.lo.x, title_row, slice_.name);
         label_font.draw(canvas, caption_left_, title_row + 3, caption_);
         draw_plot(canvas);
+        draw_dots(canvas, plot_, slice_);
         draw_frame(canvas, plot_);
         draw_ticks_below(canvas, plot_, below_);
         draw_centred(canvas, plot_.lo.x + slice_.width / 2, axis_name_row, axis_name(slice_.axes[0]));

@@ -19,6 +19,11 @@ constexpr Colour of_level(int level) {
     return Colour::hex(codes[level % codes.size()]);
 }
 
+constexpr Colour of_species(int number) {
+    constexpr std::array<std::uint32_t, 3> codes{0xff3df0, 0xff2020, 0x000000};
+    return Colour::hex(codes[number % codes.size()]);
+}
+
 /// From 0 to 1: straight lines between nine evenly spaced colours of viridis (Smith and van der Walt, CC0).
 inline Colour of_fraction(double fraction) {
     constexpr std::array<std::uint32_t, 9> codes{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c,

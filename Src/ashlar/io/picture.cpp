@@ -5,6 +5,7 @@
 #include "ashlar/io/figure.hpp"
 #include "ashlar/io/files.hpp"
 #include "ashlar/io/png_encoding.hpp"
+#include "ashlar/io/slice_particles.hpp"
 #include "ashlar/io/snapshot_reading.hpp"
 #include "ashlar/io/value_range.hpp"
 
@@ -44,7 +45,8 @@ void write_picture(const std::string& path, const Snapshot& snapshot, const Slic
         if (path.empty()) detail::fail("its name is empty");
         validate_colour_range(options);
         detail::validate(snapshot);
-        const detail::Slice slice = detail::take_slice(snapshot, options);
+        detail::Slice slice = detail::take_slice(snapshot, options);
+        for (const Species* species : snapshot.species) add_dots(slice, *species);
         const Communicator& ranks = detail::ranks_of(snapshot);
         ranks.together([&] {
             if (!ranks.is_root()) return;

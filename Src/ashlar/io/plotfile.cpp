@@ -5,6 +5,8 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/io/files.hpp"
 #include "ashlar/io/plotfile_headers.hpp"
+#include "ashlar/io/plotfile_particles.hpp"
+#include "ashlar/io/record_writer.hpp"
 #include "ashlar/io/snapshot_reading.hpp"
 
 namespace ashlar {
@@ -12,51 +14,6 @@ namespace detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Writes this rank's records of one level, joining small neighbours into large writes.
-class RecordWriter {
-public:
-    explicit RecordWriter(fs::path folder) : folder_(std::move(folder)) {}
-
-    void start(const PlotRecord& record) {
-        if (record.file != file_number_) {
-            finish();
-            file_.emplace(folder_ / data_file_name(record.file));
-            file_number_ = record.file;
-        }
-        if (record.offset == offset_ + std::ssize(pending_)) return;
-        flush();
-        offset_ = record.offset;
-    }
-
-    template <class T>
-    void append(std::span<const T> items) {
-        const std::span<const std::byte> bytes = std::as_bytes(items);
-        pending_.insert(pending_.end(), bytes.begin(), bytes.end());
-        if (pending_.size() >= bytes_per_write) flush();
-    }
-
-    void finish() {
-        if (!file_) return;
-        flush();
-        file_->close();
-    }
-
-private:
-    static constexpr std::size_t bytes_per_write = 4 << 20;
-
-    void flush() {
-        file_->write_at(offset_, pending_);
-        offset_ += std::ssize(pending_);
-        pending_.clear();
-    }
-
-    fs::path folder_;
-    std::optional<OpenFile> file_;
-    int file_number_ = -1;
-    std::int64_t offset_ = 0;  // of the pending bytes
-    std::vector<std::byte> pending_;
-};
 
 std::vector<double> repeated(const std::vector<double>& values, int times) {
     std::vector<double> longer;
@@ -85,10 +42,10 @@ ValueRange write_component(RecordWriter& writer, const CellValues<T>& values, in
 std::vector<ValueRange> write_values(const fs::path& folder, const PlotPlan& plan, const PlotLevel& level) {
     const Layout& layout = layout_of(*level.source);
     std::vector<ValueRange> ranges;
-    RecordWriter writer(folder);
+    RecordWriter writer;
     for (int box = 0; box < layout.local_count(); ++box) {
         const PlotRecord& record = level.records[layout.local()[box]];
-        writer.start(record);
+        writer.start(folder / data_file_name(record.file), record.offset);
         writer.append<char>(plan.record_heading(record.cells));
         for (const AnyField& field : level.source->fields)
             with_cell_values(field, box, [&](const auto& values) {
@@ -151,6 +108,7 @@ void stage_and_publish(const fs::path& path, const Snapshot& snapshot) {
     });
     draft = ranks.broadcast(draft);
     for (const PlotLevel& level : plan.levels) write_level(draft / level.folder_name(), plan, level);
+    for (const Species* species : snapshot.species) write_particles(draft, plan, *species);
     ranks.together([&] {
         if (!ranks.is_root()) return;
         require_not_taken(path);

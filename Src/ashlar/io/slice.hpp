@@ -20,6 +20,12 @@ struct Slice {
     std::vector<int> levels{};
     std::vector<double> values{};  ///< zero where there is no level
 
+    struct Dots {
+        std::string species;
+        std::vector<Index> pixels;
+    };
+    std::vector<Dots> dots{};
+
     /// The place of a pixel in `levels` and `values`. Rows count upwards.
     [[nodiscard]] std::size_t pixel(int column, int row) const { return std::size_t(row) * width + column; }
     /// `no_level` beyond the edges.

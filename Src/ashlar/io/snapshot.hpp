@@ -6,6 +6,8 @@
 
 namespace ashlar {
 
+class Species;
+
 using AnyField = std::variant<const Field<double>*, const Field<float>*, const Field<int>*>;
 
 /// What an output shows: the same fields, in the same order, on each level. It refers to them and copies nothing.
@@ -17,6 +19,7 @@ struct Snapshot {
 
     std::vector<Level> levels;  ///< coarsest first
     double time = 0;
+    std::vector<const Species*> species{};  ///< of the hierarchy that has those levels
 };
 
 }  // namespace ashlar

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/particles/population.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -52,6 +53,18 @@ void validate_level(const Snapshot& snapshot, std::size_t number) {
              number - 1);
 }
 
+void validate_species(const Snapshot& snapshot) {
+    std::set<std::string_view> seen;
+    for (const Species* species : snapshot.species) {
+        if (species == nullptr) fail("the snapshot has a null species");
+        if (!seen.insert(species->spec().name).second)
+            fail("two species of the output are called '{}'; rename one", species->spec().name);
+        species->population().require_settled("write particles");
+        if (!std::ranges::equal(species->hierarchy().levels(), snapshot.levels, {}, &Level::layout, layout_of))
+            fail("species '{}' is not on the levels of the snapshot's fields", species->spec().name);
+    }
+}
+
 }  // namespace
 
 void validate(const Snapshot& snapshot) {
@@ -64,6 +77,7 @@ void validate(const Snapshot& snapshot) {
             if (layout_of(snapshot.levels[level]).cell_count() > 0)
                 fail("level {} of the snapshot has cells, but a coarser one has none", level);
     });
+    validate_species(snapshot);
 }
 
 const FieldBase& base_of(const AnyField& field) {

@@ -59,8 +59,8 @@ template <class Kernel>
 struct KernelEnd {
     Kernel kernel;
 
-    template <class... Found>
-    ASHLAR_INLINE auto at(const Place& /*place*/, Found... views) const {
+    template <class Where, class... Found>
+    ASHLAR_INLINE auto at(const Where& /*place*/, Found... views) const {
         return [this, views...](auto... leading) { return kernel(leading..., views...); };
     }
 };
@@ -70,20 +70,20 @@ struct KernelLink {
     Source source;
     Rest rest;
 
-    template <class... Found>
-    ASHLAR_INLINE auto at(const Place& place, Found... views) const {
+    template <class Where, class... Found>
+    ASHLAR_INLINE auto at(const Where& place, Found... views) const {
         return rest.at(place, views..., source.view(place));
     }
 };
 
-template <class Kernel>
-KernelEnd<Kernel> bind_kernel(KernelRequest& /*request*/, const Kernel& kernel) {
+template <class Request, class Kernel>
+KernelEnd<Kernel> bind_kernel(Request& /*request*/, const Kernel& kernel) {
     require_captures_by_value<Kernel>();
     return {kernel};
 }
 
-template <class Kernel, class First, class... Others>
-auto bind_kernel(KernelRequest& request, const Kernel& kernel, const First& first, const Others&... others) {
+template <class Request, class Kernel, class First, class... Others>
+auto bind_kernel(Request& request, const Kernel& kernel, const First& first, const Others&... others) {
     if constexpr (std::is_same_v<First, Over>) {
         return bind_kernel(request, kernel, others...);
     } else {
@@ -98,7 +98,7 @@ template <class Bound>
 struct PointBody {
     Bound bound;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const { return bound.at({box}); }
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const { return bound.at(Place{box}); }
 };
 
 template <class Bound>

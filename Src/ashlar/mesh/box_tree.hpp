@@ -10,26 +10,35 @@ namespace ashlar::detail {
 /// Finds the boxes that overlap a given one in logarithmic time, whatever their sizes: a bounding-volume tree.
 class BoxTree {
 public:
+    struct alignas(16) Node {
+        Box bounds;
+        int number;  ///< of a leaf's box; -1 for a branch
+        int subtree_size;
+    };
+
     explicit BoxTree(std::span<const Box> boxes);
 
     /// Calls `visit(number, box)` for each box that overlaps `target`.
     template <class Visit>
     void for_each_overlap(const Box& target, Visit&& visit) const {
-        for (std::size_t n = 0; n < nodes_.size();) {
-            const Node& node = nodes_[n];
-            const bool met = overlap(node.bounds, target);
+        search(nodes_.data(), int(nodes_.size()), target, visit);
+    }
+
+    /// The same for a copy of `nodes()`, which may be a kernel's.
+    ASHLAR_ANY_CALLER
+    template <class Visit>
+    ASHLAR_INLINE static void search(const Node* nodes, int count, const Box& target, Visit&& visit) {
+        for (int n = 0; n < count;) {
+            const Node node = nodes[n];
+            const bool met = !(node.bounds & target).empty();
             if (met && node.number >= 0) visit(node.number, node.bounds);
             n += met ? 1 : node.subtree_size;
         }
     }
 
-private:
-    struct Node {
-        Box bounds;
-        int number;  // of a leaf's box; -1 for a branch
-        int subtree_size;
-    };
+    [[nodiscard]] const std::vector<Node>& nodes() const { return nodes_; }
 
+private:
     void add_subtree(std::span<Node> leaves);
 
     std::vector<Node> nodes_;  // depth first

@@ -35,6 +35,21 @@ struct CopyBlended {
     }
 };
 
+struct Add {
+    const CopyPlan::Record* records;
+    Views<const std::int64_t> from;
+    Views<std::int64_t> to;
+
+    ASHLAR_INLINE auto bind(int item, int component) const {
+        const CopyPlan::Record record = records[item];
+        return
+            [source = from[record.from], target = to[record.to], shift = record.shift, component](int i, int j, int k) {
+                const std::int64_t term = source(Index(i, j, k) + shift, component);
+                if (term != 0) add_atomically(target(i, j, k, component), term);
+            };
+    }
+};
+
 template <class T>
 void copy(const char* label, const Sweep& sweep, const CopyPlan::Record* records, const Blend<T>& from,
           const Views<T>& to) {
@@ -79,15 +94,29 @@ CopyPlan::Messages CopyPlan::make_messages(const Layout& source, const Routes::D
             make_stage(source, direction.transfers, from, to)};
 }
 
+template <class T, class Deliver>
+void CopyPlan::carry(const char* label, const Blend<T>& from, int components, const Deliver& deliver) const {
+    const Runtime& runtime = local_.sweep.runtime();
+    Buffer<T> outgoing(runtime, pack_.buffer, components, "outgoing message");
+    Buffer<T> incoming(runtime, unpack_.buffer, components, "incoming message");
+    copy("pack messages", pack_.stage.sweep, pack_.stage.records.data(), from, outgoing.views);
+    exchange(runtime, pack_.peers, outgoing.array.data(), unpack_.peers, incoming.array.data(), sizeof(T) * components,
+             [&] { deliver(label, local_, from); });
+    deliver("unpack messages", unpack_.stage, Blend<T>{incoming.views.read_only()});
+}
+
 template <class T>
 void CopyPlan::run(const char* label, const Blend<T>& from, const Views<T>& to) const {
-    const Runtime& runtime = local_.sweep.runtime();
-    Buffer<T> outgoing(runtime, pack_.buffer, to.components, "outgoing message");
-    Buffer<T> incoming(runtime, unpack_.buffer, to.components, "incoming message");
-    copy("pack messages", pack_.stage.sweep, pack_.stage.records.data(), from, outgoing.views);
-    exchange(runtime, pack_.peers, outgoing.array.data(), unpack_.peers, incoming.array.data(),
-             sizeof(T) * to.components, [&] { copy(label, local_.sweep, local_.records.data(), from, to); });
-    copy<T>("unpack messages", unpack_.stage.sweep, unpack_.stage.records.data(), {incoming.views.read_only()}, to);
+    carry(label, from, to.components, [&](const char* part, const Stage& stage, const Blend<T>& values) {
+        copy(part, stage.sweep, stage.records.data(), values, to);
+    });
+}
+
+void CopyPlan::add(const char* label, const Views<const std::int64_t>& from, const Views<std::int64_t>& to) const {
+    using Values = Blend<std::int64_t>;
+    carry(label, Values{from}, to.components, [&](const char* part, const Stage& stage, const Values& values) {
+        launch(part, stage.sweep, to.components, Add{stage.records.data(), values.early, to});
+    });
 }
 
 #define ASHLAR_INSTANTIATE(T) template void CopyPlan::run(const char*, const Blend<T>&, const Views<T>&) const;

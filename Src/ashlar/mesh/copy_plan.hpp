@@ -25,6 +25,9 @@ public:
     template <class T>
     void run(const char* label, const Blend<T>& from, const Views<T>& to) const;
 
+    /// The same, but adds to the destination, so transfers may overlap there. Integers add up alike in any order.
+    void add(const char* label, const Views<const std::int64_t>& from, const Views<std::int64_t>& to) const;
+
     struct Record {
         Index shift;
         int from;
@@ -45,6 +48,9 @@ private:
     };
 
     CopyPlan(const Layout& source, const Routes& routes);
+
+    template <class T, class Deliver>
+    void carry(const char* label, const Blend<T>& from, int components, const Deliver& deliver) const;
 
     enum class End : std::uint8_t { boxes, buffer };
     static Stage make_stage(const Layout& source, const std::vector<Transfer>& transfers, End from, End to);

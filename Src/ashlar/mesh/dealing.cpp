@@ -45,37 +45,51 @@ int rank_at(std::int64_t cost_before, std::int64_t cost, std::int64_t total, int
     return std::min(int((double(cost_before) + 0.5 * double(cost)) / double(total) * rank_count), rank_count - 1);
 }
 
-std::vector<Key> send_keys(const Communicator& ranks, const std::map<int, std::vector<Key>>& outgoing) {
-    std::vector<Key> keys;
-    for (const auto& [rank, part] : ranks.deliver(outgoing)) keys.insert(keys.end(), part.begin(), part.end());
-    std::ranges::sort(keys);
-    keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-    return keys;
+// What some rank knows of a tile.
+struct Entry {
+    Key key;
+    std::int64_t cost;  // beyond that of its cells
+    std::int64_t is_member;
+};
+
+// Returns the members that are sent here, in order, each once with all its costs.
+std::vector<Entry> send_entries(const Communicator& ranks, const std::map<int, std::vector<Entry>>& outgoing) {
+    std::vector<Entry> received;
+    for (const auto& [rank, part] : ranks.deliver(outgoing)) received.insert(received.end(), part.begin(), part.end());
+    std::ranges::sort(received, {}, &Entry::key);
+    std::vector<Entry> entries;
+    for (const Entry& entry : received) {
+        if (entries.empty() || entries.back().key != entry.key) entries.push_back({entry.key, 0, 0});
+        entries.back().cost += entry.cost;
+        entries.back().is_member |= entry.is_member;
+    }
+    std::erase_if(entries, [](const Entry& entry) { return entry.is_member == 0; });
+    return entries;
 }
 
-// A sample sort that drops duplicates: afterwards each rank holds one stretch of the curve, of roughly equal length.
-std::vector<Key> sort_across_ranks(const Communicator& ranks, std::vector<Key> keys) {
+// A sample sort: afterwards each rank holds one stretch of the curve, of roughly equal length.
+std::vector<Entry> sort_across_ranks(const Communicator& ranks, std::vector<Entry> entries) {
     constexpr std::int64_t samples_per_rank = 16;
-    std::ranges::sort(keys);
-    const std::int64_t stride = ranks.sum(std::ssize(keys)) / (samples_per_rank * ranks.size()) + 1;
+    std::ranges::sort(entries, {}, &Entry::key);
+    const std::int64_t stride = ranks.sum(std::ssize(entries)) / (samples_per_rank * ranks.size()) + 1;
     std::vector<Key> samples;
-    for (std::int64_t n = 0; n < std::ssize(keys); n += stride) samples.push_back(keys[n]);
+    for (std::int64_t n = 0; n < std::ssize(entries); n += stride) samples.push_back(entries[n].key);
     samples = ranks.all_gather(samples);
     std::ranges::sort(samples);
 
-    std::map<int, std::vector<Key>> outgoing;
-    for (const Key key : keys) {
-        const std::int64_t samples_before = std::ranges::upper_bound(samples, key) - samples.begin() - 1;
-        outgoing[int(samples_before * ranks.size() / std::ssize(samples))].push_back(key);
+    std::map<int, std::vector<Entry>> outgoing;
+    for (const Entry& entry : entries) {
+        const std::int64_t samples_before = std::ranges::upper_bound(samples, entry.key) - samples.begin() - 1;
+        outgoing[int(samples_before * ranks.size() / std::ssize(samples))].push_back(entry);
     }
-    return send_keys(ranks, outgoing);
+    return send_entries(ranks, outgoing);
 }
 
-Region region_of(const MortonCurve& curve, const std::vector<Key>& keys) {
+Region region_of(const MortonCurve& curve, const std::vector<Entry>& entries) {
     std::vector<Box> tiles;
-    tiles.reserve(keys.size());
-    for (const Key key : keys) {
-        const Index tile = curve.point(key);
+    tiles.reserve(entries.size());
+    for (const Entry& entry : entries) {
+        const Index tile = curve.point(entry.key);
         tiles.push_back({tile, tile});
     }
     return Region(tiles);
@@ -93,25 +107,28 @@ std::int64_t tile_cost(const Tiling& tiling, const Region& neighbours, Index til
 
 }  // namespace
 
-Region deal_tiles(const Communicator& ranks, const Tiling& tiling, const Region& tiles) {
+Region deal_tiles(const Communicator& ranks, const Tiling& tiling, const Region& tiles,
+                  const std::vector<TileCost>& extra) {
     if (ranks.size() == 1) return tiles;
     const MortonCurve curve(tiling.all().extent());
-    std::vector<Key> keys;
-    for (const Box& box : tiles.boxes()) for_each_point(box, [&](Index tile) { keys.push_back(curve.key(tile)); });
-    keys = sort_across_ranks(ranks, std::move(keys));
+    std::vector<Entry> entries;
+    for (const Box& box : tiles.boxes())
+        for_each_point(box, [&](Index tile) { entries.push_back({curve.key(tile), 0, 1}); });
+    for (const auto& [tile, cost] : extra) entries.push_back({curve.key(tile), cost, 0});
+    entries = sort_across_ranks(ranks, std::move(entries));
 
-    const Region stretch = region_of(curve, keys);
+    const Region stretch = region_of(curve, entries);
     std::vector<std::int64_t> costs;
-    costs.reserve(keys.size());
-    for (const Key key : keys) costs.push_back(tile_cost(tiling, stretch, curve.point(key)));
+    costs.reserve(entries.size());
+    for (const Entry& entry : entries) costs.push_back(tile_cost(tiling, stretch, curve.point(entry.key)) + entry.cost);
     const std::int64_t cost_here = std::reduce(costs.begin(), costs.end());
     const std::int64_t total = ranks.sum(cost_here);
     std::int64_t before = ranks.sum_before(cost_here);
 
-    std::map<int, std::vector<Key>> outgoing;
-    for (std::size_t n = 0; n < keys.size(); before += costs[n++])
-        outgoing[rank_at(before, costs[n], total, ranks.size())].push_back(keys[n]);
-    return region_of(curve, send_keys(ranks, outgoing));
+    std::map<int, std::vector<Entry>> outgoing;
+    for (std::size_t n = 0; n < entries.size(); before += costs[n++])
+        outgoing[rank_at(before, costs[n], total, ranks.size())].push_back(entries[n]);
+    return region_of(curve, send_entries(ranks, outgoing));
 }
 
 Region deal_known_tiles(const Communicator& ranks, const Tiling& tiling, const std::vector<Box>& boxes) {

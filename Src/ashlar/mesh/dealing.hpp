@@ -9,8 +9,9 @@
 namespace ashlar::detail {
 
 /// This rank's share of the union of all ranks' `tiles`. No rank ever holds much more than what it gave and what it
-/// gets. Collective.
-Region deal_tiles(const Communicator& ranks, const Tiling& tiling, const Region& tiles);
+/// gets. Any rank may name `extra` costs, of any tiles. Collective.
+Region deal_tiles(const Communicator& ranks, const Tiling& tiling, const Region& tiles,
+                  const std::vector<TileCost>& extra = {});
 
 /// This rank's share of `boxes` of tiles that all ranks know. Collective.
 Region deal_known_tiles(const Communicator& ranks, const Tiling& tiling, const std::vector<Box>& boxes);

@@ -10,17 +10,17 @@ namespace {
 constexpr int most_components = 65535;  // a dimension of a GPU launch
 constexpr int most_ghosts = 1024;
 
-// Names go into file headers as they are.
-void validate_name(const std::string& name) {
+}  // namespace
+
+void detail::validate_name(const std::string& name) {
     const auto plain = [](char c) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.' ||
                c == '-';
     };
     if (name.empty() || !std::ranges::all_of(name, plain))
-        detail::fail("'{}' cannot name a field or component; use letters, digits, '_', '.' and '-'", name);
+        detail::fail("'{}' cannot name a field, component, species or attribute; use letters, digits, '_', '.' and '-'",
+                     name);
 }
-
-}  // namespace
 
 std::string FieldSpec::component_name(int component) const {
     if (!component_names.empty()) return component_names[component];
@@ -28,8 +28,8 @@ std::string FieldSpec::component_name(int component) const {
 }
 
 void FieldSpec::validate() const {
-    validate_name(name);
-    std::ranges::for_each(component_names, validate_name);
+    detail::validate_name(name);
+    std::ranges::for_each(component_names, detail::validate_name);
     if (components < 1 || components > most_components)
         detail::fail("field '{}' has {} components; it may have 1 to {}", name, components, most_components);
     if (!component_names.empty() && std::ssize(component_names) != components)

@@ -37,4 +37,9 @@ struct FieldSpec {
     void validate() const;
 };
 
+namespace detail {
+/// Throws unless `name` can go into a file's header as it is.
+void validate_name(const std::string& name);
+}  // namespace detail
+
 }  // namespace ashlar

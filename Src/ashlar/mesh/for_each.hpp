@@ -32,7 +32,7 @@ struct TileBody {
     Bound bound;
 
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* scratch) const {
-        bound.at({box, tile.box, scratch})(tile);
+        bound.at(Place{box, tile.box, scratch})(tile);
     }
 };
 

@@ -18,40 +18,72 @@ inline constexpr bool has_integer_terms = std::is_integral_v<decltype(std::declv
 
 inline constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
 
-/// Maps terms to integers whose largest marks the wanted extreme. NaN beats everything, and no term maps below 0.
-template <class Body, bool Smallest>
-struct RankedTerms {
-    Body body;
-
-    ASHLAR_INLINE auto bind(int box, int layer) const {
-        return [term = body.bind(box, layer)](int i, int j, int k) -> std::uint64_t {
-            constexpr std::uint64_t flip = Smallest ? ~std::uint64_t{0} : 0;
-            const auto value = term(i, j, k);
-            if constexpr (std::is_integral_v<decltype(value)>) {
-                return std::uint64_t(std::int64_t(value)) ^ sign_bit ^ flip;
-            } else {
-                const auto bits = std::bit_cast<std::uint64_t>(double(value));
-                const bool is_nan = (bits & ~sign_bit) > 0x7ff0000000000000;
-                return is_nan ? ~std::uint64_t{0} : bits ^ (std::uint64_t(std::int64_t(bits) >> 63) | sign_bit) ^ flip;
-            }
-        };
+/// Maps terms to marks, the largest of which is that of the wanted extreme. NaN beats everything.
+template <bool Smallest>
+struct Ranking {
+    template <class T>
+    ASHLAR_INLINE static std::uint64_t mark(T value) {
+        constexpr std::uint64_t flip = Smallest ? ~std::uint64_t{0} : 0;
+        if constexpr (std::is_integral_v<T>) {
+            return std::uint64_t(std::int64_t(value)) ^ sign_bit ^ flip;
+        } else {
+            const auto bits = std::bit_cast<std::uint64_t>(double(value));
+            const bool is_nan = (bits & ~sign_bit) > 0x7ff0000000000000;
+            return is_nan ? ~std::uint64_t{0} : bits ^ (std::uint64_t(std::int64_t(bits) >> 63) | sign_bit) ^ flip;
+        }
     }
 
-    static auto decode(std::uint64_t rank) {
-        const std::uint64_t ordered = Smallest ? ~rank : rank;
-        if constexpr (has_integer_terms<Body>) {
+    /// The extreme term, from each rank's largest mark. Collective.
+    template <bool Integers>
+    static auto over_ranks(const Runtime& runtime, std::uint64_t here) {
+        const std::uint64_t largest = std::uint64_t(runtime.ranks().max(std::int64_t(here ^ sign_bit))) ^ sign_bit;
+        const std::uint64_t ordered = Smallest ? ~largest : largest;
+        if constexpr (Integers) {
             return std::int64_t(ordered ^ sign_bit);
         } else {
             using Limits = std::numeric_limits<double>;
-            if (rank == ~std::uint64_t{0}) return Limits::quiet_NaN();
-            if (rank == 0) return Smallest ? Limits::infinity() : -Limits::infinity();
+            if (largest == ~std::uint64_t{0}) return Limits::quiet_NaN();
+            if (largest == 0) return Smallest ? Limits::infinity() : -Limits::infinity();
             return std::bit_cast<double>((ordered & sign_bit) != 0 ? ordered ^ sign_bit : ~ordered);
         }
     }
 };
 
 template <class Body, bool Smallest>
+struct RankedTerms {
+    Body body;
+
+    ASHLAR_INLINE auto bind(int box, int layer) const {
+        return [term = body.bind(box, layer)](int i, int j, int k) { return Ranking<Smallest>::mark(term(i, j, k)); };
+    }
+};
+
+template <class Body, bool Smallest>
 inline constexpr bool covers_whole_boxes<RankedTerms<Body, Smallest>> = covers_whole_boxes<Body>;
+
+/// A sum of the terms of one or more launches.
+template <bool Integers>
+struct Total {
+    std::conditional_t<Integers, std::uint64_t, ExactSum> here{};
+
+    template <class Body>
+    void add(const char* label, const Sweep& sweep, const Body& body) {
+        if constexpr (Integers)
+            here += fold_over<WrappingSum>(label, sweep, body);
+        else
+            here.merge(sum_over(label, sweep, body).words());
+    }
+
+    /// Collective.
+    auto over_ranks(const Runtime& runtime) {
+        if constexpr (Integers) {
+            return runtime.ranks().sum(std::int64_t(here));
+        } else {
+            runtime.ranks().sum(here.words());
+            return here.value();
+        }
+    }
+};
 
 template <bool Smallest, class... ArgumentsThenKernel>
 auto reduce_to_extreme(const char* label, const ArgumentsThenKernel&... all) {
@@ -59,11 +91,10 @@ auto reduce_to_extreme(const char* label, const ArgumentsThenKernel&... all) {
         [label](const auto& kernel, const auto&... arguments) {
             KernelRequest request(label, arguments...);
             auto body = point_body(request, kernel, arguments...);
-            using Ranked = RankedTerms<decltype(body), Smallest>;
-            const std::uint64_t here = fold_over<Largest>(label, request.distinct_points(), Ranked{body});
+            const Sweep& points = request.distinct_points();
+            const std::uint64_t here = fold_over<Largest>(label, points, RankedTerms<decltype(body), Smallest>{body});
             request.mark_written();
-            const Communicator& ranks = request.space().layout->runtime().ranks();
-            return Ranked::decode(std::uint64_t(ranks.max(std::int64_t(here ^ sign_bit))) ^ sign_bit);
+            return Ranking<Smallest>::template over_ranks<has_integer_terms<decltype(body)>>(points.runtime(), here);
         },
         all...);
 }
@@ -78,17 +109,10 @@ auto reduce_sum(const char* label, const ArgumentsThenKernel&... all) {
             detail::KernelRequest request(label, arguments...);
             auto body = detail::point_body(request, kernel, arguments...);
             const detail::Sweep& points = request.distinct_points();
-            const Communicator& ranks = points.runtime().ranks();
-            if constexpr (detail::has_integer_terms<decltype(body)>) {
-                const std::uint64_t total = detail::fold_over<detail::WrappingSum>(label, points, body);
-                request.mark_written();
-                return ranks.sum(std::int64_t(total));
-            } else {
-                ExactSum total = detail::sum_over(label, points, body);
-                request.mark_written();
-                ranks.sum(total.words());
-                return total.value();
-            }
+            detail::Total<detail::has_integer_terms<decltype(body)>> total;
+            total.add(label, points, body);
+            request.mark_written();
+            return total.over_ranks(points.runtime());
         },
         all...);
 }

@@ -4,6 +4,12 @@
 
 namespace ashlar {
 
+/// Work in a tile beyond that of its cells, in units of one cell's.
+struct TileCost {
+    Index tile;
+    std::int64_t cost;
+};
+
 /// A domain seen as tiles, numbered from 0 at its low corner and clipped at its high end.
 class Tiling {
 public:

@@ -21,7 +21,7 @@ struct Envelope {
 
     Envelope(const Runtime& runtime, const std::vector<Routes::Peer>& peers, void* buffer,
              std::size_t bytes_per_point) {
-        for (const Routes::Peer& peer : peers) bytes += peer.points * bytes_per_point;
+        bytes = points_of(peers) * bytes_per_point;
         if (gpu_build) twin = Allocation(runtime, Memory::host, bytes);
         std::byte* next = gpu_build ? twin.data() : static_cast<std::byte*>(buffer);
         for (const Routes::Peer& peer : peers) {
@@ -82,6 +82,12 @@ Routes::Routes(const Layout& source, const std::vector<Transfer>& wanted) {
     }
     in = in_order_of_rank(requests);
     out = in_order_of_rank(ranks.deliver(requests));
+}
+
+std::int64_t points_of(const std::vector<Routes::Peer>& peers) {
+    std::int64_t points = 0;
+    for (const Routes::Peer& peer : peers) points += peer.points;
+    return points;
 }
 
 void exchange(const Runtime& runtime, const std::vector<Routes::Peer>& to, const void* outgoing,

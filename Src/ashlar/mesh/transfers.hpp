@@ -53,6 +53,8 @@ struct Routes {
     Routes(const Layout& source, const std::vector<Transfer>& wanted);
 };
 
+std::int64_t points_of(const std::vector<Routes::Peer>& peers);
+
 /// Sends the device buffer `outgoing` and fills `incoming`, both packed in the order of the transfers, while the
 /// kernels that `meanwhile` launches run.
 void exchange(const Runtime& runtime, const std::vector<Routes::Peer>& to, const void* outgoing,

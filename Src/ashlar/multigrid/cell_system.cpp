@@ -1,12 +1,12 @@
 #include "ashlar/multigrid/cell_system.hpp"
 
 #include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/margins.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/multigrid/cell_operator.hpp"
 #include "ashlar/multigrid/from_below.hpp"
 #include "ashlar/multigrid/imbalance.hpp"
-#include "ashlar/multigrid/margins.hpp"
 
 namespace ashlar::detail {
 namespace {

@@ -1,7 +1,7 @@
 #include "ashlar/multigrid/cycle.hpp"
 
+#include "ashlar/amr/margins.hpp"
 #include "ashlar/mesh/for_each.hpp"
-#include "ashlar/multigrid/margins.hpp"
 #include "ashlar/multigrid/small_grids.hpp"
 
 namespace ashlar::detail {

@@ -1,7 +1,7 @@
 #include "ashlar/multigrid/from_below.hpp"
 
 #include "ashlar/amr/interpolation_plan.hpp"
-#include "ashlar/multigrid/margins.hpp"
+#include "ashlar/amr/margins.hpp"
 
 namespace ashlar::detail {
 namespace {

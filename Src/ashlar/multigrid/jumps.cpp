@@ -1,8 +1,8 @@
 #include "ashlar/multigrid/jumps.hpp"
 
+#include "ashlar/amr/margins.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/measures.hpp"
-#include "ashlar/multigrid/margins.hpp"
 
 namespace ashlar::detail {
 namespace {

@@ -1,11 +1,11 @@
 #include "ashlar/multigrid/node_mesh.hpp"
 
 #include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/margins.hpp"
 #include "ashlar/amr/ratio.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/multigrid/from_below.hpp"
-#include "ashlar/multigrid/margins.hpp"
 
 namespace ashlar::detail {
 namespace {

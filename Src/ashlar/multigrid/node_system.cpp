@@ -1,10 +1,10 @@
 #include "ashlar/multigrid/node_system.hpp"
 
+#include "ashlar/amr/margins.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/multigrid/from_below.hpp"
 #include "ashlar/multigrid/imbalance.hpp"
-#include "ashlar/multigrid/margins.hpp"
 
 namespace ashlar::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/margins.hpp"
 #include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/ghost_plan.hpp"
-#include "ashlar/multigrid/margins.hpp"
 #include "ashlar/multigrid/node_mesh.hpp"
 #include "ashlar/multigrid/solve.hpp"
 

@@ -35,6 +35,17 @@ AmrField<T>& DeclaredFields::add(FieldSpec spec) {
     return *std::get<Owned<T>>(fields_.emplace_back(std::move(added)));
 }
 
+Species& DeclaredFields::add(SpeciesSpec spec) {
+    if (tallies().contains(spec.name)) fail("species '{}' is declared twice; give each its own name", spec.name);
+    return *species_.emplace_back(std::make_unique<Species>(hierarchy_, std::move(spec)));
+}
+
+std::map<std::string, Tally> DeclaredFields::tallies() const {
+    std::map<std::string, Tally> by_name;
+    for (const auto& species : species_) by_name[species->spec().name] = species->tally();
+    return by_name;
+}
+
 std::vector<std::string> DeclaredFields::plotted_components() const {
     std::vector<std::string> names;
     for_each([&](const auto& field) {
@@ -63,12 +74,15 @@ Snapshot DeclaredFields::snapshot() const {
             if (field.spec().plotted) snapshot.levels.back().fields.emplace_back(&field[level]);
         });
     }
+    for (const auto& species : species_)
+        if (species->spec().plotted) snapshot.species.push_back(species.get());
     return snapshot;
 }
 
 std::uint64_t DeclaredFields::digest() const {
     std::uint64_t all = 0;
     for_each([&](const auto& field) { all = mix_bits(all ^ ashlar::digest(field)); });
+    for (const auto& species : species_) all = mix_bits(all ^ ashlar::digest(*species));
     return all;
 }
 

@@ -5,16 +5,20 @@
 
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/io/snapshot.hpp"
+#include "ashlar/particles/species.hpp"
 
 namespace ashlar::detail {
 
-/// A simulation's fields, of whatever types, in order of declaration.
+/// A simulation's fields, of whatever types, and its species, in order of declaration.
 class DeclaredFields {
 public:
     explicit DeclaredFields(Hierarchy hierarchy) : hierarchy_(std::move(hierarchy)) {}
 
     template <FieldValue T>
     AmrField<T>& add(FieldSpec spec);
+    Species& add(SpeciesSpec spec);
+
+    [[nodiscard]] std::map<std::string, Tally> tallies() const;
 
     /// The names of the components that output shows.
     [[nodiscard]] std::vector<std::string> plotted_components() const;
@@ -38,6 +42,7 @@ private:
 
     Hierarchy hierarchy_;
     std::vector<std::variant<Owned<double>, Owned<float>, Owned<int>>> fields_;
+    std::vector<std::unique_ptr<Species>> species_;
 };
 
 }  // namespace ashlar::detail

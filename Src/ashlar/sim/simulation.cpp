@@ -136,6 +136,7 @@ void Simulation::State::finish(double seconds, std::int64_t cell_updates) {
     for (const Level& level : hierarchy.levels()) summary.cells.push_back(level.layout.cell_count());
     summary.clipped_tiles = hierarchy.clipped_tiles();
     summary.digest = fields.digest();
+    summary.particles = fields.tallies();
     finished = true;
 
     console.show_end(summary);
@@ -153,6 +154,8 @@ template <FieldValue T>
 AmrField<T>& Simulation::declare(FieldSpec spec) {
     return state_->fields.add<T>(std::move(spec));
 }
+
+Species& Simulation::declare_species(SpeciesSpec spec) { return state_->fields.add(std::move(spec)); }
 
 const Hierarchy& Simulation::hierarchy() const { return state_->hierarchy; }
 const Summary& Simulation::summary() const { return state_->summary; }

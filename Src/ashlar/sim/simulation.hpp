@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ashlar/amr/amr_field.hpp"
+#include "ashlar/particles/species.hpp"
 #include "ashlar/sim/output_settings.hpp"
 #include "ashlar/sim/scheme.hpp"
 #include "ashlar/sim/summary.hpp"
@@ -29,6 +30,9 @@ public:
     /// A field that lives as long as the simulation, and appears in its output and digest.
     template <FieldValue T = double>
     AmrField<T>& declare(FieldSpec spec);
+
+    /// The same for particles.
+    Species& declare_species(SpeciesSpec spec);
 
     [[nodiscard]] const Hierarchy& hierarchy() const;
 

@@ -6,6 +6,11 @@
 #include "ashlar/base/fail.hpp"
 
 namespace ashlar::detail {
+namespace {
+
+constexpr int steps_per_balance = 10;
+
+}  // namespace
 
 Stepper::Stepper(Hierarchy hierarchy, const Scheme& scheme, const TimeSettings& settings)
     : hierarchy_(std::move(hierarchy)),
@@ -16,6 +21,7 @@ Stepper::Stepper(Hierarchy hierarchy, const Scheme& scheme, const TimeSettings& 
 void Stepper::step(double limit) {
     const auto phase = int(hierarchy_[0].steps % std::max(1, settings_.regrid_every));
     if (hierarchy_[0].steps > 0) regrid_if_due(0, phase, AmrSettings::deepest_level);
+    if (hierarchy_[0].steps % steps_per_balance == 0) hierarchy_.balance();
 
     const double now = hierarchy_[0].time;
     const double dt = stable_step();

@@ -13,6 +13,16 @@ namespace {
 
 std::string number(double value) { return std::isfinite(value) ? fmt::format("{}", value) : "null"; }
 
+// A species' name has nothing that needs escaping.
+std::string tallies(const std::map<std::string, Tally>& by_species) {
+    std::vector<std::string> entries;
+    entries.reserve(by_species.size());
+    for (const auto& [name, tally] : by_species)
+        entries.push_back(fmt::format(R"("{}": {{"created": {}, "present": {}, "absorbed": {}, "removed": {}}})", name,
+                                      tally.created, tally.present, tally.absorbed, tally.removed));
+    return fmt::format("{{{}}}", fmt::join(entries, ", "));
+}
+
 std::vector<std::pair<std::string, std::string>> standard_entries(const Summary& summary) {
     return {{"steps", std::to_string(summary.steps)},
             {"time", number(summary.time)},
@@ -20,6 +30,7 @@ std::vector<std::pair<std::string, std::string>> standard_entries(const Summary&
             {"cell_updates", std::to_string(summary.cell_updates)},
             {"cells", fmt::format("[{}]", fmt::join(summary.cells, ", "))},
             {"clipped_tiles", std::to_string(summary.clipped_tiles)},
+            {"particles", tallies(summary.particles)},
             {"digest", fmt::format("\"{:016x}\"", summary.digest)}};
 }
 

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "ashlar/particles/tally.hpp"
+
 namespace ashlar {
 
 /// What a run came to: the contents of `summary.json`.
@@ -15,7 +17,8 @@ struct Summary {
     std::int64_t cell_updates = 0;
     std::vector<std::int64_t> cells;  ///< per level
     std::int64_t clipped_tiles = 0;
-    std::uint64_t digest = 0;  ///< of all fields
+    std::uint64_t digest = 0;                ///< of all fields and particles
+    std::map<std::string, Tally> particles;  ///< by species
     std::map<std::string, double> figures;
 
     /// Throws if `name` is taken by a member above, or holds anything but letters, digits and underscores.

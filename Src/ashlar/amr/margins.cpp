@@ -1,4 +1,4 @@
-#include "ashlar/multigrid/margins.hpp"
+#include "ashlar/amr/margins.hpp"
 
 #include "ashlar/amr/ratio.hpp"
 #include "ashlar/device/launch.hpp"
@@ -21,7 +21,7 @@ struct Set {
 
 template <FieldValue T>
 void set_points(const Sweep& points, Field<T>& field, std::type_identity_t<T> value) {
-    launch("multigrid: set margins", points, field.components(), Set<T>{field.views(field.ghosts()), value});
+    launch("set margins", points, field.components(), Set<T>{field.views(field.ghosts()), value});
 }
 
 template <FieldValue T>
@@ -42,7 +42,7 @@ void set_absent(Field<T>& field, std::type_identity_t<T> value) {
 template <FieldValue T>
 void exchange_ghosts(Field<T>& field) {
     const Views<T> values = field.views(field.ghosts());
-    ghost_plan(field).copies.template run<T>("multigrid: fill ghosts", {values.read_only()}, values);
+    ghost_plan(field).copies.template run<T>("exchange ghosts", {values.read_only()}, values);
     field.mark_written(field.ghosts());
 }
 

@@ -1,0 +1,118 @@
+#pragma once
+
+#include "ashlar/base/hash.hpp"
+#include "ashlar/base/index.hpp"
+#include "ashlar/base/math.hpp"
+#ifdef __AMDGCN__
+#include <hip/hip_runtime.h>
+#include <rocrand/rocrand_philox4x32_10.h>
+#endif
+
+namespace ashlar {
+
+namespace detail {
+
+struct PhiloxBlock {
+    std::uint64_t low;
+    std::uint64_t high;
+};
+
+/// Philox4x32-10, of Salmon, Moraes, Dror and Shaw (2011), for the counter `stream` * 2^64 + `position`.
+/// rocRAND reaches positions below 2^62.
+ASHLAR_INLINE PhiloxBlock philox(std::uint64_t key, std::uint64_t stream, std::uint64_t position) {
+    const auto joined = [](std::uint64_t low, std::uint64_t high) { return high << 32 | low; };
+#ifdef __AMDGCN__
+    rocrand_state_philox4x32_10 state;
+    rocrand_init(key, stream, 4 * position, &state);
+    const uint4 words = rocrand4(&state);
+    return {joined(words.x, words.y), joined(words.z, words.w)};
+#else
+    using Word = std::uint32_t;
+    PhiloxBlock block{position, stream};
+    for (Word round = 0; round < 10; ++round) {
+        const std::uint64_t first = std::uint64_t{0xd2511f53} * Word(block.low);
+        const std::uint64_t third = std::uint64_t{0xcd9e8d57} * Word(block.high);
+        block = {joined(Word((third ^ block.low) >> 32) ^ (Word(key) + round * 0x9e3779b9), Word(third)),
+                 joined(Word((first ^ block.high) >> 32) ^ (Word(key >> 32) + round * 0xbb67ae85), Word(first))};
+    }
+    return block;
+#endif
+}
+
+}  // namespace detail
+
+/// Random numbers for one particle or cell in one step, in a kernel or on the host. They follow from the arguments
+/// alone, so there is no state to keep, and two of these made alike draw alike: give each use its own `seed`.
+/// Steps count modulo 2^38, and each has 2^25 draws.
+class Random {
+public:
+    ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t step, std::int64_t identifier)
+        : key_(seed), stream_(std::uint64_t(identifier)), first_(std::uint64_t(step) << 26 >> 2) {}
+    ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t step, int level, Index cell)
+        : Random(seed ^ mix_bits(joined(cell.z, level)), step, std::int64_t(joined(cell.x, cell.y))) {}
+
+    ASHLAR_INLINE std::uint64_t bits() {
+        if (draws_++ % 2 == 1) return spare_;
+        const detail::PhiloxBlock block = detail::philox(key_, stream_, first_ + draws_ / 2 % (1 << 24));
+        spare_ = block.high;
+        return block.low;
+    }
+
+    /// Between 0 and 1, and neither.
+    ASHLAR_INLINE double uniform() { return (double(bits() >> 12) + 0.5) * 0x1p-52; }
+
+    /// Of mean 0 and variance 1, by the method of Box and Muller.
+    ASHLAR_INLINE double normal() {
+        const double radius = std::sqrt(-2 * std::log(uniform()));
+        return radius * std::cos(2 * pi * uniform());
+    }
+
+    /// For a `mean` from 0 to 1e12; -1 for any other.
+    ASHLAR_INLINE std::int64_t poisson(double mean) {
+        if (std::isnan(mean) || mean < 0 || mean > 1e12) return -1;
+        if (mean >= 10) return poisson_by_rejection(mean);
+        std::int64_t count = 0;
+        for (double rest = uniform() * std::exp(mean); rest > 1; rest *= uniform()) ++count;
+        return count;
+    }
+
+private:
+    ASHLAR_INLINE static std::uint64_t joined(int low, int high) {
+        return std::uint64_t{unsigned(high)} << 32 | unsigned(low);
+    }
+
+    // By Stirling's series, arranged so that no large terms cancel.
+    ASHLAR_INLINE static double log_of_poisson(double count, double mean) {
+        if (count < 10) {
+            double term = 1;
+            for (int n = 1; n <= int(count); ++n) term *= mean / n;
+            return std::log(term) - mean;
+        }
+        const double series = (1 - (1 - 2 / (7 * square(count))) / (30 * square(count))) / (12 * count);
+        return count * std::log1p((mean - count) / count) + (count - mean) - std::log(2 * pi * count) / 2 - series;
+    }
+
+    // Hormann's transformed rejection with squeeze (1993), with his constants.
+    ASHLAR_INLINE std::int64_t poisson_by_rejection(double mean) {
+        const double b = 0.931 + 2.53 * std::sqrt(mean);
+        const double a = 0.02483 * b - 0.059;
+        for (;;) {
+            const double u = uniform() - 0.5;
+            const double v = uniform();
+            const double margin = 0.5 - std::abs(u);
+            const double count = std::floor((2 * a / margin + b) * u + mean + 0.43);
+            if (margin >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return std::int64_t(count);
+            if (count < 0 || (margin < 0.013 && v > margin)) continue;
+            const double hat = (1.1239 + 1.1328 / (b - 3.4)) / (a / square(margin) + b);
+            if (std::log(v * hat) <= log_of_poisson(count, mean)) return std::int64_t(count);
+        }
+    }
+
+    std::uint64_t key_;
+    std::uint64_t stream_;
+    std::uint64_t first_;
+    std::uint64_t spare_ = 0;
+    unsigned draws_ = 0;
+};
+
+}  // namespace ashlar

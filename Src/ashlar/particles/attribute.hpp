@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar {
+
+/// Names one value that each particle has. `Species::add` gives it, and kernels capture it. It also serves another
+/// species that was given the same attributes in the same order.
+template <FieldValue T = double>
+struct Attribute {
+    int number = -1;
+    std::uint32_t tag = 0;  ///< a hash of its name and type
+};
+
+/// Marks an attribute as the component of a vector, which a reflecting wall across `axis` reverses.
+struct Along {
+    int axis = -1;
+};
+
+enum class ValueType : std::uint8_t { float64, float32, int32 };
+
+struct AttributeSpec {
+    std::string name;
+    ValueType type;
+    Along along;
+    std::uint32_t tag;
+};
+
+namespace detail {
+
+template <FieldValue T>
+inline constexpr ValueType value_type_of = std::is_same_v<T, double>  ? ValueType::float64
+                                           : std::is_same_v<T, float> ? ValueType::float32
+                                                                      : ValueType::int32;
+
+/// Throws unless `number` and `tag` are those of one of `attributes`.
+void require_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag);
+
+}  // namespace detail
+}  // namespace ashlar

@@ -1,0 +1,234 @@
+// Each particle is spread on its own level. What lands outside that level, or on its rim, is handed down to the
+// coarser one, and what lands under a finer level is handed up. A point's density is then its amount over the
+// volume that it stands for.
+
+#include "ashlar/particles/deposit.hpp"
+
+#include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/interpolation_plan.hpp"
+#include "ashlar/base/fail.hpp"
+#include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/for_each.hpp"
+#include "ashlar/particles/fixed_point.hpp"
+#include "ashlar/particles/rim_shares.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+constexpr std::uint64_t infinity_bits = 0x7ff0000000000000;
+
+struct Magnitude {
+    Amounts amounts;
+    ASHLAR_INLINE std::uint64_t operator()(int n) const { return std::bit_cast<std::uint64_t>(amounts[n]) << 1 >> 1; }
+};
+
+struct MarkIfNotFinite {
+    Magnitude magnitude;
+    const std::int64_t* ids;
+    ASHLAR_INLINE std::uint64_t operator()(int n) const {
+        return magnitude(n) >= infinity_bits ? Species::last_id + 1 - ids[n] : 0;
+    }
+};
+
+// The power of two by which amounts become units of a FixedSum.
+int scale_exponent(const Population& all, const std::vector<Amounts>& amounts) {
+    const auto largest = [&](const auto& term_on) {
+        std::uint64_t found = 0;
+        for (std::size_t level = 0; level < amounts.size(); ++level) {
+            const Store& store = all.levels[level]->store;
+            auto term = term_on(level, store);
+            found = greater(found, fold_over<Largest>("particles: find largest amount", store.sweep(),
+                                                      OverParticles<decltype(term)>{term, store.count()}));
+        }
+        return std::uint64_t(all.runtime().ranks().max(std::int64_t(found)));
+    };
+    const std::uint64_t bits =
+        largest([&](std::size_t level, const Store& /*store*/) { return Magnitude{amounts[level]}; });
+    if (bits >= infinity_bits) {
+        const std::uint64_t mark = largest([&](std::size_t level, const Store& store) {
+            return MarkIfNotFinite{{amounts[level]}, store.arrays().ids};
+        });
+        fail("particle {} of species '{}' has an amount to deposit that is NaN or infinite",
+             Species::last_id + 1 - mark, all.spec.name);
+    }
+    return FixedSum::largest_exponent - greater(int(bits >> 52) - 1022, -900);
+}
+
+// The sums that other boxes and periodic images have for the points of each box.
+struct SharedSums {
+    Storage storage;
+    CopyPlan collect;
+
+    static const SharedSums& of(const Layout& layout, Centring centring) {
+        return layout.cached<SharedSums>({"deposit overlaps", {centring.nodal}}, [&] {
+            std::vector<Box> boxes;
+            std::vector<Transfer> transfers;
+            for (int box = 0; box < layout.local_count(); ++box)
+                Scatter::find_sources(layout, centring,
+                                      {boxes.emplace_back(centring.points(layout.local_box(box))), box}, transfers);
+            std::erase_if(transfers, [&](const Transfer& from) {
+                return from.source == layout.local()[from.item] && from.shift == 0;
+            });
+            return std::make_shared<SharedSums>(
+                SharedSums{Storage(layout.runtime(), boxes, layout.geometry().active()), CopyPlan(layout, transfers)});
+        });
+    }
+};
+
+// The components of what a level hands up, both per unit volume.
+constexpr int density = 0;
+constexpr int under_cover = 1;
+
+// Views that a level has no use for are null.
+struct FindDensity {
+    Views<const std::int64_t> own;
+    Views<const std::int64_t> shared;
+    Views<const int> states;
+    Views<const double> from_below;
+    Views<const double> from_above;
+    Views<double> result;
+    Box walls;  // the cells within them
+    Centring centring;
+    double per_unit;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        ASHLAR_PER_THREAD(box);
+        return [this, box, mine = own[box], others = shared[box], to = result[box]](int i, int j, int k) {
+            const Index point(i, j, k);
+            const auto word = [&](int n) { return mine(point, n) + others(point, n); };
+            double amount = per_unit * FixedSum::value(word(0), word(1), word(2));
+            if (states.slots == nullptr) {
+                const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
+                to(point) = amount * double((centring.nodal + 1).product()) / double(inside.product());
+                return;
+            }
+            int open = 0;
+            bool hangs = false;
+            for_cells_at(point, centring, [&, state = states[box]](Index cell) {
+                open += int{state(cell) == open_cell};
+                hangs = hangs || (state(cell) == absent_cell && walls.contains(cell));
+            });
+            double volume = open / 8.0;
+            if (from_below.slots != nullptr) amount += from_below[box](point, under_cover);
+            if (from_above.slots != nullptr) {
+                amount += per_unit * from_above[box](point, 0);
+                volume += from_above[box](point, 1);
+            }
+            to(point, density) = hangs ? from_below[box](point, density) : open > 0 ? amount / volume : 0;
+            to(point, under_cover) = open > 0 ? 0 : amount;
+        };
+    }
+};
+
+struct Deliver {
+    double factor;
+    int component;
+    bool adds;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> to, View<const double> from) const {
+        to(i, j, k, component) = (adds ? to(i, j, k, component) : 0) + factor * from(i, j, k);
+    }
+};
+
+Field<double> handed_up(const Field<double>& coarse, const Layout& layout) {
+    Field<double> fine(layout, coarse.spec(), Unwritten{});
+    const auto& plan =
+        layout.cached<InterpolationPlan>({"deposit from below", {fine.centring().nodal}, &coarse.layout()}, [&] {
+            std::vector<WorkBox> points;
+            points.reserve(layout.local_count());
+            for (int box = 0; box < layout.local_count(); ++box) points.push_back({fine.valid_points(box), box});
+            return std::make_shared<InterpolationPlan>(coarse.layout(), fine, Interpolation::constant, points);
+        });
+    plan.run<double>({coarse.views(0)}, fine.spec(), 0, fine);
+    return fine;
+}
+
+// `below` is what this gave for the next coarser level.
+Field<double> density_on(const Hierarchy& hierarchy, int level, Centring centring, const std::vector<Scatter>& sums,
+                         const Field<double>* below, double per_unit) {
+    const Layout& layout = hierarchy[level].layout;
+    const SharedSums& plan = SharedSums::of(layout, centring);
+    Buffer<std::int64_t> shared(layout.runtime(), plan.storage, FixedSum::words, "deposit sums");
+    shared.array.set_to_zero();
+    plan.collect.add("particles: collect sums", sums[level].sums(), shared.views);
+
+    std::optional<Field<int>> states;
+    std::optional<Field<double>> from_below;
+    std::optional<Field<double>> from_above;
+    if (hierarchy.level_count() > 1) states = cell_states(hierarchy, level);
+    if (below != nullptr) from_below = handed_up(*below, layout);
+    if (states && level + 1 < hierarchy.level_count())
+        from_above = rim_shares(*states, hierarchy[level + 1].layout, centring, sums[level + 1]);
+    const auto views = []<class T>(const std::optional<Field<T>>& field) {
+        return field ? field->views(field->ghosts()) : Views<const T>{};
+    };
+
+    Field<double> result(layout, {.name = "particles.density", .components = states ? 2 : 1, .centring = centring},
+                         Unwritten{});
+    const Geometry& geometry = layout.geometry();
+    launch("particles: find density", KernelRequest("particles: find density", writes(result)).points(), 1,
+           FindDensity{sums[level].sums(), shared.views.read_only(), views(states), views(from_below),
+                       views(from_above), result.views(0), geometry.domain().grown(geometry.periodic()), centring,
+                       per_unit / geometry.cell_volume()});
+    result.mark_written();
+    return result;
+}
+
+void deposit_all(const Species& species, const std::vector<Amounts>& amounts, AmrField<double>& target,
+                 const DepositOptions& options) {
+    Population& all = species.population();
+    const Hierarchy& hierarchy = all.hierarchy;
+    if (&target.hierarchy().levels() != &hierarchy.levels())
+        fail("species '{}' cannot deposit on field '{}', which is of another hierarchy", all.spec.name,
+             target.spec().name);
+    target[0].require_component(options.component);
+    if (!std::isfinite(options.factor))
+        fail("a deposit on field '{}' was given the factor {}", target.spec().name, options.factor);
+    for (int level = 0; options.adds && level < hierarchy.level_count(); ++level)
+        target[level].require_values("a deposit that adds");
+
+    const Centring centring = target[0].centring();
+    const int exponent = scale_exponent(all, amounts);
+    std::vector<Scatter> sums;
+    sums.reserve(amounts.size());
+    for (const Level& level : hierarchy.levels())
+        sums.emplace_back(*all.levels[level], level.layout, centring, options.shape, amounts[level],
+                          std::ldexp(1.0, exponent));
+
+    std::vector<Field<double>> densities;
+    densities.reserve(amounts.size());
+    for (const Level& level : hierarchy.levels())
+        densities.push_back(density_on(hierarchy, level, centring, sums, level > 0 ? &densities.back() : nullptr,
+                                       std::ldexp(1.0, -exponent)));
+    for (int level = all.finest(); level >= 0; --level) {
+        if (level < all.finest()) average_down(densities[level + 1], densities[level]);
+        if (!target[level].has_values()) fill(target[level], 0);
+        for_each_cell("particles: store density", updates(target[level]), reads(densities[level]),
+                      Deliver{options.factor, options.component, options.adds});
+    }
+}
+
+}  // namespace
+
+void prepare_deposit(const Species& species) { species.population().require_settled("deposit"); }
+
+void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& target,
+                       const DepositOptions& options) {
+    require_attribute(species.attributes(), number, tag);
+    prepare_deposit(species);
+    std::vector<Amounts> amounts;
+    amounts.reserve(species.population().levels.size());
+    for (const auto& level : species.population().levels)
+        amounts.push_back({level->store.values_of(number), species.attributes()[number].type});
+    deposit_all(species, amounts, target, options);
+}
+
+void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& target,
+                     const DepositOptions& options) {
+    std::vector<Amounts> amounts;
+    amounts.reserve(arrays.size());
+    for (const DeviceArray<double>& array : arrays) amounts.push_back({array.data(), ValueType::float64});
+    deposit_all(species, amounts, target, options);
+}
+
+}  // namespace ashlar::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+// From particles to a density on the mesh: the amounts that they spread over each point, per unit volume. A density
+// has the same bits for any order of particles, boxes, ranks and threads. Its integral, taking the mean of the points
+// of each cell that no finer level covers, is the sum of the amounts. Collective.
+
+#include "ashlar/amr/amr_field.hpp"
+#include "ashlar/particles/for_each_particle.hpp"
+#include "ashlar/particles/shape.hpp"
+
+namespace ashlar {
+
+struct DepositOptions {
+    Shape shape = Shape::linear;
+    int component = 0;
+    double factor = 1;  ///< on every amount
+    bool adds = false;  ///< to what the field holds, as for a second species
+};
+
+namespace detail {
+
+void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& density,
+                       const DepositOptions& options);
+/// Makes the species ready, before its amounts are computed.
+void prepare_deposit(const Species& species);
+/// `amounts` has an array for each level.
+void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& amounts, AmrField<double>& density,
+                     const DepositOptions& options);
+
+template <class Call>
+struct KeepAmount {
+    Call call;
+    double* amounts;
+
+    ASHLAR_INLINE void operator()(std::int64_t n) const { amounts[n] = call(n); }
+};
+
+}  // namespace detail
+
+/// Sets one component of `density`, on all levels and with any centring, from an attribute.
+template <class T>
+void deposit(const Species& species, Attribute<T> amount, AmrField<double>& density,
+             const DepositOptions& options = {}) {
+    detail::deposit_attribute(species, amount.number, amount.tag, density, options);
+}
+
+/// The same for the amount that a kernel returns. It takes a ConstParticle, as in `for_each_particle`.
+template <class... ArgumentsThenKernel>
+void deposit(const char* label, const Species& species, AmrField<double>& density, const DepositOptions& options,
+             const ArgumentsThenKernel&... all) {
+    detail::prepare_deposit(species);
+    detail::ParticleRequest request(label, reads(species));
+    std::vector<DeviceArray<double>> amounts;
+    detail::for_each_level<ConstParticle>(
+        request,
+        [&]<class Call>(const detail::Store& store, const Call& call) {
+            amounts.emplace_back(store.runtime(), store.count());
+            detail::launch_indices(label, store.runtime(), store.count(),
+                                   detail::KeepAmount<Call>{call, amounts.back().data()});
+        },
+        all...);
+    request.finish();
+    detail::deposit_amounts(species, amounts, density, options);
+}
+
+}  // namespace ashlar

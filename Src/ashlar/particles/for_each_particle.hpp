@@ -1,0 +1,150 @@
+#pragma once
+
+// Kernels over particles. Their arguments are `reads`, `updates` or `moves` of a species, then any `gathers` or
+// `reads(neighbours)`, and last the kernel, which gets the particle and one object for each of those. A kernel
+// changes only its own particle. All are collective, and no result depends on boxes, ranks, threads or order.
+
+#include "ashlar/mesh/reduce.hpp"
+#include "ashlar/particles/request.hpp"
+
+namespace ashlar {
+
+// Each is of all levels, or of one. A particle that is moved on one level stays on it until the levels synchronise.
+
+inline detail::ParticleAccess<ConstParticle> reads(const Species& species, std::optional<int> level = {}) {
+    return {{&species, level}};
+}
+inline detail::ParticleAccess<Particle> updates(Species& species, std::optional<int> level = {}) {
+    return {{&species, level}};
+}
+inline detail::ParticleAccess<MovingParticle> moves(Species& species, std::optional<int> level = {}) {
+    return {{&species, level, true}};
+}
+
+namespace detail {
+
+template <class P, class Bound>
+struct OnParticle {
+    ParticleArrays arrays;
+    Bound bound;
+
+    ASHLAR_INLINE auto operator()(std::int64_t n) const { return bound.at(ParticlePlace{&arrays, n})(P(arrays, n)); }
+};
+
+/// Calls `use(store, call)` for each level, where `call(n)` runs the kernel on a particle of the store.
+template <class P, class Use, class... ArgumentsThenKernel>
+void for_each_level(ParticleRequest& request, const Use& use, const ArgumentsThenKernel&... all) {
+    with_kernel_first(
+        [&](const auto& kernel, const auto&... arguments) {
+            while (request.next_level()) {
+                auto bound = bind_kernel(request, kernel, arguments...);
+                use(request.store(), OnParticle<P, decltype(bound)>{request.store().arrays(), bound});
+            }
+        },
+        all...);
+}
+
+/// The type that the kernel returns.
+template <class P, class... ArgumentsThenKernel>
+auto term_of(ParticleRequest& request, const ArgumentsThenKernel&... all) {
+    return with_kernel_first(
+        [&](const auto& kernel, const auto&... arguments) {
+            return OnParticle<P, decltype(bind_kernel(request, kernel, arguments...))>{
+                {}, bind_kernel(request, kernel, arguments...)}(0);
+        },
+        all...);
+}
+
+template <class Call, bool Smallest>
+struct RankedCall {
+    Call call;
+    ASHLAR_INLINE std::uint64_t operator()(int n) const { return Ranking<Smallest>::mark(call(n)); }
+};
+
+template <bool Smallest, class P, class... ArgumentsThenKernel>
+auto reduce_particles_to_extreme(const char* label, const ParticleAccess<P>& access,
+                                 const ArgumentsThenKernel&... all) {
+    ParticleRequest request(label, access);
+    std::uint64_t mark = 0;
+    for_each_level<P>(
+        request,
+        [&]<class Call>(const Store& store, const Call& call) {
+            mark = greater(mark, fold_over<Largest>(label, store.sweep(),
+                                                    OverParticles<RankedCall<Call, Smallest>>{{call}, store.count()}));
+        },
+        all...);
+    request.finish();
+    return Ranking<Smallest>::template over_ranks<std::is_integral_v<decltype(term_of<P>(request, all...))>>(
+        request.runtime(), mark);
+}
+
+template <class Call>
+struct MarkRemoved {
+    Call call;
+    ASHLAR_INLINE void operator()(std::int64_t n) const {
+        if (call(n)) call.arrays.boxes[n] = removed;
+    }
+};
+
+}  // namespace detail
+
+/// Runs a kernel on every particle, in one launch for each level. After `moves`, each is taken to where it belongs.
+///
+///     for_each_particle("push", moves(electrons), gathers(field), [=] ASHLAR_KERNEL(MovingParticle p, Gather<> e) {
+///         p[v] -= dt * e(p.position());
+///         p.move_by({dt * p[v]});
+///     });
+template <class P, class... ArgumentsThenKernel>
+void for_each_particle(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
+    detail::ParticleRequest request(label, access);
+    detail::for_each_level<P>(
+        request,
+        [&](const detail::Store& store, const auto& call) {
+            detail::launch_indices(label, store.runtime(), store.count(), call);
+        },
+        all...);
+    request.finish();
+}
+
+/// Removes the particles for which the kernel, which takes a ConstParticle, returns true. Returns their number.
+template <class... ArgumentsThenKernel>
+std::int64_t remove_particles(const char* label, Species& species, const ArgumentsThenKernel&... all) {
+    const std::int64_t before = species.tally().removed;
+    detail::ParticleRequest request(label, {&species, {}, true});
+    detail::for_each_level<ConstParticle>(
+        request,
+        [&]<class Call>(const detail::Store& store, const Call& call) {
+            detail::launch_indices(label, store.runtime(), store.count(), detail::MarkRemoved<Call>{call});
+        },
+        all...);
+    request.finish();
+    return species.tally().removed - before;
+}
+
+// The reductions are as for fields.
+
+template <class P, class... ArgumentsThenKernel>
+auto reduce_sum(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
+    detail::ParticleRequest request(label, access);
+    detail::Total<std::is_integral_v<decltype(detail::term_of<P>(request, all...))>> total;
+    detail::for_each_level<P>(
+        request,
+        [&]<class Call>(const detail::Store& store, const Call& call) {
+            total.add(label, store.sweep(), detail::OverParticles<Call>{call, store.count()});
+        },
+        all...);
+    request.finish();
+    return total.over_ranks(request.runtime());
+}
+
+template <class P, class... ArgumentsThenKernel>
+auto reduce_max(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
+    return detail::reduce_particles_to_extreme<false>(label, access, all...);
+}
+
+template <class P, class... ArgumentsThenKernel>
+auto reduce_min(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
+    return detail::reduce_particles_to_extreme<true>(label, access, all...);
+}
+
+}  // namespace ashlar

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "ashlar/amr/amr_field.hpp"
+#include "ashlar/particles/request.hpp"
+#include "ashlar/particles/shape.hpp"
+
+namespace ashlar {
+
+template <FieldValue T>
+class Gather;
+
+namespace detail {
+
+template <class T>
+struct GatherAccess {
+    const Field<T>* field;
+    const AmrField<T>* levels;
+    Shape shape;
+};
+
+template <class T>
+struct GatherSource {
+    Views<const T> views;
+    Geometry geometry;
+    Centring centring;
+    Shape shape;
+    Index stale_ghosts;
+    std::uint64_t* overreach;
+
+    ASHLAR_INLINE Gather<T> view(const ParticlePlace& place) const { return {*this, place}; }
+};
+
+template <class T>
+GatherSource<T> source_of(ParticleRequest& request, const GatherAccess<T>& access) {
+    const Field<T>& field = access.levels != nullptr ? (*access.levels)[request.level()] : *access.field;
+    // Linear weights on a nodal axis stay within the cell.
+    const Index ghosts = access.shape == Shape::quadratic ? 1
+                         : access.shape == Shape::linear  ? 1 - field.centring().nodal
+                                                          : 0;
+    std::uint64_t* overreach = request.admit(field, ghosts);
+    return {field.views(field.fresh_ghosts()),     field.geometry(), field.centring(), access.shape,
+            field.ghosts() - field.fresh_ghosts(), overreach};
+}
+
+}  // namespace detail
+
+/// A field around one particle, as a kernel sees it.
+template <FieldValue T = double>
+class Gather {
+public:
+    ASHLAR_INLINE Gather(const detail::GatherSource<T>& source, detail::ParticlePlace place)
+        : source_(&source), place_(place) {}
+
+    /// The value at the particle's position, or at another within reach of the field's fresh ghosts.
+    ASHLAR_INLINE double operator()(Point position, int component = 0) const {
+        const detail::GatherSource<T>& source = *source_;
+        if (detail::is_near(source.geometry, position)) {
+            const detail::Cloud cloud(source.geometry, position, source.shape, source.centring);
+            const detail::Slot slot = source.views.slots[place_.arrays->boxes[place_.n]];
+            const Box points = cloud.points();
+            if (slot.box.grown(-source.stale_ghosts).contains(points)) {
+                const View<const T> values = source.views.in(slot);
+                double total = 0;
+                cloud.spread(
+                    1, [&](Index offset, double weight) { total += weight * values(points.lo + offset, component); });
+                return total;
+            }
+        }
+        detail::raise_atomically(*source.overreach, ~std::uint64_t(place_.arrays->ids[place_.n]));
+        return 0;
+    }
+
+private:
+    const detail::GatherSource<T>* source_;
+    detail::ParticlePlace place_;
+};
+
+/// The kernel gets a `Gather<T>` of the particle's own level.
+template <FieldValue T>
+detail::GatherAccess<T> gathers(const AmrField<T>& field, Shape shape = Shape::linear) {
+    return {nullptr, &field, shape};
+}
+
+template <FieldValue T>
+detail::GatherAccess<T> gathers(const Field<T>& field, Shape shape = Shape::linear) {
+    return {&field, nullptr, shape};
+}
+
+}  // namespace ashlar

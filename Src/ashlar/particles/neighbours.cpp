@@ -1,0 +1,227 @@
+// Particles and ghosts are sorted into cubes as wide as the cutoff. Only occupied cubes take memory: a row of them is
+// found by bisection.
+
+#include "ashlar/particles/neighbours.hpp"
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/device/algorithms.hpp"
+#include "ashlar/device/launch.hpp"
+#include "ashlar/particles/ghosts.hpp"
+
+namespace ashlar {
+namespace {
+
+using detail::ConstRecords;
+using detail::fail;
+
+constexpr std::int64_t most_items = 2'000'000'000;
+
+struct Cubes {
+    static constexpr int bits = 21;
+
+    Point origin;
+    double inverse_width;
+
+    static Cubes for_cutoff(const Geometry& geometry, double cutoff) {
+        double width = cutoff * (1 + 1e-6);  // so that round-off cannot put neighbours two cubes apart
+        for (int axis = 0; axis < geometry.dimensions(); ++axis)
+            width = greater(width, (geometry.hi()[axis] - geometry.lo()[axis]) / (1 << (bits - 1)));
+        return {geometry.lo(), 1 / width};
+    }
+
+    // From 1 on, also for a ghost.
+    ASHLAR_INLINE Index of(Point position, Index active) const {
+        const auto along = [&](int axis) {
+            return 3 + int(std::floor(active[axis] * (position[axis] - origin[axis]) * inverse_width));
+        };
+        return {along(0), along(1), along(2)};
+    }
+    ASHLAR_INLINE static std::uint64_t key(Index cube) {
+        return (std::uint64_t(cube.z) << bits | std::uint64_t(cube.y)) << bits | std::uint64_t(cube.x);
+    }
+};
+
+// The keys for three sorts in turn. The first two order rows by identifier and image; `order` then holds the row of
+// each place in that order. The third orders those places by cube.
+struct MakeKeys {
+    enum class Pass : std::uint8_t { image, id, cube };
+
+    Pass pass;
+    ConstRecords records;
+    Cubes cubes;
+    Index active;
+    std::int64_t* order;
+    std::uint64_t* keys;
+    std::int64_t* places;
+
+    ASHLAR_INLINE void operator()(std::int64_t n) const {
+        if (pass == Pass::image) order[n] = n;
+        const detail::ConstRecord record = records[order[n]];
+        keys[n] = pass == Pass::image ? record.place()
+                  : pass == Pass::id  ? record.id()
+                                      : Cubes::key(cubes.of(record.position(), active));
+        places[n] = n;
+    }
+};
+
+// Counts each particle's neighbours into `starts`, or, given `pairs`, lists them as sort keys.
+struct FindPairs {
+    ConstRecords records;
+    std::int64_t count;
+    Cubes cubes;
+    Index active;
+    double cutoff_squared;
+    const std::uint64_t* keys;
+    const std::int64_t* places;
+    const std::int64_t* order;
+    int place_bits;
+    std::int64_t* starts;
+    std::uint64_t* pairs;
+    std::int64_t* rows;
+
+    ASHLAR_INLINE void operator()(std::int64_t row) const {
+        const Point here = records[row].position();
+        const Index cube = cubes.of(here, active);
+        std::int64_t next = pairs != nullptr ? starts[row] : 0;
+        for (int z = -active.z; z <= active.z; ++z) {
+            for (int y = -active.y; y <= active.y; ++y) {
+                const std::uint64_t first = Cubes::key(cube + Index(-1, y, z));
+                for (std::int64_t n = count_below(keys, count, first); n < count && keys[n] <= first + 2; ++n) {
+                    const std::int64_t other = order[places[n]];
+                    const Point there = records[other].position();
+                    if (other == row ||
+                        square(there.x - here.x) + square(there.y - here.y) + square(there.z - here.z) >=
+                            cutoff_squared)
+                        continue;
+                    if (pairs != nullptr) {
+                        pairs[next] = std::uint64_t(row) << place_bits | std::uint64_t(places[n]);
+                        rows[next] = other;
+                    }
+                    ++next;
+                }
+            }
+        }
+        if (pairs == nullptr) starts[row] = next;
+    }
+};
+
+struct Narrow {
+    const std::int64_t* from;
+    int* to;
+    ASHLAR_INLINE void operator()(std::int64_t n) const { to[n] = int(from[n]); }
+};
+
+const detail::Population& ready(const Species& species, double cutoff) {
+    const Geometry& geometry = species.hierarchy().coarsest_geometry();
+    if (!std::isnormal(cutoff) || cutoff < 1e-150 || cutoff > 1e150)
+        fail("the neighbours of species '{}' were given the cutoff {}; give a distance above zero", species.spec().name,
+             cutoff);
+    for (int axis = 0; axis < 3; ++axis)
+        if (geometry.periodic()[axis] != 0 && cutoff > geometry.hi()[axis] - geometry.lo()[axis])
+            fail("the cutoff {} for species '{}' is longer than the periodic {} axis", cutoff, species.spec().name,
+                 "xyz"[axis]);
+    species.population().require_settled("find neighbours");
+    return species.population();
+}
+
+}  // namespace
+
+struct Neighbours::State {
+    const detail::Population& all;
+    detail::GhostedCopy copy;
+    std::int64_t arrangement = all.arrangement;
+    std::size_t attribute_count = all.attributes.size();
+    DeviceArray<std::int64_t> starts{};
+    DeviceArray<int> rows{};
+
+    void find_pairs(double cutoff);
+    void require_current(const std::string& user) const {
+        if (arrangement != all.arrangement || attribute_count != all.attributes.size())
+            fail(
+                "{} uses neighbours of species '{}' that were found before its particles were last moved, sorted, "
+                "regridded or given an attribute; make them again",
+                user, all.spec.name);
+    }
+};
+
+void Neighbours::State::find_pairs(double cutoff) {
+    const Runtime& runtime = all.runtime();
+    const Geometry& geometry = all.hierarchy.coarsest_geometry();
+    const auto require_room = [&](std::int64_t items) {
+        const std::int64_t most = runtime.ranks().max(items);
+        if (most > most_items)
+            fail(
+                "the neighbours of species '{}' need {} entries on one rank, which may have {}; use a shorter cutoff "
+                "or more ranks",
+                all.spec.name, most, most_items);
+    };
+    const std::int64_t count = copy.count();
+    require_room(count);
+    DeviceArray<std::int64_t> order(runtime, count);
+    DeviceArray<std::uint64_t> keys(runtime, count);
+    DeviceArray<std::int64_t> places(runtime, count);
+    const Cubes cubes = Cubes::for_cutoff(geometry, cutoff);
+    const auto sort = [&](MakeKeys::Pass pass, DeviceArray<std::int64_t>& values, int bits) {
+        for_each_index(
+            "neighbours: sort keys", runtime, count,
+            MakeKeys{pass, copy.records(), cubes, geometry.active(), order.data(), keys.data(), places.data()});
+        sort_by_key(runtime, keys.span(), values.span(), bits);
+    };
+    sort(MakeKeys::Pass::image, order, 5);
+    sort(MakeKeys::Pass::id, order, int(std::bit_width(std::uint64_t(all.next_id))));
+    sort(MakeKeys::Pass::cube, places, Cubes::bits * geometry.dimensions());
+
+    starts = DeviceArray<std::int64_t>(runtime, copy.own_count() + 1);
+    starts.set_to_zero();
+    const auto place_bits = int(std::bit_width(std::uint64_t(count) | 1));
+    FindPairs find{copy.records(), count,        cubes,      geometry.active(), square(cutoff), keys.data(),
+                   places.data(),  order.data(), place_bits, starts.data(),     nullptr,        nullptr};
+    for_each_index("neighbours: count", runtime, copy.own_count(), find);
+    const std::int64_t total = counts_to_starts(runtime, starts);
+    require_room(total);
+    DeviceArray<std::uint64_t> pairs(runtime, total);
+    DeviceArray<std::int64_t> wide_rows(runtime, total);
+    find.pairs = pairs.data();
+    find.rows = wide_rows.data();
+    for_each_index("neighbours: list", runtime, total > 0 ? copy.own_count() : 0, find);
+    sort_by_key(runtime, pairs.span(), wide_rows.span(), 2 * place_bits);
+    rows = DeviceArray<int>(runtime, total);
+    for_each_index("neighbours: list", runtime, total, Narrow{wide_rows.data(), rows.data()});
+}
+
+Neighbours::Neighbours(const Species& species, double cutoff) {
+    const detail::Population& all = ready(species, cutoff);
+    state_ = std::make_unique<State>(State{all, {all, cutoff}});
+    state_->find_pairs(cutoff);
+}
+
+Neighbours::Neighbours(Neighbours&&) noexcept = default;
+Neighbours& Neighbours::operator=(Neighbours&&) noexcept = default;
+Neighbours::~Neighbours() = default;
+
+void Neighbours::refresh() {
+    state_->require_current("refresh");
+    state_->copy.refresh(state_->all);
+}
+
+ParticleTable Neighbours::ghosts() const {
+    state_->require_current("ghosts()");
+    const detail::GhostedCopy& copy = state_->copy;
+    std::vector<std::int64_t> words((copy.count() - copy.own_count()) * copy.records().width);
+    if (!words.empty())
+        state_->all.runtime().device().download(words.data(), copy.records()[copy.own_count()].words,
+                                                words.size() * sizeof(std::int64_t));
+    return ParticleTable(state_->all.attributes, std::move(words)).sorted();
+}
+
+detail::NeighbourSource Neighbours::source_for(const detail::ParticleRequest& request) const {
+    const std::string user = fmt::format("kernel '{}'", request.label());
+    if (&request.species().population() != &state_->all)
+        fail("{} runs over species '{}', but was given the neighbours of '{}'", user, request.species().spec().name,
+             state_->all.spec.name);
+    state_->require_current(user);
+    return {state_->copy.records(), state_->starts.data() + state_->copy.start_of(request.level()),
+            state_->rows.data()};
+}
+
+}  // namespace ashlar

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "ashlar/particles/request.hpp"
+
+namespace ashlar {
+
+/// Another particle, or a periodic image of any, as it was when the list was made or refreshed.
+class Neighbour {
+public:
+    ASHLAR_INLINE explicit Neighbour(detail::ConstRecord record) : record_(record) {}
+
+    ASHLAR_INLINE std::int64_t id() const { return record_.id(); }
+    /// That of the near image, so perhaps outside the domain.
+    ASHLAR_INLINE Point position() const { return record_.position(); }
+    template <class T>
+    ASHLAR_INLINE T operator[](Attribute<T> attribute) const {
+        return record_.get<T>(attribute.number);
+    }
+
+private:
+    detail::ConstRecord record_;
+};
+
+/// One particle's neighbours in a kernel, in order of identifier: `for (const Neighbour other : list)`.
+struct NeighbourList {
+    struct Iterator {
+        detail::ConstRecords records;
+        const int* row;
+
+        ASHLAR_INLINE Neighbour operator*() const { return Neighbour(records[*row]); }
+        ASHLAR_INLINE void operator++() { ++row; }
+        ASHLAR_INLINE bool operator!=(const Iterator& other) const { return row != other.row; }
+    };
+
+    detail::ConstRecords records;
+    const int* rows;
+    int count;
+
+    ASHLAR_INLINE int size() const { return count; }
+    ASHLAR_INLINE Neighbour operator[](int n) const { return Neighbour(records[rows[n]]); }
+    ASHLAR_INLINE Iterator begin() const { return {records, rows}; }
+    ASHLAR_INLINE Iterator end() const { return {records, rows + count}; }
+};
+
+namespace detail {
+
+struct NeighbourSource {
+    ConstRecords records;
+    const std::int64_t* starts;
+    const int* rows;
+
+    ASHLAR_INLINE NeighbourList view(const ParticlePlace& place) const {
+        return {records, rows + starts[place.n], int(starts[place.n + 1] - starts[place.n])};
+    }
+};
+
+}  // namespace detail
+
+/// For each particle of a species, all that are nearer than `cutoff`, on any level or rank. It holds copies of them,
+/// so a kernel may change its particle while others read it. It serves until the particles move, or a regrid or sort.
+class Neighbours {
+public:
+    /// `cutoff` may be up to the length of a periodic axis. `species` must outlive it. Collective.
+    Neighbours(const Species& species, double cutoff);
+    Neighbours(Neighbours&&) noexcept;
+    Neighbours& operator=(Neighbours&&) noexcept;
+    ~Neighbours();
+
+    /// Copies the attributes again, after a kernel has changed them. Collective.
+    void refresh();
+
+    /// This rank's ghosts: copies of other ranks' particles, and periodic images, within `cutoff` of its boxes.
+    [[nodiscard]] ParticleTable ghosts() const;
+
+    /// For the launchers.
+    [[nodiscard]] detail::NeighbourSource source_for(const detail::ParticleRequest& request) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+namespace detail {
+
+struct NeighbourAccess {
+    const Neighbours* neighbours;
+};
+
+inline NeighbourSource source_of(ParticleRequest& request, const NeighbourAccess& access) {
+    return access.neighbours->source_for(request);
+}
+
+}  // namespace detail
+
+/// The kernel gets a NeighbourList.
+inline detail::NeighbourAccess reads(const Neighbours& neighbours) { return {&neighbours}; }
+
+}  // namespace ashlar

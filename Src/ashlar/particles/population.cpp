@@ -1,0 +1,50 @@
+#include "ashlar/particles/population.hpp"
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar::detail {
+
+void Population::require_levels(const char* action) const {
+    if (levels.empty() || placement == Placement::regridding)
+        fail(
+            "cannot {} yet: the levels of species '{}' are still being made; do it in after_initialise, or once the "
+            "hierarchy is built",
+            action, spec.name);
+}
+
+void Population::require_boxes(const char* action) const {
+    require_levels(action);
+    if (placement == Placement::faulty)
+        fail("cannot {}: species '{}' still has the misplaced particles of an earlier error; move or remove them",
+             action, spec.name);
+}
+
+void Population::require_one_time(const char* action) const {
+    require_levels(action);
+    for (const Level& level : hierarchy.levels())
+        if (level.time != hierarchy[0].time)
+            fail(
+                "cannot {} on all levels of species '{}': level 0 is at time {} and level {} at {}; in `advance`, name "
+                "the level, and leave the rest to after_step or advance_all",
+                action, spec.name, hierarchy[0].time, level.number, level.time);
+}
+
+void Population::require_settled(const char* action) {
+    require_boxes(action);
+    if (placement == Placement::settled) return;
+    require_one_time(action);
+    settle(*this, 0, finest());
+}
+
+std::int64_t Population::take_ids(std::int64_t& next, double count, std::int64_t each) const {
+    const std::int64_t left = Species::last_id - next + 1;
+    if (each > 0 && (count > 0x1p53 || std::int64_t(count) > left / each))
+        fail(
+            "species '{}' has run out of identifiers: {} are left, and the new particles need {:.0f}; none was created",
+            spec.name, left, count * double(each));
+    const std::int64_t first = next;
+    if (each > 0) next += std::int64_t(count) * each;
+    return first;
+}
+
+}  // namespace ashlar::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ashlar/particles/bins.hpp"
+#include "ashlar/particles/species.hpp"
+
+namespace ashlar::detail {
+
+/// All that a Species holds.
+struct Population {
+    struct OnLevel {
+        Store store;
+        Bins bins{};
+        bool has_new_boxes = false;  ///< so that the particles' box numbers mean nothing
+    };
+
+    enum class Placement : std::uint8_t {
+        settled,
+        by_level,  ///< each is in or near a box of its level, but may belong on another
+        regridding,
+        faulty,  ///< some are nowhere, and an error has said so
+    };
+
+    Hierarchy hierarchy;
+    SpeciesSpec spec;
+    std::vector<AttributeSpec> attributes{};
+    std::vector<std::unique_ptr<OnLevel>> levels{};  ///< during a regrid, perhaps more than the hierarchy has
+    Placement placement = Placement::settled;
+    Tally tally{};
+    std::int64_t next_id = spec.first_id;
+    std::int64_t arrangement = 0;  ///< changes whenever a particle's position or place in memory may have
+    std::vector<std::int64_t> absorbed_words{};
+
+    [[nodiscard]] const Runtime& runtime() const { return hierarchy.runtime(); }
+    [[nodiscard]] int record_width() const { return Record::fixed_words + int(attributes.size()); }
+    [[nodiscard]] int finest() const { return hierarchy.level_count() - 1; }
+
+    /// Each throws unless the species is fit for `action`, such as "deposit".
+    void require_levels(const char* action) const;
+    void require_boxes(const char* action) const;
+    void require_one_time(const char* action) const;
+    /// Leaves it `settled`, if the levels' times allow. Collective.
+    void require_settled(const char* action);
+
+    /// Moves `next` on by `count` * `each` identifiers, and returns the first. Throws if there are too few.
+    std::int64_t take_ids(std::int64_t& next, double count, std::int64_t each) const;
+};
+
+/// Applies the walls to the particles on the levels from `first` up, and takes each to the finest box of those up to
+/// `last` that holds it. Levels above `last` are left alone if they exist. Collective.
+void settle(Population& population, int first, int last);
+
+}  // namespace ashlar::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ashlar/particles/species.hpp"
+#include "ashlar/particles/store.hpp"
+
+namespace ashlar::detail {
+
+struct SpeciesAccess {
+    const Species* species;
+    std::optional<int> level;
+    bool may_move = false;
+};
+
+/// Gives the kernel a `P`.
+template <class P>
+struct ParticleAccess : SpeciesAccess {};
+
+/// Where a kernel over particles is running.
+struct ParticlePlace {
+    const ParticleArrays* arrays;
+    std::int64_t n;
+};
+
+/// The part of a launch over particles that does not depend on the kernel's type.
+class ParticleRequest {
+public:
+    ParticleRequest(const char* label, const SpeciesAccess& access);
+
+    /// Goes to the first level, and then to each next. False after the last.
+    bool next_level() { return ++level_ <= last_; }
+
+    [[nodiscard]] const char* label() const { return label_; }
+    [[nodiscard]] const Species& species() const { return *access_.species; }
+    [[nodiscard]] const Runtime& runtime() const { return species().hierarchy().runtime(); }
+    [[nodiscard]] int level() const { return level_; }
+    [[nodiscard]] const Store& store() const;
+
+    /// Checks that `field` can be gathered on this level. Returns where a kernel is to note a particle that reaches
+    /// past its fresh ghosts, by `raise_atomically` with the complement of its identifier.
+    std::uint64_t* admit(const FieldBase& field, Index ghosts_needed);
+
+    /// Reports such a particle, and puts moved ones in their places. Collective.
+    void finish();
+
+private:
+    const char* label_;
+    SpeciesAccess access_;
+    int level_;
+    int last_;
+    std::vector<std::pair<std::string, DeviceArray<std::uint64_t>>> overreaches_;
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,191 @@
+#include "ashlar/particles/species.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/base/hash.hpp"
+#include "ashlar/device/launch.hpp"
+#include "ashlar/particles/population.hpp"
+
+namespace ashlar {
+namespace {
+
+using detail::fail;
+using detail::Population;
+using Placement = Population::Placement;
+
+struct Hash {
+    detail::ParticleArrays arrays;
+
+    ASHLAR_INLINE std::uint64_t operator()(int n) const {
+        std::uint64_t hash = mix_bits(arrays.ids[n]);
+        const Point position = arrays.position(n);
+        for (int axis = 0; axis < 3; ++axis) hash = mix_bits(hash ^ std::bit_cast<std::uint64_t>(position[axis]));
+        for (int number = 0; number < arrays.attribute_count; ++number) {
+            const detail::AttributeArray& array = arrays.attributes[number];
+            hash =
+                mix_bits(hash ^ (array.type == ValueType::float64 ? static_cast<const std::uint64_t*>(array.data)[n]
+                                                                  : static_cast<const std::uint32_t*>(array.data)[n]));
+        }
+        return hash;
+    }
+};
+
+std::vector<std::int64_t> words_of(const detail::Store& store) {
+    DeviceArray<std::int64_t> words(store.runtime(), std::size_t(store.count()) * store.record_width());
+    store.pack_all({words.data(), store.record_width()});
+    return words.to_host();
+}
+
+void validate(const SpeciesSpec& spec) {
+    detail::validate_name(spec.name);
+    // It names a folder of a plotfile.
+    if (spec.name.starts_with('.') || spec.name.starts_with("Level_") || spec.name == "Header" ||
+        spec.name == "job_info")
+        fail("'{}' cannot name a species, because a plotfile has such a name already", spec.name);
+    if (spec.first_id < 1 || spec.first_id > Species::last_id)
+        fail("species '{}' has the first_id {}; identifiers lie from 1 to 2^62 - 1", spec.name, spec.first_id);
+    if (spec.cost < 0) fail("species '{}' has the cost {}, which is negative", spec.name, spec.cost);
+}
+
+}  // namespace
+
+ParticleWalls& ParticleWalls::on(Side side, WallAction action) {
+    if (side.axis < 0 || side.axis > 2) fail("a wall cannot be across axis {}; choose 0, 1 or 2", side.axis);
+    actions_[side.number()] = action;
+    return *this;
+}
+
+Species::Species(const Hierarchy& hierarchy, SpeciesSpec spec)
+    : Follower(hierarchy), population_(std::make_unique<Population>(Population{hierarchy, std::move(spec)})) {
+    validate(population_->spec);
+}
+
+Species::~Species() = default;
+
+const SpeciesSpec& Species::spec() const { return population_->spec; }
+const std::vector<AttributeSpec>& Species::attributes() const { return population_->attributes; }
+const Tally& Species::tally() const { return population_->tally; }
+
+std::uint32_t Species::add_attribute(std::string name, ValueType type, Along along) {
+    Population& all = *population_;
+    detail::validate_name(name);
+    if (std::ranges::count(all.attributes, name, &AttributeSpec::name) > 0 || name == "id" || name == "cpu" ||
+        name.starts_with("position_"))
+        fail("species '{}' has a value called '{}' already; give the attribute another name", spec().name, name);
+    if (along.axis < -1 || along.axis > 2)
+        fail("attribute '{}' cannot be along axis {}; choose 0, 1 or 2", name, along.axis);
+    if (!all.absorbed_words.empty())
+        fail("species '{}' holds absorbed particles; take them before adding '{}'", spec().name, name);
+
+    auto hash = std::uint64_t(type);
+    for (const char letter : name) hash = mix_bits(hash) + letter;
+    all.attributes.push_back({std::move(name), type, along, std::uint32_t(mix_bits(hash))});
+    for (const auto& level : all.levels) level->store.add_attribute(all.attributes.back());
+    return all.attributes.back().tag;
+}
+
+void Species::create(const ParticleTable& table) {
+    Population& all = *population_;
+    all.require_one_time("create particles");
+    const Communicator& ranks = all.runtime().ranks();
+    ranks.together([&] {
+        all.levels.front()->store.reserve_for(table.size());
+        if (!std::ranges::equal(table.attributes(), attributes(), {}, &AttributeSpec::tag, &AttributeSpec::tag))
+            fail("species '{}' was given a table with other attributes; make it with make_table(), after adding them",
+                 spec().name);
+        for (std::int64_t row = 0; row < table.size(); ++row)
+            for (int axis = 0; axis < hierarchy().coarsest_geometry().dimensions(); ++axis)
+                if (!std::isfinite(table.position(row)[axis]))
+                    fail("row {} of rank {}'s table for species '{}' has {} = {}; no particle was created", row,
+                         ranks.rank(), spec().name, "xyz"[axis], table.position(row)[axis]);
+    });
+    const std::int64_t total = ranks.sum(table.size());
+    const std::int64_t first = all.take_ids(all.next_id, double(total), 1) + ranks.sum_before(table.size());
+
+    std::vector<std::int64_t> words = table.words();
+    for (std::int64_t row = 0; row < table.size(); ++row) {
+        const detail::Record record = detail::Records{words.data(), all.record_width()}[row];
+        record.id() = first + row;
+        record.place() = detail::unplaced;
+    }
+    const DeviceArray<std::int64_t> records(all.runtime(), words);
+    all.levels.front()->store.append({records.data(), all.record_width()}, table.size());
+    all.tally.created += total;
+    all.tally.present += total;
+    settle(all, 0, all.finest());
+}
+
+ParticleTable Species::to_host(int level) const {
+    return ParticleTable(attributes(), words_of(population_->levels[hierarchy()[level]]->store)).sorted();
+}
+
+ParticleTable Species::to_host() const {
+    std::vector<std::int64_t> words;
+    for (const auto& level : population_->levels) {
+        const std::vector<std::int64_t> more = words_of(level->store);
+        words.insert(words.end(), more.begin(), more.end());
+    }
+    return ParticleTable(attributes(), std::move(words)).sorted();
+}
+
+ParticleTable Species::take_absorbed() {
+    if (!spec().keeps_absorbed)
+        fail("species '{}' only counts its absorbed particles; declare it with .keeps_absorbed = true", spec().name);
+    return ParticleTable(attributes(), std::exchange(population_->absorbed_words, {})).sorted();
+}
+
+void Species::redistribute() {
+    population_->require_one_time("redistribute");
+    settle(*population_, 0, population_->finest());
+}
+
+void Species::sort(Order order) {
+    Population& all = *population_;
+    all.require_boxes("sort");
+    for (const Level& level : hierarchy().levels())
+        all.levels[level]->bins.sort(all.levels[level]->store, level.layout, order == Order::by_cell);
+    ++all.arrangement;
+}
+
+void Species::make_level(const Level& level) {
+    Population& all = *population_;
+    if (level.number == std::ssize(all.levels))
+        all.levels.push_back(std::make_unique<Population::OnLevel>(Population::OnLevel{
+            detail::Store(all.runtime(), level.geometry.dimensions(), spec().single_positions, attributes())}));
+    all.levels[level]->has_new_boxes = true;
+    all.levels[level]->bins.forget();
+    // While a hierarchy is built, only its first level is made just once.
+    if (level > 0 || tally().present > 0) all.placement = Placement::regridding;
+}
+
+void Species::remove_finest_level() { population_->placement = Placement::regridding; }
+
+void Species::finish_regrid(int base) {
+    if (population_->placement == Placement::regridding) settle(*population_, base, population_->finest());
+}
+
+void Species::add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const {
+    if (spec().cost > 0 && population_->placement != Placement::faulty)
+        count_by_tile(population_->levels[level]->store, level.layout, tiling, spec().cost, costs);
+}
+
+void Species::synchronise(const Level& coarse) {
+    if (population_->placement == Placement::settled) return;
+    int first = coarse;
+    while (first > 0 && hierarchy()[first - 1].time == coarse.time) --first;
+    settle(*population_, first, population_->finest());
+}
+
+std::uint64_t digest(const Species& species) {
+    std::uint64_t total = 0;
+    for (const auto& level : species.population().levels) {
+        const detail::Store& store = level->store;
+        total += detail::fold_over<detail::WrappingSum>("digest", store.sweep(),
+                                                        detail::OverParticles<Hash>{{store.arrays()}, store.count()});
+    }
+    return std::uint64_t(species.hierarchy().runtime().ranks().sum(std::int64_t(total)));
+}
+
+}  // namespace ashlar

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/particles/table.hpp"
+#include "ashlar/particles/tally.hpp"
+
+namespace ashlar {
+
+namespace detail {
+struct Population;
+}
+
+/// What a wall does to a particle that crosses it.
+enum class WallAction : std::uint8_t {
+    unset,    ///< crossing is an error
+    reflect,  ///< mirrors its position, and reverses its attributes `Along` that axis
+    absorb,
+};
+
+/// An action for each side that is not periodic: `ParticleWalls(WallAction::reflect).on(Side::low(0),
+/// WallAction::absorb)`.
+class ParticleWalls {
+public:
+    ParticleWalls(WallAction everywhere = WallAction::unset) { actions_.fill(everywhere); }
+
+    ParticleWalls& on(Side side, WallAction action);
+    [[nodiscard]] WallAction at(Side side) const { return actions_[side.number()]; }
+
+private:
+    std::array<WallAction, 6> actions_{};
+};
+
+struct SpeciesSpec {
+    /// For errors and output: letters, digits and `_ . -`.
+    std::string name{};
+    ParticleWalls walls{};
+    bool single_positions = false;  ///< floats rather than doubles
+    bool keeps_absorbed = false;    ///< until `take_absorbed`
+    std::int64_t first_id = 1;
+    int cost = 4;  ///< of a particle, in cells, for the load balance
+    bool plotted = true;
+};
+
+/// Particles on a hierarchy. Each is kept in the box of the finest level that holds it: through its moves, across
+/// walls and periodic sides, and through regrids. Their order in memory affects no result.
+/// Members are collective unless they say otherwise.
+class Species final : public Follower {
+public:
+    /// Identifiers lie from 1 to this.
+    static constexpr std::int64_t last_id = (std::int64_t{1} << 62) - 1;
+
+    Species(const Hierarchy& hierarchy, SpeciesSpec spec);
+    ~Species() override;
+
+    [[nodiscard]] const SpeciesSpec& spec() const;
+    [[nodiscard]] const std::vector<AttributeSpec>& attributes() const;
+    /// Needs no message.
+    [[nodiscard]] const Tally& tally() const;
+
+    /// Gives every particle, now and later, one more value. It starts as zero.
+    template <FieldValue T = double>
+    Attribute<T> add(std::string name, Along along = {}) {
+        const std::uint32_t tag = add_attribute(std::move(name), detail::value_type_of<T>, along);
+        return {int(attributes().size()) - 1, tag};
+    }
+
+    [[nodiscard]] ParticleTable make_table() const { return ParticleTable(attributes()); }
+    /// Makes particles from each rank's `table`, numbered in order of rank and row. They may lie anywhere.
+    void create(const ParticleTable& table);
+
+    /// This rank's particles, in order of identifier. Neither involves another rank.
+    [[nodiscard]] ParticleTable to_host() const;
+    [[nodiscard]] ParticleTable to_host(int level) const;
+    /// Those that walls have taken from this rank since the last call, where they would have gone. Involves no other
+    /// rank.
+    [[nodiscard]] ParticleTable take_absorbed();
+
+    /// Hands particles between levels after moves on single levels. Synchronising the hierarchy does that too.
+    void redistribute();
+
+    enum class Order : std::uint8_t { by_tile, by_cell };
+    /// Puts neighbours together in memory. Sorting by tile happens by itself when it pays. Involves no other rank.
+    void sort(Order order = Order::by_cell);
+
+    [[nodiscard]] Index ghosts() const override { return 0; }
+    /// For the library's own kernels.
+    [[nodiscard]] detail::Population& population() const { return *population_; }
+
+private:
+    std::uint32_t add_attribute(std::string name, ValueType type, Along along);
+
+    void make_level(const Level& level) override;
+    void remake_level(const Level& level) override { make_level(level); }
+    void remove_finest_level() override;
+    void finish_regrid(int base) override;
+    void add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const override;
+    void prepare_tagging(const Level& /*level*/) override {}
+    void begin_step(const Level& /*level*/) override {}
+    void synchronise(const Level& coarse) override;
+
+    std::unique_ptr<detail::Population> population_;
+};
+
+/// A hash of all particles' identifiers, positions and attributes, independent of boxes, ranks and order. Collective.
+std::uint64_t digest(const Species& species);
+
+}  // namespace ashlar

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <optional>
+
+#include "ashlar/device/sweep.hpp"
+#include "ashlar/particles/particle.hpp"
+#include "ashlar/particles/record.hpp"
+
+namespace ashlar::detail {
+
+/// What `ParticleArrays::boxes` holds for a particle that is in none of this rank's boxes.
+enum Status : int {  // NOLINT(performance-enum-size): it shares an array with box numbers
+    unplaced = -1,
+    leaving = -2,
+    absorbed = -3,
+    removed = -4,
+};
+
+ASHLAR_INLINE void pack(const ParticleArrays& arrays, std::int64_t n, Record record) {
+    record.id() = arrays.ids[n];
+    record.place() = arrays.boxes[n];
+    record.set_position(arrays.position(n));
+    for (int number = 0; number < arrays.attribute_count; ++number) {
+        const AttributeArray& array = arrays.attributes[number];
+        if (array.type == ValueType::float64)
+            record.set(number, static_cast<const double*>(array.data)[n]);
+        else if (array.type == ValueType::float32)
+            record.set(number, static_cast<const float*>(array.data)[n]);
+        else
+            record.set(number, static_cast<const int*>(array.data)[n]);
+    }
+}
+
+/// This rank's particles on one level, whatever their boxes, in arrays with no gaps. Nothing here involves another
+/// rank.
+class Store {
+public:
+    Store(const Runtime& runtime, int dimensions, bool single_positions, const std::vector<AttributeSpec>& attributes);
+
+    [[nodiscard]] const Runtime& runtime() const { return runtime_; }
+    [[nodiscard]] int count() const { return count_; }
+    [[nodiscard]] int capacity() const { return capacity_; }
+    [[nodiscard]] const ParticleArrays& arrays() const { return arrays_; }
+    [[nodiscard]] const void* values_of(int attribute) const {
+        return columns_[Record::fixed_words + attribute].values.data();
+    }
+    [[nodiscard]] int record_width() const { return Record::fixed_words + int(attributes_.size()); }
+
+    /// Covers the capacity, with point (i, 0, k) for particle i + `sweep_row` * k.
+    [[nodiscard]] const Sweep& sweep() const;
+    static constexpr int sweep_row = 64;
+
+    void add_attribute(const AttributeSpec& attribute);
+    /// Makes room for so many more.
+    void reserve_for(std::int64_t more);
+    /// Appends particles whose attributes are zero and whose other values are to be set. Returns the first.
+    int grow_by(std::int64_t more);
+    /// Each record's place is its local box, or a Status.
+    void append(ConstRecords records, std::int64_t more);
+    /// `numbers` lists the particles whose box is a Status. The last ones of the store fill their places.
+    void erase(const int* numbers, int fewer);
+    /// Makes particle n the one that was `order[n]`.
+    void permute(const std::int64_t* order);
+    void pack_all(Records records) const;
+
+private:
+    struct Column {
+        int bytes;
+        DeviceArray<std::byte> values{};
+    };
+
+    void reallocate(int capacity);
+    void publish();
+
+    Runtime runtime_;
+    std::vector<AttributeSpec> attributes_;
+    std::vector<Column> columns_;  // identifiers, boxes, three coordinates, and the attributes
+    DeviceArray<AttributeArray> table_;
+    ParticleArrays arrays_{};
+    int count_ = 0;
+    int capacity_ = 0;
+    mutable std::optional<Sweep> sweep_;
+};
+
+/// Makes a body for the launchers from `term(n)`. Past the last particle it gives zero, which changes no fold or sum.
+template <class Term>
+struct OverParticles {
+    Term term;
+    int count;
+
+    ASHLAR_INLINE auto bind(int /*item*/, int /*layer*/) const {
+        return [this](int i, int /*j*/, int k) {
+            const int n = i + Store::sweep_row * k;
+            return n < count ? term(n) : decltype(term(n)){};
+        };
+    }
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,36 @@
+#include "ashlar/particles/table.hpp"
+
+#include <algorithm>
+
+#include "ashlar/base/fail.hpp"
+
+namespace ashlar {
+
+void detail::require_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag) {
+    if (number < 0 || number >= std::ssize(attributes) || attributes[number].tag != tag)
+        fail("an attribute was used with particles that do not have it; use one that their own species' add() gave");
+}
+
+std::int64_t ParticleTable::start_of(std::int64_t row) const {
+    if (row < 0 || row >= size()) detail::fail("a table of {} particles has no row {}", size(), row);
+    return row * width();
+}
+
+std::int64_t ParticleTable::add(Point position) {
+    words_.resize(words_.size() + width());
+    detail::Record{words_.data() + start_of(size() - 1)}.set_position(position);
+    return size() - 1;
+}
+
+ParticleTable ParticleTable::sorted() const {
+    std::vector<std::pair<std::int64_t, std::int64_t>> order;
+    order.reserve(size());
+    for (std::int64_t row = 0; row < size(); ++row) order.emplace_back(id(row), row);
+    std::ranges::sort(order);
+    std::vector<std::int64_t> words;
+    words.reserve(words_.size());
+    for (const auto& [id, row] : order) words.insert(words.end(), record(row).words, record(row).words + width());
+    return ParticleTable(attributes_, std::move(words));
+}
+
+}  // namespace ashlar

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "ashlar/particles/record.hpp"
+
+namespace ashlar {
+
+/// Particles on the host, for input, output and tests. `Species::make_table` gives an empty one.
+class ParticleTable {
+public:
+    explicit ParticleTable(std::vector<AttributeSpec> attributes, std::vector<std::int64_t> words = {})
+        : attributes_(std::move(attributes)), words_(std::move(words)) {}
+
+    [[nodiscard]] const std::vector<AttributeSpec>& attributes() const { return attributes_; }
+    [[nodiscard]] std::int64_t size() const { return std::ssize(words_) / width(); }
+
+    /// Appends a particle whose attributes are zero, and returns its row.
+    std::int64_t add(Point position);
+
+    [[nodiscard]] std::int64_t id(std::int64_t row) const { return record(row).id(); }
+    [[nodiscard]] Point position(std::int64_t row) const { return record(row).position(); }
+
+    template <class T>
+    [[nodiscard]] T get(std::int64_t row, Attribute<T> attribute) const {
+        detail::require_attribute(attributes_, attribute.number, attribute.tag);
+        return record(row).template get<T>(attribute.number);
+    }
+    template <class T>
+    void set(std::int64_t row, Attribute<T> attribute, std::type_identity_t<T> value) {
+        detail::require_attribute(attributes_, attribute.number, attribute.tag);
+        detail::Record{words_.data() + start_of(row)}.set(attribute.number, value);
+    }
+
+    /// Its rows in order of identifier.
+    [[nodiscard]] ParticleTable sorted() const;
+
+    [[nodiscard]] detail::ConstRecord record(std::int64_t row) const { return {words_.data() + start_of(row)}; }
+    [[nodiscard]] const std::vector<std::int64_t>& words() const { return words_; }
+
+private:
+    [[nodiscard]] int width() const { return detail::Record::fixed_words + int(attributes_.size()); }
+    [[nodiscard]] std::int64_t start_of(std::int64_t row) const;
+
+    std::vector<AttributeSpec> attributes_;
+    std::vector<std::int64_t> words_;
+};
+
+}  // namespace ashlar
