@@ -58,7 +58,7 @@ function(ashlar_add_test_program name)
   endif()
 endfunction()
 
-foreach(folder base comm device mesh amr multigrid io sim Faults Command Readers Tutorials Benchmarks)
+foreach(folder base comm device mesh amr multigrid particles io sim Faults Command Readers Tutorials Benchmarks)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,4 +1,4 @@
-foreach(folder Heat Poisson Vortex)
+foreach(folder Heat Landau Poisson Vortex)
   add_subdirectory(${folder})
   string(TOLOWER ${folder} program)
   ashlar_enable_warnings(${program})

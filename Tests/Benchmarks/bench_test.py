@@ -12,9 +12,13 @@ CELLS = list(itertools.product(range(N), repeat=3))
 
 
 def noise(i, j, k):
-    """splitmix64 of the cell's ordinal, wrapped into the domain."""
+    return hashed(i % N + N * (j % N + N * (k % N)))
+
+
+def hashed(key):
+    """splitmix64, from 0 to 1."""
     mask = 2**64 - 1
-    z = (i % N + N * (j % N + N * (k % N)) + 0x9E3779B97F4A7C15) & mask
+    z = (key + 0x9E3779B97F4A7C15) & mask
     z = ((z ^ z >> 30) * 0xBF58476D1CE4E5B9) & mask
     z = ((z ^ z >> 27) * 0x94D049BB133111EB) & mask
     return ((z ^ z >> 31) >> 11) / 2**53
@@ -52,6 +56,16 @@ class Checks(unittest.TestCase):
     def test_halo(self):
         total = math.fsum(noise(*cell) for cell in itertools.product(range(-2, N + 2), repeat=3))
         self.assertAlmostEqual(bench("halo")["check"] / total, 1, delta=1e-11)
+
+    def test_particles(self):
+        density = dict.fromkeys(CELLS, 0.0)
+        for number in range(8 * N**3):
+            cell = (number // 8 % N, number // 8 // N % N, number // 8 // N**2)
+            place = [cell[axis] + hashed(6 * number + axis) + 10 * (hashed(6 * number + 3 + axis) - 0.5) - 0.5
+                     for axis in range(3)]
+            for point in itertools.product(*((math.floor(x), math.floor(x) + 1) for x in place)):
+                density[tuple(n % N for n in point)] += math.prod(1 - abs(n - x) for n, x in zip(point, place)) / 8
+        self.expect_on_any_layout("particles", max(density.values()))
 
 
 class Solves(unittest.TestCase):

@@ -1,1 +1,8 @@
-ashlar_add_test_program(device SOURCES algorithms_test.cpp KERNELS device_test.cpp RANKS 3)
+ashlar_add_test_program(device SOURCES algorithms_test.cpp KERNELS random_test.cpp device_test.cpp RANKS 3)
+
+if(ashlar_platform STREQUAL "amd")
+  add_executable(rocrand_test rocrand_test.cpp)
+  target_link_libraries(rocrand_test PRIVATE ashlar::mesh GTest::gtest_main)
+  ashlar_enable_warnings(rocrand_test)
+  ashlar_add_host_test(device.rocrand rocrand_test)
+endif()

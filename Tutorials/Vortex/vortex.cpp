@@ -2,6 +2,8 @@
 
 #include <ashlar/ashlar.hpp>
 
+#include "tracers.hpp"
+
 using namespace ashlar;
 
 // The flow has the stream function psi = sin^2(pi x) sin^2(pi y) cos(pi t / 2) / pi, and may drift along z.
@@ -64,6 +66,8 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
     const auto thresholds = inputs.get_list<double>("vortex.thresholds", {1.01, 1.1},
                                                     "refine where phi is above this, per level; the last repeats", {1});
     const double drift = inputs.get("vortex.z_velocity", 0.0, "velocity along z");
+    std::optional<Tracers> tracers;
+    if (inputs.get("vortex.tracers", false, "1: particles ride on the dye")) tracers.emplace(sim, drift);
     auto& phi = sim.declare({.name = "phi", .ghosts = 2, .boundaries = Boundary::even()});
 
     sim.initialise = [&](const Level& level) {
@@ -99,12 +103,15 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
         const Flow flow{sin2_x.lookup(), sin2_y.lookup(), {swirl * inverse.y, swirl * inverse.x, drift}};
         apply_fluxes("advect", phi, level, reads(phi.old(level), Reach{2}),
                      UpwindFlux{flow, {dt * inverse.x, dt * inverse.y, dt * inverse.z}});
+        if (tracers) tracers->advance(level);
     };
 
     sim.start();
-    Field<double> initial(phi[0].layout(), {.name = "initial"});
-    copy(phi[0], initial);
+    Field<double> saved(phi[0].layout(), {.name = "saved"});
+    copy(phi[0], saved);
     sim.run();
+    Field<double> initial(phi[0].layout(), {.name = "initial"});  // balancing the tracers may have changed the boxes
+    copy(saved, initial);
 
     const double error =
         reduce_sum("error", reads(phi[0]), reads(initial),
@@ -113,6 +120,7 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
                    });
     sim.report("l1_error", error / double(initial.layout().cell_count()));
     sim.report("drift", std::abs(sum(phi[0]) / sum(initial) - 1));
+    if (tracers) sim.report("tracer_error", tracers->error());
     return sim.summary();
 }
 

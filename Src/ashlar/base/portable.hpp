@@ -20,6 +20,13 @@
 /// A small function for host and kernels alike.
 #define ASHLAR_INLINE ASHLAR_KERNEL inline __attribute__((always_inline))
 
+/// In place of that, for one that kernels seldom call. A CPU's loop is faster without it; a GPU pays for any call.
+#if ASHLAR_GPU
+#define ASHLAR_SELDOM ASHLAR_INLINE
+#else
+#define ASHLAR_SELDOM __attribute__((noinline))
+#endif
+
 /// Before a template for host and kernels whose arguments may suit only one of them, which nvcc would refuse.
 #ifdef __NVCC__
 #define ASHLAR_ANY_CALLER _Pragma("nv_exec_check_disable")
@@ -33,6 +40,15 @@
 #define ASHLAR_PER_THREAD(integer) asm("" : "+v"(integer))
 #else
 #define ASHLAR_PER_THREAD(integer) static_cast<void>(integer)
+#endif
+
+/// Before a loop of a few turns that must be unrolled whole.
+#if defined(__clang__) || defined(__CUDA_ARCH__)
+#define ASHLAR_UNROLL _Pragma("unroll")
+#elif defined(__NVCC__)
+#define ASHLAR_UNROLL
+#else
+#define ASHLAR_UNROLL _Pragma("GCC unroll 8")
 #endif
 
 /// Inlines everything that a CPU loop calls, without which the loop could not vectorise.

@@ -82,6 +82,24 @@ struct Tile {
 #endif
     }
 
+    /// The same for `finish(n, prepare(n))`. A CPU prepares many items at a time, which it can do in vectors if
+    /// `prepare` has no branch and writes nothing.
+    template <class Prepare, class Finish>
+    ASHLAR_INLINE void for_each_index(int first, int end, const Prepare& prepare, const Finish& finish) const {
+#if ASHLAR_DEVICE_PASS
+        for_each_index(first, end, [&](int n) { finish(n, prepare(n)); });
+#else
+        constexpr int batch = 256;
+        decltype(prepare(first)) prepared[batch];
+        for (int start = first; start < end; start += batch) {
+            const int count = lesser(batch, end - start);
+            ASHLAR_INDEPENDENT
+            for (int n = 0; n < count; ++n) prepared[n] = prepare(start + n);
+            for (int n = 0; n < count; ++n) finish(start + n, prepared[n]);
+        }
+#endif
+    }
+
     /// One stage that sets `to(point)` to `value(point)`. For light work on a GPU it is faster than `for_each`; there a
     /// thread takes `Depth` points at a time.
     template <int Depth, class To, class Value>

@@ -33,7 +33,7 @@ struct TileCounters {
 #else
         const bool has_wrapped = __builtin_add_overflow(wholes()[n], term, wholes() + n);
 #endif
-        return has_wrapped ? (term < 0 ? -1 : 1) : 0;
+        return __builtin_expect(has_wrapped, 0) ? (term < 0 ? -1 : 1) : 0;
     }
 
     ASHLAR_INLINE std::int64_t operator[](int n) const {

@@ -3,17 +3,14 @@
 #include "ashlar/base/hash.hpp"
 #include "ashlar/device/algorithms.hpp"
 #include "ashlar/device/launch.hpp"
-#include "ashlar/particles/box_finder.hpp"
 #include "ashlar/particles/shape.hpp"
 
 namespace ashlar::detail {
 namespace {
 
-int knob(const char* name, int otherwise) { return getenv(name) ? atoi(getenv(name)) : otherwise; }
-
 // With their halos, these fill a GPU block's shared memory, or a part of a CPU's second-level cache.
 Index tile_extent_for(const Geometry& geometry) {
-    const Index gpu_extents[] = {{256, 1, 1}, {64, 32, 1}, {knob("TX", 16), 8, 8}};
+    constexpr Index gpu_extents[] = {{256, 1, 1}, {64, 32, 1}, {16, 8, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 64, 1}, {32, 32, 16}};
     return (gpu_build ? gpu_extents : cpu_extents)[geometry.dimensions() - 1];
 }
@@ -26,33 +23,44 @@ int largest_bin(const Store& store) {
 
 // A number for each tile of each local box.
 struct TileNumbers {
-    Tiling tiling;
-    const Box* boxes;
-    const std::int64_t* firsts;
+    struct OfBox {
+        Box cells;
+        Box tiles;
+        std::int64_t first;
+    };
+    struct Found {
+        std::int64_t number;
+        Index within;  // the cell, from the tile's corner
+    };
 
-    // Of a particle that has left its level, the nearest cell of its box.
-    ASHLAR_INLINE Index cell_in(int box, Point position) const {
-        return lesser(greater(cell_of(tiling.geometry(), position), boxes[box].lo), boxes[box].hi);
-    }
-    ASHLAR_INLINE std::int64_t of(int box, Index cell) const {
-        return firsts[box] + tiling.tiles_over(boxes[box]).ordinal(tiling.tiles_over({cell, cell}).lo);
+    Tiling tiling;
+    const OfBox* boxes;
+
+    // A particle that has left its level counts as in the nearest cell of its box.
+    ASHLAR_INLINE Found find(int box, Point position) const {
+        const OfBox& of = boxes[box];
+        const Index cell = lesser(greater(cell_of(tiling.geometry(), position), of.cells.lo), of.cells.hi) -
+                           tiling.geometry().domain().lo;
+        const Index edge = tiling.edge();
+        const Index tile(cell.x / edge.x, cell.y / edge.y, cell.z / edge.z);
+        return {of.first + of.tiles.ordinal(tile), cell - tile * edge};
     }
 };
 
 class NumberedTiles {
 public:
     NumberedTiles(const Layout& layout, const Tiling& tiling) : layout_(layout), tiling_(tiling) {
-        std::vector<std::int64_t> firsts;
-        firsts.reserve(layout.local_count());
+        std::vector<TileNumbers::OfBox> boxes;
+        boxes.reserve(layout.local_count());
         for (int box = 0; box < layout.local_count(); ++box) {
-            firsts.push_back(count_);
-            count_ += tiling.tiles_over(layout.local_box(box)).size();
+            boxes.push_back({layout.local_box(box), tiling.tiles_over(layout.local_box(box)), count_});
+            count_ += boxes.back().tiles.size();
         }
-        firsts_ = DeviceArray<std::int64_t>(layout.runtime(), firsts);
+        boxes_ = DeviceArray<TileNumbers::OfBox>(layout.runtime(), boxes);
     }
 
     [[nodiscard]] std::int64_t count() const { return count_; }
-    [[nodiscard]] TileNumbers numbers() const { return {tiling_, BoxFinder::of(layout_).local_boxes, firsts_.data()}; }
+    [[nodiscard]] TileNumbers numbers() const { return {tiling_, boxes_.data()}; }
 
     // Calls `visit(number, box, tile)`, in order.
     template <class Visit>
@@ -66,21 +74,22 @@ private:
     Layout layout_;
     Tiling tiling_;
     std::int64_t count_ = 0;
-    DeviceArray<std::int64_t> firsts_;
+    DeviceArray<TileNumbers::OfBox> boxes_;
 };
 
+// Within a tile, particles are ordered by grains of 2^`grain_bits` cells a side.
 struct MakeKeys {
     ParticleArrays arrays;
     TileNumbers tiles;
-    int cell_bits;
+    int grain_bits;
+    Box grains;
     std::uint64_t* keys;
     std::int64_t* order;
 
     ASHLAR_INLINE void operator()(std::int64_t n) const {
-        const int box = arrays.boxes[n];
-        const Index cell = tiles.cell_in(box, arrays.position(n));
-        keys[n] = std::uint64_t(tiles.of(box, cell)) << cell_bits;
-        if (cell_bits > 0) keys[n] += tiles.tiling.cells_of(tiles.tiling.tiles_over({cell, cell})).ordinal(cell);
+        const auto [tile, within] = tiles.find(arrays.boxes[n], arrays.position(n));
+        keys[n] = tile * grains.size() +
+                  grains.ordinal({within.x >> grain_bits, within.y >> grain_bits, within.z >> grain_bits});
         order[n] = n;
     }
 };
@@ -88,11 +97,11 @@ struct MakeKeys {
 struct FindStarts {
     const std::uint64_t* keys;
     int count;
-    int cell_bits;
+    std::int64_t keys_per_tile;
     int* starts;
 
     ASHLAR_INLINE void operator()(std::int64_t tile) const {
-        starts[tile] = int(count_below(keys, count, std::uint64_t(tile) << cell_bits));
+        starts[tile] = int(count_below(keys, count, tile * keys_per_tile));
     }
 };
 
@@ -104,8 +113,7 @@ struct Count {
 
     ASHLAR_INLINE void operator()(std::int64_t n) const {
         if ((mix_bits(arrays.ids[n]) & sample_mask) != 0) return;
-        const int box = arrays.boxes[n];
-        add_atomically(counts[tiles.of(box, tiles.cell_in(box, arrays.position(n)))], 1);
+        add_atomically(counts[tiles.find(arrays.boxes[n], arrays.position(n)).number], 1);
     }
 };
 
@@ -128,18 +136,20 @@ void Bins::sort(Store& store, const Layout& layout, bool by_cell) {
     const Runtime& runtime = store.runtime();
     const Tiling tiling(layout.geometry(), tile_extent_for(layout.geometry()));
     const NumberedTiles tiles(layout, tiling);
-    const int cell_bits = by_cell ? int(std::bit_width(std::uint64_t(tiling.edge().product() - 1))) : 0;
+    // A CPU's tile is larger than its first-level cache.
+    const int grain_bits = by_cell ? 0 : gpu_build ? 16 : 3;
+    const Box grains = Box::of_extent(tiling.edge()).coarsened(1 << grain_bits);
 
     DeviceArray<std::int64_t> order(runtime, store.count());
     DeviceArray<int> device_starts(runtime, tiles.count() + 1);
     {
         DeviceArray<std::uint64_t> keys(runtime, store.count());
         for_each_index("particles: sort keys", runtime, store.count(),
-                       MakeKeys{store.arrays(), tiles.numbers(), cell_bits, keys.data(), order.data()});
+                       MakeKeys{store.arrays(), tiles.numbers(), grain_bits, grains, keys.data(), order.data()});
         sort_by_key(runtime, keys.span(), order.span(),
-                    greater(1, cell_bits + int(std::bit_width(std::uint64_t(tiles.count() - 1)))));
+                    int(std::bit_width(std::uint64_t(tiles.count() * grains.size() - 1) | 1)));
         for_each_index("particles: find bins", runtime, tiles.count() + 1,
-                       FindStarts{keys.data(), store.count(), cell_bits, device_starts.data()});
+                       FindStarts{keys.data(), store.count(), grains.size(), device_starts.data()});
     }
     const std::vector<int> starts = device_starts.to_host();
     store.permute(order.data());
@@ -163,8 +173,7 @@ void Bins::after_move(Store& store, const Layout& layout, std::int64_t strays) {
     constexpr int most_moves = 100;  // for particles that had no windows, and may have gathered since
     const int binned = sorted_.empty() ? 0 : sorted_.back().end;
     strays_ += strays + greater(0, store.count() - binned);
-    if (++moves_ >= most_moves || 100 * strays_ > std::int64_t{knob("STRAY", gpu_build ? 20 : 40)} * store.count())
-        sort(store, layout, false);
+    if (++moves_ >= most_moves || strays_ > store.count() / 10) sort(store, layout, false);
 }
 
 const Sweep& Bins::sweep(const Store& store) {

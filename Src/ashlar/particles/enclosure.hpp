@@ -28,7 +28,9 @@ struct Interval {
         if (is_periodic ? x < lo || x >= hi : is_outside && mirrors_both) {
             const double length = hi - lo;
             const double period = is_periodic ? length : 2 * length;
-            double past = std::abs(x - lo) < period ? x - lo : std::fmod(x - lo, period);
+            double past = x - lo;
+            if (past < -period || past >= 2 * period) past = std::fmod(past, period);
+            if (past >= period) past -= period;
             if (past < 0) past += period;
             outcome.is_reversed = past > length;
             outcome.x = lo + (outcome.is_reversed ? period - past : past);

@@ -55,11 +55,12 @@ public:
     ASHLAR_INLINE double operator()(Point position, int component = 0) const {
         const detail::GatherSource<T>& source = *source_;
         if (detail::is_near(source.geometry, position)) {
-            const detail::Cloud cloud(source.geometry, position, source.shape, source.centring);
+            const auto footprint = detail::Footprint::at(source.geometry, position, source.shape, source.centring);
             const detail::Slot slot = source.views.slots[place_.arrays->boxes[place_.n]];
-            const Box points = cloud.points();
+            const Box points = footprint.points;
             if (slot.box.grown(-source.stale_ghosts).contains(points)) {
                 const View<const T> values = source.views.in(slot);
+                const detail::Cloud cloud(footprint.offsets, source.shape, source.geometry.active());
                 double total = 0;
                 cloud.spread(
                     1, [&](Index offset, double weight) { total += weight * values(points.lo + offset, component); });

@@ -38,6 +38,22 @@ struct ParticleArrays {
             store<double>(n, position);
     }
 
+    /// Calls `use(position_of)`, where `position_of(n)` has no branch on a CPU, and may repeat x along an
+    /// inactive axis.
+    template <class Use>
+    ASHLAR_INLINE void with_positions(const Use& use) const {
+        if constexpr (gpu_build) {
+            use([this](int n) { return position(n); });
+        } else {
+            const auto as = [&]<class T>(const T* xs) {
+                const T* ys = dimensions > 1 ? static_cast<const T*>(y) : xs;
+                const T* zs = dimensions > 2 ? static_cast<const T*>(z) : xs;
+                use([=](int n) { return Point{xs[n], ys[n], zs[n]}; });
+            };
+            is_single ? as(static_cast<const float*>(x)) : as(static_cast<const double*>(x));
+        }
+    }
+
     template <class T>
     ASHLAR_INLINE T& value(Attribute<T> attribute, std::int64_t n) const {
 #if ASHLAR_CHECKED

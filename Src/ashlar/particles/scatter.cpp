@@ -20,50 +20,67 @@ struct ScatterBin {
     double scale;
     Views<std::int64_t> sums;
 
-    ASHLAR_INLINE void mirror_at_walls(Weights& weights, int axis) const {
-        if (shape == Shape::nearest || axis >= geometry.dimensions() || geometry.periodic()[axis] != 0) return;
+    struct Landing {
+        Point offsets;
+        std::int64_t counter;  // of the first point; negative unless all are in the window, and none beyond a wall
+    };
+
+    ASHLAR_INLINE void mirror_at_walls(Weights& weights, const Box& points, int axis) const {
+        if (shape == Shape::nearest || geometry.periodic()[axis] != 0) return;
         const bool is_nodal = centring.nodal[axis] != 0;
         const auto fold = [](double& beyond, double& onto) {
             onto += beyond;
             beyond = 0;
         };
         double(&of)[3] = weights.of;
-        if (weights.first < geometry.domain().lo[axis]) is_nodal ? fold(of[0], of[2]) : fold(of[0], of[1]);
-        if (weights.first + int(shape) - 1 <= geometry.domain().hi[axis] + int{is_nodal}) return;
+        if (points.lo[axis] < geometry.domain().lo[axis]) is_nodal ? fold(of[0], of[2]) : fold(of[0], of[1]);
+        if (points.hi[axis] <= geometry.domain().hi[axis] + int{is_nodal}) return;
         if (shape == Shape::linear)
             fold(of[1], of[0]);
         else
             is_nodal ? fold(of[2], of[0]) : fold(of[2], of[1]);
     }
 
-    ASHLAR_INLINE void scatter(int n, const Bin& bin, const TileCounters& counters) const {
-        const double amount = amounts[n] * scale;
-        Cloud cloud(geometry, arrays.position(n), shape, centring);
-        const Box points = cloud.points();
-        if (!geometry.domain().contains(points)) {
-            mirror_at_walls(cloud.x, 0);
-            mirror_at_walls(cloud.y, 1);
-            mirror_at_walls(cloud.z, 2);
-        }
+    ASHLAR_INLINE static int counter_of(const Box& window, Index offset) {
+        return offset.x + window.extent().x * (offset.y + window.extent().y * offset.z);
+    }
+
+    ASHLAR_INLINE void add_in_window(const Cloud& cloud, double amount, int first, const Bin& bin,
+                                     TileCounters counters) const {
+        cloud.spread(amount, [&, window = bin.window](Index offset, double share) {
+            const int counter = first + counter_of(window, offset);
+            const int wraps = counters.add(counter, std::int64_t(share));
+            if (__builtin_expect(wraps != 0, 0)) add_wraps(bin, counter, wraps);
+        });
+    }
+
+    ASHLAR_SELDOM void add_wraps(const Bin& bin, int counter, int wraps) const {
+        const Index extent = bin.window.extent();
+        const int row = counter / extent.x;
+        FixedSum{sums[bin.box], bin.window.lo + Index(counter % extent.x, row % extent.y, row / extent.y)}.add_wraps(
+            wraps);
+    }
+
+    ASHLAR_INLINE static bool is_light(double amount) {
+        return std::abs(amount) < FixedSum::least_whole && amount != 0;
+    }
+
+    ASHLAR_SELDOM void add_with_care(int n, double amount, Point offsets, const Bin& bin, TileCounters counters) const {
+        Cloud cloud(offsets, shape, geometry.active());
+        const Box points = Footprint::at(geometry, arrays.position(n), shape, centring).points;
+        mirror_at_walls(cloud.x, points, 0);
+        mirror_at_walls(cloud.y, points, 1);
+        mirror_at_walls(cloud.z, points, 2);
         const Box near = points.shifted(shift_into(bin.window, points, geometry));
         const bool is_binned = bin.window.contains(near);
-        if (is_binned) {
-            const Index extent = bin.window.extent();
-            const auto number = [&](Index offset) { return offset.x + extent.x * (offset.y + extent.y * offset.z); };
-            const int first = number(near.lo - bin.window.lo);
-            cloud.spread(amount, [&](Index offset, double share) {
-                const int wraps = counters.add(first + number(offset), std::int64_t(share));
-                if (wraps != 0) FixedSum{sums[bin.box], near.lo + offset}.add_wraps(wraps);
-            });
-        }
-        const bool is_light = std::abs(amount) < FixedSum::least_whole && amount != 0;
-        if (is_binned && !is_light) return;
+        if (is_binned) add_in_window(cloud, amount, counter_of(bin.window, near.lo - bin.window.lo), bin, counters);
+        if (is_binned && !is_light(amount)) return;
         const View<std::int64_t> own = sums[arrays.boxes[n]];
         cloud.spread(amount, [&](Index offset, double share) {
             const FixedSum sum{own, points.lo + offset};
             const auto whole = std::int64_t(share);
             if (!is_binned) sum.add_whole(whole);
-            if (is_light) sum.add_fraction(share - double(whole));
+            if (is_light(amount)) sum.add_fraction(share - double(whole));
         });
     }
 
@@ -72,12 +89,28 @@ struct ScatterBin {
         if (bin.first >= count) return;
         const TileCounters counters{scratch, int(bin.window.size())};
         tile.for_each_index(0, counters.count, [&](int n) { counters.clear(n); });
-        tile.for_each_index(bin.first, lesser(bin.end, count), [&](int n) { scatter(n, bin, counters); });
+        const Box plain = bin.window & centring.points(geometry.domain()).grown(bin_halo * geometry.periodic());
+        arrays.with_positions([&](const auto& position_of) {
+            const auto land = [position_of, plain, window = bin.window, mesh = geometry, on = centring](int n) {
+                // Neither is const, or GCC would keep it in memory and not vectorise.
+                Footprint footprint = Footprint::at(mesh, position_of(n), shape, on);
+                Box near = footprint.points.shifted(shift_into(window, footprint.points, mesh));
+                const int margin = lesser(near.lo - plain.lo, plain.hi - near.hi).smallest();
+                return Landing{footprint.offsets,
+                               counter_of(window, (near.lo - window.lo) * int{margin >= 0}) - int{margin < 0}};
+            };
+            tile.for_each_index(bin.first, lesser(bin.end, count), land, [&](int n, const Landing& landing) {
+                const double amount = amounts[n] * scale;
+                if (landing.counter < 0 || is_light(amount))
+                    return add_with_care(n, amount, landing.offsets, bin, counters);
+                add_in_window(Cloud(landing.offsets, shape, geometry.active()), amount, int(landing.counter), bin,
+                              counters);
+            });
+        });
         if (counters.count == 0) return;
         const View<std::int64_t> own = sums[bin.box];
-        const Index extent = bin.window.extent();
-        tile.for_each(Box::of_extent(extent), [&](int i, int j, int k) {
-            FixedSum{own, bin.window.lo + Index(i, j, k)}.add_whole(counters[i + extent.x * (j + extent.y * k)]);
+        tile.for_each(Box::of_extent(bin.window.extent()), [&](int i, int j, int k) {
+            FixedSum{own, bin.window.lo + Index(i, j, k)}.add_whole(counters[counter_of(bin.window, {i, j, k})]);
         });
     }
 };

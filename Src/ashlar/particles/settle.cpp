@@ -58,7 +58,7 @@ struct Screen {
     Findings* findings;
     int* suspects;
 
-    ASHLAR_INLINE bool is_in_place(int n, const Box& window) const {
+    ASHLAR_SELDOM bool is_in_place(int n, const Box& window) const {
         const Point position = arrays.position(n);
         const int box = arrays.boxes[n];
         const auto inside = [&](int axis) {
@@ -83,8 +83,25 @@ struct Screen {
         int& start = *(reinterpret_cast<int*>(scratch) + 1);
         int* const own = suspects + count + bin.first;
         tile.for_each_index(0, 1, [&](int /*once*/) { found = 0; });
-        tile.for_each_index(bin.first, end, [&](int n) {
-            if (!is_in_place(n, bin.window)) own[next_in_tile(found)] = n;
+        const Box home = boxes[bin.box].shifted(-geometry.domain().lo);
+        arrays.with_positions([&](const auto& position_of) {
+            const auto is_home = [position_of, home, mesh = geometry, box_of = arrays.boxes, box = bin.box](int n) {
+                const auto along = [&](int axis) {
+                    const double x = position_of(n)[axis];
+                    const double low = mesh.lo()[axis];
+                    const double high = mesh.hi()[axis];
+                    const double cells = (greater(lesser(x, high), low) - low) * mesh.inverse_spacing()[axis];
+                    return (int{x >= low} & int{x < high} & int{cells >= home.lo[axis]} &
+                            int{cells < home.hi[axis] + 1}) |
+                           (1 - mesh.active()[axis]);
+                };
+                return int{box_of[n] == box} & along(0) & along(1) & along(2);
+            };
+            tile.for_each_index(bin.first, end, is_home, [&](int n, int is_at_home) {
+                if (is_at_home != 0 && finer == nullptr && n % stray_sample != 0) [[likely]]
+                    return;
+                if (!is_in_place(n, bin.window)) own[next_in_tile(found)] = n;
+            });
         });
         if (found == 0) return;
         tile.for_each_index(0, 1, [&](int /*once*/) { start = add_atomically(findings->suspects, found); });
@@ -207,7 +224,7 @@ Departure find_leavers(Population& all, int level, const Range& range) {
     findings.set_to_zero();
     DeviceArray<int> suspects;
     departure.findings.suspects = store.count();
-    if (!has_new_boxes) {
+    if (!has_new_boxes && all.hierarchy[level].layout.local_count() > 0) {
         suspects = DeviceArray<int>(runtime, 2 * std::size_t(store.count()));
         const BoxFinder& finder = BoxFinder::of(all.hierarchy[level].layout);
         const Sweep& bins = here.bins.sweep(store);

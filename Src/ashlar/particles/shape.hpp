@@ -22,9 +22,10 @@ struct Location {
 /// For `x` within 2^30 cells of the domain.
 ASHLAR_INLINE Location locate(const Geometry& geometry, int axis, double x) {
     const double cells = (x - geometry.lo()[axis]) * geometry.inverse_spacing()[axis];
-    int whole = int(std::floor(cells));
+    int whole = int(cells);
+    whole -= int{cells < whole};
     // The product can round up to the end of the domain.
-    if (x < geometry.hi()[axis]) whole = lesser(whole, geometry.domain().extent()[axis] - 1);
+    whole -= int{x < geometry.hi()[axis]} & int{whole >= geometry.domain().extent()[axis]};
     return {geometry.domain().lo[axis] + whole, cells - whole};
 }
 
@@ -37,24 +38,45 @@ ASHLAR_INLINE bool is_near(const Geometry& geometry, Point position) {
     return along(0) && along(1) && along(2);
 }
 
-/// The weights of the points from `first` on, along one axis. Those past the shape's width are zero.
+/// Where a particle's cloud lies along one axis. Nothing here has a branch that depends on the particle.
+struct Footing {
+    int first;      ///< point
+    double offset;  ///< in cells: for a linear shape from the first point, and for others from the nearest
+
+    ASHLAR_INLINE static Footing at(const Geometry& geometry, int axis, double x, Shape shape, Centring centring) {
+        const auto [cell, fraction] = locate(geometry, axis, x);
+        const int active = geometry.active()[axis];
+        const int nodal = centring.nodal[axis];
+        const int upper = int{fraction >= 0.5};
+        if (shape == Shape::linear)
+            return {cell + (active - nodal) * (upper - 1), fraction + (active - nodal) * (0.5 - upper)};
+        return {cell + nodal * upper - (shape == Shape::quadratic ? active : 0),
+                fraction - (nodal * upper + (1 - nodal) * 0.5)};
+    }
+};
+
+/// Of the points along one axis. Those past the shape's width are zero.
 struct Weights {
-    int first;
     double of[3];
 
-    ASHLAR_INLINE static Weights at(const Geometry& geometry, int axis, double x, Shape shape, Centring centring) {
-        if (axis >= geometry.dimensions()) return {0, {1, 0, 0}};
-        const auto [cell, fraction] = locate(geometry, axis, x);
-        const bool is_nodal = centring.nodal[axis] != 0;
-        const int upper = fraction >= 0.5 ? 1 : 0;
-        if (shape == Shape::linear) {
-            const double past = is_nodal ? fraction : fraction + (0.5 - upper);
-            return {is_nodal ? cell : cell + upper - 1, {1 - past, past, 0}};
-        }
-        const int nearest = is_nodal ? cell + upper : cell;
-        if (shape == Shape::nearest) return {nearest, {1, 0, 0}};
-        const double offset = fraction - (is_nodal ? upper : 0.5);
-        return {nearest - 1, {square(0.5 - offset) / 2, 0.75 - square(offset), square(0.5 + offset) / 2}};
+    ASHLAR_INLINE static Weights at(double offset, Shape shape, int active) {
+        if (shape == Shape::linear) return {{1 - offset, offset, 0}};
+        if (shape == Shape::nearest || active == 0) return {{1, 0, 0}};
+        return {{square(0.5 - offset) / 2, 0.75 - square(offset), square(0.5 + offset) / 2}};
+    }
+};
+
+/// The points of a particle's cloud, and its offsets from them.
+struct Footprint {
+    Box points;
+    Point offsets;
+
+    ASHLAR_INLINE static Footprint at(const Geometry& geometry, Point position, Shape shape, Centring centring) {
+        const Footing x = Footing::at(geometry, 0, position.x, shape, centring);
+        const Footing y = Footing::at(geometry, 1, position.y, shape, centring);
+        const Footing z = Footing::at(geometry, 2, position.z, shape, centring);
+        return {Box::of_extent((int(shape) - 1) * geometry.active() + 1).shifted({x.first, y.first, z.first}),
+                {x.offset, y.offset, z.offset}};
     }
 };
 
@@ -65,28 +87,27 @@ struct Cloud {
     Weights z;
     Index extent;
 
-    ASHLAR_INLINE Cloud(const Geometry& geometry, Point position, Shape shape, Centring centring)
-        : x(Weights::at(geometry, 0, position.x, shape, centring)),
-          y(Weights::at(geometry, 1, position.y, shape, centring)),
-          z(Weights::at(geometry, 2, position.z, shape, centring)),
-          extent((int(shape) - 1) * geometry.active() + 1) {}
+    ASHLAR_INLINE Cloud(Point offsets, Shape shape, Index active)
+        : x(Weights::at(offsets.x, shape, 1)),
+          y(Weights::at(offsets.y, shape, active.y)),
+          z(Weights::at(offsets.z, shape, active.z)),
+          extent((int(shape) - 1) * active + 1) {}
 
-    ASHLAR_INLINE Box points() const { return Box::of_extent(extent).shifted({x.first, y.first, z.first}); }
-
-    /// Calls `visit(offset from the first point, amount times its weight)`. No array is indexed by a variable, which
-    /// would send it to a GPU's memory.
+    /// Calls `visit(offset from the first point, amount times its weight)`. The loops are unrolled, because an array
+    /// indexed by a variable would go to a GPU's memory.
     template <class Visit>
     ASHLAR_INLINE void spread(double amount, const Visit& visit) const {
-        const auto along = [](const Weights& weights, int count, double whole, const auto& next) {
-            next(0, whole * weights.of[0]);
-            if (count > 1) next(1, whole * weights.of[1]);
-            if (count > 2) next(2, whole * weights.of[2]);
-        };
-        along(z, extent.z, amount, [&](int k, double plane) {
-            along(y, extent.y, plane, [&](int j, double row) {
-                along(x, extent.x, row, [&](int i, double share) { visit(Index(i, j, k), share); });
-            });
-        });
+        ASHLAR_UNROLL
+        for (int k = 0; k < 3; ++k) {
+            ASHLAR_UNROLL
+            for (int j = 0; j < 3; ++j) {
+                if (k >= extent.z || j >= extent.y) continue;
+                const double row = amount * z.of[k] * y.of[j];
+                ASHLAR_UNROLL
+                for (int i = 0; i < 3; ++i)
+                    if (i < extent.x) visit(Index(i, j, k), row * x.of[i]);
+            }
+        }
     }
 };
 

@@ -1,0 +1,112 @@
+// Linear Landau damping of a plasma wave, by an electrostatic particle-in-cell scheme. Lengths are in Debye lengths,
+// times in inverse plasma frequencies, and the ions are a uniform background.
+
+#include <ashlar/ashlar.hpp>
+
+using namespace ashlar;
+
+struct Sample {
+    double time;
+    double value;
+};
+
+// The maxima of evenly spaced samples, each from the parabola through the highest three.
+std::vector<Sample> peaks_of(const std::vector<Sample>& samples) {
+    std::vector<Sample> peaks;
+    for (std::size_t n = 1; n + 1 < samples.size(); ++n) {
+        const double rise = samples[n].value - samples[n - 1].value;
+        const double fall = samples[n].value - samples[n + 1].value;
+        if (rise <= 0 || fall < 0) continue;
+        const double shift = (rise - fall) / (2 * (rise + fall));
+        peaks.push_back({samples[n].time + shift * (samples[n].time - samples[n - 1].time),
+                         samples[n].value + shift * (rise - fall) / 4});
+    }
+    return peaks;
+}
+
+// Of the line that fits best.
+double slope_of(const std::vector<Sample>& samples) {
+    double mean_time = 0;
+    for (const Sample& sample : samples) mean_time += sample.time / double(samples.size());
+    double covariance = 0;
+    double variance = 0;
+    for (const Sample& sample : samples) {
+        covariance += (sample.time - mean_time) * sample.value;
+        variance += square(sample.time - mean_time);
+    }
+    return covariance / variance;
+}
+
+// The field's strength peaks twice in each period.
+void report_damping(Simulation& sim, const std::vector<Sample>& log_strengths) {
+    std::vector<Sample> peaks = peaks_of(log_strengths);
+    std::erase_if(peaks, [](const Sample& peak) { return peak.time <= 1 || peak.time >= 15; });
+    if (peaks.size() < 2) return;
+    sim.report("damping_rate", slope_of(peaks));
+    for (int number = 0; Sample & peak : peaks) peak.value = pi * number++;
+    sim.report("frequency", slope_of(peaks));
+}
+
+void landau(const Runtime& runtime, Inputs& inputs) {
+    Simulation sim(runtime, inputs,
+                   {.mesh = {.cells = {128}, .hi = {4 * pi, 1, 1}, .periodic = {true, true, true}},
+                    .time = {.stop = 16, .cfl = 1}});
+    const double amplitude = inputs.get("landau.amplitude", 0.01, "of the ripple in density", between(0, 1));
+    const int speeds = inputs.get("landau.speeds", 128, "beams from -6 to 6 thermal speeds", between(1, 10000));
+    const int places = inputs.get("landau.places", 4, "particles of each beam in a cell", between(1, 10000));
+    const double step = inputs.get("landau.dt", 0.05, "time step", above(0));
+
+    const Geometry& mesh = sim.hierarchy().coarsest_geometry();
+    const double wavenumber = 2 * pi / (mesh.hi().x - mesh.lo().x);
+    auto& density = sim.declare({.name = "density", .centring = Centring::node()});
+    auto& potential = sim.declare({.name = "potential", .centring = Centring::node()});
+    auto& gradient = sim.declare({.name = "gradient", .components = mesh.dimensions(), .ghosts = 1, .evolves = false});
+    Species& electrons = sim.declare_species({.name = "electrons"});
+    const Attribute v = electrons.add("v", Along{0});
+    const Attribute weight = electrons.add("weight");
+
+    std::vector<Sample> log_strengths;
+    const auto find_field = [&] {
+        deposit(electrons, weight, density);
+        solve(Poisson{}, potential, density, {.remove_mean = true});  // the mean is that of the ions
+        nodal_gradient(potential, gradient);
+        for (const Level& level : sim.hierarchy().levels()) gradient.fill_ghosts(level);
+        log_strengths.push_back({sim.hierarchy()[0].time, std::log(norm_2(gradient[0]) + 1e-300)});
+    };
+    const auto kick_and_drift = [&](double kick, double drift) {
+        for_each_particle("push", moves(electrons), gathers(gradient),
+                          [=] ASHLAR_KERNEL(MovingParticle p, Gather<> force) {
+                              p[v] += kick * force(p.position());
+                              p.move_by({drift * p[v]});
+                          });
+    };
+
+    // A quiet start: a lattice in position and velocity, with the ripple and the Maxwellian in the weights.
+    sim.after_initialise = [&] {
+        create_particles("load", electrons, speeds * places, [=] ASHLAR_KERNEL(MovingParticle p, Birth birth) {
+            const int beam = birth.number / places;
+            const double between_beams = 12.0 / speeds;
+            const double volume = birth.spacing.x * birth.spacing.y * birth.spacing.z / places;
+            p.move_to(birth.at({(birth.number % places + 0.5) / places, 0.5, 0.5}));
+            p[v] = (beam + 0.5) * between_beams - 6;
+            p[weight] = (1 + amplitude * std::cos(wavenumber * p.position().x)) * volume * std::exp(-square(p[v]) / 2) /
+                        std::sqrt(2 * pi) * between_beams;
+        });
+        find_field();
+    };
+
+    sim.stable_step = [&](const Level&) { return step; };
+
+    // Leapfrog, in the form that leaves positions and velocities at one time.
+    sim.advance_all = [&](const std::vector<Level>& levels) {
+        const double dt = levels.front().dt();
+        kick_and_drift(dt / 2, dt);
+        find_field();
+        kick_and_drift(dt / 2, 0);
+    };
+
+    sim.run();
+    report_damping(sim, log_strengths);
+}
+
+int main(int argc, char** argv) { return ashlar::run(argc, argv, landau); }
