@@ -1,3 +1,8 @@
-foreach(name heat landau poisson vortex vortex_characteristics)
+foreach(name heat poisson vortex vortex_characteristics)
   ashlar_add_test(tutorials.${name} ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
 endforeach()
+
+ashlar_add_test(tutorials.landau ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/landau_test.py Short)
+if(NOT ASHLAR_CHECKED)  # where whole runs take many minutes
+  ashlar_add_test(tutorials.landau_theory ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/landau_test.py Theory)
+endif()

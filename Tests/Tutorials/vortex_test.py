@@ -1,6 +1,7 @@
 """The vortex conserves its dye, returns it at second order, and gives the same bits on any layout."""
 
 import itertools
+import math
 import unittest
 
 from programs import SOURCE, rank_counts, summary_of
@@ -27,6 +28,14 @@ class Vortex(unittest.TestCase):
             self.assertLess(summary["drift"], 1e-13)
             digests.add(summary["digest"])
         self.assertEqual(len(digests), 1)
+
+    def test_tracers_come_back_alike_on_any_layout(self):
+        tracers = ("mesh.cells=16 16", "amr.tile=4", "vortex.tracers=1")
+        expected = summary_of("vortex", *tracers)
+        self.assertLess(expected["tracer_error"], 1e-3)
+        self.assertAlmostEqual(expected["particles"]["tracers"]["present"], math.pi * 0.01 * 64**2, delta=8)
+        summary = summary_of("vortex", *tracers, "mesh.max_box=8", ranks=rank_counts(1, 3)[-1])
+        self.assertEqual(summary["digest"], expected["digest"])
 
     def test_its_inputs_file_runs(self):
         summary = summary_of("vortex", SOURCE / "Tutorials/Vortex/inputs", "time.max_steps=1")

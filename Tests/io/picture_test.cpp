@@ -5,7 +5,9 @@
 
 #include <png.h>
 
+#include "ashlar/amr/amr_field.hpp"
 #include "ashlar/io/palette.hpp"
+#include "ashlar/particles/species.hpp"
 #include "io/disk.hpp"
 #include "io/sample_mesh.hpp"
 
@@ -206,6 +208,24 @@ TEST(Picture, RefusesBadOptionsAndPaths) {
     EXPECT_THAT(refused({.pixels = 64}, "mine/slice.png"), mentions("mine/slice.png", "Not a directory"));
     EXPECT_THAT(names_in(folder), testing::ElementsAre("mine"));
     EXPECT_EQ(contents(folder + "/mine"), "mine");
+}
+
+TEST(Picture, ShowsTheParticlesNearTheSlice) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {16, 16, 16}}));
+    const AmrField<double> field(hierarchy, {.name = "u"});
+    Species dust(hierarchy, {.name = "dust"});
+    hierarchy.build({});
+    ParticleTable table = dust.make_table();
+    if (runtime().ranks().is_root())
+        for (const Point position : {Point{0.25, 0.75, 0.52}, {0.9, 0.1, 0.48}, {0.5, 0.5, 0.54}}) table.add(position);
+    dust.create(table);
+    const Plot plot(picture_of({.levels = {{{&field[0]}}}, .species = {&dust}}));
+    int dotted = 0;
+    for_each_point(detail::rectangle(0, 0, 256, 256),
+                   [&](Index pixel) { dotted += int{plot.at(pixel.x, pixel.y) == palette::of_species(0)}; });
+    EXPECT_EQ(dotted, 2 * 4);
+    EXPECT_EQ(plot.at(64, 192), palette::of_species(0));
+    EXPECT_EQ(plot.at(230, 25), palette::of_species(0));
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ Outcome solve_on(const Layouts& layouts, const Manufactured& problem) {
         copy_onto(layouts, problem.kappa[axis], kappa);
     }
     const Equation equation = equation_of(problem.setting.op, alpha, beta, kappa);
-    Outcome outcome{solve(equation, u, rhs, {.tolerance = 1e-6, .remove_mean = true}).history};
+    Outcome outcome{solve(equation, u, rhs, {.tolerance = checked_build ? 1e-2 : 1e-6, .remove_mean = true}).history};
     for (int level = 0; const Field<double>& values : u) outcome.digest += digest(values, level++);
     return outcome;
 }

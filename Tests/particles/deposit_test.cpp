@@ -108,7 +108,7 @@ TEST(Deposit, KeepsItsDigitsForACrowdOfAnyWeights) {
 }
 
 TEST(Deposit, ConservesAcrossLevelsWithOneDigestForAnyBoxesAndOrder) {
-    for (int seed = 0; seed < 36; ++seed) {
+    for (int seed = 0; seed < (checked_build ? 24 : 150); ++seed) {
         SCOPED_TRACE(seed);
         const auto digest_with = [&](bool is_cut) {
             Dice dice(seed);

@@ -97,9 +97,10 @@ struct FindDensity {
             const Index point(i, j, k);
             const auto word = [&](int n) { return mine(point, n) + others(point, n); };
             double amount = per_unit * FixedSum::value(word(0), word(1), word(2));
+            const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
+            const double within_walls = double(inside.x * inside.y * inside.z) / double((centring.nodal + 1).product());
             if (states.slots == nullptr) {
-                const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
-                to(point) = amount * double((centring.nodal + 1).product()) / double(inside.product());
+                to(point) = amount / within_walls;
                 return;
             }
             int open = 0;
@@ -109,13 +110,13 @@ struct FindDensity {
                 hangs = hangs || (state(cell) == absent_cell && walls.contains(cell));
             });
             double volume = open / 8.0;
-            if (from_below.slots != nullptr) amount += from_below[box](point, under_cover);
+            if (from_below.slots != nullptr) amount += within_walls * from_below[box](point, under_cover);
             if (from_above.slots != nullptr) {
                 amount += per_unit * from_above[box](point, 0);
                 volume += from_above[box](point, 1);
             }
             to(point, density) = hangs ? from_below[box](point, density) : open > 0 ? amount / volume : 0;
-            to(point, under_cover) = open > 0 ? 0 : amount;
+            to(point, under_cover) = open > 0 ? 0 : amount / within_walls;
         };
     }
 };

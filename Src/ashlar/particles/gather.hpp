@@ -53,17 +53,25 @@ public:
 
     /// The value at the particle's position, or at another within reach of the field's fresh ghosts.
     ASHLAR_INLINE double operator()(Point position, int component = 0) const {
+        // The usual shape is worth a copy in which its width is known.
+        return source_->shape == Shape::linear ? at(position, component, Shape::linear)
+                                               : at(position, component, source_->shape);
+    }
+
+private:
+    ASHLAR_INLINE double at(Point position, int component, Shape shape) const {
         const detail::GatherSource<T>& source = *source_;
         if (detail::is_near(source.geometry, position)) {
-            const auto footprint = detail::Footprint::at(source.geometry, position, source.shape, source.centring);
-            const detail::Slot slot = source.views.slots[place_.arrays->boxes[place_.n]];
-            const Box points = footprint.points;
-            if (slot.box.grown(-source.stale_ghosts).contains(points)) {
-                const View<const T> values = source.views.in(slot);
-                const detail::Cloud cloud(footprint.offsets, source.shape, source.geometry.active());
+            auto footprint = detail::Footprint::at(source.geometry, position, shape, source.centring);
+            const detail::Slot& slot = source.views.slots[place_.arrays->boxes[place_.n]];
+            if (lesser(footprint.points.lo - slot.box.lo - source.stale_ghosts,
+                       slot.box.hi - source.stale_ghosts - footprint.points.hi)
+                    .smallest() >= 0) {
                 double total = 0;
-                cloud.spread(
-                    1, [&](Index offset, double weight) { total += weight * values(points.lo + offset, component); });
+                detail::Cloud(footprint.offsets, shape, source.geometry.active())
+                    .spread(1,
+                            [&total, component, first = footprint.points.lo, values = source.views.in(slot)](
+                                Index offset, double weight) { total += weight * values(first + offset, component); });
                 return total;
             }
         }
@@ -71,7 +79,6 @@ public:
         return 0;
     }
 
-private:
     const detail::GatherSource<T>* source_;
     detail::ParticlePlace place_;
 };
