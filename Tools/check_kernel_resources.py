@@ -18,6 +18,7 @@ from pathlib import Path
 EXCUSED = {
     "rocprim::detail::sort_and_scatter_kernel": "it is rocPRIM's own",
     "ApplyFluxes.*UpwindFlux": "six views and the flow need more scalar registers than there are",
+    "::Rehouse": "the six walls need more too, and it meets only the few particles that are out of place",
 }
 
 LLVM_FOLDERS = (Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "llvm/bin"), Path("/usr/lib/llvm-19/bin"))

@@ -165,6 +165,22 @@ TEST(Gather, IsTheTransposeOfDeposit) {
     }
 }
 
+struct Nudge {
+    ASHLAR_INLINE void operator()(MovingParticle p, Gather<> /*field*/) const { p.move_by({0.01}); }
+};
+
+TEST(Gather, ARefusalOnAnyLevelMovesNoParticle) {
+    Swarm swarm(Geometry({.cells = {16}}), {.max_level = 1});
+    AmrField<double> field(swarm.hierarchy, {.name = "field"});
+    swarm.hierarchy.build({}, tagger([](const Level&, Index cell) { return cell.x == 2; }));
+    swarm.create({{0.1}, {0.9}});
+    const std::uint64_t before = digest(swarm.species);
+    EXPECT_THAT(
+        refusal([&] { for_each_particle("nudge", moves(swarm.species), gathers(field[0], Shape::nearest), Nudge{}); }),
+        mentions("'field', which is not on level 1"));
+    EXPECT_EQ(digest(swarm.species), before);
+}
+
 TEST(Gather, RefusesStaleGhostsAndAReachBeyondThem) {
     Swarm swarm(Geometry({.cells = {8}, .periodic = {true}}));
     AmrField<double> field(swarm.hierarchy, {.name = "field", .components = 2, .ghosts = 1});

@@ -120,6 +120,37 @@ TEST(Walls, AbsorbedParticlesAreCountedAndHandedOver) {
     EXPECT_EQ(swarm.species.take_absorbed().size(), 0);
 }
 
+TEST(Walls, KeepAParticleOnThemThatAFloatCannotHold) {
+    Swarm swarm(Geometry({.cells = {8}, .lo = {-0.3}, .hi = {0.1}}), {},
+                {.walls = WallAction::absorb, .single_positions = true});
+    swarm.hierarchy.build({});
+    swarm.create({{-0.3}, {0.1}, {0.1001}});
+    EXPECT_EQ(swarm.species.tally(), (Tally{3, 2, 1, 0}));
+    EXPECT_TRUE(swarm.is_in_place());
+}
+
+TEST(Walls, LeaveTheSignOfAZeroAlone) {
+    Swarm swarm(Geometry({.cells = {8}}));
+    swarm.hierarchy.build({});
+    swarm.create({{-0.0}});
+    EXPECT_TRUE(std::signbit(swarm.everyone().position(0).x));
+}
+
+TEST(Faults, AParticleOutlivesTheLevelThatItWasOn) {
+    const WithoutTraps unsound;
+    Swarm swarm(Geometry({.cells = {16}}), {.max_level = 1});
+    swarm.hierarchy.build({}, tagger([](const Level&, Index) { return true; }));
+    swarm.create({{0.2}, {0.7}}, [&](ParticleTable& table, std::int64_t row, int n) {
+        table.set(row, swarm.vx, n == 1 ? HUGE_VAL : 0);
+    });
+    EXPECT_THAT(refusal([&] { swarm.drift(); }), mentions("particle 2 "));
+    EXPECT_THAT(refusal([&] { swarm.hierarchy.regrid(0, {}); }), mentions("particle 2 "));
+    EXPECT_EQ(swarm.hierarchy.level_count(), 1);
+    EXPECT_EQ(swarm.everyone().size(), 2);
+    EXPECT_EQ(swarm.remove_every(2), 1);
+    EXPECT_TRUE(swarm.is_in_place());
+}
+
 TEST(Faults, NameTheParticleAndLoseNone) {
     const WithoutTraps unsound;
     for (const auto& [speed, cause] :

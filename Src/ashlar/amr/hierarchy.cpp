@@ -47,8 +47,8 @@ struct Hierarchy::State {
         };
     }
 
-    void remake(int base, const std::vector<Layout>& layouts) {
-        install(base, layouts, [&](const Level& level) {
+    bool remake(int base, const std::vector<Layout>& layouts) {
+        return install(base, layouts, [&](const Level& level) {
             for (Follower* follower : followers) follower->remake_level(level);
         });
     }
@@ -129,12 +129,14 @@ void Hierarchy::regrid(int base, const Tagger& tag, int finest) {
 void Hierarchy::balance() {
     State& state = *state_;
     state.require_one_time((*this)[0], level_count() - 1, "balance");
-    if (state.runtime.ranks().size() == 1) return;
     std::vector<Layout> layouts;
     layouts.reserve(levels().size());
     for (const Level& level : levels())
         layouts.push_back(state.regridder->rebalance(level, level.layout, state.costs()));
-    state.remake(-1, layouts);
+    // A program that works on one rank may count on the ghosts that it has filled.
+    if (!state.remake(-1, layouts)) return;
+    for (const Level& level : levels())
+        for (Follower* follower : state.followers) follower->prepare_tagging(level);
 }
 
 void Hierarchy::begin_step(int level, double time) {

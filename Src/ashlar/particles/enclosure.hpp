@@ -10,6 +10,8 @@ struct Interval {
     double hi;
     double lowest;  ///< the positions that can be stored, from `lo` to short of `hi`
     double highest;
+    double stored_lo;  ///< what a position on a wall becomes when it is stored, if that is further out
+    double stored_hi;
     bool is_periodic;
     WallAction low_wall;
     WallAction high_wall;
@@ -23,7 +25,7 @@ struct Interval {
     /// For a finite `x`, however far out. A particle on a wall has not crossed it.
     ASHLAR_INLINE Outcome confine(double x) const {
         Outcome outcome{x};
-        const bool is_outside = x < lo || x > hi;
+        const bool is_outside = x < stored_lo || x > stored_hi;
         const bool mirrors_both = low_wall == WallAction::reflect && high_wall == WallAction::reflect;
         if (is_periodic ? x < lo || x >= hi : is_outside && mirrors_both) {
             const double length = hi - lo;
@@ -39,7 +41,7 @@ struct Interval {
             if (outcome.is_reversed) outcome.x = x < lo ? lo + (lo - x) : hi - (x - hi);
             if (outcome.x < lo || outcome.x > hi) return {outcome.x, outcome.is_reversed, outcome.x > hi ? 1 : 0};
         }
-        outcome.x = lesser(greater(outcome.x, lowest), highest);
+        outcome.x = outcome.x < lowest ? lowest : outcome.x > highest ? highest : outcome.x;  // keeping a zero's sign
         return outcome;
     }
 };
@@ -58,10 +60,14 @@ struct Enclosure {
                               hi,
                               lo,
                               std::nextafter(hi, lo),
+                              lo,
+                              hi,
                               geometry.periodic()[axis] != 0,
                               spec.walls.at(Side::low(axis)),
                               spec.walls.at(Side::high(axis))};
             if (!spec.single_positions) return interval;
+            interval.stored_lo = lesser<double>(lo, float(lo));
+            interval.stored_hi = greater<double>(hi, float(hi));
             interval.lowest = float(lo) >= lo ? float(lo) : std::nextafter(float(lo), HUGE_VALF);
             interval.highest = float(hi) < hi ? float(hi) : std::nextafter(float(hi), -HUGE_VALF);
             return interval;

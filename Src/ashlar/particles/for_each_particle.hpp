@@ -36,10 +36,13 @@ template <class P, class Use, class... ArgumentsThenKernel>
 void for_each_level(ParticleRequest& request, const Use& use, const ArgumentsThenKernel&... all) {
     with_kernel_first(
         [&](const auto& kernel, const auto&... arguments) {
-            while (request.next_level()) {
-                auto bound = bind_kernel(request, kernel, arguments...);
-                use(request.store(), OnParticle<P, decltype(bound)>{request.store().arrays(), bound});
-            }
+            // Every level is checked before any is touched.
+            using Call = OnParticle<P, decltype(bind_kernel(request, kernel, arguments...))>;
+            std::vector<std::pair<const Store*, Call>> calls;
+            while (request.next_level())
+                calls.emplace_back(&request.store(),
+                                   Call{request.store().arrays(), bind_kernel(request, kernel, arguments...)});
+            for (const auto& on_level : calls) use(*on_level.first, on_level.second);
         },
         all...);
 }

@@ -14,7 +14,7 @@ void Population::require_levels(const char* action) const {
 
 void Population::require_boxes(const char* action) const {
     require_levels(action);
-    if (placement == Placement::faulty)
+    if (is_faulty)
         fail("cannot {}: species '{}' still has the misplaced particles of an earlier error; move or remove them",
              action, spec.name);
 }

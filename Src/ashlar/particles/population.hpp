@@ -17,7 +17,6 @@ struct Population {
         settled,
         by_level,  ///< each is in or near a box of its level, but may belong on another
         regridding,
-        faulty,  ///< some are nowhere, and an error has said so
     };
 
     Hierarchy hierarchy;
@@ -25,6 +24,7 @@ struct Population {
     std::vector<AttributeSpec> attributes{};
     std::vector<std::unique_ptr<OnLevel>> levels{};  ///< during a regrid, perhaps more than the hierarchy has
     Placement placement = Placement::settled;
+    bool is_faulty = false;  ///< some are in no box, and an error has said so
     Tally tally{};
     std::int64_t next_id = spec.first_id;
     std::int64_t arrangement = 0;  ///< changes whenever a particle's position or place in memory may have

@@ -85,6 +85,7 @@ struct ScatterBin {
     }
 
     ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* scratch) const {
+        ASHLAR_PER_THREAD(item);
         const Bin bin = bins[item];
         if (bin.first >= count) return;
         const TileCounters counters{scratch, int(bin.window.size())};

@@ -76,6 +76,7 @@ struct Screen {
     }
 
     ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* scratch) const {
+        ASHLAR_PER_THREAD(item);
         const Bin bin = bins[item];
         const int end = lesser(bin.end, count);
         // The suspects of a bin are gathered first, so that it takes a single turn at the one counter for all.
@@ -257,6 +258,16 @@ void migrate(Population& all, const std::vector<Departure>& departures, const Ra
     migration.deliver();
 }
 
+// Particles at fault have found no box, and are kept on the coarsest level.
+void drop_removed_levels(Population& all) {
+    for (; std::ssize(all.levels) > all.hierarchy.level_count(); all.levels.pop_back()) {
+        const Store& store = all.levels.back()->store;
+        DeviceArray<std::int64_t> words(all.runtime(), std::size_t(store.count()) * all.record_width());
+        store.pack_all({words.data(), all.record_width()});
+        all.levels.front()->store.append({words.data(), all.record_width()}, store.count());
+    }
+}
+
 // Some rank has found a fault.
 void refuse(const Population& all, const std::vector<Departure>& departures) {
     for (int fault = 0; fault < fault_count; ++fault) {
@@ -286,8 +297,8 @@ void settle(Population& all, int first, int last) {
     const DeviceArray<BoxFinder> finders = BoxFinder::of_levels(all.hierarchy);
     const Range range{finders.data(), first, last};
     const bool is_whole = first == 0 && last == all.finest();
-    const bool was_faulty =
-        std::exchange(all.placement, Population::Placement::faulty) == Population::Placement::faulty;
+    const bool was_faulty = std::exchange(all.is_faulty, true);
+    all.placement = Population::Placement::by_level;
     ++all.arrangement;
 
     std::vector<Departure> departures;
@@ -301,11 +312,12 @@ void settle(Population& all, int first, int last) {
     std::int64_t totals[] = {leavers, faults};
     all.runtime().ranks().sum(totals);
     if (totals[0] > 0) migrate(all, departures, range, leavers);
-    all.levels.resize(all.hierarchy.level_count());
+    drop_removed_levels(all);
     if (totals[1] > 0) refuse(all, departures);
     if (was_faulty && !is_whole) return;
 
-    all.placement = is_whole ? Population::Placement::settled : Population::Placement::by_level;
+    all.is_faulty = false;
+    if (is_whole) all.placement = Population::Placement::settled;
     for (int level = first; level <= last; ++level) {
         const Findings& findings = departures[level - first].findings;
         all.levels[level]->bins.after_move(all.levels[level]->store, all.hierarchy[level].layout,

@@ -76,7 +76,7 @@ std::uint32_t Species::add_attribute(std::string name, ValueType type, Along alo
         fail("species '{}' has a value called '{}' already; give the attribute another name", spec().name, name);
     if (along.axis < -1 || along.axis > 2)
         fail("attribute '{}' cannot be along axis {}; choose 0, 1 or 2", name, along.axis);
-    if (!all.absorbed_words.empty())
+    if (all.runtime().ranks().max(std::ssize(all.absorbed_words)) > 0)
         fail("species '{}' holds absorbed particles; take them before adding '{}'", spec().name, name);
 
     auto hash = std::uint64_t(type);
@@ -163,11 +163,11 @@ void Species::make_level(const Level& level) {
 void Species::remove_finest_level() { population_->placement = Placement::regridding; }
 
 void Species::finish_regrid(int base) {
-    if (population_->placement == Placement::regridding) settle(*population_, base, population_->finest());
+    if (population_->placement != Placement::settled) settle(*population_, base, population_->finest());
 }
 
 void Species::add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const {
-    if (spec().cost > 0 && population_->placement != Placement::faulty)
+    if (spec().cost > 0 && !population_->is_faulty)
         count_by_tile(population_->levels[level]->store, level.layout, tiling, spec().cost, costs);
 }
 
