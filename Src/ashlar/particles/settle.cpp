@@ -87,6 +87,8 @@ struct Screen {
         const Box home = boxes[bin.box].shifted(-geometry.domain().lo);
         arrays.with_positions([&](const auto& position_of) {
             const auto is_home = [position_of, home, mesh = geometry, box_of = arrays.boxes, box = bin.box](int n) {
+                // This first look pays only in vectors.
+                if (gpu_build) return 0;
                 const auto along = [&](int axis) {
                     const double x = position_of(n)[axis];
                     const double low = mesh.lo()[axis];
