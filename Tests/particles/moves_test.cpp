@@ -1,6 +1,7 @@
 // Particles keep to their boxes, and none is lost.
 
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/particles/population.hpp"
 #include "particles/swarm.hpp"
 
 namespace ashlar::test {
@@ -253,6 +254,26 @@ TEST(Sorting, ChangesNoParticle) {
     }
     swarm.remove_every(1999);
     EXPECT_NE(digest(swarm.species), before);
+}
+
+TEST(Sorting, ByCellPutsTheParticlesOfEachTogether) {
+    Swarm swarm(Geometry({.cells = {40, 10, 9}, .first_index = {-7, 0, 3}}), {.max_box = 24});
+    swarm.hierarchy.build({});
+    Dice dice(5);
+    swarm.create_at_random(dice, 6000);
+    swarm.species.sort();
+    const detail::Store& store = swarm.species.population().levels[0]->store;
+    DeviceArray<std::int64_t> words(runtime(), std::size_t(store.count()) * store.record_width());
+    store.pack_all({words.data(), store.record_width()});
+    const ParticleTable in_memory(swarm.species.attributes(), words.to_host());
+
+    const Geometry& geometry = swarm.hierarchy[0].geometry;
+    std::vector<std::int64_t> cells(in_memory.size());
+    for (std::int64_t row = 0; std::int64_t& cell : cells)
+        cell = geometry.domain().ordinal(cell_of(geometry, in_memory.position(row++)));
+    cells.erase(std::unique(cells.begin(), cells.end()), cells.end());
+    std::ranges::sort(cells);
+    EXPECT_EQ(std::ranges::adjacent_find(cells), cells.end());
 }
 
 TEST(Balance, SpreadsACrowdOverTheRanksAndKeepsTheFields) {
