@@ -228,7 +228,7 @@ TEST(Hierarchy, RefusesCallsOutOfOrder) {
     const AmrField<double> field(hierarchy, with_ghosts(1));
     EXPECT_THAT(refusal([&] { hierarchy.begin_step(0, 1); }), mentions("no levels until it is built"));
     hierarchy.build({});
-    EXPECT_THAT(refusal([&] { hierarchy.build({}); }), mentions("built once"));
+    EXPECT_THAT(refusal([&] { hierarchy.build({}); }), mentions("built or restored once"));
     EXPECT_THAT(refusal([&] { AmrField<double>(hierarchy, with_ghosts(1)); }), mentions("declared before"));
     EXPECT_THAT(refusal([&] { (void)field.old(0); }), mentions("'u'", "no old values"));
     EXPECT_THAT(refusal([&] { hierarchy.begin_step(0, 0); }), mentions("does not advance"));

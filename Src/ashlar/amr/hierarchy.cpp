@@ -5,6 +5,7 @@
 #include "ashlar/amr/regridder.hpp"
 #include "ashlar/amr/tags.hpp"
 #include "ashlar/base/fail.hpp"
+#include "ashlar/mesh/field_spec.hpp"
 
 namespace ashlar {
 
@@ -16,6 +17,14 @@ struct Hierarchy::State {
     std::vector<Follower*> followers{};
     std::unique_ptr<detail::Regridder> regridder{};
     std::int64_t clipped_tiles = 0;
+    std::map<std::string, NamedValue> values{};
+
+    [[nodiscard]] std::unique_ptr<detail::Regridder> make_regridder() const {
+        if (regridder) detail::fail("a hierarchy is built or restored once; to change its levels, regrid it");
+        Index ghosts = 1;  // what a solver needs, whatever the fields have
+        for (const Follower* follower : followers) ghosts = greater(ghosts, follower->ghosts());
+        return std::make_unique<detail::Regridder>(runtime, geometry, settings, ghosts);
+    }
 
     void require_one_time(int first, int last, const char* action) const {
         for (int level = first + 1; level <= last; ++level)
@@ -89,6 +98,8 @@ const AmrSettings& Hierarchy::settings() const { return state_->settings; }
 Index Hierarchy::ratio() const { return state_->geometry.on_active_axes(state_->settings.ratio); }
 const std::vector<Level>& Hierarchy::levels() const { return state_->levels; }
 std::int64_t Hierarchy::clipped_tiles() const { return state_->clipped_tiles; }
+std::map<std::string, NamedValue>& Hierarchy::values() const { return state_->values; }
+const std::vector<Follower*>& Hierarchy::followers() const { return state_->followers; }
 
 const Level& Hierarchy::operator[](int level) const {
     if (levels().empty()) detail::fail("the hierarchy has no levels until it is built, or its simulation has started");
@@ -99,10 +110,7 @@ const Level& Hierarchy::operator[](int level) const {
 
 void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double time) {
     State& state = *state_;
-    if (state.regridder) detail::fail("a hierarchy is built once; to change its levels, regrid it");
-    Index ghosts = 1;  // what a solver needs, whatever the fields have
-    for (const Follower* follower : state.followers) ghosts = greater(ghosts, follower->ghosts());
-    state.regridder = std::make_unique<detail::Regridder>(state.runtime, state.geometry, state.settings, ghosts);
+    state.regridder = state.make_regridder();
 
     const auto make = [&](const Level& level) {
         for (Follower* follower : state.followers) follower->make_level(level);
@@ -116,6 +124,20 @@ void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double t
         if (!state.install(0, result.layouts, make)) break;
     }
     for (int coarse = level_count() - 2; coarse >= 0; --coarse) synchronise(coarse);
+}
+
+void Hierarchy::restore(const std::vector<StoredLevel>& stored, std::int64_t clipped_tiles) {
+    State& state = *state_;
+    auto regridder = state.make_regridder();
+    const std::vector<Layout> layouts = regridder->reproduce(stored);
+    state.regridder = std::move(regridder);
+    state.clipped_tiles = clipped_tiles;
+    for (int number = 0; const StoredLevel& level : stored) {
+        const Layout& layout = layouts[number];
+        state.levels.push_back({number++, layout, layout.geometry(), level.time, level.old_time, level.steps});
+        for (Follower* follower : state.followers) follower->make_level(state.levels.back());
+    }
+    for (Follower* follower : state.followers) follower->finish_regrid(0);
 }
 
 void Hierarchy::regrid(int base, const Tagger& tag, int finest) {
@@ -155,6 +177,13 @@ void Hierarchy::begin_step(int level, double time) {
 void Hierarchy::synchronise(int coarse) {
     state_->require_one_time((*this)[coarse], (*this)[coarse + 1], "synchronise");
     for (Follower* follower : state_->followers) follower->synchronise(levels()[coarse]);
+}
+
+NamedValue& Hierarchy::add_value(const std::string& name, NamedValue initial) {
+    detail::validate_name(name);
+    const auto [entry, is_new] = state_->values.emplace(name, std::move(initial));
+    if (!is_new) detail::fail("the value '{}' is declared twice; give each its own name", name);
+    return entry->second;
 }
 
 Follower::Follower(Hierarchy hierarchy) : hierarchy_(std::move(hierarchy)) {

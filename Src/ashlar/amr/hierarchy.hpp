@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <variant>
 
 #include "ashlar/amr/amr_settings.hpp"
 
@@ -23,6 +24,18 @@ struct Level {
     [[nodiscard]] double dt() const { return time - old_time; }
     operator int() const { return number; }
 };
+
+/// A level as a file has it: where its cells are, but not who owns them.
+struct StoredLevel {
+    Geometry geometry;
+    std::vector<Box> boxes{};
+    double time = 0;
+    double old_time = 0;
+    std::int64_t steps = 0;
+};
+
+/// What a program may keep in checkpoints beside fields and particles.
+using NamedValue = std::variant<int, std::int64_t, double, std::string, std::vector<double>>;
 
 /// Nested levels with their clocks, and the fields and other followers that live on them. A cheap handle.
 /// Whatever changes it is collective.
@@ -51,6 +64,9 @@ public:
     /// Makes the levels one by one, calling `initialise` on each new or changed one and tagging again, and finally
     /// averages them down.
     void build(const Initialiser& initialise, const Tagger& tag = {}, double time = 0);
+    /// In place of `build`: makes levels with these cells and clocks, on boxes that suit this run. Fields are zero.
+    /// Throws, and changes nothing, if the settings cannot give such levels.
+    void restore(const std::vector<StoredLevel>& stored, std::int64_t clipped_tiles = 0);
 
     /// Remakes the levels above `base` from tags, keeping the values they had and interpolating the rest. The
     /// levels from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are
@@ -68,7 +84,19 @@ public:
     /// Once the level above `coarse` has caught up with it: corrects fluxes, and averages down.
     void synchronise(int coarse);
 
+    /// A variable that lives as long as the hierarchy, and that checkpoints save and restore. Keep it the same on all
+    /// ranks. Its type is one of NamedValue's.
+    template <class T>
+    T& declare_value(const std::string& name, T initial) {
+        return std::get<T>(add_value(name, std::move(initial)));
+    }
+    [[nodiscard]] std::map<std::string, NamedValue>& values() const;
+    /// In order of construction.
+    [[nodiscard]] const std::vector<Follower*>& followers() const;
+
 private:
+    NamedValue& add_value(const std::string& name, NamedValue initial);
+
     friend class Follower;
     struct State;
     std::shared_ptr<State> state_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/dealing.hpp"
 
 namespace ashlar::detail {
@@ -107,6 +108,44 @@ Layout Regridder::rebalance(int level, const Layout& layout, const Costs& costs)
     const DealtLevel dealt = deal(level, Region(tiles), extra);
     if (is_fixed(level)) *fixed_[level] = dealt;
     return dealt.layout;
+}
+
+std::vector<Layout> Regridder::reproduce(const std::vector<StoredLevel>& stored) const {
+    const Communicator& ranks = runtime_.ranks();
+    const int finest = int(stored.size()) - 1;
+    if (finest > settings_.max_level)
+        fail("level {} is stored, and amr.max_level is {}; raise it to {} or more", finest, settings_.max_level,
+             finest);
+    if (const int fixed = settings_.fixed.rbegin()->first; fixed > finest)
+        fail("level {0} is not stored, so it cannot be fixed; remove amr.fixed.{0}", fixed);
+
+    std::vector<Layout> layouts;
+    for (int level = 0; level <= finest; ++level) {
+        const Tiling& tiling = nesting_.tiling(level);
+        if (const Box domain = stored[level].geometry.domain(); domain != tiling.geometry().domain())
+            fail("level {} is stored with the cells {}, and the settings give it {}; use the {} that it was made with",
+                 level, to_string(domain), to_string(tiling.geometry().domain()),
+                 level == 0 ? "mesh.cells" : "amr.ratio");
+        std::vector<Box> tiles;
+        std::int64_t cells = 0;
+        for (const Box& box : stored[level].boxes) {
+            tiles.push_back(tiling.tiles_over(box));
+            cells += box.size();
+        }
+        const DealtLevel dealt = deal(level, deal_known_tiles(ranks, tiling, tiles));
+        if (dealt.layout.cell_count() != cells)
+            fail("the stored level {} is not made of whole tiles of {} cells; use the amr.tile that it was made with",
+                 level, settings_.tile);
+        // Equal regions are dealt alike.
+        if (is_fixed(level) && ranks.max(int{dealt.share != fixed_[level]->share}) > 0)
+            fail("the stored level {0} covers other cells than amr.fixed.{0} asks for; give that key as before", level);
+        if (level > 0 && ranks.max(nesting_.unsupported(level, dealt.share, level - 1, layouts.back()).size()) > 0)
+            fail(
+                "the stored level {} lies too near the edge of level {} for the fields' ghosts; declare them as before",
+                level, level - 1);
+        layouts.push_back(is_fixed(level) ? fixed_[level]->layout : dealt.layout);
+    }
+    return layouts;
 }
 
 }  // namespace ashlar::detail

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "ashlar/amr/amr_settings.hpp"
+#include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/amr/nesting.hpp"
 
 namespace ashlar::detail {
@@ -33,6 +33,8 @@ public:
                                 const Costs& costs) const;
     /// The same region, dealt afresh if that takes much work from the busiest rank; otherwise `layout` itself.
     [[nodiscard]] Layout rebalance(int level, const Layout& layout, const Costs& costs);
+    /// Layouts of the same regions. Throws if no regrid with these settings could have made them.
+    [[nodiscard]] std::vector<Layout> reproduce(const std::vector<StoredLevel>& stored) const;
 
 private:
     struct DealtLevel {

@@ -9,6 +9,7 @@ namespace {
 
 constexpr int most_components = 65535;  // a dimension of a GPU launch
 constexpr int most_ghosts = 1024;
+constexpr std::size_t longest_name = 255;  // of a folder
 
 }  // namespace
 
@@ -17,9 +18,11 @@ void detail::validate_name(const std::string& name) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.' ||
                c == '-';
     };
-    if (name.empty() || !std::ranges::all_of(name, plain))
-        detail::fail("'{}' cannot name a field, component, species or attribute; use letters, digits, '_', '.' and '-'",
-                     name);
+    if (name.empty() || name == "." || name.size() > longest_name || !std::ranges::all_of(name, plain))
+        detail::fail(
+            "'{}' cannot name a field, component, species, attribute or value; use letters, digits, '_', '.' and '-', "
+            "at most {} of them",
+            name, longest_name);
 }
 
 std::string FieldSpec::component_name(int component) const {

@@ -47,4 +47,12 @@ std::int64_t Population::take_ids(std::int64_t& next, double count, std::int64_t
     return first;
 }
 
+void Population::admit(std::vector<std::int64_t> words) {
+    const std::int64_t count = std::ssize(words) / record_width();
+    for (std::int64_t row = 0; row < count; ++row) Records{words.data(), record_width()}[row].place() = unplaced;
+    const DeviceArray<std::int64_t> records(runtime(), words);
+    levels.front()->store.append({records.data(), record_width()}, count);
+    settle(*this, 0, finest());
+}
+
 }  // namespace ashlar::detail

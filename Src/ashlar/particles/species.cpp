@@ -105,16 +105,11 @@ void Species::create(const ParticleTable& table) {
     const std::int64_t first = all.take_ids(all.next_id, double(total), 1) + ranks.sum_before(table.size());
 
     std::vector<std::int64_t> words = table.words();
-    for (std::int64_t row = 0; row < table.size(); ++row) {
-        const detail::Record record = detail::Records{words.data(), all.record_width()}[row];
-        record.id() = first + row;
-        record.place() = detail::unplaced;
-    }
-    const DeviceArray<std::int64_t> records(all.runtime(), words);
-    all.levels.front()->store.append({records.data(), all.record_width()}, table.size());
+    for (std::int64_t row = 0; row < table.size(); ++row)
+        detail::Records{words.data(), all.record_width()}[row].id() = first + row;
     all.tally.created += total;
     all.tally.present += total;
-    settle(all, 0, all.finest());
+    all.admit(std::move(words));
 }
 
 ParticleTable Species::to_host(int level) const {
