@@ -105,7 +105,7 @@ TEST(Regrid, MakesTheLeastNestedTilesThatHoldTheTags) {
             hierarchy.regrid(0, tagger(tags));
             expect_least_levels_that_hold(asked, hierarchy, ghosts);
         }
-        EXPECT_EQ(hierarchy.clipped_tiles(), 0);
+        EXPECT_EQ(hierarchy.counters().clipped_tiles, 0);
     }
 }
 
@@ -139,7 +139,7 @@ TEST(Regrid, FromAFinerLevelKeepsItAndDropsOnlyTilesThatCannotNest) {
         hierarchy.regrid(1, tagger(tags));
         EXPECT_TRUE(hierarchy[1].layout == base.layout);
         EXPECT_TRUE((hierarchy.level_count() > 2 ? cells_of(hierarchy[2]) : Cells{}) == kept);
-        EXPECT_EQ(hierarchy.clipped_tiles(), clipped);
+        EXPECT_EQ(hierarchy.counters().clipped_tiles, clipped);
         all_clipped += clipped;
     }
     EXPECT_GT(all_clipped, 0);
@@ -164,7 +164,7 @@ TEST(Regrid, NestsAfterTheDeepestTagsSuddenlyCoverTheirLevel) {
             hierarchy.regrid(base, tagger(widened));
             expect_nested(hierarchy, 2);
             const bool all_refined = std::ranges::includes(parents(cells_of(hierarchy[3]), hierarchy.ratio()), tagged);
-            EXPECT_TRUE(all_refined || (base > 0 && hierarchy.clipped_tiles() > 0));
+            EXPECT_TRUE(all_refined || (base > 0 && hierarchy.counters().clipped_tiles > 0));
         }
     }
 }

@@ -16,7 +16,7 @@ struct Hierarchy::State {
     std::vector<Level> levels{};
     std::vector<Follower*> followers{};
     std::unique_ptr<detail::Regridder> regridder{};
-    std::int64_t clipped_tiles = 0;
+    Counters counters{};
     std::map<std::string, NamedValue> values{};
 
     [[nodiscard]] std::unique_ptr<detail::Regridder> make_regridder() const {
@@ -97,7 +97,7 @@ const Geometry& Hierarchy::coarsest_geometry() const { return state_->geometry; 
 const AmrSettings& Hierarchy::settings() const { return state_->settings; }
 Index Hierarchy::ratio() const { return state_->geometry.on_active_axes(state_->settings.ratio); }
 const std::vector<Level>& Hierarchy::levels() const { return state_->levels; }
-std::int64_t Hierarchy::clipped_tiles() const { return state_->clipped_tiles; }
+const Counters& Hierarchy::counters() const { return state_->counters; }
 std::map<std::string, NamedValue>& Hierarchy::values() const { return state_->values; }
 const std::vector<Follower*>& Hierarchy::followers() const { return state_->followers; }
 
@@ -120,18 +120,18 @@ void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double t
     make(state.levels.front());
     for (int pass = 0; pass < state.settings.max_level; ++pass) {
         const auto result = state.plan(0, state.settings.max_level, tag);
-        state.clipped_tiles = result.clipped_tiles;
+        state.counters.clipped_tiles = result.clipped_tiles;
         if (!state.install(0, result.layouts, make)) break;
     }
     for (int coarse = level_count() - 2; coarse >= 0; --coarse) synchronise(coarse);
 }
 
-void Hierarchy::restore(const std::vector<StoredLevel>& stored, std::int64_t clipped_tiles) {
+void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& counters) {
     State& state = *state_;
     auto regridder = state.make_regridder();
     const std::vector<Layout> layouts = regridder->reproduce(stored);
     state.regridder = std::move(regridder);
-    state.clipped_tiles = clipped_tiles;
+    state.counters = counters;
     for (int number = 0; const StoredLevel& level : stored) {
         const Layout& layout = layouts[number];
         state.levels.push_back({number++, layout, layout.geometry(), level.time, level.old_time, level.steps});
@@ -144,7 +144,7 @@ void Hierarchy::regrid(int base, const Tagger& tag, int finest) {
     State& state = *state_;
     state.require_one_time((*this)[base], level_count() - 1, "regrid");
     const auto result = state.plan(base, finest, tag);
-    state.clipped_tiles += result.clipped_tiles;
+    state.counters.clipped_tiles += result.clipped_tiles;
     state.remake(base, result.layouts);
 }
 
@@ -172,6 +172,7 @@ void Hierarchy::begin_step(int level, double time) {
     stepping.old_time = stepping.time;
     stepping.time = time;
     ++stepping.steps;
+    state_->counters.cell_updates += stepping.layout.cell_count();
 }
 
 void Hierarchy::synchronise(int coarse) {

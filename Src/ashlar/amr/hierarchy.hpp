@@ -34,6 +34,12 @@ struct StoredLevel {
     std::int64_t steps = 0;
 };
 
+/// What a hierarchy has done since it was first built.
+struct Counters {
+    std::int64_t cell_updates = 0;   ///< cells times steps, over all levels
+    std::int64_t clipped_tiles = 0;  ///< tagged, but left unrefined because they did not nest
+};
+
 /// What a program may keep in checkpoints beside fields and particles.
 using NamedValue = std::variant<int, std::int64_t, double, std::string, std::vector<double>>;
 
@@ -60,13 +66,14 @@ public:
     [[nodiscard]] const std::vector<Level>& levels() const;
     [[nodiscard]] int level_count() const { return int(levels().size()); }
     [[nodiscard]] const Level& operator[](int level) const;
+    [[nodiscard]] const Counters& counters() const;
 
     /// Makes the levels one by one, calling `initialise` on each new or changed one and tagging again, and finally
     /// averages them down.
     void build(const Initialiser& initialise, const Tagger& tag = {}, double time = 0);
     /// In place of `build`: makes levels with these cells and clocks, on boxes that suit this run. Fields are zero.
     /// Throws, and changes nothing, if the settings cannot give such levels.
-    void restore(const std::vector<StoredLevel>& stored, std::int64_t clipped_tiles = 0);
+    void restore(const std::vector<StoredLevel>& stored, const Counters& counters = {});
 
     /// Remakes the levels above `base` from tags, keeping the values they had and interpolating the rest. The
     /// levels from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are
@@ -75,8 +82,6 @@ public:
     /// Deals a level's tiles afresh if its followers' costs, such as particles, burden one rank much more than others.
     /// No region changes. All levels must be at one time.
     void balance();
-    /// How many tagged tiles were left unrefined because they did not nest, over all regrids.
-    [[nodiscard]] std::int64_t clipped_tiles() const;
 
     /// Starts a step of `level` that ends at `time`: each field's values, with their ghosts filled, become its old
     /// values, and new ones are awaited.

@@ -36,6 +36,8 @@ inline constexpr ValueType value_type_of = std::is_same_v<T, double>  ? ValueTyp
                                            : std::is_same_v<T, float> ? ValueType::float32
                                                                       : ValueType::int32;
 
+std::uint32_t attribute_tag(const std::string& name, ValueType type);
+
 /// Throws unless `number` and `tag` are those of one of `attributes`.
 void require_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag);
 

@@ -79,11 +79,10 @@ std::uint32_t Species::add_attribute(std::string name, ValueType type, Along alo
     if (all.runtime().ranks().max(std::ssize(all.absorbed_words)) > 0)
         fail("species '{}' holds absorbed particles; take them before adding '{}'", spec().name, name);
 
-    auto hash = std::uint64_t(type);
-    for (const char letter : name) hash = mix_bits(hash) + letter;
-    all.attributes.push_back({std::move(name), type, along, std::uint32_t(mix_bits(hash))});
+    const std::uint32_t tag = detail::attribute_tag(name, type);
+    all.attributes.push_back({std::move(name), type, along, tag});
     for (const auto& level : all.levels) level->store.add_attribute(all.attributes.back());
-    return all.attributes.back().tag;
+    return tag;
 }
 
 void Species::create(const ParticleTable& table) {

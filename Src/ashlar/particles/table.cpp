@@ -3,8 +3,15 @@
 #include <algorithm>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/base/hash.hpp"
 
 namespace ashlar {
+
+std::uint32_t detail::attribute_tag(const std::string& name, ValueType type) {
+    auto hash = std::uint64_t(type);
+    for (const char letter : name) hash = mix_bits(hash) + letter;
+    return std::uint32_t(mix_bits(hash));
+}
 
 void detail::require_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag) {
     if (number < 0 || number >= std::ssize(attributes) || attributes[number].tag != tag)

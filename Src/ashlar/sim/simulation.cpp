@@ -134,7 +134,7 @@ void Simulation::State::finish(double seconds, std::int64_t cell_updates) {
     summary.seconds = seconds;
     summary.cell_updates = cell_updates;
     for (const Level& level : hierarchy.levels()) summary.cells.push_back(level.layout.cell_count());
-    summary.clipped_tiles = hierarchy.clipped_tiles();
+    summary.clipped_tiles = hierarchy.counters().clipped_tiles;
     summary.digest = fields.digest();
     summary.particles = fields.tallies();
     finished = true;
@@ -193,10 +193,11 @@ void Simulation::run() {
         stepper.step(state.next_landing());
         if (after_step) after_step();
         state.check_and_plot();
-        state.console.show_progress(state.hierarchy, state.time, stepper.cell_updates(), stopwatch.seconds());
+        state.console.show_progress(state.hierarchy, state.time, state.hierarchy.counters().cell_updates,
+                                    stopwatch.seconds());
     }
     device.wait();
-    state.finish(stopwatch.seconds(), stepper.cell_updates());
+    state.finish(stopwatch.seconds(), state.hierarchy.counters().cell_updates);
 }
 
 void Simulation::report(const std::string& name, double value) {

@@ -77,7 +77,7 @@ double Stepper::stable_step() const {
 
 void Stepper::step_level(int level, int phase, double end, int finest) {
     const double start = hierarchy_[level].time;
-    begin_step(level, end);
+    hierarchy_.begin_step(level, end);
     scheme_.advance(hierarchy_[level]);
     if (level + 1 == hierarchy_.level_count()) return;
 
@@ -91,14 +91,9 @@ void Stepper::step_level(int level, int phase, double end, int finest) {
 }
 
 void Stepper::step_all_levels(double end) {
-    for (int level = 0; level < hierarchy_.level_count(); ++level) begin_step(level, end);
+    for (int level = 0; level < hierarchy_.level_count(); ++level) hierarchy_.begin_step(level, end);
     scheme_.advance_all(hierarchy_.levels());
     for (int coarse = hierarchy_.level_count() - 2; coarse >= 0; --coarse) synchronise(coarse);
-}
-
-void Stepper::begin_step(int level, double end) {
-    hierarchy_.begin_step(level, end);
-    cell_updates_ += hierarchy_[level].layout.cell_count();
 }
 
 void Stepper::synchronise(int coarse) {

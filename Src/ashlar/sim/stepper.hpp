@@ -14,8 +14,6 @@ public:
     /// One stable step, shortened if need be to end at `limit` exactly.
     void step(double limit);
 
-    [[nodiscard]] std::int64_t cell_updates() const { return cell_updates_; }
-
 private:
     // A `phase` is a level's count of steps modulo `regrid_every`, had it existed from the start. It follows from
     // the steps of level 0, so the schedule of regrids has no state of its own.
@@ -25,14 +23,12 @@ private:
     [[nodiscard]] double stable_step() const;
     void step_level(int level, int phase, double end, int finest);
     void step_all_levels(double end);
-    void begin_step(int level, double end);
     void synchronise(int coarse);
 
     Hierarchy hierarchy_;
     const Scheme& scheme_;
     TimeSettings settings_;
     int substeps_;
-    std::int64_t cell_updates_ = 0;
 };
 
 }  // namespace ashlar::detail
