@@ -17,7 +17,7 @@ RANKS = {"base": 0, "comm": 1, "device": 2, "mesh": 3, "amr": 4, "multigrid": 5,
 MPI_HEADERS = r"mpi(-ext)?\.h"
 GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|thrust/|rocprim/|rocrand"
 CONFINED_HEADERS = {"comm": re.compile(MPI_HEADERS), "device": re.compile(GPU_HEADERS)}
-PRIVATE_HEADERS = re.compile(rf"{MPI_HEADERS}|fmt/|(libpng\d*/)?png\.h|hdf5|H5|rocprim/|cub/")
+PRIVATE_HEADERS = re.compile(rf"{MPI_HEADERS}|fmt/|(libpng\d*/)?png\.h|zlib\.h|hdf5|H5|rocprim/|cub/")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 

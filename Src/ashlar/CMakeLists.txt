@@ -1,4 +1,6 @@
 configure_file(base/config.hpp.in include/ashlar/base/config.hpp)
+list(JOIN ashlar_summary "\n" summary_text)
+configure_file(base/build_summary.cpp.in build_summary.cpp @ONLY)
 
 # ashlar_add_library(<name> SOURCES <file>... KERNELS <file>...): KERNELS are the sources that launch any.
 function(ashlar_add_library name)
@@ -20,6 +22,7 @@ endfunction()
 
 ashlar_add_library(mesh
   SOURCES
+    ${CMAKE_CURRENT_BINARY_DIR}/build_summary.cpp
     base/box.cpp base/exact_sum.cpp base/inputs.cpp base/inputs_command_line.cpp base/inputs_file.cpp
     base/inputs_keys.cpp base/inputs_syntax.cpp base/inputs_values.cpp base/stopwatch.cpp base/units.cpp
     comm/communicator.cpp

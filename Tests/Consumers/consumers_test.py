@@ -86,7 +86,7 @@ class Consumers(Workshop):
     def test_shared_and_bare_with_cmake_4(self):
         cmake = os.environ["ASHLAR_CMAKE_4"]
         self.assertIn("version 4", self.command(cmake, "--version"))
-        off = [f"-DASHLAR_{name}=OFF" for name in ("MPI", "OPENMP", "PNG", "TESTS", "TUTORIALS")]
+        off = [f"-DASHLAR_{name}=OFF" for name in ("HDF5", "MPI", "OPENMP", "PNG", "TESTS", "TUTORIALS")]
         build = self.configure(SOURCE, "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_BUILD_TYPE=None", *off, cmake=cmake,
                                into="shared")
         self.command(cmake, "--build", build)

@@ -19,6 +19,7 @@ set(ashlar_summary
   "  fmt        ${fmt_VERSION}"
   "  MPI        ${ASHLAR_HAS_MPI}"
   "  OpenMP     ${ASHLAR_HAS_OPENMP}"
+  "  HDF5       ${ashlar_hdf5_text}"
   "  PNG        ${ASHLAR_HAS_PNG}"
   "  tests      ${ASHLAR_HAS_TESTS}"
   "  checked    ${ASHLAR_CHECKED}"

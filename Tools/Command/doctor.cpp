@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "ashlar/base/build_summary.hpp"
 #include "ashlar/sim/run.hpp"
-#include "build_summary.hpp"
 #include "placement.hpp"
 #include "self_test.hpp"
 
@@ -41,7 +41,7 @@ void examine(const Runtime& runtime, Inputs& /*inputs*/) {
 int doctor(const char* program) {
     // Before there is a Runtime, so that this much is shown even where there is no GPU.
     const Communicator ranks = Communicator::world();
-    say(ranks, build_summary);
+    say(ranks, build_summary());
     say(ranks, mpi_line(ranks));
     return run(1, &program, examine);
 }
