@@ -119,7 +119,22 @@ void CopyPlan::add(const char* label, const Views<const std::int64_t>& from, con
     });
 }
 
-#define ASHLAR_INSTANTIATE(T) template void CopyPlan::run(const char*, const Blend<T>&, const Views<T>&) const;
+template <class T>
+void copy_slots(const char* label, const Runtime& runtime, std::span<const SlotCopy> copies, const Views<const T>& from,
+                const Views<T>& to) {
+    std::vector<CopyPlan::Record> records;
+    std::vector<WorkBox> work;
+    for (const SlotCopy& one : copies) {
+        work.push_back({one.points, int(records.size())});
+        records.push_back({0, one.from, one.to});
+    }
+    copy<T>(label, Sweep(runtime, work), DeviceArray<CopyPlan::Record>(runtime, records).data(), {from}, to);
+}
+
+#define ASHLAR_INSTANTIATE(T)                                                                               \
+    template void CopyPlan::run(const char*, const Blend<T>&, const Views<T>&) const;                       \
+    template void copy_slots(const char*, const Runtime&, std::span<const SlotCopy>, const Views<const T>&, \
+                             const Views<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 
 }  // namespace ashlar::detail

@@ -61,4 +61,16 @@ private:
     Messages unpack_;
 };
 
+/// Points that two slots have in common.
+struct SlotCopy {
+    Box points;
+    int from;
+    int to;
+};
+
+/// A plan's local launch alone, for copies that are made once and involve no other rank.
+template <class T>
+void copy_slots(const char* label, const Runtime& runtime, std::span<const SlotCopy> copies, const Views<const T>& from,
+                const Views<T>& to);
+
 }  // namespace ashlar::detail

@@ -83,6 +83,18 @@ Geometry Geometry::from_inputs(Inputs& inputs, const DomainSpec& defaults) {
     return Geometry(spec);
 }
 
+DomainSpec Geometry::spec() const {
+    DomainSpec spec;
+    for (int axis = 0; axis < dimensions_; ++axis) {
+        spec.cells.push_back(domain_.extent()[axis]);
+        spec.lo.push_back(lo_[axis]);
+        spec.hi.push_back(hi_[axis]);
+        spec.periodic.push_back(periodic_[axis] != 0);
+        spec.first_index.push_back(domain_.lo[axis]);
+    }
+    return spec;
+}
+
 Geometry Geometry::with_domain(const Box& domain) const {
     Geometry result = *this;
     result.domain_ = domain;

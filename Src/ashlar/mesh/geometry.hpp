@@ -40,6 +40,9 @@ public:
     /// program may set. `mesh.cells` is required; `defaults.cells` is only the example shown to the user.
     static Geometry from_inputs(Inputs& inputs, const DomainSpec& defaults = {});
 
+    /// What makes an equal geometry.
+    [[nodiscard]] DomainSpec spec() const;
+
     ASHLAR_INLINE int dimensions() const { return dimensions_; }
     /// 1 on the active axes, 0 on the others.
     ASHLAR_INLINE Index active() const { return {1, dimensions_ > 1, dimensions_ > 2}; }
