@@ -8,6 +8,9 @@ set(test_environment
   OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_ess_singleton_isolated=1
   OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support
   ASHLAR_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ASHLAR_SOURCE=${PROJECT_SOURCE_DIR} ASHLAR_CMAKE=${CMAKE_COMMAND})
+if(ASHLAR_HAS_HDF5)
+  list(APPEND test_environment ASHLAR_HAS_HDF5=1)
+endif()
 if(ASHLAR_HAS_MPI)
   list(APPEND test_environment ASHLAR_MPIEXEC=${MPIEXEC_EXECUTABLE})
   # MPI libraries keep memory until exit, in plug-ins that they unload, which no suppression can name.

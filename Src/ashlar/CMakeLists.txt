@@ -59,8 +59,9 @@ target_link_libraries(ashlar_particles PUBLIC ashlar::mesh)
 
 ashlar_add_library(ashlar
   SOURCES
-    sim/console.cpp sim/debug_settings.cpp sim/declared_fields.cpp sim/output_settings.cpp sim/plotter.cpp sim/run.cpp
-    sim/simulation.cpp sim/stepper.cpp sim/summary.cpp sim/time_settings.cpp
+    sim/checkpoint_settings.cpp sim/checkpointer.cpp sim/console.cpp sim/debug_settings.cpp sim/declared_fields.cpp
+    sim/output_settings.cpp sim/plotter.cpp sim/run.cpp sim/simulation.cpp sim/stepper.cpp sim/stop_signals.cpp
+    sim/summary.cpp sim/time_settings.cpp
   KERNELS io/slice_particles.cpp)
 set_target_properties(ashlar_ashlar PROPERTIES OUTPUT_NAME ashlar)
 target_link_libraries(ashlar_ashlar PUBLIC ashlar::mesh ashlar::multigrid ashlar::particles)

@@ -46,6 +46,7 @@ Result halo_case(const Setup& setup);
 Result sum_case(const Setup& setup);
 Result vortex_case(const Setup& setup);
 Result particles_case(const Setup& setup);
+Result checkpoint_case(const Setup& setup);
 Result poisson_case(const Setup& setup);
 Result composite_case(const Setup& setup);
 Result varcoef_case(const Setup& setup);

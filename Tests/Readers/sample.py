@@ -1,4 +1,4 @@
-"""The plotfiles that readers are tested on, and what should be in them. See Tests/io/sample_mesh.hpp."""
+"""The plots that readers are tested on, and what should be in them. See Tests/io/sample_mesh.hpp."""
 
 from dataclasses import dataclass
 
@@ -25,6 +25,8 @@ class Sample:
     periodic: tuple = (1, 0, 1)
     ratios: tuple = ((2, 2, 2), (2, 2, 2))
     max_box: int = 1024
+    single: bool = False
+    compression: int = 0
     # The default corners keep every position and value exact, even in single precision.
     tolerance: float = 0
 
@@ -33,7 +35,8 @@ class Sample:
 
     def settings(self):
         lists = {f"mesh.{key}": self.active(getattr(self, key)) for key in ("lo", "hi", "first_index", "periodic")}
-        lists |= {"mesh.cells": self.active(CELLS), "max_box": [self.max_box], "ratios": sum(self.ratios, ())}
+        lists |= {"mesh.cells": self.active(CELLS), "max_box": [self.max_box], "ratios": sum(self.ratios, ()),
+                  "single": [int(self.single)], "compression": [self.compression]}
         return "\n".join(f"{key} = {' '.join(map(str, values))}" for key, values in lists.items() if len(values))
 
     def spacing(self, level):
@@ -68,14 +71,23 @@ SAMPLES = [
     *(Sample(f"plain_{n}d", n) for n in (1, 2, 3)),
     *(Sample(f"shifted_{n}d", n, first_index=(-7, 5, -20), ratios=((4, 4, 4), (2, 2, 2))) for n in (1, 2, 3)),
     *(Sample(f"unequal_ratios_{n}d", n, ratios=((1, 2, 1), (4, 2, 1))) for n in (1, 2, 3)),
+    Sample("single", 3, single=True),
     Sample("one_level", 2, ratios=()),
     Sample("inexact_corners", 2, lo=(-0.7, 100.1), hi=(2.2, 103.7), max_box=4, tolerance=1e-6),
 ]
+CUBIC = {"hi": (0.5, 1.75, 3), "first_index": (-7, 5, -20)}
+HDF5_SAMPLES = [
+    *(Sample(f"plain_{n}d.h5", n, **CUBIC) for n in (1, 2, 3)),
+    Sample("ratio_4.h5", 2, ratios=((4, 4, 4), (4, 4, 4)), max_box=24, **CUBIC),
+    Sample("one_level.h5", 2, ratios=(), **CUBIC),
+    Sample("compressed.h5", 3, compression=1, **CUBIC),
+    Sample("single_compressed.h5", 3, single=True, compression=6, **CUBIC),
+] if programs.HAS_HDF5 else []
 
 
-def write_samples(folder, ranks=1):
-    """Returns the path of each sample's plotfile."""
-    paths = {sample: folder / f"plt_{sample.name}_{ranks}" for sample in SAMPLES}
+def write_samples(folder, ranks=1, samples=SAMPLES):
+    """Returns the path of each sample's plot."""
+    paths = {sample: folder / f"plt_{ranks}_{sample.name}" for sample in samples}
     arguments = [word for sample, path in paths.items() for word in (path, sample.settings())]
     programs.run("write_sample", *arguments, ranks=ranks)
     return paths

@@ -1,10 +1,10 @@
 // Usage: write_sample PATH SETTINGS [PATH SETTINGS ...]
-// Writes a plotfile of the sample mesh for each pair. SETTINGS is the text of an inputs file.
+// Writes a plot of the sample mesh for each pair, in HDF5 if PATH ends in .h5. SETTINGS is the text of an inputs file.
 
 #include <iostream>
 
 #include "ashlar/base/inputs.hpp"
-#include "ashlar/io/plotfile.hpp"
+#include "ashlar/io/plot.hpp"
 #include "io/sample_mesh.hpp"
 
 namespace {
@@ -13,11 +13,13 @@ void write_sample(const ashlar::Runtime& runtime, const std::string& path, ashla
     const auto geometry = ashlar::Geometry::from_inputs(inputs);
     const int max_box = inputs.get("max_box", 1024, "largest box edge");
     const std::vector<int> listed = inputs.get_list<int>("ratios", {}, "three for each finer level", {0, 6});
+    const ashlar::PlotOptions options{path.ends_with(".h5") ? ashlar::PlotFormat::hdf5 : ashlar::PlotFormat::plotfile,
+                                      inputs.get("single", false, "precision"), inputs.get("compression", 0, "level")};
     inputs.finish();
 
     std::vector<ashlar::Index> ratios;
     for (std::size_t x = 0; x + 2 < listed.size(); x += 3) ratios.emplace_back(listed[x], listed[x + 1], listed[x + 2]);
-    ashlar::write_plotfile(path, ashlar::test::SampleMesh(runtime, geometry, ratios, max_box).snapshot());
+    ashlar::write_plot(path, ashlar::test::SampleMesh(runtime, geometry, ratios, max_box).snapshot(), options);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""yt reads from a plotfile exactly what was written."""
+"""yt reads from a plot exactly what was written."""
 
 import sys
 import tempfile
@@ -15,13 +15,17 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 import programs
-from sample import TIME, write_samples
+from sample import HDF5_SAMPLES, SAMPLES, TIME, write_samples
 
 yt.set_log_level("error")
 
 
 def per_axis(sample, data, prefix=""):
     return np.column_stack([data["index", prefix + axis].d.ravel() for axis in "xyz"[:sample.dimensions]])
+
+
+def kind(sample):
+    return "boxlib" if sample in SAMPLES else "chombo"
 
 
 def files_of(plotfile):
@@ -34,7 +38,8 @@ class YtTest(unittest.TestCase):
         folder = tempfile.TemporaryDirectory()
         cls.addClassCleanup(folder.cleanup)
         cls.written = [write_samples(Path(folder.name), ranks) for ranks in programs.rank_counts(1, 3)]
-        cls.datasets = {sample: yt.load(str(path)) for sample, path in cls.written[-1].items()}
+        paths = write_samples(Path(folder.name), programs.rank_counts(1, 3)[-1], HDF5_SAMPLES) | cls.written[-1]
+        cls.datasets = {sample: yt.load(str(path)) for sample, path in paths.items()}
 
     def check_each(self, check):
         for sample, dataset in self.datasets.items():
@@ -53,7 +58,8 @@ class YtTest(unittest.TestCase):
             assert_array_equal(sample.active(dataset.domain_left_edge.d), sample.active(sample.lo))
             assert_array_equal(sample.active(dataset.domain_right_edge.d), sample.active(sample.hi))
             assert_array_equal(sample.active(dataset.periodicity), sample.active(sample.periodic))
-            assert_array_equal(dataset.parameters["ashlar.first_index"], sample.active(sample.first_index))
+            if sample in SAMPLES:
+                assert_array_equal(dataset.parameters["ashlar.first_index"], sample.active(sample.first_index))
 
         self.check_each(check)
 
@@ -62,7 +68,7 @@ class YtTest(unittest.TestCase):
             self.assertEqual(dataset.index.max_level, len(sample.ratios))
             for grid in dataset.index.grids:
                 for name, expected in sample.values(grid.Level, per_axis(sample, grid)).items():
-                    assert_allclose(grid["boxlib", name].d.ravel(), expected, rtol=sample.tolerance, err_msg=name)
+                    assert_allclose(grid[name].d.ravel(), expected, rtol=sample.tolerance, err_msg=name)
 
         self.check_each(check)
 
@@ -70,13 +76,13 @@ class YtTest(unittest.TestCase):
         def check(sample, dataset):
             data = dataset.all_data()
             positions, widths = per_axis(sample, data), per_axis(sample, data, "d")
-            levels = data["boxlib", "level"].d
+            levels = data[kind(sample), "level"].d
             assert_array_equal(levels, sample.finest_level(positions))
             assert_allclose(widths.prod(axis=1).sum(), sample.volume(), rtol=sample.tolerance)
             for level in range(len(sample.ratios) + 1):
                 here = levels == level
                 expected = sample.values(level, positions[here])["phi"]
-                assert_allclose(data["boxlib", "phi"].d[here], expected, rtol=sample.tolerance)
+                assert_allclose(data["phi"].d[here], expected, rtol=sample.tolerance)
                 if not sample.has_repeated_cells():
                     assert_allclose(widths[here] / sample.spacing(level), 1, rtol=sample.tolerance)
 

@@ -1,8 +1,7 @@
 // What readers make of the values is tested in Tests/Readers.
 
-#include "ashlar/io/plotfile.hpp"
-
-#include "ashlar/io/plotfile_plan.hpp"
+#include "ashlar/io/plot.hpp"
+#include "ashlar/io/plotfile/plan.hpp"
 #include "io/disk.hpp"
 #include "io/sample_mesh.hpp"
 
@@ -17,14 +16,14 @@ Snapshot one_level(std::vector<AnyField> fields) { return {.levels = {{std::move
 
 std::string refusal_of(const Snapshot& snapshot) {
     const std::string folder = scratch_folder();
-    std::string message = refusal([&] { write_plotfile(folder + "/plt", snapshot); });
+    std::string message = refusal([&] { write_plot(folder + "/plt", snapshot); });
     EXPECT_THAT(names_in(folder), IsEmpty());
     return message;
 }
 
 TEST(Plotfile, LeavesOnlyItself) {
     const std::string folder = scratch_folder();
-    write_plotfile(folder + "/plt/", SampleMesh(runtime(), plane()).snapshot());
+    write_plot(folder + "/plt/", SampleMesh(runtime(), plane()).snapshot());
     EXPECT_THAT(names_in(folder), ElementsAre("plt"));
     EXPECT_THAT(names_in(folder + "/plt"), ElementsAre("Header", "Level_0", "Level_1", "Level_2", "job_info"));
     EXPECT_THAT(names_in(folder + "/plt/Level_1"), ElementsAre("Cell_D_00000", "Cell_H"));
@@ -37,7 +36,7 @@ TEST(Plotfile, ListsTheFiniteRangeOfEachBoxWhoeverOwnsIt) {
     Field<double> field(layout, {.name = "u", .components = 2});
     set_from_position(field, [](Point at, int component) { return at.x > 5 ? NAN : -at.x - 10 * component; });
     const std::string path = scratch_folder() + "/plt";
-    write_plotfile(path, one_level({&field}));
+    write_plot(path, one_level({&field}));
     EXPECT_THAT(contents(path + "/Level_0/Cell_H"),
                 testing::EndsWith("\n\n2,2\n-2.5,-12.5,\n-4.5,-14.5,\n\n2,2\n-0.5,-10.5,\n-3.5,-13.5,\n"));
 }
@@ -49,7 +48,7 @@ TEST(Plotfile, SpreadsALargeLevelOverFiles) {
     Field<double> field(Layout(runtime(), geometry, boxes), {.name = "u"});
     set_from_position(field, [](Point at, int) { return ramp(at); });
     const std::string path = scratch_folder() + "/plt";
-    write_plotfile(path, one_level({&field}));
+    write_plot(path, one_level({&field}));
     EXPECT_THAT(names_in(path + "/Level_0"), ElementsAre("Cell_D_00000", "Cell_D_00001", "Cell_H"));
 
     const std::string second = contents(path + "/Level_0/Cell_D_00001");
@@ -76,7 +75,7 @@ TEST(Plotfile, LeavesOutEmptyFinestLevels) {
     const Field<double> coarse(Layout(runtime(), plane()), {.name = "u"});
     const Field<double> fine(Layout(runtime(), plane().refined(2), std::vector<Box>{}), {.name = "u"});
     const std::string path = scratch_folder() + "/plt";
-    write_plotfile(path, {.levels = {{{&coarse}}, {{&fine}}}});
+    write_plot(path, {.levels = {{{&coarse}}, {{&fine}}}});
     EXPECT_THAT(names_in(path), ElementsAre("Header", "Level_0", "job_info"));
 }
 
@@ -84,26 +83,26 @@ TEST(Plotfile, NeverOverwrites) {
     const SampleMesh mesh(runtime(), plane());
     const std::string folder = scratch_folder();
     put_file(folder + "/plt", "mine");
-    EXPECT_THAT(refusal([&] { write_plotfile(folder + "/plt", mesh.snapshot()); }),
+    EXPECT_THAT(refusal([&] { write_plot(folder + "/plt", mesh.snapshot()); }),
                 mentions(folder + "/plt", "already exists"));
     EXPECT_EQ(contents(folder + "/plt"), "mine");
 
     const std::string empty = scratch_folder();
-    EXPECT_THAT(refusal([&] { write_plotfile(empty, mesh.snapshot()); }), mentions("already exists"));
+    EXPECT_THAT(refusal([&] { write_plot(empty, mesh.snapshot()); }), mentions("already exists"));
 }
 
 TEST(Plotfile, NamesAPlaceThatCannotBeWritten) {
     const SampleMesh mesh(runtime(), plane());
     const std::string path = scratch_folder() + "/missing/plt";
-    EXPECT_THAT(refusal([&] { write_plotfile(path, mesh.snapshot()); }), mentions(path, "No such file"));
-    EXPECT_THAT(refusal([&] { write_plotfile("", mesh.snapshot()); }), mentions("name is empty"));
+    EXPECT_THAT(refusal([&] { write_plot(path, mesh.snapshot()); }), mentions(path, "No such file"));
+    EXPECT_THAT(refusal([&] { write_plot("", mesh.snapshot()); }), mentions("name is empty"));
 }
 
 TEST(Plotfile, FailsOnAllRanksAndLeavesNothingWhenOneCannotWrite) {
     const SampleMesh mesh(runtime(), plane());
     const std::string folder = scratch_folder();
     const int last = runtime().ranks().size() - 1;
-    EXPECT_THAT(refusal_when_full(last, 2000, [&] { write_plotfile(folder + "/plt", mesh.snapshot()); }),
+    EXPECT_THAT(refusal_when_full(last, 2000, [&] { write_plot(folder + "/plt", mesh.snapshot()); }),
                 mentions(folder + "/plt", "Cell_D_00000", "File too large"));
     EXPECT_THAT(names_in(folder), IsEmpty());
 }

@@ -1,4 +1,5 @@
-add_executable(ashlar_command doctor.cpp main.cpp placement.cpp self_test.cpp)
+add_executable(ashlar_command
+  compare.cpp doctor.cpp info.cpp line_table.cpp main.cpp placement.cpp self_test.cpp slice.cpp)
 set_target_properties(ashlar_command PROPERTIES OUTPUT_NAME ashlar)
 target_link_libraries(ashlar_command PRIVATE ashlar::ashlar fmt::fmt)
 ashlar_enable_kernels(ashlar_command self_test.cpp)

@@ -11,15 +11,14 @@ struct Sample {
 };
 
 // The maxima of evenly spaced samples, each from the parabola through the highest three.
-std::vector<Sample> peaks_of(const std::vector<Sample>& samples) {
+std::vector<Sample> peaks_of(const std::vector<double>& times, const std::vector<double>& values) {
     std::vector<Sample> peaks;
-    for (std::size_t n = 1; n + 1 < samples.size(); ++n) {
-        const double rise = samples[n].value - samples[n - 1].value;
-        const double fall = samples[n].value - samples[n + 1].value;
+    for (std::size_t n = 1; n + 1 < values.size(); ++n) {
+        const double rise = values[n] - values[n - 1];
+        const double fall = values[n] - values[n + 1];
         if (rise <= 0 || fall < 0) continue;
         const double shift = (rise - fall) / (2 * (rise + fall));
-        peaks.push_back({samples[n].time + shift * (samples[n].time - samples[n - 1].time),
-                         samples[n].value + shift * (rise - fall) / 4});
+        peaks.push_back({times[n] + shift * (times[n] - times[n - 1]), values[n] + shift * (rise - fall) / 4});
     }
     return peaks;
 }
@@ -38,8 +37,7 @@ double slope_of(const std::vector<Sample>& samples) {
 }
 
 // The field's strength peaks twice in each period.
-void report_damping(Simulation& sim, const std::vector<Sample>& log_strengths) {
-    std::vector<Sample> peaks = peaks_of(log_strengths);
+void report_damping(Simulation& sim, std::vector<Sample> peaks) {
     std::erase_if(peaks, [](const Sample& peak) { return peak.time <= 1 || peak.time >= 15; });
     if (peaks.size() < 2) return;
     sim.report("damping_rate", slope_of(peaks));
@@ -65,13 +63,15 @@ void landau(const Runtime& runtime, Inputs& inputs) {
     const Attribute v = electrons.add("v", Along{0});
     const Attribute weight = electrons.add("weight");
 
-    std::vector<Sample> log_strengths;
+    auto& times = sim.declare_value("times", std::vector<double>{});
+    auto& log_strengths = sim.declare_value("log_strengths", std::vector<double>{});
     const auto find_field = [&] {
         deposit(electrons, weight, density);
         solve(Poisson{}, potential, density, {.remove_mean = true});  // the mean is that of the ions
         nodal_gradient(potential, gradient);
         for (const Level& level : sim.hierarchy().levels()) gradient.fill_ghosts(level);
-        log_strengths.push_back({sim.hierarchy()[0].time, std::log(norm_2(gradient[0]) + 1e-300)});
+        times.push_back(sim.hierarchy()[0].time);
+        log_strengths.push_back(std::log(norm_2(gradient[0]) + 1e-300));
     };
     const auto kick_and_drift = [&](double kick, double drift) {
         for_each_particle("push", moves(electrons), gathers(gradient),
@@ -106,7 +106,7 @@ void landau(const Runtime& runtime, Inputs& inputs) {
     };
 
     sim.run();
-    report_damping(sim, log_strengths);
+    report_damping(sim, peaks_of(times, log_strengths));
 }
 
 int main(int argc, char** argv) { return ashlar::run(argc, argv, landau); }

@@ -51,8 +51,13 @@ void poisson(const Runtime& runtime, Inputs& inputs) {
             source(i, j, k) = stars.source(geometry.position(i, j, k), time);
         });
     };
-    SolveReport report;
-    const auto find_potential = [&] { report = solve(Poisson{}, phi, rho, options); };
+    int& iterations = sim.declare_value("iterations", 0);
+    double& residual = sim.declare_value("residual", 0.0);
+    const auto find_potential = [&] {
+        const SolveReport report = solve(Poisson{}, phi, rho, options);
+        iterations = report.iterations;
+        residual = report.relative_residual;
+    };
 
     sim.initialise = place_stars;
     sim.after_initialise = find_potential;
@@ -85,8 +90,8 @@ void poisson(const Runtime& runtime, Inputs& inputs) {
         reduce_max("error", reads(phi[finest]), [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> found) {
             return std::abs(found(i, j, k) / stars.potential(geometry.position(i, j, k), time) - 1);
         }));
-    sim.report("iterations", report.iterations);
-    sim.report("residual", report.relative_residual);
+    sim.report("iterations", iterations);
+    sim.report("residual", residual);
 }
 
 int main(int argc, char** argv) { return ashlar::run(argc, argv, poisson); }

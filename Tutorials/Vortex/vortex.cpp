@@ -58,6 +58,14 @@ struct UpwindFlux {
     }
 };
 
+void drop_blob(Field<double>& field) {
+    const Geometry geometry = field.geometry();
+    for_each_cell("blob", writes(field), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> dye) {
+        const Point p = geometry.position(i, j, k);
+        dye(i, j, k) = 1 + std::exp(-(square(p.x - 0.5) + square(p.y - 0.75)) / 0.01);
+    });
+}
+
 Summary vortex(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(runtime, inputs,
                    {.mesh = {.cells = {64, 64, 8}, .hi = {1, 1, 0.125}, .periodic = {true, true, true}},
@@ -70,19 +78,13 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
     if (inputs.get("vortex.tracers", false, "1: particles ride on the dye")) tracers.emplace(sim, drift);
     auto& phi = sim.declare({.name = "phi", .ghosts = 2, .boundaries = Boundary::even()});
 
-    sim.initialise = [&](const Level& level) {
-        const Geometry geometry = level.geometry;
-        for_each_cell("blob", writes(phi[level]), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> dye) {
-            const Point p = geometry.position(i, j, k);
-            dye(i, j, k) = 1 + std::exp(-(square(p.x - 0.5) + square(p.y - 0.75)) / 0.01);
-        });
-    };
-
-    sim.tag = [&](const Level& level, Tags& tags) {
+    const auto tag_dye = [&](const Level& level, const Field<double>& field, Tags& tags) {
         const double threshold = thresholds[lesser<std::size_t>(level, thresholds.size() - 1)];
-        tag_where("tag dye", tags, reads(phi[level]),
+        tag_where("tag dye", tags, reads(field),
                   [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> dye) { return dye(i, j, k) > threshold; });
     };
+    sim.initialise = [&](const Level& level) { drop_blob(phi[level]); };
+    sim.tag = [&](const Level& level, Tags& tags) { tag_dye(level, phi[level], tags); };
 
     // The Courant numbers of the axes must sum to less than 1. The flow comes to rest at t = 1, so allow for how it
     // may speed up within the step: solve (rate + growth dt) dt = 1.
@@ -106,12 +108,15 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
         if (tracers) tracers->advance(level);
     };
 
-    sim.start();
-    Field<double> saved(phi[0].layout(), {.name = "saved"});
-    copy(phi[0], saved);
     sim.run();
+
+    // The initial state is made again for the comparison, because a restarted run has never had it.
+    Hierarchy start(runtime, phi[0].geometry(), sim.hierarchy().settings());
+    AmrField<double> blob(start, phi.spec());
+    start.build([&](const Level& level) { drop_blob(blob[level]); },
+                [&](const Level& level, Tags& tags) { tag_dye(level, blob[level], tags); });
     Field<double> initial(phi[0].layout(), {.name = "initial"});  // balancing the tracers may have changed the boxes
-    copy(saved, initial);
+    copy(blob[0], initial);
 
     const double error =
         reduce_sum("error", reads(phi[0]), reads(initial),

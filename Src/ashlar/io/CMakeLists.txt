@@ -1,7 +1,31 @@
 target_sources(ashlar_ashlar PRIVATE
-  canvas.cpp figure.cpp files.cpp font.cpp output_folder.cpp picture.cpp plotfile.cpp plotfile_headers.cpp
-  plotfile_particles.cpp plotfile_plan.cpp png_encoding.cpp scale.cpp slice.cpp snapshot_reading.cpp)
+  canvas.cpp draft.cpp figure.cpp files.cpp font.cpp output_folder.cpp picture.cpp pixel_map.cpp plot.cpp plot_values.cpp
+  png_encoding.cpp reader.cpp record_writer.cpp scale.cpp series.cpp slice.cpp snapshot_reading.cpp stored_state.cpp
+  stored_state_fill.cpp
+  chombo/layout.cpp
+  plotfile/header_text.cpp plotfile/headers.cpp plotfile/particles.cpp plotfile/plan.cpp plotfile/plot.cpp
+  plotfile/reader.cpp plotfile/stored_particles.cpp plotfile/stored_records.cpp)
+target_link_libraries(ashlar_ashlar PRIVATE Threads::Threads)
 
 if(ASHLAR_HAS_PNG)
   target_link_libraries(ashlar_ashlar PRIVATE PNG::PNG)
+endif()
+
+if(NOT ASHLAR_HAS_HDF5)
+  target_sources(ashlar_ashlar PRIVATE without_hdf5.cpp)
+  return()
+endif()
+
+target_sources(ashlar_ashlar PRIVATE
+  checkpoint/batches.cpp checkpoint/data_files.cpp checkpoint/data_writer.cpp checkpoint/declared.cpp
+  checkpoint/index.cpp checkpoint/reader.cpp checkpoint/restore.cpp checkpoint/rows.cpp checkpoint/save.cpp
+  chombo/particles.cpp chombo/plot.cpp chombo/reader.cpp
+  hdf5/builder.cpp hdf5/calls.cpp hdf5/geometry_attributes.cpp hdf5/input.cpp hdf5/memory_file.cpp
+  hdf5/shared_dataset.cpp hdf5/zlib_calls.cpp)
+# By their paths, so that a program which uses an installed Ashlar needs no C compiler to find them again.
+target_link_libraries(ashlar_ashlar PRIVATE ${HDF5_LIBRARIES} ZLIB::ZLIB)
+target_include_directories(ashlar_ashlar SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+if(HDF5_IS_PARALLEL)
+  target_link_libraries(ashlar_ashlar PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(ashlar_ashlar PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif()

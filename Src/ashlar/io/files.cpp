@@ -1,13 +1,16 @@
 #include "ashlar/io/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/base/units.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -39,13 +42,68 @@ void OpenFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) {
     }
 }
 
+void OpenFile::begin_sync([[maybe_unused]] std::int64_t offset, [[maybe_unused]] std::int64_t bytes) const {
+#ifdef __linux__
+    ::sync_file_range(descriptor_, offset, bytes, SYNC_FILE_RANGE_WRITE);  // only a hint: `sync` reports failures
+#endif
+}
+
+void OpenFile::sync() {
+    if (::fsync(descriptor_) != 0) fail_to("finish writing", path_);
+}
+
 void OpenFile::close() {
     if (::close(std::exchange(descriptor_, -1)) != 0) fail_to("finish writing", path_);
 }
 
+// Without O_NONBLOCK, opening a pipe would wait for a writer.
+InputFile::InputFile(fs::path path)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (descriptor_ < 0) fail_to("open", path_);
+    struct stat status{};
+    if (::fstat(descriptor_, &status) != 0 || !S_ISREG(status.st_mode)) {
+        ::close(descriptor_);
+        fail("'{}' is not a regular file", path_.string());
+    }
+    size_ = status.st_size;
+}
+
+InputFile::~InputFile() { ::close(descriptor_); }
+
+void InputFile::require_room(std::int64_t offset, std::int64_t count, std::int64_t item_bytes) const {
+    if (offset < 0 || offset > size_ || count < 0 || count > (size_ - offset) / item_bytes)
+        fail("'{}' is cut short: it has {} bytes, and {:.0f} are claimed from byte {} on", path_.string(), size_,
+             double(count) * double(item_bytes), offset);
+}
+
+void InputFile::read_at(std::int64_t offset, std::span<std::byte> bytes) const {
+    require_room(offset, std::ssize(bytes), 1);
+    while (!bytes.empty()) {
+        const ssize_t read = ::pread(descriptor_, bytes.data(), bytes.size(), offset);
+        if (read < 0 && errno == EINTR) continue;
+        if (read < 0) fail_to("read", path_);
+        if (read == 0) fail("'{}' became shorter while it was read", path_.string());
+        offset += read;
+        bytes = bytes.subspan(read);
+    }
+}
+
+std::string InputFile::read_all() const {
+    if (size_ > most_bytes_read_whole)
+        fail("'{}' has {}, and the limit for such a file is {}", path_.string(), bytes_text(double(size_)),
+             bytes_text(double(most_bytes_read_whole)));
+    std::string contents(size_, '\0');
+    read_at(0, std::as_writable_bytes(std::span(contents)));
+    return contents;
+}
+
+const InputFile& InputFiles::operator[](const fs::path& path) {
+    return latest_ && latest_->path() == path ? *latest_ : latest_.emplace(path);
+}
+
 StagingFolder::StagingFolder(const fs::path& parent) {
     const fs::path folder = parent.empty() ? "." : parent;
-    std::string name = folder / ".partial-XXXXXX";
+    std::string name = folder / fmt::format("{}XXXXXX", prefix);
     if (::mkdtemp(name.data()) == nullptr) fail_to("write in", folder);
     path_ = name;
 }
@@ -82,6 +140,35 @@ void move_path(const fs::path& from, const fs::path& to) {
     std::error_code error;
     fs::rename(from, to, error);
     if (error) fail("cannot move '{}' to '{}': {}", from.string(), to.string(), error.message());
+}
+
+void remove_whole(const fs::path& path) {
+    const StagingFolder bin(path.parent_path());
+    move_path(path, bin.path() / path.filename());
+}
+
+void sync_folder(const fs::path& path) {
+    const int descriptor = ::open(path.empty() ? "." : path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) fail_to("open", path);
+    const std::error_code cause(::fsync(descriptor) == 0 ? 0 : errno, std::generic_category());
+    ::close(descriptor);
+    // Some network file systems keep names on the server at once, and have no such call.
+    if (cause && cause != std::errc::invalid_argument) fail_to("finish writing", path, cause);
+}
+
+std::vector<fs::path> list_folder(const fs::path& path) {
+    std::vector<fs::path> entries;
+    std::error_code error;
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
+        entries.push_back(entry->path());
+    if (error) fail_to("list", path, error);
+    std::ranges::sort(entries);
+    return entries;
+}
+
+bool is_folder(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
 }
 
 bool is_taken(const fs::path& path) {

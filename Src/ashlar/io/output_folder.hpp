@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
 #include "ashlar/comm/communicator.hpp"
+#include "ashlar/io/plot.hpp"
 
 namespace ashlar {
 
@@ -12,17 +14,26 @@ namespace ashlar {
 class OutputFolder {
 public:
     /// Creates the folder and proves that every rank can write to it. What an earlier run left there is moved to a
-    /// new subfolder, `earlier-1`, `earlier-2` and so on; other files stay. Collective.
-    OutputFolder(const Communicator& ranks, std::string path);
+    /// new subfolder, `earlier-1`, `earlier-2` and so on; other files stay. A run that continues from a `checkpoint` in
+    /// this folder keeps the output up to that step. Collective.
+    OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint = {});
 
     [[nodiscard]] const std::string& path() const { return path_; }
     /// Where the output of an earlier run was moved; empty if there was none.
     [[nodiscard]] const std::string& earlier_output() const { return earlier_output_; }
 
-    /// `path()/plt000040`
-    [[nodiscard]] std::string plot_path(std::int64_t step) const;
+    /// Whether one of the paths below holds output of the very step from which the run continues.
+    [[nodiscard]] bool has_kept(const std::string& path) const { return kept_.contains(path); }
+
+    /// `path()/plt000040`, or `path()/plt000040.h5`
+    [[nodiscard]] std::string plot_path(std::int64_t step, PlotFormat format = PlotFormat::plotfile) const;
+    /// `path()/chk000040`
+    [[nodiscard]] std::string checkpoint_path(std::int64_t step) const;
     /// `path()/slice000040.png`
     [[nodiscard]] std::string picture_path(std::int64_t step) const;
+
+    /// Removes all checkpoints but that many, which must be at least one. Collective.
+    void keep_latest_checkpoints(int count) const;
 
     // Each writes the root's `text`, whole or not at all, in place of what an earlier call wrote. Collective.
     void write_summary(std::string_view text) const;   ///< `summary.json`
@@ -35,6 +46,7 @@ private:
     Communicator ranks_;
     std::string path_;
     std::string earlier_output_;
+    std::set<std::string> kept_;
 };
 
 }  // namespace ashlar

@@ -4,9 +4,11 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/io/figure.hpp"
 #include "ashlar/io/files.hpp"
+#include "ashlar/io/on_root.hpp"
 #include "ashlar/io/png_encoding.hpp"
 #include "ashlar/io/slice_particles.hpp"
 #include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/io/stored_state.hpp"
 #include "ashlar/io/value_range.hpp"
 
 namespace ashlar {
@@ -29,6 +31,24 @@ detail::Scale colour_range(const detail::Slice& slice, const SliceOptions& optio
     return {low, options.highest.value_or(std::max(shown.greatest(), low))};
 }
 
+void draw(const std::string& path, const detail::Slice& slice, const SliceOptions& options, double time,
+          std::int64_t step) {
+    detail::require_not_taken(path);
+    detail::write_whole_file(path, encode_png(draw_figure(slice, colour_range(slice, options), time, step)));
+}
+
+template <class Work>
+void naming_the_picture(const std::string& path, const SliceOptions& options, const Work& work) {
+    require_pictures();
+    try {
+        if (path.empty()) detail::fail("its name is empty");
+        validate_colour_range(options);
+        work();
+    } catch (const Error& error) {
+        detail::fail("the picture '{}' was not written: {}", path, error.what());
+    }
+}
+
 }  // namespace
 
 void require_pictures() {
@@ -40,24 +60,19 @@ void require_pictures() {
 }
 
 void write_picture(const std::string& path, const Snapshot& snapshot, const SliceOptions& options) {
-    require_pictures();
-    try {
-        if (path.empty()) detail::fail("its name is empty");
-        validate_colour_range(options);
+    naming_the_picture(path, options, [&] {
         detail::validate(snapshot);
         detail::Slice slice = detail::take_slice(snapshot, options);
         for (const Species* species : snapshot.species) add_dots(slice, *species);
-        const Communicator& ranks = detail::ranks_of(snapshot);
-        ranks.together([&] {
-            if (!ranks.is_root()) return;
-            detail::require_not_taken(path);
-            const detail::Canvas canvas =
-                detail::draw_figure(slice, colour_range(slice, options), snapshot.time, snapshot.levels.front().steps);
-            detail::write_whole_file(path, detail::encode_png(canvas));
-        });
-    } catch (const Error& error) {
-        detail::fail("the picture '{}' was not written: {}", path, error.what());
-    }
+        detail::on_root(detail::ranks_of(snapshot),
+                        [&] { draw(path, slice, options, snapshot.time, snapshot.levels.front().steps); });
+    });
+}
+
+void write_picture(const std::string& path, const StoredState& state, const SliceOptions& options) {
+    const StoredLevel& coarsest = state.contents().levels.front();
+    naming_the_picture(path, options,
+                       [&] { draw(path, detail::take_slice(state, options), options, coarsest.time, coarsest.steps); });
 }
 
 }  // namespace ashlar

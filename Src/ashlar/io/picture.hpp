@@ -7,6 +7,8 @@
 
 namespace ashlar {
 
+class StoredState;
+
 /// What a picture shows.
 struct SliceOptions {
     std::string component{};           ///< a component's name; default: the first
@@ -23,5 +25,7 @@ void require_pictures();
 /// Writes a PNG of one component: a slice in 3D, the whole domain in 2D, a line plot in 1D. Its bytes do not depend
 /// on boxes or ranks. It appears whole or not at all, and `path` must not exist. Collective.
 void write_picture(const std::string& path, const Snapshot& snapshot, const SliceOptions& options = {});
+/// The same from a file, without its particles. Involves no other rank.
+void write_picture(const std::string& path, const StoredState& state, const SliceOptions& options = {});
 
 }  // namespace ashlar

@@ -1,52 +1,59 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
 #include <vector>
-
-#include "ashlar/io/files.hpp"
 
 namespace ashlar::detail {
 
-/// Writes records into existing files, joining small neighbours into large writes.
+/// Takes the next bytes of something that is being written.
+using ByteSink = std::function<void(std::span<const std::byte>)>;
+
+/// Writes records into existing files, joining small neighbours into large writes. A thread of its own does the
+/// writing, so the caller prepares the next record meanwhile, and learns of a failure from `finish`.
 class RecordWriter {
 public:
-    void start(const std::filesystem::path& file, std::int64_t offset) {
-        if (file != path_) {
-            finish();
-            file_.emplace(file);
-            path_ = file;
-        }
-        if (offset == offset_ + std::ssize(pending_)) return;
-        flush();
-        offset_ = offset;
-    }
+    struct Options {
+        bool durable = false;     ///< `finish` returns only once all is on the disk
+        bool runs_ahead = false;  ///< `append` never waits for the disk, whatever memory that takes
+    };
 
+    explicit RecordWriter(Options options);
+    RecordWriter(const RecordWriter&) = delete;
+    RecordWriter& operator=(const RecordWriter&) = delete;
+    /// Drops what is not yet written.
+    ~RecordWriter();
+
+    void start(const std::filesystem::path& file, std::int64_t offset);
     template <class T>
     void append(std::span<const T> items) {
-        const std::span<const std::byte> bytes = std::as_bytes(items);
-        pending_.insert(pending_.end(), bytes.begin(), bytes.end());
-        if (pending_.size() >= bytes_per_write) flush();
+        append_bytes(std::as_bytes(items));
     }
+    [[nodiscard]] ByteSink sink();
 
-    void finish() {
-        if (!file_) return;
-        flush();
-        file_->close();
-    }
+    /// Says that no more will come, and returns at once.
+    void close();
+    /// Whether `finish` would not wait.
+    [[nodiscard]] bool is_done() const;
+    /// Must be called, once.
+    void finish();
 
 private:
-    static constexpr std::size_t bytes_per_write = 4 << 20;
+    struct Write {
+        std::filesystem::path file;
+        std::int64_t offset = 0;
+        std::vector<std::byte> bytes;
+    };
+    class Worker;
 
-    void flush() {
-        file_->write_at(offset_, pending_);
-        offset_ += std::ssize(pending_);
-        pending_.clear();
-    }
+    void append_bytes(std::span<const std::byte> bytes);
+    void hand_over();
 
-    std::filesystem::path path_;
-    std::optional<OpenFile> file_;
-    std::int64_t offset_ = 0;  // of the pending bytes
-    std::vector<std::byte> pending_;
+    Write pending_;
+    std::unique_ptr<Worker> worker_;
 };
 
 }  // namespace ashlar::detail

@@ -5,7 +5,10 @@
 #include <cmath>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/io/blocks.hpp"
+#include "ashlar/io/pixel_map.hpp"
 #include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/io/stored_state.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -59,61 +62,16 @@ void choose_size(Slice& slice, int pixels) {
     slice.height = is_line ? 1 : side(slice.axes[1], slice.axes[0]);
 }
 
-Slice blank_slice(const Snapshot& snapshot, const SliceOptions& options) {
-    const Snapshot::Level& coarsest = snapshot.levels.front();
-    const Geometry& geometry = layout_of(coarsest).geometry();
-    Slice slice{options.component.empty() ? component_names(coarsest).front() : options.component, geometry,
-                choose_axes(geometry, options.axis)};
-    slice.position = choose_position(geometry, slice.axes[2], options.position);
-    slice.level_count = occupied_levels(snapshot);
+Slice blank_slice(const Geometry& coarsest, int levels, const std::string& first_name, const SliceOptions& options) {
+    Slice slice{options.component.empty() ? first_name : options.component, coarsest,
+                choose_axes(coarsest, options.axis)};
+    slice.position = choose_position(coarsest, slice.axes[2], options.position);
+    slice.level_count = levels;
     choose_size(slice, options.pixels);
     slice.levels.assign(std::size_t(slice.width) * slice.height, Slice::no_level);
+    slice.values.resize(slice.levels.size());
     return slice;
 }
-
-/// Which cell of one level lies under the centre of each pixel. Pixels are points (column, row, 0).
-class PixelMap {
-public:
-    PixelMap(const Slice& slice, const Geometry& geometry)
-        : axes_(slice.axes),
-          cells_{cells_under(geometry, axes_[0], slice.width), cells_under(geometry, axes_[1], slice.height),
-                 std::vector{cell_at(geometry, axes_[2], slice.position)}} {}
-
-    [[nodiscard]] Index cell(Index pixel) const {
-        Index cell;
-        for (int way = 0; way < 3; ++way) cell = cell.with(axes_[way], cells_[way][pixel[way]]);
-        return cell;
-    }
-
-    /// Empty if the plane misses the box.
-    [[nodiscard]] Box pixels(const Box& box) const {
-        Box pixels;
-        for (int way = 0; way < 3; ++way) {
-            const std::vector<int>& cells = cells_[way];
-            pixels = pixels.with(way, int(std::ranges::lower_bound(cells, box.lo[axes_[way]]) - cells.begin()),
-                                 int(std::ranges::upper_bound(cells, box.hi[axes_[way]]) - cells.begin()) - 1);
-        }
-        return pixels;
-    }
-
-private:
-    static std::vector<int> cells_under(const Geometry& geometry, int axis, int pixels) {
-        const std::int64_t count = geometry.domain().extent()[axis];
-        std::vector<int> cells(pixels);
-        for (int pixel = 0; pixel < pixels; ++pixel)
-            cells[pixel] = geometry.domain().lo[axis] + int((2 * pixel + 1) * count / (2 * pixels));
-        return cells;
-    }
-
-    static int cell_at(const Geometry& geometry, int axis, double position) {
-        const int count = geometry.domain().extent()[axis];
-        const double fraction = (position - geometry.lo()[axis]) / (geometry.hi()[axis] - geometry.lo()[axis]);
-        return geometry.domain().lo[axis] + std::min(int(fraction * count), count - 1);
-    }
-
-    std::array<int, 3> axes_;
-    std::array<std::vector<int>, 3> cells_;
-};
 
 // Gives `level` the pixels that no finer one has, and samples those in this rank's boxes.
 void sample_level(Slice& slice, int level, const AnyField& field, int component, std::vector<std::int64_t>& bits) {
@@ -141,8 +99,10 @@ void sample_level(Slice& slice, int level, const AnyField& field, int component,
 }  // namespace
 
 Slice take_slice(const Snapshot& snapshot, const SliceOptions& options) {
-    Slice slice = blank_slice(snapshot, options);
-    const Component component = find_component(snapshot.levels.front(), slice.name);
+    const Snapshot::Level& coarsest = snapshot.levels.front();
+    Slice slice = blank_slice(layout_of(coarsest).geometry(), occupied_levels(snapshot),
+                              component_names(coarsest).front(), options);
+    const Component component = find_component(coarsest, slice.name);
 
     // One rank sets each pixel and the others leave it zero, so a sum of the bits carries the value unchanged.
     std::vector<std::int64_t> bits(slice.levels.size());
@@ -151,8 +111,29 @@ Slice take_slice(const Snapshot& snapshot, const SliceOptions& options) {
             sample_level(slice, level, snapshot.levels[level].fields[component.field], component.number, bits);
     });
     ranks_of(snapshot).sum(bits);
-    slice.values.resize(bits.size());
     std::ranges::transform(bits, slice.values.begin(), [](std::int64_t value) { return std::bit_cast<double>(value); });
+    return slice;
+}
+
+Slice take_slice(const StoredState& state, const SliceOptions& options) {
+    const StoredContents& contents = state.contents();
+    if (contents.components.empty()) fail("'{}' holds no field", state.path());
+    Slice slice = blank_slice(contents.levels.front().geometry, int(contents.levels.size()),
+                              contents.components.front().name, options);
+    const int component = state.component(slice.name);
+    for (int level = 0; level < slice.level_count; ++level) {
+        const StoredLevel& stored = contents.levels[level];
+        const PixelMap map(slice, stored.geometry);
+        for (const Box& block : blocks_of(stored.boxes, stored.geometry)) {
+            const Box pixels = map.pixels(block);
+            if (pixels.empty()) continue;
+            const StoredValues values = state.read(level, component, {map.cell(pixels.lo), map.cell(pixels.hi)});
+            for_each_point(pixels, [&](Index pixel) {
+                slice.levels[slice.pixel(pixel.x, pixel.y)] = level;
+                slice.values[slice.pixel(pixel.x, pixel.y)] = values.in_cell(map.cell(pixel)).value_or(0);
+            });
+        }
+    }
     return slice;
 }
 

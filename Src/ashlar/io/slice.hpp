@@ -36,5 +36,7 @@ struct Slice {
 
 /// `snapshot` must be valid. Collective; all ranks get the result.
 Slice take_slice(const Snapshot& snapshot, const SliceOptions& options);
+/// Involves no other rank.
+Slice take_slice(const StoredState& state, const SliceOptions& options);
 
 }  // namespace ashlar::detail

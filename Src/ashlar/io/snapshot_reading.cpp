@@ -1,6 +1,7 @@
 #include "ashlar/io/snapshot_reading.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "ashlar/base/fail.hpp"
@@ -92,6 +93,15 @@ std::vector<std::string> component_names(const Snapshot::Level& level) {
             names.push_back(spec.component_name(component));
     }
     return names;
+}
+
+std::vector<Box> boxes_by_owner(const Layout& layout) {
+    std::vector<int> order(layout.boxes().size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int box) { return layout.owners()[box]; });
+    std::vector<Box> boxes(order.size());
+    std::ranges::transform(order, boxes.begin(), [&](int box) { return layout.boxes()[box]; });
+    return boxes;
 }
 
 int occupied_levels(const Snapshot& snapshot) {

@@ -26,6 +26,9 @@ std::vector<std::string> component_names(const Snapshot::Level& level);
 /// The number of levels, without any finest ones that have no cells.
 int occupied_levels(const Snapshot& snapshot);
 
+/// Those of rank 0 first, each rank's in their own order.
+std::vector<Box> boxes_by_owner(const Layout& layout);
+
 /// How many cells of `fine` make one of `coarse`.
 inline Index ratio_between(const Geometry& coarse, const Geometry& fine) {
     return floor_divide(fine.domain().extent(), coarse.domain().extent());

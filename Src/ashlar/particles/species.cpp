@@ -72,7 +72,7 @@ std::uint32_t Species::add_attribute(std::string name, ValueType type, Along alo
     Population& all = *population_;
     detail::validate_name(name);
     if (std::ranges::count(all.attributes, name, &AttributeSpec::name) > 0 || name == "id" || name == "cpu" ||
-        name.starts_with("position_"))
+        name == "species" || name.starts_with("position_"))
         fail("species '{}' has a value called '{}' already; give the attribute another name", spec().name, name);
     if (along.axis < -1 || along.axis > 2)
         fail("attribute '{}' cannot be along axis {}; choose 0, 1 or 2", name, along.axis);

@@ -20,7 +20,9 @@ std::string rate_text(std::int64_t cell_updates, double seconds) {
 }
 
 double fraction_done(const Level& coarsest, const TimeSettings& settings) {
-    const double of_time = (coarsest.time - settings.start) / (settings.stop - settings.start);
+    if (coarsest.time >= settings.stop) return 1;
+    const double of_time =
+        settings.stop > settings.start ? (coarsest.time - settings.start) / (settings.stop - settings.start) : 0;
     return std::max(of_time, settings.max_steps > 0 ? double(coarsest.steps) / double(settings.max_steps) : 0);
 }
 
@@ -41,7 +43,9 @@ void Console::say(std::string_view line) {
     std::fflush(stdout);
 }
 
-void Console::show_start(const Hierarchy& hierarchy) {
+void Console::show_start(const Hierarchy& hierarchy, const TimeSettings& settings) {
+    first_updates_ = hierarchy.counters().cell_updates;
+    shown_fraction_ = first_fraction_ = hierarchy[0].steps > 0 ? fraction_done(hierarchy[0], settings) : 0;
     const DeviceFacts& device = hierarchy.runtime().device().facts();
     say(fmt::format("Ashlar {} on {}, each with {}", version, counted(hierarchy.runtime().ranks().size(), "rank"),
                     gpu_build ? device.name : counted(device.workers, "CPU thread")));
@@ -51,8 +55,7 @@ void Console::show_start(const Hierarchy& hierarchy) {
                         100 * double(level.layout.cell_count()) / double(level.geometry.domain().size())));
 }
 
-void Console::show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, std::int64_t cell_updates,
-                            double seconds) {
+void Console::show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, double seconds) {
     const Level& coarsest = hierarchy[0];
     const double fraction = fraction_done(coarsest, settings);
     const bool another_tenth = std::floor(10 * fraction) > std::floor(10 * shown_fraction_);
@@ -61,10 +64,10 @@ void Console::show_progress(const Hierarchy& hierarchy, const TimeSettings& sett
     shown_fraction_ = fraction;
 
     std::string line = fmt::format("step {}  t = {:.5g}  dt = {:.3g}  {}", coarsest.steps, coarsest.time, coarsest.dt(),
-                                   rate_text(cell_updates, seconds));
-    if (fraction > 0)
+                                   rate_text(hierarchy.counters().cell_updates - first_updates_, seconds));
+    if (fraction > first_fraction_)
         line += fmt::format("  {:.0f}%  {} left", std::floor(100 * fraction),
-                            duration_text(seconds * (1 - fraction) / fraction));
+                            duration_text(seconds * (1 - fraction) / (fraction - first_fraction_)));
     if (on_terminal_) {
         fmt::print("\r{}\033[K", line);
         std::fflush(stdout);
@@ -77,7 +80,7 @@ void Console::show_progress(const Hierarchy& hierarchy, const TimeSettings& sett
 void Console::show_end(const Summary& summary) {
     say(fmt::format("reached t = {:.10g} after {} in {}, at {}; digest {:016x}", summary.time,
                     counted(summary.steps, "step"), duration_text(summary.seconds),
-                    rate_text(summary.cell_updates, summary.seconds), summary.digest));
+                    rate_text(summary.cell_updates - first_updates_, summary.seconds), summary.digest));
     if (summary.clipped_tiles > 0)
         say(
             fmt::format("note: {} went unrefined, over all regrids, for lack of room on the level below; a larger "

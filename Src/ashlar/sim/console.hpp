@@ -18,9 +18,8 @@ public:
     ~Console() { end_progress_line(); }
 
     void say(std::string_view line);
-    void show_start(const Hierarchy& hierarchy);
-    void show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, std::int64_t cell_updates,
-                       double seconds);
+    void show_start(const Hierarchy& hierarchy, const TimeSettings& settings);
+    void show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, double seconds);
     void show_end(const Summary& summary);
 
 private:
@@ -29,6 +28,8 @@ private:
     bool speaks_;
     bool on_terminal_;
     bool progress_line_open_ = false;
+    std::int64_t first_updates_ = 0;  // those of the runs before a restart
+    double first_fraction_ = 0;
     double shown_seconds_ = 0;
     double shown_fraction_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "ashlar/sim/declared_fields.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "ashlar/base/fail.hpp"
@@ -25,14 +26,23 @@ void DeclaredFields::for_each(const Visit& visit) const {
     for (const auto& any : fields_) std::visit([&](const auto& field) { visit(std::as_const(*field)); }, any);
 }
 
+void DeclaredFields::require_new(const std::string& name) const {
+    for (const FieldSpec& spec : specs())
+        if (spec.name == name) fail("field '{}' is declared twice; give each its own name", name);
+}
+
 template <FieldValue T>
 AmrField<T>& DeclaredFields::add(FieldSpec spec) {
-    auto added = std::make_unique<AmrField<T>>(hierarchy_, std::move(spec));
-    const FieldSpec& mine = added->spec();
-    for_each([&](const auto& field) {
-        if (field.spec().name == mine.name) fail("field '{}' is declared twice; give each its own name", mine.name);
-    });
-    return *std::get<Owned<T>>(fields_.emplace_back(std::move(added)));
+    require_new(spec.name);
+    return *std::get<Owned<T>>(fields_.emplace_back(std::make_unique<AmrField<T>>(hierarchy_, std::move(spec))));
+}
+
+void DeclaredFields::add_derived(FieldSpec spec, Deriver compute) {
+    spec.validate();
+    require_new(spec.name);
+    if (hierarchy_.level_count() > 0) fail("field '{}' must be derived before the simulation starts", spec.name);
+    if (!compute) fail("field '{}' cannot be derived by an empty function", spec.name);
+    derived_.push_back({std::move(spec), std::move(compute)});
 }
 
 Species& DeclaredFields::add(SpeciesSpec spec) {
@@ -46,13 +56,18 @@ std::map<std::string, Tally> DeclaredFields::tallies() const {
     return by_name;
 }
 
-std::vector<std::string> DeclaredFields::plotted_components() const {
-    std::vector<std::string> names;
-    for_each([&](const auto& field) {
-        for (int component = 0; field.spec().plotted && component < field.spec().components; ++component)
-            names.push_back(field.spec().component_name(component));
-    });
-    return names;
+std::vector<FieldSpec> DeclaredFields::specs() const {
+    std::vector<FieldSpec> all;
+    for_each([&](const auto& field) { all.push_back(field.spec()); });
+    for (const Derived& field : derived_) all.push_back(field.spec);
+    return all;
+}
+
+std::vector<SpeciesSpec> DeclaredFields::species_specs() const {
+    std::vector<SpeciesSpec> all;
+    all.reserve(species_.size());
+    for (const auto& species : species_) all.push_back(species->spec());
+    return all;
 }
 
 double DeclaredFields::bytes_on(const Box& cells) const {
@@ -66,17 +81,26 @@ double DeclaredFields::bytes_on(const Box& cells) const {
     return bytes;
 }
 
-Snapshot DeclaredFields::snapshot() const {
-    Snapshot snapshot{.levels = {}, .time = hierarchy_[0].time};
+DeclaredFields::Shown DeclaredFields::show(const Selection& selection) {
+    Shown shown{{.levels = {}, .time = hierarchy_[0].time}};
+    const auto is_shown = [&](const Derived& field) { return selection.fields.contains(field.spec.name); };
     for (const Level& level : hierarchy_.levels()) {
-        snapshot.levels.push_back({{}, level.steps});
+        std::vector<AnyField> fields;
         for_each([&](const auto& field) {
-            if (field.spec().plotted) snapshot.levels.back().fields.emplace_back(&field[level]);
+            if (selection.fields.contains(field.spec().name)) fields.emplace_back(&field[level]);
         });
+        if (std::ranges::any_of(derived_, is_shown))
+            for (const auto& any : fields_) std::visit([&](const auto& field) { field->fill_ghosts(level); }, any);
+        for (const Derived& field : derived_) {
+            if (!is_shown(field)) continue;
+            field.compute(level, shown.derived.emplace_back(level.layout, field.spec));
+            fields.emplace_back(&shown.derived.back());
+        }
+        shown.snapshot.levels.push_back({std::move(fields), level.steps});
     }
     for (const auto& species : species_)
-        if (species->spec().plotted) snapshot.species.push_back(species.get());
-    return snapshot;
+        if (selection.species.contains(species->spec().name)) shown.snapshot.species.push_back(species.get());
+    return shown;
 }
 
 std::uint64_t DeclaredFields::digest() const {

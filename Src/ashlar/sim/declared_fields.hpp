@@ -1,6 +1,8 @@
 #pragma once
 
+#include <list>
 #include <memory>
+#include <set>
 #include <variant>
 
 #include "ashlar/amr/amr_field.hpp"
@@ -12,21 +14,36 @@ namespace ashlar::detail {
 /// A simulation's fields, of whatever types, and its species, in order of declaration.
 class DeclaredFields {
 public:
+    using Deriver = std::function<void(const Level&, Field<double>&)>;
+
+    /// By name.
+    struct Selection {
+        std::set<std::string> fields;
+        std::set<std::string> species;
+    };
+    /// A snapshot, and the derived fields that it refers to.
+    struct Shown {
+        Snapshot snapshot;
+        std::list<Field<double>> derived{};
+    };
+
     explicit DeclaredFields(Hierarchy hierarchy) : hierarchy_(std::move(hierarchy)) {}
 
     template <FieldValue T>
     AmrField<T>& add(FieldSpec spec);
     Species& add(SpeciesSpec spec);
+    void add_derived(FieldSpec spec, Deriver compute);
 
     [[nodiscard]] std::map<std::string, Tally> tallies() const;
 
-    /// The names of the components that output shows.
-    [[nodiscard]] std::vector<std::string> plotted_components() const;
+    /// Those of derived fields last.
+    [[nodiscard]] std::vector<FieldSpec> specs() const;
+    [[nodiscard]] std::vector<SpeciesSpec> species_specs() const;
     /// What the fields take on these cells, were they a single box.
     [[nodiscard]] double bytes_on(const Box& cells) const;
 
     // These are collective.
-    [[nodiscard]] Snapshot snapshot() const;
+    [[nodiscard]] Shown show(const Selection& selection);
     [[nodiscard]] std::uint64_t digest() const;
     /// Throws, naming field, level, cell and step, at a NaN or an infinity.
     void require_finite() const;
@@ -37,11 +54,18 @@ private:
     template <class Visit>
     void for_each(const Visit& visit) const;
 
+    void require_new(const std::string& name) const;
+
+    struct Derived {
+        FieldSpec spec;
+        Deriver compute;
+    };
     template <class T>
     using Owned = std::unique_ptr<AmrField<T>>;
 
     Hierarchy hierarchy_;
     std::vector<std::variant<Owned<double>, Owned<float>, Owned<int>>> fields_;
+    std::vector<Derived> derived_;
     std::vector<std::unique_ptr<Species>> species_;
 };
 

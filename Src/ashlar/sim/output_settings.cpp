@@ -1,7 +1,5 @@
 #include "ashlar/sim/output_settings.hpp"
 
-#include <fmt/core.h>
-
 #include "ashlar/base/error.hpp"
 #include "ashlar/base/inputs.hpp"
 
@@ -30,33 +28,43 @@ SliceOptions read_image(Inputs& inputs, const Geometry& geometry, SliceOptions i
     return image;
 }
 
-// These keys have a fixed meaning, so they are known, and refused for the right reason.
-void refuse_hdf5(Inputs& inputs) {
-    const std::string_view missing = "this version of Ashlar cannot write or read HDF5";
-    if (inputs.choose("output.format", {"plotfile", "hdf5"}, "format of plots") == "hdf5")
-        inputs.refuse("output.format", fmt::format("{}; use plotfile", missing));
-    if (inputs.get("checkpoint.every", 0, "steps between checkpoints, which this version lacks", at_least(0)) > 0)
-        inputs.refuse("checkpoint.every", fmt::format("{}, which checkpoints need; set it to 0", missing));
-    if (!inputs.get("restart", "", "checkpoint to continue from, which this version lacks").empty())
-        inputs.refuse("restart", fmt::format("{}, which checkpoints need; remove this key", missing));
+// Whether the choice is `yes`.
+bool read_either(Inputs& inputs, const char* key, const std::string& no, const std::string& yes, bool fallback,
+                 const char* meaning) {
+    return inputs.choose(key, {fallback ? yes : no, fallback ? no : yes}, meaning) == yes;
+}
+
+PlotOptions read_plot(Inputs& inputs, PlotOptions plot) {
+    const bool is_hdf5 =
+        read_either(inputs, "output.format", "plotfile", "hdf5", plot.format == PlotFormat::hdf5, "format of plots");
+    plot.format = is_hdf5 ? PlotFormat::hdf5 : PlotFormat::plotfile;
+    plot.single_precision =
+        read_either(inputs, "output.precision", "double", "single", plot.single_precision, "of the fields in plots");
+    plot.compression = inputs.get("output.compression", plot.compression,
+                                  "of HDF5 plots, from 1 (fastest) to 9; 0: none", between(0, 9));
+    return plot;
 }
 
 }  // namespace
 
-OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geometry, const OutputSettings& defaults) {
+OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& amr,
+                                           const OutputSettings& defaults) {
     OutputSettings settings;
     settings.dir = inputs.get("output.dir", defaults.dir, "folder for everything that the run writes");
     settings.plot_every = inputs.get("output.plot_every", defaults.plot_every,
                                      "steps between plots, the first and last state included; 0: none", at_least(0));
     settings.plot_interval = inputs.get("output.plot_interval", defaults.plot_interval,
                                         "time between plots; steps are shortened to land on it; 0: none", at_least(0));
+    settings.plot = read_plot(inputs, defaults.plot);
+    settings.fields = inputs.get_list("output.fields", defaults.fields, "fields and species in plots, if not all", {1});
+    settings.overlap =
+        inputs.get("output.overlap", defaults.overlap, "1: steps go on while a plot is written from a copy");
     settings.image_every =
         inputs.get("output.image_every", defaults.image_every,
                    "steps between PNG pictures, the first and last state included; 0: none", at_least(0));
     settings.image = read_image(inputs, geometry, defaults.image);
     settings.profile = inputs.get("output.profile", defaults.profile, "1: show the time per kernel label at the end");
     settings.quiet = inputs.get("output.quiet", defaults.quiet, "1: print nothing but errors");
-    refuse_hdf5(inputs);
 
     if (settings.dir.empty() && (settings.plot_every > 0 || settings.plot_interval > 0 || settings.image_every > 0))
         inputs.refuse("output.dir", "plots and pictures need a folder; name one");
@@ -64,6 +72,11 @@ OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geome
         if (settings.image_every > 0) require_pictures();
     } catch (const Error& error) {
         inputs.refuse("output.image_every", error.what());
+    }
+    try {
+        if (!inputs.wants_help()) require_plottable(geometry, amr, settings.plot);
+    } catch (const Error& error) {
+        inputs.refuse(settings.plot.format == PlotFormat::hdf5 ? "output.format" : "output.compression", error.what());
     }
     return settings;
 }

@@ -1,8 +1,43 @@
 #include "ashlar/sim/plotter.hpp"
 
-#include "ashlar/io/plotfile.hpp"
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "ashlar/base/inputs.hpp"
 
 namespace ashlar::detail {
+
+void Plotter::choose_contents(const Inputs& inputs) {
+    std::vector<std::string> known;
+    std::vector<std::string> pictured;  // the components that a picture may show
+    const auto is_listed = [&](const std::string& name) { return std::ranges::count(settings_.fields, name) > 0; };
+    for (const FieldSpec& spec : fields_.specs()) {
+        known.push_back(spec.name);
+        if (settings_.fields.empty() ? spec.plotted : is_listed(spec.name)) in_plots_.fields.insert(spec.name);
+        for (int component = 0; (spec.plotted || is_listed(spec.name)) && component < spec.components; ++component) {
+            const std::string& name = pictured.emplace_back(spec.component_name(component));
+            const bool is_wanted = settings_.image.component.empty() ? in_plots_.fields.contains(spec.name)
+                                                                     : name == settings_.image.component;
+            if (is_wanted && in_pictures_.fields.empty()) in_pictures_.fields.insert(spec.name);
+        }
+    }
+    for (const SpeciesSpec& spec : fields_.species_specs()) {
+        known.push_back(spec.name);
+        if (settings_.fields.empty() ? spec.plotted : is_listed(spec.name)) in_plots_.species.insert(spec.name);
+    }
+    in_pictures_.species = in_plots_.species;
+
+    for (const std::string& name : settings_.fields)
+        if (std::ranges::count(known, name) == 0)
+            inputs.refuse("output.fields", fmt::format("no field or species is called '{}'; choose from {}", name,
+                                                       fmt::join(known, ", ")));
+    if (!settings_.fields.empty() && in_plots_.fields.empty())
+        inputs.refuse("output.fields", "a plot needs a field beside its particles; name one");
+    if (!settings_.image.component.empty() && in_pictures_.fields.empty())
+        inputs.refuse("output.image_field", fmt::format("no field or component is called '{}'; choose from {}",
+                                                        settings_.image.component, fmt::join(pictured, ", ")));
+}
 
 double Plotter::nearest_plot(double time) const { return std::round((time - start_time_) / settings_.plot_interval); }
 
@@ -12,13 +47,28 @@ double Plotter::next_plot_time(double time) const {
     return plot_time(nearest) > time ? plot_time(nearest) : plot_time(nearest + 1);
 }
 
-void Plotter::write_if_due(const OutputFolder& folder, const Snapshot& snapshot, bool is_last) const {
-    const std::int64_t step = snapshot.levels.front().steps;
-    const auto due = [&](std::int64_t every) { return every > 0 && (is_last || step % every == 0); };
+void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bool is_last) {
+    const auto due = [&](std::int64_t every) { return every > 0 && (is_last || coarsest.steps % every == 0); };
     const bool on_interval =
-        settings_.plot_interval > 0 && (is_last || snapshot.time == plot_time(nearest_plot(snapshot.time)));
-    if (due(settings_.plot_every) || on_interval) write_plotfile(folder.plot_path(step), snapshot);
-    if (due(settings_.image_every)) write_picture(folder.picture_path(step), snapshot, settings_.image);
+        settings_.plot_interval > 0 && (is_last || coarsest.time == plot_time(nearest_plot(coarsest.time)));
+    const std::string plot = folder.plot_path(coarsest.steps, settings_.plot.format);
+    const std::string picture = folder.picture_path(coarsest.steps);
+
+    if (pending_ && pending_->is_written()) finish();
+    if ((due(settings_.plot_every) || on_interval) && !folder.has_kept(plot)) {
+        finish();
+        if (settings_.overlap)
+            pending_.emplace(plot, fields_.show(in_plots_).snapshot, settings_.plot);
+        else
+            write_plot(plot, fields_.show(in_plots_).snapshot, settings_.plot);
+    }
+    if (due(settings_.image_every) && !folder.has_kept(picture))
+        write_picture(picture, fields_.show(in_pictures_).snapshot, settings_.image);
+}
+
+void Plotter::finish() {
+    if (pending_) pending_->finish();
+    pending_.reset();
 }
 
 }  // namespace ashlar::detail

@@ -1,27 +1,39 @@
 #pragma once
 
 #include "ashlar/io/output_folder.hpp"
+#include "ashlar/sim/declared_fields.hpp"
 #include "ashlar/sim/output_settings.hpp"
 
 namespace ashlar::detail {
 
-/// Decides when plots and pictures are due, and writes them.
+/// Decides when plots and pictures are due and what they show, and writes them.
 class Plotter {
 public:
-    Plotter(OutputSettings settings, double start_time) : settings_(std::move(settings)), start_time_(start_time) {}
+    /// `fields` must outlive it.
+    Plotter(DeclaredFields& fields, OutputSettings settings, double start_time)
+        : fields_(fields), settings_(std::move(settings)), start_time_(start_time) {}
+
+    /// Call it once all is declared. Refuses settings that name what is not.
+    void choose_contents(const Inputs& inputs);
 
     /// The first time after `time` on which a step must land for a plot; infinity if none.
     [[nodiscard]] double next_plot_time(double time) const;
 
     /// Call it for the initial state and after each step. Collective.
-    void write_if_due(const OutputFolder& folder, const Snapshot& snapshot, bool is_last) const;
+    void write_if_due(const OutputFolder& folder, const Level& coarsest, bool is_last);
+    /// Waits for a plot that is still being written. Collective.
+    void finish();
 
 private:
     [[nodiscard]] double plot_time(double number) const { return start_time_ + number * settings_.plot_interval; }
     [[nodiscard]] double nearest_plot(double time) const;
 
+    DeclaredFields& fields_;
     OutputSettings settings_;
     double start_time_;
+    DeclaredFields::Selection in_plots_;
+    DeclaredFields::Selection in_pictures_;
+    std::optional<PendingPlot> pending_;
 };
 
 }  // namespace ashlar::detail

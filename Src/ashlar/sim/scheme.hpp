@@ -23,6 +23,8 @@ struct Scheme {
 
     /// Optional. All levels have been initialised, and nothing has been output: the place for a solve across them.
     std::function<void()> after_initialise;
+    /// Optional. In place of `initialise` and `after_initialise`, a checkpoint has been read.
+    std::function<void()> after_restart;
     /// Optional. The finer levels have caught up with this one, and have corrected and averaged onto it.
     std::function<void(const Level&)> after_synchronise;
     /// Optional. All levels have finished a step of level 0.

@@ -1,12 +1,9 @@
 #include "ashlar/sim/simulation.hpp"
 
-#include <algorithm>
-
-#include <fmt/ranges.h>
-
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/base/units.hpp"
+#include "ashlar/sim/checkpointer.hpp"
 #include "ashlar/sim/console.hpp"
 #include "ashlar/sim/debug_settings.hpp"
 #include "ashlar/sim/declared_fields.hpp"
@@ -20,33 +17,37 @@ struct Simulation::State {
         : inputs(given),
           hierarchy(runtime, geometry, AmrSettings::from_inputs(given, geometry, defaults.amr)),
           time(TimeSettings::from_inputs(given, defaults.time)),
-          output(OutputSettings::from_inputs(given, geometry, defaults.output)),
+          output(OutputSettings::from_inputs(given, geometry, hierarchy.settings(), defaults.output)),
+          checkpointer(hierarchy, given, CheckpointSettings::from_inputs(given, defaults.checkpoint), time.wall_limit,
+                       output.dir),
           debug(DebugSettings::from_inputs(given)),
           fields(hierarchy),
-          plotter(output, time.start),
+          plotter(fields, output, time.start),
           console(runtime.ranks(), output.quiet) {}
 
     void check_scheme(const Scheme& scheme);
-    void check_output() const;
     void check_memory() const;
-    void open_folder();
+    void open_folder(const std::string& checkpoint);
     [[nodiscard]] Scheme with_checks(Scheme scheme) const;
     [[nodiscard]] double next_landing() const;
-    [[nodiscard]] bool at_end() const { return hierarchy[0].time >= time.stop || hierarchy[0].steps == time.max_steps; }
-    void check_and_plot() const;
-    void finish(double seconds, std::int64_t cell_updates);
+    [[nodiscard]] bool at_end() const;
+    void check_and_write(bool is_first);
+    void write_checkpoint();
+    bool stop_if_asked();
+    void finish(double seconds);
 
     Inputs& inputs;
     Hierarchy hierarchy;
     TimeSettings time;
     OutputSettings output;
+    detail::Checkpointer checkpointer;
     DebugSettings debug;
     detail::DeclaredFields fields;
     detail::Plotter plotter;
     detail::Console console;
     std::optional<OutputFolder> folder;
     Summary summary;
-    bool finished = false;
+    bool has_run = false;
 };
 
 void Simulation::State::check_scheme(const Scheme& scheme) {
@@ -62,13 +63,6 @@ void Simulation::State::check_scheme(const Scheme& scheme) {
         inputs.refuse("amr.max_level", fmt::format("this program tags no cells, so level {0} would never exist; give "
                                                    "amr.fixed.{0}, or lower amr.max_level",
                                                    amr.max_level));
-}
-
-void Simulation::State::check_output() const {
-    const std::vector<std::string> names = fields.plotted_components();
-    if (!output.image.component.empty() && std::ranges::count(names, output.image.component) == 0)
-        inputs.refuse("output.image_field", fmt::format("no field or component is called '{}'; choose from {}",
-                                                        output.image.component, fmt::join(names, ", ")));
 }
 
 void Simulation::State::check_memory() const {
@@ -88,10 +82,10 @@ void Simulation::State::check_memory() const {
         for (const Zone& zone : zones) require_room(fmt::format("amr.fixed.{}", level), level, zone);
 }
 
-void Simulation::State::open_folder() {
+void Simulation::State::open_folder(const std::string& checkpoint) {
     if (output.dir.empty()) return;
     try {
-        folder.emplace(hierarchy.runtime().ranks(), output.dir);
+        folder.emplace(hierarchy.runtime().ranks(), output.dir, checkpoint);
     } catch (const Error& error) {
         inputs.refuse("output.dir", error.what());
     }
@@ -121,23 +115,54 @@ double Simulation::State::next_landing() const {
     return plot + rounding < time.stop ? plot : time.stop;
 }
 
-void Simulation::State::check_and_plot() const {
-    fields.require_finite();
-    const HostTimer timer(hierarchy.runtime().device(), "write output");
-    if (folder) plotter.write_if_due(*folder, fields.snapshot(), at_end());
+bool Simulation::State::at_end() const {
+    const Level& coarsest = hierarchy[0];
+    return coarsest.time >= time.stop ||
+           (time.max_steps != TimeSettings::no_step_limit && coarsest.steps >= time.max_steps);
 }
 
-void Simulation::State::finish(double seconds, std::int64_t cell_updates) {
+void Simulation::State::check_and_write(bool is_first) {
+    try {
+        fields.require_finite();
+    } catch (const Error&) {
+        plotter.finish();  // it may show how the fault began
+        throw;
+    }
+    if (!folder) return;
+    {
+        const HostTimer timer(hierarchy.runtime().device(), "write output");
+        plotter.write_if_due(*folder, hierarchy[0], at_end());
+    }
+    if (checkpointer.is_due(is_first, at_end())) write_checkpoint();
+}
+
+// A restart does not go back for the plots before its checkpoint.
+void Simulation::State::write_checkpoint() {
+    plotter.finish();
+    if (folder) checkpointer.write(*folder, inputs.settings());
+}
+
+bool Simulation::State::stop_if_asked() {
+    const std::string reason = at_end() ? "" : checkpointer.reason_to_stop();
+    if (reason.empty()) return false;
+    if (!checkpointer.is_due(false, false)) write_checkpoint();
+    console.say(fmt::format("stopped by {}, with a checkpoint of step {}; restart=latest continues from it", reason,
+                            hierarchy[0].steps));
+    return true;
+}
+
+void Simulation::State::finish(double seconds) {
     const std::string profile = detail::profile_table(hierarchy.runtime().device().profile(), seconds);
+    summary.finished = at_end();
     summary.steps = hierarchy[0].steps;
     summary.time = hierarchy[0].time;
     summary.seconds = seconds;
-    summary.cell_updates = cell_updates;
+    summary.cell_updates = hierarchy.counters().cell_updates;
     for (const Level& level : hierarchy.levels()) summary.cells.push_back(level.layout.cell_count());
     summary.clipped_tiles = hierarchy.counters().clipped_tiles;
     summary.digest = fields.digest();
     summary.particles = fields.tallies();
-    finished = true;
+    has_run = true;
 
     console.show_end(summary);
     if (output.profile) console.say(profile);
@@ -157,6 +182,10 @@ AmrField<T>& Simulation::declare(FieldSpec spec) {
 
 Species& Simulation::declare_species(SpeciesSpec spec) { return state_->fields.add(std::move(spec)); }
 
+void Simulation::derive(FieldSpec spec, std::function<void(const Level&, Field<double>&)> compute) {
+    state_->fields.add_derived(std::move(spec), std::move(compute));
+}
+
 const Hierarchy& Simulation::hierarchy() const { return state_->hierarchy; }
 const Summary& Simulation::summary() const { return state_->summary; }
 
@@ -165,21 +194,30 @@ void Simulation::start() {
     if (state.hierarchy.level_count() > 0) return;
     state.inputs.finish();
     state.check_scheme(*this);
-    state.check_output();
+    state.plotter.choose_contents(state.inputs);
     state.check_memory();
-    state.open_folder();
+    state.checkpointer.begin_listening();
+
+    // Before the folder is opened, so that a refusal leaves it as it was.
+    const std::string checkpoint = state.checkpointer.restart();
+    if (!checkpoint.empty())
+        state.console.say(fmt::format("restarted from {}, at step {} and t = {:.10g}", checkpoint, hierarchy()[0].steps,
+                                      hierarchy()[0].time));
+    else if (!state.checkpointer.settings().restart.empty())
+        state.console.say(fmt::format("there is no checkpoint in {} yet, so the run starts afresh", state.output.dir));
+    state.open_folder(checkpoint);
     if (!state.debug.caveat().empty()) state.console.say("note: " + state.debug.caveat());
 
     const DebugScope debugging(state.hierarchy.runtime(), state.debug);
-    state.hierarchy.build(initialise, tag, state.time.start);
-    state.console.show_start(state.hierarchy);
-    if (after_initialise) after_initialise();
-    state.check_and_plot();
+    if (checkpoint.empty()) state.hierarchy.build(initialise, tag, state.time.start);
+    state.console.show_start(state.hierarchy, state.time);
+    if (const auto& after = checkpoint.empty() ? after_initialise : after_restart) after();
+    state.check_and_write(true);
 }
 
 void Simulation::run() {
     State& state = *state_;
-    if (state.finished) detail::fail("the simulation has run to its end already");
+    if (state.has_run) detail::fail("the simulation has run to its end already");
     start();
     const DebugScope debugging(state.hierarchy.runtime(), state.debug);
     Device& device = state.hierarchy.runtime().device();
@@ -192,19 +230,21 @@ void Simulation::run() {
     while (!state.at_end()) {
         stepper.step(state.next_landing());
         if (after_step) after_step();
-        state.check_and_plot();
-        state.console.show_progress(state.hierarchy, state.time, state.hierarchy.counters().cell_updates,
-                                    stopwatch.seconds());
+        state.check_and_write(false);
+        state.console.show_progress(state.hierarchy, state.time, stopwatch.seconds());
+        if (state.stop_if_asked()) break;
     }
+    state.plotter.finish();
     device.wait();
-    state.finish(stopwatch.seconds(), state.hierarchy.counters().cell_updates);
+    state.finish(stopwatch.seconds());
+    state.checkpointer.end_listening();
 }
 
 void Simulation::report(const std::string& name, double value) {
     State& state = *state_;
     state.summary.add_figure(name, value);
     state.console.say(fmt::format("{} = {:.6g}", name, value));
-    if (state.finished && state.folder) state.folder->write_summary(state.summary.to_json());
+    if (state.has_run && state.folder) state.folder->write_summary(state.summary.to_json());
 }
 
 #define ASHLAR_INSTANTIATE(T) template AmrField<T>& Simulation::declare(FieldSpec);

@@ -2,6 +2,7 @@
 
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/particles/species.hpp"
+#include "ashlar/sim/checkpoint_settings.hpp"
 #include "ashlar/sim/output_settings.hpp"
 #include "ashlar/sim/scheme.hpp"
 #include "ashlar/sim/summary.hpp"
@@ -15,10 +16,11 @@ struct SimulationDefaults {
     AmrSettings amr{};
     TimeSettings time{};
     OutputSettings output{};
+    CheckpointSettings checkpoint{};
 };
 
-/// A whole run from an inputs file: the time loop with its regrids, checks, progress and output. Declare the
-/// fields, set the members of Scheme, and call `run`. All calls are collective.
+/// A whole run from an inputs file: the time loop with its regrids, checks, progress, output and restarts.
+/// Declare the fields, set the members of Scheme, and call `run`. All calls are collective.
 class Simulation : public Scheme {
 public:
     /// Reads the standard keys. `inputs` must outlive it.
@@ -27,18 +29,29 @@ public:
     Simulation& operator=(const Simulation&) = delete;
     ~Simulation();
 
-    /// A field that lives as long as the simulation, and appears in its output and digest.
+    /// A field that lives as long as the simulation, and appears in its output, checkpoints and digest.
     template <FieldValue T = double>
     AmrField<T>& declare(FieldSpec spec);
 
     /// The same for particles.
     Species& declare_species(SpeciesSpec spec);
 
+    /// A variable that checkpoints save and restore; see `Hierarchy::declare_value`.
+    template <class T>
+    T& declare_value(const std::string& name, T initial) {
+        return Hierarchy(hierarchy()).declare_value(name, std::move(initial));
+    }
+
+    /// A field for output alone. When a plot or picture needs it, `compute` is given a zero field on each level, and
+    /// the declared fields' ghosts are filled.
+    void derive(FieldSpec spec, std::function<void(const Level&, Field<double>&)> compute);
+
     [[nodiscard]] const Hierarchy& hierarchy() const;
 
-    /// Refuses bad inputs, makes the initial state and writes its output. `run` calls it if the program has not.
+    /// Refuses bad inputs, makes the initial state or reads the checkpoint, and writes its output. `run` calls it if
+    /// the program has not.
     void start();
-    /// Steps to the end, and writes the summary.
+    /// Steps to the end, or until a signal or `time.wall_limit` stops it with a checkpoint, and writes the summary.
     void run();
 
     /// Adds a figure of the program's own to the summary, before or after `run`, and prints it.

@@ -24,7 +24,8 @@ std::string tallies(const std::map<std::string, Tally>& by_species) {
 }
 
 std::vector<std::pair<std::string, std::string>> standard_entries(const Summary& summary) {
-    return {{"steps", std::to_string(summary.steps)},
+    return {{"finished", summary.finished ? "true" : "false"},
+            {"steps", std::to_string(summary.steps)},
             {"time", number(summary.time)},
             {"seconds", number(summary.seconds)},
             {"cell_updates", std::to_string(summary.cell_updates)},

@@ -11,9 +11,10 @@ namespace ashlar {
 
 /// What a run came to: the contents of `summary.json`.
 struct Summary {
+    bool finished = false;  ///< rather than stopped early, to be restarted
     std::int64_t steps = 0;
     double time = 0;
-    double seconds = 0;  ///< of the time loop
+    double seconds = 0;  ///< of the time loop, since the latest restart
     std::int64_t cell_updates = 0;
     std::vector<std::int64_t> cells;  ///< per level
     std::int64_t clipped_tiles = 0;

@@ -14,7 +14,8 @@ struct TimeSettings {
     double start = 0;
     double stop = 1;
     std::int64_t max_steps = no_step_limit;
-    double cfl = 0.9;  ///< the fraction of the stable step that is taken
+    double wall_limit = 0;  ///< in seconds; 0: none
+    double cfl = 0.9;       ///< the fraction of the stable step that is taken
     bool subcycle = true;
     int regrid_every = 2;
 

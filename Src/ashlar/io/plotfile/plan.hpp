@@ -9,7 +9,11 @@
 
 namespace ashlar::detail {
 
-/// One box in a data file: a line of text, then each component's values as doubles.
+// How the format describes an IEEE number: the widths and places of its parts, then the order of its bytes.
+inline constexpr std::string_view double_descriptor = "((8, (64 11 52 0 1 12 0 1023)),(8, (8 7 6 5 4 3 2 1)))";
+inline constexpr std::string_view float_descriptor = "((8, (32 8 23 0 1 9 0 127)),(4, (4 3 2 1)))";
+
+/// One box in a data file: a line of text, then each component's values.
 struct PlotRecord {
     Box cells;  ///< as written
     int file = 0;
@@ -39,10 +43,11 @@ struct PlotPlan {
     std::vector<std::string> names;  ///< of the components
     int dimensions = 0;
     double time = 0;
+    bool single_precision = false;
     std::vector<PlotLevel> levels;
 
     /// `snapshot` must be valid, and outlive the plan.
-    explicit PlotPlan(const Snapshot& snapshot);
+    PlotPlan(const Snapshot& snapshot, bool single);
 
     /// "((0,0) (7,7) (0,0))"
     [[nodiscard]] std::string box_text(const Box& cells) const;

@@ -1,4 +1,4 @@
-#include "ashlar/io/plotfile_headers.hpp"
+#include "ashlar/io/plotfile/headers.hpp"
 
 #include <functional>
 

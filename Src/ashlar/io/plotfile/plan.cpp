@@ -1,4 +1,4 @@
-#include "ashlar/io/plotfile_plan.hpp"
+#include "ashlar/io/plotfile/plan.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,9 +10,7 @@
 namespace ashlar::detail {
 namespace {
 
-// How the format describes an IEEE double: the widths and places of its parts, then the order of its bytes.
-static_assert(std::endian::native == std::endian::little);
-constexpr std::string_view double_descriptor = "((8, (64 11 52 0 1 12 0 1023)),(8, (8 7 6 5 4 3 2 1)))";
+static_assert(std::endian::native == std::endian::little, "as the descriptors of numbers say");
 
 PlotLevel finer_level(const PlotLevel& coarse, const Snapshot::Level& source) {
     const Geometry& actual = layout_of(source).geometry();
@@ -24,7 +22,7 @@ PlotLevel finer_level(const PlotLevel& coarse, const Snapshot::Level& source) {
 
 std::vector<PlotRecord> place_records(const PlotPlan& plan, const PlotLevel& level) {
     const Layout& layout = layout_of(*level.source);
-    const std::int64_t cell_bytes = std::ssize(plan.names) * std::int64_t{sizeof(double)};
+    const std::int64_t cell_bytes = std::ssize(plan.names) * (plan.single_precision ? 4 : 8);
     // Every file but the last holds at least this many bytes of values, which bounds their number.
     const std::int64_t share =
         std::max(PlotLevel::least_file_bytes,
@@ -52,7 +50,8 @@ std::vector<PlotRecord> place_records(const PlotPlan& plan, const PlotLevel& lev
 
 std::string PlotLevel::folder_name() const { return fmt::format("Level_{}", number); }
 
-PlotPlan::PlotPlan(const Snapshot& snapshot) : names(component_names(snapshot.levels.front())), time(snapshot.time) {
+PlotPlan::PlotPlan(const Snapshot& snapshot, bool single)
+    : names(component_names(snapshot.levels.front())), time(snapshot.time), single_precision(single) {
     const Geometry& coarsest = layout_of(snapshot.levels.front()).geometry();
     dimensions = coarsest.dimensions();
     levels.push_back({0, &snapshot.levels.front(), coarsest});
@@ -71,7 +70,8 @@ std::string PlotPlan::box_text(const Box& cells) const {
 }
 
 std::string PlotPlan::record_heading(const Box& cells) const {
-    return fmt::format("FAB {}{} {}\n", double_descriptor, box_text(cells), names.size());
+    return fmt::format("FAB {}{} {}\n", single_precision ? float_descriptor : double_descriptor, box_text(cells),
+                       names.size());
 }
 
 std::string data_file_name(int file) { return fmt::format("Cell_D_{:05}", file); }

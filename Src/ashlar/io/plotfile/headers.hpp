@@ -2,7 +2,7 @@
 
 // The text files of a plotfile.
 
-#include "ashlar/io/plotfile_plan.hpp"
+#include "ashlar/io/plotfile/plan.hpp"
 #include "ashlar/io/value_range.hpp"
 
 namespace ashlar::detail {

@@ -1,17 +1,16 @@
-#include "ashlar/io/plotfile_particles.hpp"
+#include "ashlar/io/plotfile/particles.hpp"
 
 #include <fmt/core.h>
 
-#include "ashlar/io/record_writer.hpp"
+#include "ashlar/io/files.hpp"
+#include "ashlar/io/on_root.hpp"
+#include "ashlar/io/plot_particles.hpp"
 #include "ashlar/particles/population.hpp"
 
 namespace ashlar::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The format's integers have 32 bits, so an identifier is split over its `id` and its `cpu`.
-constexpr int id_bits = 31;
 
 // One box in a data file: the integers of all its particles, and then their reals.
 struct BoxRecord {
@@ -44,8 +43,8 @@ public:
     void write(RecordWriter& writer, const std::vector<ConstRecord>& particles) const {
         std::vector<std::int32_t> integers;
         for (const ConstRecord particle : particles) {
-            integers.assign(
-                {std::int32_t(particle.id() % (std::int64_t{1} << id_bits)), std::int32_t(particle.id() >> id_bits)});
+            const SplitId split = SplitId::of(particle.id());
+            integers.assign({split.id, split.cpu});
             for (const int number : integers_) integers.push_back(particle.get<int>(number));
             writer.append<std::int32_t>(integers);
         }
@@ -53,9 +52,7 @@ public:
         for (const ConstRecord particle : particles) {
             reals.clear();
             for (int axis = 0; axis < dimensions_; ++axis) reals.push_back(particle.position()[axis]);
-            for (const int number : reals_)
-                reals.push_back(attributes_[number].type == ValueType::float64 ? particle.get<double>(number)
-                                                                               : particle.get<float>(number));
+            for (const int number : reals_) reals.push_back(value_of(particle, attributes_, number));
             writer.append<double>(reals);
         }
     }
@@ -84,58 +81,52 @@ std::vector<BoxRecord> place_records(const std::vector<std::int64_t>& counts, st
     return records;
 }
 
-std::vector<BoxRecord> write_level(const fs::path& folder, const Species& species, int level, const Columns& columns) {
+std::vector<BoxRecord> write_level(const fs::path& folder, RecordWriter& writer, const Species& species, int level,
+                                   const Columns& columns) {
     const Layout& layout = species.hierarchy()[level].layout;
     const Communicator& ranks = layout.runtime().ranks();
     const ParticleTable table = species.to_host(level);
-    std::vector<std::vector<ConstRecord>> by_box(layout.local_count());
+    const auto by_box = rows_by_box(table, layout.local_count());
     std::vector<std::int64_t> counts(layout.boxes().size());
-    for (std::int64_t row = 0; row < table.size(); ++row) {
-        by_box[table.record(row).place()].push_back(table.record(row));
-        ++counts[layout.local()[table.record(row).place()]];
-    }
+    for (int box = 0; box < layout.local_count(); ++box) counts[layout.local()[box]] = std::ssize(by_box[box]);
     ranks.sum(counts);
     std::vector<BoxRecord> records = place_records(counts, columns.particle_bytes());
 
-    ranks.together([&] {
-        if (!ranks.is_root()) return;
+    on_root(ranks, [&] {
         create_folder(folder);
         for (int file = 0; file <= records.back().file; ++file) create_file(folder / file_name(file));
     });
     ranks.together([&] {
-        RecordWriter writer;
         for (int box = 0; box < layout.local_count(); ++box) {
             if (by_box[box].empty()) continue;
             const BoxRecord& record = records[layout.local()[box]];
             writer.start(folder / file_name(record.file), record.offset);
             columns.write(writer, by_box[box]);
         }
-        writer.finish();
     });
     return records;
 }
 
 }  // namespace
 
-void write_particles(const fs::path& plotfile, const PlotPlan& plan, const Species& species) {
+void write_particles(const fs::path& plotfile, RecordWriter& writer, const PlotPlan& plan, const Species& species) {
     const fs::path folder = plotfile / species.spec().name;
     const Columns columns(species.attributes(), plan.dimensions);
     std::string box_counts;
     std::string places;
     for (const PlotLevel& level : plan.levels) {
         box_counts += fmt::format("{}\n", level.records.size());
-        for (const BoxRecord& record : write_level(folder / level.folder_name(), species, level.number, columns))
+        for (const BoxRecord& record :
+             write_level(folder / level.folder_name(), writer, species, level.number, columns))
             places += fmt::format("{} {} {}\n", record.file, record.count, record.offset);
     }
-    const Communicator& ranks = species.hierarchy().runtime().ranks();
-    ranks.together([&] {
+    on_root(species.hierarchy().runtime().ranks(), [&] {
         // The 1 says that integers are present. Readers take the next identifier as 32 bits.
-        if (ranks.is_root())
-            create_file(folder / "Header",
-                        fmt::format("Version_Two_Dot_Zero_double\n{}\n{}1\n{}\n{}\n{}\n{}{}", plan.dimensions,
-                                    columns.names(), species.tally().present,
-                                    std::min(species.population().next_id, (std::int64_t{1} << id_bits) - 1),
-                                    plan.levels.size() - 1, box_counts, places));
+        create_file(folder / "Header",
+                    fmt::format("Version_Two_Dot_Zero_double\n{}\n{}1\n{}\n{}\n{}\n{}{}", plan.dimensions,
+                                columns.names(), species.tally().present,
+                                std::min(species.population().next_id, (std::int64_t{1} << SplitId::low_bits) - 1),
+                                plan.levels.size() - 1, box_counts, places));
     });
 }
 

@@ -1,0 +1,115 @@
+#include "ashlar/io/checkpoint/declared.hpp"
+
+#include <fmt/ranges.h>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/io/value_types.hpp"
+#include "ashlar/particles/population.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+// By name, all that must be the same in a program and in its checkpoint.
+using Descriptions = std::map<std::string, std::string>;
+
+std::string describe(const FieldEntry& field) {
+    return fmt::format("{} with the components {} and the centring {}", name_of(field.type),
+                       fmt::join(field.component_names, ", "), to_string(field.centring.nodal));
+}
+
+std::string describe(const SpeciesEntry& species) {
+    std::string text = species.single_positions ? "float32 positions" : "float64 positions";
+    for (const AttributeSpec& attribute : species.attributes)
+        text += fmt::format(", {} {}", name_of(attribute.type), attribute.name);
+    return text;
+}
+
+Descriptions describe(const std::map<std::string, NamedValue>& values) {
+    Descriptions all;
+    for (const auto& [name, value] : values) all[name] = kind_of(value);
+    return all;
+}
+
+void require_same(const char* kind, const Descriptions& stored, const Descriptions& declared) {
+    for (const auto& [name, text] : declared) {
+        const auto found = stored.find(name);
+        if (found == stored.end()) fail("the program declares the {} '{}', which it does not hold", kind, name);
+        if (found->second != text)
+            fail("it holds the {} '{}' as {}, and the program declares {}", kind, name, found->second, text);
+    }
+    for (const auto& [name, text] : stored)
+        if (!declared.contains(name)) fail("it holds the {} '{}', which the program does not declare", kind, name);
+}
+
+template <class T>
+void require_same_key(const char* key, const std::vector<T>& stored, const std::vector<T>& given) {
+    if (stored != given)
+        fail("it was made with {} = {}, and this run has {}", key, fmt::join(stored, " "), fmt::join(given, " "));
+}
+
+std::vector<int> as_numbers(const std::vector<bool>& flags) { return {flags.begin(), flags.end()}; }
+
+}  // namespace
+
+Declared::Declared(Hierarchy whole) : hierarchy(std::move(whole)) {
+    const auto add = [](auto& all, auto* one, const char* kind) {
+        if (one != nullptr && !all.emplace(one->spec().name, one).second)
+            fail("two {} of the hierarchy are called '{}'; give each its own name", kind, one->spec().name);
+    };
+    const auto add_field = [&](auto* field) {
+        add(fields, field, "fields");
+        if (field != nullptr) field_names.push_back(field->spec().name);
+    };
+    for (Follower* follower : hierarchy.followers()) {
+        add_field(dynamic_cast<AmrField<double>*>(follower));
+        add_field(dynamic_cast<AmrField<float>*>(follower));
+        add_field(dynamic_cast<AmrField<int>*>(follower));
+        add(species, dynamic_cast<Species*>(follower), "species");
+    }
+}
+
+void Declared::require_match(const CheckpointIndex& index) const {
+    const DomainSpec made = index.levels.front().geometry.spec();
+    const DomainSpec given = hierarchy.coarsest_geometry().spec();
+    require_same_key("mesh.cells", made.cells, given.cells);
+    require_same_key("mesh.lo", made.lo, given.lo);
+    require_same_key("mesh.hi", made.hi, given.hi);
+    require_same_key("mesh.periodic", as_numbers(made.periodic), as_numbers(given.periodic));
+    require_same_key("mesh.first_index", made.first_index, given.first_index);
+
+    Descriptions stored_fields;
+    Descriptions declared_fields;
+    for (const FieldEntry& field : index.fields) stored_fields[field.name] = describe(field);
+    for (const auto& [name, field] : fields) declared_fields[name] = describe(entry_for(field));
+    require_same("field", stored_fields, declared_fields);
+
+    Descriptions stored_species;
+    Descriptions declared_species;
+    for (const SpeciesEntry& one : index.species) stored_species[one.name] = describe(one);
+    for (const auto& [name, one] : species) declared_species[name] = describe(entry_for(*one));
+    require_same("species", stored_species, declared_species);
+
+    require_same("value", describe(index.values), describe(hierarchy.values()));
+}
+
+FieldEntry entry_for(const Declared::AnyAmrField& field) {
+    return std::visit(
+        []<class T>(const AmrField<T>* typed) {
+            const FieldSpec& spec = typed->spec();
+            FieldEntry entry{spec.name,
+                             value_type_of<T>,
+                             {spec.centring.nodal * typed->hierarchy().coarsest_geometry().active()},
+                             {}};
+            for (int component = 0; component < spec.components; ++component)
+                entry.component_names.push_back(spec.component_name(component));
+            return entry;
+        },
+        field);
+}
+
+SpeciesEntry entry_for(const Species& species) {
+    return {species.spec().name, species.attributes(), species.spec().single_positions, species.tally(),
+            species.population().next_id};
+}
+
+}  // namespace ashlar::detail

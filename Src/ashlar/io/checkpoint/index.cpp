@@ -1,0 +1,225 @@
+#include "ashlar/io/checkpoint/index.hpp"
+
+#include <algorithm>
+#include <array>
+#include <sstream>
+
+#include <fmt/ranges.h>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/io/checkpoint/names.hpp"
+#include "ashlar/io/chombo/layout.hpp"
+#include "ashlar/io/hdf5/geometry_attributes.hpp"
+#include "ashlar/io/hdf5/zlib_calls.hpp"
+#include "ashlar/io/reader.hpp"
+#include "ashlar/io/value_types.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+// HDF5 is not safe on damaged input, so the index begins with a checksum that is tested before HDF5 sees it.
+constexpr std::size_t seal_bytes = 512;
+
+std::string seal_for(std::string_view rest) {
+    const std::string text = fmt::format("Ashlar checkpoint; the CRC-32 of all after byte {} is {:08x}", seal_bytes,
+                                         crc32_of(std::as_bytes(std::span(rest))));
+    return fmt::format("{:{}}\n", text, seal_bytes - 1);
+}
+
+Element part_element() {
+    return {.members = {{"file", Scalar::int32},
+                        {"crc32", Scalar::uint32},
+                        {"offset", Scalar::int64},
+                        {"start", Scalar::int64},
+                        {"count", Scalar::int64}}};
+}
+
+// No name has a space in it.
+template <class Range, class Name>
+std::string joined(const Range& items, const Name& name) {
+    std::string text;
+    for (const auto& item : items) text += fmt::format("{}{}", text.empty() ? "" : " ", std::invoke(name, item));
+    return text;
+}
+
+std::vector<std::string> words_of(const Hdf5Input& file, const std::string& group, const std::string& name) {
+    std::istringstream text(file.text(group, name));
+    return {std::istream_iterator<std::string>(text), {}};
+}
+
+ValueType type_called(const std::string& name) {
+    for (const ValueType type : {ValueType::float64, ValueType::float32, ValueType::int32})
+        if (name == name_of(type)) return type;
+    fail("'{}' is no type of value", name);
+}
+
+void add_parts(Hdf5Builder& file, const std::string& path, const std::vector<Part>& parts) {
+    file.add(path, part_element(), std::as_bytes(std::span(parts)));
+}
+
+std::vector<Part> get_parts(const Hdf5Input& file, const std::string& path) {
+    return file.read_all<Part>(path, part_element());
+}
+
+void set_level(Hdf5Builder& file, const std::string& group, const StoredLevel& level) {
+    set_geometry(file, group, level.geometry);
+    file.set(group, "time", level.time);
+    file.set(group, "old_time", level.old_time);
+    file.set(group, "steps", level.steps);
+    file.add(group + "/blocks", box_element(3), std::as_bytes(std::span(level.boxes)));
+}
+
+StoredLevel get_level(const Hdf5Input& file, const std::string& group) {
+    return {get_geometry(file, group), file.read_all<Box>(group + "/blocks", box_element(3)),
+            file.get<double>(group, "time"), file.get<double>(group, "old_time"),
+            file.get<std::int64_t>(group, "steps")};
+}
+
+void set_field(Hdf5Builder& file, const FieldEntry& field) {
+    const std::string group = "field_" + field.name;
+    const Index nodal = field.centring.nodal;
+    file.set(group, "type", name_of(field.type));
+    file.set(group, "nodal", std::vector{nodal.x, nodal.y, nodal.z});
+    file.set(group, "component_names", joined(field.component_names, std::identity{}));
+    file.set(group, "ghosts_filled", field.ghosts_filled);
+    for (std::size_t level = 0; level < field.parts.size(); ++level)
+        add_parts(file, field_path(field.name, level), field.parts[level]);
+}
+
+FieldEntry get_field(const Hdf5Input& file, const std::string& name, const CheckpointIndex& index) {
+    const std::string group = "field_" + name;
+    const Index nodal = greater(file.get<Index>(group, "nodal", Element::of<int>()), 0);
+    FieldEntry field{name,
+                     type_called(file.text(group, "type")),
+                     {lesser(nodal, 1)},
+                     words_of(file, group, "component_names"),
+                     file.list<int>(group, "ghosts_filled")};
+    field.ghosts_filled.resize(index.levels.size());
+    for (int number = 0; const StoredLevel& level : index.levels) {
+        const std::string path = field_path(name, number);
+        const std::size_t components = field.component_names.size();
+        const std::vector<Part>& parts = field.parts.emplace_back(get_parts(file, path));
+        if (components == 0 || parts.size() != level.boxes.size() * components)
+            fail("'{}' has {} parts for {} blocks of {} components", path, parts.size(), level.boxes.size(),
+                 components);
+        for (std::size_t part = 0; part < parts.size(); ++part)
+            if (const Box& block = level.boxes[part / components];
+                !level.geometry.domain().contains(block) || parts[part].count != field.centring.points(block).size())
+                fail("part {} of '{}' does not fit its block", part, path);
+        ++number;
+    }
+    return field;
+}
+
+constexpr std::array<std::pair<const char*, std::int64_t Tally::*>, 4> tally_members{{{"created", &Tally::created},
+                                                                                      {"present", &Tally::present},
+                                                                                      {"absorbed", &Tally::absorbed},
+                                                                                      {"removed", &Tally::removed}}};
+
+void set_species(Hdf5Builder& file, const SpeciesEntry& species) {
+    const std::string group = "species_" + species.name;
+    file.set(group, "attribute_names", joined(species.attributes, &AttributeSpec::name));
+    file.set(group, "attribute_types", joined(species.attributes, [](const auto& one) { return name_of(one.type); }));
+    file.set(group, "single_positions", int{species.single_positions});
+    file.set(group, "next_id", species.next_id);
+    for (const auto& [name, member] : tally_members) file.set(group, name, species.tally.*member);
+    add_parts(file, particles_path(species.name, false), species.present);
+    add_parts(file, particles_path(species.name, true), species.absorbed);
+}
+
+SpeciesEntry get_species(const Hdf5Input& file, const std::string& name) {
+    const std::string group = "species_" + name;
+    SpeciesEntry species{name,
+                         {},
+                         file.get<int>(group, "single_positions") != 0,
+                         {},
+                         file.get<std::int64_t>(group, "next_id"),
+                         get_parts(file, particles_path(name, false)),
+                         get_parts(file, particles_path(name, true))};
+    for (const auto& [key, member] : tally_members) species.tally.*member = file.get<std::int64_t>(group, key);
+    const std::vector<std::string> names = words_of(file, group, "attribute_names");
+    std::vector<std::string> types = words_of(file, group, "attribute_types");
+    types.resize(names.size());
+    for (std::size_t number = 0; number < names.size(); ++number)
+        species.attributes.push_back(stored_attribute(names[number], type_called(types[number])));
+    return species;
+}
+
+NamedValue get_value(const Hdf5Input& file, const std::string& name, const std::string& kind) {
+    if (kind == "int32") return file.get<int>("values", name);
+    if (kind == "int64") return file.get<std::int64_t>("values", name);
+    if (kind == "float64") return file.get<double>("values", name);
+    if (kind == "list") return file.list<double>("values", name);
+    return file.text("values", name);
+}
+
+CheckpointIndex get_index(const Hdf5Input& file) {
+    CheckpointIndex index;
+    for (int level = 0; level == 0 || level < file.get<int>("", "levels"); ++level)
+        index.levels.push_back(get_level(file, level_group(level)));
+    index.counters = {file.get<std::int64_t>("", "cell_updates"), file.get<std::int64_t>("", "clipped_tiles")};
+    for (const std::string& name : words_of(file, "", "fields")) index.fields.push_back(get_field(file, name, index));
+    for (const std::string& name : words_of(file, "", "species")) index.species.push_back(get_species(file, name));
+    const std::vector<std::string> names = words_of(file, "", "value_names");
+    std::vector<std::string> kinds = words_of(file, "", "value_kinds");
+    kinds.resize(names.size());
+    for (std::size_t number = 0; number < names.size(); ++number)
+        index.values[names[number]] = get_value(file, names[number], kinds[number]);
+    index.settings = file.text("", "settings");
+    index.build = file.text("", "build");
+    index.frames = get_parts(file, "frames");
+    index.file_bytes = file.read_all<std::int64_t>("file_bytes");
+    return index;
+}
+
+}  // namespace
+
+Element element_of(ValueType type) {
+    return with_type(type, []<class T>(T /*zero*/) { return Element::of<T>(); });
+}
+
+const char* kind_of(const NamedValue& value) {
+    constexpr std::array<const char*, std::variant_size_v<NamedValue>> kinds{"int32", "int64", "float64", "text",
+                                                                             "list"};
+    return kinds[value.index()];
+}
+
+std::string encode(const CheckpointIndex& index) {
+    Hdf5Builder file(seal_bytes);
+    file.set("", "format_version", CheckpointIndex::format_version);
+    file.set("", "levels", int(index.levels.size()));
+    file.set("", "cell_updates", index.counters.cell_updates);
+    file.set("", "clipped_tiles", index.counters.clipped_tiles);
+    file.set("", "fields", joined(index.fields, &FieldEntry::name));
+    file.set("", "species", joined(index.species, &SpeciesEntry::name));
+    file.set("", "value_names", joined(index.values, [](const auto& entry) { return entry.first; }));
+    file.set("", "value_kinds", joined(index.values, [](const auto& entry) { return kind_of(entry.second); }));
+    file.set("", "settings", index.settings);
+    file.set("", "build", index.build);
+    for (int number = 0; const StoredLevel& level : index.levels) set_level(file, level_group(number++), level);
+    for (const FieldEntry& field : index.fields) set_field(file, field);
+    for (const SpeciesEntry& species : index.species) set_species(file, species);
+    for (const auto& entry : index.values)
+        std::visit([&](const auto& value) { file.set("values", entry.first, value); }, entry.second);
+    add_parts(file, "frames", index.frames);
+    file.add("file_bytes", Element::of<std::int64_t>(), std::as_bytes(std::span(index.file_bytes)));
+
+    std::string image = std::move(file.finish().pieces.front().bytes);
+    return std::move(image.replace(0, seal_bytes, seal_for(std::string_view(image).substr(seal_bytes))));
+}
+
+CheckpointIndex decode(const std::string& image) {
+    if (image.size() <= seal_bytes || !image.starts_with(seal_for(std::string_view(image).substr(seal_bytes))))
+        fail("{} does not match its checksum, so it is damaged or cut short", index_name);
+    const Hdf5Input file(std::as_bytes(std::span(image)));
+    if (const int version = file.get<int>("", "format_version"); version > CheckpointIndex::format_version)
+        throw NewerFormat(fmt::format("{} has format version {}, and Ashlar {} reads up to {}; use a later release",
+                                      index_name, version, ashlar::version, CheckpointIndex::format_version));
+    try {
+        return get_index(file);
+    } catch (const Error& error) {
+        fail("in {}, {}", index_name, error.what());
+    }
+}
+
+}  // namespace ashlar::detail

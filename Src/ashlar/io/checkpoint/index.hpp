@@ -1,0 +1,77 @@
+#pragma once
+
+// What `index.h5` says. Docs/checkpoints.md describes the format.
+
+#include <filesystem>
+
+#include "ashlar/base/error.hpp"
+#include "ashlar/io/hdf5/element.hpp"
+#include "ashlar/io/stored_state.hpp"
+#include "ashlar/particles/tally.hpp"
+
+namespace ashlar::detail {
+
+/// A run of items in a data file, with its own checksum.
+struct Part {
+    std::int32_t file;
+    std::uint32_t crc32;
+    std::int64_t offset;  ///< in the file, in bytes
+    std::int64_t start;   ///< in the dataset, in items
+    std::int64_t count;
+};
+
+struct FieldEntry {
+    std::string name;
+    ValueType type;
+    Centring centring;
+    std::vector<std::string> component_names;
+    std::vector<int> ghosts_filled{};        ///< by level
+    std::vector<std::vector<Part>> parts{};  ///< by level: for each block, each component
+
+    [[nodiscard]] const Part& part(int level, int block, int component) const {
+        return parts[level][block * component_names.size() + component];
+    }
+};
+
+struct SpeciesEntry {
+    std::string name;
+    std::vector<AttributeSpec> attributes;
+    bool single_positions;
+    Tally tally;
+    std::int64_t next_id;
+    std::vector<Part> present{};
+    std::vector<Part> absorbed{};
+};
+
+struct CheckpointIndex {
+    static constexpr int format_version = 1;
+
+    std::vector<StoredLevel> levels{};  ///< whose boxes are the blocks
+    Counters counters{};
+    std::vector<FieldEntry> fields{};
+    std::vector<SpeciesEntry> species{};
+    std::map<std::string, NamedValue> values{};
+    std::string settings{};
+    std::string build{};
+    std::vector<Part> frames{};  ///< the bytes of the data files that are HDF5's own
+    std::vector<std::int64_t> file_bytes{};
+
+    [[nodiscard]] int dimensions() const { return levels.front().geometry.dimensions(); }
+};
+
+/// A sound checkpoint that only a later release can read.
+class NewerFormat : public Error {
+public:
+    using Error::Error;
+};
+
+Element element_of(ValueType type);
+/// "int32", "text" and so on.
+const char* kind_of(const NamedValue& value);
+
+/// The bytes of the file, with a checksum of their own.
+std::string encode(const CheckpointIndex& index);
+/// Throws unless they are sound. Its tables then agree with each other.
+CheckpointIndex decode(const std::string& image);
+
+}  // namespace ashlar::detail

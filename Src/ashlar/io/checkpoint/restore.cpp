@@ -1,0 +1,136 @@
+#include <cstdio>
+#include <sstream>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/io/checkpoint.hpp"
+#include "ashlar/io/checkpoint/batches.hpp"
+#include "ashlar/io/checkpoint/data_files.hpp"
+#include "ashlar/io/checkpoint/declared.hpp"
+#include "ashlar/io/checkpoint/names.hpp"
+#include "ashlar/io/checkpoint/rows.hpp"
+#include "ashlar/io/on_root.hpp"
+#include "ashlar/io/series.hpp"
+#include "ashlar/particles/population.hpp"
+
+namespace ashlar {
+namespace detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Throws on all ranks unless every byte of the checkpoint is sound.
+CheckpointIndex verified_index(const Communicator& ranks, const fs::path& folder) {
+    std::string image;
+    on_root(ranks, [&] {
+        if (!is_folder(folder)) fail("there is no such folder; a checkpoint is a folder such as chk000040");
+        if (is_taken(folder / "Header")) fail("it is a plotfile; a checkpoint is a folder such as chk000040");
+        image = InputFile(folder / index_name).read_all();
+    });
+    CheckpointIndex index = decode(ranks.broadcast(std::move(image)));
+    DataFiles files(folder, index);
+    on_root(ranks, [&] { files.require_sizes(); });
+    ranks.together([&] { files.verify(ranks.rank(), ranks.size()); });
+    return index;
+}
+
+template <FieldValue T>
+void load(AmrField<T>& field, const FieldEntry& entry, const CheckpointIndex& index, DataFiles& files) {
+    for (const Level& level : field.hierarchy().levels()) {
+        const std::string path = field_path(entry.name, level);
+        field.hierarchy().runtime().ranks().together([&] {
+            unpack_blocks(field[level], index.levels[level].boxes, [&](int block, int component) {
+                return files.read(entry.part(level, block, component), sizeof(T), path);
+            });
+        });
+        if (entry.ghosts_filled[level] != 0) field.fill_ghosts(level);
+    }
+}
+
+void load(Species& species, const SpeciesEntry& entry, int dimensions, DataFiles& files) {
+    const Communicator& ranks = species.hierarchy().runtime().ranks();
+    const Rows rows(entry.attributes, dimensions);
+    const auto share_of = [&](const std::vector<Part>& parts, const std::string& path) {
+        std::vector<std::int64_t> words;
+        ranks.together([&] {
+            for (std::size_t part = parts.size() * ranks.rank() / ranks.size();
+                 part < parts.size() * (ranks.rank() + 1) / ranks.size(); ++part)
+                rows.unpack(files.read(parts[part], rows.bytes(), path), words);
+        });
+        return words;
+    };
+    Population& all = species.population();
+    all.tally = entry.tally;
+    all.next_id = entry.next_id;
+    all.absorbed_words = share_of(entry.absorbed, particles_path(entry.name, true));
+    all.admit(share_of(entry.present, particles_path(entry.name, false)));
+}
+
+void restore(Hierarchy& hierarchy, const fs::path& folder, const CheckpointIndex& index) {
+    const Declared declared(hierarchy);
+    declared.require_match(index);
+    hierarchy.restore(index.levels, index.counters);
+
+    // Programs hold references to the values.
+    for (const auto& [name, value] : index.values) hierarchy.values().at(name) = value;
+    DataFiles files(folder, index);
+    for (const FieldEntry& entry : index.fields)
+        std::visit([&](auto* field) { load(*field, entry, index, files); }, declared.fields.at(entry.name));
+    for (const SpeciesEntry& entry : index.species)
+        load(*declared.species.at(entry.name), entry, index.dimensions(), files);
+}
+
+// Latest first.
+std::vector<fs::path> checkpoints_in(const Communicator& ranks, const fs::path& folder) {
+    std::string names;
+    on_root(ranks, [&] {
+        if (!is_taken(folder)) return;
+        for (const auto& [step, path] : checkpoint_series.find_in(folder)) names += path.filename().string() + ' ';
+    });
+    std::istringstream words(ranks.broadcast(names));
+    std::vector<fs::path> paths;
+    for (std::string name; words >> name;) paths.insert(paths.begin(), folder / name);
+    return paths;
+}
+
+[[noreturn]] void refuse(const fs::path& path, const Error& cause) {
+    fail("cannot restart from '{}': {}", path.string(), cause.what());
+}
+
+}  // namespace
+}  // namespace detail
+
+void read_checkpoint(const std::string& path, Hierarchy& hierarchy) try {
+    detail::restore(hierarchy, path, detail::verified_index(hierarchy.runtime().ranks(), path));
+} catch (const Error& error) {
+    detail::refuse(path, error);
+}
+
+std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy) {
+    const Communicator& ranks = hierarchy.runtime().ranks();
+    std::string first_damage;
+    for (const std::filesystem::path& path : detail::checkpoints_in(ranks, folder)) {
+        detail::CheckpointIndex index;
+        try {
+            index = detail::verified_index(ranks, path);
+        } catch (const detail::NewerFormat& error) {
+            detail::refuse(path, error);
+        } catch (const Error& error) {
+            const std::string damage = fmt::format("'{}': {}", path.string(), error.what());
+            if (ranks.is_root()) fmt::print(stderr, "warning: passing over the checkpoint {}\n", damage);
+            if (first_damage.empty()) first_damage = damage;
+            continue;
+        }
+        try {
+            detail::restore(hierarchy, path, index);
+        } catch (const Error& error) {
+            detail::refuse(path, error);
+        }
+        return path;
+    }
+    if (!first_damage.empty())
+        detail::fail("every checkpoint in '{}' is damaged; move them away to start afresh. The latest is {}", folder,
+                     first_damage);
+    return {};
+}
+
+}  // namespace ashlar

@@ -1,0 +1,125 @@
+#include "ashlar/base/build_summary.hpp"
+#include "ashlar/base/fail.hpp"
+#include "ashlar/base/units.hpp"
+#include "ashlar/io/blocks.hpp"
+#include "ashlar/io/checkpoint.hpp"
+#include "ashlar/io/checkpoint/batches.hpp"
+#include "ashlar/io/checkpoint/data_writer.hpp"
+#include "ashlar/io/checkpoint/declared.hpp"
+#include "ashlar/io/checkpoint/names.hpp"
+#include "ashlar/io/checkpoint/rows.hpp"
+#include "ashlar/io/draft.hpp"
+#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/particles/population.hpp"
+
+namespace ashlar {
+namespace detail {
+namespace {
+
+constexpr std::int64_t rows_per_part = 1 << 16;
+
+/// The index of a checkpoint, and this rank's shares of the datasets that will complete it.
+class Contents {
+public:
+    Contents(const Hierarchy& hierarchy, const std::string& settings) : declared_(hierarchy) {
+        for (const Level& level : hierarchy.levels()) {
+            if (level.time != hierarchy[0].time)
+                fail("level 0 is at time {} and level {} at {}; step the finer one up to the coarser",
+                     hierarchy[0].time, level.number, level.time);
+            index.levels.push_back({level.geometry, blocks_of(boxes_by_owner(level.layout), level.geometry), level.time,
+                                    level.old_time, level.steps});
+        }
+        index.counters = hierarchy.counters();
+        index.values = hierarchy.values();
+        index.settings = settings;
+        index.build = build_summary();
+
+        // The shares point into these lists.
+        index.fields.reserve(declared_.fields.size());
+        index.species.reserve(declared_.species.size());
+        for (const std::string& name : declared_.field_names) {
+            FieldEntry& entry = index.fields.emplace_back(entry_for(declared_.fields.at(name)));
+            std::visit([&](const auto* field) { add(*field, entry); }, declared_.fields.at(name));
+        }
+        for (const auto& [name, species] : declared_.species) {
+            species->population().require_settled("write a checkpoint");
+            add(*species, index.species.emplace_back(entry_for(*species)));
+        }
+    }
+
+    CheckpointIndex index;
+    std::vector<DatasetShare> shares;
+
+private:
+    template <FieldValue T>
+    void add(const AmrField<T>& field, FieldEntry& entry) {
+        const Communicator& ranks = field.hierarchy().runtime().ranks();
+        entry.parts.resize(index.levels.size());
+        for (const Level& level : field.hierarchy().levels()) {
+            const Field<T>& values = field[level];
+            const bool has_boxes = level.layout.local_count() > 0;
+            ranks.together([&] {
+                if (has_boxes) values.require_values("checkpoint");
+            });
+            entry.ghosts_filled.push_back(int(ranks.min(int{!has_boxes || values.fresh_ghosts() != 0})));
+            std::int64_t points = 0;
+            for (const int box : level.layout.local())
+                for (const Box& block : blocks_of({&level.layout.boxes()[box], 1}, level.geometry))
+                    points += values.centring().points(block).size();
+            shares.push_back({field_path(entry.name, level), Element::of<T>(), points * values.components(),
+                              [&values](const ByteSink& sink) { pack_blocks(values, sink); }, &entry.parts[level]});
+        }
+    }
+
+    void add(const Species& species, SpeciesEntry& entry) {
+        const Rows rows(species.attributes(), index.dimensions());
+        const auto write = [rows](const ParticleTable& table, const ByteSink& sink) {
+            for (std::int64_t first = 0; first < table.size(); first += rows_per_part)
+                sink(rows.pack(table, first, std::min(rows_per_part, table.size() - first)));
+        };
+        const Population& all = species.population();
+        std::int64_t present = 0;
+        for (const auto& level : all.levels) present += level->store.count();
+        shares.push_back({particles_path(entry.name, false), rows.element(), present,
+                          [write, &species](const ByteSink& sink) { write(species.to_host(), sink); }, &entry.present});
+        shares.push_back(
+            {particles_path(entry.name, true), rows.element(), std::ssize(all.absorbed_words) / all.record_width(),
+             [write, &all](const ByteSink& sink) { write(ParticleTable(all.attributes, all.absorbed_words), sink); },
+             &entry.absorbed});
+    }
+
+    Declared declared_;
+};
+
+void write_index(const std::filesystem::path& path, const CheckpointIndex& index) {
+    const std::string image = encode(index);
+    if (std::ssize(image) > InputFile::most_bytes_read_whole)
+        fail("its index would have {}, and the limit is {}; use larger boxes", bytes_text(double(image.size())),
+             bytes_text(InputFile::most_bytes_read_whole));
+    create_file(path);
+    RecordWriter writer({.durable = true});
+    writer.start(path, 0);
+    writer.append<char>(image);
+    writer.finish();
+}
+
+}  // namespace
+}  // namespace detail
+
+void require_hdf5() {}
+
+void write_checkpoint(const std::string& path, const Hierarchy& hierarchy, const CheckpointOptions& options) try {
+    if (options.files < 1) detail::fail("it cannot have {} data files; allow at least one", options.files);
+    const Communicator& ranks = hierarchy[0].layout.runtime().ranks();
+    const HostTimer timer(hierarchy.runtime().device(), "write checkpoint");
+    detail::Contents contents(hierarchy, options.settings);
+    detail::Draft draft(ranks, path);
+    detail::on_root(ranks, [&] { detail::create_folder(draft.path()); });
+    write_data_files(ranks, draft.path(), options.files, contents.shares, contents.index);
+    detail::on_root(ranks, [&] { detail::write_index(draft.path() / detail::index_name, contents.index); });
+    draft.publish_durably();
+} catch (const Error& error) {
+    detail::fail("the checkpoint '{}' was not written: {}", path, error.what());
+}
+
+}  // namespace ashlar

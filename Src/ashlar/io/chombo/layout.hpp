@@ -1,0 +1,22 @@
+#pragma once
+
+// What the writer and the reader of HDF5 plots share. The layout is Chombo's.
+
+#include "ashlar/io/hdf5/element.hpp"
+#include "ashlar/mesh/geometry.hpp"
+
+namespace ashlar::detail {
+
+/// The layout puts a cell at its index times the spacing. Returns what must be added to the indices of each level for
+/// that to be true, or throws if yt or ParaView would show these levels wrongly.
+std::vector<Index> chombo_shifts(const std::vector<Geometry>& levels);
+
+inline std::string level_group(int level) { return "level_" + std::to_string(level); }
+
+/// Appends `box` as an item of `box_element(dimensions)`.
+void append_box(std::vector<std::int32_t>& numbers, const Box& box, int dimensions);
+
+/// A number for each axis, called `<prefix><letter>`.
+Element per_axis_element(const std::string& prefix, const char* letters, int dimensions, Scalar type);
+
+}  // namespace ashlar::detail

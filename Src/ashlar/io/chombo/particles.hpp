@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ashlar/io/hdf5/builder.hpp"
+#include "ashlar/io/record_writer.hpp"
+#include "ashlar/particles/species.hpp"
+
+namespace ashlar::detail {
+
+/// The particles of an HDF5 plot. The layout has one table of doubles, so all species share it: it has a column for
+/// each attribute of any, and one that says which species a row belongs to.
+class ChomboParticles {
+public:
+    /// The columns before those of the attributes, after the position.
+    static constexpr std::array<const char*, 3> labels{"id", "cpu", "species"};
+
+    ChomboParticles(std::vector<const Species*> species, int dimensions);
+
+    [[nodiscard]] std::int64_t width() const { return std::ssize(columns_); }
+    void describe(Hdf5Builder& file) const;
+
+    /// For each of this rank's boxes.
+    [[nodiscard]] std::vector<std::int64_t> counts(const Level& level) const;
+    /// Box after box, species after species, in order of identifier.
+    void write(const Level& level, const ByteSink& sink) const;
+
+private:
+    std::vector<const Species*> species_;
+    int dimensions_;
+    std::vector<std::string> columns_;
+    std::vector<std::vector<std::size_t>> column_of_;  // by species and attribute
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,23 @@
+#include "ashlar/io/hdf5/geometry_attributes.hpp"
+
+namespace ashlar::detail {
+
+void set_geometry(Hdf5Builder& file, const std::string& group, const Geometry& geometry) {
+    const DomainSpec spec = geometry.spec();
+    file.set(group, "cells", spec.cells);
+    file.set(group, "first_index", spec.first_index);
+    file.set(group, "lo", spec.lo);
+    file.set(group, "hi", spec.hi);
+    file.set(group, "periodic", std::vector<int>(spec.periodic.begin(), spec.periodic.end()));
+}
+
+Geometry get_geometry(const Hdf5Input& file, const std::string& group) {
+    const std::vector<int> periodic = file.list<int>(group, "periodic");
+    return Geometry({.cells = file.list<int>(group, "cells"),
+                     .lo = file.list<double>(group, "lo"),
+                     .hi = file.list<double>(group, "hi"),
+                     .periodic = std::vector<bool>(periodic.begin(), periodic.end()),
+                     .first_index = file.list<int>(group, "first_index")});
+}
+
+}  // namespace ashlar::detail

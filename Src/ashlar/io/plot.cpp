@@ -1,0 +1,87 @@
+#include "ashlar/io/plot.hpp"
+
+#include "ashlar/amr/amr_settings.hpp"
+#include "ashlar/base/fail.hpp"
+#include "ashlar/io/checkpoint.hpp"
+#include "ashlar/io/chombo/layout.hpp"
+#include "ashlar/io/chombo/plot.hpp"
+#include "ashlar/io/plotfile/plot.hpp"
+#include "ashlar/io/snapshot_reading.hpp"
+
+namespace ashlar {
+namespace {
+
+void validate(const PlotOptions& options) {
+    if (options.compression < 0 || options.compression > 9)
+        detail::fail("the level of compression is {}; choose from 0 to 9", options.compression);
+    if (options.format == PlotFormat::hdf5)
+        require_hdf5();
+    else if (options.compression > 0)
+        detail::fail("a plotfile cannot be compressed; choose the format hdf5, or no compression");
+}
+
+template <class Work>
+void naming_the_plot(const std::string& path, const Work& work) {
+    try {
+        work();
+    } catch (const Error& error) {
+        detail::fail("the plot '{}' was not written: {}", path, error.what());
+    }
+}
+
+}  // namespace
+
+struct PendingPlot::State {
+    State(const std::string& destination, const Communicator& ranks, bool runs_ahead)
+        : path(destination), draft(ranks, destination), writer({.runs_ahead = runs_ahead}) {}
+
+    std::string path;
+    detail::Draft draft;
+    detail::RecordWriter writer;
+};
+
+void require_plottable(const Geometry& coarsest, const AmrSettings& amr, const PlotOptions& options) {
+    validate(options);
+    if (options.format != PlotFormat::hdf5) return;
+    std::vector levels{coarsest};
+    while (std::ssize(levels) <= amr.max_level)
+        levels.push_back(levels.back().refined(coarsest.on_active_axes(amr.ratio)));
+    detail::chombo_shifts(levels);
+}
+
+PendingPlot::PendingPlot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options,
+                         bool runs_ahead) {
+    naming_the_plot(path, [&] {
+        validate(options);
+        detail::validate(snapshot);
+        state_ = std::make_unique<State>(path, detail::ranks_of(snapshot), runs_ahead);
+        if (options.format == PlotFormat::hdf5)
+            detail::write_chombo_plot(state_->draft, state_->writer, snapshot, options);
+        else
+            detail::write_plotfile(state_->draft, state_->writer, snapshot, options.single_precision);
+        state_->writer.close();
+    });
+}
+
+PendingPlot::PendingPlot(PendingPlot&&) noexcept = default;
+PendingPlot& PendingPlot::operator=(PendingPlot&&) noexcept = default;
+PendingPlot::~PendingPlot() = default;
+
+bool PendingPlot::is_written() const {
+    return !state_ || state_->draft.ranks().min(int{state_->writer.is_done()}) == 1;
+}
+
+void PendingPlot::finish() {
+    const std::unique_ptr<State> state = std::move(state_);
+    if (!state) return;
+    naming_the_plot(state->path, [&] {
+        state->draft.ranks().together([&] { state->writer.finish(); });
+        state->draft.publish();
+    });
+}
+
+void write_plot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options) {
+    PendingPlot(path, snapshot, options, false).finish();
+}
+
+}  // namespace ashlar

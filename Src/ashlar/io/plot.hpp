@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "ashlar/io/snapshot.hpp"
+
+namespace ashlar {
+
+struct AmrSettings;
+
+enum class PlotFormat : std::uint8_t {
+    plotfile,  ///< AMReX's: a folder that yt opens, and ParaView too if its name starts with "plt"
+    hdf5,      ///< Chombo's: one file that yt opens, and ParaView too if its name ends in ".h5"
+};
+
+struct PlotOptions {
+    PlotFormat format = PlotFormat::plotfile;
+    bool single_precision = false;  ///< of fields; particles keep all their digits
+    int compression = 0;            ///< HDF5 only: zlib's level, from 1 (fastest) to 9; 0 for none
+};
+
+/// Throws unless every level that these settings can give could be plotted so. For a refusal before the first step.
+void require_plottable(const Geometry& coarsest, const AmrSettings& amr, const PlotOptions& options);
+
+/// The plot appears whole or not at all, and `path` must not exist. Collective; an error on one rank is thrown on all.
+void write_plot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options = {});
+
+/// The same, with the writing left to a thread while the program goes on. It holds a copy of this rank's values in
+/// host memory meanwhile. Without `finish`, no plot appears. All but the destructor are collective.
+class PendingPlot {
+public:
+    PendingPlot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options = {})
+        : PendingPlot(path, snapshot, options, true) {}
+    PendingPlot(PendingPlot&&) noexcept;
+    PendingPlot& operator=(PendingPlot&&) noexcept;
+    ~PendingPlot();
+
+    /// Whether `finish` would not have to wait.
+    [[nodiscard]] bool is_written() const;
+    /// Makes the plot appear, or throws why it cannot. Further calls do nothing.
+    void finish();
+
+private:
+    friend void write_plot(const std::string&, const Snapshot&, const PlotOptions&);
+    PendingPlot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options, bool runs_ahead);
+
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+
+#include "ashlar/mesh/centring.hpp"
+
+namespace ashlar::detail {
+
+/// Walks through the text of a plotfile's header. Each call says what it expects, for the error.
+class HeaderText {
+public:
+    struct TypedBox {
+        Box points;
+        Centring centring;
+    };
+
+    /// `source` names it in errors.
+    HeaderText(std::string text, std::string source) : text_(std::move(text)), source_(std::move(source)) {}
+
+    /// The next line that is not blank, trimmed.
+    std::string line(const char* expected);
+    std::string word(const char* expected);
+    std::int64_t integer(const char* expected, std::int64_t lowest, std::int64_t highest);
+    /// A number of things that the text goes on to list.
+    int count(const char* expected);
+    double real(const char* expected);
+    /// "(1,2)", or one number for all axes.
+    Index index(const char* expected, int dimensions);
+    /// "((0,0) (7,7) (0,0))"
+    TypedBox box(int dimensions);
+
+    /// Moves past `mark` if it comes next.
+    bool take(std::string_view mark);
+    void require(std::string_view mark);
+    /// Moves past the next `mark`, if there is one.
+    bool skip_past(std::string_view mark);
+
+    [[noreturn]] void refuse(std::string_view expected) const;
+
+private:
+    void skip_blanks();
+    template <class T>
+    T number(const char* expected);
+
+    std::string text_;
+    std::string source_;
+    std::size_t position_ = 0;
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "ashlar/io/plotfile/plan.hpp"
+#include "ashlar/io/record_writer.hpp"
+
+namespace ashlar::detail {
+
+/// Adds the folder of one species to a plotfile. Within a box, particles are in order of identifier. Collective.
+void write_particles(const std::filesystem::path& plotfile, RecordWriter& writer, const PlotPlan& plan,
+                     const Species& species);
+
+}  // namespace ashlar::detail

@@ -1,0 +1,70 @@
+#include "ashlar/io/plotfile/plot.hpp"
+
+#include "ashlar/io/plot_values.hpp"
+#include "ashlar/io/plotfile/headers.hpp"
+#include "ashlar/io/plotfile/particles.hpp"
+#include "ashlar/io/snapshot_reading.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Returns the range of each of this rank's boxes and components.
+std::vector<ValueRange> write_values(const fs::path& folder, RecordWriter& writer, const PlotPlan& plan,
+                                     const PlotLevel& level) {
+    const Layout& layout = layout_of(*level.source);
+    std::vector<ValueRange> ranges;
+    for (int box = 0; box < layout.local_count(); ++box) {
+        const PlotRecord& record = level.records[layout.local()[box]];
+        writer.start(folder / data_file_name(record.file), record.offset);
+        writer.append<char>(plan.record_heading(record.cells));
+        const auto more = write_plot_values(*level.source, box, level.repeats, plan.single_precision, writer.sink());
+        ranges.insert(ranges.end(), more.begin(), more.end());
+    }
+    return ranges;
+}
+
+std::vector<ValueRange> in_order_of_boxes(const Layout& layout, const std::vector<std::vector<ValueRange>>& by_rank,
+                                          std::size_t components) {
+    std::vector<ValueRange> all;
+    std::vector<std::size_t> taken(by_rank.size());
+    for (const int owner : layout.owners())
+        for (std::size_t component = 0; component < components; ++component)
+            all.push_back(by_rank[owner][taken[owner]++]);
+    return all;
+}
+
+// One rank creates the files, so that the others need only open them.
+void create_skeleton(const fs::path& folder, const PlotPlan& plan) {
+    for (const PlotLevel& level : plan.levels) {
+        create_folder(folder / level.folder_name());
+        for (int file = 0; file < level.file_count(); ++file)
+            create_file(folder / level.folder_name() / data_file_name(file));
+    }
+    create_file(folder / "Header", plotfile_header(plan));
+    create_file(folder / "job_info", job_info(plan));
+}
+
+void write_level(const fs::path& folder, RecordWriter& writer, const PlotPlan& plan, const PlotLevel& level) {
+    const Layout& layout = layout_of(*level.source);
+    const Communicator& ranks = layout.runtime().ranks();
+    std::vector<ValueRange> ranges;
+    ranks.together([&] { ranges = write_values(folder, writer, plan, level); });
+    const auto by_rank = gather_on_root(ranks, std::move(ranges));
+    on_root(ranks, [&] {
+        create_file(folder / "Cell_H",
+                    level_header(plan, level, in_order_of_boxes(layout, by_rank, plan.names.size())));
+    });
+}
+
+}  // namespace
+
+void write_plotfile(const Draft& draft, RecordWriter& writer, const Snapshot& snapshot, bool single_precision) {
+    const PlotPlan plan(snapshot, single_precision);
+    on_root(draft.ranks(), [&] { create_skeleton(draft.path(), plan); });
+    for (const PlotLevel& level : plan.levels) write_level(draft.path() / level.folder_name(), writer, plan, level);
+    for (const Species* species : snapshot.species) write_particles(draft.path(), writer, plan, *species);
+}
+
+}  // namespace ashlar::detail

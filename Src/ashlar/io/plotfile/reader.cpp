@@ -1,0 +1,145 @@
+#include "ashlar/io/reader.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/io/plotfile/stored_particles.hpp"
+#include "ashlar/io/plotfile/stored_records.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// What Ashlar's own `job_info` says that the format has no place for.
+class Notes {
+public:
+    Notes(const fs::path& folder, int dimensions) : dimensions_(dimensions) {
+        if (is_taken(folder / "job_info")) text_ = InputFile(folder / "job_info").read_all();
+        if (!text_.starts_with("Written by Ashlar")) text_.clear();
+    }
+
+    [[nodiscard]] Index get(const std::string& key, int fallback, int lowest, int highest) const {
+        HeaderText text(text_, "job_info");
+        Index values = fallback;
+        if (!text.skip_past(key + " =")) return values;
+        for (int axis = 0; axis < dimensions_; ++axis)
+            values = values.with(axis, int(text.integer(key.c_str(), lowest, highest)));
+        return values;
+    }
+
+private:
+    int dimensions_;
+    std::string text_;
+};
+
+class PlotfileReader final : public Reader {
+public:
+    explicit PlotfileReader(const fs::path& folder) : folder_(folder) {
+        HeaderText header(InputFile(folder / "Header").read_all(), "Header");
+        if (!header.take("HyperCLaw-V1.1") && !header.take("NavierStokes-V1.1"))
+            header.refuse("a plotfile's version, HyperCLaw-V1.1");
+        StoredContents& contents = contents_so_far();
+        contents.format = "plotfile";
+        for (int left = header.count("a number of components"); left > 0; --left)
+            contents.components.push_back({header.line("a component's name")});
+        if (contents.components.empty()) header.refuse("any component");
+        dimensions_ = int(header.integer("a number of dimensions", 1, 3));
+        read_levels(header);
+        for (StoredComponent& component : contents.components) {
+            component.centring = records_.front().centring();
+            component.type = records_.front().type();
+        }
+        for (const fs::path& entry : list_folder(folder))
+            if (is_folder(entry) && is_taken(entry / "Header"))
+                contents.species.push_back(species_.emplace_back(entry, dimensions_).species());
+    }
+
+    [[nodiscard]] Padding padding(int level) const override { return {records_[level].ghosts(), repeats_[level]}; }
+    void read_run(int level, int box, int component, std::int64_t first, std::span<double> into) override {
+        records_[level].read(box, component, first, files_, into);
+    }
+    [[nodiscard]] std::int64_t particle_pieces(int species) const override { return species_[species].pieces(); }
+    void read_particles(int species, std::int64_t piece, std::vector<std::int64_t>& words) override {
+        species_[species].read(piece, files_, words);
+    }
+
+private:
+    void read_levels(HeaderText& header) {
+        const auto skip_reals = [&](std::int64_t count, const char* expected) {
+            for (; count > 0; --count) header.real(expected);
+        };
+        const double time = header.real("the time");
+        const auto levels = 1 + int(header.integer("the finest level", 0, AmrSettings::deepest_level));
+        DomainSpec spec;
+        for (std::vector<double>* corner : {&spec.lo, &spec.hi})
+            for (int axis = 0; axis < dimensions_; ++axis) corner->push_back(header.real("a corner of the domain"));
+        // The domains tell the ratios too, and for each axis.
+        if (levels > 1) header.line("the ratios");
+        std::vector<Box> domains(levels);
+        for (Box& domain : domains) domain = header.box(dimensions_).points;
+        std::vector<std::int64_t> steps(levels);
+        for (std::int64_t& count : steps)
+            count = header.integer("a level's steps", -1, std::numeric_limits<std::int64_t>::max());
+        skip_reals(levels * dimensions_ + 2, "the cells' widths");
+
+        const Notes notes(folder_, dimensions_);
+        for (int level = 0; level < levels; ++level) {
+            header.integer("the next level's number", level, level);
+            const int boxes = header.count("a number of boxes");
+            skip_reals(2 + 2 * std::int64_t{boxes} * dimensions_, "a box's extent");
+            const Index repeats =
+                repeats_.emplace_back(notes.get(fmt::format("ashlar.repeats.{}", level), 1, 1, 1 << 20));
+            StoredLevel stored{
+                geometry_of(spec, domains[level].coarsened(repeats), notes), {}, time, time, steps[level]};
+            read_boxes(header.word("the path of a level"), domains[level], std::move(stored));
+        }
+    }
+
+    [[nodiscard]] Geometry geometry_of(DomainSpec spec, const Box& domain, const Notes& notes) const {
+        const Index periodic = notes.get("Prob.lo_bc", 0, 0, 1);
+        const Index shift = notes.get("ashlar.first_index", 0, -Geometry::index_limit, Geometry::index_limit);
+        spec.cells = cells_of(domain, dimensions_);
+        for (int axis = 0; axis < dimensions_; ++axis) {
+            const int ratio = contents().levels.empty()
+                                  ? 1
+                                  : spec.cells[axis] / contents().levels.front().geometry.domain().extent()[axis];
+            const std::int64_t first = domain.lo[axis] + std::int64_t{shift[axis]} * ratio;
+            spec.periodic.push_back(periodic[axis] != 0);
+            spec.first_index.push_back(
+                int(std::clamp<std::int64_t>(first, std::numeric_limits<int>::min(), std::numeric_limits<int>::max())));
+        }
+        return Geometry(spec);
+    }
+
+    void read_boxes(const std::string& path, const Box& domain, StoredLevel level) {
+        const Index repeats = repeats_.back();
+        if (level.geometry.domain().extent() * repeats != domain.extent())
+            fail("job_info does not fit the cells of {}", path);
+        const StoredRecords& records =
+            records_.emplace_back(folder_, path, domain, dimensions_, int(contents().components.size()));
+        if (records.centring() != records_.front().centring()) fail("{} has another centring than level 0", path);
+        for (const Box& cells : records.cells()) {
+            const Box box = cells.shifted(-domain.lo).coarsened(repeats);
+            if (box.refined(repeats).shifted(domain.lo) != cells ||
+                (repeats != 1 && records.centring() != Centring::cell()))
+                fail("job_info does not fit the boxes of {}", path);
+            level.boxes.push_back(box.shifted(level.geometry.domain().lo));
+        }
+        add_level(std::move(level));
+    }
+
+    fs::path folder_;
+    int dimensions_ = 0;
+    std::vector<StoredRecords> records_;  // by level
+    std::vector<Index> repeats_;          // by level
+    std::vector<StoredParticles> species_;
+    InputFiles files_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> open_plotfile(const fs::path& folder) { return std::make_unique<PlotfileReader>(folder); }
+
+}  // namespace ashlar::detail

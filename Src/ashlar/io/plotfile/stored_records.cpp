@@ -1,0 +1,91 @@
+#include "ashlar/io/plotfile/stored_records.hpp"
+
+#include <limits>
+
+#include "ashlar/base/fail.hpp"
+#include "ashlar/io/plotfile/plan.hpp"
+#include "ashlar/io/value_types.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+constexpr std::int64_t longest_heading = 256;
+constexpr int most_ghosts = 1 << 10;
+constexpr std::string_view descriptor_wanted = "the description of little-endian IEEE numbers, the only kind read here";
+
+}  // namespace
+
+StoredRecords::StoredRecords(const std::filesystem::path& plotfile, const std::string& path, const Box& domain,
+                             int dimensions, int components)
+    : dimensions_(dimensions), components_(components) {
+    HeaderText header(InputFile(plotfile / (path + "_H")).read_all(), path + "_H");
+    // Later versions describe their numbers once, at the end of this header.
+    const bool has_headings = header.integer("a version", 1, 4) == 1;
+    header.integer("a manner of writing", 0, 1);
+    header.integer("the plotfile's number of components", components, components);
+    ghosts_ = header.index("a number of ghosts", dimensions);
+    if (!Box{0, most_ghosts}.contains(ghosts_)) header.refuse("a number of ghosts");
+    list_boxes(header, domain);
+
+    header.integer("the number of boxes again", std::ssize(cells_), std::ssize(cells_));
+    while (places_.size() < cells_.size()) {
+        header.require("FabOnDisk:");
+        places_.push_back({(plotfile / path).parent_path() / header.word("a file's name"),
+                           header.integer("an offset", 0, std::numeric_limits<std::int64_t>::max())});
+    }
+    if (!has_headings && !header.skip_past(double_descriptor)) {
+        if (!header.skip_past(float_descriptor)) header.refuse(descriptor_wanted);
+        type_ = ValueType::float32;
+    }
+
+    InputFiles files;
+    std::map<std::filesystem::path, std::int64_t> taken;
+    for (int box = 0; Place & place : places_) {
+        const InputFile& file = files[place.file];
+        if (has_headings) place.offset += check_heading(file, box);
+        const std::int64_t points = stored_points(box++).size();
+        file.require_room(place.offset, points, bytes_of(type_) * components);
+        file.require_room(0, taken[place.file] += points, bytes_of(type_) * components);
+    }
+}
+
+void StoredRecords::list_boxes(HeaderText& header, const Box& domain) {
+    header.require("(");
+    const int count = header.count("a number of boxes");
+    header.word("a zero");
+    for (int number = 0; number < count; ++number) {
+        const HeaderText::TypedBox box = header.box(dimensions_);
+        if (number == 0) centring_ = box.centring;
+        cells_.push_back({box.points.lo, box.points.hi - centring_.nodal});
+        if (box.centring != centring_ || cells_.back().empty() || !domain.contains(cells_.back()))
+            header.refuse(fmt::format("a box within the level's cells, {}", to_string(domain)));
+    }
+    header.require(")");
+}
+
+std::int64_t StoredRecords::check_heading(const InputFile& file, int box) {
+    const std::int64_t offset = places_[box].offset;
+    file.require_room(offset, 1, 1);
+    std::string line(std::min(longest_heading, file.size() - offset), '\0');
+    file.read_at(offset, std::as_writable_bytes(std::span(line)));
+    line.resize(std::min(line.find('\n'), line.size()));
+
+    HeaderText heading(line + '\n', fmt::format("the record at byte {} of '{}'", offset, file.path().string()));
+    heading.require("FAB");
+    const bool is_single = heading.take(float_descriptor);
+    if (!is_single && !heading.take(double_descriptor)) heading.refuse(descriptor_wanted);
+    if (box == 0 && is_single) type_ = ValueType::float32;
+    if (is_single != (type_ == ValueType::float32)) heading.refuse("the precision of the level's first record");
+    if (heading.box(dimensions_).points != stored_points(box)) heading.refuse("the box that the level's header claims");
+    heading.integer("the plotfile's number of components", components_, components_);
+    return std::ssize(line) + 1;
+}
+
+void StoredRecords::read(int box, int component, std::int64_t first, InputFiles& files, std::span<double> into) const {
+    std::vector<std::byte> bytes(into.size() * bytes_of(type_));
+    const std::int64_t before = component * stored_points(box).size() + first;
+    files[places_[box].file].read_at(places_[box].offset + before * bytes_of(type_), bytes);
+    widen(bytes, type_, into);
+}
+
+}  // namespace ashlar::detail

@@ -1,0 +1,140 @@
+#include "ashlar/io/record_writer.hpp"
+
+#include <condition_variable>
+#include <csignal>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <utility>
+
+#include "ashlar/io/files.hpp"
+
+namespace ashlar::detail {
+namespace {
+
+constexpr std::size_t bytes_per_write = 4 << 20;
+constexpr std::size_t longest_queue = 4;
+
+}  // namespace
+
+class RecordWriter::Worker {
+public:
+    explicit Worker(Options options) : options_(options), outcome_(std::async(std::launch::async, [this] { run(); })) {}
+
+    /// Returns an empty buffer, if possible one whose pages are mapped already.
+    std::vector<std::byte> push(Write write) {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return options_.runs_ahead || queue_.size() < longest_queue; });
+        if (!is_closed_) queue_.push_back(std::move(write));
+        changed_.notify_all();
+        return std::exchange(spare_, {});
+    }
+
+    void close(bool drop_the_rest) {
+        const std::scoped_lock lock(mutex_);
+        is_closed_ = true;
+        if (drop_the_rest) queue_.clear();
+        changed_.notify_all();
+    }
+
+    [[nodiscard]] bool is_done() const {
+        return outcome_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    }
+    void finish() { outcome_.get(); }
+
+private:
+    // Replaces `write` by the next one, if there will be any.
+    bool take_next(Write& write) {
+        std::unique_lock lock(mutex_);
+        write.bytes.clear();
+        spare_ = std::move(write.bytes);
+        changed_.wait(lock, [&] { return is_closed_ || !queue_.empty(); });
+        if (queue_.empty()) return false;
+        write = std::move(queue_.front());
+        queue_.pop_front();
+        changed_.notify_all();
+        return true;
+    }
+
+    void write_all() {
+        Write write;
+        for (bool more = take_next(write); more;) {
+            const std::filesystem::path path = write.file;
+            OpenFile file(path);
+            for (; more && write.file == path; more = take_next(write)) {
+                file.write_at(write.offset, write.bytes);
+                if (options_.durable) file.begin_sync(write.offset, std::ssize(write.bytes));
+            }
+            if (options_.durable) file.sync();
+            file.close();
+        }
+    }
+
+    void run() {
+        // A limit on the size of files then fails the write, rather than ending the program.
+        sigset_t file_too_large;
+        sigemptyset(&file_too_large);
+        sigaddset(&file_too_large, SIGXFSZ);
+        pthread_sigmask(SIG_BLOCK, &file_too_large, nullptr);
+        try {
+            write_all();
+        } catch (...) {
+            close(true);
+            throw;
+        }
+    }
+
+    Options options_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::deque<Write> queue_;
+    std::vector<std::byte> spare_;
+    bool is_closed_ = false;
+    std::future<void> outcome_;  // last: it starts the thread, and its destructor waits for it
+};
+
+RecordWriter::RecordWriter(Options options) : worker_(std::make_unique<Worker>(options)) {}
+RecordWriter::~RecordWriter() { worker_->close(true); }
+
+void RecordWriter::start(const std::filesystem::path& file, std::int64_t offset) {
+    if (file == pending_.file && offset == pending_.offset + std::ssize(pending_.bytes)) return;
+    hand_over();
+    pending_.file = file;
+    pending_.offset = offset;
+}
+
+void RecordWriter::append_bytes(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+        const std::span now = bytes.first(std::min(bytes.size(), bytes_per_write - pending_.bytes.size()));
+        pending_.bytes.insert(pending_.bytes.end(), now.begin(), now.end());
+        bytes = bytes.subspan(now.size());
+        if (pending_.bytes.size() < bytes_per_write) break;
+        hand_over();
+        pending_.bytes.reserve(bytes_per_write);
+    }
+}
+
+ByteSink RecordWriter::sink() {
+    return [this](std::span<const std::byte> bytes) { append_bytes(bytes); };
+}
+
+void RecordWriter::hand_over() {
+    if (pending_.bytes.empty()) return;
+    const std::int64_t end = pending_.offset + std::ssize(pending_.bytes);
+    pending_.bytes = worker_->push({pending_.file, pending_.offset, std::move(pending_.bytes)});
+    pending_.offset = end;
+}
+
+void RecordWriter::close() {
+    hand_over();
+    worker_->close(false);
+}
+
+bool RecordWriter::is_done() const { return worker_->is_done(); }
+
+void RecordWriter::finish() {
+    close();
+    worker_->finish();
+}
+
+}  // namespace ashlar::detail

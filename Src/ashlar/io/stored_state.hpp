@@ -1,0 +1,103 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/particles/table.hpp"
+
+namespace ashlar {
+
+class Species;
+
+namespace detail {
+class Reader;
+}
+
+struct StoredComponent {
+    std::string name;
+    Centring centring{};
+    ValueType type = ValueType::float64;
+};
+
+struct StoredSpecies {
+    std::string name;
+    std::vector<AttributeSpec> attributes{};
+    std::int64_t count = 0;
+};
+
+/// What a file holds, without the values of its fields and particles.
+struct StoredContents {
+    std::string format{};  ///< for people to read
+    bool has_checksums = false;
+    std::vector<StoredLevel> levels{};
+    std::vector<StoredComponent> components{};
+    std::vector<StoredSpecies> species{};
+
+    // Only checkpoints have these.
+    std::map<std::string, NamedValue> values{};
+    std::string settings{};
+    std::string build{};
+};
+
+/// One component in and around some cells of one level. A double holds every stored type exactly.
+class StoredValues {
+public:
+    /// Nothing where the level has no box.
+    [[nodiscard]] std::optional<double> operator()(Index point) const {
+        if (!points_.contains(point) || is_stored_[points_.ordinal(point)] == 0) return std::nullopt;
+        return values_[points_.ordinal(point)];
+    }
+    /// The mean over the points of a cell.
+    [[nodiscard]] std::optional<double> in_cell(Index cell) const;
+
+private:
+    friend class StoredState;
+    StoredValues(const Box& cells, Centring centring);
+
+    Centring centring_;
+    Box points_;
+    std::vector<double> values_;
+    std::vector<std::uint8_t> is_stored_;
+};
+
+/// A checkpoint, a plotfile (Ashlar's or AMReX's) or an HDF5 plot, open for reading. Whatever is wrong with it is an
+/// Error that names the file. Members involve no other rank unless they say so.
+class StoredState {
+public:
+    explicit StoredState(std::string path);
+    StoredState(StoredState&&) noexcept;
+    StoredState& operator=(StoredState&&) noexcept;
+    ~StoredState();
+
+    [[nodiscard]] const std::string& path() const { return path_; }
+    [[nodiscard]] const StoredContents& contents() const;
+    /// Its number in `contents().components`. Throws if there is none.
+    [[nodiscard]] int component(const std::string& name) const;
+
+    /// Takes nine bytes a point, so ask for a large level in pieces.
+    [[nodiscard]] StoredValues read(int level, int component, const Box& cells) const;
+    /// All of a species, in order of identifier.
+    [[nodiscard]] ParticleTable particles(const std::string& name) const;
+
+    /// Sets a field, on any boxes, from the components that have its own components' names, or else these `names`.
+    /// Each cell takes the value of the finest stored cell that holds it and is no finer than itself; other centrings
+    /// must be stored on the field's own level. The domains must have the same extent. Collective.
+    template <FieldValue T>
+    void fill(Field<T>& field, const std::vector<std::string>& names = {}) const;
+    /// Creates particles, with new identifiers, from those of the species of that name, or else this `name`. Each
+    /// attribute must be stored. Collective.
+    void fill(Species& species, const std::string& name = {}) const;
+
+    /// Reads everything, and tests whatever checksums there are.
+    void verify() const;
+
+private:
+    [[nodiscard]] int species_number(const std::string& name) const;
+    [[nodiscard]] ParticleTable share_of_particles(int species, int share, int shares) const;
+
+    std::string path_;
+    std::unique_ptr<detail::Reader> reader_;
+};
+
+}  // namespace ashlar

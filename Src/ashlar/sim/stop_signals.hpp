@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+
+namespace ashlar::detail {
+
+/// While it lives, SIGTERM, SIGUSR1 and a first SIGINT only ask the run to stop. A signal that the program handles or
+/// ignores itself is left to it.
+class StopSignals {
+public:
+    static constexpr std::array<int, 3> numbers{SIGTERM, SIGUSR1, SIGINT};
+
+    StopSignals();
+    StopSignals(const StopSignals&) = delete;
+    StopSignals& operator=(const StopSignals&) = delete;
+    ~StopSignals();
+
+    /// The number of one that this process has had, or zero.
+    [[nodiscard]] static int received();
+    [[nodiscard]] static const char* name_of(int number);
+
+private:
+    std::array<bool, numbers.size()> is_taken_over_{};
+};
+
+}  // namespace ashlar::detail

@@ -1,0 +1,245 @@
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <set>
+
+#include "ashlar/io/blocks.hpp"
+#include "ashlar/io/plot_particles.hpp"
+#include "ashlar/io/stored_state.hpp"
+#include "inspection.hpp"
+#include "text.hpp"
+
+namespace ashlar::command {
+namespace {
+
+/// The largest difference between two lists of numbers.
+struct Difference {
+    double largest = 0;
+    double first = 0;
+    double second = 0;
+    double scale = 0;  ///< the largest finite magnitude in either
+
+    /// Returns whether this pair is the new largest. A NaN equals a NaN, and is infinitely far from all else.
+    bool include(double a, double b) {
+        for (const double value : {a, b})
+            if (std::isfinite(value)) scale = std::max(scale, std::abs(value));
+        if (a == b || (std::isnan(a) && std::isnan(b))) return false;
+        const double gap = std::isnan(a - b) ? HUGE_VAL : std::abs(a - b);
+        if (gap <= largest) return false;
+        *this = {gap, a, b, scale};
+        return true;
+    }
+};
+
+// Blocks on one lattice, so that the order in which cells are met does not depend on the boxes.
+std::vector<Box> blocks_over(const StoredLevel& a, const StoredLevel& b) {
+    const Index extent = detail::block_extent(a.geometry);
+    std::set<std::array<int, 3>> places;
+    for (const StoredLevel* level : {&a, &b})
+        for (const Box& box : level->boxes)
+            for_each_point(box.shifted(-level->geometry.domain().lo).coarsened(extent),
+                           [&](Index place) { places.insert({place.z, place.y, place.x}); });
+    std::vector<Box> blocks;
+    for (const auto& place : places) {
+        const Index lo(place[2], place[1], place[0]);
+        blocks.push_back(Box{lo, lo}.refined(extent).shifted(a.geometry.domain().lo) & a.geometry.domain());
+    }
+    return blocks;
+}
+
+template <class Named>
+const Named* find_named(const std::vector<Named>& all, const std::string& name) {
+    const auto found = std::ranges::find(all, name, &Named::name);
+    return found == all.end() ? nullptr : &*found;
+}
+
+class Comparison {
+public:
+    struct Options {
+        double absolute;
+        double relative;
+        std::vector<std::string> names;
+    };
+
+    Comparison(const StoredState& a, const StoredState& b, Options options)
+        : a_(a), b_(b), options_(std::move(options)) {}
+
+    /// Prints a line for each thing compared, and returns how many differ.
+    int run() {
+        const int levels = common_levels();
+        for_each_shared(a_.contents().components, b_.contents().components, "field", true,
+                        [&](const std::string& name) {
+                            for (int level = 0; level < levels; ++level) compare_field(name, level);
+                        });
+        for_each_shared(a_.contents().species, b_.contents().species, "species", true,
+                        [&](const std::string& name) { compare_species(name); });
+        if (options_.names.empty() && a_.contents().format == b_.contents().format &&
+            a_.contents().values != b_.contents().values)
+            differ("the named values are not the same; ashlar info shows them");
+        return differences_;
+    }
+
+private:
+    void differ(const std::string& line) {
+        fmt::print("{}\n", line);
+        ++differences_;
+    }
+
+    [[nodiscard]] bool tolerates(const Difference& found) const {
+        return found.largest <= options_.absolute + options_.relative * found.scale;
+    }
+
+    void report(const std::string& subject, const Difference& found, const std::string& where) {
+        if (found.largest == 0) return fmt::print("{}: equal\n", subject);
+        const std::string line = fmt::format(
+            "{}: largest difference {:.3g} ({:.3g} of the largest value) {}: {} and {}", subject, found.largest,
+            found.scale > 0 ? found.largest / found.scale : HUGE_VAL, where, found.first, found.second);
+        if (tolerates(found))
+            fmt::print("{}; within tolerance\n", line);
+        else
+            differ(line);
+    }
+
+    template <class Named, class Visit>
+    void for_each_shared(const std::vector<Named>& in_a, const std::vector<Named>& in_b, const std::string& kind,
+                         bool is_selectable, const Visit& visit) {
+        const auto is_wanted = [&](const Named& one) {
+            return !is_selectable || options_.names.empty() || std::ranges::count(options_.names, one.name) > 0;
+        };
+        for (const Named& one : in_a) {
+            if (!is_wanted(one)) continue;
+            if (find_named(in_b, one.name) != nullptr)
+                visit(one.name);
+            else
+                differ(fmt::format("{} {}: only in {}", kind, one.name, a_.path()));
+        }
+        for (const Named& one : in_b)
+            if (is_wanted(one) && find_named(in_a, one.name) == nullptr)
+                differ(fmt::format("{} {}: only in {}", kind, one.name, b_.path()));
+    }
+
+    int common_levels() {
+        const std::vector<StoredLevel>& in_a = a_.contents().levels;
+        const std::vector<StoredLevel>& in_b = b_.contents().levels;
+        const auto extent_of = [](const Geometry& mesh) {
+            return fmt::format("from {} to {}", per_axis(mesh.lo(), mesh.dimensions()),
+                               per_axis(mesh.hi(), mesh.dimensions()));
+        };
+        const Geometry& mesh = in_a[0].geometry;
+        const Geometry& other = in_b[0].geometry;
+        bool is_same_domain = mesh.dimensions() == other.dimensions();
+        for (int axis = 0; axis < 3; ++axis)
+            is_same_domain = is_same_domain && std::abs(mesh.lo()[axis] - other.lo()[axis]) +
+                                                       std::abs(mesh.hi()[axis] - other.hi()[axis]) <=
+                                                   1e-6 * mesh.spacing()[axis];
+        if (!is_same_domain) differ(fmt::format("the domains run {} and {}", extent_of(mesh), extent_of(other)));
+        if (in_a[0].time != in_b[0].time) fmt::print("note: the times are {} and {}\n", in_a[0].time, in_b[0].time);
+        if (in_a.size() != in_b.size()) differ(fmt::format("there are {} and {} levels", in_a.size(), in_b.size()));
+
+        int level = 0;
+        for (; level < std::ssize(in_a) && level < std::ssize(in_b); ++level) {
+            const Index cells = in_a[level].geometry.domain().extent();
+            const Index other_cells = in_b[level].geometry.domain().extent();
+            if (cells == other_cells && mesh.dimensions() == other.dimensions()) continue;
+            differ(fmt::format("level {} has {} and {} cells, so it and finer ones are not compared", level,
+                               per_axis(cells, mesh.dimensions(), " x "),
+                               per_axis(other_cells, other.dimensions(), " x ")));
+            break;
+        }
+        return level;
+    }
+
+    void compare_field(const std::string& name, int level) {
+        const Geometry& mesh = a_.contents().levels[level].geometry;
+        const Index shift = b_.contents().levels[level].geometry.domain().lo - mesh.domain().lo;
+        // A plot has the means over cells of a field that a checkpoint has on nodes or faces.
+        const bool is_alike = find_named(a_.contents().components, name)->centring ==
+                              find_named(b_.contents().components, name)->centring;
+        const Centring centring = is_alike ? find_named(a_.contents().components, name)->centring : Centring::cell();
+        Difference found;
+        Index where;
+        std::optional<Index> unmatched;
+        for (const Box& block : blocks_over(a_.contents().levels[level], b_.contents().levels[level])) {
+            const StoredValues in_a = a_.read(level, a_.component(name), block);
+            const StoredValues in_b = b_.read(level, b_.component(name), block.shifted(shift));
+            for_each_point(centring.points(block), [&](Index point) {
+                const std::optional<double> a = is_alike ? in_a(point) : in_a.in_cell(point);
+                const std::optional<double> b = is_alike ? in_b(point + shift) : in_b.in_cell(point + shift);
+                if (a && b && found.include(*a, *b)) where = point;
+                if (a.has_value() != b.has_value() && !unmatched) unmatched = point;
+            });
+        }
+        const auto place = [&](Index point) {
+            return fmt::format("at index {}, position {}", per_axis(point, mesh.dimensions()),
+                               per_axis(mesh.position(point.x, point.y, point.z, centring), mesh.dimensions()));
+        };
+        const std::string subject = fmt::format("{}, level {}", name, level);
+        if (unmatched)
+            differ(fmt::format("{}: the regions differ, first {}; the next line is of their common part", subject,
+                               place(*unmatched)));
+        report(subject, found, place(where));
+    }
+
+    void compare_species(const std::string& name) {
+        const ParticleTable in_a = a_.particles(name);
+        const ParticleTable in_b = b_.particles(name);
+        std::vector<std::array<std::int64_t, 2>> pairs;
+        for (std::int64_t a = 0, b = 0; a < in_a.size() && b < in_b.size();) {
+            if (in_a.id(a) == in_b.id(b))
+                pairs.push_back({a++, b++});
+            else
+                ++(in_a.id(a) < in_b.id(b) ? a : b);
+        }
+        if (std::ssize(pairs) != in_a.size() || std::ssize(pairs) != in_b.size())
+            differ(fmt::format("{}: of {} and {} particles, {} have the same identifiers", name, in_a.size(),
+                               in_b.size(), pairs.size()));
+
+        const auto compare_column = [&](const std::string& column, const auto& value_in) {
+            Difference found;
+            std::int64_t id = 0;
+            for (const auto& [a, b] : pairs)
+                if (found.include(value_in(in_a, a), value_in(in_b, b))) id = in_a.id(a);
+            report(fmt::format("{}, {}", name, column), found, fmt::format("for particle {}", id));
+        };
+        for (int axis = 0; axis < a_.contents().levels[0].geometry.dimensions(); ++axis)
+            compare_column(fmt::format("position_{}", "xyz"[axis]),
+                           [&](const ParticleTable& table, std::int64_t row) { return table.position(row)[axis]; });
+        for_each_shared(
+            in_a.attributes(), in_b.attributes(), name + ", attribute", false, [&](const std::string& attribute) {
+                compare_column(attribute, [&](const ParticleTable& table, std::int64_t row) {
+                    const std::vector<AttributeSpec>& all = table.attributes();
+                    return detail::value_of(table.record(row), all, int(find_named(all, attribute) - all.data()));
+                });
+            });
+    }
+
+    const StoredState& a_;
+    const StoredState& b_;
+    Options options_;
+    int differences_ = 0;
+};
+
+}  // namespace
+
+int compare(const Paths& paths, Inputs& options) {
+    const Comparison::Options chosen{
+        options.get("absolute", 0.0, "difference that is tolerated", at_least(0)),
+        options.get("relative", 0.0, "and beyond that, this fraction of the largest value on the level", at_least(0)),
+        options.get_list<std::string>("fields", {}, "components and species to compare, if not all", {1})};
+    options.finish();
+    const StoredState a(paths[0]);
+    const StoredState b(paths[1]);
+    const auto holds = [](const StoredContents& contents, const std::string& name) {
+        return find_named(contents.components, name) != nullptr || find_named(contents.species, name) != nullptr;
+    };
+    for (const std::string& name : chosen.names)
+        if (!holds(a.contents(), name) && !holds(b.contents(), name))
+            options.refuse("fields",
+                           fmt::format("neither has a component or species called '{}'; ashlar info lists them", name));
+
+    const int differences = Comparison(a, b, chosen).run();
+    fmt::print("{} and {} {}\n", a.path(), b.path(), differences == 0 ? "agree" : "differ");
+    return differences == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+}  // namespace ashlar::command
