@@ -50,6 +50,17 @@ install_build_packages() {
     require_commands cmake ninja
 }
 
+# Debian allows one version of LLVM's OpenMP at a time. Any serves clang 19, so this shows it whichever is there.
+provide_clang_openmp() {
+    local pattern='/usr/lib/llvm-*/lib/clang/*/include/omp.h' folder=$PWD/build/openmp header
+    compgen -G "$pattern" >/dev/null || install_packages libomp-19-dev
+    header=$(compgen -G "$pattern" | tail -n 1) || return 0
+    mkdir -p "$folder"
+    ln -sf "$header" "${header%/clang/*}/libomp.so" "$folder"
+    export CPLUS_INCLUDE_PATH=$folder${CPLUS_INCLUDE_PATH:+:$CPLUS_INCLUDE_PATH}
+    export LIBRARY_PATH=$folder${LIBRARY_PATH:+:$LIBRARY_PATH}
+}
+
 # For what Debian lacks: installs a conda-forge package in a folder of its own, and sets conda_prefix to that.
 install_from_conda_forge() {
     conda_prefix=$PWD/build/conda-forge/${1%%[=<>]*}

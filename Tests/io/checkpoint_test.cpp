@@ -266,6 +266,9 @@ TEST_F(Checkpoint, IsRefusedByAnotherDomain) {
     EXPECT_THAT(refusal_on([](auto& spec, auto&) { spec.first_index = {}; }), mentions("mesh.first_index = -4 0"));
     EXPECT_THAT(refusal_on([](auto&, auto& amr) { amr.max_level = 1; }), mentions("amr.max_level is 1"));
     EXPECT_THAT(refusal_on([](auto&, auto& amr) { amr.ratio = 4; }), mentions("amr.ratio"));
+    EXPECT_THAT(refusal_on([](auto&, auto& amr) { amr.tile = 16; }), mentions("amr.tile"));
+    EXPECT_THAT(refusal_on([](auto&, auto& amr) { amr.fixed[1] = {{{0.125, 0.25, 0}, {0.625, 0.75, 1}}}; }),
+                mentions("amr.fixed.1"));
 }
 
 TEST_F(Checkpoint, IsRefusedByOtherDeclarations) {

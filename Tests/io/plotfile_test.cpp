@@ -30,7 +30,7 @@ TEST(Plotfile, LeavesOnlyItself) {
 }
 
 TEST(Plotfile, ListsTheFiniteRangeOfEachBoxWhoeverOwnsIt) {
-    const int last = runtime().ranks().size() - 1;
+    const int last = std::min(runtime().ranks().size(), 3) - 1;  // of those that have boxes
     const Geometry line({.cells = {6}, .hi = {6}});
     const Layout layout(runtime(), line, {{{0, 0, 0}, {2, 0, 0}}, {{3, 0, 0}, {5, 0, 0}}}, {last, last / 2});
     Field<double> field(layout, {.name = "u", .components = 2});
@@ -66,7 +66,7 @@ TEST(Plotfile, BoundsTheFilesOfAHugeLevel) {
         fields.emplace_back(Layout(runtime(), geometry, 4), FieldSpec{.name = "u"});
     Snapshot snapshot;
     for (const Field<float>& field : fields) snapshot.levels.push_back({{&field}});
-    const int files = detail::PlotPlan(snapshot).levels.back().file_count();
+    const int files = detail::PlotPlan(snapshot, false).levels.back().file_count();
     EXPECT_GT(files, detail::PlotLevel::most_files / 2);
     EXPECT_LE(files, detail::PlotLevel::most_files);
 }

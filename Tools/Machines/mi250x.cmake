@@ -6,5 +6,8 @@ endif()
 
 set(ASHLAR_BACKEND HIP CACHE STRING "Where kernels run")
 set(ASHLAR_MPI ON CACHE STRING "Run on several ranks")
+if(DEFINED ENV{HDF5_DIR})
+  set(HDF5_ROOT $ENV{HDF5_DIR})
+endif()
 set(GPU_TARGETS gfx90a CACHE STRING "AMD GPUs to build for")
 set(CMAKE_CXX_FLAGS_INIT --rocm-path=$ENV{ROCM_PATH})

@@ -15,14 +15,19 @@ class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
     license("BSD-3-Clause")
     version("main")
 
+    variant("hdf5", default=True, description="Write checkpoints and HDF5 plots")
     variant("mpi", default=True, description="Run on several ranks")
     variant("openmp", default=True, when="~cuda~rocm", description="Run CPU kernels on several threads")
     variant("png", default=True, description="Draw pictures")
     variant("shared", default=False, description="Build shared libraries")
 
+    depends_on("c", type="build", when="+hdf5")
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
     depends_on("fmt@9:")
+    depends_on("hdf5@1.10.5:", when="+hdf5")
+    depends_on("hdf5~mpi", when="+hdf5~mpi")
+    depends_on("zlib-api", when="+hdf5")
     depends_on("mpi", when="+mpi")
     depends_on("libpng", when="+png")
     depends_on("cuda@12:", when="+cuda")
@@ -36,7 +41,7 @@ class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
 
     def cmake_args(self) -> list[str]:
         settings: dict[str, object] = {
-            f"ASHLAR_{name.upper()}": self.spec.satisfies(f"+{name}") for name in ("mpi", "openmp", "png")
+            f"ASHLAR_{name.upper()}": self.spec.satisfies(f"+{name}") for name in ("hdf5", "mpi", "openmp", "png")
         }
         settings.update(ASHLAR_TESTS=False, ASHLAR_TUTORIALS=False, BUILD_SHARED_LIBS=self.spec.satisfies("+shared"))
         if self.spec.satisfies("+cuda"):

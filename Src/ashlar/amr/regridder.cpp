@@ -17,6 +17,11 @@ Nesting nesting_for(const Geometry& coarsest, const AmrSettings& settings, Index
     return {std::move(tilings), ratio, (ceil_divide(ghosts, ratio) + 1) * coarsest.active()};
 }
 
+// Equal regions need not be dealt alike, but their union is no larger than either.
+bool are_shares_of_one_region(const Communicator& ranks, const Tiling& tiling, const Region& a, const Region& b) {
+    return 2 * ranks.sum(deal_tiles(ranks, tiling, a | b).size()) == ranks.sum(a.size() + b.size());
+}
+
 }  // namespace
 
 Regridder::Regridder(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings, Index ghosts)
@@ -136,8 +141,7 @@ std::vector<Layout> Regridder::reproduce(const std::vector<StoredLevel>& stored)
         if (dealt.layout.cell_count() != cells)
             fail("the stored level {} is not made of whole tiles of {} cells; use the amr.tile that it was made with",
                  level, settings_.tile);
-        // Equal regions are dealt alike.
-        if (is_fixed(level) && ranks.max(int{dealt.share != fixed_[level]->share}) > 0)
+        if (is_fixed(level) && !are_shares_of_one_region(ranks, tiling, dealt.share, fixed_[level]->share))
             fail("the stored level {0} covers other cells than amr.fixed.{0} asks for; give that key as before", level);
         if (level > 0 && ranks.max(nesting_.unsupported(level, dealt.share, level - 1, layouts.back()).size()) > 0)
             fail(

@@ -4,6 +4,8 @@
 #SBATCH --job-name=ashlar
 #SBATCH --nodes=1
 #SBATCH --time=00:30:00
+# Three minutes before the end, a simulation writes a checkpoint and stops.
+#SBATCH --signal=USR1@180
 
 # shellcheck source=Tools/Machines/Frontier/modules.sh
 source "${ASHLAR_DIR:-$SLURM_SUBMIT_DIR}/Tools/Machines/Frontier/modules.sh" || exit

@@ -7,6 +7,8 @@
 #SBATCH --ntasks-per-node=8
 #SBATCH --gpus-per-node=8
 #SBATCH --time=00:30:00
+# Three minutes before the end, a simulation writes a checkpoint and stops.
+#SBATCH --signal=USR1@180
 
 # shellcheck source=Tools/Machines/LUMI/modules.sh
 source "${ASHLAR_DIR:-$SLURM_SUBMIT_DIR}/Tools/Machines/LUMI/modules.sh" || exit
