@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "ashlar/base/inputs.hpp"
+#include "ashlar/io/stored_state.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/sim/simulation.hpp"
@@ -55,6 +56,55 @@ TEST(TimeLoop, KeepsSevenLevelsInStepFarFromTimeZero) {
     };
     clock.sim.run();
     EXPECT_NEAR(clock.sim.summary().time, 1e6 + 0.5, 5 * last_place_of_the_clock);
+}
+
+TEST(TimeLoop, PlotsTheChosenFieldsAndDerivesOnlyThose) {
+    const std::string folder = scratch_folder();
+    Clock clock(
+        "amr.max_level = 1\ntime.max_steps = 3\noutput.plot_every = 2\noutput.fields = twice hidden\noutput.dir = " +
+        folder);
+    clock.sim.declare<int>({.name = "hidden", .evolves = false, .plotted = false});
+    clock.sim.derive({.name = "unused"}, [](const Level&, Field<double>&) { ADD_FAILURE() << "nothing shows it"; });
+    int calls = 0;
+    clock.sim.derive({.name = "twice"}, [&](const Level& level, Field<double>& twice) {
+        EXPECT_EQ(clock.elapsed[level].fresh_ghosts().x, 2);
+        fill(twice, 2 * norm_max(clock.elapsed[level]));
+        ++calls;
+    });
+    EXPECT_THAT(refusal([&] { clock.sim.declare({.name = "twice"}); }), mentions("declared twice"));
+    clock.sim.run();
+    EXPECT_EQ(calls, 3 * 2);
+
+    const StoredState plot(folder + "/plt000002");
+    EXPECT_THAT(plot.contents().components, testing::ElementsAre(testing::Field(&StoredComponent::name, "hidden"),
+                                                                 testing::Field(&StoredComponent::name, "twice")));
+    EXPECT_EQ(plot.read(1, 1, {0, {31, 0, 0}})({15, 0, 0}), 0.4);
+}
+
+TEST(TimeLoop, FinishesThePlotInHandWhenAFieldGoesWrong) {
+    const WithoutTraps nans;
+    const std::string folder = scratch_folder();
+    Clock clock("output.plot_every = 1\noutput.overlap = 1\noutput.dir = " + folder);
+    clock.sim.advance = [&](const Level& level) { fill(clock.elapsed[level], level.steps < 3 ? 1.0 : HUGE_VAL); };
+    EXPECT_THAT(clock.refusal_to_run(), mentions("after step 3"));
+    EXPECT_EQ(StoredState(folder + "/plt000002").read(0, 0, {0, 0})(0), 1);
+}
+
+TEST(TimeLoop, RestartsWithItsValuesAndWithoutInitialising) {
+    if (!ASHLAR_HAS_HDF5) GTEST_SKIP();
+    const std::string settings = "checkpoint.every = 9\nrestart = latest\noutput.dir = " + scratch_folder();
+    std::string calls;
+    for (const int steps : {2, 5, 4}) {
+        Clock clock(settings + "\ntime.max_steps = " + std::to_string(steps));
+        int& ticks = clock.sim.declare_value("ticks", 0);
+        clock.sim.after_initialise = [&] { calls += "initialised "; };
+        clock.sim.after_restart = [&] { calls += "restarted at " + std::to_string(ticks) + ' '; };
+        clock.sim.after_step = [&] { ++ticks; };
+        clock.sim.run();
+        EXPECT_EQ(ticks, clock.sim.summary().steps);
+    }
+    EXPECT_EQ(calls, "initialised restarted at 2 restarted at 5 ");
+    EXPECT_THAT(refusal([] { Clock("checkpoint.every = 1"); }), mentions("checkpoint.every", "output.dir"));
 }
 
 TEST(TimeLoop, CallsTheSchemeInOrder) {
