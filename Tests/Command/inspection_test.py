@@ -112,6 +112,7 @@ class Files(InFolder):
         for arguments, cause in [
             (["frobnicate"], "not a command"), (["info"], "one or more paths"), (["compare", plain], "two paths"),
             (["info", self.folder / "none"], "no such file"), (["info", self.folder], "neither"),
+            (["verify", self.folder / "none"], "no such file"),
             (["info", plain / "Header"], "give the folder"), (["info", taken], "HDF5"),
             (["compare", plain, plain, "relatve=1"], "did you mean relative"),
             (["slice", plain, self.folder / "a.jpg"], ".png or .csv"), (["slice", plain, taken], "already exists"),
@@ -132,7 +133,7 @@ class Runs(InFolder):
         run("write_run", f"plot={self.folder}/plt.h5")
         for other in (self.folder / "plt", self.folder / "plt.h5", SOURCE / "Tests/Stored/version_1"):
             said = ashlar("compare", self.folder / "chk", other)
-            self.assertEqual(said.count(": equal"), 5 * 3 + 5 + 2)
+            self.assertEqual(said.count(": equal"), 5 * 3 + 5 + 2 + 5 * (other.name == "version_1"))
             self.assertEqual(self.line(other), self.line(self.folder / "chk"))
 
     def test_a_checkpoint_is_described_and_verified(self):
@@ -144,6 +145,14 @@ class Runs(InFolder):
             data.seek(-1, os.SEEK_END)
             data.write(b"!")
         self.assertIn("data_0000.h5' is damaged", ashlar("verify", path, status=1))
+
+    def test_tolerances_apply_to_named_values(self):
+        for name, amplitude in [("a", 0.01), ("b", 0.01 + 1e-13)]:
+            run("landau", "mesh.cells=8", "landau.speeds=8", "time.max_steps=2", "checkpoint.every=2",
+                f"landau.amplitude={amplitude}", f"output.dir={self.folder / name}")
+        paths = [self.folder / name / "chk000002" for name in "ab"]
+        self.assertIn("value log_strengths: largest difference", ashlar("compare", *paths, status=1))
+        ashlar("compare", *paths, "absolute=1e-9")
 
     def test_other_regions_differ(self):
         for name, threshold in [("a", 1.01), ("b", 1.9)]:

@@ -107,6 +107,7 @@ class Checkpoints(InFolder):
             self.assertNotEqual(result.returncode, 0)
             self.assertRegex(result.stderr, "chk000001.*format version 2.*later release")
             self.assertNotIn("passing over", result.stderr)
+        self.assertEqual(run("ashlar", "verify", path, check=False).returncode, 2)
 
     def test_claims_are_checked_against_the_files(self):
         def claim(table, member, value):

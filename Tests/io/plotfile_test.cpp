@@ -30,7 +30,7 @@ TEST(Plotfile, LeavesOnlyItself) {
 }
 
 TEST(Plotfile, ListsTheFiniteRangeOfEachBoxWhoeverOwnsIt) {
-    const int last = std::min(runtime().ranks().size(), 3) - 1;  // of those that have boxes
+    const int last = runtime().ranks().size() - 1;
     const Geometry line({.cells = {6}, .hi = {6}});
     const Layout layout(runtime(), line, {{{0, 0, 0}, {2, 0, 0}}, {{3, 0, 0}, {5, 0, 0}}}, {last, last / 2});
     Field<double> field(layout, {.name = "u", .components = 2});
@@ -101,7 +101,7 @@ TEST(Plotfile, NamesAPlaceThatCannotBeWritten) {
 TEST(Plotfile, FailsOnAllRanksAndLeavesNothingWhenOneCannotWrite) {
     const SampleMesh mesh(runtime(), plane());
     const std::string folder = scratch_folder();
-    const int last = runtime().ranks().size() - 1;
+    const int last = std::min(runtime().ranks().size(), 3) - 1;  // of those that have boxes
     EXPECT_THAT(refusal_when_full(last, 2000, [&] { write_plot(folder + "/plt", mesh.snapshot()); }),
                 mentions(folder + "/plt", "Cell_D_00000", "File too large"));
     EXPECT_THAT(names_in(folder), IsEmpty());

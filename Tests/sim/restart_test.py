@@ -132,6 +132,16 @@ class Restarts(unittest.TestCase):
         self.assertEqual(names(self.out), ["chk000001", "chk000002", *names(self.folder / "whole")])
         run("ashlar", "compare", self.out / "plt000002.h5", self.folder / "whole/plt000002.h5")
 
+    def test_a_second_job_is_kept_out_and_a_killed_one_has_not_finished(self):
+        chain = [*ENDLESS, "restart=latest", "checkpoint.every=1000000000"]
+        run("heat", *chain, "time.max_steps=2", f"output.dir={self.out}")
+        self.assertTrue(results(self.out)["finished"])
+        process = self.start(BIN / "heat", *chain)
+        wait_until(lambda: not (self.out / "summary.json").exists(), process)
+        self.assertIn("another run is writing there", run("heat", *chain, f"output.dir={self.out}", check=False).stderr)
+        self.assertIsNone(process.poll())
+        self.assertEqual(names(self.out), ["chk000002", "settings.inputs"])
+
     def test_going_back_keeps_the_later_output_aside(self):
         self.vortex(4, "checkpoint.every=2", "output.plot_every=2")
         self.vortex(3, "checkpoint.every=2", "output.plot_every=2", f"restart={self.out}/chk000002/")

@@ -90,6 +90,15 @@ TEST(TimeLoop, FinishesThePlotInHandWhenAFieldGoesWrong) {
     EXPECT_EQ(StoredState(folder + "/plt000002").read(0, 0, {0, 0})(0), 1);
 }
 
+TEST(TimeLoop, LosesNoCheckpointToAFailedPlot) {
+    if (!ASHLAR_HAS_HDF5) GTEST_SKIP();
+    const std::string folder = scratch_folder();
+    Clock clock("checkpoint.every = 2\noutput.plot_every = 2\noutput.precision = single\noutput.dir = " + folder);
+    clock.sim.advance = [&](const Level& level) { fill(clock.elapsed[level], 1e300); };
+    EXPECT_THAT(clock.refusal_to_run(), mentions("plt000002' was not written"));
+    EXPECT_EQ(StoredState(folder + "/chk000002").read(0, 0, {0, 0})(0), 1e300);
+}
+
 TEST(TimeLoop, RestartsWithItsValuesAndWithoutInitialising) {
     if (!ASHLAR_HAS_HDF5) GTEST_SKIP();
     const std::string settings = "checkpoint.every = 9\nrestart = latest\noutput.dir = " + scratch_folder();

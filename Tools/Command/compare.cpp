@@ -53,6 +53,13 @@ const Named* find_named(const std::vector<Named>& all, const std::string& name) 
     return found == all.end() ? nullptr : &*found;
 }
 
+// None for integers and text, which no tolerance applies to.
+std::span<const double> reals_in(const NamedValue& value) {
+    if (const auto* list = std::get_if<std::vector<double>>(&value)) return *list;
+    if (const auto* real = std::get_if<double>(&value)) return {real, 1};
+    return {};
+}
+
 class Comparison {
 public:
     struct Options {
@@ -73,9 +80,7 @@ public:
                         });
         for_each_shared(a_.contents().species, b_.contents().species, "species", true,
                         [&](const std::string& name) { compare_species(name); });
-        if (options_.names.empty() && a_.contents().format == b_.contents().format &&
-            a_.contents().values != b_.contents().values)
-            differ("the named values are not the same; ashlar info shows them");
+        if (options_.names.empty() && a_.contents().format == b_.contents().format) compare_values();
         return differences_;
     }
 
@@ -211,6 +216,31 @@ private:
                     return detail::value_of(table.record(row), all, int(find_named(all, attribute) - all.data()));
                 });
             });
+    }
+
+    void compare_values() {
+        const std::map<std::string, NamedValue>& in_b = b_.contents().values;
+        for (const auto& [name, value] : in_b)
+            if (!a_.contents().values.contains(name)) differ(fmt::format("value {}: only in {}", name, b_.path()));
+        for (const auto& [name, a] : a_.contents().values) {
+            const std::string subject = "value " + name;
+            const auto b = in_b.find(name);
+            if (b == in_b.end())
+                differ(fmt::format("{}: only in {}", subject, a_.path()));
+            else if (a == b->second)
+                report(subject, {}, "");
+            else
+                compare_reals(subject, reals_in(a), reals_in(b->second));
+        }
+    }
+
+    void compare_reals(const std::string& subject, std::span<const double> a, std::span<const double> b) {
+        if (a.empty() || a.size() != b.size()) return differ(subject + ": not the same");
+        Difference found;
+        std::size_t where = 0;
+        for (std::size_t n = 0; n < a.size(); ++n)
+            if (found.include(a[n], b[n])) where = n;
+        report(subject, found, fmt::format("at entry {}", where));
     }
 
     const StoredState& a_;

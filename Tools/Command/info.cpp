@@ -1,8 +1,9 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include <fmt/ranges.h>
 
-#include "ashlar/base/error.hpp"
+#include "ashlar/io/files.hpp"
 #include "ashlar/io/stored_state.hpp"
 #include "ashlar/io/value_types.hpp"
 #include "inspection.hpp"
@@ -83,7 +84,8 @@ int verify(const Paths& paths, Inputs& options) {
                            : "whole and readable; its format has no checksums to test the values by");
         } catch (const Error& error) {
             fmt::print(stderr, "ashlar: error: {}\n", error.what());
-            status = EXIT_FAILURE;
+            const bool is_damage = dynamic_cast<const UnsupportedFile*>(&error) == nullptr && detail::is_taken(path);
+            status = std::max(status, is_damage ? EXIT_FAILURE : exit_trouble);
         }
     }
     return status;

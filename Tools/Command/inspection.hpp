@@ -9,6 +9,9 @@
 
 namespace ashlar::command {
 
+/// As with diff, 1 is for a finding.
+inline constexpr int exit_trouble = 2;
+
 using Paths = std::vector<std::string>;
 
 int info(const Paths& paths, Inputs& options);

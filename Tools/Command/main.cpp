@@ -13,9 +13,6 @@
 namespace ashlar::command {
 namespace {
 
-// As with diff, 1 is for a finding.
-constexpr int exit_trouble = 2;
-
 constexpr const char* usage = R"(usage: ashlar COMMAND [PATH ...] [key=value ...]
 
 A PATH is a checkpoint, a plotfile (Ashlar's or AMReX's) or an HDF5 plot.

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <map>
+#include <thread>
 #include <utility>
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -111,6 +114,29 @@ StagingFolder::StagingFolder(const fs::path& parent) {
 StagingFolder::~StagingFolder() {
     std::error_code ignored;  // a hidden leftover is no reason to end a run
     fs::remove_all(path_, ignored);
+}
+
+std::shared_ptr<void> claim_folder(const fs::path& path) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) fail_to("open", path);
+    const std::shared_ptr<int> claim(new int(descriptor), [](const int* held) {
+        ::close(*held);
+        delete held;
+    });
+    struct stat status{};
+    if (::fstat(descriptor, &status) != 0) fail_to("look at", path);
+
+    // A lock would keep out this very process too.
+    static std::map<std::pair<dev_t, ino_t>, std::weak_ptr<int>> claims;
+    std::weak_ptr<int>& earlier = claims[{status.st_dev, status.st_ino}];
+    if (std::shared_ptr<int> shared = earlier.lock()) return shared;
+    // A run that was killed takes a moment to let go.
+    for (int tries = 30; ::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; --tries) {
+        if (tries == 0) fail("another run is writing there");
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+    earlier = claim;
+    return claim;
 }
 
 bool create_folder(const fs::path& path) {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -83,6 +84,10 @@ public:
 private:
     std::filesystem::path path_;
 };
+
+/// Keeps other processes from claiming a folder until the result is destroyed or this one ends. Throws if another has
+/// it. On a file system without locks it does nothing.
+std::shared_ptr<void> claim_folder(const std::filesystem::path& path);
 
 /// With any missing parents. Returns whether it is new.
 bool create_folder(const std::filesystem::path& path);

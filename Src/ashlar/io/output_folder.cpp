@@ -24,11 +24,10 @@ constexpr std::string_view settings_name = "settings.inputs";
 constexpr std::string_view profile_name = "profile.txt";
 
 // All ranks write to one file, as they will for a plot. That also finds a disk which only some of them can see.
-void create_and_prove_writable(const Communicator& ranks, const fs::path& folder) {
+void prove_writable(const Communicator& ranks, const fs::path& folder) {
     std::optional<detail::StagingFolder> staging;
     std::string probe;
     on_root(ranks, [&] {
-        detail::create_folder(folder);
         probe = staging.emplace(folder).path() / "probe";
         detail::create_file(probe);
     });
@@ -83,9 +82,13 @@ OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const st
     if (path_.empty()) detail::fail("the output folder has an empty name; give one, or '.' for the current folder");
     std::int64_t last_kept = no_step;
     try {
-        create_and_prove_writable(ranks_, path_);
         on_root(ranks_, [&] {
-            remove_drafts(path_);
+            detail::create_folder(path_);
+            claim_ = detail::claim_folder(path_);
+            remove_drafts(path_);  // first, because they may be what fills the disk
+        });
+        prove_writable(ranks_, path_);
+        on_root(ranks_, [&] {
             last_kept = step_continued(path_, checkpoint);
             earlier_output_ = move_output_aside(path_, last_kept);
         });
@@ -123,6 +126,13 @@ void OutputFolder::keep_latest_checkpoints(int count) const {
         for (auto found = detail::checkpoint_series.find_in(path_); std::ssize(found) > count;
              found.erase(found.begin()))
             detail::remove_whole(found.begin()->second);
+    });
+}
+
+void OutputFolder::remove_summary() const {
+    const fs::path summary = fs::path(path_) / summary_name;
+    on_root(ranks_, [&] {
+        if (detail::is_taken(summary)) detail::remove_whole(summary);
     });
 }
 

@@ -13,9 +13,9 @@ namespace ashlar {
 /// The folder that holds everything a run writes, and the names of those files.
 class OutputFolder {
 public:
-    /// Creates the folder and proves that every rank can write to it. What an earlier run left there is moved to a
-    /// new subfolder, `earlier-1`, `earlier-2` and so on; other files stay. A run that continues from a `checkpoint` in
-    /// this folder keeps the output up to that step. Collective.
+    /// Creates the folder, keeps other programs out of it, and proves that every rank can write to it. What an earlier
+    /// run left there is moved to a new subfolder, `earlier-1`, `earlier-2` and so on; other files stay. A run that
+    /// continues from a `checkpoint` in this folder keeps the output up to that step. Collective.
     OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint = {});
 
     [[nodiscard]] const std::string& path() const { return path_; }
@@ -35,6 +35,9 @@ public:
     /// Removes all checkpoints but that many, which must be at least one. Collective.
     void keep_latest_checkpoints(int count) const;
 
+    /// For a restarted run that is about to make it out of date. Collective.
+    void remove_summary() const;
+
     // Each writes the root's `text`, whole or not at all, in place of what an earlier call wrote. Collective.
     void write_summary(std::string_view text) const;   ///< `summary.json`
     void write_settings(std::string_view text) const;  ///< `settings.inputs`
@@ -45,6 +48,7 @@ private:
 
     Communicator ranks_;
     std::string path_;
+    std::shared_ptr<void> claim_;  // on the root
     std::string earlier_output_;
     std::set<std::string> kept_;
 };

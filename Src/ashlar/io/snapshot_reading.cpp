@@ -98,7 +98,7 @@ std::vector<std::string> component_names(const Snapshot::Level& level) {
 std::vector<Box> boxes_by_owner(const Layout& layout) {
     std::vector<int> order(layout.boxes().size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](int box) { return layout.owners()[box]; });
+    std::ranges::sort(order, {}, [&](int box) { return std::pair(layout.owners()[box], box); });
     std::vector<Box> boxes(order.size());
     std::ranges::transform(order, boxes.begin(), [&](int box) { return layout.boxes()[box]; });
     return boxes;

@@ -35,6 +35,8 @@ template <class Work>
 auto naming(const std::string& path, const Work& work) {
     try {
         return work();
+    } catch (const UnsupportedFile& error) {
+        throw UnsupportedFile(fmt::format("cannot read '{}': {}", path, error.what()));
     } catch (const Error& error) {
         fail("cannot read '{}': {}", path, error.what());
     }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/base/error.hpp"
 #include "ashlar/particles/table.hpp"
 
 namespace ashlar {
@@ -13,6 +14,12 @@ class Species;
 namespace detail {
 class Reader;
 }
+
+/// A file that may be sound, but that only a later release or another build can read.
+class UnsupportedFile : public Error {
+public:
+    using Error::Error;
+};
 
 struct StoredComponent {
     std::string name;

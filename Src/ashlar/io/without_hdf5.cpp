@@ -1,6 +1,5 @@
 // Every way into the code that needs HDF5, for builds that lack it.
 
-#include "ashlar/base/fail.hpp"
 #include "ashlar/io/checkpoint.hpp"
 #include "ashlar/io/chombo/plot.hpp"
 #include "ashlar/io/reader.hpp"
@@ -9,7 +8,7 @@ namespace ashlar {
 namespace {
 
 [[noreturn]] void refuse() {
-    detail::fail(
+    throw UnsupportedFile(
         "this build has no HDF5, which checkpoints and HDF5 plots need; install it (libhdf5-dev on Debian and Ubuntu) "
         "and configure with -DASHLAR_HDF5=ON");
 }

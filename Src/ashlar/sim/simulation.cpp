@@ -31,9 +31,10 @@ struct Simulation::State {
     [[nodiscard]] Scheme with_checks(Scheme scheme) const;
     [[nodiscard]] double next_landing() const;
     [[nodiscard]] bool at_end() const;
-    void check_and_write(bool is_first);
+    void check_finite();
+    /// Returns whether the run is to stop.
+    bool write_what_is_due(bool is_first);
     void write_checkpoint();
-    bool stop_if_asked();
     void finish(double seconds);
 
     Inputs& inputs;
@@ -47,6 +48,7 @@ struct Simulation::State {
     detail::Console console;
     std::optional<OutputFolder> folder;
     Summary summary;
+    bool is_spare = false;  // restarted at its end
     bool has_run = false;
 };
 
@@ -121,34 +123,38 @@ bool Simulation::State::at_end() const {
            (time.max_steps != TimeSettings::no_step_limit && coarsest.steps >= time.max_steps);
 }
 
-void Simulation::State::check_and_write(bool is_first) {
+void Simulation::State::check_finite() {
     try {
         fields.require_finite();
     } catch (const Error&) {
         plotter.finish();  // it may show how the fault began
         throw;
     }
-    if (!folder) return;
-    {
-        const HostTimer timer(hierarchy.runtime().device(), "write output");
-        plotter.write_if_due(*folder, hierarchy[0], at_end());
-    }
-    if (checkpointer.is_due(is_first, at_end())) write_checkpoint();
 }
 
-// A restart does not go back for the plots before its checkpoint.
+// The checkpoint comes first, so that no failed plot can cost it. A restart makes up for the plots of its own step.
+bool Simulation::State::write_what_is_due(bool is_first) {
+    if (!folder) return false;
+    const std::string reason = is_first || at_end() ? "" : checkpointer.reason_to_stop();
+    if (!reason.empty() || checkpointer.is_due(is_first, at_end())) write_checkpoint();
+    if (!reason.empty())
+        console.say(fmt::format("stopped by {}, with a checkpoint of step {}; restart=latest continues from it", reason,
+                                hierarchy[0].steps));
+    const HostTimer timer(hierarchy.runtime().device(), "write output");
+    plotter.write_if_due(*folder, hierarchy[0], at_end());
+    return !reason.empty();
+}
+
 void Simulation::State::write_checkpoint() {
-    plotter.finish();
+    // A restart would not go back for the plot of an earlier step.
+    std::exception_ptr failure;
+    try {
+        plotter.finish();
+    } catch (const Error&) {
+        failure = std::current_exception();
+    }
     if (folder) checkpointer.write(*folder, inputs.settings());
-}
-
-bool Simulation::State::stop_if_asked() {
-    const std::string reason = at_end() ? "" : checkpointer.reason_to_stop();
-    if (reason.empty()) return false;
-    if (!checkpointer.is_due(false, false)) write_checkpoint();
-    console.say(fmt::format("stopped by {}, with a checkpoint of step {}; restart=latest continues from it", reason,
-                            hierarchy[0].steps));
-    return true;
+    if (failure) std::rethrow_exception(failure);
 }
 
 void Simulation::State::finish(double seconds) {
@@ -165,9 +171,10 @@ void Simulation::State::finish(double seconds) {
     has_run = true;
 
     console.show_end(summary);
-    if (output.profile) console.say(profile);
     if (folder) folder->write_summary(summary.to_json());
-    if (folder && output.profile) folder->write_profile(profile + "\n");
+    if (!output.profile || is_spare) return;
+    console.say(profile);
+    if (folder) folder->write_profile(profile + "\n");
 }
 
 Simulation::Simulation(const Runtime& runtime, Inputs& inputs, const SimulationDefaults& defaults)
@@ -205,6 +212,7 @@ void Simulation::start() {
                                       hierarchy()[0].time));
     else if (!state.checkpointer.settings().restart.empty())
         state.console.say(fmt::format("there is no checkpoint in {} yet, so the run starts afresh", state.output.dir));
+    state.is_spare = !checkpoint.empty() && state.at_end();
     state.open_folder(checkpoint);
     if (!state.debug.caveat().empty()) state.console.say("note: " + state.debug.caveat());
 
@@ -212,7 +220,9 @@ void Simulation::start() {
     if (checkpoint.empty()) state.hierarchy.build(initialise, tag, state.time.start);
     state.console.show_start(state.hierarchy, state.time);
     if (const auto& after = checkpoint.empty() ? after_initialise : after_restart) after();
-    state.check_and_write(true);
+    state.check_finite();
+    if (state.folder && !checkpoint.empty()) state.folder->remove_summary();
+    state.write_what_is_due(true);
 }
 
 void Simulation::run() {
@@ -230,9 +240,9 @@ void Simulation::run() {
     while (!state.at_end()) {
         stepper.step(state.next_landing());
         if (after_step) after_step();
-        state.check_and_write(false);
+        state.check_finite();
+        if (state.write_what_is_due(false)) break;
         state.console.show_progress(state.hierarchy, state.time, stopwatch.seconds());
-        if (state.stop_if_asked()) break;
     }
     state.plotter.finish();
     device.wait();

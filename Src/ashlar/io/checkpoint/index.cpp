@@ -213,8 +213,8 @@ CheckpointIndex decode(const std::string& image) {
         fail("{} does not match its checksum, so it is damaged or cut short", index_name);
     const Hdf5Input file(std::as_bytes(std::span(image)));
     if (const int version = file.get<int>("", "format_version"); version > CheckpointIndex::format_version)
-        throw NewerFormat(fmt::format("{} has format version {}, and Ashlar {} reads up to {}; use a later release",
-                                      index_name, version, ashlar::version, CheckpointIndex::format_version));
+        throw UnsupportedFile(fmt::format("{} has format version {}, and Ashlar {} reads up to {}; use a later release",
+                                          index_name, version, ashlar::version, CheckpointIndex::format_version));
     try {
         return get_index(file);
     } catch (const Error& error) {

@@ -2,9 +2,6 @@
 
 // What `index.h5` says. Docs/checkpoints.md describes the format.
 
-#include <filesystem>
-
-#include "ashlar/base/error.hpp"
 #include "ashlar/io/hdf5/element.hpp"
 #include "ashlar/io/stored_state.hpp"
 #include "ashlar/particles/tally.hpp"
@@ -57,12 +54,6 @@ struct CheckpointIndex {
     std::vector<std::int64_t> file_bytes{};
 
     [[nodiscard]] int dimensions() const { return levels.front().geometry.dimensions(); }
-};
-
-/// A sound checkpoint that only a later release can read.
-class NewerFormat : public Error {
-public:
-    using Error::Error;
 };
 
 Element element_of(ValueType type);

@@ -112,7 +112,7 @@ std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarc
         detail::CheckpointIndex index;
         try {
             index = detail::verified_index(ranks, path);
-        } catch (const detail::NewerFormat& error) {
+        } catch (const UnsupportedFile& error) {
             detail::refuse(path, error);
         } catch (const Error& error) {
             const std::string damage = fmt::format("'{}': {}", path.string(), error.what());
