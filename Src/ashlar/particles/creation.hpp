@@ -45,7 +45,7 @@ struct Litter {
 };
 
 /// Appends particles at the centres of their cells, to be settled. Collective.
-std::vector<Litter> bear(Species& species, const PerCell& counts);
+std::vector<Litter> bear(Species& species, const PerCell& given);
 
 template <class Kernel>
 struct Raise {

@@ -24,7 +24,7 @@ void deposit_attribute(const Species& species, int number, std::uint32_t tag, Am
 /// Makes the species ready, before its amounts are computed.
 void prepare_deposit(const Species& species);
 /// `amounts` has an array for each level.
-void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& amounts, AmrField<double>& density,
+void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& density,
                      const DepositOptions& options);
 
 template <class Call>

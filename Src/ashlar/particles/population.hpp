@@ -49,6 +49,6 @@ struct Population {
 
 /// Applies the walls to the particles on the levels from `first` up, and takes each to the finest box of those up to
 /// `last` that holds it. Levels above `last` are left alone if they exist. Collective.
-void settle(Population& population, int first, int last);
+void settle(Population& all, int first, int last);
 
 }  // namespace ashlar::detail

@@ -27,6 +27,7 @@ public:
           dimensions_(geometry(0).dimensions()),
           particles_(snapshot.species, dimensions_) {
         std::vector<Geometry> geometries;
+        geometries.reserve(snapshot.levels.size());
         for (int level = 0; level < occupied_levels(snapshot); ++level) geometries.push_back(geometry(level));
         shifts_ = chombo_shifts(geometries);
         for (int level = 0; level < level_count(); ++level) {
