@@ -228,7 +228,7 @@ TEST(Subcycling, MovesEachParticleJustOnceInEachInterval) {
         if (level + 1 == hierarchy.level_count()) return;
         EXPECT_THAT(refusal([&] { swarm.drift(); }), mentions("name the level"));
         step(level + 1, (begin + end) / 2);
-        if (level == 0) hierarchy.regrid(1, tagger(random_tags(int(end), 6)));
+        if (level == 0) hierarchy.regrid(1, tagger(random_tags(int(end), 6.0)));
         step(level + 1, end);
         hierarchy.synchronise(level);
     };

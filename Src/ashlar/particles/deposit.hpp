@@ -23,7 +23,7 @@ void deposit_attribute(const Species& species, int number, std::uint32_t tag, Am
                        const DepositOptions& options);
 /// Makes the species ready, before its amounts are computed.
 void prepare_deposit(const Species& species);
-/// `amounts` has an array for each level.
+/// `arrays` has one for each level.
 void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& density,
                      const DepositOptions& options);
 
