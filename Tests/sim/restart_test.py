@@ -15,6 +15,7 @@ from programs import BIN, MPIEXEC, SOURCE, rank_counts, run
 VORTEX = [SOURCE / "Tutorials/Vortex/inputs", "mesh.cells=24 24", "mesh.lo=0 0", "mesh.hi=1 1", "mesh.periodic=1 1",
           "vortex.tracers=1", "output.plot_every=0", "output.image_every=0"]
 ENDLESS = ["mesh.cells=16 16", "mesh.hi=1 1", "time.stop=1e9", "output.plot_every=0", "output.image_every=0"]
+PATIENCE = 60  # seconds, after which a run is taken to hang
 
 
 def results(folder):
@@ -31,8 +32,16 @@ def steps_saved(folder):
 
 
 def wait_until(condition, process):
+    deadline = time.monotonic() + PATIENCE
     while not condition() and process.poll() is None:
+        assert time.monotonic() < deadline, f"{process.args} makes no progress"
         time.sleep(0.001)
+
+
+def set_dispositions():
+    """Ctrl-C as at a terminal, and SIGUSR1 as some other library may have left it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGUSR1, signal.SIG_IGN)
 
 
 class Restarts(unittest.TestCase):
@@ -47,9 +56,8 @@ class Restarts(unittest.TestCase):
 
     def start(self, *command):
         process = subprocess.Popen([*map(str, command), f"output.dir={self.out}"], stdout=subprocess.PIPE,
-                                   stderr=subprocess.PIPE, text=True,
-                                   preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-        self.addCleanup(process.communicate)
+                                   stderr=subprocess.PIPE, text=True, preexec_fn=set_dispositions)
+        self.enterContext(process)
         self.addCleanup(process.kill)
         return process
 
@@ -116,7 +124,7 @@ class Restarts(unittest.TestCase):
                 while not process.stdout.readline().startswith("level 0"):
                     self.assertIsNone(process.poll())
                 os.kill(int((self.folder / "pid").read_text()) if launcher else process.pid, number)
-                printed = process.communicate()[0]
+                printed = process.communicate(timeout=PATIENCE)[0]
                 self.assertEqual(process.returncode, 0)
                 self.check_stopped(printed, name)
 
@@ -177,4 +185,4 @@ class Restarts(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(verbosity=2)

@@ -11,13 +11,13 @@ void note(int number) { latest_signal = number; }
 
 }  // namespace
 
+// It replaces any other handler, because some MPI transports install one that ends the process.
 StopSignals::StopSignals() {
-    latest_signal = 0;
     for (std::size_t n = 0; n < numbers.size(); ++n) {
+        sigaction(numbers[n], nullptr, &earlier_[n]);
+        // A shell makes its background jobs ignore the Ctrl-C that is meant for another.
+        if (numbers[n] == SIGINT && earlier_[n].sa_handler == SIG_IGN) continue;
         struct sigaction action{};
-        sigaction(numbers[n], nullptr, &action);
-        is_taken_over_[n] = action.sa_handler == SIG_DFL || action.sa_handler == note;
-        if (!is_taken_over_[n]) continue;
         action.sa_handler = note;
         action.sa_flags = int(SA_RESTART | (numbers[n] == SIGINT ? SA_RESETHAND : 0));
         sigaction(numbers[n], &action, nullptr);
@@ -27,8 +27,7 @@ StopSignals::StopSignals() {
 StopSignals::~StopSignals() {
     // A batch system may send its signal again while the program is writing its last results.
     if (latest_signal != 0) return;
-    for (std::size_t n = 0; n < numbers.size(); ++n)
-        if (is_taken_over_[n]) std::signal(numbers[n], SIG_DFL);
+    for (std::size_t n = 0; n < numbers.size(); ++n) sigaction(numbers[n], &earlier_[n], nullptr);
 }
 
 int StopSignals::received() { return latest_signal; }

@@ -5,8 +5,8 @@
 
 namespace ashlar::detail {
 
-/// While it lives, SIGTERM, SIGUSR1 and a first SIGINT only ask the run to stop. A signal that the program handles or
-/// ignores itself is left to it.
+/// While it lives, SIGTERM, SIGUSR1 and a first SIGINT only ask the run to stop. A request holds for any later run of
+/// the process too.
 class StopSignals {
 public:
     static constexpr std::array<int, 3> numbers{SIGTERM, SIGUSR1, SIGINT};
@@ -21,7 +21,7 @@ public:
     [[nodiscard]] static const char* name_of(int number);
 
 private:
-    std::array<bool, numbers.size()> is_taken_over_{};
+    std::array<struct sigaction, numbers.size()> earlier_{};
 };
 
 }  // namespace ashlar::detail
