@@ -213,7 +213,7 @@ void deposit_all(const Species& species, const std::vector<Amounts>& amounts, Am
 
 void prepare_deposit(const Species& species) { species.population().require_settled("deposit"); }
 
-void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& density,
+void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& target,
                        const DepositOptions& options) {
     require_attribute(species.attributes(), number, tag);
     prepare_deposit(species);
@@ -221,15 +221,15 @@ void deposit_attribute(const Species& species, int number, std::uint32_t tag, Am
     amounts.reserve(species.population().levels.size());
     for (const auto& level : species.population().levels)
         amounts.push_back({level->store.values_of(number), species.attributes()[number].type});
-    deposit_all(species, amounts, density, options);
+    deposit_all(species, amounts, target, options);
 }
 
-void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& density,
+void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& target,
                      const DepositOptions& options) {
     std::vector<Amounts> amounts;
     amounts.reserve(arrays.size());
     for (const DeviceArray<double>& array : arrays) amounts.push_back({array.data(), ValueType::float64});
-    deposit_all(species, amounts, density, options);
+    deposit_all(species, amounts, target, options);
 }
 
 }  // namespace ashlar::detail

@@ -19,12 +19,12 @@ struct DepositOptions {
 
 namespace detail {
 
-void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& density,
+void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& target,
                        const DepositOptions& options);
 /// Makes the species ready, before its amounts are computed.
 void prepare_deposit(const Species& species);
 /// `arrays` has one for each level.
-void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& density,
+void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& target,
                      const DepositOptions& options);
 
 template <class Call>
