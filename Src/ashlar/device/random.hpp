@@ -3,7 +3,7 @@
 #include "ashlar/base/hash.hpp"
 #include "ashlar/base/index.hpp"
 #include "ashlar/base/math.hpp"
-#ifdef __AMDGCN__
+#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
 #include <hip/hip_runtime.h>
 #include <rocrand/rocrand_philox4x32_10.h>
 #endif
@@ -21,7 +21,7 @@ struct PhiloxBlock {
 /// rocRAND reaches positions below 2^62.
 ASHLAR_INLINE PhiloxBlock philox(std::uint64_t key, std::uint64_t stream, std::uint64_t position) {
     const auto joined = [](std::uint64_t low, std::uint64_t high) { return high << 32 | low; };
-#ifdef __AMDGCN__
+#if defined(__AMDGCN__) && defined(__HIP_DEVICE_COMPILE__)
     rocrand_state_philox4x32_10 state;
     rocrand_init(key, stream, 4 * position, &state);
     const uint4 words = rocrand4(&state);
