@@ -59,7 +59,7 @@ std::string move_output_aside(const fs::path& folder, std::int64_t last_kept) {
     std::vector<fs::path> found;
     for (const detail::Series& series : all_series)
         for (const auto& [step, path] : series.find_in(folder))
-            if (step > last_kept) found.push_back(path);
+            if (step > last_kept) found.emplace_back(path);
     // A run that only goes on from where the last one stopped takes over its summary too.
     if (last_kept != no_step && found.empty()) return {};
     for (const std::string_view name : {summary_name, settings_name, profile_name})

@@ -45,7 +45,7 @@ StoredParticles::StoredParticles(const std::filesystem::path& folder, int dimens
     std::vector<int> boxes(1 + header.integer("the finest level", 0, AmrSettings::deepest_level));
     for (int& count : boxes) count = header.count("a number of boxes");
     InputFiles files;
-    std::map<std::filesystem::path, std::int64_t> taken;
+    std::map<std::string, std::int64_t> taken;
     std::int64_t total = 0;
     for (int level = 0; level < std::ssize(boxes); ++level)
         for (int box = 0; box < boxes[level]; ++box) {

@@ -39,7 +39,7 @@ StoredRecords::StoredRecords(const std::filesystem::path& plotfile, const std::s
     }
 
     InputFiles files;
-    std::map<std::filesystem::path, std::int64_t> taken;
+    std::map<std::string, std::int64_t> taken;
     for (int box = 0; Place & place : places_) {
         const InputFile& file = files[place.file];
         if (has_headings) place.offset += check_heading(file, box);
