@@ -51,19 +51,22 @@ void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bo
     const auto due = [&](std::int64_t every) { return every > 0 && (is_last || coarsest.steps % every == 0); };
     const bool on_interval =
         settings_.plot_interval > 0 && (is_last || coarsest.time == plot_time(nearest_plot(coarsest.time)));
-    const std::string plot = folder.plot_path(coarsest.steps, settings_.plot.format);
-    const std::string picture = folder.picture_path(coarsest.steps);
 
     if (pending_ && pending_->is_written()) finish();
-    if ((due(settings_.plot_every) || on_interval) && !folder.has_kept(plot)) {
-        finish();
-        if (settings_.overlap)
-            pending_.emplace(plot, fields_.show(in_plots_).snapshot, settings_.plot);
-        else
-            write_plot(plot, fields_.show(in_plots_).snapshot, settings_.plot);
-    }
-    if (due(settings_.image_every) && !folder.has_kept(picture))
-        write_picture(picture, fields_.show(in_pictures_).snapshot, settings_.image);
+    if (due(settings_.plot_every) || on_interval) plot(folder, coarsest.steps);
+    if (!due(settings_.image_every)) return;
+    if (const std::string path = folder.picture_path(coarsest.steps); !folder.has_kept(path))
+        write_picture(path, fields_.show(in_pictures_).snapshot, settings_.image);
+}
+
+void Plotter::plot(const OutputFolder& folder, std::int64_t step) {
+    const std::string path = folder.plot_path(step, settings_.plot.format);
+    if (folder.has_kept(path)) return;
+    finish();
+    if (settings_.overlap)
+        pending_.emplace(path, fields_.show(in_plots_).snapshot, settings_.plot);
+    else
+        write_plot(path, fields_.show(in_plots_).snapshot, settings_.plot);
 }
 
 void Plotter::finish() {

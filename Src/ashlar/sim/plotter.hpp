@@ -25,6 +25,7 @@ public:
     void finish();
 
 private:
+    void plot(const OutputFolder& folder, std::int64_t step);
     [[nodiscard]] double plot_time(double number) const { return start_time_ + number * settings_.plot_interval; }
     [[nodiscard]] double nearest_plot(double time) const;
 

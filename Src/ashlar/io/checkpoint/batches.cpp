@@ -45,18 +45,31 @@ void for_each_batch(const Field<T>& field, std::span<const Box> points, const Us
     }
 }
 
+// Calls `visit(points, local_box)` for each block of this rank's boxes.
+template <class Visit>
+void for_each_own_block(const FieldBase& field, const Visit& visit) {
+    const Layout& layout = field.layout();
+    for (int box = 0; box < layout.local_count(); ++box)
+        for (const Box& block : blocks_of({&layout.local_box(box), 1}, layout.geometry()))
+            visit(field.centring().points(block), box);
+}
+
 }  // namespace
+
+std::int64_t packed_values(const FieldBase& field) {
+    std::int64_t count = 0;
+    for_each_own_block(field, [&](const Box& points, int /*box*/) { count += points.size() * field.components(); });
+    return count;
+}
 
 template <FieldValue T>
 void pack_blocks(const Field<T>& field, const ByteSink& sink) {
-    const Layout& layout = field.layout();
     std::vector<Box> points;
     std::vector<int> boxes;
-    for (int box = 0; box < layout.local_count(); ++box)
-        for (const Box& block : blocks_of({&layout.local_box(box), 1}, layout.geometry())) {
-            points.push_back(field.centring().points(block));
-            boxes.push_back(box);
-        }
+    for_each_own_block(field, [&](const Box& block, int box) {
+        points.push_back(block);
+        boxes.push_back(box);
+    });
     for_each_batch(field, points, [&](int first, int count, const Batch<T>& batch) {
         std::vector<SlotCopy> copies(count);
         for (int block = 0; block < count; ++block)

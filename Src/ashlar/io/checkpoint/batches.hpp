@@ -10,6 +10,8 @@ namespace ashlar::detail {
 /// Hands `sink` each component of each block of each of this rank's boxes, one call apiece.
 template <FieldValue T>
 void pack_blocks(const Field<T>& field, const ByteSink& sink);
+/// How many values that comes to.
+std::int64_t packed_values(const FieldBase& field);
 
 /// The reverse, for `blocks` that were cut from any boxes. It asks `source(block, component)` for those that this rank
 /// needs.

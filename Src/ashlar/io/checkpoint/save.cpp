@@ -62,11 +62,7 @@ private:
                 if (has_boxes) values.require_values("checkpoint");
             });
             entry.ghosts_filled.push_back(int(ranks.min(int{!has_boxes || values.fresh_ghosts() != 0})));
-            std::int64_t points = 0;
-            for (const int box : level.layout.local())
-                for (const Box& block : blocks_of({&level.layout.boxes()[box], 1}, level.geometry))
-                    points += values.centring().points(block).size();
-            shares.push_back({field_path(entry.name, level), Element::of<T>(), points * values.components(),
+            shares.push_back({field_path(entry.name, level), Element::of<T>(), packed_values(values),
                               [&values](const ByteSink& sink) { pack_blocks(values, sink); }, &entry.parts[level]});
         }
     }
