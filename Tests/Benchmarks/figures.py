@@ -20,7 +20,9 @@ def measure(command, arguments):
     finished = subprocess.run([*shlex.split(command), *arguments.split()], stdout=subprocess.PIPE, text=True)
     if finished.returncode != 0:
         sys.exit(f"{command} {arguments} ended with status {finished.returncode}")
-    return json.loads(finished.stdout.splitlines()[-1])
+    # A peer may also time parts of the case, each on a line of its own.
+    results = [json.loads(line) for line in finished.stdout.splitlines() if line.startswith("{")]
+    return next(result for result in results if f"case={result['case']}" in arguments.split())
 
 
 @dataclass
