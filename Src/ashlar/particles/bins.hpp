@@ -24,7 +24,7 @@ ASHLAR_INLINE Index shift_into(const Box& window, const Box& points, const Geome
     const auto way = [&](int axis) {
         return int{points.lo[axis] < window.lo[axis]} - int{points.hi[axis] > window.hi[axis]};
     };
-    return Index(way(0), way(1), way(2)) * geometry.periodic() * geometry.domain().extent();
+    return Index(way(0), way(1), way(2)) * (geometry.periodic() * geometry.domain().extent());
 }
 
 class Bins {

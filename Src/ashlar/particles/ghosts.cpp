@@ -51,7 +51,7 @@ struct FindWants {
             const double low = greater(position[axis] - reach, geometry.lo()[axis]);
             const double high = lesser(position[axis] + reach, geometry.hi()[axis]);
             if (low > high) return {};
-            cells = cells.with(axis, locate(geometry, axis, low).cell, locate(geometry, axis, high).cell);
+            cells = cells.with(axis, locate(geometry, axis, low), locate(geometry, axis, high));
         }
         return cells;
     }

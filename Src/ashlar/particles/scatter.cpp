@@ -22,7 +22,8 @@ struct ScatterBin {
 
     struct Landing {
         Point offsets;
-        std::int64_t counter;  // of the first point; negative unless all are in the window, and none beyond a wall
+        // A double, so that a CPU stores all four alike.
+        double counter;  // of the first point; negative unless all are in the window, and none beyond a wall
     };
 
     ASHLAR_INLINE void mirror_at_walls(Weights& weights, const Box& points, int axis) const {
@@ -98,7 +99,7 @@ struct ScatterBin {
                 Box near = footprint.points.shifted(shift_into(window, footprint.points, mesh));
                 const int margin = lesser(near.lo - plain.lo, plain.hi - near.hi).smallest();
                 return Landing{footprint.offsets,
-                               counter_of(window, (near.lo - window.lo) * int{margin >= 0}) - int{margin < 0}};
+                               double(counter_of(window, (near.lo - window.lo) * int{margin >= 0}) - int{margin < 0})};
             };
             tile.for_each_index(bin.first, lesser(bin.end, count), land, [&](int n, const Landing& landing) {
                 const double amount = amounts[n] * scale;

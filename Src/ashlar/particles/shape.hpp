@@ -14,19 +14,29 @@ enum class Shape : std::uint8_t {
 
 namespace detail {
 
+/// A coordinate in cells from the low side of the domain. Doubles throughout, which a CPU's vectors need not repack.
 struct Location {
-    int cell;
-    double fraction;  ///< of the way through it, from 0 to 1
+    double cells;
+    double whole;  ///< the whole number at or below `cells - back`
+
+    /// For `x` within 2^30 cells of the domain, and a `back` of 0 or 0.5.
+    ASHLAR_INLINE static Location of(const Geometry& geometry, int axis, double x, double back = 0) {
+        const double cells = (x - geometry.lo()[axis]) * geometry.inverse_spacing()[axis];
+#if ASHLAR_GCC_CPU
+        const double truncated = int(cells - back);  // GCC does not vectorise floor
+        const double whole = truncated - choose(cells - back < truncated, 1.0, 0.0);
+#else
+        const double whole = std::floor(cells - back);
+#endif
+        // The product can round up to the end of the domain.
+        const double last = geometry.domain().extent()[axis] - 1;
+        return {cells, whole - choose(bool(int{x < geometry.hi()[axis]} & int{whole > last}), 1.0, 0.0)};
+    }
 };
 
-/// For `x` within 2^30 cells of the domain.
-ASHLAR_INLINE Location locate(const Geometry& geometry, int axis, double x) {
-    const double cells = (x - geometry.lo()[axis]) * geometry.inverse_spacing()[axis];
-    int whole = int(cells);
-    whole -= int{cells < whole};
-    // The product can round up to the end of the domain.
-    whole -= int{x < geometry.hi()[axis]} & int{whole >= geometry.domain().extent()[axis]};
-    return {geometry.domain().lo[axis] + whole, cells - whole};
+/// The index of the cell that holds `x`.
+ASHLAR_INLINE int locate(const Geometry& geometry, int axis, double x) {
+    return geometry.domain().lo[axis] + int(Location::of(geometry, axis, x).whole);
 }
 
 /// Whether `locate` can take it. A NaN is not near.
@@ -44,14 +54,13 @@ struct Footing {
     double offset;  ///< in cells: for a linear shape from the first point, and for others from the nearest
 
     ASHLAR_INLINE static Footing at(const Geometry& geometry, int axis, double x, Shape shape, Centring centring) {
-        const auto [cell, fraction] = locate(geometry, axis, x);
         const int active = geometry.active()[axis];
         const int nodal = centring.nodal[axis];
-        const int upper = int{fraction >= 0.5};
-        if (shape == Shape::linear)
-            return {cell + (active - nodal) * (upper - 1), fraction + (active - nodal) * (0.5 - upper)};
-        return {cell + nodal * upper - (shape == Shape::quadratic ? active : 0),
-                fraction - (nodal * upper + (1 - nodal) * 0.5)};
+        const double back = 0.5 * (shape == Shape::linear ? active - nodal : nodal);
+        const auto [cells, whole] = Location::of(geometry, axis, x, back);
+        const int below = geometry.domain().lo[axis] + int(whole);
+        if (shape == Shape::linear) return {below, cells - (whole + back)};
+        return {below + nodal - (shape == Shape::quadratic ? active : 0), cells - (whole + (back + 0.5))};
     }
 };
 
@@ -115,8 +124,8 @@ struct Cloud {
 
 /// The cell that holds a position in or near the domain.
 ASHLAR_INLINE Index cell_of(const Geometry& geometry, Point position) {
-    return {detail::locate(geometry, 0, position.x).cell, detail::locate(geometry, 1, position.y).cell,
-            detail::locate(geometry, 2, position.z).cell};
+    return {detail::locate(geometry, 0, position.x), detail::locate(geometry, 1, position.y),
+            detail::locate(geometry, 2, position.z)};
 }
 
 }  // namespace ashlar
