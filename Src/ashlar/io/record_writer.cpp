@@ -27,7 +27,10 @@ public:
         changed_.wait(lock, [&] { return options_.runs_ahead || queue_.size() < longest_queue; });
         if (!is_closed_) queue_.push_back(std::move(write));
         changed_.notify_all();
-        return std::exchange(spare_, {});
+        if (spares_.empty()) return {};
+        std::vector<std::byte> spare = std::move(spares_.back());
+        spares_.pop_back();
+        return spare;
     }
 
     void close(bool drop_the_rest) {
@@ -47,7 +50,7 @@ private:
     bool take_next(Write& write) {
         std::unique_lock lock(mutex_);
         write.bytes.clear();
-        spare_ = std::move(write.bytes);
+        if (spares_.size() <= longest_queue) spares_.push_back(std::move(write.bytes));
         changed_.wait(lock, [&] { return is_closed_ || !queue_.empty(); });
         if (queue_.empty()) return false;
         write = std::move(queue_.front());
@@ -88,7 +91,7 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::deque<Write> queue_;
-    std::vector<std::byte> spare_;
+    std::vector<std::vector<std::byte>> spares_;
     bool is_closed_ = false;
     std::future<void> outcome_;  // last: it starts the thread, and its destructor waits for it
 };
