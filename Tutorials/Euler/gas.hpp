@@ -51,10 +51,12 @@ struct Law {
 struct Hllc {
     Law law;
 
-    // Half the monotonised central slope.
-    ASHLAR_INLINE static double rise(double behind, double ahead) {
-        return lesser(greater(0.0, lesser(behind, ahead)),
-                      greater(lesser(0.0, greater(behind, ahead)), 0.25 * (behind + ahead)));
+    // Half the monotonised central slope of a cell, from the differences across the face and across its far side.
+    ASHLAR_INLINE static double rise(double far, double near) {
+        const double outer = std::copysign(1.0, near) * far;
+        const double inner = std::abs(near);
+        const double size = lesser(lesser(outer, inner), 0.25 * (outer + inner));
+        return std::copysign(0.5, near) * (size + std::abs(size));
     }
 
     ASHLAR_INLINE State operator()(int i, int j, int k, int axis, View<const double> w) const {
@@ -67,7 +69,7 @@ struct Hllc {
             const double low = w(above - step, n);
             const double high = w(above, n);
             left[n] = low + rise(low - w(above - 2 * step, n), high - low);
-            right[n] = high - rise(high - low, w(above + step, n) - high);
+            right[n] = high - rise(w(above + step, n) - high, high - low);
         }
 
         const int normal = along_x + axis;

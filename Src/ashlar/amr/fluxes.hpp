@@ -170,9 +170,14 @@ struct RateOfFluxes {
         compute_fluxes<N, Axis>(Centring::face(Axis).points(tile.box), fluxes, flux, views...);
         tile.for_each(tile.box, [&](int i, int j, int k) {
             const Index above = Index(i, j, k) + Index::unit(Axis);
+            // All loads come before any store, so that a GPU waits for them once.
+            double sums[N];
+            ASHLAR_UNROLL
             for (int n = 0; n < N; ++n)
-                rate(i, j, k, n) =
+                sums[n] =
                     (Axis > 0 ? rate(i, j, k, n) : 0) + inverse_spacing[Axis] * (fluxes(i, j, k, n) - fluxes(above, n));
+            ASHLAR_UNROLL
+            for (int n = 0; n < N; ++n) rate(i, j, k, n) = sums[n];
         });
     }
 
@@ -185,7 +190,7 @@ struct RateOfFluxes {
 };
 
 template <int N, class Flux>
-inline constexpr int resident_tiles<RateOfFluxes<N, Flux>> = 2;
+inline constexpr int resident_tiles<RateOfFluxes<N, Flux>> = N <= 5 ? 3 : 2;
 
 // A flux of one component needs few registers, and hides the barriers between stages behind other tiles.
 template <class T, class Flux>

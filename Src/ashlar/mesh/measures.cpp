@@ -44,15 +44,27 @@ struct Hash {
     }
 };
 
-// The ordinal of a point that is not finite. By its bits, because comparing a NaN could trap.
+// By its bits, because comparing a NaN could trap.
+template <class T>
+ASHLAR_INLINE bool is_non_finite(T value) {
+    constexpr auto exponent = Bits<T>(sizeof(T) == 8 ? 0x7ff0000000000000 : 0x7f800000);
+    return (std::bit_cast<Bits<T>>(value) & exponent) == exponent;
+}
+
+template <class T>
+struct CountNonFinite {
+    int component;
+    ASHLAR_INLINE int operator()(int i, int j, int k, View<const T> u) const {
+        return int{is_non_finite(u(i, j, k, component))};
+    }
+};
+
 template <class T>
 struct NonFiniteOrdinal {
     Box domain;
     int component;
     ASHLAR_INLINE std::int64_t operator()(int i, int j, int k, View<const T> u) const {
-        constexpr auto exponent = Bits<T>(sizeof(T) == 8 ? 0x7ff0000000000000 : 0x7f800000);
-        const bool finite = (std::bit_cast<Bits<T>>(u(i, j, k, component)) & exponent) != exponent;
-        return finite ? domain.size() : domain.ordinal({i, j, k});
+        return is_non_finite(u(i, j, k, component)) ? domain.ordinal({i, j, k}) : domain.size();
     }
 };
 
@@ -111,8 +123,9 @@ std::optional<FieldPoint> first_non_finite(const Field<T>& field) {
     if constexpr (std::is_floating_point_v<T>) {
         const Box domain = field.centring().points(field.geometry().domain());
         for (int component = 0; component < field.components(); ++component) {
+            if (reduce_sum("look for NaN", reads(field), CountNonFinite<T>{component}) == 0) continue;
             const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
-            if (first < domain.size()) return FieldPoint{domain.point(first), component};
+            return FieldPoint{domain.point(first), component};
         }
     }
     return std::nullopt;
