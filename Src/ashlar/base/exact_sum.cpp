@@ -43,14 +43,14 @@ void ExactSum::add_window(const Window& taken, std::size_t count) {
 }
 
 void ExactSum::add_batch(std::span<double> values, Window taken) {
-    if (taken.missed == 0) {
+    if (!taken.has_missed()) {
         add_window(taken, values.size());
         return;
     }
     // Each pass peels the top bits off every value, with room for the next batch to be somewhat larger.
     constexpr int headroom = 8;
     constexpr int highest_window = 1990;  // whose pivot cannot make any value overflow
-    for (bool first_pass = true; taken.missed != 0; first_pass = false) {
+    for (bool first_pass = true; taken.has_missed(); first_pass = false) {
         const int exponent = largest_exponent(values) + headroom;
         if (exponent - 52 < 1 || exponent > highest_window) {
             for (const double value : values) add(value);

@@ -30,7 +30,10 @@ public:
         double lower_pivot;
         std::uint64_t upper = 0;
         std::uint64_t lower = 0;
-        std::uint64_t missed = 0;  ///< not zero once a value has had bits outside the window
+        std::uint64_t above = 0;  ///< has exponent bits once a value has had bits above the window
+        std::uint64_t below = 0;  ///< has more than a sign once one has had bits below it
+
+        [[nodiscard]] bool has_missed() const { return (above >> 52 | below << 1) != 0; }
 
         /// Returns the part of `value` that lies below the window.
         double take(double value) {
@@ -38,11 +41,12 @@ public:
             const double high = value + upper_pivot;
             const double rest = value - (high - upper_pivot);
             const double low = rest + lower_pivot;
-            const double below = rest - (low - lower_pivot);
+            const double left = rest - (low - lower_pivot);
             upper += bits(high);
             lower += bits(low);
-            missed |= (bits(high) ^ bits(upper_pivot)) >> 52 | bits(below) << 1;
-            return below;
+            above |= bits(high) ^ bits(upper_pivot);
+            below |= bits(left);
+            return left;
         }
     };
 

@@ -25,18 +25,22 @@ void run_indices(Device& device, std::int64_t count, const Kernel& kernel) {
 
 template <class Body>
 ASHLAR_FLATTEN void loop_points(std::span<const Patch> patches, int layers, const Body body) {
-    for (const Patch& patch : patches) {
-        const Box box = patch.box;
-        for (int layer = 0; layer < layers; ++layer) {
+    // A component at a time, so that the boxes around one are still in the cache when it copies from them.
+    for (int layer = 0; layer < layers; ++layer) {
+        for (const Patch& patch : patches) {
+            const Box box = patch.box;
             const auto point = body.bind(patch.item, layer);
             if (covers_whole_boxes<Body> || box.extent().x > 3) {
                 loop_over(box, point);
                 continue;
             }
-            // Rows as short as a ghost layer would be all loop overhead, so y goes innermost.
-            for (int k = box.lo.z; k <= box.hi.z; ++k)
-                for (int i = box.lo.x; i <= box.hi.x; ++i)
-                    for (int j = box.lo.y; j <= box.hi.y; ++j) point(i, j, k);
+            // Rows as short as a ghost layer would be all loop overhead, so one or two columns go along y.
+            const int width = box.extent().x;
+            for (int k = box.lo.z; k <= box.hi.z; ++k) {
+                for (int j = box.lo.y; width > 1 && j <= box.hi.y; ++j)
+                    for (int n = 0; n < 2; ++n) point(box.lo.x + n, j, k);
+                for (int j = box.lo.y; width != 2 && j <= box.hi.y; ++j) point(box.hi.x, j, k);
+            }
         }
     }
 }
@@ -73,6 +77,9 @@ ASHLAR_FLATTEN ExactSum loop_sum(std::span<const Patch> patches, const Body body
             for (int j = box.lo.y; j <= box.hi.y; ++j) {
                 for (int i = box.lo.x; i <= box.hi.x;) {
                     const int count = lesser(batch - held, box.hi.x + 1 - i);
+                    // With so much arithmetic between its loads, a processor does not look far enough ahead by itself.
+                    if constexpr (!checked_build && requires { body.prefetch(0, box); })
+                        body.prefetch(patch.item, {{i, j, k}, {i + count - 1, j, k}});
                     // Summed as they are computed, so that the arithmetic hides behind the wait for memory.
                     for (int n = 0; n < count; ++n) window.take(terms[held + n] = term(i + n, j, k));
                     i += count;

@@ -21,6 +21,14 @@ struct FieldSource {
     Views<T> views;
 
     ASHLAR_INLINE View<T> view(const Place& place) const { return views[place.box]; }
+
+    ASHLAR_INLINE void prefetch(int box, const Box& row) const {
+        constexpr int ahead = 8192;
+        constexpr int cache_line = 64;
+        const auto start = reinterpret_cast<std::uintptr_t>(&views[box](row.lo));
+        for (int n = 0; n < row.extent().x * int(sizeof(T)); n += cache_line)
+            __builtin_prefetch(reinterpret_cast<const void*>(start + ahead + n), 0, 2);
+    }
 };
 
 template <class T>
@@ -63,6 +71,7 @@ struct KernelEnd {
     ASHLAR_INLINE auto at(const Where& /*place*/, Found... views) const {
         return [this, views...](auto... leading) { return kernel(leading..., views...); };
     }
+    ASHLAR_INLINE void prefetch(int /*box*/, const Box& /*row*/) const {}
 };
 
 template <class Source, class Rest>
@@ -73,6 +82,10 @@ struct KernelLink {
     template <class Where, class... Found>
     ASHLAR_INLINE auto at(const Where& place, Found... views) const {
         return rest.at(place, views..., source.view(place));
+    }
+    ASHLAR_INLINE void prefetch(int box, const Box& row) const {
+        source.prefetch(box, row);
+        rest.prefetch(box, row);
     }
 };
 
@@ -99,6 +112,8 @@ struct PointBody {
     Bound bound;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const { return bound.at(Place{box}); }
+    /// On the CPU: asks the cache for what each field stores some way after this row.
+    ASHLAR_INLINE void prefetch(int box, const Box& row) const { bound.prefetch(box, row); }
 };
 
 template <class Bound>
