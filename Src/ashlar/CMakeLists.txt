@@ -44,7 +44,7 @@ set_source_files_properties(base/square_root.cpp PROPERTIES COMPILE_OPTIONS $<$<
 ashlar_add_library(multigrid
   SOURCES
     multigrid/fields.cpp multigrid/from_below.cpp multigrid/grids.cpp multigrid/iteration.cpp
-    multigrid/preconditioner.cpp multigrid/problem.cpp multigrid/solve.cpp
+    multigrid/preconditioner.cpp multigrid/problem.cpp multigrid/signature.cpp multigrid/solve.cpp
   KERNELS
     multigrid/cell_operator.cpp multigrid/cell_system.cpp multigrid/coarse_network.cpp multigrid/cycle.cpp
     multigrid/jumps.cpp multigrid/level_values.cpp multigrid/node_mesh.cpp multigrid/project.cpp

@@ -67,9 +67,10 @@ Result measure(const Setup& setup, const Workload& workload) {
     Data data(setup, workload);
     const Equation equation = workload.equation(data.coefficient);
     Result result;
+    Solver solver;
     result.seconds = setup.median_seconds([&] {
         for (const Level& level : data.hierarchy.levels()) fill(data.u[level], 0);
-        result.iterations = solve(equation, data.u, data.rhs, {.tolerance = workload.tolerance}).iterations;
+        result.iterations = solver.solve(equation, data.u, data.rhs, {.tolerance = workload.tolerance}).iterations;
     });
     result.check = norm_max(data.u[workload.levels - 1]);
     result.digest = digest(data.u);

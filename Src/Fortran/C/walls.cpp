@@ -73,7 +73,7 @@ private:
         std::vector<detail::WorkBox> work;
         std::vector<WallCondition> conditions;
         for (const detail::Patch& patch : std::span(patches.data<detail::Patch>(), job.sweep.size())) {
-            if (patch.first_column != 0 || !is_on_side(patch)) continue;
+            if (patch.block != 0 || !is_on_side(patch)) continue;
             work.push_back({patch.box, int(sheets.size())});
             sheets.push_back({patch.box, patch.item, std::ssize(conditions)});
             for_each_point(patch.box, [&](Index point) { conditions.push_back(ask(job, point)); });

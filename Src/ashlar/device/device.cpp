@@ -58,6 +58,11 @@ std::string largest_of(const std::map<void*, NamedBlock>& blocks) {
 struct Device::State {
     State(int rank_on_node, int ranks_on_node, std::optional<void*> stream)
         : backend(rank_on_node, ranks_on_node, stream) {}
+    State(const State&) = delete;
+    State& operator=(const State&) = delete;
+    ~State() {
+        if (tally.on_device != nullptr) backend.give_back(Memory::device, tally.on_device);
+    }
 
     detail::MemoryPool& pool(Memory kind) { return kind == Memory::device ? device_pool : host_pool; }
 
@@ -68,6 +73,7 @@ struct Device::State {
     DeviceChecks checks;
     std::optional<detail::Profiler> profiler;
     detail::BoundsFault* bounds_fault = nullptr;
+    Tally tally{};
 
     // A GPU copies from ordinary host memory only by stalling the host. Copies go through this pinned buffer
     // instead, filled from the front and emptied by each wait.
@@ -157,6 +163,17 @@ void Device::download(void* to, const void* from, std::size_t bytes) {
         wait();
         std::memcpy(static_cast<std::byte*>(to) + at, place, part);
     }
+}
+
+Device::Tally Device::tally() {
+    Tally& tally = state_->tally;
+    if (tally.on_device != nullptr) return tally;
+    if (tally.on_host == nullptr) tally.on_host = allocate(Memory::host, Tally::bytes);
+    // Not from the pool, which could then never give back the chunk around it.
+    tally.on_device = state_->backend.reserve(Memory::device, Tally::bytes);
+    if (tally.on_device == nullptr) detail::fail("out of {} memory for a reduction", facts().name);
+    zero(tally.on_device, Tally::bytes);
+    return tally;
 }
 
 void Device::begin_kernel(const char* label) {

@@ -92,6 +92,14 @@ public:
     /// To any host memory. Waits.
     void download(void* to, const void* from, std::size_t bytes);
 
+    /// Where a GPU's reductions add up their results, which is all zero between them, and where those reach the host.
+    struct Tally {
+        static constexpr std::size_t bytes = 16 << 10;
+        void* on_device;
+        void* on_host;
+    };
+    [[nodiscard]] Tally tally();
+
     /// Calls `launch`, and answers for it under `label`: in the profile, and if it faults.
     template <class Launch>
     void run_kernel(const char* label, const Launch& launch) {

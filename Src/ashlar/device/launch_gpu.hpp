@@ -5,7 +5,7 @@
 
 #include "ashlar/base/exact_sum.hpp"
 #include "ashlar/device/atomic.hpp"
-#include "ashlar/device/gpu_runtime.hpp"
+#include "ashlar/device/enqueue.hpp"
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
 
@@ -23,8 +23,6 @@
 
 namespace ashlar::detail {
 
-inline auto stream_of(const Device& device) { return static_cast<ASHLAR_GPU_API(Stream_t)>(device.stream()); }
-
 /// Enough blocks to fill the device, for kernels whose blocks loop over the work.
 inline unsigned resident_blocks(const Device& device, std::int64_t wanted) {
     return unsigned(lesser<std::int64_t>(wanted, 32 * device.facts().workers));
@@ -38,19 +36,29 @@ void in_launches(const Sweep& sweep, const Launch& launch) {
         launch(sweep.patches() + first, unsigned(lesser(most_blocks, sweep.size() - first)));
 }
 
+/// A block can do nothing until it has its patch, so it also asks the cache for that of a later one.
+__device__ inline Patch own_patch(const Patch* patches) {
+#ifdef __CUDA_ARCH__
+    constexpr unsigned ahead = 4096;
+    if (threadIdx.x == 0 && blockIdx.x + ahead < gridDim.x)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(patches + blockIdx.x + ahead));
+#endif
+    return patches[blockIdx.x];
+}
+
 /// This thread's points in a patch: `count` of them upwards from `foot`.
 struct Column {
     Index foot;
     int count;
 
     __device__ Column(const Patch& patch, int depth) {
-        const auto column = unsigned(patch.first_column) + threadIdx.x;
-        const auto nx = unsigned(patch.box.extent().x);
+        const auto column = patch.block * block_threads + threadIdx.x;
+        const auto nx = unsigned(patch.box.extent().x) + patch.lead + patch.tail;
         const auto ny = unsigned(patch.box.extent().y);
         const unsigned row = column / nx;
         const unsigned slab = row / ny;
-        foot = patch.box.lo + Index(int(column - row * nx), int(row - slab * ny), int(slab) * depth);
-        count = lesser(depth, patch.box.hi.z + 1 - foot.z);
+        foot = patch.box.lo + Index(int(column - row * nx - patch.lead), int(row - slab * ny), int(slab) * depth);
+        count = foot.x < patch.box.lo.x || foot.x > patch.box.hi.x ? 0 : lesser(depth, patch.box.hi.z + 1 - foot.z);
     }
 
     template <bool Unrolled, class Point>
@@ -69,6 +77,7 @@ struct Column {
 
 template <class Kernel>
 __global__ void __launch_bounds__(block_threads) index_kernel(std::int64_t count, ASHLAR_PARAMETER Kernel kernel) {
+    await_earlier_kernels();
     const std::int64_t stride = std::int64_t{gridDim.x} * block_threads;
     for (std::int64_t n = std::int64_t{blockIdx.x} * block_threads + threadIdx.x; n < count; n += stride) kernel(n);
 }
@@ -76,47 +85,77 @@ __global__ void __launch_bounds__(block_threads) index_kernel(std::int64_t count
 template <class Kernel>
 void run_indices(Device& device, std::int64_t count, const Kernel& kernel) {
     const unsigned blocks = resident_blocks(device, ceil_divide<std::int64_t>(count, block_threads));
-    index_kernel<<<blocks, block_threads, 0, stream_of(device)>>>(count, kernel);
+    enqueue(device, {blocks, block_threads}, index_kernel<Kernel>, count, kernel);
 }
 
 template <class Body>
 __global__ void __launch_bounds__(block_threads)
     point_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body) {
-    const Patch patch = patches[blockIdx.x];
+    await_earlier_kernels();
+    const Patch patch = own_patch(patches);
     Column(patch, depth).for_each<covers_whole_boxes<Body>>(body.bind(patch.item, int(blockIdx.y)));
 }
 
 template <class Body>
 void run_points(const Sweep& sweep, int layers, const Body& body) {
     in_launches(sweep, [&](const Patch* patches, unsigned count) {
-        point_kernel<<<dim3(count, layers), block_threads, 0, stream_of(sweep.runtime().device())>>>(
-            patches, sweep.column_depth(), body);
+        enqueue(sweep.runtime().device(), {dim3(count, layers), block_threads}, point_kernel<Body>, patches,
+                sweep.column_depth(), body);
     });
 }
 
 template <class Body>
 __global__ void ASHLAR_TILE_BOUNDS(Body) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
-    extern __shared__ double tile_scratch[];
-    const Patch patch = patches[blockIdx.x];
+    await_earlier_kernels();
+    extern __shared__ double2 tile_scratch[];
+    const Patch patch = own_patch(patches);
     body(patch.item, Tile{patch.box}, reinterpret_cast<std::byte*>(tile_scratch));
 }
 
 template <class Body>
 void run_tiles(const Sweep& sweep, std::size_t scratch_bytes, const Body& body) {
     in_launches(sweep, [&](const Patch* patches, unsigned count) {
-        tile_kernel<<<count, tile_threads, scratch_bytes, stream_of(sweep.runtime().device())>>>(patches, body);
+        enqueue(sweep.runtime().device(), {count, tile_threads, scratch_bytes}, tile_kernel<Body>, patches, body);
     });
 }
 
 /// Leaves the combination of all threads' `mine` in thread 0's.
 template <class T, class Absorb>
 __device__ void gather_in_block(T& mine, const Absorb& absorb) {
+    constexpr unsigned gatherers = 8;
     __shared__ T offered[block_threads];
-    for (unsigned half = block_threads / 2; half > 0; half /= 2) {
-        if (threadIdx.x >= half && threadIdx.x < 2 * half) offered[threadIdx.x] = mine;
-        __syncthreads();
-        if (threadIdx.x < half) absorb(offered[threadIdx.x + half]);
+    offered[threadIdx.x] = mine;
+    __syncthreads();
+    if (threadIdx.x < gatherers) {
+        for (unsigned n = gatherers; n < block_threads; n += gatherers) absorb(offered[threadIdx.x + n]);
+        offered[threadIdx.x] = mine;
     }
+    __syncthreads();
+    for (unsigned n = 1; n < gatherers && threadIdx.x == 0; ++n) absorb(offered[n]);
+}
+
+template <class Word>
+struct Collect {
+    Word* on_device;
+    Word* on_host;
+
+    __device__ void operator()(std::int64_t n) const {
+        on_host[n] = on_device[n];
+        on_device[n] = 0;
+    }
+};
+
+/// Calls `launch(words)` with `Count` zeros, and returns what its kernels have made of them. They stay until the next
+/// call.
+template <class Word, int Count, class Launch>
+std::span<const Word> tally(Device& device, const Launch& launch) {
+    static_assert(Count * sizeof(Word) <= Device::Tally::bytes);
+    const Collect<Word> collect{static_cast<Word*>(device.tally().on_device),
+                                static_cast<Word*>(device.tally().on_host)};
+    launch(collect.on_device);
+    run_indices(device, Count, collect);
+    device.wait();
+    return {collect.on_host, Count};
 }
 
 /// A thread's running sum, exact as an unevaluated pair of doubles. The rare term that the pair cannot take without
@@ -164,6 +203,7 @@ inline constexpr int fold_copies = 64;
 template <class Body>
 __global__ void __launch_bounds__(block_threads)
     sum_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, std::int64_t* copies) {
+    await_earlier_kernels();
     std::int64_t* words = copies + blockIdx.x % sum_copies * ExactSum::word_count;
     PairSum total{0, 0};
     for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
@@ -187,15 +227,14 @@ __global__ void __launch_bounds__(block_threads)
 
 template <class Body>
 ExactSum run_sum(const Sweep& sweep, const Body& body) {
-    const Device& device = sweep.runtime().device();
-    DeviceArray<std::int64_t> copies(sweep.runtime(), sum_copies * ExactSum::word_count);
-    copies.set_to_zero();
-    sum_kernel<<<resident_blocks(device, sweep.size()), block_threads, 0, stream_of(device)>>>(
-        sweep.patches(), sweep.size(), sweep.column_depth(), body, copies.data());
-    const std::vector<std::int64_t> words = copies.to_host();
+    Device& device = sweep.runtime().device();
+    const auto words = tally<std::int64_t, sum_copies * ExactSum::word_count>(device, [&](std::int64_t* copies) {
+        enqueue(device, {resident_blocks(device, sweep.size()), block_threads}, sum_kernel<Body>, sweep.patches(),
+                sweep.size(), sweep.column_depth(), body, copies);
+    });
     ExactSum total;
     for (int copy = 0; copy < sum_copies; ++copy)
-        total.merge(std::span(words).subspan(copy * ExactSum::word_count).first<ExactSum::word_count>());
+        total.merge(words.subspan(copy * ExactSum::word_count).template first<ExactSum::word_count>());
     return total;
 }
 
@@ -203,7 +242,8 @@ ExactSum run_sum(const Sweep& sweep, const Body& body) {
 template <class Fold, class Body>
 __global__ void __launch_bounds__(block_threads)
     fold_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body, std::uint64_t* copies) {
-    const Patch patch = patches[blockIdx.x];
+    await_earlier_kernels();
+    const Patch patch = own_patch(patches);
     const auto term = body.bind(patch.item, 0);
     std::uint64_t total = 0;
     Column(patch, depth).for_each<covers_whole_boxes<Body>>([&](int i, int j, int k) {
@@ -214,14 +254,14 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 template <class Fold, class Body>
-std::vector<std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
-    DeviceArray<std::uint64_t> copies(sweep.runtime(), fold_copies);
-    copies.set_to_zero();
-    in_launches(sweep, [&](const Patch* patches, unsigned count) {
-        fold_kernel<Fold><<<count, block_threads, 0, stream_of(sweep.runtime().device())>>>(
-            patches, sweep.column_depth(), body, copies.data());
+std::span<const std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
+    Device& device = sweep.runtime().device();
+    return tally<std::uint64_t, fold_copies>(device, [&](std::uint64_t* copies) {
+        in_launches(sweep, [&](const Patch* patches, unsigned count) {
+            enqueue(device, {count, block_threads}, fold_kernel<Fold, Body>, patches, sweep.column_depth(), body,
+                    copies);
+        });
     });
-    return copies.to_host();
 }
 
 }  // namespace ashlar::detail

@@ -8,17 +8,37 @@ namespace ashlar::detail {
 namespace {
 
 // Strips narrow enough that a block spans a few rows, whose neighbours in y then come from its own cache.
-void cut_for_gpu(const WorkBox& work, int column_depth, std::vector<Patch>& patches) {
+void cut_for_gpu(const WorkBox& work, int column_depth, Unaligned unaligned, std::vector<Patch>& patches) {
     constexpr int strip_width = 64;
+    constexpr int sector = sector_bytes / sizeof(double);
     const Box& box = work.box;
+    const bool is_padded = box.extent().x >= 8 * sector;
+    const int lead = is_padded ? round_up(unaligned.points, sector) - unaligned.points : 0;
+    const int width = is_padded ? round_up(lead + box.extent().x, sector) : box.extent().x;
+    // The last strip takes what would be a sliver.
+    const int strips = std::max(1, ceil_divide(width - strip_width / 4, strip_width));
+    const int last_width = width - (strips - 1) * strip_width;
     const int rows = box.extent().y * ceil_divide(box.extent().z, column_depth);
-    const int widest = std::min(strip_width, box.extent().x);
-    for (int column = 0; column < widest * rows; column += block_threads) {
-        for (int x = box.lo.x; x <= box.hi.x; x += strip_width) {
-            const Box strip = box.with(0, x, std::min(x + strip_width - 1, box.hi.x));
-            if (column < strip.extent().x * rows) patches.push_back({strip, work.item, column});
-        }
+    const auto blocks_for = [&](int columns) {
+        return ceil_divide(std::int64_t{columns} * rows, std::int64_t{block_threads});
+    };
+    const std::int64_t blocks = blocks_for(strip_width);
+    const std::int64_t last_blocks = blocks_for(last_width);
+    const int first_x = box.lo.x - lead;
+    const auto append = [&](int strip, int columns, std::int64_t block) {
+        const int lo = first_x + strip * strip_width;
+        const int hi = lo + columns - 1;
+        const Box points = box.with(0, std::max(lo, box.lo.x), std::min(hi, box.hi.x));
+        patches.push_back({points, work.item, unsigned(block), unsigned(points.lo.x - lo), unsigned(hi - points.hi.x)});
+    };
+    // All strips advance through the rows together.
+    std::int64_t last_block = 0;
+    for (std::int64_t block = 0; strips > 1 && block < blocks; ++block) {
+        for (int strip = 0; strip < strips - 1; ++strip) append(strip, strip_width, block);
+        for (; last_block * blocks < (block + 1) * last_blocks; ++last_block)
+            append(strips - 1, last_width, last_block);
     }
+    for (; last_block < last_blocks; ++last_block) append(strips - 1, last_width, last_block);
 }
 
 // Whole rows, so that they vectorise and stream; few enough of them that a stencil's planes stay in cache.
@@ -32,7 +52,7 @@ Index cpu_patch_extent(const Box& box, int target_points) {
 void cut(const WorkBox& work, Index extent, std::vector<Box>& pieces, std::vector<Patch>& patches) {
     pieces.clear();
     chop(work.box, extent, pieces);
-    for (const Box& piece : pieces) patches.push_back({piece, work.item, 0});
+    for (const Box& piece : pieces) patches.push_back({piece, work.item, 0, 0, 0});
 }
 
 // In units of one point. Starting a row costs about a cache line's worth.
@@ -40,7 +60,7 @@ std::int64_t cpu_cost(const Patch& patch) { return (patch.box.extent() + Index(8
 
 }  // namespace
 
-Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work) : runtime_(runtime) {
+Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work, Unaligned unaligned) : runtime_(runtime) {
     std::int64_t points = 0;
     for (const WorkBox& part : work) points += part.box.size();
     const std::int64_t patches_per_thread = 16;
@@ -57,9 +77,9 @@ Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work) : runtime_(r
     for (const WorkBox& part : work) {
         if (part.box.empty()) continue;
         if (gpu_build)
-            cut_for_gpu(part, column_depth_, patches);
+            cut_for_gpu(part, column_depth_, unaligned, patches);
         else if (part.box.size() <= target_points)
-            patches.push_back({part.box, part.item, 0});
+            patches.push_back({part.box, part.item, 0, 0, 0});
         else
             cut(part, cpu_patch_extent(part.box, target_points), pieces, patches);
     }

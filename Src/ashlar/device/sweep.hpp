@@ -11,6 +11,9 @@ namespace ashlar::detail {
 inline constexpr int block_threads = 128;
 inline constexpr int deepest_column = 8;
 
+/// The unit in which a GPU moves memory. Writing only a part of one costs far more than writing all of it.
+inline constexpr int sector_bytes = 32;
+
 /// Whether a launcher's body runs over whole boxes, and so repays an unrolled loop on a GPU. Other bodies meet thin
 /// slabs, and repay a loop for short rows on the CPU. Compiling both for every body would double the build time.
 template <class Body>
@@ -20,7 +23,10 @@ inline constexpr bool covers_whole_boxes = false;
 struct alignas(32) Patch {
     Box box;
     int item;
-    int first_column;
+    unsigned block : 28;  ///< among those that share the box
+    // Idle columns before and after each row, which keep groups of threads to whole sectors of doubles.
+    unsigned lead : 2;
+    unsigned tail : 2;
 };
 
 /// Points that belong to `item`, a number that means something to the kernel: a box, a copy record.
@@ -29,11 +35,15 @@ struct WorkBox {
     int item;
 };
 
+struct Unaligned {
+    int points = 0;
+};
+
 /// Any number of boxes, cut into patches so that one launch covers them all. Built once and kept on the device.
 class Sweep {
 public:
-    /// For kernels that take one point at a time.
-    Sweep(const Runtime& runtime, std::span<const WorkBox> work);
+    /// For kernels that take one point at a time. Fields are aligned `unaligned.points` into each row.
+    Sweep(const Runtime& runtime, std::span<const WorkBox> work, Unaligned unaligned = {});
     /// For kernels that take whole tiles, of at most `tile_extent`.
     Sweep(const Runtime& runtime, std::span<const WorkBox> work, Index tile_extent);
 

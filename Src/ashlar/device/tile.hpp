@@ -37,9 +37,19 @@ struct NumberedPoints {
         : lo(box.lo),
           nx(unsigned(box.extent().x)),
           ny(unsigned(box.extent().y)),
-          per_nx(0x7fffffffU / nx + 1),
-          per_ny(0x7fffffffU / ny + 1),
+          per_nx(inverse_of(nx)),
+          per_ny(inverse_of(ny)),
           count(box.empty() ? 0 : nx * ny * unsigned(box.extent().z)) {}
+
+    /// A little over 2^31 / n. Dividing integers would take a GPU several times as long.
+    ASHLAR_INLINE static unsigned inverse_of(unsigned n) {
+        constexpr float numerator = 0x1.000008p31F;
+#if ASHLAR_DEVICE_PASS
+        return unsigned(__fdividef(numerator, float(greater(n, 1U)))) + 1;
+#else
+        return unsigned(numerator / float(greater(n, 1U))) + 1;
+#endif
+    }
 
     ASHLAR_INLINE Index operator[](unsigned n) const {
         const auto row = unsigned(std::uint64_t{2 * n} * per_nx >> 32);
@@ -98,55 +108,6 @@ struct Tile {
             for (int n = 0; n < count; ++n) finish(start + n, prepared[n]);
         }
 #endif
-    }
-
-    /// One stage that sets `to(point)` to `value(point)`. For light work on a GPU it is faster than `for_each`; there a
-    /// thread takes `Depth` points at a time.
-    template <int Depth, class To, class Value>
-    ASHLAR_INLINE void set(const Box& points, const To& to, const Value& value) const {
-        set_columns<Depth>(points, to, value, [&](Index foot, auto* values) {
-            for (int n = 0; n < Depth; ++n) values[n] = value(foot + Index(0, 0, n));
-        });
-    }
-
-    /// One stage on a chessboard: sets `to(point)` to `on(point)` where i + j + k has the parity of `colour`, and to
-    /// `off(point)` elsewhere. Either may also be called for the other colour, and its result dropped.
-    template <int Depth, class To, class On, class Off>
-    ASHLAR_INLINE void set_by_colour(const Box& points, int colour, const To& to, const On& on, const Off& off) const {
-        static_assert(Depth % 2 == 0);
-        const auto is_off = [&](Index point) { return (point.x + point.y + point.z + colour) & 1; };
-        const auto value = [&](Index point) { return choose(is_off(point) == 0, on(point), off(point)); };
-        set_columns<Depth>(points, to, value, [&](Index foot, auto* values) {
-            const int skip = is_off(foot);
-            for (int n = 0; n < Depth; n += 2) {
-                const auto on_value = on(foot + Index(0, 0, n + skip));
-                const auto off_value = off(foot + Index(0, 0, n + 1 - skip));
-                values[n] = skip == 0 ? on_value : off_value;
-                values[n + 1] = skip == 0 ? off_value : on_value;
-            }
-        });
-    }
-
-private:
-    // A GPU thread computes a column along z before it stores any of it. Its loads are then in flight together, and
-    // each address follows from the last.
-    template <int Depth, class To, class Value, class Column>
-    ASHLAR_INLINE void set_columns(const Box& points, const To& to, const Value& value,
-                                   [[maybe_unused]] const Column& column) const {
-#if ASHLAR_DEVICE_PASS
-        if (points.extent().z >= Depth) {
-            for_each(points.with(2, 0, (points.extent().z - 1) / Depth), [&](int i, int j, int slab) {
-                const int first = points.lo.z + slab * Depth;
-                const Index foot(i, j, lesser(first, points.hi.z + 1 - Depth));
-                decltype(value(foot)) values[Depth];
-                column(foot, values);
-                for (int n = 0; n < Depth; ++n)
-                    if (foot.z + n >= first) to(foot + Index(0, 0, n)) = values[n];
-            });
-            return;
-        }
-#endif
-        for_each(points, [&](int i, int j, int k) { to(Index(i, j, k)) = value(Index(i, j, k)); });
     }
 };
 

@@ -1,5 +1,7 @@
 #include "ashlar/mesh/field.hpp"
 
+#include <atomic>
+
 #include "ashlar/base/fail.hpp"
 
 namespace ashlar {
@@ -12,12 +14,17 @@ FieldSpec fitted(FieldSpec spec, const Geometry& geometry) {
     return spec;
 }
 
-const detail::Storage& storage_for(const Layout& layout, Centring centring, Index ghosts) {
-    return layout.cached<detail::Storage>({"storage", {centring.nodal, ghosts}}, [&] {
+std::uint64_t next_revision() {
+    static std::atomic<std::uint64_t> count;
+    return ++count;
+}
+
+const detail::Storage& storage_for(const Layout& layout, Centring centring, Index ghosts, int value_bytes) {
+    return layout.cached<detail::Storage>({"storage", {centring.nodal, ghosts, value_bytes}}, [&] {
         std::vector<Box> boxes;
         for (const int box : layout.local()) boxes.push_back(centring.points(layout.boxes()[box]).grown(ghosts));
         return std::make_shared<detail::Storage>(
-            detail::Storage::aligned(layout.runtime(), boxes, layout.geometry().active(), ghosts.x));
+            detail::Storage::aligned(layout.runtime(), boxes, layout.geometry().active(), ghosts.x, value_bytes));
     });
 }
 
@@ -26,8 +33,9 @@ const detail::Storage& storage_for(const Layout& layout, Centring centring, Inde
 FieldBase::FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_bytes)
     : layout_(layout),
       spec_(fitted(std::move(spec), layout.geometry())),
-      storage_(&storage_for(layout, spec_.centring, spec_.ghosts)),
-      byte_count_(storage_->values(spec_.components) * value_bytes) {
+      storage_(&storage_for(layout, spec_.centring, spec_.ghosts, int(value_bytes))),
+      byte_count_(storage_->values(spec_.components) * value_bytes),
+      revision_(next_revision()) {
     try {
         allocation_ = detail::Allocation(runtime(), Memory::device, byte_count_, name());
     } catch (const Error& error) {
@@ -35,6 +43,16 @@ FieldBase::FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_byt
     }
     // So that what a kernel has yet to write is not taken for its doing.
     if (runtime().device().checks().for_nan) runtime().device().zero(bytes(), byte_count_);
+}
+
+void FieldBase::mark_written(Index fresh_ghosts) {
+    fresh_ghosts_ = fresh_ghosts;
+    revision_ = next_revision();
+}
+
+void FieldBase::discard() {
+    fresh_ghosts_.reset();
+    revision_ = next_revision();
 }
 
 void FieldBase::set_to_zero() {

@@ -40,9 +40,11 @@ public:
     [[nodiscard]] bool has_values() const { return fresh_ghosts_.has_value(); }
     [[nodiscard]] Index fresh_ghosts() const { return fresh_ghosts_.value_or(0); }
     /// For code that writes the values other than through a launcher.
-    void mark_written(Index fresh_ghosts = 0) { fresh_ghosts_ = fresh_ghosts; }
+    void mark_written(Index fresh_ghosts = 0);
     /// Declares the values meaningless until they are written again.
-    void discard() { fresh_ghosts_.reset(); }
+    void discard();
+    /// Changes whenever the values may have. No other field of this process ever has the same.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
     /// Throws unless the field has values. `reader` says who wants them.
     void require_values(std::string_view reader) const;
@@ -67,6 +69,7 @@ private:
     std::size_t byte_count_;
     detail::Allocation allocation_;
     std::optional<Index> fresh_ghosts_;
+    std::uint64_t revision_;
 };
 
 /// One box of a field, ghosts included, copied to the host.

@@ -92,7 +92,7 @@ void KernelRequest::cut_into_tiles() {
 
 Sweep KernelRequest::sweep_of(const std::vector<WorkBox>& work) const {
     const Runtime& runtime = space_.layout->runtime();
-    return tile_extent_ == 0 ? Sweep(runtime, work) : Sweep(runtime, work, tile_extent_);
+    return tile_extent_ == 0 ? Sweep(runtime, work, Unaligned{space_.ghosts.x}) : Sweep(runtime, work, tile_extent_);
 }
 
 void KernelRequest::run(void (*launch)(const void* context, const Sweep& part), const void* context) const {

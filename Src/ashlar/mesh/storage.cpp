@@ -3,12 +3,13 @@
 #include <limits>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/device/sweep.hpp"
 
 namespace ashlar::detail {
 
-Storage Storage::aligned(const Runtime& runtime, std::span<const Box> boxes, Index active, int ghosts) {
-    // Four doubles: the unit in which a GPU reads and writes memory.
-    constexpr int alignment = 4;
+Storage Storage::aligned(const Runtime& runtime, std::span<const Box> boxes, Index active, int ghosts,
+                         int value_bytes) {
+    const int alignment = sector_bytes / value_bytes;
     return {runtime, boxes, active, alignment, boxes.empty() ? 0 : round_up(ghosts, alignment) - ghosts};
 }
 

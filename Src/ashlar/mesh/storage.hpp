@@ -82,7 +82,8 @@ public:
     /// With no padding: a run of boxes is then one contiguous message.
     Storage(const Runtime& runtime, std::span<const Box> boxes, Index active) : Storage(runtime, boxes, active, 1, 0) {}
     /// With rows padded so that the point after the first `ghosts` of each is aligned.
-    static Storage aligned(const Runtime& runtime, std::span<const Box> boxes, Index active, int ghosts);
+    static Storage aligned(const Runtime& runtime, std::span<const Box> boxes, Index active, int ghosts,
+                           int value_bytes);
 
     [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
     /// The values before the first slot.

@@ -92,8 +92,7 @@ struct Receive {
 template <>
 inline constexpr bool covers_whole_boxes<Stored> = true;
 
-CellSystem::CellSystem(const Problem& problem, Part part)
-    : System(problem, part), below_(stack().below(part)), walls_(stack().size()) {
+CellSystem::CellSystem(const Problem& problem, Part part) : System(problem, part), walls_(stack().size()) {
     for (int level = 0; level < stack().size(); ++level)
         for (int component = 0; component < part.count; ++component)
             walls_[level].emplace_back(stack(), level, part.first + component, problem.is_viscous);
@@ -113,7 +112,7 @@ void CellSystem::complete(Wide& u) {
     synchronise(u);
     for (int level = 0; level < stack().size(); ++level) {
         if (level > 0) jumps_[level - 1].interpolate(Targets::rim, u[level - 1], u[level]);
-        if (level == 0 && below_) take_from_below(Targets::rim, *below_, u[level]);
+        if (level == 0 && below()) take_from_below(Targets::rim, *below(), u[level]);
         exchange_ghosts(u[level]);
         for (int component = 0; component < part().count; ++component)
             walls_[level][component].fill_ghosts(u[level], component);

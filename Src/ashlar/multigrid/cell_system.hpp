@@ -31,7 +31,6 @@ public:
 private:
     void residual_on(int level, const Wide& u, Field<double>& r);
 
-    std::optional<Field<double>> below_;
     std::vector<std::vector<WallTable>> walls_;  // for each level and component
     std::vector<Jumps> jumps_;                   // for each level but the coarsest
 };

@@ -37,8 +37,17 @@ struct ScratchSpace {
     Index active;
     AccessRights rights;
 
-    ASHLAR_INLINE View<float> over(const Box& points, std::byte* memory) const {
-        return view_of(reinterpret_cast<float*>(memory), Slot::of(points, active, points.extent().x), 1, rights);
+    static std::size_t bytes_for(Index extent) {
+        return sizeof(float) * extent.with(0, row_length(extent.x)).product();
+    }
+    // Of whole bricks, wherever the first starts.
+    ASHLAR_INLINE static int row_length(int points) { return (points + 2 * (brick_width - 1)) & -brick_width; }
+
+    // With its rows aligned as those of the slot are.
+    ASHLAR_INLINE View<float> over(Box points, const Slot& slot, std::byte* memory) const {
+        const int length = row_length(points.extent().x);
+        points.lo.x -= (points.lo.x - slot.box.lo.x - cycle_ghosts) & (brick_width - 1);
+        return view_of(reinterpret_cast<float*>(memory), Slot::of(points, active, length), 1, rights);
     }
 };
 
@@ -54,8 +63,8 @@ struct Smooth {
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
         const Slot slot = f.slots[box];
         const Box first_stage = tile.box.grown(how.active);
-        smooth(tile, stencils.in(slot, first_stage), how, f.in(slot), before.in(slot),
-               scratch.over(first_stage, memory), after.in(slot));
+        smooth(BrickTile{tile}, stencils.in(slot, first_stage), how, f.in(slot), before.in(slot),
+               scratch.over(first_stage, slot, memory), after.in(slot));
     }
 };
 
@@ -72,8 +81,8 @@ struct Restrict {
         ASHLAR_PER_THREAD(box);
         const Slot slot = f.slots[box];
         const Box children = coarsening.children(tile.box);
-        restrict_residual(tile, coarsening, stencils.in(slot, children), f.in(slot), u.in(slot),
-                          scratch.over(children, memory), parents[box]);
+        restrict_residual(BrickTile{tile}, coarsening, stencils.in(slot, children), f.in(slot), u.in(slot),
+                          scratch.over(children, slot, memory), parents[box]);
     }
 };
 
@@ -86,16 +95,15 @@ struct Correct {
     ScratchSpace scratch;
 
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
-        const Slot slot = parents.slots[box];
-        add_correction(tile, coarsening, parents.in(slot), slopes.in(slot), steepness,
-                       scratch.over(coarsening.children(tile.box), memory),
+        add_correction(BrickTile{tile}, coarsening, parents[box], slopes[box], steepness,
+                       scratch.over(coarsening.children(tile.box), u.slots[box], memory),
                        u.slots[box].box.grown(-cycle_ghosts * scratch.active), u[box]);
     }
 };
 
 struct InvertDiagonal {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<const int> network, View<float> inverse) const {
-        const float diagonal = Network{network}.diagonal({i, j, k});
+        const float diagonal = Network{network}.diagonal(Index(i, j, k));
         inverse(i, j, k) = choose(diagonal > 0, 1.0F, 0.0F) / (diagonal + choose(diagonal > 0, 0.0F, 1.0F));
     }
 };
@@ -150,11 +158,11 @@ struct Values {
 
 // These wait on memory, so more tiles at once are worth more than registers.
 template <class Stencils, class Before>
-inline constexpr int resident_tiles<Smooth<Stencils, Before>> = 6;
+inline constexpr int resident_tiles<Smooth<Stencils, Before>> = std::is_same_v<Stencils, UniformStencils> ? 3 : 2;
 template <class Stencils>
-inline constexpr int resident_tiles<Restrict<Stencils>> = 8;
+inline constexpr int resident_tiles<Restrict<Stencils>> = std::is_same_v<Stencils, UniformStencils> ? 3 : 2;
 template <>
-[[maybe_unused]] inline constexpr int resident_tiles<Correct> = 5;
+[[maybe_unused]] inline constexpr int resident_tiles<Correct> = 4;
 
 Field<float> make_cycle_field(const Layout& layout, Centring centring) {
     Field<float> field(layout, {.name = "multigrid.values", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});
@@ -201,13 +209,12 @@ struct Cycle::State {
     }
 
     template <class Before>
-    void sweep(int n, int first_colour, Field<float>& f, const Before& before, Field<float>& after) {
+    void sweep(int n, const Smoothing& how, Field<float>& f, const Before& before, Field<float>& after) {
         const Grid& grid = grids.all[n];
-        const Smoothing how{over_relaxation(grid.coarsening.halved), first_colour, layout.geometry().active()};
         with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
             launch_tiles(
                 n == 0 ? "multigrid: smooth" : "multigrid: smooth coarse grids", grid.tiles,
-                sizeof(float) * (grid.tile_extent + 2 * how.active).product(),
+                ScratchSpace::bytes_for(grid.tile_extent + 2 * how.active),
                 Smooth<Stencils, Before>{stencils, how, all_of(f).read_only(), before, all_of(after), scratch()});
         });
     }
@@ -266,34 +273,45 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
     const Grid& grid = grids.all[n];
     Below& next = below[n];
     const auto [f, u, spare] = values;
-    const std::size_t transfer_bytes =
-        sizeof(float) * (grid.parent_tile_extent * (grid.coarsening.halved + 1)).product();
+    const std::size_t transfer_bytes = ScratchSpace::bytes_for(grid.parent_tile_extent * (grid.coarsening.halved + 1));
+
+    const Smoothing down{over_relaxation(grid.coarsening.halved), 0, layout.geometry().active()};
+    const Smoothing up{down.factor, return_colour, down.active};
+    // Nothing follows the very last sweep to gain from its overshoot.
+    const Smoothing last{n == 0 && form == Form::fast ? 1 : up.factor, return_colour, up.active};
 
     if (from_zero)
-        sweep(n, 0, f, ZeroEverywhere{}, spare);
+        sweep(n, down, f, ZeroEverywhere{}, spare);
     else
-        sweep(n, 0, f, all_of(u).read_only(), spare);
+        sweep(n, down, f, all_of(u).read_only(), spare);
     exchange_ghosts(spare);
-    sweep(n, 0, f, all_of(spare).read_only(), u);
+    sweep(n, down, f, all_of(spare).read_only(), u);
     exchange_ghosts(u);
 
+    const auto parents_of = [&](Field<float>& coarse) { return grid.up ? next.parents.views : all_of(coarse); };
     with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
         launch_tiles(n == 0 ? "multigrid: restrict" : "multigrid: restrict coarse grids", grid.parent_tiles,
                      transfer_bytes,
                      Restrict<Stencils>{stencils, grid.coarsening, all_of(values.f).read_only(),
-                                        all_of(values.u).read_only(), next.parents.views, scratch()});
+                                        all_of(values.u).read_only(), parents_of(next.f), scratch()});
     });
-    grid.down.run<float>("multigrid: gather", {next.parents.views.read_only()}, all_of(next.f));
+    if (grid.up)
+        grid.down.run<float>("multigrid: gather", {next.parents.views.read_only()}, all_of(next.f));
+    else
+        exchange_ghosts(next.f);
     run(form, n + 1, true, {next.f, next.u, next.spare});
-    grid.up.run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents.views);
+    if (grid.up)
+        grid.up->run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents.views);
+    else
+        exchange_ghosts(next.u);
     launch_tiles(n == 0 ? "multigrid: correct" : "multigrid: correct coarse grids", grid.parent_tiles, transfer_bytes,
-                 Correct{grid.coarsening, next.parents.views.read_only(), next.slopes.views.read_only(), steepness,
+                 Correct{grid.coarsening, parents_of(next.u).read_only(), next.slopes.views.read_only(), steepness,
                          all_of(u), scratch()});
 
     exchange_ghosts(u);
-    sweep(n, return_colour, f, all_of(u).read_only(), spare);
+    sweep(n, up, f, all_of(u).read_only(), spare);
     exchange_ghosts(spare);
-    sweep(n, return_colour, f, all_of(spare).read_only(), u);
+    sweep(n, last, f, all_of(spare).read_only(), u);
     u.mark_written();
 }
 

@@ -7,28 +7,37 @@
 
 namespace ashlar::detail {
 
+/// One over a positive number, to 0.13% after one step and to rounding after three. A GPU's division has a branch,
+/// which keeps it from issuing a brick's loads together.
+template <int Steps>
+ASHLAR_INLINE float inverse_of(float x) {
+    float inverse = std::bit_cast<float>(0x7ef311c3 - std::bit_cast<int>(x));
+    for (int step = 0; step < Steps; ++step) inverse *= (step == 0 ? 2.0013F : 2.0F) - x * inverse;
+    return inverse;
+}
+
 /// A network read point by point.
 struct VaryingStencil {
     Network network;
 
-    template <class Values>
-    ASHLAR_INLINE float residual(const Values& u, float f, Index point) const {
-        const float here = u(point);
+    template <class Values, class At>
+    ASHLAR_INLINE float residual(const Values& u, float f, At point) const {
+        const float here = read(u, point);
         // Differences first, so that a large value on a good conductor costs no digits.
         const auto along = [&](int axis) {
             const Index step = Index::unit(axis);
-            return network.link(axis, point) * (u(point - step) - here) +
-                   network.link(axis, point + step) * (u(point + step) - here);
+            return network.link(axis, point) * (read(u, point - step) - here) +
+                   network.link(axis, point + step) * (read(u, point + step) - here);
         };
         const float rest = f - network.sink(point) * here + (along(0) + along(1) + along(2));
         return choose(network.diagonal(point) > 0, rest, 0.0F);
     }
 
-    template <class Values>
-    ASHLAR_INLINE float relaxed(const Values& u, float f, Index point, float factor) const {
+    template <class Values, class At>
+    ASHLAR_INLINE float relaxed(const Values& u, float f, At point, float factor) const {
         const float diagonal = network.diagonal(point);
-        const float change = factor * residual(u, f, point) / (diagonal + choose(diagonal > 0, 0.0F, 1.0F));
-        return choose(diagonal > 0, u(point) + change, 0.0F);
+        const float change = factor * residual(u, f, point) * inverse_of<1>(diagonal);
+        return choose(diagonal > 0, read(u, point) + change, 0.0F);
     }
 };
 
@@ -37,30 +46,33 @@ struct UniformStencil {
     float link[3];
     View<const float> inverse_diagonal;
 
-    template <class Values>
-    ASHLAR_INLINE float residual(const Values& u, float f, Index point) const {
-        const float inverse = inverse_diagonal(point);
-        return choose(inverse > 0, f + neighbours(u, point) - u(point) / (inverse + choose(inverse > 0, 0.0F, 1.0F)),
-                      0.0F);
+    template <class Values, class At>
+    ASHLAR_INLINE float residual(const Values& u, float f, At point) const {
+        const float inverse = read(inverse_diagonal, point);
+        const float diagonal = inverse_of<3>(inverse + choose(inverse > 0, 0.0F, 1.0F));
+        return choose(inverse > 0, f + neighbours(u, point) - diagonal * read(u, point), 0.0F);
     }
 
-    template <class Values>
-    ASHLAR_INLINE float relaxed(const Values& u, float f, Index point, float factor) const {
-        return u(point) + factor * (inverse_diagonal(point) * (f + neighbours(u, point)) - u(point));
+    template <class Values, class At>
+    ASHLAR_INLINE float relaxed(const Values& u, float f, At point, float factor) const {
+        return read(u, point) + factor * (read(inverse_diagonal, point) * (f + neighbours(u, point)) - read(u, point));
     }
 
-    template <class Values>
-    ASHLAR_INLINE float neighbours(const Values& u, Index point) const {
+    template <class Values, class At>
+    ASHLAR_INLINE float neighbours(const Values& u, At point) const {
         const auto along = [&](int axis) {
-            return link[axis] * (u(point - Index::unit(axis)) + u(point + Index::unit(axis)));
+            return link[axis] * (read(u, point - Index::unit(axis)) + read(u, point + Index::unit(axis)));
         };
         return along(0) + along(1) + along(2);
     }
 };
 
-struct AllZero {
-    ASHLAR_INLINE float operator()(Index /*point*/) const { return 0; }
-};
+struct AllZero {};
+
+template <class At>
+ASHLAR_INLINE float read(AllZero /*values*/, At /*point*/) {
+    return 0;
+}
 
 struct Smoothing {
     float factor;  ///< of over-relaxation
@@ -70,25 +82,27 @@ struct Smoothing {
 
 /// Red-black Gauss-Seidel, both colours. The first also covers a layer around the tile, in `scratch`, so that tiles
 /// and boxes need nothing from each other in between.
-template <class Stencil, class Values>
-ASHLAR_INLINE void smooth(const Tile& tile, const Stencil& stencil, Smoothing how, const View<const float>& f,
+template <class AnyTile, class Stencil, class Values>
+ASHLAR_INLINE void smooth(const AnyTile& tile, const Stencil& stencil, Smoothing how, const View<const float>& f,
                           const Values& before, const View<float>& scratch, const View<float>& after) {
-    tile.set_by_colour<2>(
-        tile.box.grown(how.active), how.first_colour, scratch,
-        [&](Index point) { return stencil.relaxed(before, f(point), point, how.factor); }, before);
-    tile.set_by_colour<4>(
-        tile.box, 1 - how.first_colour, after,
-        [&](Index point) { return stencil.relaxed(scratch, f(point), point, how.factor); }, scratch);
+    set_chessboard<Beside::spoilt>(
+        tile, tile.box.grown(how.active), how.first_colour, scratch,
+        [&](auto point) { return stencil.relaxed(before, read(f, point), point, how.factor); },
+        [&](auto point) { return read(before, point); });
+    set_chessboard<Beside::kept>(
+        tile, tile.box, 1 - how.first_colour, after,
+        [&](auto point) { return stencil.relaxed(scratch, read(f, point), point, how.factor); },
+        [&](auto point) { return read(scratch, point); });
 }
 
 /// Sums the residual over the children of each of the tile's points.
-template <class Stencil>
-ASHLAR_INLINE void restrict_residual(const Tile& parents, const Coarsening& coarsening, const Stencil& stencil,
+template <class AnyTile, class Stencil>
+ASHLAR_INLINE void restrict_residual(const AnyTile& parents, const Coarsening& coarsening, const Stencil& stencil,
                                      const View<const float>& f, const View<const float>& u, const View<float>& scratch,
                                      const View<float>& coarse_f) {
     const Index last = coarsening.domain.hi;
-    parents.set<2>(coarsening.children(parents.box), scratch, [&](Index point) {
-        return choose((point - last).largest() <= 0, stencil.residual(u, f(point), point), 0.0F);
+    set_tile<Beside::spoilt>(parents, coarsening.children(parents.box), scratch, [&](auto point) {
+        return choose(all_at_most(Index(point), last), stencil.residual(u, read(f, point), point), 0.0F);
     });
     // An axis that is not coarsened has its one child counted twice.
     const Index halved = coarsening.halved;
@@ -107,7 +121,8 @@ ASHLAR_INLINE void restrict_residual(const Tile& parents, const Coarsening& coar
 
 /// Adds the coarse correction to those children of the tile's points that are `within` a box. A `steepness` of 0
 /// makes it constant across each parent, and so the transpose of the restriction.
-ASHLAR_INLINE void add_correction(const Tile& parents, const Coarsening& coarsening, const View<const float>& coarse,
+template <class AnyTile>
+ASHLAR_INLINE void add_correction(const AnyTile& parents, const Coarsening& coarsening, const View<const float>& coarse,
                                   const View<const int>& slopes, float steepness, const View<float>& scratch,
                                   const Box& within, const View<float>& u) {
     struct Departure {
@@ -142,8 +157,8 @@ ASHLAR_INLINE void add_correction(const Tile& parents, const Coarsening& coarsen
             row(1, 1);
         });
     });
-    parents.set<4>(coarsening.children(parents.box) & coarsening.domain & within, u,
-                   [&](Index point) { return u(point) + scratch(point); });
+    set_tile<Beside::kept>(parents, coarsening.children(parents.box) & coarsening.domain & within, u,
+                           [&](auto point) { return read(u, point) + read(scratch, point); });
 }
 
 }  // namespace ashlar::detail

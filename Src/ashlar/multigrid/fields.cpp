@@ -14,18 +14,24 @@ std::string points_named(Centring centring, Index active) {
 }  // namespace
 
 template <class T>
+std::vector<typename Fields<T>::Single*> Fields<T>::all() const {
+    std::vector<Single*> fields = single_;
+    for (Layered* field : layered_)
+        for (const Level& level : field->hierarchy().levels()) fields.push_back(&(*field)[level]);
+    return fields;
+}
+
+template <class T>
 typename Fields<T>::Single* Fields<T>::find(const Layout& layout, Centring centring) const {
     const Centring wanted{centring.nodal * layout.geometry().active()};
-    std::vector<Single*> all = single_;
-    for (Layered* field : layered_)
-        for (const Level& level : field->hierarchy().levels()) all.push_back(&(*field)[level]);
-    std::erase_if(all, [&](const Single* field) { return field->layout() != layout || field->centring() != wanted; });
-    if (all.size() > 1)
+    std::vector<Single*> found = all();
+    std::erase_if(found, [&](const Single* field) { return field->layout() != layout || field->centring() != wanted; });
+    if (found.size() > 1)
         detail::fail(
             "fields '{}' and '{}' were given together, but are both on the {} of one level; a field for each axis must "
             "be on that axis's faces",
-            all[0]->name(), all[1]->name(), points_named(wanted, layout.geometry().active()));
-    return all.empty() ? nullptr : all.front();
+            found[0]->name(), found[1]->name(), points_named(wanted, layout.geometry().active()));
+    return found.empty() ? nullptr : found.front();
 }
 
 template <class T>

@@ -33,6 +33,8 @@ public:
     void add(Layered& field) { layered_.push_back(&field); }
 
     [[nodiscard]] bool empty() const { return single_.empty() && layered_.empty(); }
+    /// On all levels.
+    [[nodiscard]] std::vector<Single*> all() const;
     /// Null if there is none.
     [[nodiscard]] Single* find(const Layout& layout, Centring centring) const;
     /// Throws, in terms of the field's `role`, if there is none.

@@ -33,7 +33,7 @@ Index axes_to_coarsen(Index extent, Index weakness) {
 
 // The largest that leaves the device enough tiles to share out.
 Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, Index active, Index points_per_item) {
-    constexpr Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {32, 8, 8}};
+    constexpr Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {128, 8, 6}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {1024, 64, 1}, {256, 16, 16}};
     Index extent = floor_divide((gpu_build ? gpu_extents : cpu_extents)[active.y + active.z], points_per_item);
     Index longest = 1;
@@ -43,11 +43,11 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
         points += part.box.size();
     }
     extent = lesser(extent, longest);
-    constexpr int least_tile = gpu_build ? 256 : 2048;
+    constexpr int least_tile = 2048;
     while ((extent * points_per_item).product() > least_tile && extent.y * extent.z > 1 &&
            points < 4 * runtime.device().facts().workers * extent.product()) {
         const int axis = extent.z >= extent.y ? 2 : 1;
-        extent = extent.with(axis, ceil_divide(extent[axis], 2));
+        extent = extent.with(axis, extent[axis] > 2 ? 2 * ceil_divide(extent[axis], 4) : 1);
     }
     return extent;
 }
@@ -141,6 +141,7 @@ Grid make_grid(const Layout& layout, Centring centring, const Coarsening& coarse
         stored_parents.push_back(parents.boxes()[number].grown(active));
         from_coarser.find(coarser, Centring::cell(), {stored_parents.back(), slot++});
     }
+    const bool is_in_place = coarser.boxes() == parents.boxes() && coarser.owners() == layout.owners();
     const Index tile = tile_extent_for(runtime, points, active, 1);
     const Index parent_tile = tile_extent_for(runtime, parent_points, active, coarsening.halved + 1);
     return {.coarsening = coarsening,
@@ -152,7 +153,7 @@ Grid make_grid(const Layout& layout, Centring centring, const Coarsening& coarse
             .parent_tile_extent = parent_tile,
             .coarser = coarser,
             .down = CopyPlan(layout, parents.transfers_to(coarser)),
-            .up = CopyPlan(coarser, from_coarser.transfers)};
+            .up = is_in_place ? std::nullopt : std::optional(CopyPlan(coarser, from_coarser.transfers))};
 }
 
 // The bounding box of the region, which wraps only where it spans a periodic axis.

@@ -46,7 +46,8 @@ struct Grid {
     Index parent_tile_extent;
     Layout coarser;
     CopyPlan down;  ///< from `parents` to the coarser grid and its ghosts
-    CopyPlan up;
+    /// None if the coarser grid's boxes are the parents themselves, so that a cycle can work on them in place.
+    std::optional<CopyPlan> up;
 };
 
 struct Grids {

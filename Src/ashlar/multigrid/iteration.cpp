@@ -5,7 +5,6 @@
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/assign.hpp"
-#include "ashlar/multigrid/preconditioner.hpp"
 #include "ashlar/multigrid/vectors.hpp"
 
 namespace ashlar::detail {
@@ -22,10 +21,10 @@ constexpr double hopeless_growth = 1e12;
 
 class Iteration {
 public:
-    Iteration(System& system, const SolveOptions& options)
+    Iteration(System& system, Preconditioner& preconditioner, const SolveOptions& options)
         : system_(system),
           options_(options),
-          preconditioner_(system),
+          preconditioner_(preconditioner),
           u_(make_values()),
           r_(preconditioner_.make_values()),
           correction_(preconditioner_.make_values()),
@@ -60,7 +59,7 @@ private:
 
     System& system_;
     const SolveOptions& options_;
-    Preconditioner preconditioner_;
+    Preconditioner& preconditioner_;
     SolveReport report_;
 
     std::shared_ptr<Wide> u_;
@@ -264,6 +263,8 @@ Solution Iteration::run() {
 
 }  // namespace
 
-Solution iterate(System& system, const SolveOptions& options) { return Iteration(system, options).run(); }
+Solution iterate(System& system, Preconditioner& preconditioner, const SolveOptions& options) {
+    return Iteration(system, preconditioner, options).run();
+}
 
 }  // namespace ashlar::detail

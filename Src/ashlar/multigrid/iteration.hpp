@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ashlar/multigrid/preconditioner.hpp"
 #include "ashlar/multigrid/solve_report.hpp"
-#include "ashlar/multigrid/system.hpp"
 
 namespace ashlar::detail {
 
@@ -14,6 +14,6 @@ struct Solution {
 ///
 /// Each iteration takes the true residual in double precision and corrects for it by one cycle. While that gains
 /// enough, it is all; from the first that does not, corrections are combined as conjugate directions.
-Solution iterate(System& system, const SolveOptions& options);
+Solution iterate(System& system, Preconditioner& preconditioner, const SolveOptions& options);
 
 }  // namespace ashlar::detail

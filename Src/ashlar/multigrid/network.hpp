@@ -7,6 +7,7 @@
 #include <bit>
 
 #include "ashlar/mesh/field.hpp"
+#include "ashlar/multigrid/bricks.hpp"
 
 namespace ashlar::detail {
 
@@ -26,13 +27,20 @@ struct Network {
 
     View<const int> packed;
 
-    ASHLAR_INLINE float link(int axis, Index point) const { return number(axis, point); }
+    template <class At>
+    ASHLAR_INLINE float link(int axis, At point) const {
+        return number(axis, point);
+    }
     /// The grounds and the mass together.
-    ASHLAR_INLINE float sink(Index point) const { return number(3, point); }
+    template <class At>
+    ASHLAR_INLINE float sink(At point) const {
+        return number(3, point);
+    }
     ASHLAR_INLINE float ground(int axis, Index point) const { return number(4 + axis, point); }
     ASHLAR_INLINE float mass(Index point) const { return number(7, point); }
 
-    ASHLAR_INLINE float diagonal(Index point) const {
+    template <class At>
+    ASHLAR_INLINE float diagonal(At point) const {
         const auto along = [&](int axis) { return link(axis, point) + link(axis, point + Index::unit(axis)); };
         return sink(point) + (along(0) + along(1) + along(2));
     }
@@ -56,8 +64,9 @@ private:
 
     ASHLAR_INLINE static unsigned bits_of(float value) { return (std::bit_cast<unsigned>(value) + 0x8000) & high_half; }
 
-    ASHLAR_INLINE float number(int n, Index point) const {
-        const auto word = unsigned(packed(point, n / 2));
+    template <class At>
+    ASHLAR_INLINE float number(int n, At point) const {
+        const auto word = unsigned(read(packed, point, n / 2));
         return std::bit_cast<float>(n % 2 == 0 ? word << 16 : word & high_half);
     }
 };

@@ -214,7 +214,6 @@ inline constexpr bool covers_whole_boxes<Residual> = true;
 NodeSystem::NodeSystem(const Problem& problem, Part part)
     : System(problem, part),
       mesh_(stack()),
-      below_(stack().below(part)),
       rhs_(mesh_.on_nodes(problem.rhs, part.first)),
       volumes_(mesh_.volumes()),
       stiffness_(mesh_.on_nodes("multigrid.stiffness")) {
@@ -234,6 +233,12 @@ NodeSystem::NodeSystem(const Problem& problem, Part part)
     mesh_.assemble(stiffness_);
 }
 
+void NodeSystem::take_data() {
+    System::take_data();
+    rhs_.clear();
+    rhs_ = mesh_.on_nodes(problem().rhs, part().first);
+}
+
 void NodeSystem::impose_walls(Wide& u) {
     for (int level = 0; level < stack().size(); ++level)
         for_each_cell("multigrid: fix walls", updates(u[level]), reads(wall_terms_[level]), Fix{});
@@ -249,7 +254,7 @@ double NodeSystem::mean(Wide& values, int /*component*/) {
 }
 
 Wide NodeSystem::outflows(Wide& u) {
-    if (below_) take_from_below(Targets::rim, *below_, u.front());
+    if (below()) take_from_below(Targets::rim, *below(), u.front());
     NodeMesh::hang(u);
     Wide sums = mesh_.on_nodes("multigrid.outflow");
     for (int level = 0; level < stack().size(); ++level) {
@@ -266,7 +271,8 @@ Wide NodeSystem::outflows(Wide& u) {
 void NodeSystem::residual(Wide& u, Wide& r) {
     const Wide sums = outflows(u);
     for (int level = 0; level < stack().size(); ++level) {
-        const Residual body{rhs_[level].views(0), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
+        const Residual body{rhs_[level].views(0).read_only(), shift(0), sums[level].views(0),
+                            volumes_[level].views(0).read_only()};
         keep_wide("multigrid: residual", body, r[level], 0);
     }
 }
@@ -275,7 +281,8 @@ double NodeSystem::residual(Wide& u, double scale, Narrow& r) {
     const Wide sums = outflows(u);
     std::uint64_t largest = 0;
     for (int level = 0; level < stack().size(); ++level) {
-        const Residual body{rhs_[level].views(0), shift(0), sums[level].views(0), volumes_[level].views(0).read_only()};
+        const Residual body{rhs_[level].views(0).read_only(), shift(0), sums[level].views(0),
+                            volumes_[level].views(0).read_only()};
         largest = greater(largest, keep_narrow("multigrid: residual", body, scale, r.front()[level]));
     }
     return largest_magnitude(stack().runtime(), largest);

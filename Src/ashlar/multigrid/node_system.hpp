@@ -12,6 +12,7 @@ class NodeSystem final : public System {
 public:
     NodeSystem(const Problem& problem, Part part);
 
+    void take_data() override;
     void impose_walls(Wide& u) override;
     void synchronise(Wide& values) override;
     double mean(Wide& values, int component) override;
@@ -29,8 +30,7 @@ private:
     Wide outflows(Wide& u);
 
     NodeMesh mesh_;
-    std::optional<Field<double>> below_;
-    const Wide rhs_;
+    Wide rhs_;
     std::vector<WallTable> walls_;
     Wide beta_;
     Wide wall_terms_;

@@ -13,6 +13,9 @@ Preconditioner::Preconditioner(System& system) : system_(system), cycles_(system
             cycles_[component].emplace_back(std::move(description), level > 0);
         }
     }
+    const Stack& stack = system.stack();
+    for (int level = 0; stack.size() > 1 && level < stack.size(); ++level)
+        sources_.push_back(make_cycle_field(stack.layout(level), stack.centring()));
 }
 
 Narrow Preconditioner::make_values() const {
@@ -33,11 +36,9 @@ void Preconditioner::apply(Cycle::Form form, Narrow& r, Narrow& correction, Narr
             cycles[0].solve(form, r[component][0], z[0], spare[component][0]);
             continue;
         }
-        std::vector<Field<float>> f;
-        for (int level = 0; level < stack.size(); ++level) {
-            f.push_back(make_cycle_field(stack.layout(level), stack.centring()));
-            combine(f.back(), r[component][level], 0, r[component][level]);
-        }
+        std::vector<Field<float>>& f = sources_;
+        for (int level = 0; level < stack.size(); ++level)
+            combine(f[level], r[component][level], 0, r[component][level]);
         for (int level = stack.size() - 1; level > 0; --level)
             system_.hand_down(f[level], r[component][level - 1], f[level - 1]);
         cycles[0].solve(form, f[0], z[0], spare[component][0]);

@@ -22,6 +22,7 @@ private:
     System& system_;
     std::vector<std::vector<Cycle>> cycles_;  // for each component and level
     std::vector<bool> singular_;
+    std::vector<Field<float>> sources_;  // for each level, if there are several
 };
 
 }  // namespace ashlar::detail

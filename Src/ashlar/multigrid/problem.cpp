@@ -3,13 +3,18 @@
 #include "ashlar/base/fail.hpp"
 
 namespace ashlar::detail {
+namespace {
+
+constexpr const char* rhs_role = "the right-hand side";
+
+}  // namespace
 
 Problem::Problem(const Equation& equation, const UnknownSpec& unknown, const Fields<const double>* given_rhs)
     : stack(unknown),
       is_viscous(equation.kind == Equation::Kind::viscous),
       a(equation.a),
       b(equation.b),
-      rhs(given_rhs != nullptr ? LevelValues::of(stack, *given_rhs, "the right-hand side") : LevelValues::of(stack, 0)),
+      rhs(given_rhs != nullptr ? LevelValues::of(stack, *given_rhs, rhs_role) : LevelValues::of(stack, 0)),
       alpha(LevelValues::of_coefficient(stack, equation.alpha, Centring::cell(), "alpha")) {
     const int dimensions = stack.geometry(0).dimensions();
     if (!std::isfinite(a) || !std::isfinite(b) || (a != 0 && b != 0 && (a < 0) != (b < 0)))
@@ -32,6 +37,11 @@ Problem::Problem(const Equation& equation, const UnknownSpec& unknown, const Fie
         beta.push_back(on_faces(equation.beta, is_viscous ? "eta" : "beta"));
         kappa.push_back(on_faces(equation.kappa, "kappa"));
     }
+}
+
+void Problem::take_data(const UnknownSpec& unknown, const Fields<const double>& given_rhs) {
+    stack = Stack(unknown);
+    rhs = LevelValues::of(stack, given_rhs, rhs_role);
 }
 
 std::vector<Part> Problem::parts() const {

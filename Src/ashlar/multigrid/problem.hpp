@@ -10,6 +10,9 @@ struct Problem {
     /// Without `rhs` it is zero. Collective.
     Problem(const Equation& equation, const UnknownSpec& unknown, const Fields<const double>* rhs);
 
+    /// Turns to another unknown and right-hand side, for which the Signature is the same.
+    void take_data(const UnknownSpec& unknown, const Fields<const double>& given_rhs);
+
     Stack stack;
     bool is_viscous;
     double a;

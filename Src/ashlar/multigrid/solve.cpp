@@ -1,9 +1,12 @@
 #include "ashlar/multigrid/solve.hpp"
 
+#include <map>
+
 #include "ashlar/base/fail.hpp"
 #include "ashlar/multigrid/cell_system.hpp"
 #include "ashlar/multigrid/iteration.hpp"
 #include "ashlar/multigrid/node_system.hpp"
+#include "ashlar/multigrid/signature.hpp"
 #include "ashlar/multigrid/vectors.hpp"
 
 namespace ashlar {
@@ -84,17 +87,23 @@ void store_residual(const Problem& problem, bool negated, const Fields<double>& 
     }
 }
 
-}  // namespace
+// A part of a problem, set up.
+struct Prepared {
+    std::unique_ptr<detail::System> system;
+    detail::Preconditioner preconditioner;
 
-SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
-                  const SolveOptions& options) {
-    validate(options);
-    const Problem problem(equation, u.spec(), &rhs);
+    Prepared(const Problem& problem, Part part) : system(detail::System::of(problem, part)), preconditioner(*system) {}
+
+    detail::Solution solve(const SolveOptions& options) { return detail::iterate(*system, preconditioner, options); }
+};
+
+SolveReport solve_parts(const Problem& problem, const Unknown<double>& u, const SolveOptions& options,
+                        const std::function<detail::Solution(Part)>& solve_part) {
     const std::string name = fmt::format("'{}'", problem.stack.name());
     SolveReport report;
     std::vector<std::pair<Part, Wide>> solved;  // stored only when no part can be refused any more
     for (const Part part : problem.parts()) {
-        detail::Solution solution = detail::iterate(*detail::System::of(problem, part), options);
+        detail::Solution solution = solve_part(part);
         solved.emplace_back(part, std::move(solution.values));
         if (solution.report.status > report.status)
             report.message = message_for(
@@ -108,6 +117,46 @@ SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fiel
     const bool is_accepted = report.converged() || (report.status == Status::stalled && options.accept_floor);
     if (!is_accepted && options.must_converge) throw SolveError(std::move(report));
     return report;
+}
+
+}  // namespace
+
+SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
+                  const SolveOptions& options) {
+    validate(options);
+    const Problem problem(equation, u.spec(), &rhs);
+    return solve_parts(problem, u, options, [&](Part part) { return Prepared(problem, part).solve(options); });
+}
+
+struct Solver::Kept {
+    detail::Signature signature;
+    Problem problem;
+    std::map<int, Prepared> parts{};  // by their first components
+
+    Kept(detail::Signature of, const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs)
+        : signature(std::move(of)), problem(equation, u.spec(), &rhs) {}
+};
+
+Solver::Solver() = default;
+Solver::Solver(Solver&&) noexcept = default;
+Solver& Solver::operator=(Solver&&) noexcept = default;
+Solver::~Solver() = default;
+
+SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
+                          const SolveOptions& options) {
+    validate(options);
+    detail::Signature signature(equation, detail::Stack(u.spec()));
+    if (kept_ && signature.matches(kept_->signature)) {
+        kept_->problem.take_data(u.spec(), rhs);
+    } else {
+        kept_.reset();  // first, to make room
+        kept_ = std::make_unique<Kept>(std::move(signature), equation, u, rhs);
+    }
+    return solve_parts(kept_->problem, u, options, [&](Part part) {
+        const auto [found, is_new] = kept_->parts.try_emplace(part.first, kept_->problem, part);
+        if (!is_new) found->second.system->take_data();
+        return found->second.solve(options);
+    });
 }
 
 void apply(const Equation& equation, const Unknown<const double>& u, const Fields<double>& result) {

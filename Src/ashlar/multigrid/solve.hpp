@@ -1,8 +1,7 @@
 #pragma once
 
-// Elliptic equations on one level or across several. These keep nothing between calls but plans that belong to the
-// layouts, so no result depends on an earlier one; nor does it depend on boxes, ranks or threads. They need no ghosts
-// of u, and leave its ghosts stale. All are collective.
+// Elliptic equations on one level or across several. No result depends on an earlier call, nor on boxes, ranks or
+// threads. They need no ghosts of u, and leave its ghosts stale. All are collective.
 
 #include "ashlar/multigrid/equations.hpp"
 #include "ashlar/multigrid/solve_report.hpp"
@@ -16,6 +15,24 @@ namespace ashlar {
 ///     solve(Helmholtz{.b = dt, .beta = {kx, ky, kz}}, temperature, old_temperature, {.tolerance = 1e-8});
 SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
                   const SolveOptions& options = {});
+
+/// For an equation that is solved again and again. It keeps what it has set up, and sets up anew by itself when the
+/// equation, a coefficient's values, the walls or the layouts have changed. Its results are those of `solve`, bit for
+/// bit.
+class Solver {
+public:
+    Solver();
+    Solver(Solver&&) noexcept;
+    Solver& operator=(Solver&&) noexcept;
+    ~Solver();
+
+    SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
+                      const SolveOptions& options = {});
+
+private:
+    struct Kept;
+    std::unique_ptr<Kept> kept_;
+};
 
 /// Sets `result` to the equation's left-hand side, with the values on its walls.
 void apply(const Equation& equation, const Unknown<const double>& u, const Fields<double>& result);

@@ -13,7 +13,8 @@ using Narrow = std::vector<std::vector<Field<float>>>;
 /// Components count from the part's first. All members are collective.
 class System {
 public:
-    System(const Problem& problem, Part part) : problem_(problem), part_(part), shifts_(part.count) {}
+    System(const Problem& problem, Part part)
+        : problem_(problem), part_(part), shifts_(part.count), below_(stack().below(part)) {}
     System(const System&) = delete;
     System& operator=(const System&) = delete;
     virtual ~System() = default;
@@ -25,6 +26,13 @@ public:
     [[nodiscard]] Part part() const { return part_; }
     /// What is taken from the right-hand side of a component.
     [[nodiscard]] double& shift(int component) { return shifts_[component]; }
+
+    /// After the problem has.
+    virtual void take_data() {
+        shifts_.assign(part_.count, 0);
+        below_.reset();
+        below_ = stack().below(part_);
+    }
 
     /// Sets the points that walls fix. No correction changes them.
     virtual void impose_walls(Wide& /*u*/) {}
@@ -52,10 +60,14 @@ public:
     /// Interpolates a correction to all points of `level`, and a layer of ghosts.
     virtual void hand_up(int level, const Field<float>& coarse, Field<float>& fine) = 0;
 
+protected:
+    [[nodiscard]] const std::optional<Field<double>>& below() const { return below_; }
+
 private:
     const Problem& problem_;
     Part part_;
     std::vector<double> shifts_;
+    std::optional<Field<double>> below_;
 };
 
 }  // namespace ashlar::detail

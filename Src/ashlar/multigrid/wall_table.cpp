@@ -1,5 +1,7 @@
 #include "ashlar/multigrid/wall_table.hpp"
 
+#include <utility>
+
 #include "ashlar/base/fail.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/wall_plan.hpp"
@@ -44,12 +46,12 @@ struct FillBeyond {
     Views<const double> table;
     Views<T> field;
     int component;
-    int axis;
-    double spacing;
+    Point spacings;
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
-        return [this, wall = table[slot], u = field[slot / 6], outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](
-                   int i, int j, int k) {
+        const int axis = slot % 6 / 2;
+        return [this, spacing = spacings[axis], wall = table[slot], u = field[slot / 6],
+                outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](int i, int j, int k) {
             const Index inside(i, j, k);
             const WallCondition condition = WallEntries::in(wall, inside);
             if constexpr (std::is_same_v<T, double>)
@@ -100,8 +102,13 @@ const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centri
             walls[slot] = wall;
             work[axis].push_back({wall, slot});
         }
-        auto plan = std::make_shared<Plan>(Plan{Storage(layout.runtime(), walls, geometry.active()), {}});
+        auto plan = std::make_shared<Plan>(Plan{Storage(layout.runtime(), walls, geometry.active()), {}, {}});
         for (const auto& boxes : work) plan->by_axis.emplace_back(layout.runtime(), boxes);
+        std::vector<WorkBox> pass;
+        for (int axis = 0; axis < 3; ++axis) {
+            pass.insert(pass.end(), work[axis].begin(), work[axis].end());
+            if (with_edges || axis == 2) plan->passes.emplace_back(layout.runtime(), std::exchange(pass, {}));
+        }
         return plan;
     });
 }
@@ -137,17 +144,16 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
 }
 
 void WallTable::fill_ghosts(Field<double>& field, int component) const {
-    for (int axis = 0; axis < 3; ++axis)
-        launch("multigrid: fill walls", plan_->by_axis[axis], 1,
-               FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, axis,
-                                  geometry_.spacing()[axis]});
+    for (const Sweep& pass : plan_->passes)
+        launch(
+            "multigrid: fill walls", pass, 1,
+            FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, geometry_.spacing()});
 }
 
 void WallTable::fill_grounding(Field<float>& field) const {
-    for (int axis = 0; axis < 3; ++axis)
-        launch("multigrid: fill walls", plan_->by_axis[axis], 1,
-               FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, axis,
-                                 geometry_.spacing()[axis]});
+    for (const Sweep& pass : plan_->passes)
+        launch("multigrid: fill walls", pass, 1,
+               FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, geometry_.spacing()});
 }
 
 }  // namespace ashlar::detail

@@ -39,6 +39,7 @@ private:
     struct Plan {
         Storage storage;
         std::vector<Sweep> by_axis;
+        std::vector<Sweep> passes;  ///< by axis if they reach the edges, and otherwise just one
     };
     static const Plan& plan_for(const Layout& layout, Centring centring, bool with_edges);
 
