@@ -1,4 +1,4 @@
-ashlar_add_test_program(device SOURCES algorithms_test.cpp KERNELS random_test.cpp device_test.cpp RANKS 3)
+ashlar_add_test_program(device SOURCES algorithms_test.cpp KERNELS random_test.cpp device_test.cpp sweep_test.cpp RANKS 3)
 
 if(ashlar_platform STREQUAL "amd")
   add_executable(rocrand_test rocrand_test.cpp)

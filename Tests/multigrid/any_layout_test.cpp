@@ -81,6 +81,8 @@ TEST(AnyLayout, OneLevel) {
     expect_one_outcome(Walls::neumann, {9, 14, 11});
 }
 
+TEST(AnyLayout, RowsLongerThanATile) { expect_one_outcome(Walls::periodic, {checked_build ? 35 : 141, 7, 5}); }
+
 TEST(AnyLayout, AnLShapedLevel) { expect_one_outcome(Walls::mixed, {12, 12, 8}, l_shaped_level()); }
 
 TEST(AnyLayout, PatchesOfOddSize) {

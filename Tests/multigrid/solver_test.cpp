@@ -114,6 +114,7 @@ TEST_F(SolverChanges, Layout) {
     const Layout other(runtime(), layout.geometry(), 4);
     u = Field<double>(other, {.name = "u"});
     rhs = Field<double>(other, {.name = "rhs"});
+    set_values(rhs, [](const Stored& at) { return noise(at.point, 0); });
     expect_one_set_up();
 }
 

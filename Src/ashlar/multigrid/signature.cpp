@@ -15,8 +15,10 @@ Signature::Signature(const Equation& equation, const Stack& stack)
     for (const Coefficient* coefficient : {&equation.alpha, &equation.beta, &equation.kappa}) add(*coefficient);
     for (int level = 0; level < stack.size(); ++level) layouts_.push_back(stack.layout(level));
     for (int component = 0; component < stack.components(); ++component) {
-        for (int side = 0; side < 6; ++side) {
-            const Boundary& wall = stack.walls().at(Side::numbered(side), component);
+        for (int number = 0; number < 2 * stack.geometry(0).dimensions(); ++number) {
+            const Side side = Side::numbered(number);
+            if (stack.geometry(0).periodic()[side.axis] != 0) continue;
+            const Boundary& wall = stack.walls().at(side, component);
             const auto [a, b, value] = wall.condition;
             words_.insert(words_.end(), {std::uint64_t(wall.kind), bits_of(a), bits_of(b), bits_of(value)});
             has_varying_wall_ = has_varying_wall_ || wall.kind == Boundary::Kind::varying;
