@@ -53,10 +53,10 @@ struct Hllc {
 
     // Half the monotonised central slope of a cell, from the differences across the face and across its far side.
     ASHLAR_INLINE static double rise(double far, double near) {
-        const double outer = std::copysign(1.0, near) * far;
-        const double inner = std::abs(near);
-        const double size = lesser(lesser(outer, inner), 0.25 * (outer + inner));
-        return std::copysign(0.5, near) * (size + std::abs(size));
+        const double outer = std::copysign(0.5, near) * far;
+        const double inner = 0.5 * std::abs(near);
+        const double half = lesser(lesser(outer, inner), 0.25 * (outer + inner));
+        return std::copysign(half + std::abs(half), near);  // zero at an extremum, where `half` is negative
     }
 
     ASHLAR_INLINE State operator()(int i, int j, int k, int axis, View<const double> w) const {
@@ -73,8 +73,9 @@ struct Hllc {
         }
 
         const int normal = along_x + axis;
-        const double sound = square_root(
-            std::abs(law.gamma * greater(left[pressure] / left[density], right[pressure] / right[density])));
+        const bool is_left_hotter = left[pressure] * right[density] > right[pressure] * left[density];
+        const double sound = square_root(std::abs(law.gamma * choose(is_left_hotter, left[pressure], right[pressure]) /
+                                                  choose(is_left_hotter, left[density], right[density])));
         const double slowest = lesser(left[normal], right[normal]) - sound;
         const double fastest = greater(left[normal], right[normal]) + sound;
         const double into_left = left[density] * (slowest - left[normal]);

@@ -118,6 +118,9 @@ Index choose_tile_extent(const char* label, Index active, const std::function<st
     constexpr Index gpu_extents[] = {{1024, 1, 1}, {32, 32, 1}, {16, 8, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 16, 1}, {128, 16, 8}};
     Index extent = (gpu_build ? gpu_extents : cpu_extents)[active.y + active.z];
+    // At five planes, the faces along each axis nearly fill three rounds of a GPU block's threads.
+    if (gpu_build && active.z == 1 && scratch_bytes(extent) > budget && scratch_bytes(extent.with(2, 5)) <= budget)
+        return extent.with(2, 5);
     while (scratch_bytes(extent) > budget) {
         if (extent == 1)
             fail("kernel '{}' needs {} bytes of scratch for a single cell, and a tile may have {}; split the kernel",

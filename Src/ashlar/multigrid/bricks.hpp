@@ -1,7 +1,7 @@
 #pragma once
 
 // Stages of a tile that set one array from others. Point by point, a GPU would spend more on addresses than on
-// values, so there a thread takes a brick of 4 x 2 x 2 points, and moves each of its rows in one instruction.
+// values, so there a thread takes a brick of two rows of four points, and moves each row in one instruction.
 //
 // The functions that give the values take either kind of point, and reach arrays through `read`. All those arrays
 // must have their rows aligned alike, and room for any brick that holds one of the points.
@@ -48,39 +48,39 @@ struct BrickTile : Tile {};
 template <class AnyTile>
 inline constexpr bool goes_by_bricks = std::is_same_v<AnyTile, BrickTile> && ASHLAR_DEVICE_PASS && !checked_build;
 
-/// Calls `visit(offset, row)`.
+/// Calls `visit(offset)`.
 template <class Visit>
 ASHLAR_INLINE void for_each_in_brick(const Visit& visit) {
     ASHLAR_UNROLL
-    for (int row = 0; row < 4; ++row) {
+    for (int row = 0; row < 2; ++row) {
         ASHLAR_UNROLL
-        for (int x = 0; x < brick_width; ++x) visit(Index(x, row % 2, row / 2), row);
+        for (int x = 0; x < brick_width; ++x) visit(Index(x, row, 0));
     }
 }
 
 /// Whether a stage may also write points of its array that lie beside those it is given.
 enum class Beside : std::uint8_t { kept, spoilt };
 
-/// Calls `values(corner, rows)` for bricks that cover `points`, and stores the four rows. Returns false, having done
+/// Calls `values(corner, rows)` for bricks that cover `points`, and stores their rows. Returns false, having done
 /// nothing, if the points are thinner than a brick.
 template <Beside beside, class Values>
 ASHLAR_INLINE bool set_bricks(const Tile& tile, const Box& points, const View<float>& to, const Values& values) {
-    if (points.extent().y < 2 || points.extent().z < 2 || points.empty()) return false;
+    if (points.extent().y < 2 || points.empty()) return false;
     const int lead = int(reinterpret_cast<std::uintptr_t>(&to(points.lo)) / sizeof(float) % brick_width);
     const Index last = points.hi - points.lo + Index(lead, 0, 0);
-    tile.for_each({0, {last.x >> 2, last.y >> 1, last.z >> 1}}, [&](int i, int j, int k) {
-        // The last brick along y or z moves back to fit.
-        const Index first = points.lo + Index(brick_width * i - lead, 2 * j, 2 * k);
-        const Index corner = lesser(first, (points.hi - 1).with(0, first.x));
-        Quad<float> rows[4];
+    tile.for_each({0, {last.x >> 2, last.y >> 1, last.z}}, [&](int i, int j, int k) {
+        // The last brick along y moves back to fit.
+        const Index first = points.lo + Index(brick_width * i - lead, 2 * j, k);
+        const Index corner = first.with(1, lesser(first.y, points.hi.y - 1));
+        Quad<float> rows[2];
         values(corner, rows);
-        if (beside == Beside::spoilt || points.contains(Box{first, first + Index(brick_width - 1, 1, 1)})) {
+        if (beside == Beside::spoilt || points.contains(Box{first, first + Index(brick_width - 1, 1, 0)})) {
             ASHLAR_UNROLL
-            for (int n = 0; n < 4; ++n) rows[n].store(row_of(to, {corner, {0, n % 2, n / 2}}));
+            for (int n = 0; n < 2; ++n) rows[n].store(row_of(to, {corner, {0, n, 0}}));
         } else {
             const Box own{greater(first, points.lo), points.hi};
-            for_each_in_brick([&](Index offset, int row) {
-                if (own.contains(corner + offset)) row_of(to, {corner, offset})[offset.x] = rows[row].at[offset.x];
+            for_each_in_brick([&](Index offset) {
+                if (own.contains(corner + offset)) row_of(to, {corner, offset})[offset.x] = rows[offset.y].at[offset.x];
             });
         }
     });
@@ -88,8 +88,8 @@ ASHLAR_INLINE bool set_bricks(const Tile& tile, const Box& points, const View<fl
 }
 
 template <class Value>
-ASHLAR_INLINE void fill_brick(Index corner, Quad<float> (&rows)[4], const Value& value) {
-    for_each_in_brick([&](Index offset, int row) { rows[row].at[offset.x] = value(BrickPoint{corner, offset}); });
+ASHLAR_INLINE void fill_brick(Index corner, Quad<float> (&rows)[2], const Value& value) {
+    for_each_in_brick([&](Index offset) { rows[offset.y].at[offset.x] = value(BrickPoint{corner, offset}); });
 }
 
 /// Sets `to(point)` to `value(point)`.

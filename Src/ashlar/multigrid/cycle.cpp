@@ -158,9 +158,9 @@ struct Values {
 
 // These wait on memory, so more tiles at once are worth more than registers.
 template <class Stencils, class Before>
-inline constexpr int resident_tiles<Smooth<Stencils, Before>> = std::is_same_v<Stencils, UniformStencils> ? 3 : 2;
+inline constexpr int resident_tiles<Smooth<Stencils, Before>> = std::is_same_v<Stencils, UniformStencils> ? 4 : 3;
 template <class Stencils>
-inline constexpr int resident_tiles<Restrict<Stencils>> = std::is_same_v<Stencils, UniformStencils> ? 3 : 2;
+inline constexpr int resident_tiles<Restrict<Stencils>> = std::is_same_v<Stencils, UniformStencils> ? 4 : 3;
 template <>
 [[maybe_unused]] inline constexpr int resident_tiles<Correct> = 4;
 

@@ -33,7 +33,7 @@ Index axes_to_coarsen(Index extent, Index weakness) {
 
 // The largest that leaves the device enough tiles to share out.
 Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, Index active, Index points_per_item) {
-    constexpr Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {128, 8, 6}};
+    constexpr Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {64, 8, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {1024, 64, 1}, {256, 16, 16}};
     Index extent = floor_divide((gpu_build ? gpu_extents : cpu_extents)[active.y + active.z], points_per_item);
     Index longest = 1;
@@ -45,7 +45,7 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
     extent = lesser(extent, longest);
     constexpr int least_tile = 2048;
     while ((extent * points_per_item).product() > least_tile && extent.y * extent.z > 1 &&
-           points < 4 * runtime.device().facts().workers * extent.product()) {
+           points < 2 * runtime.device().facts().workers * extent.product()) {
         const int axis = extent.z >= extent.y ? 2 : 1;
         extent = extent.with(axis, extent[axis] > 2 ? 2 * ceil_divide(extent[axis], 4) : 1);
     }
