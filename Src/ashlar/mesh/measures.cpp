@@ -51,11 +51,14 @@ ASHLAR_INLINE bool is_non_finite(T value) {
     return (std::bit_cast<Bits<T>>(value) & exponent) == exponent;
 }
 
-template <class T>
+// In a run of components.
+template <class T, int Count>
 struct CountNonFinite {
-    int component;
+    int first;
     ASHLAR_INLINE int operator()(int i, int j, int k, View<const T> u) const {
-        return int{is_non_finite(u(i, j, k, component))};
+        int found = 0;
+        for (int n = 0; n < Count; ++n) found += int{is_non_finite(u(i, j, k, first + n))};
+        return found;
     }
 };
 
@@ -122,8 +125,14 @@ template <FieldValue T>
 std::optional<FieldPoint> first_non_finite(const Field<T>& field) {
     if constexpr (std::is_floating_point_v<T>) {
         const Box domain = field.centring().points(field.geometry().domain());
-        for (int component = 0; component < field.components(); ++component) {
-            if (reduce_sum("look for NaN", reads(field), CountNonFinite<T>{component}) == 0) continue;
+        // Several components at a time while all is well, which spares a GPU most of its waits.
+        constexpr int run = 4;
+        int component = 0;
+        while (component + run <= field.components() &&
+               reduce_sum("look for NaN", reads(field), CountNonFinite<T, run>{component}) == 0)
+            component += run;
+        for (; component < field.components(); ++component) {
+            if (reduce_sum("look for NaN", reads(field), CountNonFinite<T, 1>{component}) == 0) continue;
             const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
             return FieldPoint{domain.point(first), component};
         }
