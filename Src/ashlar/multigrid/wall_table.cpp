@@ -50,15 +50,14 @@ struct FillBeyond {
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
         const int axis = slot % 6 / 2;
-        return [this, spacing = spacings[axis], wall = table[slot], u = field[slot / 6],
+        return [n = component, spacing = spacings[axis], wall = table[slot], u = field[slot / 6],
                 outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](int i, int j, int k) {
             const Index inside(i, j, k);
             const WallCondition condition = WallEntries::in(wall, inside);
             if constexpr (std::is_same_v<T, double>)
-                u(inside + outwards, component) =
-                    condition.offset(spacing) + condition.mirror_weight(spacing) * u(inside, component);
+                u(inside + outwards, n) = condition.offset(spacing) + condition.mirror_weight(spacing) * u(inside, n);
             else
-                u(inside + outwards) = float(condition.a / (condition.b / spacing + condition.a / 2));
+                u(inside + outwards, n) = float(condition.a / (condition.b / spacing + condition.a / 2));
         };
     }
 };
