@@ -61,6 +61,7 @@ struct Smooth {
     ScratchSpace scratch;
 
     ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
+        ASHLAR_PER_THREAD(box);
         const Slot slot = f.slots[box];
         const Box first_stage = tile.box.grown(how.active);
         smooth(BrickTile{tile}, stencils.in(slot, first_stage), how, f.in(slot), before.in(slot),

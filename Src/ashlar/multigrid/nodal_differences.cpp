@@ -14,15 +14,14 @@ using detail::Wide;
 
 // The flow out of the parts of a node's volume that lie in open cells, less what passes between those parts.
 struct Outflow {
-    Box nodes;
-    Index walled;
+    Box nodes;  // from wall to wall, and past the sides that are periodic
     Point inverse_spacing;
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> velocity,
                                   View<const double> is_open) const {
         const Index node(i, j, k);
         double total = 0;
-        const Index from_walls = lesser(node - nodes.lo, nodes.hi - node) + (1 - walled);
+        const Index from_walls = lesser(node - nodes.lo, nodes.hi - node);
         for (int axis = 0; axis < velocity.components; ++axis) {
             const bool on_wall = from_walls[axis] == 0;
             detail::for_cells_around(node, [&](Index cell, Index side) {
@@ -89,7 +88,7 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
         const Field<double> is_open = mesh.on_cells(level, one.on(level, 0), NodeMesh::Cells::uncovered);
         for_each_cell(
             "nodal divergence", writes(sums[level]), reads(values[level], Reach{1}), reads(is_open, Reach{1}),
-            Outflow{Centring::node().points(geometry.domain()), 1 - geometry.periodic(), geometry.inverse_spacing()});
+            Outflow{Centring::node().points(geometry.domain()).grown(geometry.periodic()), geometry.inverse_spacing()});
     }
     mesh.assemble(sums);
     const Wide volumes = mesh.volumes();

@@ -50,7 +50,9 @@ struct SmallCycle {
     ASHLAR_INLINE void operator()(int /*item*/, Tile tile, std::byte* /*scratch*/) const {
         for (int visit = 0; visit < 2 * count - 1; ++visit) {
             const int n = lesser(visit, 2 * count - 2 - visit);
-            const SmallGrid grid = grids[n];  // a copy need not be read again after each stage
+            int own = n;
+            ASHLAR_PER_THREAD(own);
+            const SmallGrid grid = grids[own];  // a copy need not be read again after each stage
             const bool is_return = visit > n;
             if (is_return) {
                 ascend(grid, grids[n + 1]);
