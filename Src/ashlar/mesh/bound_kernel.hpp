@@ -27,7 +27,7 @@ struct FieldSource {
         constexpr int cache_line = 64;
         const auto start = reinterpret_cast<std::uintptr_t>(&views[box](row.lo));
         for (int n = 0; n < row.extent().x * int(sizeof(T)); n += cache_line)
-            __builtin_prefetch(reinterpret_cast<const void*>(start + ahead + n), 0, 2);
+            __builtin_prefetch(reinterpret_cast<const void*>(start + ahead + n), 0, 2);  // NOLINT(*-int-to-ptr)
     }
 };
 
