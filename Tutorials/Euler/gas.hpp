@@ -92,17 +92,13 @@ struct Hllc {
         const bool is_behind = wave * choose(contact >= 0, 1.0, -1.0) < 0;
         const double speed = choose(is_behind, contact, side[normal]);
         const double push = side[pressure] + side[density] * (wave - side[normal]) * (speed - side[normal]);
-        const double inverse = 1 / (wave - speed);
+        const double reach = speed / (wave - speed);
 
         State flux = law.conserved(side);
         ASHLAR_UNROLL
-        for (int n = 0; n < count; ++n) flux[n] *= wave - side[normal];
-        flux[normal] += push - side[pressure];
-        flux[energy] += push * speed - side[pressure] * side[normal];
-        ASHLAR_UNROLL
-        for (int n = 0; n < count; ++n) flux[n] *= inverse * speed;
-        flux[normal] += push;
-        flux[energy] += push * speed;
+        for (int n = 0; n < count; ++n) flux[n] *= reach * (wave - side[normal]);
+        flux[normal] += reach * (push - side[pressure]) + push;
+        flux[energy] += reach * (push * speed - side[pressure] * side[normal]) + push * speed;
         return flux;
     }
 };

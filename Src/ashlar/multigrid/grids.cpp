@@ -33,7 +33,7 @@ Index axes_to_coarsen(Index extent, Index weakness) {
 
 // The largest that leaves the device enough tiles to share out.
 Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, Index active, Index points_per_item) {
-    constexpr Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {64, 8, 8}};
+    constexpr Index gpu_extents[] = {{1024, 1, 1}, {64, 32, 1}, {128, 4, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {1024, 64, 1}, {256, 16, 16}};
     Index extent = floor_divide((gpu_build ? gpu_extents : cpu_extents)[active.y + active.z], points_per_item);
     Index longest = 1;
@@ -42,6 +42,10 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
         longest = greater(longest, part.box.extent());
         points += part.box.size();
     }
+    // With many tiles for each multiprocessor, a shape that a sweep's two stages fill better pays for its ragged edges.
+    if (gpu_build && active.z == 1 && points_per_item == 1 &&
+        points > 16 * extent.product() * runtime.device().facts().workers)
+        extent = {128, 6, 5};
     extent = lesser(extent, longest);
     constexpr int least_tile = 2048;
     while ((extent * points_per_item).product() > least_tile && extent.y * extent.z > 1 &&
@@ -50,6 +54,20 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
         extent = extent.with(axis, extent[axis] > 2 ? 2 * ceil_divide(extent[axis], 4) : 1);
     }
     return extent;
+}
+
+Tiles tiles_of(const Runtime& runtime, const std::vector<WorkBox>& work, Index active, Index points_per_item) {
+    const Index extent = tile_extent_for(runtime, work, active, points_per_item);
+    std::vector<WorkBox> reversed;
+    std::vector<Box> pieces;
+    for (const WorkBox& part : work) {
+        pieces.clear();
+        chop(part.box, extent, pieces);
+        for (const Box& piece : pieces) reversed.push_back({piece, part.item});
+    }
+    // A CPU's thread keeps to its own tiles, whose memory is near it.
+    if (gpu_build) std::ranges::reverse(reversed);
+    return {extent, Sweep(runtime, work, extent), Sweep(runtime, reversed, extent)};
 }
 
 // The parents of each box of a grid. Where those of two boxes overlap, the lower number answers for them.
@@ -142,15 +160,11 @@ Grid make_grid(const Layout& layout, Centring centring, const Coarsening& coarse
         from_coarser.find(coarser, Centring::cell(), {stored_parents.back(), slot++});
     }
     const bool is_in_place = coarser.boxes() == parents.boxes() && coarser.owners() == layout.owners();
-    const Index tile = tile_extent_for(runtime, points, active, 1);
-    const Index parent_tile = tile_extent_for(runtime, parent_points, active, coarsening.halved + 1);
     return {.coarsening = coarsening,
-            .tiles = Sweep(runtime, points, tile),
-            .tile_extent = tile,
+            .tiles = tiles_of(runtime, points, active, 1),
             .parents = Storage(runtime, stored_parents, active),
             .parent_points = Sweep(runtime, parent_points),
-            .parent_tiles = Sweep(runtime, parent_points, parent_tile),
-            .parent_tile_extent = parent_tile,
+            .parent_tiles = tiles_of(runtime, parent_points, active, coarsening.halved + 1),
             .coarser = coarser,
             .down = CopyPlan(layout, parents.transfers_to(coarser)),
             .up = is_in_place ? std::nullopt : std::optional(CopyPlan(coarser, from_coarser.transfers))};
