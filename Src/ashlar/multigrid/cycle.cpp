@@ -210,12 +210,12 @@ struct Cycle::State {
     }
 
     template <class Before>
-    void sweep(int n, const Sweep& tiles, const Smoothing& how, Field<float>& f, const Before& before,
-               Field<float>& after) {
+    void sweep(int n, const Smoothing& how, Field<float>& f, const Before& before, Field<float>& after) {
+        const Grid& grid = grids.all[n];
         with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
             launch_tiles(
-                n == 0 ? "multigrid: smooth" : "multigrid: smooth coarse grids", tiles,
-                ScratchSpace::bytes_for(grids.all[n].tiles.extent + 2 * how.active),
+                n == 0 ? "multigrid: smooth" : "multigrid: smooth coarse grids", grid.tiles,
+                ScratchSpace::bytes_for(grid.tile_extent + 2 * how.active),
                 Smooth<Stencils, Before>{stencils, how, all_of(f).read_only(), before, all_of(after), scratch()});
         });
     }
@@ -274,7 +274,7 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
     const Grid& grid = grids.all[n];
     Below& next = below[n];
     const auto [f, u, spare] = values;
-    const std::size_t transfer_bytes = ScratchSpace::bytes_for(grid.parent_tiles.extent * (grid.coarsening.halved + 1));
+    const std::size_t transfer_bytes = ScratchSpace::bytes_for(grid.parent_tile_extent * (grid.coarsening.halved + 1));
 
     const Smoothing down{over_relaxation(grid.coarsening.halved), 0, layout.geometry().active()};
     const Smoothing up{down.factor, return_colour, down.active};
@@ -282,16 +282,16 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
     const Smoothing last{n == 0 && form == Form::fast ? 1 : up.factor, return_colour, up.active};
 
     if (from_zero)
-        sweep(n, grid.tiles.backwards, down, f, ZeroEverywhere{}, spare);
+        sweep(n, down, f, ZeroEverywhere{}, spare);
     else
-        sweep(n, grid.tiles.backwards, down, f, all_of(u).read_only(), spare);
+        sweep(n, down, f, all_of(u).read_only(), spare);
     exchange_ghosts(spare);
-    sweep(n, grid.tiles.forwards, down, f, all_of(spare).read_only(), u);
+    sweep(n, down, f, all_of(spare).read_only(), u);
     exchange_ghosts(u);
 
     const auto parents_of = [&](Field<float>& coarse) { return grid.up ? next.parents.views : all_of(coarse); };
     with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
-        launch_tiles(n == 0 ? "multigrid: restrict" : "multigrid: restrict coarse grids", grid.parent_tiles.backwards,
+        launch_tiles(n == 0 ? "multigrid: restrict" : "multigrid: restrict coarse grids", grid.parent_tiles,
                      transfer_bytes,
                      Restrict<Stencils>{stencils, grid.coarsening, all_of(values.f).read_only(),
                                         all_of(values.u).read_only(), parents_of(next.f), scratch()});
@@ -305,15 +305,14 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
         grid.up->run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents.views);
     else
         exchange_ghosts(next.u);
-    launch_tiles(n == 0 ? "multigrid: correct" : "multigrid: correct coarse grids", grid.parent_tiles.forwards,
-                 transfer_bytes,
+    launch_tiles(n == 0 ? "multigrid: correct" : "multigrid: correct coarse grids", grid.parent_tiles, transfer_bytes,
                  Correct{grid.coarsening, parents_of(next.u).read_only(), next.slopes.views.read_only(), steepness,
                          all_of(u), scratch()});
 
     exchange_ghosts(u);
-    sweep(n, grid.tiles.backwards, up, f, all_of(u).read_only(), spare);
+    sweep(n, up, f, all_of(u).read_only(), spare);
     exchange_ghosts(spare);
-    sweep(n, grid.tiles.forwards, last, f, all_of(spare).read_only(), u);
+    sweep(n, last, f, all_of(spare).read_only(), u);
     u.mark_written();
 }
 

@@ -42,9 +42,9 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
         longest = greater(longest, part.box.extent());
         points += part.box.size();
     }
-    // With many tiles for each multiprocessor, a shape that a sweep's two stages fill better pays for its ragged edges.
-    if (gpu_build && active.z == 1 && points_per_item == 1 &&
-        points > 16 * extent.product() * runtime.device().facts().workers)
+    // With many tiles for each multiprocessor, a shape with less halo for its threads pays for its ragged edges.
+    const std::int64_t many_tiles = std::int64_t{16} * runtime.device().facts().workers;
+    if (gpu_build && active.z == 1 && points_per_item == 1 && points > many_tiles * extent.product())
         extent = {128, 6, 5};
     extent = lesser(extent, longest);
     constexpr int least_tile = 2048;
@@ -54,20 +54,6 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
         extent = extent.with(axis, extent[axis] > 2 ? 2 * ceil_divide(extent[axis], 4) : 1);
     }
     return extent;
-}
-
-Tiles tiles_of(const Runtime& runtime, const std::vector<WorkBox>& work, Index active, Index points_per_item) {
-    const Index extent = tile_extent_for(runtime, work, active, points_per_item);
-    std::vector<WorkBox> reversed;
-    std::vector<Box> pieces;
-    for (const WorkBox& part : work) {
-        pieces.clear();
-        chop(part.box, extent, pieces);
-        for (const Box& piece : pieces) reversed.push_back({piece, part.item});
-    }
-    // A CPU's thread keeps to its own tiles, whose memory is near it.
-    if (gpu_build) std::ranges::reverse(reversed);
-    return {extent, Sweep(runtime, work, extent), Sweep(runtime, reversed, extent)};
 }
 
 // The parents of each box of a grid. Where those of two boxes overlap, the lower number answers for them.
@@ -160,11 +146,15 @@ Grid make_grid(const Layout& layout, Centring centring, const Coarsening& coarse
         from_coarser.find(coarser, Centring::cell(), {stored_parents.back(), slot++});
     }
     const bool is_in_place = coarser.boxes() == parents.boxes() && coarser.owners() == layout.owners();
+    const Index tile = tile_extent_for(runtime, points, active, 1);
+    const Index parent_tile = tile_extent_for(runtime, parent_points, active, coarsening.halved + 1);
     return {.coarsening = coarsening,
-            .tiles = tiles_of(runtime, points, active, 1),
+            .tiles = Sweep(runtime, points, tile),
+            .tile_extent = tile,
             .parents = Storage(runtime, stored_parents, active),
             .parent_points = Sweep(runtime, parent_points),
-            .parent_tiles = tiles_of(runtime, parent_points, active, coarsening.halved + 1),
+            .parent_tiles = Sweep(runtime, parent_points, parent_tile),
+            .parent_tile_extent = parent_tile,
             .coarser = coarser,
             .down = CopyPlan(layout, parents.transfers_to(coarser)),
             .up = is_in_place ? std::nullopt : std::optional(CopyPlan(coarser, from_coarser.transfers))};

@@ -32,23 +32,18 @@ ASHLAR_INLINE void with_children_in_x(const Coarsening& coarsening, const Use& u
         use(std::integral_constant<int, 1>());
 }
 
-/// The same tiles in two orders. Kernels that take them in turn each start on what the last left in a GPU's cache.
-struct Tiles {
-    Index extent;
-    Sweep forwards;
-    Sweep backwards;
-};
-
 /// One grid that is not the coarsest, and the way to the next.
 ///
 /// Boxes need not consist of whole pairs. Each works out the parents of all its points, with the help of its ghosts,
 /// in an array of its own; a copy takes them to the next grid's boxes, which may be on fewer ranks.
 struct Grid {
     Coarsening coarsening;
-    Tiles tiles;
+    Sweep tiles;
+    Index tile_extent;
     Storage parents;  ///< with a layer of ghosts
     Sweep parent_points;
-    Tiles parent_tiles;
+    Sweep parent_tiles;
+    Index parent_tile_extent;
     Layout coarser;
     CopyPlan down;  ///< from `parents` to the coarser grid and its ghosts
     /// None if the coarser grid's boxes are the parents themselves, so that a cycle can work on them in place.
