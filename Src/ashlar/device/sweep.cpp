@@ -49,17 +49,7 @@ Index cpu_patch_extent(const Box& box, int target_points) {
     return {x, y, std::max(1, target_points / (x * y))};
 }
 
-// Empty. It is used again and again, because fresh pages would cost more than filling them.
-std::vector<Patch>& room_for_patches() {
-    constexpr std::size_t most_kept = 1 << 18;
-    thread_local std::vector<Patch> patches;
-    if (patches.capacity() > most_kept) patches = std::vector<Patch>();
-    patches.clear();
-    return patches;
-}
-
-void cut(const WorkBox& work, Index extent, std::vector<Patch>& patches) {
-    thread_local std::vector<Box> pieces;
+void cut(const WorkBox& work, Index extent, std::vector<Box>& pieces, std::vector<Patch>& patches) {
     pieces.clear();
     chop(work.box, extent, pieces);
     for (const Box& piece : pieces) patches.push_back({piece, work.item, 0, 0, 0});
@@ -80,7 +70,10 @@ Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work, Unaligned un
     const std::int64_t resident_threads = std::int64_t{1024} * runtime.device().facts().workers;
     while (column_depth_ < deepest_column && points >= 2 * column_depth_ * resident_threads) column_depth_ *= 2;
 
-    std::vector<Patch>& patches = room_for_patches();
+    std::vector<Patch> patches;
+    patches.reserve(work.size() +
+                    (gpu_build ? 2 * points / (std::int64_t{block_threads} * column_depth_) : points / target_points));
+    std::vector<Box> pieces;
     for (const WorkBox& part : work) {
         if (part.box.empty()) continue;
         if (gpu_build)
@@ -88,14 +81,15 @@ Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work, Unaligned un
         else if (part.box.size() <= target_points)
             patches.push_back({part.box, part.item, 0, 0, 0});
         else
-            cut(part, cpu_patch_extent(part.box, target_points), patches);
+            cut(part, cpu_patch_extent(part.box, target_points), pieces, patches);
     }
     adopt(patches);
 }
 
 Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work, Index tile_extent) : runtime_(runtime) {
-    std::vector<Patch>& patches = room_for_patches();
-    for (const WorkBox& part : work) cut(part, tile_extent, patches);
+    std::vector<Patch> patches;
+    std::vector<Box> pieces;
+    for (const WorkBox& part : work) cut(part, tile_extent, pieces, patches);
     adopt(patches);
 }
 

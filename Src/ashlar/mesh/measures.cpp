@@ -51,14 +51,11 @@ ASHLAR_INLINE bool is_non_finite(T value) {
     return (std::bit_cast<Bits<T>>(value) & exponent) == exponent;
 }
 
-// In a run of components.
-template <class T, int Count>
+template <class T>
 struct CountNonFinite {
-    int first;
+    int component;
     ASHLAR_INLINE int operator()(int i, int j, int k, View<const T> u) const {
-        int found = 0;
-        for (int n = 0; n < Count; ++n) found += int{is_non_finite(u(i, j, k, first + n))};
-        return found;
+        return int{is_non_finite(u(i, j, k, component))};
     }
 };
 
@@ -125,14 +122,8 @@ template <FieldValue T>
 std::optional<FieldPoint> first_non_finite(const Field<T>& field) {
     if constexpr (std::is_floating_point_v<T>) {
         const Box domain = field.centring().points(field.geometry().domain());
-        // Several components at a time while all is well, which spares a GPU most of its waits.
-        constexpr int run = 4;
-        int component = 0;
-        while (component + run <= field.components() &&
-               reduce_sum("look for NaN", reads(field), CountNonFinite<T, run>{component}) == 0)
-            component += run;
-        for (; component < field.components(); ++component) {
-            if (reduce_sum("look for NaN", reads(field), CountNonFinite<T, 1>{component}) == 0) continue;
+        for (int component = 0; component < field.components(); ++component) {
+            if (reduce_sum("look for NaN", reads(field), CountNonFinite<T>{component}) == 0) continue;
             const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
             return FieldPoint{domain.point(first), component};
         }
