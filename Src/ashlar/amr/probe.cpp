@@ -23,7 +23,7 @@ Surroundings surroundings_of(Point place, const FieldBase& field) {
         const double x = (place[axis] - geometry.coordinate(axis, inside.lo[axis], field.centring())) *
                          geometry.inverse_spacing()[axis];
         const int last = inside.extent()[axis] - 1;
-        const bool is_walled = geometry.periodic()[axis] == 0;
+        const bool is_walled = geometry.has_walls(axis);
         const int below = is_walled ? std::clamp(int(std::floor(x)), 0, std::max(last - 1, 0)) : int(std::floor(x));
         const int width = is_walled && last == 0 ? 0 : 1;
         around.points = around.points.with(axis, inside.lo[axis] + below, inside.lo[axis] + below + width);

@@ -28,7 +28,7 @@ WallSheets find_sheets(const Layout& layout, const Layout* cover) {
             const Side side = Side::numbered(number);
             const int layer = (side.is_high ? geometry.domain().hi : geometry.domain().lo)[side.axis];
             const Box sheet = geometry.domain().with(side.axis, layer, layer) & layout.local_box(box);
-            if (geometry.periodic()[side.axis] != 0 || sheet.empty()) continue;
+            if (!geometry.has_walls(side.axis) || sheet.empty()) continue;
             std::vector<Box> open{sheet};
             if (cover != nullptr)
                 cover->for_each_overlap(sheet, [&](int, const Box& part, Index) { subtract(open, part); });

@@ -1,7 +1,8 @@
 #pragma once
 
-// The GPU's side of launch.hpp. Blocks cooperate through shared memory only, so nothing depends on the width of a
-// wavefront.
+// The GPU's side of launch.hpp. Nothing assumes a width of the wavefront.
+
+#include <bit>
 
 #include "ashlar/base/exact_sum.hpp"
 #include "ashlar/device/atomic.hpp"
@@ -119,19 +120,37 @@ void run_tiles(const Sweep& sweep, std::size_t scratch_bytes, const Body& body) 
     });
 }
 
+/// The `value` of the thread `distance` further along the wavefront.
+template <class T>
+__device__ T from_later_lane(T value, unsigned distance) {
+    struct Words {
+        unsigned at[sizeof(T) / sizeof(unsigned)];
+    };
+    auto words = std::bit_cast<Words>(value);
+    for (unsigned& word : words.at) {
+#ifdef __CUDACC__
+        word = __shfl_down_sync(~0U, word, distance);
+#else
+        word = __shfl_down(word, distance);
+#endif
+    }
+    return std::bit_cast<T>(words);
+}
+
 /// Leaves the combination of all threads' `mine` in thread 0's.
 template <class T, class Absorb>
 __device__ void gather_in_block(T& mine, const Absorb& absorb) {
-    constexpr unsigned gatherers = 8;
-    __shared__ T offered[block_threads];
-    offered[threadIdx.x] = mine;
-    __syncthreads();
-    if (threadIdx.x < gatherers) {
-        for (unsigned n = gatherers; n < block_threads; n += gatherers) absorb(offered[threadIdx.x + n]);
-        offered[threadIdx.x] = mine;
+    constexpr unsigned fewest_lanes = 32;
+    const auto lanes = unsigned(warpSize);
+    const unsigned lane = threadIdx.x % lanes;
+    for (unsigned distance = lanes / 2; distance > 0; distance /= 2) {
+        const T other = from_later_lane(mine, distance);
+        if (lane < distance) absorb(other);
     }
+    __shared__ T offered[block_threads / fewest_lanes];
+    if (lane == 0) offered[threadIdx.x / lanes] = mine;
     __syncthreads();
-    for (unsigned n = 1; n < gatherers && threadIdx.x == 0; ++n) absorb(offered[n]);
+    for (unsigned n = 1; n < block_threads / lanes && threadIdx.x == 0; ++n) absorb(offered[n]);
 }
 
 template <class Word>

@@ -49,6 +49,8 @@ public:
     ASHLAR_INLINE Box domain() const { return domain_; }
     /// 1 on the periodic axes.
     ASHLAR_INLINE Index periodic() const { return periodic_; }
+    /// Whether `axis` is active and not periodic.
+    ASHLAR_INLINE bool has_walls(int axis) const { return axis < dimensions_ && periodic_[axis] == 0; }
     ASHLAR_INLINE Point lo() const { return lo_; }
     ASHLAR_INLINE Point hi() const { return hi_; }
     ASHLAR_INLINE Point spacing() const { return spacing_; }

@@ -2,6 +2,7 @@
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/hash.hpp"
+#include "ashlar/base/magnitude.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar {
@@ -44,18 +45,11 @@ struct Hash {
     }
 };
 
-// By its bits, because comparing a NaN could trap.
-template <class T>
-ASHLAR_INLINE bool is_non_finite(T value) {
-    constexpr auto exponent = Bits<T>(sizeof(T) == 8 ? 0x7ff0000000000000 : 0x7f800000);
-    return (std::bit_cast<Bits<T>>(value) & exponent) == exponent;
-}
-
 template <class T>
 struct CountNonFinite {
     int component;
     ASHLAR_INLINE int operator()(int i, int j, int k, View<const T> u) const {
-        return int{is_non_finite(u(i, j, k, component))};
+        return int{!detail::is_finite(u(i, j, k, component))};
     }
 };
 
@@ -64,7 +58,7 @@ struct NonFiniteOrdinal {
     Box domain;
     int component;
     ASHLAR_INLINE std::int64_t operator()(int i, int j, int k, View<const T> u) const {
-        return is_non_finite(u(i, j, k, component)) ? domain.ordinal({i, j, k}) : domain.size();
+        return detail::is_finite(u(i, j, k, component)) ? domain.size() : domain.ordinal({i, j, k});
     }
 };
 

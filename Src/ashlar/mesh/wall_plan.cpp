@@ -78,7 +78,7 @@ void BoundaryFunction::apply(const WallJob& job, const Views<int>& /*values*/) c
 
 void require_boundaries(const FieldSpec& spec, const Geometry& geometry, Index reach) {
     for (int axis = 0; axis < geometry.dimensions(); ++axis) {
-        if (reach[axis] == 0 || geometry.periodic()[axis] != 0) continue;
+        if (reach[axis] == 0 || !geometry.has_walls(axis)) continue;
         for (int component = 0; component < spec.components; ++component)
             for (const Side side : {Side::low(axis), Side::high(axis)})
                 if (spec.boundaries.at(side, component).kind == Kind::unset)
@@ -110,7 +110,7 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, K
     for (int axis = 0; axis < 3; ++axis) {
         const Sweep& sweep = by_axis_[axis];
         // A rank with no ghosts beyond these walls goes on, so that all ranks refuse a function of the wrong type.
-        if (axis >= geometry_.dimensions() || geometry_.periodic()[axis] != 0) continue;
+        if (!geometry_.has_walls(axis)) continue;
         std::vector<Rule> rules;
         for (int component = 0; component < spec.components; ++component) {
             for (const Side side : {Side::low(axis), Side::high(axis)}) {

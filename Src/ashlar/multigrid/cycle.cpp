@@ -175,7 +175,7 @@ struct Cycle::State {
     // The way from a grid to the next, and what is stored there.
     struct Below {
         Buffer<int> slopes;
-        Buffer<float> parents;
+        std::optional<Buffer<float>> parents;  // unless the grid works in place
         Field<int> network;
         Field<float> f;
         Field<float> u;
@@ -232,9 +232,9 @@ void Cycle::State::build_below() {
         Buffer<int> slopes(runtime, grid.parents, Slopes::words, "slopes");
         Field<int> coarser = coarsen(grid, below.empty() ? *network : below.back().network, slopes.views);
         const bool is_small = std::ssize(below) + 1 >= grids.first_small;
-        below.push_back({std::move(slopes), Buffer<float>(runtime, grid.parents, 1, "parents"), std::move(coarser),
-                         values(), values(), values(), is_small ? std::optional(values()) : std::nullopt});
-        below.back().parents.array.set_to_zero();
+        below.push_back({std::move(slopes), std::nullopt, std::move(coarser), values(), values(), values(),
+                         is_small ? std::optional(values()) : std::nullopt});
+        if (grid.up) below.back().parents.emplace(runtime, grid.parents, 1, "parents").array.set_to_zero();
     }
 }
 
@@ -289,7 +289,7 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
     sweep(n, down, f, all_of(spare).read_only(), u);
     exchange_ghosts(u);
 
-    const auto parents_of = [&](Field<float>& coarse) { return grid.up ? next.parents.views : all_of(coarse); };
+    const auto parents_of = [&](Field<float>& coarse) { return grid.up ? next.parents->views : all_of(coarse); };
     with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
         launch_tiles(n == 0 ? "multigrid: restrict" : "multigrid: restrict coarse grids", grid.parent_tiles,
                      transfer_bytes,
@@ -297,12 +297,12 @@ void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
                                         all_of(values.u).read_only(), parents_of(next.f), scratch()});
     });
     if (grid.up)
-        grid.down.run<float>("multigrid: gather", {next.parents.views.read_only()}, all_of(next.f));
+        grid.down.run<float>("multigrid: gather", {next.parents->views.read_only()}, all_of(next.f));
     else
         exchange_ghosts(next.f);
     run(form, n + 1, true, {next.f, next.u, next.spare});
     if (grid.up)
-        grid.up->run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents.views);
+        grid.up->run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents->views);
     else
         exchange_ghosts(next.u);
     launch_tiles(n == 0 ? "multigrid: correct" : "multigrid: correct coarse grids", grid.parent_tiles, transfer_bytes,

@@ -138,14 +138,15 @@ Grid make_grid(const Layout& layout, Centring centring, const Coarsening& coarse
     std::vector<WorkBox> points;
     std::vector<WorkBox> parent_points;
     std::vector<Box> stored_parents;
+    const bool is_in_place = coarser.boxes() == parents.boxes() && coarser.owners() == layout.owners();
     Sources from_coarser;
     for (int slot = 0; const int number : layout.local()) {
         points.push_back({centring.points(layout.boxes()[number]), slot});
         parent_points.push_back({parents.boxes()[number], slot});
         stored_parents.push_back(parents.boxes()[number].grown(active));
-        from_coarser.find(coarser, Centring::cell(), {stored_parents.back(), slot++});
+        if (!is_in_place) from_coarser.find(coarser, Centring::cell(), {stored_parents.back(), slot});
+        ++slot;
     }
-    const bool is_in_place = coarser.boxes() == parents.boxes() && coarser.owners() == layout.owners();
     const Index tile = tile_extent_for(runtime, points, active, 1);
     const Index parent_tile = tile_extent_for(runtime, parent_points, active, coarsening.halved + 1);
     return {.coarsening = coarsening,

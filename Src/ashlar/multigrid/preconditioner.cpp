@@ -13,21 +13,26 @@ Preconditioner::Preconditioner(System& system) : system_(system), cycles_(system
             cycles_[component].emplace_back(std::move(description), level > 0);
         }
     }
-    const Stack& stack = system.stack();
-    for (int level = 0; stack.size() > 1 && level < stack.size(); ++level)
-        sources_.push_back(make_cycle_field(stack.layout(level), stack.centring()));
+    if (system.stack().size() > 1) sources_ = make_levels();
+    for (Narrow* values : {&r, &correction, &spare}) *values = make_values();
+}
+
+std::vector<Field<float>> Preconditioner::make_levels() const {
+    const Stack& stack = system_.stack();
+    std::vector<Field<float>> levels;
+    levels.reserve(stack.size());
+    for (int level = 0; level < stack.size(); ++level)
+        levels.push_back(make_cycle_field(stack.layout(level), stack.centring()));
+    return levels;
 }
 
 Narrow Preconditioner::make_values() const {
-    const Stack& stack = system_.stack();
     Narrow values(cycles_.size());
-    for (std::vector<Field<float>>& levels : values)
-        for (int level = 0; level < stack.size(); ++level)
-            levels.push_back(make_cycle_field(stack.layout(level), stack.centring()));
+    for (std::vector<Field<float>>& levels : values) levels = make_levels();
     return values;
 }
 
-void Preconditioner::apply(Cycle::Form form, Narrow& r, Narrow& correction, Narrow& spare) {
+void Preconditioner::apply(Cycle::Form form) {
     const Stack& stack = system_.stack();
     for (std::size_t component = 0; component < cycles_.size(); ++component) {
         std::vector<Cycle>& cycles = cycles_[component];

@@ -39,8 +39,8 @@ Problem::Problem(const Equation& equation, const UnknownSpec& unknown, const Fie
     }
 }
 
-void Problem::take_data(const UnknownSpec& unknown, const Fields<const double>& given_rhs) {
-    stack = Stack(unknown);
+void Problem::take_data(Stack unknown, const Fields<const double>& given_rhs) {
+    stack = std::move(unknown);
     rhs = LevelValues::of(stack, given_rhs, rhs_role);
 }
 

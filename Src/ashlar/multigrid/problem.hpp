@@ -11,7 +11,7 @@ struct Problem {
     Problem(const Equation& equation, const UnknownSpec& unknown, const Fields<const double>* rhs);
 
     /// Turns to another unknown and right-hand side, for which the Signature is the same.
-    void take_data(const UnknownSpec& unknown, const Fields<const double>& given_rhs);
+    void take_data(Stack unknown, const Fields<const double>& given_rhs);
 
     Stack stack;
     bool is_viscous;

@@ -15,9 +15,9 @@ Signature::Signature(const Equation& equation, const Stack& stack)
     for (const Coefficient* coefficient : {&equation.alpha, &equation.beta, &equation.kappa}) add(*coefficient);
     for (int level = 0; level < stack.size(); ++level) layouts_.push_back(stack.layout(level));
     for (int component = 0; component < stack.components(); ++component) {
-        for (int number = 0; number < 2 * stack.geometry(0).dimensions(); ++number) {
+        for (int number = 0; number < 6; ++number) {
             const Side side = Side::numbered(number);
-            if (stack.geometry(0).periodic()[side.axis] != 0) continue;
+            if (!stack.geometry(0).has_walls(side.axis)) continue;
             const Boundary& wall = stack.walls().at(side, component);
             const auto [a, b, value] = wall.condition;
             words_.insert(words_.end(), {std::uint64_t(wall.kind), bits_of(a), bits_of(b), bits_of(value)});

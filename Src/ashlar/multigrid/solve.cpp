@@ -145,9 +145,10 @@ Solver::~Solver() = default;
 SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
                           const SolveOptions& options) {
     validate(options);
-    detail::Signature signature(equation, detail::Stack(u.spec()));
+    detail::Stack stack(u.spec());
+    detail::Signature signature(equation, stack);
     if (kept_ && signature.matches(kept_->signature)) {
-        kept_->problem.take_data(u.spec(), rhs);
+        kept_->problem.take_data(std::move(stack), rhs);
     } else {
         kept_.reset();  // first, to make room
         kept_ = std::make_unique<Kept>(std::move(signature), equation, u, rhs);

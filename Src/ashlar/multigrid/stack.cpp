@@ -26,20 +26,35 @@ struct CopyComponent {
     }
 };
 
+struct Store {
+    Views<const double> from;
+    Views<double> to;
+    int first;
+
+    ASHLAR_INLINE auto bind(int box, int layer) const {
+        return [values = from[box], copy = to[box], layer, target = first + layer](int i, int j, int k) {
+            copy(i, j, k, target) = values(i, j, k, layer);
+        };
+    }
+};
+
 }  // namespace
 
 template <>
 inline constexpr bool covers_whole_boxes<CopyComponent> = true;
+template <>
+inline constexpr bool covers_whole_boxes<Store> = true;
 
 namespace {
 
-double copy_part(Blend<double> from, int source, Field<double>& to, Part target) {
+// Returns the largest magnitude.
+double copy_part(Blend<double> from, Part part, Field<double>& to) {
     if (from.weight == 0) from.late = from.early;
     const KernelRequest request("multigrid: copy", writes(to));
     std::uint64_t largest = 0;
-    for (int n = 0; n < target.count; ++n)
+    for (int n = 0; n < part.count; ++n)
         largest = greater(largest, fold_over<Largest>("multigrid: copy", request.points(),
-                                                      CopyComponent{from, source + n, to.views(0), target.first + n}));
+                                                      CopyComponent{from, part.first + n, to.views(0), n}));
     to.mark_written();
     return largest_magnitude(to.runtime(), largest);
 }
@@ -135,7 +150,7 @@ double Stack::load(Part part, Wide& to) const {
             fill(to[level], 0);
             continue;
         }
-        const double here = copy_part({field.views(0)}, part.first, to[level], {0, part.count});
+        const double here = copy_part({field.views(0)}, part, to[level]);
         if (!is_finite(here)) require_finite(field, "the unknown", place_of(level));
         largest = greater(largest, here);
     }
@@ -152,7 +167,9 @@ Wide Stack::values(Part part, const char* reader) const {
 void Stack::store(const Wide& from, Part part, const Fields<double>& to, const char* role) const {
     for (int level = 0; level < size(); ++level) {
         Field<double>& field = to.on(layout(level), from[level].centring(), role);
-        copy_part({from[level].views(0)}, 0, field, part);
+        const KernelRequest request("multigrid: store", writes(field));
+        launch("multigrid: store", request.points(), part.count, Store{from[level].views(0), field.views(0), part.first});
+        field.mark_written();
     }
 }
 
@@ -173,7 +190,7 @@ std::optional<Field<double>> Stack::below(Part part) const {
     if (below_ == nullptr) return std::nullopt;
     Field<double> values(below_->layout(), {.name = below_->name(), .components = part.count, .centring = centring()},
                          Unwritten{});
-    if (!is_finite(copy_part(below_values_, part.first, values, {0, part.count}))) {
+    if (!is_finite(copy_part(below_values_, part, values))) {
         require_finite(*below_, "the level below, of", "");
         fail("the old values of field '{}' on the level below are NaN or infinite", name());
     }

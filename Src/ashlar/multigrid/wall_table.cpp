@@ -1,7 +1,5 @@
 #include "ashlar/multigrid/wall_table.hpp"
 
-#include <utility>
-
 #include "ashlar/base/fail.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/wall_plan.hpp"
@@ -76,10 +74,6 @@ WallCondition condition_of(const Stack& stack, int level, Side side, int compone
         side.is_high ? "high" : "low", "xyz"[side.axis], component);
 }
 
-bool has_walls(const Geometry& geometry, int axis) {
-    return axis < geometry.dimensions() && geometry.periodic()[axis] == 0;
-}
-
 }  // namespace
 
 const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centring, bool with_edges) {
@@ -92,7 +86,7 @@ const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centri
             const auto [axis, is_high] = Side::numbered(slot % 6);
             const Box valid = centring.points(layout.local_box(slot / 6));
             const int layer = is_high ? domain.hi[axis] : domain.lo[axis];
-            if (!has_walls(geometry, axis) || layer != (is_high ? valid.hi[axis] : valid.lo[axis])) continue;
+            if (!geometry.has_walls(axis) || layer != (is_high ? valid.hi[axis] : valid.lo[axis])) continue;
             // The pass along each axis covers the ghosts that those before it have filled.
             const Box reach = valid.grown(with_edges ? geometry.active() : 0);
             Box wall = geometry.within_walls(reach, centring).with(axis, layer, layer);
@@ -103,11 +97,10 @@ const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centri
         }
         auto plan = std::make_shared<Plan>(Plan{Storage(layout.runtime(), walls, geometry.active()), {}, {}});
         for (const auto& boxes : work) plan->by_axis.emplace_back(layout.runtime(), boxes);
-        std::vector<WorkBox> pass;
-        for (int axis = 0; axis < 3; ++axis) {
-            pass.insert(pass.end(), work[axis].begin(), work[axis].end());
-            if (with_edges || axis == 2) plan->passes.emplace_back(layout.runtime(), std::exchange(pass, {}));
-        }
+        if (with_edges) return plan;
+        std::vector<WorkBox> all;
+        for (const auto& boxes : work) all.insert(all.end(), boxes.begin(), boxes.end());
+        plan->all.emplace(layout.runtime(), all);
         return plan;
     });
 }
@@ -118,7 +111,7 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
       values_(stack.runtime(), plan_->storage, 3, "wall conditions") {
     const Box space = stack.centring().points(geometry_.domain()).grown(geometry_.active());
     for (int axis = 0; axis < 3; ++axis) {
-        if (!has_walls(geometry_, axis)) continue;
+        if (!geometry_.has_walls(axis)) continue;
         const Sweep& sweep = plan_->by_axis[axis];
         launch("multigrid: tabulate walls", sweep, 1,
                Tabulate{values_.views, condition_of(stack, level, Side::low(axis), component),
@@ -143,14 +136,14 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
 }
 
 void WallTable::fill_ghosts(Field<double>& field, int component) const {
-    for (const Sweep& pass : plan_->passes)
+    for (const Sweep& pass : plan_->passes())
         launch(
             "multigrid: fill walls", pass, 1,
             FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, geometry_.spacing()});
 }
 
 void WallTable::fill_grounding(Field<float>& field) const {
-    for (const Sweep& pass : plan_->passes)
+    for (const Sweep& pass : plan_->passes())
         launch("multigrid: fill walls", pass, 1,
                FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, geometry_.spacing()});
 }

@@ -39,7 +39,9 @@ private:
     struct Plan {
         Storage storage;
         std::vector<Sweep> by_axis;
-        std::vector<Sweep> passes;  ///< by axis if they reach the edges, and otherwise just one
+        std::optional<Sweep> all;  ///< unless they reach the edges, where one axis must follow another
+
+        [[nodiscard]] std::span<const Sweep> passes() const { return all ? std::span(&*all, 1) : by_axis; }
     };
     static const Plan& plan_for(const Layout& layout, Centring centring, bool with_edges);
 
