@@ -190,11 +190,11 @@ struct RateOfFluxes {
 };
 
 template <int N, class Flux>
-inline constexpr int resident_tiles<RateOfFluxes<N, Flux>> = N <= 5 ? 3 : 2;
+inline constexpr int blocks_at_once<RateOfFluxes<N, Flux>> = N <= 5 ? 3 : 2;
 
 // A flux of one component needs few registers, and hides the barriers between stages behind other tiles.
 template <class T, class Flux>
-inline constexpr int resident_tiles<ApplyFluxes<1, T, Flux>> = 4;
+inline constexpr int blocks_at_once<ApplyFluxes<1, T, Flux>> = 4;
 
 }  // namespace detail
 

@@ -6,7 +6,7 @@
 //
 //   launch(label, sweep, layers, body)        calls that function
 //   sum_over(label, sweep, body)              adds up the doubles it returns, on this rank
-//   fold_over<Fold>(label, sweep, body)       folds the 64-bit integers it returns, on this rank
+//   fold_over<Fold>(label, sweep, body)       folds the 64-bit integers it returns, on this rank; it takes layers last
 //   launch_tiles(label, sweep, bytes, body)   calls body(item, tile, scratch) instead
 
 #include <cstdint>
@@ -84,10 +84,10 @@ ExactSum sum_over(const char* label, const Sweep& sweep, const Body& body) {
 }
 
 template <class Fold, class Body>
-std::uint64_t fold_over(const char* label, const Sweep& sweep, const Body& body) {
+std::uint64_t fold_over(const char* label, const Sweep& sweep, const Body& body, int layers = 1) {
     std::uint64_t total = 0;
     labelled(label, sweep, [&] {
-        for (const std::uint64_t part : run_fold<Fold>(sweep, body)) total = Fold::combine(total, part);
+        for (const std::uint64_t part : run_fold<Fold>(sweep, layers, body)) total = Fold::combine(total, part);
     });
     return total;
 }

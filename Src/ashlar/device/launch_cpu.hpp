@@ -105,11 +105,11 @@ ExactSum run_sum(const Sweep& sweep, const Body& body) {
 }
 
 template <class Fold, class Body>
-ASHLAR_FLATTEN std::uint64_t loop_fold(std::span<const Patch> patches, const Body body) {
+ASHLAR_FLATTEN std::uint64_t loop_fold(std::span<const Patch> patches, int layer, const Body body) {
     std::uint64_t total = 0;
     for (const Patch& patch : patches) {
         const Box box = patch.box;
-        const auto term = body.bind(patch.item, 0);
+        const auto term = body.bind(patch.item, layer);
         for (int k = box.lo.z; k <= box.hi.z; ++k) {
             for (int j = box.lo.y; j <= box.hi.y; ++j) {
                 ASHLAR_INDEPENDENT
@@ -121,9 +121,12 @@ ASHLAR_FLATTEN std::uint64_t loop_fold(std::span<const Patch> patches, const Bod
 }
 
 template <class Fold, class Body>
-std::vector<std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
+std::vector<std::uint64_t> run_fold(const Sweep& sweep, int layers, const Body& body) {
     std::vector<std::uint64_t> parts(sweep.threads());
-    on_threads(sweep.threads(), [&](int thread) { parts[thread] = loop_fold<Fold>(sweep.share(thread), body); });
+    on_threads(sweep.threads(), [&](int thread) {
+        for (int layer = 0; layer < layers; ++layer)
+            parts[thread] = Fold::combine(parts[thread], loop_fold<Fold>(sweep.share(thread), layer, body));
+    });
     return parts;
 }
 

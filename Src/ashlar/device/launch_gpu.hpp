@@ -15,11 +15,11 @@
 // version 13.0 then takes the closure's other pointers for thread-local ones too, which faults.
 #define ASHLAR_PARAMETER const __grid_constant__
 #define ASHLAR_RARE __noinline__
-#define ASHLAR_TILE_BOUNDS(Body) __launch_bounds__(tile_threads, resident_tiles<Body>)
+#define ASHLAR_BOUNDS(threads, Body) __launch_bounds__(threads, blocks_at_once<Body>)
 #else
 #define ASHLAR_PARAMETER const
 #define ASHLAR_RARE  // inlined all the same, because any call needs a stack in scratch memory
-#define ASHLAR_TILE_BOUNDS(Body) __launch_bounds__(tile_threads)
+#define ASHLAR_BOUNDS(threads, Body) __launch_bounds__(threads)
 #endif
 
 namespace ashlar::detail {
@@ -106,7 +106,7 @@ void run_points(const Sweep& sweep, int layers, const Body& body) {
 }
 
 template <class Body>
-__global__ void ASHLAR_TILE_BOUNDS(Body) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
+__global__ void ASHLAR_BOUNDS(tile_threads, Body) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
     await_earlier_kernels();
     extern __shared__ double2 tile_scratch[];
     const Patch patch = own_patch(patches);
@@ -259,11 +259,11 @@ ExactSum run_sum(const Sweep& sweep, const Body& body) {
 
 // A block takes one patch. In a loop over several, the whole body would stay in AMD's few scalar registers.
 template <class Fold, class Body>
-__global__ void __launch_bounds__(block_threads)
+__global__ void ASHLAR_BOUNDS(block_threads, Body)
     fold_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body, std::uint64_t* copies) {
     await_earlier_kernels();
     const Patch patch = own_patch(patches);
-    const auto term = body.bind(patch.item, 0);
+    const auto term = body.bind(patch.item, int(blockIdx.y));
     std::uint64_t total = 0;
     Column(patch, depth).for_each<covers_whole_boxes<Body>>([&](int i, int j, int k) {
         total = Fold::combine(total, term(i, j, k));
@@ -273,12 +273,12 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 template <class Fold, class Body>
-std::span<const std::uint64_t> run_fold(const Sweep& sweep, const Body& body) {
+std::span<const std::uint64_t> run_fold(const Sweep& sweep, int layers, const Body& body) {
     Device& device = sweep.runtime().device();
     return tally<std::uint64_t, fold_copies>(device, [&](std::uint64_t* copies) {
         in_launches(sweep, [&](const Patch* patches, unsigned count) {
-            enqueue(device, {count, block_threads}, fold_kernel<Fold, Body>, patches, sweep.column_depth(), body,
-                    copies);
+            enqueue(device, {dim3(count, layers), block_threads}, fold_kernel<Fold, Body>, patches,
+                    sweep.column_depth(), body, copies);
         });
     });
 }

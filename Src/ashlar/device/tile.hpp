@@ -20,9 +20,10 @@ ASHLAR_INLINE void loop_over(const Box box, const Point& point) {
 
 inline constexpr int tile_threads = 256;
 
-/// How many tiles of a kernel an NVIDIA multiprocessor should hold at once, which caps its registers. 0: nvcc's choice.
+/// How many blocks of a tile kernel or a fold an NVIDIA multiprocessor should hold, which decides their registers.
+/// 0: nvcc's choice.
 template <class Kernel>
-inline constexpr int resident_tiles = 0;
+inline constexpr int blocks_at_once = 0;
 
 /// The points of a box by number, with division by a multiplication that is exact for the counts a tile can have.
 struct NumberedPoints {

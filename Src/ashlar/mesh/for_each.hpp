@@ -37,11 +37,11 @@ struct TileBody {
 };
 
 template <class Bound>
-inline constexpr int resident_tiles<TileBody<Bound>> = resident_tiles<Bound>;
+inline constexpr int blocks_at_once<TileBody<Bound>> = blocks_at_once<Bound>;
 template <class Source, class Rest>
-inline constexpr int resident_tiles<KernelLink<Source, Rest>> = resident_tiles<Rest>;
+inline constexpr int blocks_at_once<KernelLink<Source, Rest>> = blocks_at_once<Rest>;
 template <class Kernel>
-inline constexpr int resident_tiles<KernelEnd<Kernel>> = resident_tiles<Kernel>;
+inline constexpr int blocks_at_once<KernelEnd<Kernel>> = blocks_at_once<Kernel>;
 
 }  // namespace detail
 

@@ -45,11 +45,15 @@ struct Hash {
     }
 };
 
+// The largest mark is that of the first component with such a value.
 template <class T>
-struct CountNonFinite {
-    int component;
-    ASHLAR_INLINE int operator()(int i, int j, int k, View<const T> u) const {
-        return int{!detail::is_finite(u(i, j, k, component))};
+struct MarkNonFinite {
+    detail::Views<const T> values;
+
+    ASHLAR_INLINE auto bind(int box, int component) const {
+        return [u = values[box], component, mark = std::uint64_t(values.components - component)](int i, int j, int k) {
+            return choose(detail::is_finite(u(i, j, k, component)), std::uint64_t{0}, mark);
+        };
     }
 };
 
@@ -69,6 +73,9 @@ auto reads_component(const Field<T>& field, int component) {
 }
 
 }  // namespace
+
+template <class T>
+inline constexpr bool detail::covers_whole_boxes<MarkNonFinite<T>> = true;
 
 template <FieldValue T>
 double sum(const Field<T>& field, int component) {
@@ -115,12 +122,14 @@ std::uint64_t digest(const Field<T>& field, int level) {
 template <FieldValue T>
 std::optional<FieldPoint> first_non_finite(const Field<T>& field) {
     if constexpr (std::is_floating_point_v<T>) {
+        const detail::KernelRequest request("look for NaN", reads(field));
+        const std::int64_t mark = field.runtime().ranks().max(std::int64_t(detail::fold_over<detail::Largest>(
+            "look for NaN", request.distinct_points(), MarkNonFinite<T>{field.views(0)}, field.components())));
+        if (mark == 0) return std::nullopt;
+        const int component = field.components() - int(mark);
         const Box domain = field.centring().points(field.geometry().domain());
-        for (int component = 0; component < field.components(); ++component) {
-            if (reduce_sum("look for NaN", reads(field), CountNonFinite<T>{component}) == 0) continue;
-            const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
-            return FieldPoint{domain.point(first), component};
-        }
+        const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
+        return FieldPoint{domain.point(first), component};
     }
     return std::nullopt;
 }

@@ -135,6 +135,10 @@ auto with_residual(const CellOperator& on, double shift, const Use& use) {
 template <class Values>
 inline constexpr bool covers_whole_boxes<Residual<Diffusion<Values>>> = true;
 
+// By itself nvcc saves registers, and has too few of a point's loads in flight.
+template <class Operator>
+[[maybe_unused]] inline constexpr int blocks_at_once<KeepNarrow<Residual<Operator>>> = 4;
+
 void CellOperator::residual(double shift, Field<double>& r) const {
     with_residual(*this, shift, [&](const auto& body) { keep_wide("multigrid: residual", body, r, component); });
 }

@@ -159,11 +159,11 @@ struct Values {
 
 // These wait on memory, so more tiles at once are worth more than registers.
 template <class Stencils, class Before>
-inline constexpr int resident_tiles<Smooth<Stencils, Before>> = std::is_same_v<Stencils, UniformStencils> ? 4 : 3;
+inline constexpr int blocks_at_once<Smooth<Stencils, Before>> = std::is_same_v<Stencils, UniformStencils> ? 4 : 3;
 template <class Stencils>
-inline constexpr int resident_tiles<Restrict<Stencils>> = std::is_same_v<Stencils, UniformStencils> ? 4 : 3;
+inline constexpr int blocks_at_once<Restrict<Stencils>> = std::is_same_v<Stencils, UniformStencils> ? 4 : 3;
 template <>
-[[maybe_unused]] inline constexpr int resident_tiles<Correct> = 4;
+[[maybe_unused]] inline constexpr int blocks_at_once<Correct> = 4;
 
 Field<float> make_cycle_field(const Layout& layout, Centring centring) {
     Field<float> field(layout, {.name = "multigrid.values", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});

@@ -67,8 +67,7 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
     stack.require(nodes, Centring::node(), 1, "the divergence");
     for (int axis = 0; axis < dimensions; ++axis)
         for (const Side side : {Side::low(axis), Side::high(axis)})
-            if (stack.geometry(0).has_walls(axis) &&
-                stack.walls().at(side, axis).kind == Boundary::Kind::untouched)
+            if (stack.geometry(0).has_walls(axis) && stack.walls().at(side, axis).kind == Boundary::Kind::untouched)
                 detail::fail(
                     "nodal_divergence needs the flow through each wall, but field '{}' is untouched() on the {} {} "
                     "side; "

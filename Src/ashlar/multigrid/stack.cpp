@@ -168,7 +168,8 @@ void Stack::store(const Wide& from, Part part, const Fields<double>& to, const c
     for (int level = 0; level < size(); ++level) {
         Field<double>& field = to.on(layout(level), from[level].centring(), role);
         const KernelRequest request("multigrid: store", writes(field));
-        launch("multigrid: store", request.points(), part.count, Store{from[level].views(0), field.views(0), part.first});
+        launch("multigrid: store", request.points(), part.count,
+               Store{from[level].views(0), field.views(0), part.first});
         field.mark_written();
     }
 }
