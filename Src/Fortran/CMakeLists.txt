@@ -1,8 +1,8 @@
 ashlar_add_library(c
   SOURCES
     C/batches.cpp C/call.cpp C/convert.cpp C/fields.cpp C/handles.cpp C/hierarchy.cpp C/inputs.cpp C/layouts.cpp
-    C/output.cpp C/random.cpp C/simulation.cpp C/solver.cpp C/species.cpp
-  KERNELS C/arithmetic.cpp C/fluxes.cpp C/particle_kernels.cpp C/runtime.cpp C/tiles.cpp C/walls.cpp)
+    C/output.cpp C/random.cpp C/runtime.cpp C/simulation.cpp C/solver.cpp C/species.cpp
+  KERNELS C/arithmetic.cpp C/fluxes.cpp C/particle_kernels.cpp C/tiles.cpp C/walls.cpp)
 target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ashlar_c PUBLIC ashlar::ashlar)

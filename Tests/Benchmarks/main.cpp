@@ -1,6 +1,7 @@
 // ashlar-bench case=NAME n=N [box=B] [reps=R] [shape=X Y Z] [pattern=P] [ranks=R] prints one line of JSON.
 
 #include <algorithm>
+#include <chrono>
 
 #include <fmt/core.h>
 
@@ -19,14 +20,14 @@ double Setup::median_of(const std::function<double()>& seconds) const {
 
 double Setup::seconds_of(const std::function<void()>& work) const {
     const auto idle = [&] {
-        runtime.device().wait();
+        runtime.wait();
         runtime.ranks().barrier();
     };
     idle();
-    const Stopwatch stopwatch;
+    const auto start = std::chrono::steady_clock::now();
     work();
     idle();
-    return stopwatch.seconds();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 double Setup::median_seconds(const std::function<void()>& work) const {
@@ -77,16 +78,16 @@ void measure(const Runtime& runtime, Inputs& inputs) {
     const bool profiles =
         inputs.get("profile", false, "whether to list the time under each label, over all repetitions");
     inputs.finish();
-    if (profiles) runtime.device().start_profile();
+    if (profiles) runtime.start_profile();
 
     const Result result = cases.at(name)(setup);
-    const std::int64_t peak_bytes = runtime.ranks().sum(std::int64_t(runtime.device().memory_use().peak));
+    const std::int64_t peak_bytes = runtime.ranks().sum(std::int64_t(runtime.memory_use().peak));
     if (runtime.ranks().is_root())
         fmt::print(R"({{"case":"{}","n":{},"box":{},"seconds":{:.6g},"check":{:.12g},"iterations":{},)"
                    R"("digest":"{:016x}","peak_bytes":{}{}}}{})",
                    name, setup.n, setup.box, result.seconds, result.check, result.iterations, result.digest, peak_bytes,
                    further_entries(result), '\n');
-    for (const ProfileEntry& entry : runtime.device().profile())
+    for (const ProfileEntry& entry : runtime.profile())
         if (runtime.ranks().is_root())
             fmt::print(stderr, "{:10.3f} ms {:7} calls  {}\n", 1e3 * entry.seconds, entry.calls, entry.label);
 }

@@ -11,10 +11,10 @@ Result particles_case(const Setup& setup) {
                         {.max_box = setup.box});
     AmrField<double> density(hierarchy, {.name = "density"});
     Species swarm(hierarchy, {.name = "swarm"});
-    const Attribute vx = swarm.add("vx");
-    const Attribute vy = swarm.add("vy");
-    const Attribute vz = swarm.add("vz");
-    const Attribute weight = swarm.add("weight");
+    const Attribute vx = swarm.add_attribute("vx");
+    const Attribute vy = swarm.add_attribute("vy");
+    const Attribute vz = swarm.add_attribute("vz");
+    const Attribute weight = swarm.add_attribute("weight");
     hierarchy.build({});
 
     create_particles("seed", swarm, 8, [=] ASHLAR_KERNEL(MovingParticle p, Birth birth) {

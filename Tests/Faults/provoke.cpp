@@ -18,7 +18,7 @@ void provoke(const Runtime& runtime, Inputs& inputs) {
     if (fault == "memory") DeviceSpan<char>::adopt(runtime, static_cast<char*>(foreign), 1);
 
     Simulation sim(runtime, inputs, {.time = {.max_steps = 1}, .output = {.dir = ""}});
-    auto& u = sim.declare({.name = "u", .ghosts = exchanges ? 1 : 0, .boundaries = Boundary::even()});
+    auto& u = sim.declare_field({.name = "u", .ghosts = exchanges ? 1 : 0, .boundaries = neumann()});
     sim.stable_step = [](const Level& /*level*/) { return 1.0; };
     sim.advance = [&](const Level& level) {
         const bool divides = fault == "division";

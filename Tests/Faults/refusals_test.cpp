@@ -35,7 +35,7 @@ TEST(DeviceSpan, AdoptsDeviceMemoryAndRefusesAnyOther) {
     if (!gpu_build) return;
 
     std::vector<int> host(3);
-    const detail::Allocation pinned(runtime(), Memory::host, sizeof(int));
+    const detail::Allocation pinned(runtime(), detail::Memory::host, sizeof(int));
     for (int* data : {host.data(), reinterpret_cast<int*>(pinned.data())})
         EXPECT_THAT(refusal([&] { DeviceSpan<int>::adopt(runtime(), data, 1); }), mentions("is host memory"));
     EXPECT_THAT(refusal([&] { DeviceSpan<int>::adopt(runtime(), array.data(), std::size_t{1} << 40); }),
@@ -54,8 +54,8 @@ TEST(Runtime, AdoptsALiveStreamAndRefusesAnyOther) {
 
     DeviceArray<int> array(runtime(), std::vector{1});
     {
-        const Runtime guest = Runtime::on_stream(runtime().ranks(), runtime().device().stream());
-        EXPECT_EQ(guest.device().stream(), runtime().device().stream());
+        const Runtime guest = Runtime::on_stream(runtime().ranks(), runtime().stream());
+        EXPECT_EQ(guest.stream(), runtime().stream());
         set_item(guest, array.span(), 0);
     }
     EXPECT_THAT(array.to_host(), testing::ElementsAre(7));

@@ -127,7 +127,7 @@ contains
     call expect_refusal("ashlar_field_fill_ghosts: argument 'field' is a layout, where a field is needed")
     do stray = -2, 2
       forged%handle = ibits(field%handle, 0, 32) * stray
-      call forged%synchronise(stat, errmsg)
+      call forged%unify_shared_points(stat, errmsg)
       call expect_refusal("never created")
     end do
 

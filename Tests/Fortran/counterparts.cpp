@@ -68,8 +68,8 @@ void ghosts(const Runtime& runtime, Answers& answers) {
     const Boundary varying = wall_condition([] ASHLAR_KERNEL(Wall wall) {
         return robin(1, wall.position.y * wall.position.y, wall.time * wall.position.z + wall.component);
     });
-    const Boundaries walls = Boundaries(Boundary::even())
-                                 .on(Side::low(0), 0, Boundary::odd())
+    const Boundaries walls = Boundaries(neumann())
+                                 .on(Side::low(0), 0, dirichlet())
                                  .on(Side::low(0), 1, varying)
                                  .on(Side::low(0), 2, neumann(2))
                                  .on(Side::high(0), 0, varying)
@@ -82,7 +82,7 @@ void ghosts(const Runtime& runtime, Answers& answers) {
         Field<double> u =
             noise(Layout(runtime, walled()),
                   {.name = "u", .components = 3, .centring = centring, .ghosts = 2, .boundaries = walls}, 1);
-        synchronise(u);
+        unify_shared_points(u);
         answers.push_back(digest(u));
         fill_ghosts(u, 0.5);
         answers.push_back(ghost_digest(u));
@@ -92,11 +92,9 @@ void ghosts(const Runtime& runtime, Answers& answers) {
 void faces_in_time(const Runtime& runtime, Answers& answers) {
     for (int axis = 0; axis < 2; ++axis) {
         Hierarchy levels = two_levels(runtime);
-        AmrField<double> faces(levels, {.name = "faces",
-                                        .components = 3,
-                                        .centring = Centring::face(axis),
-                                        .ghosts = 2,
-                                        .boundaries = Boundary::even()});
+        AmrField<double> faces(
+            levels,
+            {.name = "faces", .components = 3, .centring = Centring::face(axis), .ghosts = 2, .boundaries = neumann()});
         levels.build([&](const Level& level) { set_to_noise(faces[level], 1); });
         levels.begin_step(0, 1);
         set_to_noise(faces[0], 2);
@@ -110,7 +108,7 @@ void faces_in_time(const Runtime& runtime, Answers& answers) {
 
 void conservation(const Runtime& runtime, Answers& answers) {
     Hierarchy levels = two_levels(runtime);
-    AmrField<double> u(levels, {.name = "u", .components = 3, .ghosts = 1, .boundaries = Boundary::even()});
+    AmrField<double> u(levels, {.name = "u", .components = 3, .ghosts = 1, .boundaries = neumann()});
     levels.build([&](const Level& level) { set_to_noise(u[level], 1); });
     for (const auto& [level, time] : {std::pair{0, 0.02}, {1, 0.01}, {1, 0.02}}) {
         levels.begin_step(level, time);
@@ -122,7 +120,7 @@ void conservation(const Runtime& runtime, Answers& answers) {
                          return flux;
                      });
     }
-    levels.synchronise(0);
+    levels.unify_shared_points(0);
     answers.push_back(digest(u));
 }
 
@@ -166,12 +164,12 @@ void solves(const Runtime& runtime, Answers& answers) {
 
 void particles(const Runtime& runtime, Answers& answers) {
     Hierarchy levels = two_levels(runtime);
-    AmrField<double> force(levels, {.name = "force", .components = 3, .ghosts = 2, .boundaries = Boundary::even()});
+    AmrField<double> force(levels, {.name = "force", .components = 3, .ghosts = 2, .boundaries = neumann()});
     AmrField<double> density(levels, {.name = "density", .components = 3});
     Species dust(levels,
                  {.name = "dust", .walls = ParticleWalls(WallAction::reflect).on(Side::high(1), WallAction::absorb)});
-    const auto vx = dust.add("vx", Along{0});
-    const auto vy = dust.add<float>("vy", Along{1});
+    const auto vx = dust.add_attribute("vx", Along{0});
+    const auto vy = dust.add_attribute<float>("vy", Along{1});
     levels.build([&](const Level& level) { set_to_noise(force[level], 1); });
     for (const Level& level : levels.levels()) force.fill_ghosts(level);
 

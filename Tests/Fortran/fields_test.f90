@@ -71,7 +71,7 @@ contains
     call expect_refusal("one by one")
     call a%set_sum(spread(term(1.0_dp, a), 1, 5), stat=stat, errmsg=errmsg)
     call expect_refusal("has 5 entries")
-    call single%create(a%layout(), field_spec("b", boundaries=[on_side(low_x, odd_wall(), 2)]), stat, errmsg)
+    call single%create(a%layout(), field_spec("b", boundaries=[on_side(low_x, dirichlet(), 2)]), stat, errmsg)
     call expect_refusal("'boundaries' names the 2nd component")
     call expect(all([a%sum(1), a%sum(2), a%sum(3)] == 576 * [1, 10, 100]), "a refused call changes nothing")
   end subroutine
@@ -101,7 +101,7 @@ contains
     integer(int64) :: answers(2, 4)
     integer :: centrings(3, 4), n
 
-    walls = [untouched_wall(), on_side(all_sides, even_wall()), on_side(low_x, odd_wall(), 1), &
+    walls = [untouched_wall(), on_side(all_sides, neumann()), on_side(low_x, dirichlet(), 1), &
              on_side(low_x, varying_wall(sloping), 2), on_side(low_x, neumann(2.0_dp), 3), &
              on_side(high_x, varying_wall(sloping), 1), on_side(high_x, dirichlet(3.0_dp), 2), &
              on_side(high_x, fixed_wall(4.0_dp), 3), on_side(low_y, extrapolated_wall()), &
@@ -109,7 +109,7 @@ contains
     centrings = reshape([on_cells, on_faces(2), on_edges(1), on_nodes], [3, 4])
     do n = 1, 4
       u = noise(walled(), field_spec("u", components=3, centring=centrings(:, n), ghosts=2, boundaries=walls), 1)
-      call u%synchronise()
+      call u%unify_shared_points()
       answers(1, n) = u%digest()
       call u%fill_ghosts(0.5_dp)
       answers(2, n) = ghost_digest(u)
@@ -264,7 +264,7 @@ contains
 
     call bystander%create(walled(), field_spec("cells", ghosts=1))
     call faces%create(bystander%layout(), field_spec("faces", components=2, centring=on_faces(2), ghosts=2, &
-                                                     boundaries=[even_wall()]))
+                                                     boundaries=[neumann()]))
     call faces%fill_ghosts()
     call for_each_box("misbehave", [reads(faces, reach_by_axis=[1, 0, 0]), writes(bystander)], misbehave, ghosts=1)
     call expect(bystander%minimum() == 1, "the routine ran")

@@ -35,7 +35,7 @@ contains
     do order = 1, -1, -2
       do axis = 1, 2
         levels = two_levels()
-        spec = field_spec("faces", components=3, centring=on_faces(axis), ghosts=2, boundaries=[even_wall()])
+        spec = field_spec("faces", components=3, centring=on_faces(axis), ghosts=2, boundaries=[neumann()])
         call u%create(levels, spec)
         call levels%build(start_with_noise)
         call levels%begin_step(0, 1.0_dp)
@@ -111,7 +111,7 @@ contains
 
   type(hierarchy_t) function mixable() result(levels)
     levels = two_levels()
-    call u%create(levels, field_spec("u", components=3, ghosts=1, boundaries=[even_wall()]))
+    call u%create(levels, field_spec("u", components=3, ghosts=1, boundaries=[neumann()]))
     call levels%build(start_with_noise)
   end function
 
@@ -258,7 +258,7 @@ contains
 
     call levels%begin_step(0, 2.0_dp)
     call device_arrays([writes(values)], arrays)
-    call values%synchronise(stat, errmsg)
+    call values%unify_shared_points(stat, errmsg)
     call expect(stat == 0, "every rank takes the field for written: " // trim(errmsg))
   end subroutine
 end module

@@ -25,7 +25,7 @@ contains
     type(tally_t) :: tally
 
     levels = two_levels()
-    call force%create(levels, field_spec("force", components=3, ghosts=2, boundaries=[even_wall()]))
+    call force%create(levels, field_spec("force", components=3, ghosts=2, boundaries=[neumann()]))
     call density%create(levels, field_spec("density", components=3))
     call dust%create(levels, species_spec("dust", walls=[forbidding, forbidding, reflecting, absorbing]))
     call dust%add_attribute("vx", along=1)

@@ -68,12 +68,12 @@ contains
 
     call copy%create(coarse%layout(), field_spec("momentum"))
     call copy%set_sum([term(1.0_dp, coarse, 2)])
-    call write_picture(scratch // "/a.png", coarse, component=2, range=[0.0_dp, 1.0_dp])
-    call write_picture(scratch // "/b.png", copy, range=[0.0_dp, 1.0_dp])
-    call write_picture(scratch // "/c.png", u)
+    call write_image(scratch // "/a.png", coarse, component=2, range=[0.0_dp, 1.0_dp])
+    call write_image(scratch // "/b.png", copy, range=[0.0_dp, 1.0_dp])
+    call write_image(scratch // "/c.png", u)
     call expect(contents(scratch // "/a.png") == contents(scratch // "/b.png"), "a picture of the second component")
     call expect(contents(scratch // "/a.png") /= contents(scratch // "/c.png"), "and of the first")
-    call write_picture(scratch // "/d.png", u, component=3, stat=stat, errmsg=errmsg)
+    call write_image(scratch // "/d.png", u, component=3, stat=stat, errmsg=errmsg)
     call expect_refusal("3rd component")
   end subroutine
 
@@ -89,7 +89,7 @@ contains
 
     call folder%create(runtime, scratch // "/own")
     call expect(folder%plot_path(7_int64, hdf5=.true.) == scratch // "/own/plt000007.h5", "the name of a plot")
-    call expect(folder%picture_path(7_int64) == scratch // "/own/slice000007.png", "the name of a picture")
+    call expect(folder%image_path(7_int64) == scratch // "/own/slice000007.png", "the name of a picture")
     do turn = 1, 3
       levels = declared()
       call levels%declare_value("energy", energy)
@@ -183,7 +183,7 @@ contains
                       "time.cfl = 1", "restart = latest", "checkpoint.every = 1", "output.plot_every = 1", &
                       "output.quiet = 1"])
       call inputs%destroy()
-      u = sim%declare(field_spec("u", plotted=.false.))
+      u = sim%declare_field(field_spec("u", plotted=.false.))
       dust = sim%declare_species(species_spec("dust", plotted=.false.))
       levels = sim%hierarchy()
       call levels%declare_value("elapsed", elapsed)

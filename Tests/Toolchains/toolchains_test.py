@@ -66,7 +66,7 @@ class Toolchains(Workshop):
         self.expect_the_table(lines, "cray")
         for flag in INLINING:
             self.assertEqual(lines["heat.cpp"].count(flag), 1, "the table alone supplies it")
-        self.compile("Tutorials/Heat/heat.cpp", "Src/ashlar/comm/mpi_ranks.cpp")
+        self.compile("Tutorials/Heat/heat.cpp", "Src/ashlar/comm/mpi_transport.cpp")
         self.assertEqual(self.preset("crusher"), lines)
 
     def test_lumi_links_the_gpu_transport_layer(self):

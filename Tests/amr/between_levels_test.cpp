@@ -57,7 +57,7 @@ TEST(Interpolation, ConservesRoughDataAndMakesNoNewExtrema) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
         Hierarchy hierarchy(runtime(), random_geometry(dice, 10), random_settings(dice, 1));
-        AmrField<double> u(hierarchy, {.name = "u", .ghosts = 1, .boundaries = Boundary::even()});
+        AmrField<double> u(hierarchy, {.name = "u", .ghosts = 1, .boundaries = neumann()});
         hierarchy.build([&](const Level& level) {
             set_values(u[level], [&](const Stored& at) { return square(square(noise(at.point, seed))); });
         });
@@ -148,9 +148,9 @@ TEST(Interpolation, IsLinearInTimeWithinTheCoarseStepAndRefusedOutsideIt) {
 TEST(Interpolation, RefusesMoreGhostsThanTheLevelsAreNestedFor) {
     Hierarchy hierarchy(runtime(), Geometry({.cells = {64}}),
                         {.max_level = 2, .tile = 2, .fixed = {{2, {{{0.5}, {0.6}}}}}});
-    const AmrField<double> u(hierarchy, {.name = "u", .ghosts = 1, .boundaries = Boundary::even()});
+    const AmrField<double> u(hierarchy, {.name = "u", .ghosts = 1, .boundaries = neumann()});
     hierarchy.build({});
-    Field<double> wide(hierarchy[2].layout, {.name = "wide", .ghosts = 12, .boundaries = Boundary::even()});
+    Field<double> wide(hierarchy[2].layout, {.name = "wide", .ghosts = 12, .boundaries = neumann()});
     EXPECT_THAT(refusal([&] { u.fill_ghosts(2, wide, 0); }), mentions("'wide'", "more ghosts"));
 }
 

@@ -37,7 +37,7 @@ TEST(Interpolation, QuarticIsExactForAveragesOfQuartics) {
             Hierarchy hierarchy(runtime(), Geometry({.cells = std::vector(dimensions, 20)}), refined_middle(ratio));
             AmrField<double> u(
                 hierarchy,
-                {.name = "u", .ghosts = 2, .boundaries = Boundary::even(), .interpolation = Interpolation::quartic});
+                {.name = "u", .ghosts = 2, .boundaries = neumann(), .interpolation = Interpolation::quartic});
             hierarchy.build([&](const Level& level) {
                 set_values(u[level], [&](const Stored& at) {
                     return at.is_ghost ? 1e9 : cell_average(level.geometry, at.point);
@@ -66,12 +66,10 @@ TEST(Interpolation, EachFieldHasItsOwnRuleForGhostsAndRegrids) {
     Hierarchy hierarchy(runtime(), Geometry({.cells = {24, 24}}),
                         {.max_level = 2, .tile = 2, .buffer = 0, .max_box = 4});
     const auto spec = [](const char* name, double offset) {
-        return FieldSpec{.name = name,
-                         .ghosts = 1,
-                         .boundaries = Boundary::even(),
-                         .interpolator = interpolator(3, FromAfar{offset})};
+        return FieldSpec{
+            .name = name, .ghosts = 1, .boundaries = neumann(), .interpolator = interpolator(3, FromAfar{offset})};
     };
-    AmrField<double> plain(hierarchy, {.name = "plain", .ghosts = 1, .boundaries = Boundary::even()});
+    AmrField<double> plain(hierarchy, {.name = "plain", .ghosts = 1, .boundaries = neumann()});
     AmrField<double> first(hierarchy, spec("first", 0));
     AmrField<double> second(hierarchy, spec("second", 100));
     hierarchy.build([&](const Level& level) {
@@ -94,8 +92,7 @@ TEST(Interpolation, EachFieldHasItsOwnRuleForGhostsAndRegrids) {
 TEST(Interpolation, RefusesARuleForAnotherType) {
     Hierarchy hierarchy(runtime(), Geometry({.cells = {20}}), refined_middle(2));
     AmrField<float> u(
-        hierarchy,
-        {.name = "u", .ghosts = 1, .boundaries = Boundary::even(), .interpolator = interpolator(3, FromAfar{0})});
+        hierarchy, {.name = "u", .ghosts = 1, .boundaries = neumann(), .interpolator = interpolator(3, FromAfar{0})});
     hierarchy.build({});
     EXPECT_THAT(refusal([&] { u.fill_ghosts(1); }), mentions("'u'", "interpolator<float>"));
     EXPECT_THAT(refusal([] { interpolator(-1, FromAfar{0}); }), mentions("reach of -1"));

@@ -73,7 +73,7 @@ TEST(Measures, ProbesTakeTheFinestLevelAndWrap) {
 TEST(TagRules, FindValuesSlopesAndKinks) {
     const std::array values{1.0, 1.0, 1.0, 2.0, 3.0, 4.0, 4.0, 4.001, 4.0, 4.0};
     Field<double> u(Layout(runtime(), Geometry({.cells = {3, 10}}), 3),
-                    {.name = "u", .components = 2, .ghosts = 1, .boundaries = Boundary::even()});
+                    {.name = "u", .components = 2, .ghosts = 1, .boundaries = neumann()});
     set_values(u, [&](const Stored& at) { return at.is_ghost ? 0 : at.component * values[at.point.y]; });
     fill_ghosts(u);
     const auto tagged = [&](TagBy rule, double threshold) {

@@ -88,7 +88,7 @@ void expect_least_levels_that_hold(std::vector<Cells> cells, const Hierarchy& hi
     }
 }
 
-FieldSpec with_ghosts(int ghosts) { return {.name = "u", .ghosts = ghosts, .boundaries = Boundary::even()}; }
+FieldSpec with_ghosts(int ghosts) { return {.name = "u", .ghosts = ghosts, .boundaries = neumann()}; }
 
 TEST(Regrid, MakesTheLeastNestedTilesThatHoldTheTags) {
     for (int seed = 0; seed < 40; ++seed) {
@@ -186,7 +186,7 @@ TEST(Regrid, NeedsMemoryOnlyForTheRefinedPartOfAVastIndexSpace) {
     EXPECT_EQ(finest.geometry.domain().size(), std::int64_t{65536} * 65536);
     EXPECT_TRUE(cells_of(finest).contains({45876, 45876, 0}));
     expect_nested(hierarchy, 2);
-    EXPECT_LT(own.device().memory_use().in_use, 2 << 20);
+    EXPECT_LT(own.memory_use().in_use, 2 << 20);
 }
 
 TEST(Regrid, RemovesLevelsThatLoseTheirTags) {

@@ -99,7 +99,7 @@ TEST(RungeKutta, ConservesAcrossLevelsCountingWhatLeaves) {
 
 TEST(RungeKutta, RefusesMisuse) {
     Hierarchy hierarchy(runtime(), Geometry({.cells = {16}}), {.max_level = 1, .fixed = {{1, {{{0.25}, {0.5}}}}}});
-    AmrField<double> u(hierarchy, {.name = "u", .ghosts = 1, .boundaries = Boundary::even()});
+    AmrField<double> u(hierarchy, {.name = "u", .ghosts = 1, .boundaries = neumann()});
     AmrField<double> other(hierarchy, {.name = "other", .evolves = false});
     hierarchy.build({});
     EXPECT_THAT(refusal([&] { RungeKutta({&u}, 5); }), mentions("order 5"));

@@ -83,11 +83,11 @@ TEST(Boxes, KeepExactlyThePointsOutsideTheHolesThroughSubtractAndCoalesce) {
         std::vector<Box> boxes = random_partition(dice, space, 3);
         const std::vector<Box> holes = random_boxes(dice, beyond_space, dice.roll(1, 4));
         const auto is_left = [&](Index point) { return space.contains(point) && times_covered(holes, point) == 0; };
-        for (const Box& hole : holes) subtract(boxes, hole);
+        for (const Box& hole : holes) detail::subtract(boxes, hole);
         EXPECT_THAT(miscovered(boxes, beyond_space, is_left), IsEmpty());
         for (const Box& box : boxes) EXPECT_FALSE(box.empty());
 
-        coalesce(boxes);
+        detail::coalesce(boxes);
         EXPECT_THAT(miscovered(boxes, beyond_space, is_left), IsEmpty());
         for (const Box& a : boxes)
             for (const Box& b : boxes) EXPECT_NE(hull(a, b).size(), a.size() + b.size());
@@ -96,7 +96,7 @@ TEST(Boxes, KeepExactlyThePointsOutsideTheHolesThroughSubtractAndCoalesce) {
 
 TEST(Boxes, StayLongInXWhenAHoleIsCut) {
     std::vector<Box> boxes{Box::of_extent({3, 3, 1})};
-    subtract(boxes, {{1, 1, 0}, {1, 1, 0}});
+    detail::subtract(boxes, {{1, 1, 0}, {1, 1, 0}});
     EXPECT_THAT(boxes, testing::IsSupersetOf({Box{{0, 0, 0}, {2, 0, 0}}, Box{{0, 2, 0}, {2, 2, 0}}}));
 }
 
@@ -106,7 +106,7 @@ TEST(Boxes, AreChoppedFromTheLowCorner) {
         const Box box = random_box(dice, space);
         const Index extent = random_index(dice, 1, 6);
         std::vector<Box> pieces;
-        chop(box, extent, pieces);
+        detail::chop(box, extent, pieces);
         EXPECT_THAT(miscovered(pieces, beyond_space, [&](Index point) { return box.contains(point); }), IsEmpty());
         for (const Box& piece : pieces) EXPECT_EQ(piece, Box::of_extent(extent).shifted(piece.lo) & box);
     }
@@ -114,8 +114,8 @@ TEST(Boxes, AreChoppedFromTheLowCorner) {
 
 TEST(Boxes, SurviveChoppingWithNoLimitOrNoPoints) {
     std::vector<Box> pieces;
-    chop(space, std::numeric_limits<int>::max(), pieces);
-    chop({}, 2, pieces);
+    detail::chop(space, std::numeric_limits<int>::max(), pieces);
+    detail::chop({}, 2, pieces);
     EXPECT_THAT(pieces, ElementsAre(space));
 }
 

@@ -8,14 +8,14 @@
 namespace ashlar::test {
 namespace {
 
-void add_batch(ExactSum& sum, std::span<double> terms) {
-    ExactSum::Window window = sum.window();
+void add_batch(detail::ExactSum& sum, std::span<double> terms) {
+    detail::ExactSum::Window window = sum.window();
     for (const double term : terms) window.take(term);
     sum.add_batch(terms, window);
 }
 
 TEST(ExactSum, IsZeroWithNoTerms) {
-    ExactSum sum;
+    detail::ExactSum sum;
     add_batch(sum, {});
     EXPECT_EQ(sum.value(), 0);
 }
@@ -23,7 +23,7 @@ TEST(ExactSum, IsZeroWithNoTerms) {
 TEST(ExactSum, RoundsOnceWhenAddingOneByOne) {
     const WithoutTraps no_traps;
     for (const HardSum& hard : hard_sums()) {
-        ExactSum sum;
+        detail::ExactSum sum;
         for (const double term : hard.terms) sum.add(term);
         EXPECT_PRED2(same_number, sum.value(), hard.answer) << hard.name;
     }
@@ -32,9 +32,9 @@ TEST(ExactSum, RoundsOnceWhenAddingOneByOne) {
 TEST(ExactSum, RoundsOnceWhenAddingBatches) {
     const WithoutTraps no_traps;
     for (const HardSum& hard : hard_sums()) {
-        for (const std::size_t batch : {1, 7, ExactSum::batch_limit}) {
+        for (const std::size_t batch : {1, 7, detail::ExactSum::batch_limit}) {
             std::vector<double> terms = hard.terms;
-            ExactSum sum;
+            detail::ExactSum sum;
             for (std::size_t at = 0; at < terms.size(); at += batch)
                 add_batch(sum, {&terms[at], std::min(batch, terms.size() - at)});
             EXPECT_PRED2(same_number, sum.value(), hard.answer) << hard.name << " in batches of " << batch;
@@ -46,18 +46,18 @@ TEST(ExactSum, RoundsOnceWhenMergingParts) {
     const WithoutTraps no_traps;
     Dice dice(1);
     for (const HardSum& hard : hard_sums()) {
-        std::vector<ExactSum> parts(5);
+        std::vector<detail::ExactSum> parts(5);
         for (const double term : hard.terms) parts[dice.roll(0, 4)].add(term);
-        ExactSum sum;
-        for (ExactSum& part : parts) sum.merge(part.words());
+        detail::ExactSum sum;
+        for (detail::ExactSum& part : parts) sum.merge(part.words());
         EXPECT_PRED2(same_number, sum.value(), hard.answer) << hard.name;
     }
 }
 
 TEST(ExactSum, FollowsBatchesThatGrowAndShrink) {
     Dice dice(2);
-    ExactSum batched;
-    ExactSum single;
+    detail::ExactSum batched;
+    detail::ExactSum single;
     int exponent = 0;
     for (int batch = 0; batch < 2000; ++batch) {
         exponent = std::clamp(exponent + dice.roll(-12, 12), -1040, 960);
@@ -76,10 +76,10 @@ TEST(ExactSum, TakesAFullBatchOfTheLargestMantissaAtEveryExponent) {
     for (int exponent = -1022; exponent <= 1023; ++exponent) {
         for (const double mantissa : {2 - 0x1p-52, -2 + 0x1p-52}) {
             const double term = std::ldexp(mantissa, exponent);
-            std::vector<double> terms(ExactSum::batch_limit, term);
-            ExactSum sum;
+            std::vector<double> terms(detail::ExactSum::batch_limit, term);
+            detail::ExactSum sum;
             add_batch(sum, terms);
-            EXPECT_EQ(sum.value(), term * ExactSum::batch_limit) << "exponent " << exponent;
+            EXPECT_EQ(sum.value(), term * detail::ExactSum::batch_limit) << "exponent " << exponent;
         }
     }
 }

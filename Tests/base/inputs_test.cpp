@@ -48,9 +48,9 @@ std::string refusal_of_value(const std::string& words) {
     return refusal([&] { value_of<T>(words); });
 }
 
-CommandLine command_line(std::vector<const char*> arguments) {
+detail::CommandLine command_line(std::vector<const char*> arguments) {
     arguments.insert(arguments.begin(), "bin/program");
-    return CommandLine::parse(static_cast<int>(arguments.size()), arguments.data());
+    return detail::CommandLine::parse(static_cast<int>(arguments.size()), arguments.data());
 }
 
 Inputs from_arguments(const std::vector<const char*>& arguments, std::string_view file_text = "") {
@@ -211,7 +211,7 @@ TEST(InputsValues, ChoosesAmongWords) {
 }
 
 TEST(InputsCommandLine, SeparatesTheFileFromTheSettings) {
-    const CommandLine command = command_line({"runs/n=64/inputs", "a=1", "-2", "-h"});
+    const detail::CommandLine command = command_line({"runs/n=64/inputs", "a=1", "-2", "-h"});
     EXPECT_EQ(command.program, "program");
     EXPECT_EQ(command.file, "runs/n=64/inputs");
     EXPECT_THAT(command.settings, ElementsAre("a=1", "-2"));
@@ -355,19 +355,19 @@ TEST(InputsSettings, ReadBackExactly) {
 
 TEST(InputsFile, IsReadWholeUpToTheSizeLimit) {
     const std::string path = testing::TempDir() + "ashlar_inputs_" + std::to_string(std::random_device()());
-    const auto refusal_of_file = [&] { return refusal([&] { read_inputs_file(path); }); };
+    const auto refusal_of_file = [&] { return refusal([&] { detail::read_inputs_file(path); }); };
     EXPECT_THAT(refusal_of_file(), AllOf(HasSubstr(path), HasSubstr("cannot open")));
 
     std::ofstream(path) << "a = 12";
-    EXPECT_EQ(read_inputs_file(path), "a = 12");
+    EXPECT_EQ(detail::read_inputs_file(path), "a = 12");
     constexpr std::size_t limit = 1 << 20;
     std::filesystem::resize_file(path, limit);
-    EXPECT_EQ(read_inputs_file(path).size(), limit);
+    EXPECT_EQ(detail::read_inputs_file(path).size(), limit);
     std::filesystem::resize_file(path, limit + 1);
     EXPECT_THAT(refusal_of_file(), HasSubstr("larger than the 1 MiB"));
     std::filesystem::remove(path);
 
-    EXPECT_THAT(refusal([] { read_inputs_file(testing::TempDir()); }), HasSubstr("is a directory"));
+    EXPECT_THAT(refusal([] { detail::read_inputs_file(testing::TempDir()); }), HasSubstr("is a directory"));
 }
 
 }  // namespace

@@ -68,8 +68,8 @@ TEST(Communicator, ExchangesAroundARingAndWorksMeanwhile) {
     const int previous = (ranks().rank() + ranks().size() - 1) % ranks().size();
     std::vector<int> sent(50000, ranks().rank());
     std::vector<int> received(50000, -1);
-    const Message send{next, std::as_writable_bytes(std::span(sent))};
-    const Message receive{previous, std::as_writable_bytes(std::span(received))};
+    const detail::Message send{next, std::as_writable_bytes(std::span(sent))};
+    const detail::Message receive{previous, std::as_writable_bytes(std::span(received))};
     int calls = 0;
     ranks().exchange("ring", {&send, 1}, {&receive, 1}, [&] { ++calls; });
     EXPECT_EQ(received, std::vector<int>(50000, previous));
@@ -79,8 +79,8 @@ TEST(Communicator, ExchangesAroundARingAndWorksMeanwhile) {
 TEST(Communicator, FinishesAnExchangeWhoseWorkThrows) {
     int sent = ranks().rank();
     int received = -1;
-    const Message send{ranks().size() - 1 - ranks().rank(), std::as_writable_bytes(std::span(&sent, 1))};
-    const Message receive{send.rank, std::as_writable_bytes(std::span(&received, 1))};
+    const detail::Message send{ranks().size() - 1 - ranks().rank(), std::as_writable_bytes(std::span(&sent, 1))};
+    const detail::Message receive{send.rank, std::as_writable_bytes(std::span(&received, 1))};
     EXPECT_EQ(refusal([&] { ranks().exchange("pairs", {&send, 1}, {&receive, 1}, [] { throw Error("no"); }); }), "no");
     EXPECT_EQ(received, send.rank);
 }
@@ -97,7 +97,7 @@ TEST(Communicator, SendsAMessagePast2GiB) {
         for (std::size_t back = 0; back < size; back += stride)
             visit(bytes[size - 1 - back], std::byte(1 + back % 251));
     };
-    const Message message{1 - ranks().rank(), bytes};
+    const detail::Message message{1 - ranks().rank(), bytes};
     if (ranks().is_root()) {
         for_each_mark([](std::byte& byte, std::byte mark) { byte = mark; });
         ranks().exchange("large", {&message, 1}, {}, [] {});

@@ -129,16 +129,16 @@ TEST(DeviceArray, CanBeSetToZero) {
 
 TEST(DeviceArray, HoldsMemoryOnlyWhileItLives) {
     const Runtime fresh(runtime().ranks());
-    EXPECT_EQ(fresh.device().memory_use().reserved, 0U);
+    EXPECT_EQ(fresh.memory_use().reserved, 0U);
     DeviceArray<double> array(fresh, mebibyte);
-    EXPECT_EQ(fresh.device().memory_use().in_use, 8 * mebibyte);
+    EXPECT_EQ(fresh.memory_use().in_use, 8 * mebibyte);
     array = {};
-    EXPECT_EQ(fresh.device().memory_use().in_use, 0U);
+    EXPECT_EQ(fresh.memory_use().in_use, 0U);
 }
 
 TEST(DeviceArray, RefusesMoreThanTheDeviceHas) {
     const DeviceArray<char> other(runtime(), 1000);
-    for (const std::size_t size : {runtime().device().facts().memory_bytes, std::size_t(-1), std::size_t(-600)})
+    for (const std::size_t size : {runtime().device_facts().memory_bytes, std::size_t(-1), std::size_t(-600)})
         EXPECT_THAT(refusal([&] { return DeviceArray<char>(runtime(), size); }), mentions("out of", "memory"));
 }
 
@@ -161,20 +161,20 @@ TEST(Profile, CountsCallsByLabelFromWhenItIsStarted) {
     const Runtime fresh(runtime().ranks());
     DeviceArray<int> array(fresh, std::vector{0});
     add_indices("too early", fresh, 1, array);
-    EXPECT_TRUE(fresh.device().profile().empty());
+    EXPECT_TRUE(fresh.profile().empty());
 
-    fresh.device().start_profile();
+    fresh.start_profile();
     // More than the profiler reads in one batch.
     for (int call = 0; call < 1500; ++call) add_indices("often", fresh, 1, array);
     add_indices("once", fresh, 1, array);
     {
-        const HostTimer timer(fresh.device(), "planning");
+        const detail::HostTimer timer(fresh.device(), "planning");
     }
     fresh.device().record_host_time("planning", 1e6);
 
     using testing::FieldsAre;
     using testing::Ge;
-    const std::vector<ProfileEntry> profile = fresh.device().profile();
+    const std::vector<ProfileEntry> profile = fresh.profile();
     EXPECT_THAT(profile, testing::UnorderedElementsAre(FieldsAre("planning", true, 2, Ge(1e6)),
                                                        FieldsAre("often", false, 1500, Ge(0)),
                                                        FieldsAre("once", false, 1, Ge(0))));

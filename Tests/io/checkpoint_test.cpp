@@ -281,7 +281,7 @@ TEST_F(Checkpoint, IsRefusedByOtherDeclarations) {
                 mentions("declares the field 'more'"));
     EXPECT_THAT(refusal_with([](SampleRun& run) { return AmrField<int>(run.hierarchy, {.name = "flux"}); }),
                 mentions("two fields", "'flux'"));
-    EXPECT_THAT(refusal_with([](SampleRun& run) { return run.dust.add("charge"); }),
+    EXPECT_THAT(refusal_with([](SampleRun& run) { return run.dust.add_attribute("charge"); }),
                 mentions("species 'dust'", "float64 charge"));
     EXPECT_THAT(refusal_with([](SampleRun& run) { return run.hierarchy.declare_value("more", 1.0); }),
                 mentions("declares the value 'more'"));

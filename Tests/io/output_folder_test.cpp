@@ -23,7 +23,7 @@ TEST(OutputFolder, NamesFilesAfterTheStep) {
     const OutputFolder folder = open_folder(path + "/");
     EXPECT_EQ(folder.plot_path(40), path + "/plt000040");
     EXPECT_EQ(folder.plot_path(12345678901), path + "/plt12345678901");
-    EXPECT_EQ(folder.picture_path(40), path + "/slice000040.png");
+    EXPECT_EQ(folder.image_path(40), path + "/slice000040.png");
 }
 
 TEST(OutputFolder, WritesTextWholeOrNotAtAll) {

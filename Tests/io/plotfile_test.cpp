@@ -44,7 +44,7 @@ TEST(Plotfile, ListsTheFiniteRangeOfEachBoxWhoeverOwnsIt) {
 TEST(Plotfile, SpreadsALargeLevelOverFiles) {
     const Geometry geometry({.cells = {1024, 768}});
     std::vector<Box> boxes;
-    chop(geometry.domain(), 256, boxes);
+    detail::chop(geometry.domain(), 256, boxes);
     Field<double> field(Layout(runtime(), geometry, boxes), {.name = "u"});
     set_from_position(field, [](Point at, int) { return ramp(at); });
     const std::string path = scratch_folder() + "/plt";

@@ -46,7 +46,7 @@ public:
             std::vector<Box> boxes;
             for (const Box& region : regions[level]) {
                 const Box active{region.lo * geometry.active(), region.hi * geometry.active()};
-                chop(active.refined(refinement).shifted(geometry.domain().lo), max_box, boxes);
+                detail::chop(active.refined(refinement).shifted(geometry.domain().lo), max_box, boxes);
             }
             // With two boxes on three ranks, each level leaves a different rank with nothing.
             std::vector<int> owners(boxes.size());

@@ -27,19 +27,16 @@ struct SampleRun {
     [[nodiscard]] std::vector<std::uint64_t> digests() const;
 
     Hierarchy hierarchy;
-    AmrField<double> state{hierarchy,
-                           {.name = "state",
-                            .components = 2,
-                            .component_names = {"rho", "energy"},
-                            .ghosts = 1,
-                            .boundaries = Boundary::even()}};
+    AmrField<double> state{
+        hierarchy,
+        {.name = "state", .components = 2, .component_names = {"rho", "energy"}, .ghosts = 1, .boundaries = neumann()}};
     AmrField<float> flux{hierarchy, {.name = "flux", .centring = Centring::face(0)}};
     AmrField<double> corner{hierarchy, {.name = "corner", .centring = Centring::node()}};
     AmrField<int> label{hierarchy, {.name = "label", .evolves = false}};
     Species dust;
-    Attribute<double> mass = dust.add("mass");
-    Attribute<int> kind = dust.add<int>("kind");
-    Attribute<float> spin = dust.add<float>("spin");
+    Attribute<double> mass = dust.add_attribute("mass");
+    Attribute<int> kind = dust.add_attribute<int>("kind");
+    Attribute<float> spin = dust.add_attribute<float>("spin");
     Species none{hierarchy, {.name = "none", .single_positions = true}};
 
     int& count = hierarchy.declare_value("count", 0);

@@ -3,7 +3,7 @@
 #include "ashlar/io/stored_state.hpp"
 
 #include "ashlar/amr/amr_settings.hpp"
-#include "ashlar/io/picture.hpp"
+#include "ashlar/io/image.hpp"
 #include "ashlar/io/plot.hpp"
 #include "io/disk.hpp"
 #include "io/sample_mesh.hpp"
@@ -91,7 +91,7 @@ TEST(StoredState, ReadsWhatRanksWithLittleOrNothingWrote) {
     const int ranks = runtime().ranks().size();
     const Geometry geometry({.cells = {1024, 512}, .hi = {2, 1}});
     std::vector<Box> boxes{{0, {511, 511, 0}}};
-    chop({{512, 0, 0}, {1023, 511, 0}}, 64, boxes);
+    detail::chop({{512, 0, 0}, {1023, 511, 0}}, 64, boxes);
     std::vector<int> owners(boxes.size(), 3 % ranks);
     owners.front() = 1 % ranks;
     Field<double> field(Layout(runtime(), geometry, boxes, owners), {.name = "u"});
@@ -150,7 +150,7 @@ TEST(StoredState, FillsASpeciesByItsAttributesNames) {
             EXPECT_EQ(table.get(row, run.mass), 1e-20 / (n + 1));
             EXPECT_EQ(table.get(row, run.spin), float(n) / 3);
         }
-        run.dust.add("charge");
+        run.dust.add_attribute("charge");
         EXPECT_THAT(refusal([&] { state.fill(run.dust); }), mentions("no attribute 'charge'"));
     }
 }
@@ -161,10 +161,10 @@ TEST(StoredState, DrawsThePictureThatTheRunWould) {
         const SampleMesh mesh(runtime(), sample_geometry(dimensions));
         const std::string folder = scratch_folder();
         const std::string mine = folder + "/from_file" + std::to_string(runtime().ranks().rank());
-        const SliceOptions options{.component = "flux_1", .axis = 1, .pixels = 128};
+        const ImageOptions options{.component = "flux_1", .axis = 1, .pixels = 128};
         write_plot(folder + "/plt", mesh.snapshot());
-        write_picture(folder + "/from_run", mesh.snapshot(), options);
-        write_picture(mine, StoredState(folder + "/plt"), options);
+        write_image(folder + "/from_run", mesh.snapshot(), options);
+        write_image(mine, StoredState(folder + "/plt"), options);
         EXPECT_TRUE(contents(mine) == contents(folder + "/from_run")) << dimensions;
     }
 }

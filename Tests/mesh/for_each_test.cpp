@@ -281,7 +281,7 @@ TEST(CheckedBuild, NamesTheKernelFieldAndIndexOfAnAccessOutOfBounds) {
     const int rank = runtime().ranks().rank();
     const Geometry geometry({.cells = {runtime().ranks().size()}, .periodic = {true}});
     std::vector<Box> cells;
-    chop(geometry.domain(), 1, cells);
+    detail::chop(geometry.domain(), 1, cells);
     const Layout layout(runtime(), geometry, cells);
     const Field<> u = noise_with_ghosts(layout, 1, 2);
     Field<> v(layout, {.name = "v"});

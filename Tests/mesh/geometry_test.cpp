@@ -117,10 +117,10 @@ TEST(FieldSpec, IsRefusedWhenItMakesNoSense) {
     EXPECT_THAT(refusal_of_field({.name = "u", .ghosts = {1, -1, 0}}), mentions("'u'", "(1, -1, 0) ghost layers"));
     EXPECT_THAT(refusal_of_field({.name = "u", .ghosts = 1025}), mentions("'u'", "0 to 1024"));
     EXPECT_THAT(refusal_of_field({.name = "u", .centring = {2}}), mentions("'u'", "0 or 1"));
-    EXPECT_THAT(refusal_of_field({.name = "u", .boundaries = Boundaries().on(Side::low(0), 1, Boundary::odd())}),
+    EXPECT_THAT(refusal_of_field({.name = "u", .boundaries = Boundaries().on(Side::low(0), 1, dirichlet())}),
                 mentions("'u'", "boundary for component 1"));
-    EXPECT_THAT(refusal([] { Boundaries().on(Side::low(3), Boundary::odd()); }), mentions("axis 3"));
-    EXPECT_THAT(refusal([] { Boundaries().on(Side::low(0), -1, Boundary::odd()); }), mentions("component -1"));
+    EXPECT_THAT(refusal([] { Boundaries().on(Side::low(3), dirichlet()); }), mentions("axis 3"));
+    EXPECT_THAT(refusal([] { Boundaries().on(Side::low(0), -1, dirichlet()); }), mentions("component -1"));
 }
 
 }  // namespace

@@ -61,8 +61,8 @@ void check_transfers(int seed) {
     copy(u, other);
     EXPECT_TRUE(holds(other, valid_from_owner)) << "after copy";
 
-    synchronise(u);
-    EXPECT_TRUE(holds(u, valid_from_owner)) << "after synchronise";
+    unify_shared_points(u);
+    EXPECT_TRUE(holds(u, valid_from_owner)) << "after unify_shared_points";
 }
 
 TEST(Transfers, TakeEachPointFromItsOwnerAndLeaveTheRestAlone) {
@@ -79,7 +79,7 @@ TEST(Transfers, MakeAllCopiesOfANodeAgree) {
         for (const int max_box : {16, 8, 4}) {
             Field<> u(Layout(runtime(), geometry, max_box), {.name = "u", .centring = Centring::node()});
             set_values(u, own_value);
-            synchronise(u);
+            unify_shared_points(u);
             EXPECT_TRUE(holds(u, [&](const Stored& at) { return owners_value(u, at).value_or(unfilled); }));
         }
     }
@@ -110,7 +110,7 @@ TEST(Transfers, RefuseFieldsThatDoNotMatchOrHaveNoValues) {
     Field<> blank(layout, {.name = "blank"}, Unwritten{});
     EXPECT_THAT(refusal([&] { copy(blank, pair); }), mentions("copy", "'blank'", "no values"));
     EXPECT_THAT(refusal([&] { fill_ghosts(blank); }), mentions("fill_ghosts", "'blank'", "no values"));
-    EXPECT_THAT(refusal([&] { synchronise(blank); }), mentions("synchronise", "'blank'", "no values"));
+    EXPECT_THAT(refusal([&] { unify_shared_points(blank); }), mentions("unify_shared_points", "'blank'", "no values"));
 }
 
 // Signalling, so that any arithmetic on an unfilled ghost traps.
@@ -136,7 +136,7 @@ TEST(Ghosts, WrapAndMirrorInACornerWithoutTouchingAnUnfilledValue) {
     constexpr int traps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW;
     const Geometry geometry({.cells = {16, 16}, .periodic = {true, false}});
     for (const int max_box : {16, 2}) {
-        Field<> u(Layout(runtime(), geometry, max_box), {.name = "u", .ghosts = 3, .boundaries = Boundary::even()});
+        Field<> u(Layout(runtime(), geometry, max_box), {.name = "u", .ghosts = 3, .boundaries = neumann()});
         set_values(u, label_or_nan);
         std::feclearexcept(FE_ALL_EXCEPT);
         feenableexcept(traps);
@@ -232,8 +232,12 @@ void check_walls(int seed) {
     Dice dice(seed);
     const Geometry geometry = random_geometry(dice, 6);
     FieldSpec spec = random_spec(dice);
-    std::vector<Boundary> kinds{Boundary::even(),     Boundary::odd(),          Boundary::odd(5),
-                                Boundary::fixed(11),  Boundary::extrapolated(), Boundary::extrapolated_linearly(),
+    std::vector<Boundary> kinds{neumann(),
+                                dirichlet(),
+                                dirichlet(5),
+                                Boundary::fixed(11),
+                                Boundary::extrapolated(),
+                                Boundary::extrapolated_linearly(),
                                 Boundary::untouched()};
     if constexpr (std::is_same_v<T, double>) kinds.push_back(boundary_function(Inflow{}));
     for (int axis = 0; axis < 3; ++axis)
@@ -265,10 +269,10 @@ TEST(Walls, GiveTheValuesWorkedByHand) {
     };
     const Layout layout(runtime(), Geometry({.cells = {3}}), 1);
     for (const Example& example : {
-             Example{Boundary::even(), Centring::cell(), {2, 1, 1, 2, 4, 4, 2}},
-             Example{Boundary::even(), Centring::node(), {4, 2, 1, 2, 4, 8, 4, 2}},
-             Example{Boundary::odd(10), Centring::cell(), {18, 19, 1, 2, 4, 16, 18}},
-             Example{Boundary::odd(), Centring::node(), {-4, -2, 1, 2, 4, 8, -4, -2}},
+             Example{neumann(), Centring::cell(), {2, 1, 1, 2, 4, 4, 2}},
+             Example{neumann(), Centring::node(), {4, 2, 1, 2, 4, 8, 4, 2}},
+             Example{dirichlet(10), Centring::cell(), {18, 19, 1, 2, 4, 16, 18}},
+             Example{dirichlet(), Centring::node(), {-4, -2, 1, 2, 4, 8, -4, -2}},
              Example{Boundary::extrapolated(), Centring::cell(), {1, 1, 1, 2, 4, 4, 4}},
              Example{Boundary::extrapolated_linearly(), Centring::cell(), {-1, 0, 1, 2, 4, 6, 8}},
              Example{Boundary::fixed(9), Centring::node(), {9, 9, 1, 2, 4, 8, 9, 9}},
@@ -319,7 +323,7 @@ TEST(Walls, FollowTheLatestChoiceOfBoundary) {
 
 TEST(Walls, RefuseASideWithNoBoundary) {
     const Layout layout(runtime(), Geometry({.cells = {4, 4}, .periodic = {true, false}}));
-    const Boundaries boundaries = Boundaries().on(Side::low(1), Boundary::even()).on(Side::high(1), 0, Boundary::odd());
+    const Boundaries boundaries = Boundaries().on(Side::low(1), neumann()).on(Side::high(1), 0, dirichlet());
     Field<> u(layout, {.name = "u", .components = 2, .ghosts = 1, .boundaries = boundaries});
     EXPECT_THAT(refusal([&] { fill_ghosts(u); }), mentions("'u'", "high y", "component 1"));
 }

@@ -47,7 +47,7 @@ TEST(Region, JoinsThePiecesOfSeparateBoxes) {
     const Box left{{-5, -3, -2}, {-1, 4, 3}};
     const Box right{{1, -5, 0}, {4, 1, 4}};
     std::vector<Box> pieces = random_partition(dice, left, 30);
-    chop(right, 2, pieces);
+    detail::chop(right, 2, pieces);
     pieces.emplace_back();
     EXPECT_THAT(Region(pieces).boxes(), ElementsAre(left, right));
 }
@@ -126,7 +126,7 @@ TEST(Dealing, BalancesTilesThatOneRankOffersAndBoxesOfUnequalSize) {
                     0.1);
 
         std::vector<Box> boxes;
-        chop(geometry.domain(), 16, boxes);
+        detail::chop(geometry.domain(), 16, boxes);
         EXPECT_NEAR(share_of_cells(Layout(runtime(), geometry, boxes)), 1, 0.1);
     }
 }

@@ -73,7 +73,7 @@ void start_three_times_in_the_callers_mpi() {
 
         require(runtime.ranks().size() == group_size, "the runtime has the ranks that it was given");
         require(runtime.ranks().rank() == world_rank / groups, "the ranks keep their order");
-        require(runtime.device().memory_use().reserved == 0, "a new runtime holds no memory");
+        require(runtime.memory_use().reserved == 0, "a new runtime holds no memory");
         const int edge = 10 * groups + world_rank % groups;
         survivor = ones(runtime, edge);
         require_usable(*survivor, edge);

@@ -9,7 +9,7 @@ namespace ashlar::test {
 namespace {
 
 Field<> numbered(const Layout& layout) {
-    Field<> field(layout, {.name = "u", .components = 2, .ghosts = 2, .boundaries = Boundary::odd()});
+    Field<> field(layout, {.name = "u", .components = 2, .ghosts = 2, .boundaries = dirichlet()});
     for_each_cell("number", writes(field), [] ASHLAR_KERNEL(int i, int j, int k, View<double> u) {
         u(i, j, k, 0) = i + 1000.0 * j;
         u(i, j, k, 1) = i * j - k;

@@ -28,7 +28,7 @@ template <class T>
 Field<T> row_of(const std::vector<double>& values, int box_length) {
     const Geometry geometry({.cells = {int(values.size())}});
     std::vector<Box> boxes;
-    chop(geometry.domain(), box_length, boxes);
+    detail::chop(geometry.domain(), box_length, boxes);
     std::vector<int> owners(boxes.size());
     for (int box = 0; box < std::ssize(boxes); ++box) owners[box] = box % greater(1, runtime().ranks().size() - 1);
     Field<T> field(Layout(runtime(), geometry, boxes, owners), {.name = "row"});
@@ -68,7 +68,7 @@ TEST(Sum, CountsPast32Bits) {
     if (checked_build) GTEST_SKIP() << "too slow without full optimisation";
     const Geometry geometry({.cells = {1300, 1300, 1300}});
     std::vector<Box> boxes;
-    chop(geometry.domain(), ceil_divide(1300, runtime().ranks().size()), boxes);
+    detail::chop(geometry.domain(), ceil_divide(1300, runtime().ranks().size()), boxes);
     const Layout layout(runtime(), geometry, boxes);
     EXPECT_EQ(reduce_sum("count", over(layout), One<int>{}), 2197000000);
     EXPECT_EQ(reduce_sum("count", over(layout), One<double>{}), 2197000000.0);
@@ -222,7 +222,7 @@ TEST(Digest, DependsOnTheRegionButNotOnBoxesOwnersOrGhosts) {
         const Geometry geometry = random_geometry(dice, 6);
         const Layout layout = random_partial_layout(dice, geometry);
         std::vector<Box> cells;
-        for (const Box& box : layout.boxes()) chop(box, 1, cells);
+        for (const Box& box : layout.boxes()) detail::chop(box, 1, cells);
         dice.shuffle(cells);
 
         const Centring centring{random_index(dice, 0, 1)};

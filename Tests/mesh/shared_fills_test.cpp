@@ -14,11 +14,9 @@ namespace {
 // With ghosts that would show in any result that read them.
 template <class T>
 Field<T> labelled(const Layout& layout, Centring centring, int ghosts, int components, int offset = 0) {
-    Field<T> field(layout, {.name = "u",
-                            .components = components,
-                            .centring = centring,
-                            .ghosts = ghosts,
-                            .boundaries = Boundary::even()});
+    Field<T> field(
+        layout,
+        {.name = "u", .components = components, .centring = centring, .ghosts = ghosts, .boundaries = neumann()});
     set_values(field, [&](const Stored& at) { return at.is_ghost ? -7 : label_of(at.point, at.component) + offset; });
     return field;
 }
@@ -76,10 +74,10 @@ public:
         return incoming;
     }
 
-    std::vector<int> exchange(Channel /*channel*/, std::span<const Message> sends,
-                              std::span<const Message> /*receives*/, const std::function<void()>& meanwhile,
+    std::vector<int> exchange(Channel /*channel*/, std::span<const detail::Message> sends,
+                              std::span<const detail::Message> /*receives*/, const std::function<void()>& meanwhile,
                               double /*patience*/) override {
-        for (const Message& message : sends) sizes_sent.push_back(message.bytes.size());
+        for (const detail::Message& message : sends) sizes_sent.push_back(message.bytes.size());
         most_under_way = std::max(most_under_way, ++exchanges_under_way);
         meanwhile();
         --exchanges_under_way;
@@ -163,7 +161,7 @@ TEST(OverlappedFill, LeavesOnlyTheRimsUntilTheMessagesHaveCome) {
     if (runtime().ranks().size() == 1) GTEST_SKIP() << "no messages";
     const Geometry geometry({.cells = {16, 16, 16 * runtime().ranks().size()}, .periodic = {true, true, true}});
     std::vector<Box> slabs;
-    chop(geometry.domain(), 16, slabs);
+    detail::chop(geometry.domain(), 16, slabs);
     const Layout layout(runtime(), geometry, slabs);
     const Box own = layout.local_box(0);
     const detail::Interiors parts(layout, {{own, 0}}, 2);

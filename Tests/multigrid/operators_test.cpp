@@ -174,9 +174,9 @@ double breathing(Point x, int axis) {
 // Of the gradient that a projection finds in their sum: the largest, and the mean.
 std::pair<double, double> projection_errors(int cells, const AmrSettings& settings) {
     Hierarchy hierarchy(runtime(), Geometry({.cells = {cells, cells}}), settings);
-    Boundaries slip(Boundary::even());
+    Boundaries slip(neumann());
     for (int axis = 0; axis < 2; ++axis)
-        slip.on(Side::low(axis), axis, Boundary::odd()).on(Side::high(axis), axis, Boundary::odd());
+        slip.on(Side::low(axis), axis, dirichlet()).on(Side::high(axis), axis, dirichlet());
     AmrField<double> velocity(hierarchy, {.name = "velocity", .components = 2, .boundaries = slip});
     AmrField<double> gradient(hierarchy, velocity.spec());
     AmrField<double> potential(hierarchy, {.name = "potential", .centring = Centring::node(), .boundaries = neumann()});
@@ -206,7 +206,7 @@ TEST(Projection, FindsTheGradientInAVelocity) {
 
 TEST(Projection, CountsWhatFlowsInThroughAWall) {
     const Layout layout(runtime(), Geometry({.cells = {6, 5, 4}}), 3);
-    Boundaries walls(Boundary::even());
+    Boundaries walls(neumann());
     Field<double> velocity(
         layout, {.name = "velocity", .components = 3, .boundaries = walls.on(Side::low(0), 0, dirichlet(3))});
     Field<double> divergence(layout, {.name = "divergence", .centring = Centring::node()});

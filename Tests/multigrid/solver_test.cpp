@@ -8,9 +8,9 @@ namespace ashlar::test {
 namespace {
 
 std::int64_t set_ups_so_far() {
-    runtime().device().start_profile();
+    runtime().start_profile();
     std::int64_t calls = 0;
-    for (const ProfileEntry& entry : runtime().device().profile())
+    for (const ProfileEntry& entry : runtime().profile())
         if (entry.label == "multigrid: describe") calls += entry.calls;
     return runtime().ranks().sum(calls);
 }

@@ -182,7 +182,7 @@ TEST(Faults, OfDeclarationsAndTables) {
     EXPECT_THAT(refusal([&] { Species(swarm.hierarchy, {.name = "a b"}); }), mentions("'a b' cannot name"));
     Species other(swarm.hierarchy, {.name = "other"});
     swarm.hierarchy.build({});
-    EXPECT_THAT(refusal([&] { swarm.species.add("vx"); }), mentions("'vx' already"));
+    EXPECT_THAT(refusal([&] { swarm.species.add_attribute("vx"); }), mentions("'vx' already"));
     EXPECT_THAT(refusal([&] { swarm.create({{0.5}, {std::nan("")}}); }),
                 mentions("x = nan", "no particle was created"));
     EXPECT_THAT(refusal([&] { swarm.species.create(other.make_table()); }), mentions("other attributes"));

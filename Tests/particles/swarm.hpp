@@ -38,11 +38,11 @@ struct Swarm {
 
     Hierarchy hierarchy;
     Species species;
-    Attribute<double> vx = species.add("vx", Along{0});
-    Attribute<double> vy = species.add("vy", Along{1});
-    Attribute<float> vz = species.add<float>("vz", Along{2});
-    Attribute<double> weight = species.add("weight");
-    Attribute<int> label = species.add<int>("label");
+    Attribute<double> vx = species.add_attribute("vx", Along{0});
+    Attribute<double> vy = species.add_attribute("vy", Along{1});
+    Attribute<float> vz = species.add_attribute<float>("vz", Along{2});
+    Attribute<double> weight = species.add_attribute("weight");
+    Attribute<int> label = species.add_attribute<int>("label");
 };
 
 }  // namespace ashlar::test

@@ -63,11 +63,11 @@ Outcome transport(const std::string& settings, double centre, Advance how = Adva
     SCOPED_TRACE(settings);
     Inputs inputs(settings);
     Simulation sim(runtime(), inputs, {.time = {.stop = 1e9, .max_steps = 12}, .output = {.dir = "", .quiet = true}});
-    auto& u = sim.declare({.name = "u",
-                           .components = 2,
-                           .ghosts = 1,
-                           .boundaries = Boundary::even(),
-                           .prefilled = how != Advance::while_filling});
+    auto& u = sim.declare_field({.name = "u",
+                                 .components = 2,
+                                 .ghosts = 1,
+                                 .boundaries = neumann(),
+                                 .prefilled = how != Advance::while_filling});
     sim.initialise = [&](const Level& level) {
         set_values(u[level], [&](const Stored& at) { return at.component + bump(level, at.point, centre); });
     };

@@ -17,7 +17,7 @@ struct Drifter {
     explicit Drifter(const std::string& settings, const TagSettings& rules = {{"u.above", {0.5}}})
         : inputs("mesh.cells = 32\namr.max_level = 2\namr.tile = 4\namr.regrid_every = 1\n" + settings),
           sim(runtime(), inputs, {.tag = rules, .time = {.cfl = 1}, .output = {.dir = "", .quiet = true}}),
-          u(sim.declare({.name = "u", .ghosts = 1, .boundaries = Boundary::even()})),
+          u(sim.declare_field({.name = "u", .ghosts = 1, .boundaries = neumann()})),
           dust(sim.declare_species({.name = "dust"})),
           advances(sim.declare_value("advances", 0)) {
         sim.initialise = [this](const Level& level) { draw(level); };

@@ -15,7 +15,7 @@ struct Clock {
     explicit Clock(const std::string& settings, double dt = 0.1)
         : inputs("mesh.cells = 16\n" + settings),
           sim(runtime(), inputs, {.time = {.cfl = 1}, .output = {.dir = "", .quiet = true}}),
-          elapsed(sim.declare({.name = "elapsed", .ghosts = 2, .boundaries = Boundary::even()})) {
+          elapsed(sim.declare_field({.name = "elapsed", .ghosts = 2, .boundaries = neumann()})) {
         sim.initialise = [this](const Level& level) { start = level.time; };
         sim.tag = tagger([](const Level& level, Index cell) { return cell.x == level.geometry.domain().hi.x / 2; });
         sim.stable_step = [dt](const Level& level) { return dt * 16 * level.geometry.spacing().x; };
@@ -63,7 +63,7 @@ TEST(TimeLoop, PlotsTheChosenFieldsAndDerivesOnlyThose) {
     Clock clock(
         "amr.max_level = 1\ntime.max_steps = 3\noutput.plot_every = 2\noutput.fields = twice hidden\noutput.dir = " +
         folder);
-    clock.sim.declare<int>({.name = "hidden", .evolves = false, .plotted = false});
+    clock.sim.declare_field<int>({.name = "hidden", .evolves = false, .plotted = false});
     clock.sim.derive({.name = "unused"}, [](const Level&, Field<double>&) { ADD_FAILURE() << "nothing shows it"; });
     int calls = 0;
     clock.sim.derive({.name = "twice"}, [&](const Level& level, Field<double>& twice) {
@@ -71,7 +71,7 @@ TEST(TimeLoop, PlotsTheChosenFieldsAndDerivesOnlyThose) {
         fill(twice, 2 * norm_max(clock.elapsed[level]));
         ++calls;
     });
-    EXPECT_THAT(refusal([&] { clock.sim.declare({.name = "twice"}); }), mentions("declared twice"));
+    EXPECT_THAT(refusal([&] { clock.sim.declare_field({.name = "twice"}); }), mentions("declared twice"));
     clock.sim.run();
     EXPECT_EQ(calls, 3 * 2);
 
@@ -197,13 +197,13 @@ TEST(TimeLoop, RefusesAStepThatRanksDisagreeOn) {
 
 TEST(TimeLoop, KeepsAFieldThatDoesNotEvolveAndRefusesOneThatWasForgotten) {
     Clock keeps("amr.max_level = 1");
-    auto& kind = keeps.sim.declare<int>({.name = "kind", .evolves = false});
+    auto& kind = keeps.sim.declare_field<int>({.name = "kind", .evolves = false});
     keeps.sim.initialise = [&](const Level& level) { fill(kind[level], 7); };
     keeps.sim.run();
     EXPECT_EQ(minimum(kind[1]), 7);
 
     Clock forgets("");
-    forgets.sim.declare({.name = "forgotten"});
+    forgets.sim.declare_field({.name = "forgotten"});
     EXPECT_THAT(forgets.refusal_to_run(), mentions("did not write field 'forgotten'", "evolves"));
 }
 
@@ -216,8 +216,8 @@ TEST(Simulation, RefusesAnIncompleteScheme) {
     EXPECT_THAT(without(&Scheme::stable_step), mentions("stable_step"));
     EXPECT_THAT(without(&Scheme::advance), mentions("advance_all"));
     EXPECT_THAT(without(&Scheme::tag, "amr.max_level = 1"), mentions("amr.max_level", "tags no cells"));
-    EXPECT_THAT(refusal([] { Clock("").sim.declare({.name = "elapsed"}); }), mentions("declared twice"));
-    EXPECT_THAT(refusal([] { Clock("").sim.declare({.name = "bare", .ghosts = 1}); }),
+    EXPECT_THAT(refusal([] { Clock("").sim.declare_field({.name = "elapsed"}); }), mentions("declared twice"));
+    EXPECT_THAT(refusal([] { Clock("").sim.declare_field({.name = "bare", .ghosts = 1}); }),
                 mentions("'bare'", "no boundary"));
     EXPECT_THAT(refusal([] { Clock("").sim.report("steps", 1); }), mentions("'steps' cannot name a figure"));
 }

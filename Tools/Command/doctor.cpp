@@ -41,7 +41,7 @@ void examine(const Runtime& runtime, Inputs& /*inputs*/) {
 int doctor(const char* program) {
     // Before there is a Runtime, so that this much is shown even where there is no GPU.
     const Communicator ranks = Communicator::world();
-    say(ranks, build_summary());
+    say(ranks, detail::build_summary());
     say(ranks, mpi_line());
     return run(1, &program, examine);
 }

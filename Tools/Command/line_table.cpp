@@ -42,7 +42,7 @@ std::string line_table(const StoredState& state, const std::vector<int>& compone
         std::vector<Box> segments = segments_on(levels[level], axis, through);
         if (level + 1 < std::ssize(levels))
             for (const Box& finer : segments_on(levels[level + 1], axis, through))
-                subtract(segments, finer.coarsened(detail::ratio_between(mesh, levels[level + 1].geometry)));
+                detail::subtract(segments, finer.coarsened(detail::ratio_between(mesh, levels[level + 1].geometry)));
 
         for (const Box& cells : segments) {
             const std::size_t first = rows.size();

@@ -55,7 +55,7 @@ int inspect(const Inspection& inspection, std::span<char*> words) {
     const std::string program = fmt::format("ashlar {}", inspection.name);
     std::vector<const char*> arguments{program.c_str()};
     arguments.insert(arguments.end(), first_option, words.end());
-    const CommandLine command = CommandLine::parse(int(arguments.size()), arguments.data());
+    const detail::CommandLine command = detail::CommandLine::parse(int(arguments.size()), arguments.data());
     if (!command.help && (paths.empty() || (inspection.paths > 0 && paths.size() != inspection.paths)))
         return misuse(fmt::format("{} takes {} before its keys, and was given {}", inspection.name,
                                   inspection.paths > 0 ? "two paths" : "one or more paths", paths.size()));

@@ -55,7 +55,7 @@ std::string ranges_text(const std::vector<int>& ascending) {
 }
 
 std::vector<Placement> gather_placements(const Runtime& runtime) {
-    const Placement own = own_placement(runtime.device().facts());
+    const Placement own = own_placement(runtime.device_facts());
     std::ostringstream out;
     out << std::quoted(own.node) << std::quoted(own.gpu) << std::quoted(own.description) << own.threads << ' '
         << own.gpus_on_node;

@@ -4,7 +4,7 @@
 #include "ashlar/base/error.hpp"
 #include "ashlar/base/per_axis.hpp"
 #include "ashlar/io/files.hpp"
-#include "ashlar/io/picture.hpp"
+#include "ashlar/io/image.hpp"
 #include "inspection.hpp"
 #include "line_table.hpp"
 
@@ -41,7 +41,7 @@ int slice(const Paths& paths, Inputs& options) {
     const int normal = read_axis(options, "normal", {"z", "x", "y"}, "PNG: in 3D, the axis normal to the plane");
     const auto range =
         options.get_list<double>("range", {}, "PNG: ends of the colour bar, if not those of the data", {2, 2});
-    const int pixels = options.get("pixels", SliceOptions{}.pixels, "PNG: along the longer side");
+    const int pixels = options.get("pixels", ImageOptions{}.pixels, "PNG: along the longer side");
     const int along = read_axis(options, "along", {"x", "y", "z"}, "CSV: the axis of the line");
     options.finish();
 
@@ -64,11 +64,11 @@ int slice(const Paths& paths, Inputs& options) {
         detail::write_whole_file(output, line_table(state, components, along, point));
     } else {
         if (names.size() > 1) options.refuse("fields", "a picture shows one component");
-        SliceOptions picture{
+        ImageOptions picture{
             .component = names.empty() ? "" : names[0], .axis = normal, .position = point[normal], .pixels = pixels};
         if (!range.empty()) picture.lowest = range[0];
         if (!range.empty()) picture.highest = range[1];
-        write_picture(output, state, picture);
+        write_image(output, state, picture);
     }
     return EXIT_SUCCESS;
 }

@@ -23,15 +23,16 @@ struct TaylorGreen {
 class Flow {
 public:
     Flow(Simulation& sim, int dimensions, double viscosity, const Boundaries& walls)
-        : velocity(sim.declare({.name = "velocity",
-                                .components = dimensions,
-                                .ghosts = 2,
-                                .boundaries = walls,
-                                .interpolation = Interpolation::quadratic})),
-          pressure(sim.declare(
+        : velocity(sim.declare_field({.name = "velocity",
+                                      .components = dimensions,
+                                      .ghosts = 2,
+                                      .boundaries = walls,
+                                      .interpolation = Interpolation::quadratic})),
+          pressure(sim.declare_field(
               {.name = "pressure", .centring = Centring::node(), .boundaries = neumann(), .evolves = false})),
-          advection_(sim.declare({.name = "advection", .components = dimensions, .plotted = false})),
-          potential_(sim.declare({.name = "potential", .boundaries = neumann(), .evolves = false, .plotted = false})),
+          advection_(sim.declare_field({.name = "advection", .components = dimensions, .plotted = false})),
+          potential_(
+              sim.declare_field({.name = "potential", .boundaries = neumann(), .evolves = false, .plotted = false})),
           last_dt_(sim.declare_value("last_dt", 0.0)),
           viscosity_(viscosity) {}
 

@@ -42,16 +42,16 @@ void collapse(const Runtime& runtime, Inputs& inputs) {
     // From afar the sphere is a point.
     const Boundary monopole =
         wall_condition([] ASHLAR_KERNEL(Wall wall) { return dirichlet(-1 / radius_of(wall.position)); });
-    auto& density = sim.declare({.name = "density", .evolves = false});
-    auto& potential = sim.declare({.name = "potential",
-                                   .ghosts = 2,
-                                   .boundaries = monopole,
-                                   .interpolation = Interpolation::quadratic,
-                                   .evolves = false});
+    auto& density = sim.declare_field({.name = "density", .evolves = false});
+    auto& potential = sim.declare_field({.name = "potential",
+                                         .ghosts = 2,
+                                         .boundaries = monopole,
+                                         .interpolation = Interpolation::quadratic,
+                                         .evolves = false});
     Species& stars = sim.declare_species({.name = "stars", .walls = WallAction::absorb});
-    const auto vx = stars.add("vx");
-    const auto vy = stars.add("vy");
-    const auto vz = stars.add("vz");
+    const auto vx = stars.add_attribute("vx");
+    const auto vy = stars.add_attribute("vy");
+    const auto vz = stars.add_attribute("vz");
     double& first_radius = sim.declare_value("first_radius", 0.0);
 
     const auto weigh = [&] {

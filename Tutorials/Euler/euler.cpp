@@ -26,7 +26,7 @@ struct Solution {
 Boundaries walls_for(Problem problem) {
     Boundaries walls(Boundary::extrapolated());
     for (int axis = 0; axis < 3 && problem == Problem::sedov; ++axis)
-        walls.on(Side::low(axis), Boundary::even()).on(Side::low(axis), gas::along_x + axis, Boundary::odd());
+        walls.on(Side::low(axis), neumann()).on(Side::low(axis), gas::along_x + axis, dirichlet());
     return walls;
 }
 
@@ -60,11 +60,11 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
     if (problem == Problem::sedov && solution.sedov.radius < 1.5 * std::max({width.x, width.y, width.z}))
         inputs.refuse("euler.blast_radius", "level 0 cannot resolve it; make it at least one and a half cells");
 
-    auto& u = sim.declare({.name = "gas",
-                           .components = gas::count,
-                           .component_names = {"density", "momentum_x", "momentum_y", "momentum_z", "energy"},
-                           .ghosts = 2,
-                           .boundaries = walls_for(problem)});
+    auto& u = sim.declare_field({.name = "gas",
+                                 .components = gas::count,
+                                 .component_names = {"density", "momentum_x", "momentum_y", "momentum_z", "energy"},
+                                 .ghosts = 2,
+                                 .boundaries = walls_for(problem)});
     RungeKutta stepper({&u}, inputs.get("euler.order", 2, "of the Runge-Kutta method", between(2, 4)));
 
     // With what has left through the walls, these never change.

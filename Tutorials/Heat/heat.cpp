@@ -7,7 +7,7 @@ using namespace ashlar;
 void heat(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(runtime, inputs, {.time = {.stop = 0.01}});
     const double diffusivity = inputs.get("heat.diffusivity", 1.0, "thermal diffusivity", above(0));
-    auto& temperature = sim.declare({.name = "temperature", .ghosts = 1, .boundaries = Boundary::even()});
+    auto& temperature = sim.declare_field({.name = "temperature", .ghosts = 1, .boundaries = neumann()});
 
     sim.initialise = [&](const Level& level) {
         const Geometry geometry = level.geometry;

@@ -64,7 +64,7 @@ program heat
   call inputs%read(runtime)
   call sim%create(runtime, inputs, defaults=["time.stop = 0.01"])
   diffusivity = inputs%get("heat.diffusivity", 1.0_dp, "thermal diffusivity", above=0.0_dp)
-  temperature = sim%declare(field_spec("temperature", ghosts=1, boundaries=[even_wall()]))
+  temperature = sim%declare_field(field_spec("temperature", ghosts=1, boundaries=[neumann()]))
   call sim%set_scheme(initialise=initialise, stable_step=stable_step, advance=advance)
   call sim%run()
 

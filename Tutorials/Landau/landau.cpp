@@ -56,12 +56,13 @@ void landau(const Runtime& runtime, Inputs& inputs) {
 
     const Geometry& mesh = sim.hierarchy().coarsest_geometry();
     const double wavenumber = 2 * pi / (mesh.hi().x - mesh.lo().x);
-    auto& density = sim.declare({.name = "density", .centring = Centring::node()});
-    auto& potential = sim.declare({.name = "potential", .centring = Centring::node()});
-    auto& gradient = sim.declare({.name = "gradient", .components = mesh.dimensions(), .ghosts = 1, .evolves = false});
+    auto& density = sim.declare_field({.name = "density", .centring = Centring::node()});
+    auto& potential = sim.declare_field({.name = "potential", .centring = Centring::node()});
+    auto& gradient =
+        sim.declare_field({.name = "gradient", .components = mesh.dimensions(), .ghosts = 1, .evolves = false});
     Species& electrons = sim.declare_species({.name = "electrons"});
-    const Attribute v = electrons.add("v", Along{0});
-    const Attribute weight = electrons.add("weight");
+    const Attribute v = electrons.add_attribute("v", Along{0});
+    const Attribute weight = electrons.add_attribute("weight");
 
     auto& times = sim.declare_value("times", std::vector<double>{});
     auto& log_strengths = sim.declare_value("log_strengths", std::vector<double>{});

@@ -18,7 +18,7 @@ void legacy(const Runtime& runtime, Inputs& inputs) {
 
     const Geometry geometry({.cells = {n, n}});
     const Layout layout(runtime, geometry, max_box);
-    Field<double> u(layout, {.name = "u", .ghosts = 1, .boundaries = Boundary::odd()});
+    Field<double> u(layout, {.name = "u", .ghosts = 1, .boundaries = dirichlet()});
     Field<double> next(layout, u.spec());
     const auto wave = [=] ASHLAR_KERNEL(int i, int j) {
         return std::sin(pi * geometry.coordinate(0, i)) * std::sin(pi * geometry.coordinate(1, j));

@@ -131,11 +131,11 @@ void mhd(const Runtime& runtime, Inputs& inputs) {
                           sim.hierarchy().coarsest_geometry().active()};
     const plasma::Law law{5.0 / 3};
     if (sim.hierarchy().coarsest_geometry().dimensions() == 1) inputs.refuse("mesh.cells", "give two or three numbers");
-    auto& u = sim.declare({.name = "fluid",
-                           .components = plasma::fluid_count,
-                           .component_names = {"density", "momentum_x", "momentum_y", "momentum_z", "energy"},
-                           .ghosts = 2});
-    FaceVector& b = sim.declare_faces({.name = "b", .ghosts = 2});
+    auto& u = sim.declare_field({.name = "fluid",
+                                 .components = plasma::fluid_count,
+                                 .component_names = {"density", "momentum_x", "momentum_y", "momentum_z", "energy"},
+                                 .ghosts = 2});
+    FaceVector& b = sim.declare_face_vector({.name = "b", .ghosts = 2});
     RungeKutta stepper({&u, &b[0], &b[1], &b[2]}, 2);
 
     sim.initialise = [&](const Level& level) { set_up(problem, law, level, u[level], b); };

@@ -41,8 +41,8 @@ void poisson(const Runtime& runtime, Inputs& inputs) {
 
     const Boundary exact =
         wall_condition([=] ASHLAR_KERNEL(Wall wall) { return dirichlet(stars.potential(wall.position, wall.time)); });
-    auto& phi = sim.declare({.name = "phi", .boundaries = exact});
-    auto& rho = sim.declare({.name = "rho"});
+    auto& phi = sim.declare_field({.name = "phi", .boundaries = exact});
+    auto& rho = sim.declare_field({.name = "rho"});
 
     const auto place_stars = [&](const Level& level) {
         const Geometry geometry = level.geometry;

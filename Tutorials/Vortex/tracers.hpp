@@ -8,8 +8,8 @@ class Tracers {
 public:
     Tracers(ashlar::Simulation& sim, double drift)
         : species_(sim.declare_species({.name = "tracers", .walls = ashlar::WallAction::reflect})),
-          start_x_(species_.add("start_x")),
-          start_y_(species_.add("start_y")),
+          start_x_(species_.add_attribute("start_x")),
+          start_y_(species_.add_attribute("start_y")),
           drift_(drift) {
         sim.after_initialise = [this] { seed(); };
     }

@@ -76,7 +76,7 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
     const double drift = inputs.get("vortex.z_velocity", 0.0, "velocity along z");
     std::optional<Tracers> tracers;
     if (inputs.get("vortex.tracers", false, "1: particles ride on the dye")) tracers.emplace(sim, drift);
-    auto& phi = sim.declare({.name = "phi", .ghosts = 2, .boundaries = Boundary::even()});
+    auto& phi = sim.declare_field({.name = "phi", .ghosts = 2, .boundaries = neumann()});
 
     const auto tag_dye = [&](const Level& level, const Field<double>& field, Tags& tags) {
         const double threshold = thresholds[lesser<std::size_t>(level, thresholds.size() - 1)];

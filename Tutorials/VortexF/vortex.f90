@@ -166,8 +166,8 @@ program vortex
   thresholds = inputs%get("vortex.thresholds", [1.01_dp, 1.1_dp], &
                           "refine where phi is above this, per level; the last repeats", fewest=1)
   drift = inputs%get("vortex.z_velocity", 0.0_dp, "velocity along z")
-  dye = field_spec("phi", ghosts=2, boundaries=[even_wall()])
-  phi = sim%declare(dye)
+  dye = field_spec("phi", ghosts=2, boundaries=[neumann()])
+  phi = sim%declare_field(dye)
   call sim%set_scheme(initialise=initialise, tag=tag, stable_step=stable_step, advance=advance)
   call sim%run()
 

@@ -87,7 +87,7 @@ int ashlar_for_each_batch(const char* label, ashlar_handle species, int level, i
         const bool may_move = one_of(NAMED(mode), ASHLAR_READS, ASHLAR_MOVES) == ASHLAR_MOVES;
         required(NAMED(routine));
         detail::ParticleRequest request(&required(NAMED(label)), {&found, level_or_all(level), may_move});
-        Device& device = request.runtime().device();
+        detail::Device& device = request.runtime().device();
         while (request.next_level()) {
             const int count = request.store().count();
             if (count == 0) continue;

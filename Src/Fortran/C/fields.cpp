@@ -38,9 +38,10 @@ int ashlar_field_fill_ghosts(ashlar_handle field, double time) {
     });
 }
 
-int ashlar_field_synchronise(ashlar_handle field) {
-    return guarded(__func__,
-                   [&] { std::visit([](auto* found) { synchronise(*found); }, field_of(NAMED(field), Use::write)); });
+int ashlar_field_unify_shared_points(ashlar_handle field) {
+    return guarded(__func__, [&] {
+        std::visit([](auto* found) { unify_shared_points(*found); }, field_of(NAMED(field), Use::write));
+    });
 }
 
 int ashlar_field_average_from(ashlar_handle field, ashlar_handle fine) {

@@ -1,6 +1,6 @@
 #include "ashlar/base/inputs.hpp"
 
-#include "ashlar/sim/program.hpp"
+#include "ashlar/sim/run.hpp"
 #include "handles.hpp"
 
 using namespace ashlar;
@@ -23,7 +23,7 @@ void with_number_type(Named<int> type, const Use& use) {
 int ashlar_inputs_read(ashlar_handle runtime, int argc, const char* const argv[], ashlar_handle* inputs) {
     return guarded(__func__, [&] {
         const Communicator& ranks = runtime_of(NAMED(runtime)).ranks();
-        required(NAMED(inputs)) = make<Inputs>(detail::load_inputs(ranks, argc, list_of(NAMED(argv), argc).data()));
+        required(NAMED(inputs)) = make<Inputs>(read_inputs(ranks, argc, list_of(NAMED(argv), argc).data()));
     });
 }
 

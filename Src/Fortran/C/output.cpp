@@ -1,6 +1,6 @@
 #include "ashlar/io/checkpoint.hpp"
+#include "ashlar/io/image.hpp"
 #include "ashlar/io/output_folder.hpp"
-#include "ashlar/io/picture.hpp"
 #include "ashlar/io/plot.hpp"
 #include "ashlar/io/stored_state.hpp"
 #include "convert.hpp"
@@ -48,19 +48,19 @@ int ashlar_write_plot(const char* path, int count, const ashlar_handle objects[]
     });
 }
 
-int ashlar_write_picture(const char* path, ashlar_handle field, int component, int axis, const double* position,
-                         const double range[]) {
+int ashlar_write_image(const char* path, ashlar_handle field, int component, int axis, const double* position,
+                       const double range[]) {
     return guarded(__func__, [&] {
         const FieldSpec& spec = kind_of(NAMED(field)) == Kind::amr_field
                                     ? spec_of(amr_field_of(NAMED(field)))
                                     : base_of(field_of(NAMED(field), Use::read)).spec();
-        SliceOptions options{.component = spec.component_name(component_of(NAMED(component), spec)),
+        ImageOptions options{.component = spec.component_name(component_of(NAMED(component), spec)),
                              .axis = index_within(NAMED(axis), 3, "axis", "space")};
         if (position != nullptr) options.position = *position;
         if (range != nullptr) std::tie(options.lowest, options.highest) = std::pair(range[0], range[1]);
         Snapshot snapshot;
         show(NAMED(field), snapshot);
-        write_picture(text_of(NAMED(path)), snapshot, options);
+        write_image(text_of(NAMED(path)), snapshot, options);
     });
 }
 
@@ -102,7 +102,7 @@ int ashlar_folder_create(ashlar_handle runtime, const char* path, const char* ch
 int ashlar_folder_path(ashlar_handle folder, int series, int64_t step, const char** path) {
     return guarded(__func__, [&] {
         const OutputFolder& found = folder_of(NAMED(folder));
-        const std::array paths{found.plot_path(step), found.plot_path(step, PlotFormat::hdf5), found.picture_path(step),
+        const std::array paths{found.plot_path(step), found.plot_path(step, PlotFormat::hdf5), found.image_path(step),
                                found.checkpoint_path(step)};
         required(NAMED(path)) = kept(paths[one_of(NAMED(series), ASHLAR_PLOTFILE, ASHLAR_CHECKPOINT)])->c_str();
     });

@@ -1,5 +1,4 @@
 #include "ashlar/device/crash_reporter.hpp"
-#include "ashlar/mesh/reduce.hpp"
 #include "handles.hpp"
 
 using namespace ashlar;
@@ -41,27 +40,21 @@ int ashlar_runtime_describe(ashlar_handle runtime, ashlar_runtime_facts* facts) 
         __func__,
         [&] {
             const Runtime& found = runtime_of(NAMED(runtime));
-            required(NAMED(facts)) = {found.ranks().rank(), found.ranks().size(), gpu_build, found.device().stream()};
+            required(NAMED(facts)) = {found.ranks().rank(), found.ranks().size(), gpu_build, found.stream()};
         },
         Call::Place::anywhere);
 }
 
 int ashlar_runtime_wait(ashlar_handle runtime) {
-    return guarded(__func__, [&] { runtime_of(NAMED(runtime)).device().wait(); });
+    return guarded(__func__, [&] { runtime_of(NAMED(runtime)).wait(); });
 }
 
 int ashlar_runtime_reduce(ashlar_handle runtime, int how, double value, double* result) {
     return guarded(__func__, [&] {
-        const Runtime& found = runtime_of(NAMED(runtime));
+        const Communicator& ranks = runtime_of(NAMED(runtime)).ranks();
         double& answer = required(NAMED(result));
-        if (one_of(NAMED(how), ASHLAR_SUM, ASHLAR_MAXIMUM) == ASHLAR_SUM) {
-            detail::Total<false> total;
-            total.here.add(value);
-            answer = total.over_ranks(found);
-        } else if (how == ASHLAR_MINIMUM) {
-            answer = detail::Ranking<true>::over_ranks<false>(found, detail::Ranking<true>::mark(value));
-        } else {
-            answer = detail::Ranking<false>::over_ranks<false>(found, detail::Ranking<false>::mark(value));
-        }
+        answer = one_of(NAMED(how), ASHLAR_SUM, ASHLAR_MAXIMUM) == ASHLAR_SUM ? ranks.sum(value)
+                 : how == ASHLAR_MINIMUM                                      ? ranks.min(value)
+                                                                              : ranks.max(value);
     });
 }

@@ -73,10 +73,10 @@ int ashlar_simulation_hierarchy(ashlar_handle simulation, ashlar_handle* hierarc
     });
 }
 
-int ashlar_simulation_declare(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_handle* amr_field) {
+int ashlar_simulation_declare_field(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_handle* amr_field) {
     return guarded(__func__, [&] {
         required(NAMED(amr_field)) = with_field_type({required(NAMED(spec)).type, "type"}, [&]<class T>(T /*zero*/) {
-            return add_part(&simulation_of(NAMED(simulation)).declare<T>(spec_of(*spec)), simulation);
+            return add_part(&simulation_of(NAMED(simulation)).declare_field<T>(spec_of(*spec)), simulation);
         });
     });
 }

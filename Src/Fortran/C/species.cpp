@@ -47,8 +47,9 @@ int ashlar_species_create(ashlar_handle hierarchy, const ashlar_species_spec* sp
 int ashlar_species_add_attribute(ashlar_handle species, const char* name, int type, int along) {
     return guarded(__func__, [&] {
         const Along axis = along == ASHLAR_ALL ? Along{} : Along{index_within(NAMED(along), 3, "axis", "space")};
-        with_field_type(NAMED(type),
-                        [&]<class T>(T /*zero*/) { species_of(NAMED(species)).add<T>(text_of(NAMED(name)), axis); });
+        with_field_type(NAMED(type), [&]<class T>(T /*zero*/) {
+            species_of(NAMED(species)).add_attribute<T>(text_of(NAMED(name)), axis);
+        });
     });
 }
 

@@ -6,7 +6,7 @@ module ashlar
   use ashlar_inputs, only: inputs_t
   use ashlar_layouts, only: box_t, geometry_t, make_geometry, read_geometry, coordinate, layout_t
   use ashlar_boundaries, only: boundary_t, wall_t, on_side, low_x, high_x, low_y, high_y, low_z, high_z, all_sides, &
-                               even_wall, odd_wall, dirichlet, neumann, robin, extrapolated_wall, fixed_wall, &
+                               dirichlet, neumann, robin, extrapolated_wall, fixed_wall, &
                                untouched_wall, varying_wall
   use ashlar_field_specs, only: field_spec_t, field_spec, holds_real64, holds_real32, holds_integer, on_cells, &
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
@@ -24,7 +24,7 @@ module ashlar
                               nearest_shape, linear_shape, quadratic_shape
   use ashlar_batches, only: batch_t, for_each_batch, reading, updating, moving
   use ashlar_randoms, only: random_t, particle_random, cell_random
-  use ashlar_output, only: write_plot, write_picture, write_checkpoint, read_checkpoint, read_latest_checkpoint, &
+  use ashlar_output, only: write_plot, write_image, write_checkpoint, read_checkpoint, read_latest_checkpoint, &
                            output_folder_t
   use ashlar_simulations, only: simulation_t, summary_t
   implicit none

@@ -4,7 +4,7 @@ module ashlar_boundaries
   use ashlar_calls
   implicit none
   private
-  public :: boundary_t, on_side, even_wall, odd_wall, dirichlet, neumann, robin
+  public :: boundary_t, on_side, dirichlet, neumann, robin
   public :: extrapolated_wall, fixed_wall, untouched_wall, varying_wall
 
   integer, parameter, public :: low_x = ashlar_low_x, high_x = ashlar_high_x, low_y = ashlar_low_y, &
@@ -55,16 +55,6 @@ contains
   pure type(boundary_t) function neumann(outward_gradient)
     real(c_double), optional, intent(in) :: outward_gradient
     neumann = robin(0.0_c_double, 1.0_c_double, given(outward_gradient, 0.0_c_double))
-  end function
-
-  !> The mirror image.
-  pure type(boundary_t) function even_wall()
-    even_wall = neumann()
-  end function
-
-  !> The mirror image turned over.
-  pure type(boundary_t) function odd_wall()
-    odd_wall = dirichlet()
   end function
 
   !> The last value inside, or the line through the last two.

@@ -17,7 +17,7 @@ module ashlar_fields
   type, extends(values_t), public :: field_t
   contains
     procedure :: create, layout, components, centring, ghosts
-    procedure :: fill, copy, set_sum, set_product, fill_ghosts, synchronise, average_from, read => read_stored
+    procedure :: fill, copy, set_sum, set_product, fill_ghosts, unify_shared_points, average_from, read => read_stored
     procedure :: sum => total, minimum, maximum, norm_1, norm_2, norm_max, dot
     generic :: to_host => to_host_real64, to_host_real32, to_host_integer
     generic :: from_host => from_host_real64, from_host_real32, from_host_integer
@@ -146,10 +146,10 @@ contains
   end subroutine
 
   !> Gives all copies of a face, edge or node its owner's value. Collective.
-  subroutine synchronise(self, stat, errmsg)
+  subroutine unify_shared_points(self, stat, errmsg)
     class(field_t), intent(in) :: self
     include "status.inc"
-    call check(ashlar_field_synchronise(self%handle), stat, errmsg)
+    call check(ashlar_field_unify_shared_points(self%handle), stat, errmsg)
   end subroutine
 
   !> Sets the points under a finer field to its means. Collective.

@@ -8,12 +8,12 @@ module ashlar_output
   use ashlar_runtime
   implicit none
   private
-  public :: write_plot, write_picture, write_checkpoint, read_checkpoint, read_latest_checkpoint
+  public :: write_plot, write_image, write_checkpoint, read_checkpoint, read_latest_checkpoint
 
   !> The folder that holds everything a run writes, and the names of those files.
   type, extends(handle_t), public :: output_folder_t
   contains
-    procedure :: create, plot_path, picture_path, checkpoint_path, keep_latest_checkpoints
+    procedure :: create, plot_path, image_path, checkpoint_path, keep_latest_checkpoints
   end type
 
 contains
@@ -37,13 +37,13 @@ contains
   end subroutine
 
   !> A PNG of one component. In 3D it is the slice across `axis` at `position`: by default, the middle one across z.
-  subroutine write_picture(path, field, component, axis, position, range, stat, errmsg)
+  subroutine write_image(path, field, component, axis, position, range, stat, errmsg)
     character(*), intent(in) :: path
     class(values_t), intent(in) :: field
     integer, optional, intent(in) :: component, axis
     real(c_double), optional, intent(in) :: position, range(2)
     include "status.inc"
-    call check(ashlar_write_picture(c_text(path), field%handle, from_one(given(component, 1)), &
+    call check(ashlar_write_image(c_text(path), field%handle, from_one(given(component, 1)), &
                                     from_one(given(axis, 3)), position, range), stat, errmsg)
   end subroutine
 
@@ -110,12 +110,12 @@ contains
     call find_path(self, merge(ashlar_hdf5_plot, ashlar_plotfile, c_flag(hdf5)), step, path, stat, errmsg)
   end function
 
-  function picture_path(self, step, stat, errmsg) result(path)
+  function image_path(self, step, stat, errmsg) result(path)
     class(output_folder_t), intent(in) :: self
     integer(c_int64_t), intent(in) :: step
     include "status.inc"
     character(:), allocatable :: path
-    call find_path(self, ashlar_picture, step, path, stat, errmsg)
+    call find_path(self, ashlar_image, step, path, stat, errmsg)
   end function
 
   function checkpoint_path(self, step, stat, errmsg) result(path)

@@ -16,7 +16,7 @@ module ashlar_simulations
   !> Declare the fields, set the scheme, and run it. All calls are collective.
   type, extends(handle_t), public :: simulation_t
   contains
-    procedure :: create, hierarchy, declare, declare_species, derive, set_scheme, start, run, report, summary
+    procedure :: create, hierarchy, declare_field, declare_species, derive, set_scheme, start, run, report, summary
   end type
 
 contains
@@ -39,11 +39,11 @@ contains
     call check(ashlar_simulation_hierarchy(self%handle, levels%handle), stat, errmsg)
   end function
 
-  type(amr_field_t) function declare(self, spec, stat, errmsg) result(field)
+  type(amr_field_t) function declare_field(self, spec, stat, errmsg) result(field)
     class(simulation_t), intent(in) :: self
     type(field_spec_t), target, intent(in) :: spec
     include "status.inc"
-    call check(ashlar_simulation_declare(self%handle, c_spec(spec), field%handle), stat, errmsg)
+    call check(ashlar_simulation_declare_field(self%handle, c_spec(spec), field%handle), stat, errmsg)
   end function
 
   type(species_t) function declare_species(self, spec, stat, errmsg) result(species)

@@ -206,7 +206,7 @@ int ashlar_field_set_sum(ashlar_handle field, int component, int count, const as
 /// The same for their product.
 int ashlar_field_set_product(ashlar_handle field, int component, int count, const ashlar_term terms[]);
 int ashlar_field_fill_ghosts(ashlar_handle field, double time);
-int ashlar_field_synchronise(ashlar_handle field);
+int ashlar_field_unify_shared_points(ashlar_handle field);
 int ashlar_field_average_from(ashlar_handle field, ashlar_handle fine);
 int ashlar_field_reduce(ashlar_handle field, int how, int component, double* result);
 int ashlar_field_dot(ashlar_handle field, ashlar_handle other, int component, double* result);
@@ -487,14 +487,14 @@ typedef struct ashlar_plot_options {
 int ashlar_write_plot(const char* path, int count, const ashlar_handle objects[], double time,
                       const ashlar_plot_options* options);
 /// Of a field or an AMR field. `position` and `range`, which has two entries, may be null.
-int ashlar_write_picture(const char* path, ashlar_handle field, int component, int axis, const double* position,
-                         const double range[]);
+int ashlar_write_image(const char* path, ashlar_handle field, int component, int axis, const double* position,
+                       const double range[]);
 int ashlar_write_checkpoint(const char* path, ashlar_handle hierarchy);
 int ashlar_read_checkpoint(const char* path, ashlar_handle hierarchy);
 /// `path` is empty if there is none. Like the one below, it lasts until this thread's next call.
 int ashlar_read_latest_checkpoint(const char* folder, ashlar_handle hierarchy, const char** path);
 
-enum { ASHLAR_PLOTFILE = 0, ASHLAR_HDF5_PLOT = 1, ASHLAR_PICTURE = 2, ASHLAR_CHECKPOINT = 3 };
+enum { ASHLAR_PLOTFILE = 0, ASHLAR_HDF5_PLOT = 1, ASHLAR_IMAGE = 2, ASHLAR_CHECKPOINT = 3 };
 
 /// `checkpoint` is the one that the run continues from, or empty.
 int ashlar_folder_create(ashlar_handle runtime, const char* path, const char* checkpoint, ashlar_handle* folder);
@@ -530,7 +530,7 @@ int ashlar_simulation_create(ashlar_handle runtime, ashlar_handle inputs, const 
                              ashlar_handle* simulation);
 /// What these three give lives as long as the simulation, and needs no destroying.
 int ashlar_simulation_hierarchy(ashlar_handle simulation, ashlar_handle* hierarchy);
-int ashlar_simulation_declare(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_handle* amr_field);
+int ashlar_simulation_declare_field(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_handle* amr_field);
 int ashlar_simulation_declare_species(ashlar_handle simulation, const ashlar_species_spec* spec,
                                       ashlar_handle* species);
 int ashlar_simulation_derive(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_hook compute);

@@ -138,7 +138,7 @@ detail::GhostFill AmrField<T>::begin_fill(int level, Field<T>& values, double ti
                                     spec_.interpolator ? detail::reach_of(method, spec_.interpolator.get()) : -1},
                                    &coarse};
         const auto& plan = values.layout().template cached<detail::InterpolationPlan>(key, [&] {
-            const HostTimer timer(values.runtime().device(), "plan interpolation");
+            const detail::HostTimer timer(values.runtime().device(), "plan interpolation");
             return std::make_shared<detail::InterpolationPlan>(coarse, values, method, uncovered,
                                                                spec_.interpolator.get());
         });
@@ -194,7 +194,7 @@ void AmrField<T>::remake_level(const Level& level) {
     if (before != nullptr) before->old.reset();
     Field<T> values(level.layout, spec_, Unwritten{});
 
-    std::optional<HostTimer> timer(std::in_place, values.runtime().device(), "plan regrid copies");
+    std::optional<detail::HostTimer> timer(std::in_place, values.runtime().device(), "plan regrid copies");
     detail::Sources sources;
     for (int box = 0; box < level.layout.local_count(); ++box) {
         if (before != nullptr)

@@ -77,7 +77,7 @@ Region Tags::tiles(const Tiling& tiling, int buffer) const {
                    FlagTiles{marks_.views(0), flags.views, device_images.data(), tiling, width});
 
     const std::vector<std::uint8_t> raised = flags.array.to_host();
-    const HostTimer timer(runtime.device(), "regrid: read tiles");
+    const detail::HostTimer timer(runtime.device(), "regrid: read tiles");
     std::vector<Box> runs;
     for (const detail::Slot& slot : storage.slots()) append_runs(&raised[slot.start], slot.box, runs);
     return Region(runs);

@@ -8,7 +8,7 @@ std::string to_string(Index index) { return fmt::format("({}, {}, {})", index.x,
 
 std::string to_string(const Box& box) { return to_string(box.lo) + " to " + to_string(box.hi); }
 
-void subtract(std::vector<Box>& boxes, const Box& hole) {
+void detail::subtract(std::vector<Box>& boxes, const Box& hole) {
     // Backwards, so that the pieces appended on the way are not visited.
     for (std::size_t n = boxes.size(); n-- > 0;) {
         Box rest = boxes[n];
@@ -24,7 +24,7 @@ void subtract(std::vector<Box>& boxes, const Box& hole) {
     }
 }
 
-void coalesce(std::vector<Box>& boxes) {
+void detail::coalesce(std::vector<Box>& boxes) {
     for (bool joined = true; joined;) {
         joined = false;
         for (std::size_t a = 0; a < boxes.size(); ++a) {
@@ -40,7 +40,7 @@ void coalesce(std::vector<Box>& boxes) {
     }
 }
 
-void chop(const Box& box, Index extent, std::vector<Box>& pieces) {
+void detail::chop(const Box& box, Index extent, std::vector<Box>& pieces) {
     if (box.empty()) return;
     const Index step = lesser(extent, box.extent());
     for_each_point(Box::of_extent(floor_divide(box.extent() - 1, step) + 1), [&](Index piece) {

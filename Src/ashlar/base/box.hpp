@@ -69,6 +69,11 @@ void for_each_point(const Box& box, Visit&& visit) {
             for (int i = box.lo.x; i <= box.hi.x; ++i) visit(Index(i, j, k));
 }
 
+/// "(0, 0, 0) to (7, 7, 7)"
+std::string to_string(const Box& box);
+
+namespace detail {
+
 /// Removes `hole` from `boxes`. What is left of a box is as long in x as it can be.
 void subtract(std::vector<Box>& boxes, const Box& hole);
 
@@ -78,7 +83,5 @@ void coalesce(std::vector<Box>& boxes);
 /// Appends `box`, cut from its low corner into pieces of at most `extent`.
 void chop(const Box& box, Index extent, std::vector<Box>& pieces);
 
-/// "(0, 0, 0) to (7, 7, 7)"
-std::string to_string(const Box& box);
-
+}  // namespace detail
 }  // namespace ashlar

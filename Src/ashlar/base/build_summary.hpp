@@ -1,8 +1,8 @@
 #pragma once
 
-namespace ashlar {
+namespace ashlar::detail {
 
 /// The version, backend, compiler, packages and flags of this copy of Ashlar, a line for each.
 const char* build_summary();
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

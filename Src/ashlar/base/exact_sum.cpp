@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-namespace ashlar {
+namespace ashlar::detail {
 namespace {
 
 constexpr std::int64_t magnitude_mask = std::numeric_limits<std::int64_t>::max();
@@ -108,4 +108,4 @@ double ExactSum::value() const {
     return negative ? -rounded : rounded;
 }
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

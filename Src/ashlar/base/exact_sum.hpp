@@ -7,7 +7,7 @@
 
 #include "ashlar/base/portable.hpp"
 
-namespace ashlar {
+namespace ashlar::detail {
 
 /// A sum of doubles with no rounding until it is read, and hence the same for any order of the terms.
 ///
@@ -102,4 +102,4 @@ private:
     int window_exponent_ = 1023;  // biased, of the upper pivot
 };
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

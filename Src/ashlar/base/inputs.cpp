@@ -41,7 +41,7 @@ std::string alternatives(const std::vector<std::string>& choices) {
 }  // namespace
 
 struct Inputs::State {
-    CommandLine command;
+    detail::CommandLine command;
     std::map<std::string, Setting, std::less<>> settings;
     std::vector<Key> keys;  ///< in the order of reading
     bool finished = false;
@@ -120,9 +120,9 @@ struct Inputs::State {
 
 Inputs::Inputs() : Inputs(std::string_view{}) {}
 
-Inputs::Inputs(std::string_view text) : Inputs(CommandLine{}, text) {}
+Inputs::Inputs(std::string_view text) : Inputs(detail::CommandLine{}, text) {}
 
-Inputs::Inputs(const CommandLine& command, std::string_view file_text) : state_(std::make_unique<State>()) {
+Inputs::Inputs(const detail::CommandLine& command, std::string_view file_text) : state_(std::make_unique<State>()) {
     state_->command = command;
     // Help is most wanted when the settings are wrong, so it does not look at them.
     if (command.help) return;

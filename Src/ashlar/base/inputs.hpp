@@ -26,6 +26,8 @@ struct Count {
     int most = std::numeric_limits<int>::max();
 };
 
+namespace detail {
+
 /// `PROGRAM [inputs-file] [key=value ...]`, taken apart.
 struct CommandLine {
     std::string program;
@@ -38,6 +40,8 @@ struct CommandLine {
 
 /// The text of an inputs file. Throws when it cannot be read or is past the size limit.
 std::string read_inputs_file(const std::string& path);
+
+}  // namespace detail
 
 /// Thrown by `Inputs::finish` under `--help`; `ashlar::run` prints the text and ends with status 0.
 struct HelpRequest {
@@ -54,7 +58,7 @@ public:
     /// No settings: every key has its default.
     Inputs();
     /// The settings in `file_text`, which errors attribute to `command.file`, overridden by the command line's.
-    Inputs(const CommandLine& command, std::string_view file_text);
+    Inputs(const detail::CommandLine& command, std::string_view file_text);
     /// Settings in the syntax of an inputs file.
     explicit Inputs(std::string_view text);
     Inputs(Inputs&&) noexcept;

@@ -6,8 +6,7 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/inputs.hpp"
 
-namespace ashlar {
-namespace detail {
+namespace ashlar::detail {
 namespace {
 
 constexpr Place command_line{};
@@ -61,8 +60,6 @@ std::vector<Setting> parse_arguments(const std::vector<std::string>& arguments) 
     return settings;
 }
 
-}  // namespace detail
-
 CommandLine CommandLine::parse(int argc, const char* const* argv) {
     CommandLine command;
     if (argc > 0) command.program = std::filesystem::path(argv[0]).filename().string();
@@ -70,22 +67,22 @@ CommandLine CommandLine::parse(int argc, const char* const* argv) {
         const std::string_view argument = argv[i];
         if (argument == "-h" || argument == "--help")
             command.help = true;
-        else if (detail::is_option(argument))
-            detail::command_line.refuse(
+        else if (is_option(argument))
+            command_line.refuse(
                 fmt::format("unknown option {}; settings are written key=value, without dashes, and --help lists them",
-                            detail::excerpt(argument)));
+                            excerpt(argument)));
         else if (argument.empty())
-            detail::command_line.refuse(fmt::format("argument {} is empty; is a shell variable unset?", i));
+            command_line.refuse(fmt::format("argument {} is empty; is a shell variable unset?", i));
         else
             command.settings.emplace_back(argument);
     }
-    if (!command.settings.empty() && !detail::starts_with_setting(command.settings)) {
+    if (!command.settings.empty() && !starts_with_setting(command.settings)) {
         command.file = command.settings.front();
         command.settings.erase(command.settings.begin());
     }
     // A malformed command line is refused before any file is read.
-    if (!command.help) detail::parse_arguments(command.settings);
+    if (!command.help) parse_arguments(command.settings);
     return command;
 }
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

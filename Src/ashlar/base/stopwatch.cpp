@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace ashlar {
+namespace ashlar::detail {
 namespace {
 
 double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
@@ -13,4 +13,4 @@ Stopwatch::Stopwatch() : start_(now()) {}
 
 double Stopwatch::seconds() const { return now() - start_; }
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace ashlar {
+namespace ashlar::detail {
 
 /// Wall-clock time since construction.
 class Stopwatch {
@@ -12,4 +12,4 @@ private:
     double start_;
 };
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

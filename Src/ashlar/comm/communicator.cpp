@@ -2,9 +2,11 @@
 
 #include <cstdlib>
 
+#include "ashlar/base/exact_sum.hpp"
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/stopwatch.hpp"
 #include "ashlar/comm/patience.hpp"
+#include "ashlar/comm/ranking.hpp"
 
 namespace ashlar {
 
@@ -25,7 +27,7 @@ struct Communicator::State {
 
     private:
         State& state_;
-        Stopwatch stopwatch_;
+        detail::Stopwatch stopwatch_;
     };
 
     Visit enter(Collective call) { return {*this, call}; }
@@ -52,6 +54,18 @@ std::int64_t Communicator::sum(std::int64_t value) const {
 
 std::int64_t Communicator::max(std::int64_t value) const { return state_->enter(Collective::extreme)->max(value); }
 
+double Communicator::sum_of_reals(double value) const {
+    detail::ExactSum total;
+    total.add(value);
+    sum(total.words());
+    return total.value();
+}
+
+double Communicator::max_of_reals(double value) const {
+    using Largest = detail::Ranking<false>;
+    return Largest::over_ranks<false>(*this, Largest::mark(value));
+}
+
 std::int64_t Communicator::sum_before(std::int64_t value) const {
     return state_->enter(Collective::running_sum)->sum_before(value);
 }
@@ -69,14 +83,14 @@ std::map<int, std::vector<std::byte>> Communicator::deliver_bytes(
     return state_->enter(Collective::delivery)->deliver(outgoing);
 }
 
-void Communicator::exchange(const char* label, std::span<const Message> sends, std::span<const Message> receives,
-                            const std::function<void()>& meanwhile) const {
+void Communicator::exchange(const char* label, std::span<const detail::Message> sends,
+                            std::span<const detail::Message> receives, const std::function<void()>& meanwhile) const {
     State& state = *state_;
-    const Stopwatch stopwatch;
+    const detail::Stopwatch stopwatch;
     double working = 0;
     std::exception_ptr failure;  // kept until the messages are through, since unwinding would free their memory
     const auto work = [&] {
-        const Stopwatch at_work;
+        const detail::Stopwatch at_work;
         try {
             meanwhile();
         } catch (...) {

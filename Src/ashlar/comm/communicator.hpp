@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -25,13 +26,13 @@ struct Seat {
     int ranks_on_node = 1;
 };
 
-}  // namespace detail
-
 /// Memory on its way to or from another rank: the host's, or a GPU's if MPI is GPU-aware.
 struct Message {
     int rank = 0;
     std::span<std::byte> bytes;
 };
+
+}  // namespace detail
 
 /// The MPI library of this process.
 struct MpiFacts {
@@ -69,11 +70,16 @@ public:
 
     void barrier() const;
 
-    // Reductions are over integers only, because those do not depend on the order. Sums wrap on overflow.
+    // No reduction depends on the order of the ranks. Sums of integers wrap on overflow.
     void sum(std::span<std::int64_t> values) const;
     [[nodiscard]] std::int64_t sum(std::int64_t value) const;
     [[nodiscard]] std::int64_t max(std::int64_t value) const;
     [[nodiscard]] std::int64_t min(std::int64_t value) const { return ~max(~value); }
+    /// The exact sum, rounded once.
+    [[nodiscard]] double sum(std::floating_point auto value) const { return sum_of_reals(value); }
+    /// NaN if any rank's is.
+    [[nodiscard]] double max(std::floating_point auto value) const { return max_of_reals(value); }
+    [[nodiscard]] double min(std::floating_point auto value) const { return -max_of_reals(-value); }
     /// The sum over lower ranks.
     [[nodiscard]] std::int64_t sum_before(std::int64_t value) const;
 
@@ -99,7 +105,7 @@ public:
 
     /// Sends and receives messages whose sizes both ends know, and runs `meanwhile` while they travel.
     /// Only the ranks that are named take part. `meanwhile` may make further exchanges, but no collective call.
-    void exchange(const char* label, std::span<const Message> sends, std::span<const Message> receives,
+    void exchange(const char* label, std::span<const detail::Message> sends, std::span<const detail::Message> receives,
                   const std::function<void()>& meanwhile) const;
 
     /// Runs `work`, which must not communicate. If it throws on any rank, all throw the lowest such rank's message.
@@ -122,6 +128,8 @@ private:
         return items;
     }
 
+    [[nodiscard]] double sum_of_reals(double value) const;
+    [[nodiscard]] double max_of_reals(double value) const;
     [[nodiscard]] std::vector<std::byte> all_gather_bytes(std::span<const std::byte> bytes, std::size_t item) const;
     [[nodiscard]] std::map<int, std::vector<std::byte>> deliver_bytes(
         const std::map<int, std::span<const std::byte>>& outgoing) const;

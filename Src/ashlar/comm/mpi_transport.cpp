@@ -95,8 +95,9 @@ public:
     std::string broadcast(std::string text, int from) override;
     std::vector<std::byte> all_gather(std::span<const std::byte> bytes, std::size_t item) override;
     std::map<int, std::vector<std::byte>> deliver(const Letters& outgoing) override;
-    std::vector<int> exchange(Channel channel, std::span<const Message> sends, std::span<const Message> receives,
-                              const std::function<void()>& meanwhile, double patience) override;
+    std::vector<int> exchange(Channel channel, std::span<const detail::Message> sends,
+                              std::span<const detail::Message> receives, const std::function<void()>& meanwhile,
+                              double patience) override;
     bool all_fail_within(double seconds) override;
     void abort(int status) override;
 
@@ -201,13 +202,13 @@ std::map<int, std::vector<std::byte>> MpiTransport::deliver(const Letters& outgo
     return incoming;
 }
 
-std::vector<int> MpiTransport::exchange(Channel channel, std::span<const Message> sends,
-                                        std::span<const Message> receives, const std::function<void()>& meanwhile,
-                                        double patience) {
+std::vector<int> MpiTransport::exchange(Channel channel, std::span<const detail::Message> sends,
+                                        std::span<const detail::Message> receives,
+                                        const std::function<void()>& meanwhile, double patience) {
     std::vector<MPI_Request> requests;
     std::vector<int> peers;
     // In parts, because MPI counts are 32-bit. Parts between two ranks arrive in order.
-    const auto post = [&](std::span<const Message> messages, auto call, const char* name) {
+    const auto post = [&](std::span<const detail::Message> messages, auto call, const char* name) {
         constexpr std::size_t part = std::size_t{1} << 30;
         for (const auto& [rank, bytes] : messages) {
             for (std::size_t at = 0; at < bytes.size(); at += part) {
@@ -226,7 +227,7 @@ std::vector<int> MpiTransport::exchange(Channel channel, std::span<const Message
         return {};
     }
 
-    const Stopwatch waited;
+    const detail::Stopwatch waited;
     std::set<int> late;
     for (std::size_t n = 0; n < requests.size(); ++n) {
         int done = 0;
@@ -240,7 +241,7 @@ std::vector<int> MpiTransport::exchange(Channel channel, std::span<const Message
 bool MpiTransport::all_fail_within(double seconds) {
     MPI_Request request = MPI_REQUEST_NULL;
     ASHLAR_MPI(MPI_Ibarrier, failures_.comm, &request);
-    for (const Stopwatch waited; waited.seconds() < seconds;) {
+    for (const detail::Stopwatch waited; waited.seconds() < seconds;) {
         int done = 0;
         ASHLAR_MPI(MPI_Test, &request, &done, MPI_STATUS_IGNORE);
         if (done) return true;

@@ -21,7 +21,7 @@ void exclusive_scan(const Runtime& runtime, DeviceSpan<std::int64_t> values) {
     run_on("scan", runtime, values.size(), [&](int count) { detail::scan_in_place(runtime, values.data(), count); });
 }
 
-std::int64_t counts_to_starts(const Runtime& runtime, DeviceArray<std::int64_t>& counts) {
+std::int64_t detail::counts_to_starts(const Runtime& runtime, DeviceArray<std::int64_t>& counts) {
     exclusive_scan(runtime, counts.span());
     std::int64_t total = 0;
     if (counts.size() > 0) runtime.device().download(&total, counts.data() + counts.size() - 1, sizeof total);

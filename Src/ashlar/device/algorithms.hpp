@@ -10,12 +10,17 @@ namespace ashlar {
 /// Replaces each value by the sum of those before it.
 void exclusive_scan(const Runtime& runtime, DeviceSpan<std::int64_t> values);
 
-/// The same for counts that end with an extra zero. Waits, and returns their total.
-std::int64_t counts_to_starts(const Runtime& runtime, DeviceArray<std::int64_t>& counts);
-
 /// Sorts by the lowest `key_bits` of the keys, keeping the order of equal ones. Each value moves with its key.
 void sort_by_key(const Runtime& runtime, DeviceSpan<std::uint64_t> keys, DeviceSpan<std::int64_t> values,
                  int key_bits = 64);
+
+/// The positions, ascending, of the flags that are not zero. Waits, to learn how many there are.
+DeviceArray<std::int64_t> select(const Runtime& runtime, DeviceSpan<const std::uint8_t> flags);
+
+namespace detail {
+
+/// Scans counts that end with an extra zero. Waits, and returns their total.
+std::int64_t counts_to_starts(const Runtime& runtime, DeviceArray<std::int64_t>& counts);
 
 /// For kernels: how many of `count` sorted keys are below `key`.
 ASHLAR_INLINE std::int64_t count_below(const std::uint64_t* keys, std::int64_t count, std::uint64_t key) {
@@ -30,7 +35,5 @@ ASHLAR_INLINE std::int64_t count_below(const std::uint64_t* keys, std::int64_t c
     return below;
 }
 
-/// The positions, ascending, of the flags that are not zero. Waits, to learn how many there are.
-DeviceArray<std::int64_t> select(const Runtime& runtime, DeviceSpan<const std::uint8_t> flags);
-
+}  // namespace detail
 }  // namespace ashlar

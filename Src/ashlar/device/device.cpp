@@ -12,12 +12,12 @@
 #include "ashlar/device/memory_pool.hpp"
 #include "ashlar/device/profiler.hpp"
 
-namespace ashlar {
+namespace ashlar::detail {
 namespace {
 
 constexpr std::size_t staging_bytes = std::size_t{16} << 20;
 
-detail::MemoryPool::Source source_of(detail::Backend& backend, Memory kind) {
+MemoryPool::Source source_of(Backend& backend, Memory kind) {
     return {[&backend, kind](std::size_t bytes) { return backend.reserve(kind, bytes); },
             [&backend, kind](void* chunk) { backend.give_back(kind, chunk); }};
 }
@@ -40,14 +40,14 @@ std::string largest_of(const std::map<void*, NamedBlock>& blocks) {
     std::string text;
     for (const auto& [bytes, name] : by_size)
         text += fmt::format("{} '{}' ({})", text.empty() ? "; the largest fields are" : ",", name,
-                            detail::bytes_text(double(bytes)));
+                            bytes_text(double(bytes)));
     return text;
 }
 
-[[noreturn]] void refuse_access(const char* label, const detail::BoundsFault& fault) {
+[[noreturn]] void refuse_access(const char* label, const BoundsFault& fault) {
     if (fault.name == nullptr)
-        detail::fail("kernel '{}' touched item {} of a DeviceSpan of {} items", label, fault.item, fault.items);
-    detail::fail(
+        fail("kernel '{}' touched item {} of a DeviceSpan of {} items", label, fault.item, fault.items);
+    fail(
         "kernel '{}' touched '{}' at {}, component {}, but may touch only {}, components 0 to {}; check its "
         "indices and the Reach it declares",
         label, fault.name, to_string(fault.point), fault.component, to_string(fault.allowed), fault.components - 1);
@@ -64,15 +64,15 @@ struct Device::State {
         if (tally.on_device != nullptr) backend.give_back(Memory::device, tally.on_device);
     }
 
-    detail::MemoryPool& pool(Memory kind) { return kind == Memory::device ? device_pool : host_pool; }
+    MemoryPool& pool(Memory kind) { return kind == Memory::device ? device_pool : host_pool; }
 
-    detail::Backend backend;
-    detail::MemoryPool device_pool{source_of(backend, Memory::device)};
-    detail::MemoryPool host_pool{source_of(backend, Memory::host)};
+    Backend backend;
+    MemoryPool device_pool{source_of(backend, Memory::device)};
+    MemoryPool host_pool{source_of(backend, Memory::host)};
     std::map<void*, NamedBlock> named_blocks;
     DeviceChecks checks;
-    std::optional<detail::Profiler> profiler;
-    detail::BoundsFault* bounds_fault = nullptr;
+    std::optional<Profiler> profiler;
+    BoundsFault* bounds_fault = nullptr;
     Tally tally{};
 
     // A GPU copies from ordinary host memory only by stalling the host. Copies go through this pinned buffer
@@ -97,7 +97,7 @@ const DeviceFacts& Device::facts() const { return state_->backend.facts(); }
 MemoryUse Device::memory_use() const { return state_->device_pool.use(); }
 void* Device::stream() const { return state_->backend.stream(); }
 DeviceChecks& Device::checks() { return state_->checks; }
-const detail::KernelLog& Device::kernel_log() const { return state_->backend.kernel_log(); }
+const KernelLog& Device::kernel_log() const { return state_->backend.kernel_log(); }
 
 void Device::wait() {
     state_->backend.wait();
@@ -105,15 +105,15 @@ void Device::wait() {
 }
 
 void* Device::allocate(Memory kind, std::size_t bytes, std::string_view name) {
-    detail::MemoryPool& pool = state_->pool(kind);
+    MemoryPool& pool = state_->pool(kind);
     // Linux grants more than it has, and kills the process when the pages are touched.
     const std::size_t room = facts().memory_bytes - std::min(pool.use().in_use, facts().memory_bytes);
     const bool hopeless = kind == Memory::device && bytes > room;
     void* block = hopeless ? nullptr : pool.allocate(bytes);
     if (block == nullptr)
-        detail::fail("out of {} memory: {} more are needed with {} in use{}; use a smaller mesh or more nodes",
-                     kind == Memory::host ? "pinned host" : facts().name, detail::bytes_text(double(bytes)),
-                     detail::bytes_text(double(pool.use().in_use)), largest_of(state_->named_blocks));
+        fail("out of {} memory: {} more are needed with {} in use{}; use a smaller mesh or more nodes",
+             kind == Memory::host ? "pinned host" : facts().name, bytes_text(double(bytes)),
+             bytes_text(double(pool.use().in_use)), largest_of(state_->named_blocks));
     if (!name.empty()) state_->named_blocks[block] = {std::string(name), bytes};
     return block;
 }
@@ -124,8 +124,7 @@ void Device::release(Memory kind, void* block) noexcept {
 }
 
 void Device::require_own_memory(const void* start, std::size_t bytes) const {
-    if (start == nullptr)
-        detail::fail("a null pointer was given as {} bytes of device memory; allocate it first", bytes);
+    if (start == nullptr) fail("a null pointer was given as {} bytes of device memory; allocate it first", bytes);
     state_->backend.require_own_memory(start);
     state_->backend.require_own_memory(static_cast<const std::byte*>(start) + bytes - 1);
 }
@@ -171,7 +170,7 @@ Device::Tally Device::tally() {
     if (tally.on_host == nullptr) tally.on_host = allocate(Memory::host, Tally::bytes);
     // Not from the pool, which could then never give back the chunk around it.
     tally.on_device = state_->backend.reserve(Memory::device, Tally::bytes);
-    if (tally.on_device == nullptr) detail::fail("out of {} memory for a reduction", facts().name);
+    if (tally.on_device == nullptr) fail("out of {} memory for a reduction", facts().name);
     zero(tally.on_device, Tally::bytes);
     return tally;
 }
@@ -187,17 +186,17 @@ void Device::end_kernel(const char* label) {
     if (state_->checks.wait_after_launch) wait();
     if (state_->bounds_fault == nullptr) return;
 
-    detail::BoundsFault fault{};
+    BoundsFault fault{};
     download(&fault, state_->bounds_fault, sizeof fault);
     if (fault.raised == 0) return;
     zero(state_->bounds_fault, sizeof fault);
     refuse_access(label, fault);
 }
 
-detail::BoundsFault* Device::bounds_fault() {
+BoundsFault* Device::bounds_fault() {
     if (state_->bounds_fault == nullptr) {
-        state_->bounds_fault = static_cast<detail::BoundsFault*>(allocate(Memory::device, sizeof(detail::BoundsFault)));
-        zero(state_->bounds_fault, sizeof(detail::BoundsFault));
+        state_->bounds_fault = static_cast<BoundsFault*>(allocate(Memory::device, sizeof(BoundsFault)));
+        zero(state_->bounds_fault, sizeof(BoundsFault));
     }
     return state_->bounds_fault;
 }
@@ -214,4 +213,4 @@ std::vector<ProfileEntry> Device::profile() {
     return state_->profiler ? state_->profiler->entries() : std::vector<ProfileEntry>{};
 }
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

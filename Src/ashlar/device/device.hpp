@@ -10,29 +10,16 @@
 
 #include "ashlar/base/config.hpp"
 #include "ashlar/base/stopwatch.hpp"
+#include "ashlar/device/device_facts.hpp"
 
-namespace ashlar {
+namespace ashlar::detail {
 
-namespace detail {
 struct BoundsFault;
 class KernelLog;
-}  // namespace detail
 
 enum class Memory : std::uint8_t {
     device,  ///< what kernels use
     host,    ///< host memory that the device can reach directly (pinned, in a GPU build)
-};
-
-struct DeviceFacts {
-    std::string name;
-    int workers = 1;               ///< CPU threads, or a GPU's compute units
-    std::size_t memory_bytes = 0;  ///< this rank's share
-
-    // Of a GPU.
-    std::string architecture{};
-    std::string bus_address{};
-    int wavefront_width = 0;
-    int gpus_on_node = 0;  ///< with those hidden from this rank
 };
 
 /// Ways to find a fault, at a cost in speed.
@@ -41,21 +28,8 @@ struct DeviceChecks {
     bool for_nan = false;            ///< in the fields that each kernel writes
 };
 
-/// Bytes of device memory.
-struct MemoryUse {
-    std::size_t in_use = 0;
-    std::size_t reserved = 0;  ///< held by the pool, in use or not
-    std::size_t peak = 0;      ///< of `reserved`
-};
-
-struct ProfileEntry {
-    std::string label;
-    bool on_host = false;  ///< bookkeeping on the host rather than a kernel
-    std::int64_t calls = 0;
-    double seconds = 0;
-};
-
-/// Where this rank's kernels run: a GPU, or the CPU's threads. All work is ordered on one stream.
+/// Where this rank's kernels run: a GPU, or the CPU's threads. All work is ordered on one stream. Runtime
+/// describes the members that it passes on.
 class Device {
 public:
     Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream);
@@ -65,20 +39,14 @@ public:
 
     [[nodiscard]] const DeviceFacts& facts() const;
     [[nodiscard]] MemoryUse memory_use() const;
-    /// The hipStream_t or cudaStream_t, for ordering a program's own GPU calls with Ashlar's. Null on the CPU.
     [[nodiscard]] void* stream() const;
 
-    /// Returns when all work so far is done. Only timing needs it: whatever hands results to the host waits itself.
     void wait();
 
     [[nodiscard]] DeviceChecks& checks();
 
-    /// From now on, keeps the time spent under each label.
     void start_profile();
-    /// Longest first.
     [[nodiscard]] std::vector<ProfileEntry> profile();
-
-    // The rest serves DeviceArray and the launchers.
 
     /// The largest blocks with a `name` are listed when memory runs out.
     [[nodiscard]] void* allocate(Memory kind, std::size_t bytes, std::string_view name = {});
@@ -107,10 +75,10 @@ public:
         launch();
         end_kernel(label);
     }
-    [[nodiscard]] const detail::KernelLog& kernel_log() const;
+    [[nodiscard]] const KernelLog& kernel_log() const;
     void record_host_time(const char* label, double seconds);
     /// In a checked build, where kernels record a bad access for `run_kernel` to report.
-    [[nodiscard]] detail::BoundsFault* bounds_fault();
+    [[nodiscard]] BoundsFault* bounds_fault();
 
 private:
     void begin_kernel(const char* label);
@@ -134,4 +102,4 @@ private:
     Stopwatch stopwatch_;
 };
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

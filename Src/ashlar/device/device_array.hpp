@@ -32,7 +32,7 @@ public:
     DeviceArray() = default;
     /// The values are unspecified.
     DeviceArray(const Runtime& runtime, std::size_t size)
-        : device_(&runtime.device()), allocation_(runtime, Memory::device, size * sizeof(T)), size_(size) {}
+        : device_(&runtime.device()), allocation_(runtime, detail::Memory::device, size * sizeof(T)), size_(size) {}
     DeviceArray(const Runtime& runtime, const std::vector<T>& values) : DeviceArray(runtime, values.size()) {
         device_->upload(data(), values.data(), size_ * sizeof(T));
     }
@@ -59,7 +59,7 @@ public:
     }
 
 private:
-    Device* device_ = nullptr;  // kept alive by the allocation
+    detail::Device* device_ = nullptr;  // kept alive by the allocation
     detail::Allocation allocation_;
     std::size_t size_ = 0;
 };

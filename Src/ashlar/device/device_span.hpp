@@ -52,7 +52,7 @@ private:
     friend class DeviceSpan<const T>;
     friend class DeviceArray<std::remove_const_t<T>>;
 
-    DeviceSpan(Device* device, T* data, std::size_t size)
+    DeviceSpan(detail::Device* device, T* data, std::size_t size)
         : data_(data),
           size_(std::int64_t(size)),
           fault_(checked_build && device != nullptr ? device->bounds_fault() : nullptr) {}

@@ -4,14 +4,14 @@
 
 #include "ashlar/base/fail.hpp"
 
-namespace ashlar {
+namespace ashlar::detail {
 
 FloatingPointTraps::FloatingPointTraps() : before_(fegetexcept()) {
     std::feclearexcept(FE_ALL_EXCEPT);
     if (feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW) < 0)
-        detail::fail("this processor cannot trap floating-point errors; run with debug.trap_fpe=0");
+        fail("this processor cannot trap floating-point errors; run with debug.trap_fpe=0");
 }
 
 FloatingPointTraps::~FloatingPointTraps() { fedisableexcept(FE_ALL_EXCEPT & ~before_); }
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

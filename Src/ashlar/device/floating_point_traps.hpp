@@ -1,6 +1,6 @@
 #pragma once
 
-namespace ashlar {
+namespace ashlar::detail {
 
 /// While it lives, an invalid operation, a division by zero or an overflow raises SIGFPE, in this thread and in the
 /// CPU kernels that it launches. GPUs do not trap.
@@ -15,4 +15,4 @@ private:
     int before_;
 };
 
-}  // namespace ashlar
+}  // namespace ashlar::detail

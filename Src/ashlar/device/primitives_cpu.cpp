@@ -15,7 +15,7 @@ namespace {
 class Shares {
 public:
     Shares(const Runtime& runtime, int count)
-        : count_(count), threads_(std::clamp(count / 16384, 1, runtime.device().facts().workers)) {}
+        : count_(count), threads_(std::clamp(count / 16384, 1, runtime.device_facts().workers)) {}
 
     [[nodiscard]] int threads() const { return threads_; }
 

@@ -31,7 +31,7 @@ void check(hipError_t status) {
 // Both libraries, given no workspace, only say how much they need.
 template <class Call>
 void with_workspace(const Runtime& runtime, const Call& call) {
-    const auto stream = static_cast<ASHLAR_GPU_API(Stream_t)>(runtime.device().stream());
+    const auto stream = static_cast<ASHLAR_GPU_API(Stream_t)>(runtime.stream());
     std::size_t bytes = 0;
     check(call(nullptr, bytes, stream));
     DeviceArray<std::byte> workspace(runtime, bytes + 1);

@@ -19,7 +19,18 @@ public:
     static Runtime on_stream(const Communicator& ranks, void* stream) { return {ranks, stream}; }
 
     [[nodiscard]] const Communicator& ranks() const { return shared_->ranks; }
-    [[nodiscard]] Device& device() const { return *shared_->device; }
+    [[nodiscard]] const DeviceFacts& device_facts() const { return device().facts(); }
+    [[nodiscard]] MemoryUse memory_use() const { return device().memory_use(); }
+    /// The hipStream_t or cudaStream_t, for ordering a program's own GPU calls with Ashlar's. Null on the CPU.
+    [[nodiscard]] void* stream() const { return device().stream(); }
+    /// Returns when all work so far is done. Only timing needs it: whatever hands results to the host waits itself.
+    void wait() const { device().wait(); }
+    /// From now on, keeps the time spent under each label.
+    void start_profile() const { device().start_profile(); }
+    /// Longest first.
+    [[nodiscard]] std::vector<ProfileEntry> profile() const { return device().profile(); }
+
+    [[nodiscard]] detail::Device& device() const { return *shared_->device; }
     /// Whether messages pass through pinned host memory, because MPI cannot take the GPU's.
     [[nodiscard]] bool stages_messages() const { return shared_->stages_messages; }
 
@@ -30,7 +41,7 @@ private:
 
     struct Shared {
         Communicator ranks;
-        std::unique_ptr<Device> device;
+        std::unique_ptr<detail::Device> device;
         bool stages_messages = false;
     };
     std::shared_ptr<Shared> shared_;

@@ -65,9 +65,9 @@ Sweep::Sweep(const Runtime& runtime, std::span<const WorkBox> work, Unaligned un
     for (const WorkBox& part : work) points += part.box.size();
     const std::int64_t patches_per_thread = 16;
     const auto target_points =
-        int(std::clamp<std::int64_t>(points / (patches_per_thread * runtime.device().facts().workers), 2048, 1 << 20));
+        int(std::clamp<std::int64_t>(points / (patches_per_thread * runtime.device_facts().workers), 2048, 1 << 20));
 
-    const std::int64_t resident_threads = std::int64_t{1024} * runtime.device().facts().workers;
+    const std::int64_t resident_threads = std::int64_t{1024} * runtime.device_facts().workers;
     while (column_depth_ < deepest_column && points >= 2 * column_depth_ * resident_threads) column_depth_ *= 2;
 
     std::vector<Patch> patches;
@@ -101,7 +101,7 @@ void Sweep::adopt(const std::vector<Patch>& patches) {
     constexpr std::int64_t least_cost_per_thread = 4096;
     std::int64_t total = 0;
     for (const Patch& patch : patches) total += cpu_cost(patch);
-    const auto threads = std::clamp<std::int64_t>(total / least_cost_per_thread, 1, runtime_.device().facts().workers);
+    const auto threads = std::clamp<std::int64_t>(total / least_cost_per_thread, 1, runtime_.device_facts().workers);
     std::int64_t before = 0;
     shares_.push_back(0);
     for (int n = 0; n < size(); ++n) {

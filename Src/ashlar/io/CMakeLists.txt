@@ -1,5 +1,5 @@
 target_sources(ashlar_ashlar PRIVATE
-  canvas.cpp draft.cpp figure.cpp files.cpp font.cpp output_folder.cpp picture.cpp pixel_map.cpp plot.cpp plot_values.cpp
+  canvas.cpp draft.cpp figure.cpp files.cpp font.cpp output_folder.cpp image.cpp pixel_map.cpp plot.cpp plot_values.cpp
   png_encoding.cpp reader.cpp record_writer.cpp scale.cpp series.cpp slice.cpp snapshot_reading.cpp stored_state.cpp
   stored_state_fill.cpp
   chombo/layout.cpp

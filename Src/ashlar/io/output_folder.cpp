@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 using detail::on_root;
 
-constexpr std::array all_series{detail::plotfile_series, detail::hdf5_plot_series, detail::picture_series,
+constexpr std::array all_series{detail::plotfile_series, detail::hdf5_plot_series, detail::image_series,
                                 detail::checkpoint_series};
 constexpr std::int64_t no_step = -1;
 constexpr std::string_view summary_name = "summary.json";
@@ -116,8 +116,8 @@ std::string OutputFolder::checkpoint_path(std::int64_t step) const {
     return fs::path(path_) / detail::checkpoint_series.name(step);
 }
 
-std::string OutputFolder::picture_path(std::int64_t step) const {
-    return fs::path(path_) / detail::picture_series.name(step);
+std::string OutputFolder::image_path(std::int64_t step) const {
+    return fs::path(path_) / detail::image_series.name(step);
 }
 
 void OutputFolder::keep_latest_checkpoints(int count) const {

@@ -32,7 +32,7 @@ public:
     /// `path()/chk000040`
     [[nodiscard]] std::string checkpoint_path(std::int64_t step) const;
     /// `path()/slice000040.png`
-    [[nodiscard]] std::string picture_path(std::int64_t step) const;
+    [[nodiscard]] std::string image_path(std::int64_t step) const;
 
     /// Removes all checkpoints but that many, which must be at least one. Collective.
     void keep_latest_checkpoints(int count) const;

@@ -23,7 +23,7 @@ struct Series {
 
 inline constexpr Series plotfile_series{"plt", ""};
 inline constexpr Series hdf5_plot_series{"plt", ".h5"};
-inline constexpr Series picture_series{"slice", ".png"};
+inline constexpr Series image_series{"slice", ".png"};
 inline constexpr Series checkpoint_series{"chk", ""};
 
 }  // namespace ashlar::detail

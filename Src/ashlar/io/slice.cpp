@@ -62,7 +62,7 @@ void choose_size(Slice& slice, int pixels) {
     slice.height = is_line ? 1 : side(slice.axes[1], slice.axes[0]);
 }
 
-Slice blank_slice(const Geometry& coarsest, int levels, const std::string& first_name, const SliceOptions& options) {
+Slice blank_slice(const Geometry& coarsest, int levels, const std::string& first_name, const ImageOptions& options) {
     Slice slice{options.component.empty() ? first_name : options.component, coarsest,
                 choose_axes(coarsest, options.axis)};
     slice.position = choose_position(coarsest, slice.axes[2], options.position);
@@ -98,7 +98,7 @@ void sample_level(Slice& slice, int level, const AnyField& field, int component,
 
 }  // namespace
 
-Slice take_slice(const Snapshot& snapshot, const SliceOptions& options) {
+Slice take_slice(const Snapshot& snapshot, const ImageOptions& options) {
     const Snapshot::Level& coarsest = snapshot.levels.front();
     Slice slice = blank_slice(layout_of(coarsest).geometry(), occupied_levels(snapshot),
                               component_names(coarsest).front(), options);
@@ -115,7 +115,7 @@ Slice take_slice(const Snapshot& snapshot, const SliceOptions& options) {
     return slice;
 }
 
-Slice take_slice(const StoredState& state, const SliceOptions& options) {
+Slice take_slice(const StoredState& state, const ImageOptions& options) {
     const StoredContents& contents = state.contents();
     if (contents.components.empty()) fail("'{}' holds no field", state.path());
     Slice slice = blank_slice(contents.levels.front().geometry, int(contents.levels.size()),

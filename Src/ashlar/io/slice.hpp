@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "ashlar/io/picture.hpp"
+#include "ashlar/io/image.hpp"
 
 namespace ashlar::detail {
 
@@ -35,8 +35,8 @@ struct Slice {
 };
 
 /// `snapshot` must be valid. Collective; all ranks get the result.
-Slice take_slice(const Snapshot& snapshot, const SliceOptions& options);
+Slice take_slice(const Snapshot& snapshot, const ImageOptions& options);
 /// Involves no other rank.
-Slice take_slice(const StoredState& state, const SliceOptions& options);
+Slice take_slice(const StoredState& state, const ImageOptions& options);
 
 }  // namespace ashlar::detail

@@ -100,7 +100,7 @@ StoredValues StoredState::read(int level, int component, const Box& cells) const
         const Box wanted = centring.points(box & cells);
         const int rows = stored.extent().x - wanted.extent().x <= longest_gap ? wanted.extent().y : 1;
         std::vector<Box> runs;
-        chop(wanted, {wanted.extent().x, rows, 1}, runs);
+        detail::chop(wanted, {wanted.extent().x, rows, 1}, runs);
         for (const Box& points : runs) {
             const std::int64_t first = place(points.lo);
             run.resize(place(points.hi) - first + 1);

@@ -19,7 +19,7 @@ struct Fill {
 
 const detail::CopyPlan& plan_between(const FieldBase& from, const FieldBase& to) {
     return to.layout().cached<detail::CopyPlan>({"copy", {to.centring().nodal}, &from.layout()}, [&] {
-        const HostTimer timer(to.runtime().device(), "plan copies");
+        const detail::HostTimer timer(to.runtime().device(), "plan copies");
         detail::Sources sources;
         for (int box = 0; box < to.layout().local_count(); ++box)
             sources.find(from.layout(), to.centring(), {to.valid_points(box), box});

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <memory>
 #include <vector>
 
+#include "ashlar/base/magnitude.hpp"
 #include "ashlar/base/portable.hpp"
 
 namespace ashlar {
@@ -44,17 +44,19 @@ struct WallCondition {
     operator Boundary() const;
 };
 
+/// u is `value` on the wall. With 0, the ghosts are the mirror image turned over: an odd reflection.
 ASHLAR_INLINE constexpr WallCondition dirichlet(double value = 0) { return {1, 0, value}; }
+/// With 0, the ghosts are the mirror image: an even reflection.
 ASHLAR_INLINE constexpr WallCondition neumann(double outward_gradient = 0) { return {0, 1, outward_gradient}; }
 ASHLAR_INLINE constexpr WallCondition robin(double a, double b, double value) { return {a, b, value}; }
 
 namespace detail {
 
-/// Whether it is finite and bounds the solution. By its bits, because comparing a NaN could trap.
+/// Whether it is finite and bounds the solution.
 ASHLAR_INLINE bool is_sound(WallCondition condition) {
-    const auto finite = [](double x) { return (std::bit_cast<std::uint64_t>(x) >> 52 & 0x7ff) != 0x7ff; };
     const auto [a, b, value] = condition;
-    return finite(a) && finite(b) && finite(value) && (a != 0 || b != 0) && (a == 0 || b == 0 || (a < 0) == (b < 0));
+    return is_finite(a) && is_finite(b) && is_finite(value) && (a != 0 || b != 0) &&
+           (a == 0 || b == 0 || (a < 0) == (b < 0));
 }
 inline constexpr const char* sound_conditions =
     "in a u + b du/dn = value, where n points out of the domain, all must be finite, and a and b neither both zero "
@@ -71,10 +73,6 @@ struct Boundary {
     WallCondition condition{};  ///< a fixed ghost is its `value`
     std::shared_ptr<const detail::BoundaryFunction> function{};
 
-    /// The mirror image: no gradient at the wall.
-    static Boundary even() { return neumann(); }
-    /// The mirror image turned over, so that the wall has `wall_value`.
-    static Boundary odd(double wall_value = 0) { return dirichlet(wall_value); }
     /// The last value inside.
     static Boundary extrapolated() { return {Kind::constant}; }
     /// The line through the last two values inside.
@@ -88,7 +86,7 @@ struct Boundary {
 /// A Boundary for each side and component. They apply where the domain is not periodic; x first, then y, then z,
 /// each pass covering the corners of those before it. Later choices override earlier ones:
 ///
-///     Boundaries(Boundary::even()).on(Side::low(0), 1, Boundary::odd())
+///     Boundaries(neumann()).on(Side::low(0), 1, dirichlet())
 class Boundaries {
 public:
     /// None: filling the ghosts beyond a wall is then an error.

@@ -37,7 +37,7 @@ FieldBase::FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_byt
       byte_count_(storage_->values(spec_.components) * value_bytes),
       revision_(next_revision()) {
     try {
-        allocation_ = detail::Allocation(runtime(), Memory::device, byte_count_, name());
+        allocation_ = detail::Allocation(runtime(), detail::Memory::device, byte_count_, name());
     } catch (const Error& error) {
         detail::fail("field '{}' on {} cells: {}", name(), layout.cell_count(), error.what());
     }

@@ -20,7 +20,7 @@ enum class Interpolation : std::uint8_t {
     quartic,         ///< the same to fifth order, for schemes of fourth order
 };
 
-/// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = Boundary::even()}`.
+/// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = neumann()}`.
 struct FieldSpec {
     /// For errors and output: letters, digits and `_ . -`.
     std::string name{};

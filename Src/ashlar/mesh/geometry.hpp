@@ -15,6 +15,10 @@ struct Point {
     double z = 0;
 
     ASHLAR_INLINE constexpr double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+
+    ASHLAR_INLINE friend constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+    ASHLAR_INLINE friend constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+    ASHLAR_INLINE friend constexpr Point operator*(double s, Point a) { return {s * a.x, s * a.y, s * a.z}; }
 };
 
 /// A domain as a user states it. Lists have one entry per dimension, or none for the default.

@@ -49,7 +49,7 @@ void copy_ghosts(const std::vector<PlannedFill>& fills, const std::function<void
 const detail::GhostPlan& detail::ghost_plan(const FieldBase& field) {
     const Layout& layout = field.layout();
     return layout.cached<GhostPlan>({"ghosts", {field.centring().nodal, field.ghosts()}}, [&] {
-        const HostTimer timer(field.runtime().device(), "plan ghost fills");
+        const detail::HostTimer timer(field.runtime().device(), "plan ghost fills");
         Sources sources = sources_around_boxes(field, field.ghosts());
         return std::make_shared<GhostPlan>(
             GhostPlan{CopyPlan(layout, sources.transfers),
@@ -93,19 +93,19 @@ void fill_ghosts(const std::vector<FieldToFill>& fields, double time) {
 }
 
 template <FieldValue T>
-void synchronise(Field<T>& field) {
-    field.require_values("synchronise");
+void unify_shared_points(Field<T>& field) {
+    field.require_values("unify_shared_points");
     const Layout& layout = field.layout();
     const auto& plan = layout.cached<detail::CopyPlan>({"shared points", {field.centring().nodal}}, [&] {
         return std::make_shared<detail::CopyPlan>(layout, sources_around_boxes(field, 0).transfers);
     });
     const detail::Views<T> values = field.views(0);
-    plan.template run<T>("synchronise", {values.read_only()}, values);
+    plan.template run<T>("unify_shared_points", {values.read_only()}, values);
 }
 
 #define ASHLAR_INSTANTIATE(T)                     \
     template void fill_ghosts(Field<T>&, double); \
-    template void synchronise(Field<T>&);
+    template void unify_shared_points(Field<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 
 }  // namespace ashlar

@@ -16,7 +16,7 @@ struct FieldToFill {
 };
 
 /// Fills all ghosts, edges and corners included: from other boxes, around periodic sides, and beyond walls by the
-/// field's boundaries at `time`. It synchronises shared points too. Ghosts that no box covers, as around a refined
+/// field's boundaries at `time`. It unifies shared points too. Ghosts that no box covers, as around a refined
 /// level, stay as they are; `AmrField::fill_ghosts` fills those as well. Collective.
 template <FieldValue T>
 void fill_ghosts(Field<T>& field, double time = 0);
@@ -27,7 +27,7 @@ void fill_ghosts(const std::vector<FieldToFill>& fields, double time = 0);
 
 /// Gives all copies of a face, edge or node, periodic images included, the value that its owner holds. Collective.
 template <FieldValue T>
-void synchronise(Field<T>& field);
+void unify_shared_points(Field<T>& field);
 
 namespace detail {
 

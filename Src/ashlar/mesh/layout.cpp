@@ -85,7 +85,7 @@ Layout::Layout(const Runtime& runtime, const Tiling& tiling, const Region& share
     std::vector<Box> mine;
     for (const Box& tiles : share.boxes()) {
         const Box cells = tiling.cells_of(tiles);
-        chop(cells, largest_extent(cells, max_box, tiling), mine);
+        detail::chop(cells, largest_extent(cells, max_box, tiling), mine);
     }
     const Communicator& ranks = runtime.ranks();
     std::vector<int> owners;

@@ -4,8 +4,7 @@
 // terms give a std::int64_t, others a double. A point that boxes share counts once, every rank gets the result, and
 // it does not depend on boxes, ranks, threads or backend. Collective.
 
-#include <limits>
-
+#include "ashlar/comm/ranking.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/bound_kernel.hpp"
 
@@ -15,40 +14,6 @@ namespace detail {
 
 template <class Body>
 inline constexpr bool has_integer_terms = std::is_integral_v<decltype(std::declval<Body>().bind(0, 0)(0, 0, 0))>;
-
-inline constexpr std::uint64_t sign_bit = std::uint64_t{1} << 63;
-
-/// Maps terms to marks, the largest of which is that of the wanted extreme. NaN beats everything.
-template <bool Smallest>
-struct Ranking {
-    template <class T>
-    ASHLAR_INLINE static std::uint64_t mark(T value) {
-        constexpr std::uint64_t flip = Smallest ? ~std::uint64_t{0} : 0;
-        if constexpr (std::is_integral_v<T>) {
-            return std::uint64_t(std::int64_t(value)) ^ sign_bit ^ flip;
-        } else {
-            const auto bits = std::bit_cast<std::uint64_t>(double(value));
-            // Not a choice, which GCC would merge with that of the larger mark, and then not vectorise.
-            const auto if_nan = std::uint64_t(std::int64_t(0x7ff0000000000000 - (bits & ~sign_bit)) >> 63);
-            return if_nan | (bits ^ (std::uint64_t(std::int64_t(bits) >> 63) | sign_bit) ^ flip);
-        }
-    }
-
-    /// The extreme term, from each rank's largest mark. Collective.
-    template <bool Integers>
-    static auto over_ranks(const Runtime& runtime, std::uint64_t here) {
-        const std::uint64_t largest = std::uint64_t(runtime.ranks().max(std::int64_t(here ^ sign_bit))) ^ sign_bit;
-        const std::uint64_t ordered = Smallest ? ~largest : largest;
-        if constexpr (Integers) {
-            return std::int64_t(ordered ^ sign_bit);
-        } else {
-            using Limits = std::numeric_limits<double>;
-            if (largest == ~std::uint64_t{0}) return Limits::quiet_NaN();
-            if (largest == 0) return Smallest ? Limits::infinity() : -Limits::infinity();
-            return std::bit_cast<double>((ordered & sign_bit) != 0 ? ordered ^ sign_bit : ~ordered);
-        }
-    }
-};
 
 template <class Body, bool Smallest>
 struct RankedTerms {
@@ -95,7 +60,8 @@ auto reduce_to_extreme(const char* label, const ArgumentsThenKernel&... all) {
             const Sweep& points = request.distinct_points();
             const std::uint64_t here = fold_over<Largest>(label, points, RankedTerms<decltype(body), Smallest>{body});
             request.mark_written();
-            return Ranking<Smallest>::template over_ranks<has_integer_terms<decltype(body)>>(points.runtime(), here);
+            return Ranking<Smallest>::template over_ranks<has_integer_terms<decltype(body)>>(points.runtime().ranks(),
+                                                                                             here);
         },
         all...);
 }

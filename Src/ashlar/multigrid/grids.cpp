@@ -43,13 +43,13 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
         points += part.box.size();
     }
     // With many tiles for each multiprocessor, a shape with less halo for its threads pays for its ragged edges.
-    const std::int64_t many_tiles = std::int64_t{16} * runtime.device().facts().workers;
+    const std::int64_t many_tiles = std::int64_t{16} * runtime.device_facts().workers;
     if (gpu_build && active.z == 1 && points_per_item == 1 && points > many_tiles * extent.product())
         extent = {128, 6, 5};
     extent = lesser(extent, longest);
     constexpr int least_tile = 2048;
     while ((extent * points_per_item).product() > least_tile && extent.y * extent.z > 1 &&
-           points < 2 * runtime.device().facts().workers * extent.product()) {
+           points < 2 * runtime.device_facts().workers * extent.product()) {
         const int axis = extent.z >= extent.y ? 2 : 1;
         extent = extent.with(axis, extent[axis] > 2 ? 2 * ceil_divide(extent[axis], 4) : 1);
     }

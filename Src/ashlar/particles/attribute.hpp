@@ -7,8 +7,8 @@
 
 namespace ashlar {
 
-/// Names one value that each particle has. `Species::add` gives it, and kernels capture it. It also serves another
-/// species that was given the same attributes in the same order.
+/// Names one value that each particle has. `Species::add_attribute` gives it, and kernels capture it. It also serves
+/// another species that was given the same attributes in the same order.
 template <FieldValue T = double>
 struct Attribute {
     int number = -1;

@@ -17,7 +17,7 @@ Index tile_extent_for(const Geometry& geometry) {
 
 // Enough bins to keep the device busy, and none so small that its window costs more than its particles.
 int largest_bin(const Store& store) {
-    const int even_share = store.count() / (8 * store.runtime().device().facts().workers);
+    const int even_share = store.count() / (8 * store.runtime().device_facts().workers);
     return lesser(greater(even_share, 4096), gpu_build ? 1 << 14 : 1 << 18);
 }
 

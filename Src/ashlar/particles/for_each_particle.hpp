@@ -78,7 +78,7 @@ auto reduce_particles_to_extreme(const char* label, const ParticleAccess<P>& acc
         all...);
     request.finish();
     return Ranking<Smallest>::template over_ranks<std::is_integral_v<decltype(term_of<P>(request, all...))>>(
-        request.runtime(), mark);
+        request.runtime().ranks(), mark);
 }
 
 template <class Call>

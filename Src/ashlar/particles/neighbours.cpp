@@ -86,7 +86,7 @@ struct FindPairs {
         for (int z = -active.z; z <= active.z; ++z) {
             for (int y = -active.y; y <= active.y; ++y) {
                 const std::uint64_t first = Cubes::key(cube + Index(-1, y, z));
-                for (std::int64_t n = count_below(keys, count, first); n < count && keys[n] <= first + 2; ++n) {
+                for (std::int64_t n = detail::count_below(keys, count, first); n < count && keys[n] <= first + 2; ++n) {
                     const std::int64_t other = order[places[n]];
                     const Point there = records[other].position();
                     if (other == row ||
@@ -177,7 +177,7 @@ void Neighbours::State::find_pairs(double cutoff) {
     FindPairs find{copy.records(), count,        cubes,      geometry.active(), square(cutoff), keys.data(),
                    places.data(),  order.data(), place_bits, starts.data(),     nullptr,        nullptr};
     for_each_index("neighbours: count", runtime, copy.own_count(), find);
-    const std::int64_t total = counts_to_starts(runtime, starts);
+    const std::int64_t total = detail::counts_to_starts(runtime, starts);
     require_room(total);
     DeviceArray<std::uint64_t> pairs(runtime, total);
     DeviceArray<std::int64_t> wide_rows(runtime, total);

@@ -120,10 +120,7 @@ public:
     using Particle::Particle;
 
     ASHLAR_INLINE void move_to(Point place) const { arrays().set_position(number(), place); }
-    ASHLAR_INLINE void move_by(Point step) const {
-        const Point from = position();
-        move_to({from.x + step.x, from.y + step.y, from.z + step.z});
-    }
+    ASHLAR_INLINE void move_by(Point step) const { move_to(position() + step); }
 };
 
 }  // namespace ashlar

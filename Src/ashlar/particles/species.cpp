@@ -68,7 +68,7 @@ const SpeciesSpec& Species::spec() const { return population_->spec; }
 const std::vector<AttributeSpec>& Species::attributes() const { return population_->attributes; }
 const Tally& Species::tally() const { return population_->tally; }
 
-std::uint32_t Species::add_attribute(std::string name, ValueType type, Along along) {
+std::uint32_t Species::add_column(std::string name, ValueType type, Along along) {
     Population& all = *population_;
     detail::validate_name(name);
     if (std::ranges::count(all.attributes, name, &AttributeSpec::name) > 0 || name == "id" || name == "cpu" ||

@@ -59,8 +59,8 @@ public:
 
     /// Gives every particle, now and later, one more value. It starts as zero.
     template <FieldValue T = double>
-    Attribute<T> add(std::string name, Along along = {}) {
-        const std::uint32_t tag = add_attribute(std::move(name), detail::value_type_of<T>, along);
+    Attribute<T> add_attribute(std::string name, Along along = {}) {
+        const std::uint32_t tag = add_column(std::move(name), detail::value_type_of<T>, along);
         return {int(attributes().size()) - 1, tag};
     }
 
@@ -87,7 +87,7 @@ public:
     [[nodiscard]] detail::Population& population() const { return *population_; }
 
 private:
-    std::uint32_t add_attribute(std::string name, ValueType type, Along along);
+    std::uint32_t add_column(std::string name, ValueType type, Along along);
 
     void make_level(const Level& level) override;
     void remake_level(const Level& level) override { make_level(level); }

@@ -46,7 +46,7 @@ void Console::say(std::string_view line) {
 void Console::show_start(const Hierarchy& hierarchy, const TimeSettings& settings) {
     first_updates_ = hierarchy.counters().cell_updates;
     shown_fraction_ = first_fraction_ = hierarchy[0].steps > 0 ? fraction_done(hierarchy[0], settings) : 0;
-    const DeviceFacts& device = hierarchy.runtime().device().facts();
+    const DeviceFacts& device = hierarchy.runtime().device_facts();
     say(fmt::format("Ashlar {} on {}, each with {}", version, counted(hierarchy.runtime().ranks().size(), "rank"),
                     gpu_build ? device.name : counted(device.workers, "CPU thread")));
     for (const Level& level : hierarchy.levels())

@@ -30,9 +30,9 @@ public:
 
 private:
     Runtime runtime_;
-    DeviceChecks before_;
+    detail::DeviceChecks before_;
     double timeout_before_;
-    std::optional<FloatingPointTraps> traps_;
+    std::optional<detail::FloatingPointTraps> traps_;
 };
 
 }  // namespace ashlar

@@ -6,7 +6,7 @@
 namespace ashlar {
 namespace {
 
-SliceOptions read_image(Inputs& inputs, const Geometry& geometry, SliceOptions image) {
+ImageOptions read_image(Inputs& inputs, const Geometry& geometry, ImageOptions image) {
     image.component = inputs.get("output.image_field", image.component, "what pictures show, if not the first field");
     image.axis =
         inputs.get("output.image_axis", image.axis, "in 3D, the axis normal to the slice: 0, 1 or 2", between(0, 2));
@@ -97,7 +97,7 @@ OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geome
     if (settings.dir.empty() && (settings.plot_every > 0 || settings.plot_interval > 0 || settings.image_every > 0))
         inputs.refuse("output.dir", "plots and pictures need a folder; name one");
     try {
-        if (settings.image_every > 0) require_pictures();
+        if (settings.image_every > 0) require_png();
     } catch (const Error& error) {
         inputs.refuse("output.image_every", error.what());
     }

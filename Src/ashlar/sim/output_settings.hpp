@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "ashlar/io/picture.hpp"
+#include "ashlar/io/image.hpp"
 #include "ashlar/io/plot.hpp"
 
 namespace ashlar {
@@ -18,7 +18,7 @@ struct OutputSettings {
     std::vector<std::string> fields{};  ///< and species; empty: all that are `plotted`
     bool overlap = false;
     std::int64_t image_every = 0;
-    SliceOptions image{};
+    ImageOptions image{};
     std::int64_t history_every = 0;
     std::vector<Point> probes{};
     bool profile = false;

@@ -55,8 +55,8 @@ void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bo
     if (pending_ && pending_->is_written()) finish();
     if (due(settings_.plot_every) || on_interval) plot(folder, coarsest.steps);
     if (!due(settings_.image_every)) return;
-    if (const std::string path = folder.picture_path(coarsest.steps); !folder.has_kept(path))
-        write_picture(path, fields_.show(in_pictures_).snapshot, settings_.image);
+    if (const std::string path = folder.image_path(coarsest.steps); !folder.has_kept(path))
+        write_image(path, fields_.show(in_pictures_).snapshot, settings_.image);
 }
 
 void Plotter::plot(const OutputFolder& folder, std::int64_t step) {

@@ -10,16 +10,6 @@ namespace ashlar::detail {
 // Ranks that fail together do so within moments of each other.
 constexpr double seconds_to_wait_for_other_failures = 5;
 
-Inputs load_inputs(const Communicator& ranks, int argc, const char* const* argv) {
-    const CommandLine command = CommandLine::parse(argc, argv);
-    std::string text;
-    // One reader, so that thousands of ranks do not open the file, and all see the same text.
-    ranks.together([&] {
-        if (ranks.is_root() && !command.file.empty() && !command.help) text = read_inputs_file(command.file);
-    });
-    return {command, ranks.broadcast(text)};
-}
-
 void report_failure(const Communicator& ranks, const std::string& program, const std::string& message) {
     std::fflush(stdout);
     const bool all_failed = ranks.all_fail_within(seconds_to_wait_for_other_failures);

@@ -10,10 +10,20 @@
 
 namespace ashlar {
 
+Inputs read_inputs(const Communicator& ranks, int argc, const char* const* argv) {
+    const detail::CommandLine command = detail::CommandLine::parse(argc, argv);
+    std::string text;
+    // One reader, so that thousands of ranks do not open the file, and all see the same text.
+    ranks.together([&] {
+        if (ranks.is_root() && !command.file.empty() && !command.help) text = detail::read_inputs_file(command.file);
+    });
+    return {command, ranks.broadcast(text)};
+}
+
 int run(int argc, const char* const* argv, const std::function<void(const Runtime&, Inputs&)>& program) {
     const Communicator ranks = Communicator::world();
     try {
-        Inputs inputs = detail::load_inputs(ranks, argc, argv);
+        Inputs inputs = read_inputs(ranks, argc, argv);
         const Runtime runtime(ranks);
         const CrashReporter reporter(runtime);
         program(runtime, inputs);

@@ -14,4 +14,8 @@ namespace ashlar {
 /// unknown keys stop it before it computes.
 int run(int argc, const char* const* argv, const std::function<void(const Runtime&, Inputs&)>& program);
 
+/// For a program that does without `run`: the settings of `PROGRAM [inputs-file] [key=value ...]`. Throws if the file
+/// cannot be read or parsed. Collective.
+Inputs read_inputs(const Communicator& ranks, int argc, const char* const* argv);
+
 }  // namespace ashlar

@@ -78,7 +78,7 @@ void Simulation::State::check_scheme(const Scheme& scheme) {
 
 void Simulation::State::check_memory() const {
     const Runtime& runtime = hierarchy.runtime();
-    const auto available = double(runtime.ranks().sum(std::int64_t(runtime.device().facts().memory_bytes)));
+    const auto available = double(runtime.ranks().sum(std::int64_t(runtime.device_facts().memory_bytes)));
     const auto require_room = [&](const std::string& key, int level, const Zone& zone) {
         Geometry geometry = hierarchy.coarsest_geometry();
         for (int below = 0; below < level; ++below) geometry = geometry.refined(hierarchy.ratio());
@@ -161,7 +161,7 @@ bool Simulation::State::write_what_is_due(bool is_first) {
     if (!reason.empty())
         console.say(fmt::format("stopped by {}, with a checkpoint of step {}; restart=latest continues from it", reason,
                                 hierarchy[0].steps));
-    const HostTimer timer(hierarchy.runtime().device(), "write output");
+    const detail::HostTimer timer(hierarchy.runtime().device(), "write output");
     plotter.write_if_due(*folder, hierarchy[0], at_end());
     return !reason.empty();
 }
@@ -180,7 +180,7 @@ void Simulation::State::write_checkpoint() {
 }
 
 void Simulation::State::finish(double seconds) {
-    const std::string profile = detail::profile_table(hierarchy.runtime().device().profile(), seconds);
+    const std::string profile = detail::profile_table(hierarchy.runtime().profile(), seconds);
     summary.finished = at_end();
     summary.steps = hierarchy[0].steps;
     summary.time = hierarchy[0].time;
@@ -210,14 +210,14 @@ Simulation::Simulation(const Runtime& runtime, Inputs& inputs, const SimulationD
 Simulation::~Simulation() = default;
 
 template <FieldValue T>
-AmrField<T>& Simulation::declare(FieldSpec spec) {
+AmrField<T>& Simulation::declare_field(FieldSpec spec) {
     return state_->fields.add<T>(std::move(spec));
 }
 
-FaceVector& Simulation::declare_faces(const FieldSpec& spec) {
-    AmrField<double>& x = declare(FaceVector::component_spec(spec, 0));
-    AmrField<double>& y = declare(FaceVector::component_spec(spec, 1));
-    return state_->vectors.emplace_back(x, y, declare(FaceVector::component_spec(spec, 2)));
+FaceVector& Simulation::declare_face_vector(const FieldSpec& spec) {
+    AmrField<double>& x = declare_field(FaceVector::component_spec(spec, 0));
+    AmrField<double>& y = declare_field(FaceVector::component_spec(spec, 1));
+    return state_->vectors.emplace_back(x, y, declare_field(FaceVector::component_spec(spec, 2)));
 }
 
 void Simulation::record(const std::string& name, std::function<double()> measure) {
@@ -274,13 +274,13 @@ void Simulation::run() {
     if (state.has_run) detail::fail("the simulation has run to its end already");
     start();
     const DebugScope debugging(state.hierarchy.runtime(), state.debug);
-    Device& device = state.hierarchy.runtime().device();
+    detail::Device& device = state.hierarchy.runtime().device();
     if (state.output.profile) device.start_profile();
 
     const Scheme scheme = state.with_checks(*this);
     detail::Stepper stepper(state.hierarchy, scheme, state.time);
     device.wait();
-    const Stopwatch stopwatch;
+    const detail::Stopwatch stopwatch;
     while (!state.at_end()) {
         for (const std::string& reason : stepper.step(state.next_landing()))
             state.console.say(fmt::format("step {} was redone at half the length: {}", hierarchy()[0].steps, reason));
@@ -302,7 +302,7 @@ void Simulation::report(const std::string& name, double value) {
     if (state.has_run && state.folder) state.folder->write_summary(state.summary.to_json());
 }
 
-#define ASHLAR_INSTANTIATE(T) template AmrField<T>& Simulation::declare(FieldSpec);
+#define ASHLAR_INSTANTIATE(T) template AmrField<T>& Simulation::declare_field(FieldSpec);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 
 }  // namespace ashlar

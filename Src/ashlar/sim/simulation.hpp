@@ -33,10 +33,10 @@ public:
 
     /// A field that lives as long as the simulation, and appears in its output, checkpoints and digest.
     template <FieldValue T = double>
-    AmrField<T>& declare(FieldSpec spec);
+    AmrField<T>& declare_field(FieldSpec spec);
 
     /// The same for the three components of a vector on faces.
-    FaceVector& declare_faces(const FieldSpec& spec);
+    FaceVector& declare_face_vector(const FieldSpec& spec);
 
     /// The same for particles.
     Species& declare_species(SpeciesSpec spec);

@@ -52,11 +52,11 @@ std::vector<std::string> Stepper::step(double limit) {
 void Stepper::work_on(int first, int last, const std::function<void()>& work) {
     if (!settings_.balance_by_time) return work();
     const Runtime& runtime = hierarchy_.runtime();
-    runtime.device().wait();
+    runtime.wait();
     const double waited = runtime.ranks().seconds_waited();
     const Stopwatch stopwatch;
     work();
-    runtime.device().wait();
+    runtime.wait();
     const double seconds = stopwatch.seconds() - (runtime.ranks().seconds_waited() - waited);
 
     std::int64_t cells = 0;

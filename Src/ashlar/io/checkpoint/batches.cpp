@@ -75,7 +75,7 @@ void pack_blocks(const Field<T>& field, const ByteSink& sink) {
         for (int block = 0; block < count; ++block)
             copies[block] = {points[first + block], boxes[first + block], block};
         copy_slots<T>("pack checkpoint", field.runtime(), copies, field.views(0), batch.views());
-        field.runtime().device().wait();
+        field.runtime().wait();
         for (int block = 0; block < count; ++block)
             for (int component = 0; component < field.components(); ++component) sink(batch.bytes(block, component));
     });
@@ -109,7 +109,7 @@ void unpack_blocks(Field<T>& field, const std::vector<Box>& blocks,
             });
         }
         copy_slots<T>("unpack checkpoint", field.runtime(), copies, batch.views().read_only(), field.views(0));
-        field.runtime().device().wait();
+        field.runtime().wait();
     });
     field.mark_written();
 }

@@ -105,7 +105,7 @@ void require_hdf5() {}
 void write_checkpoint(const std::string& path, const Hierarchy& hierarchy, const CheckpointOptions& options) try {
     if (options.files < 1) detail::fail("it cannot have {} data files; allow at least one", options.files);
     const Communicator& ranks = hierarchy[0].layout.runtime().ranks();
-    const HostTimer timer(hierarchy.runtime().device(), "write checkpoint");
+    const detail::HostTimer timer(hierarchy.runtime().device(), "write checkpoint");
     detail::Contents contents(hierarchy, options.settings);
     detail::Draft draft(ranks, path);
     detail::on_root(ranks, [&] { detail::create_folder(draft.path()); });

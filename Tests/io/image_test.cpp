@@ -1,4 +1,4 @@
-#include "ashlar/io/picture.hpp"
+#include "ashlar/io/image.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -48,15 +48,15 @@ private:
     int height_ = 0;
 };
 
-std::string picture_of(const Snapshot& snapshot, const SliceOptions& options = {.pixels = 256}) {
+std::string picture_of(const Snapshot& snapshot, const ImageOptions& options = {.pixels = 256}) {
     const std::string folder = scratch_folder();
-    write_picture(folder + "/slice.png", snapshot, options);
+    write_image(folder + "/slice.png", snapshot, options);
     EXPECT_THAT(names_in(folder), testing::ElementsAre("slice.png"));
     return contents(folder + "/slice.png");
 }
 
 template <class Rule>
-Plot plot_of(const DomainSpec& domain, const Rule& value, const SliceOptions& options = {.pixels = 256}) {
+Plot plot_of(const DomainSpec& domain, const Rule& value, const ImageOptions& options = {.pixels = 256}) {
     Field<double> field(Layout(runtime(), Geometry(domain)), {.name = "u"});
     set_from_position(field, [&](Point at, int) { return value(at); });
     return Plot(picture_of({.levels = {{{&field}}}}, options));
@@ -192,8 +192,8 @@ TEST(Picture, DrawsALineInTheColoursOfItsLevels) {
 TEST(Picture, RefusesBadOptionsAndPaths) {
     const SampleMesh mesh(runtime(), sample_geometry(3));
     const std::string folder = scratch_folder();
-    const auto refused = [&](const SliceOptions& options, const std::string& name = "slice.png") {
-        return refusal([&] { write_picture(folder + "/" + name, mesh.snapshot(), options); });
+    const auto refused = [&](const ImageOptions& options, const std::string& name = "slice.png") {
+        return refusal([&] { write_image(folder + "/" + name, mesh.snapshot(), options); });
     };
     EXPECT_THAT(refused({.component = "rho"}), mentions("'rho'", "phi, flux_0, flux_1, corner, level"));
     EXPECT_THAT(refused({.axis = 3}), mentions("axis 3"));

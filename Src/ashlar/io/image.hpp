@@ -10,7 +10,7 @@ namespace ashlar {
 class StoredState;
 
 /// What a picture shows.
-struct SliceOptions {
+struct ImageOptions {
     std::string component{};           ///< a component's name; default: the first
     int axis = 2;                      ///< normal to the slice, in 3D only
     std::optional<double> position{};  ///< along `axis`, in 3D only; default: the middle
@@ -20,12 +20,12 @@ struct SliceOptions {
 };
 
 /// Throws if this build cannot write pictures, so that a run can be refused before its first step.
-void require_pictures();
+void require_png();
 
 /// Writes a PNG of one component: a slice in 3D, the whole domain in 2D, a line plot in 1D. Its bytes do not depend
 /// on boxes or ranks. It appears whole or not at all, and `path` must not exist. Collective.
-void write_picture(const std::string& path, const Snapshot& snapshot, const SliceOptions& options = {});
+void write_image(const std::string& path, const Snapshot& snapshot, const ImageOptions& options = {});
 /// The same from a file, without its particles. Involves no other rank.
-void write_picture(const std::string& path, const StoredState& state, const SliceOptions& options = {});
+void write_image(const std::string& path, const StoredState& state, const ImageOptions& options = {});
 
 }  // namespace ashlar

@@ -1,4 +1,4 @@
-#include "ashlar/io/picture.hpp"
+#include "ashlar/io/image.hpp"
 
 #include "ashlar/base/config.hpp"
 #include "ashlar/base/fail.hpp"
@@ -14,7 +14,7 @@
 namespace ashlar {
 namespace {
 
-void validate_colour_range(const SliceOptions& options) {
+void validate_colour_range(const ImageOptions& options) {
     for (const std::optional<double>& end : {options.lowest, options.highest})
         if (end && !std::isfinite(*end)) detail::fail("the colour range cannot end at {}; give a finite number", *end);
     if (options.lowest && options.highest && *options.lowest >= *options.highest)
@@ -22,7 +22,7 @@ void validate_colour_range(const SliceOptions& options) {
                      *options.highest);
 }
 
-detail::Scale colour_range(const detail::Slice& slice, const SliceOptions& options) {
+detail::Scale colour_range(const detail::Slice& slice, const ImageOptions& options) {
     detail::ValueRange shown;
     for (std::size_t pixel = 0; pixel < slice.values.size(); ++pixel)
         if (slice.levels[pixel] != detail::Slice::no_level) shown.include(slice.values[pixel]);
@@ -31,15 +31,15 @@ detail::Scale colour_range(const detail::Slice& slice, const SliceOptions& optio
     return {low, options.highest.value_or(std::max(shown.greatest(), low))};
 }
 
-void draw(const std::string& path, const detail::Slice& slice, const SliceOptions& options, double time,
+void draw(const std::string& path, const detail::Slice& slice, const ImageOptions& options, double time,
           std::int64_t step) {
     detail::require_not_taken(path);
     detail::write_whole_file(path, encode_png(draw_figure(slice, colour_range(slice, options), time, step)));
 }
 
 template <class Work>
-void naming_the_picture(const std::string& path, const SliceOptions& options, const Work& work) {
-    require_pictures();
+void naming_the_picture(const std::string& path, const ImageOptions& options, const Work& work) {
+    require_png();
     try {
         if (path.empty()) detail::fail("its name is empty");
         validate_colour_range(options);
@@ -51,7 +51,7 @@ void naming_the_picture(const std::string& path, const SliceOptions& options, co
 
 }  // namespace
 
-void require_pictures() {
+void require_png() {
 #if !ASHLAR_HAS_PNG
     detail::fail(
         "this build cannot write pictures, because it has no libpng; install it (libpng-dev on Debian and Ubuntu) and "
@@ -59,7 +59,7 @@ void require_pictures() {
 #endif
 }
 
-void write_picture(const std::string& path, const Snapshot& snapshot, const SliceOptions& options) {
+void write_image(const std::string& path, const Snapshot& snapshot, const ImageOptions& options) {
     naming_the_picture(path, options, [&] {
         detail::validate(snapshot);
         detail::Slice slice = detail::take_slice(snapshot, options);
@@ -69,7 +69,7 @@ void write_picture(const std::string& path, const Snapshot& snapshot, const Slic
     });
 }
 
-void write_picture(const std::string& path, const StoredState& state, const SliceOptions& options) {
+void write_image(const std::string& path, const StoredState& state, const ImageOptions& options) {
     const StoredLevel& coarsest = state.contents().levels.front();
     naming_the_picture(path, options,
                        [&] { draw(path, detail::take_slice(state, options), options, coarsest.time, coarsest.steps); });

@@ -1,0 +1,36 @@
+#pragma once
+
+// What a Runtime tells of its device.
+
+#include <cstdint>
+#include <string>
+
+namespace ashlar {
+
+struct DeviceFacts {
+    std::string name;
+    int workers = 1;               ///< CPU threads, or a GPU's compute units
+    std::size_t memory_bytes = 0;  ///< this rank's share
+
+    // Of a GPU.
+    std::string architecture{};
+    std::string bus_address{};
+    int wavefront_width = 0;
+    int gpus_on_node = 0;  ///< with those hidden from this rank
+};
+
+/// Bytes of device memory.
+struct MemoryUse {
+    std::size_t in_use = 0;
+    std::size_t reserved = 0;  ///< held by the pool, in use or not
+    std::size_t peak = 0;      ///< of `reserved`
+};
+
+struct ProfileEntry {
+    std::string label;
+    bool on_host = false;  ///< bookkeeping on the host rather than a kernel
+    std::int64_t calls = 0;
+    double seconds = 0;
+};
+
+}  // namespace ashlar
