@@ -19,29 +19,38 @@ struct Blend;
 template <FieldValue T = double>
 class AmrField final : public Follower {
 public:
+    /// Throws if the hierarchy is built already, the spec makes no sense, or it has ghosts beyond a wall that has no
+    /// boundary. Collective.
     AmrField(const Hierarchy& hierarchy, FieldSpec spec);
     ~AmrField() override;
 
     [[nodiscard]] const FieldSpec& spec() const { return spec_; }
+    /// Those of its spec, and more if its interpolation reaches further than one coarse cell.
     [[nodiscard]] Index ghosts() const override;
 
-    /// The values at the level's `time`. Once a step has begun they are for the program to write.
+    /// The values at the level's `time`. Once a step has begun they are for the program to write. Throws if there is no
+    /// such level.
     [[nodiscard]] Field<T>& operator[](int level);
     [[nodiscard]] const Field<T>& operator[](int level) const;
-    /// The values at the level's `old_time`, with their ghosts filled if the field is `prefilled`.
+    /// The values at the level's `old_time`, with their ghosts filled if the field is `prefilled`. Throws until a step
+    /// has begun on the level's present boxes. A field that does not evolve gives its only values.
     [[nodiscard]] const Field<T>& old(int level) const;
 
-    /// Fills all ghosts of `(*this)[level]`. Collective.
+    /// Fills all ghosts of `(*this)[level]`. Throws if it or the level below has no values at that time. Collective.
     void fill_ghosts(int level);
     /// The same for `values` that stand for this field at `time`, such as a stage of a step, by this field's boundaries
     /// and interpolation. The level below is interpolated linearly to that time, which must lie within its latest step.
+    /// Throws unless `values` has the layout, centring and components of the level's own. Collective.
     void fill_ghosts(int level, Field<T>& values, double time) const;
-    /// The same with `below` standing for the level below.
+    /// The same with `below` standing for the level below. Collective.
     void fill_ghosts(int level, Field<T>& values, double time, const Field<T>& below) const;
 
     /// From now on, adds up for each component what the fluxes that are applied or recorded carry out through the
-    /// walls. That and the field's integral then have a constant sum. Checkpoints keep it.
+    /// walls. That and the field's integral then have a constant sum. Checkpoints keep it. Call it on all ranks. The
+    /// totals that it returns live as long as the hierarchy.
     const std::vector<double>& track_outflow();
+
+    /// @cond LIBRARY
     /// Null unless it is tracked.
     [[nodiscard]] std::vector<double>* outflow() const { return outflow_; }
 
@@ -52,6 +61,7 @@ public:
     [[nodiscard]] detail::FluxRegister& flux_register(int coarse);
     /// The valid values of `level` at a time within its latest step.
     [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
+    /// @endcond
 
 private:
     struct LevelState;
@@ -74,7 +84,7 @@ private:
     std::vector<double>* outflow_ = nullptr;
 };
 
-/// `fills` for `field[level]`, with the ghosts from the level below too.
+/// `fills` for `field[level]`, with the ghosts from the level below too. The launch becomes collective.
 template <FieldValue T>
 detail::FieldAccess<const T> fills(AmrField<T>& field, const Level& level, Reach reach);
 /// The same for the old values, of a field that is not `prefilled`.

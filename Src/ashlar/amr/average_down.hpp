@@ -4,8 +4,9 @@
 
 namespace ashlar {
 
-/// Sets each coarse point under the fine level to the mean of the fine points in its cell, face or edge; a node
-/// takes the fine node's value. Integers take the value of the first of those points. Collective.
+/// Sets each coarse point under the fine level to the mean of the fine points in its cell, face or edge; a node takes
+/// the fine node's value. Integers take the value of the first of those points. Throws unless both have values, the
+/// same centring and components, and each fine box is whole coarse cells. Collective.
 template <FieldValue T>
 void average_down(const Field<T>& fine, Field<T>& coarse);
 

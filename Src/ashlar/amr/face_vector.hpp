@@ -16,23 +16,29 @@ using EdgeVector = std::array<Field<double>, 3>;
 /// In 1D and 2D the components along inactive axes are still there, on cells.
 class FaceVector final : public Follower {
 public:
-    /// From a spec with no centring, that of the component along `axis`: `b_x` and so on.
+    /// From a spec with no centring, that of the component along `axis`: `b_x` and so on. Throws if it has a centring,
+    /// several components or names for them.
     static FieldSpec component_spec(FieldSpec spec, int axis);
 
-    /// The components are made from those specs, and must outlive it.
+    /// The components are made from those specs, and must outlive it. Throws if they are not such fields of one
+    /// hierarchy, or that is built already. Collective.
     FaceVector(AmrField<double>& x, AmrField<double>& y, AmrField<double>& z);
     ~FaceVector() override;
 
+    /// The component along `axis`, which is 0, 1 or 2.
     [[nodiscard]] AmrField<double>& operator[](int axis) const { return *components_.at(axis); }
 
-    /// Not yet written.
+    /// Fields on the edges of a level, not yet written.
     [[nodiscard]] static EdgeVector make_edges(const Level& level);
 
-    /// A whole step of dB/dt = -curl E, which is recorded for correction too. Collective, as are the next two.
+    /// A whole step of dB/dt = -curl E, which is recorded for correction too. The level's step must have begun, and
+    /// `edges` hold E on its layout. Collective.
     void apply_curl(const Level& level, const EdgeVector& edges);
-    /// The same for the rates of one stage.
+    /// The same for the rates of one stage. The three components must be among the fields of its RungeKutta.
+    /// Collective.
     void apply_curl(const Stage& stage, const EdgeVector& edges);
     /// The largest divergence on any level, times that level's least cell width, over the largest component.
+    /// Collective.
     [[nodiscard]] double relative_divergence() const;
 
     [[nodiscard]] Index ghosts() const override { return 0; }

@@ -1,12 +1,15 @@
 #pragma once
 
-// Conservative schemes give the library a flux kernel:
-//
-//     (int i, int j, int k, int axis, views...) -> double, or std::array<double, N> for N components
-//
-// It returns the flux, per unit area and time, through the low face of cell (i, j, k) along `axis`. It is called
-// wherever a flux is needed, so no flux has to be stored; a scheme that does store them just looks them up.
-// The arguments before it are `reads(...)`, as for `for_each_cell`; a box's last face is that of a ghost cell.
+/// @file
+/// Conservative schemes give the library a flux kernel:
+///
+///     (int i, int j, int k, int axis, views...) -> double, or std::array<double, N> for N components
+///
+/// It returns the flux, per unit area and time, through the low face of cell (i, j, k) along `axis`. It is called
+/// wherever a flux is needed, so no flux has to be stored; a scheme that does store them just looks them up. The
+/// arguments before it are `reads(...)`, as for `for_each_cell`; a box's last face is that of a ghost cell. Each call
+/// throws unless the field is on cells, with one component for each flux, and the fields on cells are read with a
+/// Reach.
 
 #include <array>
 
@@ -217,7 +220,8 @@ void record_fluxes(const char* label, AmrField<T>& field, int level, double dura
 }
 
 /// A whole conservative step of a level: the new values are the old ones less the step times the divergence of the
-/// fluxes, which are recorded for correction too. Collective.
+/// fluxes, which are recorded for correction too. Throws if the step has not begun, or has written the field already.
+/// Collective.
 template <std::floating_point T, class... ReadsThenFlux>
 void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, const ReadsThenFlux&... all) {
     detail::with_kernel_first(
@@ -237,7 +241,7 @@ void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, con
 }
 
 /// The same for a Runge-Kutta stage: sets the field's rate to minus the divergence of the fluxes. Sources can be added
-/// to it afterwards. Collective.
+/// to it afterwards; it throws if the rate is set already. Collective.
 template <class... ReadsThenFlux>
 void apply_fluxes(const char* label, AmrField<double>& field, const Stage& stage, const ReadsThenFlux&... all) {
     detail::with_kernel_first(

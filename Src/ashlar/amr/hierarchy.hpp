@@ -15,7 +15,8 @@ namespace detail {
 struct GhostFill;
 }
 
-/// One level as it is now. It converts to its number, so `phi[level]` works with either.
+/// One level as it is now. It converts to its number, so `phi[level]` works with either. A reference to one stays good
+/// until a regrid removes that level.
 struct Level {
     int number;
     Layout layout;
@@ -48,16 +49,18 @@ struct Counters {
 using NamedValue = std::variant<int, std::int64_t, double, std::string, std::vector<double>>;
 
 /// Nested levels with their clocks, and the fields and other followers that live on them. A cheap handle.
-/// Whatever changes it is collective.
 ///
 /// Make it, make its fields, and `build` it. A step of a level is then `begin_step`, the program's kernels, the steps
 /// of the finer level, and `synchronise`; `Simulation` is such a loop.
 class Hierarchy {
 public:
+    /// Sets the fields on a level, which are zero until then. May be empty.
     using Initialiser = std::function<void(const Level&)>;
-    /// May be empty: nothing is then tagged.
+    /// Says which cells of a level need a finer one. The fields' ghosts are filled. May be empty: nothing is then
+    /// tagged.
     using Tagger = std::function<void(const Level&, Tags&)>;
 
+    /// Throws if the settings cannot refine `coarsest`. Collective.
     Hierarchy(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings = {});
 
     [[nodiscard]] const Runtime& runtime() const;
@@ -69,48 +72,54 @@ public:
     /// None until `build`.
     [[nodiscard]] const std::vector<Level>& levels() const;
     [[nodiscard]] int level_count() const { return int(levels().size()); }
+    /// Throws if there is no such level.
     [[nodiscard]] const Level& operator[](int level) const;
     [[nodiscard]] const Counters& counters() const;
-    /// Throws, saying that it cannot do `action`, unless all levels are at one time.
-    void require_one_time(const char* action) const;
 
     /// Makes the levels one by one, calling `initialise` on each new or changed one and tagging again, and finally
-    /// averages them down.
+    /// averages them down. Throws if it has levels already. Collective.
     void build(const Initialiser& initialise, const Tagger& tag = {}, double time = 0);
     /// In place of `build`: makes levels with these cells and clocks, on boxes that suit this run. Fields are zero.
-    /// Throws, and changes nothing, if the settings cannot give such levels.
+    /// Throws, and changes nothing, if the settings cannot give such levels. Collective.
     void restore(const std::vector<StoredLevel>& stored, const Counters& counters = {});
 
-    /// Remakes the levels above `base` from tags, keeping the values they had and interpolating the rest. The
-    /// levels from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are
-    /// clipped to nest. It adds at most one level, and none above `finest`.
+    /// Remakes the levels above `base` from tags, keeping the values they had and interpolating the rest. The levels
+    /// from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are clipped to nest.
+    /// It adds at most one level, and none above `finest`. Throws if fluxes still await `synchronise`. Collective.
     void regrid(int base, const Tagger& tag, int finest = AmrSettings::deepest_level);
-    /// Deals a level's tiles afresh if its costs burden one rank so much more than others that the move will pay.
-    /// No region changes. All levels must be at one time.
+    /// Deals a level's tiles afresh if its costs burden one rank so much more than others that the move will pay. No
+    /// region changes. All levels must be at one time. Collective.
     void balance();
     /// Makes the load balance follow measured time: this rank has worked so long on `level`, not counting waits.
-    /// Involves no other rank.
     void add_work_time(int level, double seconds);
 
     /// Starts a step of `level` that ends at `time`: each field's values, with their ghosts filled if it is
-    /// `prefilled`, become its old values, and new ones are awaited.
+    /// `prefilled`, become its old values, and new ones are awaited. Throws unless `time` is later than the level's,
+    /// and the fluxes of its last step are corrected. Collective.
     void begin_step(int level, double time);
-    /// Once the level above `coarse` has caught up with it: corrects fluxes, and averages down.
+    /// Once the level above `coarse` has caught up with it: corrects fluxes, and averages down. Throws unless that
+    /// level exists and is at the same time. Collective.
     void synchronise(int coarse);
 
     /// Copies the levels, which must be at one time, with their fields, particles, counters and declared values.
-    /// Calling the result goes back to them, as often as need be, while those fields and species live.
+    /// Calling the result goes back to them, as often as need be, while those fields and species live. Both are
+    /// collective.
     [[nodiscard]] std::function<void()> savepoint();
 
     /// A variable that lives as long as the hierarchy, and that checkpoints save and restore. Keep it the same on all
-    /// ranks. Its type is one of NamedValue's.
+    /// ranks. Its type is one of NamedValue's. Throws if the name is taken, or could not be a field's.
     template <class T>
     T& declare_value(const std::string& name, T initial) {
         return std::get<T>(add_value(name, std::move(initial)));
     }
+
+    /// @cond LIBRARY
+    /// Throws, saying that it cannot do `action`, unless all levels are at one time.
+    void require_one_time(const char* action) const;
     [[nodiscard]] std::map<std::string, NamedValue>& values() const;
     /// In order of construction.
     [[nodiscard]] const std::vector<Follower*>& followers() const;
+    /// @endcond
 
 private:
     NamedValue& add_value(const std::string& name, NamedValue initial);
@@ -120,8 +129,9 @@ private:
     std::shared_ptr<State> state_;
 };
 
-/// Anything that lives on a hierarchy's levels and must follow what happens to them. It is told in order of
-/// construction, and must be constructed before the hierarchy is built.
+/// Anything that lives on a hierarchy's levels and must follow what happens to them. To make one, override the private
+/// virtual functions, which the hierarchy calls on all ranks, for each follower in order of construction. Checkpoints
+/// do not save a program's own.
 class Follower {
 public:
     Follower(const Follower&) = delete;
@@ -134,6 +144,7 @@ public:
     [[nodiscard]] virtual Index ghosts() const = 0;
 
 protected:
+    /// Throws if the hierarchy is built already.
     explicit Follower(Hierarchy hierarchy);
 
 private:
@@ -143,16 +154,20 @@ private:
     virtual void make_level(const Level& level) = 0;
     /// `level` is new or has new boxes. The levels below are up to date.
     virtual void remake_level(const Level& level) = 0;
+    /// The finest level is about to go.
     virtual void remove_finest_level() = 0;
     /// The levels from `base` up have their final boxes.
     virtual void finish_regrid(int /*base*/) {}
     /// Appends what this rank's part of `level` costs beyond its cells.
     virtual void add_costs(const Level& /*level*/, const Tiling& /*tiling*/, std::vector<TileCost>& /*costs*/) const {}
+    /// @cond LIBRARY
     /// The program is about to read `level` with its ghosts, for a step or else to tag it. All share one exchange.
     virtual void add_ghost_fills(const Level& /*level*/, bool /*for_step*/, std::vector<detail::GhostFill>& /*fills*/) {
     }
+    /// @endcond
     /// The clock of `level` is about to move on.
     virtual void begin_step(const Level& level) = 0;
+    /// The level above `coarse` has caught up with it.
     virtual void synchronise(const Level& coarse) = 0;
     /// Returns what brings it back to its present state, once the levels are back; or nothing, if it has none.
     virtual std::function<void()> savepoint() { return {}; }

@@ -1,7 +1,8 @@
 #pragma once
 
-// Integrals over a whole hierarchy, in which each place counts once, on the finest level that has it. All are
-// collective, and none depends on boxes, ranks or threads.
+/// @file
+/// Integrals over a whole hierarchy, in which each place counts once, on the finest level that has it. All are
+/// collective, and none depends on boxes, ranks or threads. They throw if a field has no values.
 
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/mesh/reduce.hpp"
@@ -44,7 +45,7 @@ double integral(const char* label, const FieldsThenKernel&... all) {
         all...);
 }
 
-/// Of one component. A cell takes the mean of its faces, edges or nodes.
+/// Of one component. A cell takes the mean of its faces, edges or nodes. Throws if there is no such component.
 template <FieldValue T>
 double integral(const AmrField<T>& field, int component = 0);
 

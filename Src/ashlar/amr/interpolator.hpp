@@ -9,7 +9,7 @@ namespace ashlar {
 struct Child {
     Index parent;  ///< the coarse point at or below it
     Index offset;  ///< from the parent's first child: 0 to `ratio` - 1
-    Index ratio;
+    Index ratio;   ///< between the two levels
     int component;
 };
 
@@ -89,8 +89,9 @@ private:
 
 }  // namespace detail
 
-/// For `FieldSpec::interpolator`: fine points get what `kernel(Child child, View<const T> coarse)` returns. It may
-/// read coarse points up to `reach` from the parent.
+/// For `FieldSpec::interpolator`: fine points get what `kernel(Child child, View<const T> coarse)` returns. It may read
+/// coarse points up to `reach` from the parent. Throws unless `reach` is from 0 to 16. `T` must be the field's type, or
+/// else interpolating throws.
 template <FieldValue T = double, class Kernel>
 std::shared_ptr<const detail::Interpolator> interpolator(int reach, const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();

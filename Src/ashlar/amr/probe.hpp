@@ -5,7 +5,8 @@
 namespace ashlar {
 
 /// A component at a place in the domain, interpolated linearly on the finest level that has the points around it.
-/// Inactive axes are ignored. Collective.
+/// Inactive axes are ignored. Throws if the place is outside the domain, or the field lacks that component or values.
+/// Collective.
 template <FieldValue T>
 double probe(const AmrField<T>& field, Point place, int component = 0);
 

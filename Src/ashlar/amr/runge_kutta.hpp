@@ -8,14 +8,14 @@ namespace ashlar {
 class Stage {
 public:
     const Level& level;
-    double time;
+    double time;      ///< that the values stand for
     double duration;  ///< the step times this stage's weight: how long its rates count for
 
-    /// With their ghosts filled.
+    /// What `field` is in this stage, with its ghosts filled. Throws unless the RungeKutta was given that field.
     [[nodiscard]] const Field<double>& values(const AmrField<double>& field) const {
         return *values_[number_of(field)];
     }
-    /// For the program to write, as `apply_fluxes` does.
+    /// Its du/dt, for the program to write, as `apply_fluxes` does. It has no ghosts. Throws likewise.
     [[nodiscard]] Field<double>& rate(const AmrField<double>& field) const { return *rates_[number_of(field)]; }
 
 private:
@@ -40,10 +40,13 @@ private:
 ///     };
 class RungeKutta {
 public:
-    /// The fields are of one hierarchy, and must outlive it.
+    /// The fields are of one hierarchy, and must outlive it. Throws for another order, for no fields, and for a field
+    /// that is null, is listed twice or does not evolve.
     RungeKutta(std::vector<AmrField<double>*> fields, int order);
 
-    /// Writes the new values of a level whose step has begun. `rates` sets the rate of every field. Collective.
+    /// Writes the new values of a level whose step has begun. `rates` sets the rate of every field. Throws if it leaves
+    /// one out, if the step has written a field already, or if ghosts need the level below and this object has not
+    /// stepped it. Collective.
     void step(const Level& level, const std::function<void(const Stage&)>& rates);
 
 private:

@@ -19,7 +19,8 @@ template <FieldValue T>
 void mark_by(Field<int>& marks, const Field<T>& field, TagBy rule, double threshold, int component);
 }
 
-/// Tags the cells in which a component passes the threshold. Differences need a layer of fresh ghosts.
+/// Tags the cells in which a component passes the threshold. Differences need a layer of fresh ghosts. Throws unless
+/// the field is on cells, on the tags' layout, and has that component.
 template <FieldValue T>
 void tag_by(Tags& tags, const Field<T>& field, TagBy rule, double threshold, int component = 0) {
     detail::mark_by(tags.marks(), field, rule, threshold, component);

@@ -19,7 +19,8 @@ struct TagWhere {
 
 }  // namespace detail
 
-/// Tags the cells for which a kernel returns true. The other arguments are those of `for_each_cell`.
+/// Tags the cells for which a kernel returns true. The other arguments are those of `for_each_cell`, and are checked
+/// alike.
 template <class... ArgumentsThenPredicate>
 void tag_where(const char* label, Tags& tags, const ArgumentsThenPredicate&... all) {
     detail::with_kernel_first(

@@ -14,9 +14,11 @@ public:
     /// Non-zero in a tagged cell.
     [[nodiscard]] Field<int>& marks() { return marks_; }
 
+    /// @cond LIBRARY
     /// The tiles within `buffer` cells of this rank's tags. They are found on the device, which sends back one flag
     /// per tile. `tiling` is of the tags' own level.
     [[nodiscard]] Region tiles(const Tiling& tiling, int buffer) const;
+    /// @endcond
 
 private:
     Field<int> marks_;

@@ -15,12 +15,15 @@ struct Box {
     ASHLAR_INLINE static constexpr Box of_extent(Index extent) { return {0, extent - 1}; }
 
     ASHLAR_INLINE constexpr bool empty() const { return !all_at_most(lo, hi); }
+    /// The points along each axis. Meaningless for an empty box.
     ASHLAR_INLINE constexpr Index extent() const { return hi - lo + 1; }
+    /// The number of points.
     ASHLAR_INLINE constexpr std::int64_t size() const { return empty() ? 0 : extent().product(); }
 
     ASHLAR_INLINE constexpr bool contains(Index point) const {
         return all_at_most(lo, point) && all_at_most(point, hi);
     }
+    /// An empty box lies in any.
     ASHLAR_INLINE constexpr bool contains(const Box& box) const {
         return box.empty() || (contains(box.lo) && contains(box.hi));
     }
@@ -37,8 +40,10 @@ struct Box {
         return lo + Index(int(ordinal % extent().x), int(row % extent().y), int(row / extent().y));
     }
 
+    /// By `width` on both sides; a negative one shrinks it.
     ASHLAR_INLINE constexpr Box grown(Index width) const { return {lo - width, hi + width}; }
     ASHLAR_INLINE constexpr Box shifted(Index offset) const { return {lo + offset, hi + offset}; }
+    /// The fine cells in these cells.
     ASHLAR_INLINE constexpr Box refined(Index ratio) const { return {lo * ratio, (hi + 1) * ratio - 1}; }
     /// The coarse cells that hold any of these cells.
     ASHLAR_INLINE constexpr Box coarsened(Index ratio) const {
@@ -56,6 +61,7 @@ struct Box {
     }
 };
 
+/// Whether they share a point.
 constexpr bool overlap(const Box& a, const Box& b) { return !(a & b).empty(); }
 
 /// The smallest box that holds two boxes, neither of them empty.
@@ -69,7 +75,7 @@ void for_each_point(const Box& box, Visit&& visit) {
             for (int i = box.lo.x; i <= box.hi.x; ++i) visit(Index(i, j, k));
 }
 
-/// "(0, 0, 0) to (7, 7, 7)"
+/// Such as `(0, 0, 0) to (7, 7, 7)`.
 std::string to_string(const Box& box);
 
 namespace detail {

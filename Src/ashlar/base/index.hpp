@@ -40,24 +40,28 @@ struct Index {
     ASHLAR_INLINE friend constexpr Index operator-(Index a) { return {-a.x, -a.y, -a.z}; }
 };
 
+/// Axis by axis.
 ASHLAR_INLINE constexpr Index lesser(Index a, Index b) {
     return {lesser(a.x, b.x), lesser(a.y, b.y), lesser(a.z, b.z)};
 }
 
+/// Axis by axis.
 ASHLAR_INLINE constexpr Index greater(Index a, Index b) {
     return {greater(a.x, b.x), greater(a.y, b.y), greater(a.z, b.z)};
 }
 
+/// Axis by axis, rounding towards minus infinity. `divisor` is positive.
 ASHLAR_INLINE constexpr Index floor_divide(Index n, Index divisor) {
     return {floor_divide(n.x, divisor.x), floor_divide(n.y, divisor.y), floor_divide(n.z, divisor.z)};
 }
 
+/// The same, rounding towards plus infinity.
 ASHLAR_INLINE constexpr Index ceil_divide(Index n, Index divisor) { return floor_divide(n + divisor - 1, divisor); }
 
 /// Whether `a` is at most `b` on every axis.
 ASHLAR_INLINE constexpr bool all_at_most(Index a, Index b) { return a.x <= b.x && a.y <= b.y && a.z <= b.z; }
 
-/// "(1, 2, 3)"
+/// Such as `(1, 2, 3)`.
 std::string to_string(Index index);
 
 }  // namespace ashlar

@@ -16,8 +16,11 @@ struct Range {
     bool excludes_lowest = false;
 };
 
+/// `lowest` or more.
 constexpr Range at_least(double lowest) { return {.lowest = lowest}; }
+/// More than `lowest`.
 constexpr Range above(double lowest) { return {.lowest = lowest, .excludes_lowest = true}; }
+/// Both ends are included.
 constexpr Range between(double lowest, double highest) { return {.lowest = lowest, .highest = highest}; }
 
 /// How many values a list accepts.
@@ -43,7 +46,7 @@ std::string read_inputs_file(const std::string& path);
 
 }  // namespace detail
 
-/// Thrown by `Inputs::finish` under `--help`; `ashlar::run` prints the text and ends with status 0.
+/// Thrown by `Inputs::finish` under `--help`; `ashlar::run` prints the text and ends with status 0. It is not an Error.
 struct HelpRequest {
     std::string text;
 };
@@ -57,32 +60,36 @@ class Inputs {
 public:
     /// No settings: every key has its default.
     Inputs();
-    /// The settings in `file_text`, which errors attribute to `command.file`, overridden by the command line's.
-    Inputs(const detail::CommandLine& command, std::string_view file_text);
-    /// Settings in the syntax of an inputs file.
+    /// Settings in the syntax of an inputs file. Throws, naming the line, if they cannot be parsed.
     explicit Inputs(std::string_view text);
     Inputs(Inputs&&) noexcept;
     Inputs& operator=(Inputs&&) noexcept;
     ~Inputs();
 
+    /// The value of `key`, or else `fallback`. `meaning` is for `--help`. Throws if the setting is not one `T` within
+    /// `range`, if the key is read with two different defaults, or if it is first read after `finish`. A key starts
+    /// with a letter, and has letters, digits and `_ . -`.
     template <class T>
     T get(std::string_view key, T fallback, std::string_view meaning, Range range = {});
+    /// The same for a string.
     std::string get(std::string_view key, const char* fallback, std::string_view meaning);
 
+    /// The same for a list, whose length must be within `count`.
     template <class T>
     std::vector<T> get_list(std::string_view key, std::vector<T> fallback, std::string_view meaning, Count count = {},
                             Range range = {});
 
-    /// A list with no default. `example` is shown when the key is missing, and is the value under `--help`.
+    /// A list with no default. Throws, showing `example`, if the key is missing. Under `--help` that is the value.
     template <class T>
     std::vector<T> require_list(std::string_view key, std::vector<T> example, std::string_view meaning,
                                 Count count = {}, Range range = {});
 
-    /// One of `choices`, the first being the default.
+    /// One of `choices`, the first being the default. Throws if the setting is another, or there are none.
     std::string choose(std::string_view key, const std::vector<std::string>& choices, std::string_view meaning);
 
     /// Whether the file or the command line sets `key`.
     [[nodiscard]] bool is_set(std::string_view key) const;
+    /// Whether the command line has `--help`.
     [[nodiscard]] bool wants_help() const;
 
     /// Throws an Error that says where `key` was set, and then `problem`, which should include the remedy.
@@ -93,6 +100,11 @@ public:
 
     /// Every key read so far with the value used, as an inputs file that reproduces the run.
     [[nodiscard]] std::string settings() const;
+
+    /// @cond LIBRARY
+    /// The settings in `file_text`, which errors attribute to `command.file`, overridden by the command line's.
+    Inputs(const detail::CommandLine& command, std::string_view file_text);
+    /// @endcond
 
 private:
     struct State;

@@ -9,14 +9,16 @@
 
 namespace ashlar {
 
+/// To the nearest double.
 inline constexpr double pi = 3.14159265358979323846;
 
-// Unlike std::min and std::max these take values, so a loop that calls them vectorises.
+/// `a < b ? a : b`. Unlike `std::min` it takes values, so a loop that calls it vectorises.
 template <class T>
 ASHLAR_INLINE constexpr T lesser(T a, T b) {
     return a < b ? a : b;
 }
 
+/// `a > b ? a : b`, in place of `std::max`.
 template <class T>
 ASHLAR_INLINE constexpr T greater(T a, T b) {
     return a > b ? a : b;
@@ -36,6 +38,7 @@ ASHLAR_INLINE constexpr T choose(bool condition, T a, T b) {
     return condition ? a : b;
 }
 
+/// `x * x`.
 template <class T>
 ASHLAR_INLINE constexpr T square(T x) {
     return x * x;
@@ -51,11 +54,13 @@ ASHLAR_INLINE double square_root(double x) { return std::sqrt(x); }
 /// Rounds towards minus infinity, as coarsening a negative index must. `divisor` is positive.
 ASHLAR_INLINE constexpr int floor_divide(int n, int divisor) { return n >= 0 ? n / divisor : -1 - (-1 - n) / divisor; }
 
+/// For integers: rounds upwards. `n` is not negative, and `divisor` is positive.
 template <class T>
 ASHLAR_INLINE constexpr T ceil_divide(T n, T divisor) {
     return (n + divisor - 1) / divisor;
 }
 
+/// The least multiple that is at least `n`, on the same terms.
 template <class T>
 ASHLAR_INLINE constexpr T round_up(T n, T multiple) {
     return ceil_divide(n, multiple) * multiple;

@@ -2,14 +2,30 @@
 
 #include "ashlar/base/config.hpp"
 
-/// ASHLAR_KERNEL marks a lambda or function that kernels run: `[=] ASHLAR_KERNEL(int i, int j, int k) {...}`.
+/// Marks a lambda or function that kernels run: `[=] ASHLAR_KERNEL(int i, int j, int k) {...}`.
 #if defined(__CUDACC__) || defined(__HIP__)
 #define ASHLAR_KERNEL __attribute__((host)) __attribute__((device))
 #define ASHLAR_GPU_COMPILER 1
 #else
 #define ASHLAR_KERNEL
+/// @cond LIBRARY
 #define ASHLAR_GPU_COMPILER 0
+/// @endcond
 #endif
+
+/// Marks a small function for host and kernels alike.
+#define ASHLAR_INLINE ASHLAR_KERNEL inline __attribute__((always_inline))
+
+/// Before a loop of a few turns that must be unrolled whole.
+#if defined(__clang__) || defined(__CUDA_ARCH__)
+#define ASHLAR_UNROLL _Pragma("unroll")
+#elif defined(__NVCC__)
+#define ASHLAR_UNROLL
+#else
+#define ASHLAR_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+/// @cond LIBRARY
 
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define ASHLAR_DEVICE_PASS 1
@@ -24,10 +40,8 @@
 #define ASHLAR_GCC_CPU 0
 #endif
 
-/// A small function for host and kernels alike.
-#define ASHLAR_INLINE ASHLAR_KERNEL inline __attribute__((always_inline))
-
-/// In place of that, for one that kernels seldom call. A CPU's loop is faster without it; a GPU pays for any call.
+/// In place of ASHLAR_INLINE, for a function that kernels seldom call. A CPU's loop is faster without it; a GPU pays
+/// for any call.
 #if ASHLAR_GPU
 #define ASHLAR_SELDOM ASHLAR_INLINE
 #else
@@ -49,15 +63,6 @@
 #define ASHLAR_PER_THREAD(integer) static_cast<void>(integer)
 #endif
 
-/// Before a loop of a few turns that must be unrolled whole.
-#if defined(__clang__) || defined(__CUDA_ARCH__)
-#define ASHLAR_UNROLL _Pragma("unroll")
-#elif defined(__NVCC__)
-#define ASHLAR_UNROLL
-#else
-#define ASHLAR_UNROLL _Pragma("GCC unroll 8")
-#endif
-
 /// Inlines everything that a CPU loop calls, without which the loop could not vectorise.
 #define ASHLAR_FLATTEN __attribute__((flatten))
 
@@ -76,3 +81,5 @@
 #else
 #define ASHLAR_INDEPENDENT _Pragma("GCC ivdep")
 #endif
+
+/// @endcond

@@ -41,59 +41,65 @@ struct MpiFacts {
     bool gpu_aware = false;
 };
 
-/// The ranks of a run. A cheap handle. Unless a member says otherwise, all ranks must call it, in the same order.
+/// The ranks of a run. A cheap handle. In a build without MPI there is one rank.
 class Communicator {
 public:
-    /// All ranks of the job. Starts MPI if the caller has not, and then ends it when its last user is gone.
+    /// All ranks of the job. Starts MPI if the caller has not, and then ends it when its last user is gone. Throws if
+    /// MPI has been ended. Collective.
     static Communicator world();
     /// A private duplicate of the caller's communicator, given as `MPI_Comm_c2f(comm)` so that no header needs MPI.
+    /// Throws for a null one, and in a build without MPI. Collective.
     static Communicator from_mpi(int handle);
-    /// For the library, and for benchmarks that stand in for other ranks.
-    explicit Communicator(std::unique_ptr<detail::Transport> transport);
 
-    // These eight involve no other rank.
     [[nodiscard]] int rank() const { return seat_.rank; }
     [[nodiscard]] int size() const { return seat_.size; }
+    /// Whether this is rank 0.
     [[nodiscard]] bool is_root() const { return seat_.rank == 0; }
     /// Among the ranks that share this machine's memory.
     [[nodiscard]] int rank_on_node() const { return seat_.rank_on_node; }
     [[nodiscard]] int ranks_on_node() const { return seat_.ranks_on_node; }
-    /// Once MPI has started.
+    /// MPI must have started.
     [[nodiscard]] static MpiFacts mpi_facts();
-    /// What this rank has spent in the calls below so far.
+    /// What this rank has spent in communication so far.
     [[nodiscard]] double seconds_waited() const;
+    /// In seconds; 0 for none.
     [[nodiscard]] double timeout() const;
 
     /// From now on a rank that waits longer says for what and for whom, and ends the job. Each collective call then
-    /// begins with a roll call through rank 0. Zero turns it off.
+    /// begins with a roll call through rank 0. Zero turns it off. Collective.
     void set_timeout(double seconds) const;
 
+    /// Collective.
     void barrier() const;
 
-    // No reduction depends on the order of the ranks. Sums of integers wrap on overflow.
+    /// Replaces each value by its sum over the ranks, which all give as many. Sums wrap on overflow. Collective.
     void sum(std::span<std::int64_t> values) const;
+    /// The same for one value. Collective.
     [[nodiscard]] std::int64_t sum(std::int64_t value) const;
+    /// Collective.
     [[nodiscard]] std::int64_t max(std::int64_t value) const;
+    /// Collective.
     [[nodiscard]] std::int64_t min(std::int64_t value) const { return ~max(~value); }
-    /// The exact sum, rounded once.
+    /// The exact sum, rounded once, and so the same for any order of the ranks. Collective.
     [[nodiscard]] double sum(std::floating_point auto value) const { return sum_of_reals(value); }
-    /// NaN if any rank's is.
+    /// NaN if any rank's is. Collective.
     [[nodiscard]] double max(std::floating_point auto value) const { return max_of_reals(value); }
+    /// NaN if any rank's is. Collective.
     [[nodiscard]] double min(std::floating_point auto value) const { return -max_of_reals(-value); }
-    /// The sum over lower ranks.
+    /// The sum over lower ranks. Collective.
     [[nodiscard]] std::int64_t sum_before(std::int64_t value) const;
 
-    /// The `text` of rank `from`.
+    /// The `text` of rank `from`. Collective.
     [[nodiscard]] std::string broadcast(std::string text, int from = 0) const;
 
-    /// Every rank's `items`, joined in order of rank.
+    /// Every rank's `items`, joined in order of rank. `T` is trivially copyable. Collective.
     template <class T>
     [[nodiscard]] std::vector<T> all_gather(const std::vector<T>& items) const {
         return from_bytes<T>(all_gather_bytes(std::as_bytes(std::span(items)), sizeof(T)));
     }
 
-    /// Sends each list to the rank that is its key; returns the lists sent here, keyed by sender. No rank need know
-    /// who will write to it, and the cost follows the number of lists, not of ranks.
+    /// Sends each list to the rank that is its key; returns the lists sent here, keyed by sender. No rank need know who
+    /// will write to it, and the cost follows the number of lists, not of ranks. `T` is trivially copyable. Collective.
     template <class T>
     [[nodiscard]] std::map<int, std::vector<T>> deliver(const std::map<int, std::vector<T>>& outgoing) const {
         std::map<int, std::span<const std::byte>> letters;
@@ -103,19 +109,24 @@ public:
         return incoming;
     }
 
+    /// Runs `work`, which must not communicate. If it throws on any rank, all throw an Error with the lowest such
+    /// rank's message. Collective.
+    void together(const std::function<void()>& work) const;
+
+    /// Ends every rank. Called by any one.
+    [[noreturn]] void abort(int status) const;
+
+    /// @cond LIBRARY
+    /// For the library, and for benchmarks that stand in for other ranks.
+    explicit Communicator(std::unique_ptr<detail::Transport> transport);
     /// Sends and receives messages whose sizes both ends know, and runs `meanwhile` while they travel.
     /// Only the ranks that are named take part. `meanwhile` may make further exchanges, but no collective call.
     void exchange(const char* label, std::span<const detail::Message> sends, std::span<const detail::Message> receives,
                   const std::function<void()>& meanwhile) const;
-
-    /// Runs `work`, which must not communicate. If it throws on any rank, all throw the lowest such rank's message.
-    void together(const std::function<void()>& work) const;
-
     /// For a rank that has failed: whether all others call this too within `seconds`. If not, they may be waiting
     /// for this rank, and only `abort` can end them.
     [[nodiscard]] bool all_fail_within(double seconds) const;
-    /// Ends every rank. Called by any one.
-    [[noreturn]] void abort(int status) const;
+    /// @endcond
 
 private:
     struct State;

@@ -23,16 +23,19 @@ private:
 
 }  // namespace detail
 
-/// An array in device memory. Kernels capture its `span()`. It may be destroyed while they are still queued.
+/// An array in device memory. Kernels capture its `span()`. It may be destroyed while they are still queued. `T` is
+/// trivially copyable. Making one throws if the device has no room.
 template <class T>
 class DeviceArray {
     static_assert(std::is_trivially_copyable_v<T>);
 
 public:
+    /// Empty.
     DeviceArray() = default;
     /// The values are unspecified.
     DeviceArray(const Runtime& runtime, std::size_t size)
         : device_(&runtime.device()), allocation_(runtime, detail::Memory::device, size * sizeof(T)), size_(size) {}
+    /// A copy of `values`.
     DeviceArray(const Runtime& runtime, const std::vector<T>& values) : DeviceArray(runtime, values.size()) {
         device_->upload(data(), values.data(), size_ * sizeof(T));
     }
@@ -47,11 +50,12 @@ public:
     [[nodiscard]] const T* data() const { return reinterpret_cast<const T*>(allocation_.data()); }
     [[nodiscard]] std::size_t size() const { return size_; }
 
+    /// Sets every byte.
     void set_to_zero() {
         if (size_ > 0) device_->zero(data(), size_ * sizeof(T));
     }
 
-    /// Waits for the kernels that write it.
+    /// A copy. Waits for the kernels that write it.
     [[nodiscard]] std::vector<T> to_host() const {
         std::vector<T> values(size_);
         if (size_ > 0) device_->download(values.data(), data(), size_ * sizeof(T));

@@ -1,22 +1,20 @@
 #pragma once
 
-// What a Runtime tells of its device.
-
 #include <cstdint>
 #include <string>
 
 namespace ashlar {
 
+/// What a Runtime tells of its device.
 struct DeviceFacts {
     std::string name;
     int workers = 1;               ///< CPU threads, or a GPU's compute units
     std::size_t memory_bytes = 0;  ///< this rank's share
 
-    // Of a GPU.
-    std::string architecture{};
-    std::string bus_address{};
-    int wavefront_width = 0;
-    int gpus_on_node = 0;  ///< with those hidden from this rank
+    std::string architecture{};  ///< of a GPU; empty on the CPU
+    std::string bus_address{};   ///< likewise
+    int wavefront_width = 0;     ///< of a GPU; 0 on the CPU
+    int gpus_on_node = 0;        ///< with those hidden from this rank
 };
 
 /// Bytes of device memory.
@@ -26,6 +24,7 @@ struct MemoryUse {
     std::size_t peak = 0;      ///< of `reserved`
 };
 
+/// The time that this rank has spent under one label.
 struct ProfileEntry {
     std::string label;
     bool on_host = false;  ///< bookkeeping on the host rather than a kernel

@@ -28,7 +28,7 @@ public:
         return {&runtime.device(), data, size};
     }
 
-    /// In kernels only.
+    /// In kernels only. A checked build reports an index that is out of range.
     ASHLAR_INLINE T& operator[](std::int64_t n) const {
 #if ASHLAR_GPU && !ASHLAR_DEVICE_PASS
         detail::refuse_host_access();
@@ -43,6 +43,7 @@ public:
     /// For a program's own HIP or CUDA calls.
     ASHLAR_INLINE T* data() const { return data_; }
 
+    /// A span converts to a span of const values.
     template <class Mutable>
         requires(std::is_const_v<T> && std::is_same_v<const Mutable, T> && !std::is_const_v<Mutable>)
     ASHLAR_INLINE DeviceSpan(const DeviceSpan<Mutable>& other)

@@ -4,6 +4,7 @@
 
 #include "ashlar/base/portable.hpp"
 
+/// @cond LIBRARY
 #if ASHLAR_HIP
 #if ASHLAR_NVCC
 #include "ashlar/device/old_hip_on_cuda.hpp"
@@ -14,3 +15,4 @@
 #include <cuda_runtime.h>
 #define ASHLAR_GPU_API(name) cuda##name
 #endif
+/// @endcond

@@ -94,7 +94,8 @@ std::uint64_t fold_over(const char* label, const Sweep& sweep, const Body& body,
 
 }  // namespace detail
 
-/// Calls `kernel(n)` on the device for each n from 0 to `count` - 1, in any order. Involves no other rank.
+/// Calls `kernel(std::int64_t n)` on the device for each n from 0 to `count` - 1, in any order. No call may touch what
+/// another writes.
 template <class Kernel>
 void for_each_index(const char* label, const Runtime& runtime, std::int64_t count, const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();

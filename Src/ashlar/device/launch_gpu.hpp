@@ -10,6 +10,8 @@
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
 
+/// @cond LIBRARY
+
 #ifdef __CUDACC__
 // Bodies hand out closures that point back at them. Without this nvcc gives each thread a copy to point at, and
 // version 13.0 then takes the closure's other pointers for thread-local ones too, which faults.
@@ -284,3 +286,5 @@ std::span<const std::uint64_t> run_fold(const Sweep& sweep, int layers, const Bo
 }
 
 }  // namespace ashlar::detail
+
+/// @endcond

@@ -46,11 +46,14 @@ ASHLAR_INLINE PhiloxBlock philox(std::uint64_t key, std::uint64_t stream, std::u
 /// Steps count modulo 2^38, and each has 2^25 draws.
 class Random {
 public:
+    /// For a particle, or anything else that has a number.
     ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t step, std::int64_t identifier)
         : key_(seed), stream_(std::uint64_t(identifier)), first_(std::uint64_t(step) << 26 >> 2) {}
+    /// For a cell.
     ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t step, int level, Index cell)
         : Random(seed ^ mix_bits(joined(cell.z, level)), step, std::int64_t(joined(cell.x, cell.y))) {}
 
+    /// 64 random bits: one draw.
     ASHLAR_INLINE std::uint64_t bits() {
         if (draws_++ % 2 == 1) return spare_;
         const detail::PhiloxBlock block = detail::philox(key_, stream_, first_ + draws_ / 2 % (1 << 24));

@@ -12,10 +12,11 @@ namespace ashlar {
 /// Call Ashlar from one thread at a time.
 class Runtime {
 public:
-    /// Collective.
+    /// Chooses this rank's device. If any rank finds none that suits the build, all throw. Collective.
     explicit Runtime(const Communicator& ranks = Communicator::world()) : Runtime(ranks, std::nullopt) {}
     /// Runs on the caller's current GPU, and orders all work on the caller's hipStream_t or cudaStream_t, which must
-    /// outlive everything made with the runtime. Throws unless it is a live stream of that GPU. Collective.
+    /// outlive everything made with the runtime. Throws unless it is a live stream of that GPU, and in a build for the
+    /// CPU. Collective.
     static Runtime on_stream(const Communicator& ranks, void* stream) { return {ranks, stream}; }
 
     [[nodiscard]] const Communicator& ranks() const { return shared_->ranks; }
@@ -27,14 +28,17 @@ public:
     void wait() const { device().wait(); }
     /// From now on, keeps the time spent under each label.
     void start_profile() const { device().start_profile(); }
-    /// Longest first.
+    /// Longest first. Empty before `start_profile`.
     [[nodiscard]] std::vector<ProfileEntry> profile() const { return device().profile(); }
 
+    /// Whether they are copies of one runtime.
+    friend bool operator==(const Runtime&, const Runtime&) = default;
+
+    /// @cond LIBRARY
     [[nodiscard]] detail::Device& device() const { return *shared_->device; }
     /// Whether messages pass through pinned host memory, because MPI cannot take the GPU's.
     [[nodiscard]] bool stages_messages() const { return shared_->stages_messages; }
-
-    friend bool operator==(const Runtime&, const Runtime&) = default;
+    /// @endcond
 
 private:
     Runtime(const Communicator& ranks, std::optional<void*> stream);

@@ -63,7 +63,7 @@ struct NumberedPoints {
 
 /// The part of a box that one GPU block or one CPU thread works on, in stages that share scratch memory.
 struct Tile {
-    Box box;
+    Box box;  ///< the points that it is to write
 
     /// One stage: calls `point(i, j, k)` on `points`, in any order, and returns when all are done. On a GPU the
     /// tile's threads share the points, so every one of them must reach this call.
@@ -81,6 +81,7 @@ struct Tile {
 #endif
     }
 
+    /// @cond LIBRARY
     /// One stage that calls `item(n)` for `first` <= n < `end`. Unlike the points of `for_each`, items may add to the
     /// same TileCounters.
     template <class Item>
@@ -110,6 +111,7 @@ struct Tile {
         }
 #endif
     }
+    /// @endcond
 };
 
 }  // namespace ashlar

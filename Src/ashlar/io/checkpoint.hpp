@@ -6,6 +6,7 @@
 
 namespace ashlar {
 
+/// For `write_checkpoint`.
 struct CheckpointOptions {
     int files = 256;         ///< the most data files; fewer ranks write one each
     std::string settings{};  ///< kept for whoever looks at it later: `Inputs::settings()`
@@ -16,7 +17,7 @@ void require_hdf5();
 
 /// Saves the levels, which must be at one time, with every AmrField, Species and declared value of the hierarchy.
 /// `path` must not exist. The folder appears whole or not at all, and is on the disk when this returns.
-/// Collective; an error on one rank is thrown on all.
+/// Throws in a build without HDF5. Collective; an error on one rank is thrown on all.
 void write_checkpoint(const std::string& path, const Hierarchy& hierarchy, const CheckpointOptions& options = {});
 
 /// In place of `Hierarchy::build`, once the same fields, species and values are declared: brings back what was saved,
@@ -25,8 +26,8 @@ void write_checkpoint(const std::string& path, const Hierarchy& hierarchy, const
 void read_checkpoint(const std::string& path, Hierarchy& hierarchy);
 
 /// The same for the latest sound one in `folder` of those named like `chk000040`, whose path it returns. It warns of
-/// later ones that are damaged, and throws if all are. With none there it returns "", and the hierarchy is still to be
-/// built.
+/// later ones that are damaged, and throws if all are. With none there it returns an empty string, and the hierarchy is
+/// still to be built. Collective.
 std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy);
 
 }  // namespace ashlar

@@ -22,8 +22,9 @@ struct ImageOptions {
 /// Throws if this build cannot write pictures, so that a run can be refused before its first step.
 void require_png();
 
-/// Writes a PNG of one component: a slice in 3D, the whole domain in 2D, a line plot in 1D. Its bytes do not depend
-/// on boxes or ranks. It appears whole or not at all, and `path` must not exist. Collective.
+/// Writes a PNG of one component: a slice in 3D, the whole domain in 2D, a line plot in 1D. Its bytes do not depend on
+/// boxes or ranks. It appears whole or not at all. Throws if `path` exists, the options do not suit the snapshot, or
+/// the build has no libpng. Collective.
 void write_image(const std::string& path, const Snapshot& snapshot, const ImageOptions& options = {});
 /// The same from a file, without its particles. Involves no other rank.
 void write_image(const std::string& path, const StoredState& state, const ImageOptions& options = {});

@@ -13,18 +13,20 @@ namespace ashlar {
 /// The folder that holds everything a run writes, and the names of those files.
 class OutputFolder {
 public:
-    static constexpr std::string_view history_name = "history.csv";
+    static constexpr std::string_view history_name = "history.csv";  ///< the file of a run's history
 
     /// Creates the folder, keeps other programs out of it, and proves that every rank can write to it. What an earlier
     /// run left there is moved to a new subfolder, `earlier-1`, `earlier-2` and so on; other files stay. A run that
-    /// continues from a `checkpoint` in this folder keeps the output up to that step. Collective.
+    /// continues from a `checkpoint` in this folder keeps the output up to that step. Throws if the folder cannot be
+    /// written or is in use. Collective.
     OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint = {});
 
     [[nodiscard]] const std::string& path() const { return path_; }
     /// Where the output of an earlier run was moved; empty if there was none.
     [[nodiscard]] const std::string& earlier_output() const { return earlier_output_; }
 
-    /// Whether one of the paths below holds output of the very step from which the run continues.
+    /// Whether a path from `plot_path`, `checkpoint_path` or `image_path` holds output of the very step from which the
+    /// run continues.
     [[nodiscard]] bool has_kept(const std::string& path) const { return kept_.contains(path); }
 
     /// `path()/plt000040`, or `path()/plt000040.h5`
@@ -34,16 +36,18 @@ public:
     /// `path()/slice000040.png`
     [[nodiscard]] std::string image_path(std::int64_t step) const;
 
-    /// Removes all checkpoints but that many, which must be at least one. Collective.
+    /// Removes all checkpoints but that many. Throws unless it is at least one. Collective.
     void keep_latest_checkpoints(int count) const;
 
-    /// For a restarted run that is about to make it out of date. Collective.
+    /// Removes `summary.json`, for a restarted run that is about to make it out of date. Collective.
     void remove_summary() const;
 
-    // Each writes the root's `text`, whole or not at all, in place of what an earlier call wrote. Collective.
-    void write_summary(std::string_view text) const;   ///< `summary.json`
-    void write_settings(std::string_view text) const;  ///< `settings.inputs`
-    void write_profile(std::string_view text) const;   ///< `profile.txt`
+    /// Writes the root's `text` to `summary.json`, whole or not at all, in place of what was there. Collective.
+    void write_summary(std::string_view text) const;
+    /// The same for `settings.inputs`. Collective.
+    void write_settings(std::string_view text) const;
+    /// The same for `profile.txt`. Collective.
+    void write_profile(std::string_view text) const;
 
 private:
     void write_text(std::string_view name, std::string_view text) const;

@@ -9,11 +9,13 @@ namespace ashlar {
 
 struct AmrSettings;
 
+/// How a plot is stored.
 enum class PlotFormat : std::uint8_t {
     plotfile,  ///< AMReX's: a folder that yt opens, and ParaView too if its name starts with "plt"
     hdf5,      ///< Chombo's: one file that yt opens, and ParaView too if its name ends in ".h5"
 };
 
+/// For `write_plot` and PendingPlot.
 struct PlotOptions {
     PlotFormat format = PlotFormat::plotfile;
     bool single_precision = false;  ///< of fields; particles keep all their digits
@@ -23,22 +25,24 @@ struct PlotOptions {
 /// Throws unless every level that these settings can give could be plotted so. For a refusal before the first step.
 void require_plottable(const Geometry& coarsest, const AmrSettings& amr, const PlotOptions& options);
 
-/// The plot appears whole or not at all, and `path` must not exist. Collective; an error on one rank is thrown on all.
+/// Writes a plot, which appears whole or not at all. Throws if `path` exists, or the snapshot, the options or this
+/// build cannot give such a plot. Collective; an error on one rank is thrown on all.
 void write_plot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options = {});
 
-/// The same, with the writing left to a thread while the program goes on. It holds a copy of this rank's values in
-/// host memory meanwhile. Without `finish`, no plot appears. All but the destructor are collective.
+/// As `write_plot`, with the writing left to a thread while the program goes on. It holds a copy of this rank's values
+/// in host memory meanwhile. Without `finish`, no plot appears.
 class PendingPlot {
 public:
+    /// Starts the writing. Throws as `write_plot` does. Collective.
     PendingPlot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options = {})
         : PendingPlot(path, snapshot, options, true) {}
     PendingPlot(PendingPlot&&) noexcept;
     PendingPlot& operator=(PendingPlot&&) noexcept;
     ~PendingPlot();
 
-    /// Whether `finish` would not have to wait.
+    /// Whether `finish` would not have to wait. Collective.
     [[nodiscard]] bool is_written() const;
-    /// Makes the plot appear, or throws why it cannot. Further calls do nothing.
+    /// Makes the plot appear, or throws why it cannot. Further calls do nothing. Collective.
     void finish();
 
 private:

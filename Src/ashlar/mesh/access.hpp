@@ -1,6 +1,8 @@
 #pragma once
 
-// The arguments by which a kernel says what it touches.
+/// @file
+/// The arguments by which a kernel says what it touches. They refer to their fields, so make them in the call. The
+/// launcher checks them: see `for_each_cell`.
 
 #include "ashlar/mesh/ghosts.hpp"
 #include "ashlar/mesh/nan_check.hpp"
@@ -36,7 +38,7 @@ FieldAccess<T> filled(FieldAccess<T> access) {
 
 }  // namespace detail
 
-/// The kernel gets a `View<const T>`.
+/// The kernel gets a `View<const T>`. The field must have values, and fresh ghosts as far as `reach`.
 template <FieldValue T>
 detail::FieldAccess<const T> reads(const Field<T>& field, Reach reach = {}) {
     return {{&field, nullptr, true, reach.layers * field.geometry().active()}};
@@ -65,13 +67,18 @@ detail::FieldAccess<T> updates(Field<T>& field) {
     return {{&field, &field, true, 0, detail::check_for_nan<T>}};
 }
 
-/// The points that a kernel runs over, where they are not those of its first written (or else first) field.
+/// The points that a kernel runs over, where they are not those of its first written (or else first) field. It comes
+/// from `over` or `with_ghosts`, and gives the kernel no view.
 struct Over {
+    /// @cond LIBRARY
     const Layout* layout;
     Centring centring;
     Index ghosts;
+    /// @endcond
 };
 
+/// The points of a layout with this centring, and `ghosts` layers around each box. The layers that a kernel writes
+/// count as fresh.
 inline Over over(const Layout& layout, Centring centring = {}, Index ghosts = 0) {
     const Index active = layout.geometry().active();
     return {&layout, {centring.nodal * active}, ghosts * active};

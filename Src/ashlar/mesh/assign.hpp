@@ -8,8 +8,8 @@ namespace ashlar {
 template <FieldValue T>
 void fill(Field<T>& field, std::type_identity_t<T> value);
 
-/// Copies the valid points that both fields have; `to` keeps its other points. The layouts may differ, but not the
-/// domain, the centring or the number of components. Collective.
+/// Copies the valid points that both fields have; `to` keeps its other points. The layouts may differ. Throws if the
+/// runtimes, domains, centrings or numbers of components do, or `from` has no values. Collective.
 template <FieldValue T>
 void copy(const Field<T>& from, Field<T>& to);
 

@@ -18,6 +18,7 @@ struct Side {
     static constexpr Side high(int axis) { return {axis, true}; }
     /// From 0 to 5: low x, high x, low y and so on.
     ASHLAR_INLINE constexpr int number() const { return 2 * axis + int{is_high}; }
+    /// The inverse of `number`.
     ASHLAR_INLINE static constexpr Side numbered(int number) { return {number / 2, number % 2 == 1}; }
     friend constexpr bool operator==(const Side&, const Side&) = default;
 };
@@ -35,19 +36,23 @@ struct WallCondition {
     double b;
     double value;
 
+    /// Throws unless all three are finite, and `a` and `b` are neither both zero nor of opposite signs.
+    operator Boundary() const;
+
+    /// @cond LIBRARY
     /// The ghost at `distance` from its mirror image is `mirror_weight * mirror + offset`.
     ASHLAR_INLINE double mirror_weight(double distance) const {
         return (b / distance - a / 2) / (b / distance + a / 2);
     }
     ASHLAR_INLINE double offset(double distance) const { return value / (b / distance + a / 2); }
-
-    operator Boundary() const;
+    /// @endcond
 };
 
 /// u is `value` on the wall. With 0, the ghosts are the mirror image turned over: an odd reflection.
 ASHLAR_INLINE constexpr WallCondition dirichlet(double value = 0) { return {1, 0, value}; }
-/// With 0, the ghosts are the mirror image: an even reflection.
+/// du/dn is `outward_gradient` on the wall. With 0, the ghosts are the mirror image: an even reflection.
 ASHLAR_INLINE constexpr WallCondition neumann(double outward_gradient = 0) { return {0, 1, outward_gradient}; }
+/// `a u + b du/dn = value` on the wall.
 ASHLAR_INLINE constexpr WallCondition robin(double a, double b, double value) { return {a, b, value}; }
 
 namespace detail {
@@ -67,11 +72,13 @@ inline constexpr const char* sound_conditions =
 /// What the ghosts beyond a wall hold. Points on the wall itself, of faces, edges or nodes, are the program's.
 /// For a rule of your own see `boundary_function`.
 struct Boundary {
+    /// @cond LIBRARY
     enum class Kind : std::uint8_t { unset, untouched, condition, constant, linear, fixed, function, varying };
 
     Kind kind = Kind::unset;
     WallCondition condition{};  ///< a fixed ghost is its `value`
     std::shared_ptr<const detail::BoundaryFunction> function{};
+    /// @endcond
 
     /// The last value inside.
     static Boundary extrapolated() { return {Kind::constant}; }
@@ -91,15 +98,20 @@ class Boundaries {
 public:
     /// None: filling the ghosts beyond a wall is then an error.
     Boundaries() = default;
+    /// The same on all sides, for all components.
     Boundaries(Boundary everywhere);
     Boundaries(WallCondition everywhere) : Boundaries(Boundary(everywhere)) {}
 
+    /// For all components. Throws unless the axis is 0, 1 or 2.
     Boundaries& on(Side side, Boundary boundary);
+    /// For one component. A field refuses boundaries for a component that it lacks.
     Boundaries& on(Side side, int component, Boundary boundary);
 
+    /// @cond LIBRARY
     [[nodiscard]] const Boundary& at(Side side, int component) const;
     /// The highest component that was singled out, or -1.
     [[nodiscard]] int last_component() const;
+    /// @endcond
 
 private:
     struct Choice {

@@ -9,6 +9,7 @@
 
 namespace ashlar {
 
+/// What fields and attributes can hold: double, float or int.
 template <class T>
 concept FieldValue = std::same_as<T, double> || std::same_as<T, float> || std::same_as<T, int>;
 
@@ -37,19 +38,21 @@ public:
     /// The points of one of this rank's boxes, without ghosts.
     [[nodiscard]] Box valid_points(int local_box) const { return centring().points(layout_.local_box(local_box)); }
 
+    /// False for a field made Unwritten, or discarded, until it is written.
     [[nodiscard]] bool has_values() const { return fresh_ghosts_.has_value(); }
+    /// The layers that are up to date.
     [[nodiscard]] Index fresh_ghosts() const { return fresh_ghosts_.value_or(0); }
-    /// For code that writes the values other than through a launcher.
-    void mark_written(Index fresh_ghosts = 0);
     /// Declares the values meaningless until they are written again.
     void discard();
     /// Changes whenever the values may have. No other field of this process ever has the same.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
+    /// @cond LIBRARY
+    /// For code that writes the values other than through a launcher.
+    void mark_written(Index fresh_ghosts = 0);
     /// Throws unless the field has values. `reader` says who wants them.
     void require_values(std::string_view reader) const;
     void require_component(int component) const;
-
     [[nodiscard]] const detail::Storage& storage() const { return *storage_; }
 
 protected:
@@ -61,6 +64,7 @@ protected:
     void set_to_zero();
     [[nodiscard]] const detail::Slot& slot(int local_box) const;
     [[nodiscard]] std::byte* bytes() const { return allocation_.data(); }
+    /// @endcond
 
 private:
     Layout layout_;
@@ -78,7 +82,7 @@ class HostBox {
 public:
     /// With ghosts.
     [[nodiscard]] const Box& points() const { return slot_.box; }
-    /// Rows along x are contiguous.
+    /// The point must be in `points()`, which is not checked. Rows along x are contiguous.
     T& operator()(Index point, int component = 0) { return values_[offset(point, component)]; }
     const T& operator()(Index point, int component = 0) const { return values_[offset(point, component)]; }
 
@@ -104,22 +108,25 @@ class Field : public FieldBase {
 public:
     using Value = T;
 
-    /// All zero.
+    /// All zero, with stale ghosts. Throws if the spec makes no sense, or the device has no room.
     Field(const Layout& layout, FieldSpec spec) : Field(layout, std::move(spec), Unwritten{}) { set_to_zero(); }
+    /// The same, with no values.
     Field(const Layout& layout, FieldSpec spec, Unwritten /*tag*/) : FieldBase(layout, std::move(spec), sizeof(T)) {}
 
-    /// For output and tests; computing belongs in kernels. Neither involves another rank.
+    /// A copy of one of this rank's boxes, for output and tests; computing belongs in kernels. Throws if there is no
+    /// such local number.
     [[nodiscard]] HostBox<T> to_host(int local_box) const {
         HostBox<T> copy(slot(local_box), components());
         runtime().device().download(copy.values_.data(), start_of(copy.slot_), copy.values_.size() * sizeof(T));
         return copy;
     }
-    /// Stores what `to_host` gave for this field, with any changes.
+    /// Stores what `to_host` gave for this field, with any changes. The field's ghosts are then stale.
     void from_host(const HostBox<T>& copy) {
         runtime().device().upload(start_of(copy.slot_), copy.values_.data(), copy.values_.size() * sizeof(T));
         mark_written();
     }
 
+    /// @cond LIBRARY
     /// For the library's own kernels: access to the valid points and `reach` layers of ghosts, with no checks.
     [[nodiscard]] detail::Views<T> views(Index reach) {
         return storage().views(values(), components(), name().c_str(), ghosts() - reach);
@@ -127,6 +134,7 @@ public:
     [[nodiscard]] detail::Views<const T> views(Index reach) const {
         return storage().views(values(), components(), name().c_str(), ghosts() - reach).read_only();
     }
+    /// @endcond
 
 private:
     [[nodiscard]] T* values() const { return reinterpret_cast<T*>(bytes()); }
@@ -137,5 +145,7 @@ private:
 
 }  // namespace ashlar
 
+/// @cond LIBRARY
 /// Repeats `X(type)` for the types that fields hold, to instantiate the library's templates once.
 #define ASHLAR_FOR_EACH_FIELD_VALUE(X) X(double) X(float) X(int)
+/// @endcond

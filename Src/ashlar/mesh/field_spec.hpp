@@ -20,29 +20,33 @@ enum class Interpolation : std::uint8_t {
     quartic,         ///< the same to fifth order, for schemes of fourth order
 };
 
-/// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = neumann()}`.
+/// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = neumann()}`. The members from
+/// `interpolation` on matter on a hierarchy only.
 struct FieldSpec {
     /// For errors and output: letters, digits and `_ . -`.
     std::string name{};
+    /// From 1 to 65535.
     int components = 1;
     /// For output. Without them, several components are called `name_0`, `name_1` and so on.
     std::vector<std::string> component_names{};
     Centring centring{};
+    /// Layers around each box, up to 1024.
     Index ghosts = 0;
     Boundaries boundaries{};
 
-    // These matter on a hierarchy only.
     Interpolation interpolation = Interpolation::limited_linear;
     /// In place of that, a rule of your own: see `interpolator`.
     std::shared_ptr<const detail::Interpolator> interpolator{};
     /// Whether each step writes new values from old ones. If not, the field has one copy, kept until changed.
     bool evolves = true;
+    /// Whether the plots of a Simulation show it unless told otherwise.
     bool plotted = true;
     /// Whether a step begins by filling the ghosts of its old values. If not, a kernel can, with `fills_old`.
     bool prefilled = true;
     /// Whether its first component is the work in each cell, in units of a plain cell's, to add to the load balance.
     bool is_cost = false;
 
+    /// As output shows it. The component must exist.
     [[nodiscard]] std::string component_name(int component) const;
     /// Throws if the spec makes no sense.
     void validate() const;

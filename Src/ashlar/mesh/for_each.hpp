@@ -13,7 +13,8 @@ namespace ashlar {
 /// The points are those of the first written field, be they cells, faces, edges or nodes, unless `over` or
 /// `with_ghosts` says otherwise. The kernel gets one view per `reads`, `fills`, `writes` or `updates`, in order, and
 /// writes only its own point. Throws if fields are on different layouts, lack values or fresh ghosts, or are written
-/// while their neighbours are read. Involves no other rank, unless it `fills` a field.
+/// while their neighbours are read or with another centring than that of the points. Involves no other rank, unless it
+/// `fills` a field.
 template <class... ArgumentsThenKernel>
 void for_each_cell(const char* label, const ArgumentsThenKernel&... all) {
     detail::with_kernel_first(
@@ -46,8 +47,9 @@ inline constexpr int blocks_at_once<KernelEnd<Kernel>> = blocks_at_once<Kernel>;
 }  // namespace detail
 
 /// As `for_each_cell`, for schemes in stages. The kernel is `(Tile tile, views...)`, runs its stages with
-/// `tile.for_each`, and writes the points of `tile.box`. Each `Scratch` argument gives a view of memory that the
-/// stages share: a GPU block's shared memory, or a buffer that stays in a CPU's cache. Tiles are sized to fit it.
+/// `tile.for_each`, and writes the points of `tile.box`. Each `Scratch` argument gives a view of memory that the stages
+/// share: a GPU block's shared memory, or a buffer that stays in a CPU's cache. Tiles are sized to fit it. It also
+/// throws if the scratch of a single cell does not fit.
 template <class... ArgumentsThenKernel>
 void for_each_tile(const char* label, const ArgumentsThenKernel&... all) {
     detail::with_kernel_first(

@@ -39,9 +39,11 @@ public:
     /// No index of any level may be further from zero than this.
     static constexpr int index_limit = 1 << 29;
 
+    /// Throws unless it has one to three axes, each with cells, a positive length and indices within the limit.
     explicit Geometry(const DomainSpec& spec);
     /// From the keys `mesh.cells`, `mesh.lo`, `mesh.hi`, `mesh.periodic` and `mesh.first_index`, whose defaults a
-    /// program may set. `mesh.cells` is required; `defaults.cells` is only the example shown to the user.
+    /// program may set. `mesh.cells` is required; `defaults.cells` is only the example shown to the user. Throws
+    /// likewise, naming the key.
     static Geometry from_inputs(Inputs& inputs, const DomainSpec& defaults = {});
 
     /// What makes an equal geometry.
@@ -50,28 +52,36 @@ public:
     ASHLAR_INLINE int dimensions() const { return dimensions_; }
     /// 1 on the active axes, 0 on the others.
     ASHLAR_INLINE Index active() const { return {1, dimensions_ > 1, dimensions_ > 2}; }
+    /// All cells.
     ASHLAR_INLINE Box domain() const { return domain_; }
     /// 1 on the periodic axes.
     ASHLAR_INLINE Index periodic() const { return periodic_; }
     /// Whether `axis` is active and not periodic.
     ASHLAR_INLINE bool has_walls(int axis) const { return axis < dimensions_ && periodic_[axis] == 0; }
+    /// The low corner of the domain.
     ASHLAR_INLINE Point lo() const { return lo_; }
+    /// The high corner.
     ASHLAR_INLINE Point hi() const { return hi_; }
+    /// The widths of a cell.
     ASHLAR_INLINE Point spacing() const { return spacing_; }
     ASHLAR_INLINE Point inverse_spacing() const { return inverse_spacing_; }
     ASHLAR_INLINE double cell_volume() const { return spacing_.x * spacing_.y * spacing_.z; }
 
+    /// Along `axis`, of the points with that index: by default, of the cells' centres.
     ASHLAR_INLINE double coordinate(int axis, int index, Centring centring = {}) const {
         const double offset = centring.nodal[axis] * active()[axis] == 0 ? 0.5 : 0.0;
         return lo_[axis] + (index - domain_.lo[axis] + offset) * spacing_[axis];
     }
+    /// The same for all axes.
     ASHLAR_INLINE Point position(int i, int j, int k, Centring centring = {}) const {
         return {coordinate(0, i, centring), coordinate(1, j, centring), coordinate(2, k, centring)};
     }
 
     /// `extent` on the active axes and 1 on the others: the form of a ratio or of a tile's size.
     [[nodiscard]] Index on_active_axes(Index extent) const { return (extent - 1) * active() + 1; }
+    /// The same space in finer cells. Throws unless the ratio is positive and the indices stay within the limit.
     [[nodiscard]] Geometry refined(Index ratio) const;
+    /// The same in coarser ones. Throws unless the domain is whole coarse cells.
     [[nodiscard]] Geometry coarsened(Index ratio) const;
 
     /// The part of `points` that is not beyond a wall. Periodic sides are not walls.

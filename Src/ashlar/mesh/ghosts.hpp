@@ -12,20 +12,24 @@ struct FieldToFill {
     template <FieldValue T>
     FieldToFill(Field<T>& typed) : field(&typed) {}
 
+    /// @cond LIBRARY
     std::variant<Field<double>*, Field<float>*, Field<int>*> field;
+    /// @endcond
 };
 
 /// Fills all ghosts, edges and corners included: from other boxes, around periodic sides, and beyond walls by the
-/// field's boundaries at `time`. It unifies shared points too. Ghosts that no box covers, as around a refined
-/// level, stay as they are; `AmrField::fill_ghosts` fills those as well. Collective.
+/// field's boundaries at `time`. It unifies shared points too. Ghosts that no box covers, as around a refined level,
+/// stay as they are; `AmrField::fill_ghosts` fills those as well. Throws if the field has no values, or a wall has no
+/// boundary. Collective.
 template <FieldValue T>
 void fill_ghosts(Field<T>& field, double time = 0);
 
 /// The same for any fields in one exchange: `fill_ghosts({u, v, w})`. All their messages travel at once, and fields
-/// alike in layout, centring, ghosts and type share one message per neighbouring rank.
+/// alike in layout, centring, ghosts and type share one message per neighbouring rank. Collective.
 void fill_ghosts(const std::vector<FieldToFill>& fields, double time = 0);
 
-/// Gives all copies of a face, edge or node, periodic images included, the value that its owner holds. Collective.
+/// Gives all copies of a face, edge or node, periodic images included, the value that its owner holds. Throws if the
+/// field has no values. Collective.
 template <FieldValue T>
 void unify_shared_points(Field<T>& field);
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// Routines that run on the host whatever the backend, such as Fortran that was never ported. Their arguments are those
-// of `for_each_cell`, and are checked alike. The values are copied out of the fields and back, in order with kernels.
+/// @file
+/// Routines that run on the host whatever the backend, such as Fortran that was never ported. Their arguments are those
+/// of `for_each_cell`, and are checked alike. The values are copied out of the fields and back, in order with kernels.
 
 #include <functional>
 #include <memory>
@@ -16,7 +17,7 @@ namespace ashlar {
 /// Along an inactive axis it has the one index 0, and so no neighbours.
 template <class T>
 struct HostArray {
-    T* data;
+    T* data;     ///< good only while the routine runs
     Box points;  ///< all that the routine may touch: its own points, and as many more as it declared by `Reach`
     int components;
 

@@ -1,8 +1,10 @@
 #pragma once
 
-// Reductions over a level. Their arguments are those of `for_each_cell`, with a kernel that returns a term. Integer
-// terms give a std::int64_t, others a double. A point that boxes share counts once, every rank gets the result, and
-// it does not depend on boxes, ranks, threads or backend. Collective.
+/// @file
+/// Reductions over a level. Their arguments are those of `for_each_cell`, checked alike, with a kernel that returns a
+/// term. Integer terms give a std::int64_t, others a double. A point that boxes share counts once, every rank gets the
+/// result, and it does not depend on boxes, ranks, threads or backend. A kernel that also writes faces, edges or nodes
+/// sets only one copy of a shared point: see `unify_shared_points`. All are collective.
 
 #include "ashlar/comm/ranking.hpp"
 #include "ashlar/device/launch.hpp"
@@ -84,13 +86,13 @@ auto reduce_sum(const char* label, const ArgumentsThenKernel&... all) {
         all...);
 }
 
-/// NaN if any term is; with no terms, the lowest value there is.
+/// The largest term. NaN if any term is; with no terms, the lowest value there is.
 template <class... ArgumentsThenKernel>
 auto reduce_max(const char* label, const ArgumentsThenKernel&... all) {
     return detail::reduce_to_extreme<false>(label, all...);
 }
 
-/// NaN if any term is; with no terms, the highest value there is.
+/// The smallest term. NaN if any term is; with no terms, the highest value there is.
 template <class... ArgumentsThenKernel>
 auto reduce_min(const char* label, const ArgumentsThenKernel&... all) {
     return detail::reduce_to_extreme<true>(label, all...);

@@ -16,14 +16,18 @@ public:
     explicit Region(const Box& box) : Region(std::span(&box, 1)) {}
 
     [[nodiscard]] bool empty() const { return runs_.empty(); }
+    /// The number of points.
     [[nodiscard]] std::int64_t size() const;
     [[nodiscard]] bool contains(Index point) const;
 
     /// The set as disjoint boxes: as long as possible in x, then joined in y, then in z.
     [[nodiscard]] std::vector<Box> boxes() const;
 
+    /// The union.
     friend Region operator|(const Region& a, const Region& b);
+    /// The points of `a` that are not in `b`.
     friend Region operator-(const Region& a, const Region& b);
+    /// The intersection.
     friend Region operator&(const Region& a, const Region& b) { return a - (a - b); }
     friend bool operator==(const Region&, const Region&) = default;
 

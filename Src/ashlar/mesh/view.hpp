@@ -8,18 +8,23 @@
 
 namespace ashlar {
 
-/// One box of a field, indexed by the level's own indices: `u(i, j, k)` or `u(i, j, k, component)`. The stride along
-/// an inactive axis is zero, so a 3D stencil is also right in 1D and 2D.
+/// One box of a field, indexed by the level's own indices: `u(i, j, k)` or `u(i, j, k, component)`. The stride along an
+/// inactive axis is zero, so a 3D stencil is also right in 1D and 2D. Launchers give views to kernels. A checked build
+/// reports an access beyond what the kernel declared.
 template <class T>
 struct View {
+    /// @cond LIBRARY
     T* data;  ///< component 0 at `lo`
     Index lo;
     int stride_y;
     int stride_z;
     int stride_component;
+    /// @endcond
     int components;
 #if ASHLAR_CHECKED
+    /// @cond LIBRARY
     detail::BoundsGuard guard;
+    /// @endcond
 #endif
 
     ASHLAR_INLINE T& operator()(int i, int j, int k, int component = 0) const {
@@ -37,6 +42,7 @@ struct View {
         return (*this)(point.x, point.y, point.z, component);
     }
 
+    /// A view converts to a view of const values.
     template <class Const>
         requires(!std::is_const_v<T> && std::is_same_v<Const, const T>)
     ASHLAR_INLINE operator View<Const>() const {

@@ -27,8 +27,10 @@ struct Viscous {
     Coefficient kappa = 0.0;
 };
 
-/// Any of the three, in the terms of the most general.
+/// Poisson, Helmholtz or Viscous, each of which converts to it.
 struct Equation {
+    /// @cond LIBRARY
+    // In the terms of the most general.
     enum class Kind : std::uint8_t { poisson, helmholtz, viscous };
 
     Kind kind;
@@ -37,6 +39,7 @@ struct Equation {
     double b;
     Coefficient beta;
     Coefficient kappa = 0.0;
+    /// @endcond
 
     Equation(const Poisson& given) : kind(Kind::poisson), a(0), alpha(0.0), b(-1), beta(given.beta) {}
     Equation(const Helmholtz& given)

@@ -1,7 +1,8 @@
 #pragma once
 
-// How fields are handed to the solver. Nothing here owns a field, and an AmrField is looked at only when it is used,
-// so these stay good through regrids.
+/// @file
+/// How fields are handed to the solver. Nothing here owns a field, and an AmrField is looked at only when it is used,
+/// so these stay good through regrids.
 
 #include "ashlar/amr/amr_field.hpp"
 
@@ -15,8 +16,8 @@ class Fields {
     using Like = std::conditional_t<std::is_const_v<T>, const F, F>;
 
 public:
-    using Single = Like<Field<double>>;
-    using Layered = Like<AmrField<double>>;
+    using Single = Like<Field<double>>;      ///< `Field<double>`, const if `T` is
+    using Layered = Like<AmrField<double>>;  ///< `AmrField<double>`, likewise
 
     Fields() = default;
     template <class... F>
@@ -33,12 +34,15 @@ public:
     void add(Layered& field) { layered_.push_back(&field); }
 
     [[nodiscard]] bool empty() const { return single_.empty() && layered_.empty(); }
+
+    /// @cond LIBRARY
     /// On all levels.
     [[nodiscard]] std::vector<Single*> all() const;
     /// Null if there is none.
     [[nodiscard]] Single* find(const Layout& layout, Centring centring) const;
     /// Throws, in terms of the field's `role`, if there is none.
     [[nodiscard]] Single& on(const Layout& layout, Centring centring, const char* role) const;
+    /// @endcond
 
 private:
     std::vector<Single*> single_;
@@ -74,11 +78,13 @@ public:
         : fields_(levels) {
         for (const Field<double>& level : levels) spec_.levels.push_back(&level);
     }
+    /// An unknown converts to one that is only read.
     template <class Mutable>
         requires(std::is_const_v<T> && std::is_same_v<Mutable, double>)
     Unknown(const Unknown<Mutable>& other) : spec_(other.spec()) {}
 
-    /// Only these levels of an AmrField. The level below them gives the values around the first.
+    /// Only these levels of an AmrField. The level below them gives the values around the first. Using it throws unless
+    /// they exist and are at one time.
     Unknown& levels(int first, int last) {
         spec_.first_level = first;
         spec_.last_level = last;
@@ -100,24 +106,30 @@ public:
         return *this;
     }
 
+    /// @cond LIBRARY
     [[nodiscard]] const Fields<T>& fields() const { return fields_; }
     [[nodiscard]] const detail::UnknownSpec& spec() const { return spec_; }
+    /// @endcond
 
 private:
     Fields<T> fields_;
     detail::UnknownSpec spec_;
 };
 
+/// @cond LIBRARY
 template <class F>
 Unknown(F&) -> Unknown<std::conditional_t<std::is_const_v<F>, const double, double>>;
+/// @endcond
 
 /// A number or Fields, never negative. Fields have one component, or one for each of u's.
 ///
 /// A coefficient that belongs on faces may be given there, one field per axis, or on cells with a layer of fresh
 /// ghosts, whose harmonic means are then taken.
 struct Coefficient {
+    /// @cond LIBRARY
     double number = 0;
     Fields<const double> fields{};
+    /// @endcond
 
     Coefficient(double everywhere) : number(everywhere) {}
     template <class... F>

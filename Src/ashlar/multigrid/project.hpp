@@ -1,8 +1,10 @@
 #pragma once
 
-// Projections: each solves `div(beta grad potential) = div velocity`, and takes `beta grad potential` from the
-// velocity. The potential's boundaries are Neumann where the flow through a wall is given, and Dirichlet at an outlet.
-// A velocity that has no divergence but for round-off is left as it is. Both are collective.
+/// @file
+/// Projections: each solves `div(beta grad potential) = div velocity`, and takes `beta grad potential` from the
+/// velocity. The potential's boundaries are Neumann where the flow through a wall is given, and Dirichlet at an outlet.
+/// A velocity that has no divergence but for round-off is left as it is. Both are collective. They throw as `solve`
+/// does, and if the flow through the walls does not balance, unless there is an outlet or `remove_mean` is set.
 
 #include "ashlar/multigrid/solve.hpp"
 

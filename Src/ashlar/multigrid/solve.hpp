@@ -1,15 +1,19 @@
 #pragma once
 
-// Elliptic equations on one level or across several. No result depends on an earlier call, nor on boxes, ranks or
-// threads. They need no ghosts of u, and leave its ghosts stale. All are collective.
+/// @file
+/// Elliptic equations on one level or across several. No result depends on an earlier call, nor on boxes, ranks or
+/// threads. They need no ghosts of u, and leave its ghosts stale. All are collective. They throw if a field is missing
+/// on a level, has the wrong centring or components, or is not finite; if a coefficient is negative; or if a wall has
+/// no condition that a solver can use.
 
 #include "ashlar/multigrid/equations.hpp"
 #include "ashlar/multigrid/solve_report.hpp"
 
 namespace ashlar {
 
-/// Solves for `u`, starting from its values, or from zero if it has none. Coarser levels are averaged down. Where
-/// the equation fixes u only up to a constant, its mean is zero.
+/// Solves for `u`, starting from its values, or from zero if it has none. Coarser levels are averaged down. Where the
+/// equation fixes u only up to a constant, its mean is zero. Throws SolveError if it misses its tolerance, and Error if
+/// a singular problem has no solution, unless the options allow these.
 ///
 ///     solve(Poisson{}, phi, rho);
 ///     solve(Helmholtz{.b = dt, .beta = {kx, ky, kz}}, temperature, old_temperature, {.tolerance = 1e-8});
@@ -26,6 +30,7 @@ public:
     Solver& operator=(Solver&&) noexcept;
     ~Solver();
 
+    /// As `ashlar::solve`. Collective.
     SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
                       const SolveOptions& options = {});
 

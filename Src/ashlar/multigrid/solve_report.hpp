@@ -8,11 +8,13 @@
 
 namespace ashlar {
 
+/// When a solve is to stop, and what counts as failure.
 struct SolveOptions {
     /// The residual to reach, in the maximum norm over all levels, as a share of the residual of u = 0.
     double tolerance = 1e-10;
     /// A residual that is small enough whatever the right-hand side.
     double absolute_tolerance = 0;
+    /// The most multigrid cycles.
     int max_iterations = 200;
     /// Whether a singular problem may be made solvable by taking a constant from its right-hand side.
     bool remove_mean = false;
@@ -24,6 +26,7 @@ struct SolveOptions {
 
 /// How a solve went. Where components are solved in turn, each figure is that of the worst.
 struct SolveReport {
+    /// Why it stopped.
     enum class Status : std::uint8_t {
         converged,
         stalled,  ///< at the round-off floor

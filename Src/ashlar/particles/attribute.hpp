@@ -11,22 +11,28 @@ namespace ashlar {
 /// another species that was given the same attributes in the same order.
 template <FieldValue T = double>
 struct Attribute {
+    /// @cond LIBRARY
     int number = -1;
     std::uint32_t tag = 0;  ///< a hash of its name and type
+    /// @endcond
 };
 
 /// Marks an attribute as the component of a vector, which a reflecting wall across `axis` reverses.
 struct Along {
-    int axis = -1;
+    int axis = -1;  ///< -1 for a scalar
 };
 
+/// The type of a stored value: double, float or int.
 enum class ValueType : std::uint8_t { float64, float32, int32 };
 
+/// What a species or a file says of an attribute.
 struct AttributeSpec {
     std::string name;
     ValueType type;
     Along along;
+    /// @cond LIBRARY
     std::uint32_t tag;
+    /// @endcond
 };
 
 namespace detail {

@@ -19,14 +19,18 @@ struct Birth {
     }
 };
 
-/// How many particles each cell is to get: one number, or a field of them. Cells under a finer level get none.
+/// How many particles each cell is to get: one number, or a field of them, which it does not own. Cells under a finer
+/// level get none.
 struct PerCell {
+    /// @cond LIBRARY
     int everywhere = 0;
     const AmrField<int>* levels = nullptr;
     const Field<int>* one_level = nullptr;
+    /// @endcond
 
     PerCell(int count) : everywhere(count) {}
     PerCell(const AmrField<int>& counts) : levels(&counts) {}
+    /// For the level with the domain of `counts`. The others get none.
     PerCell(const Field<int>& counts) : one_level(&counts) {}
 };
 
@@ -64,8 +68,9 @@ struct Raise {
 
 }  // namespace detail
 
-/// Makes particles at the centres of their cells, with attributes of zero, and calls
-/// `kernel(MovingParticle, Birth)` on each. Their identifiers follow from their cells. Collective.
+/// Makes particles at the centres of their cells, with attributes of zero, and calls `kernel(MovingParticle, Birth)` on
+/// each. Their identifiers follow from their cells. Throws, and makes none, unless the levels are built and at one
+/// time, no count is negative, and enough identifiers are left. Positions are checked as after `moves`. Collective.
 template <class Kernel>
 void create_particles(const char* label, Species& species, const PerCell& counts, const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();

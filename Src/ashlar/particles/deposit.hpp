@@ -1,8 +1,10 @@
 #pragma once
 
-// From particles to a density on the mesh: the amounts that they spread over each point, per unit volume. A density
-// has the same bits for any order of particles, boxes, ranks and threads. Its integral, taking the mean of the points
-// of each cell that no finer level covers, is the sum of the amounts. Collective.
+/// @file
+/// From particles to a density on the mesh: the amounts that they spread over each point, per unit volume. A density
+/// has the same bits for any order of particles, boxes, ranks and threads. Its integral, taking the mean of the points
+/// of each cell that no finer level covers, is the sum of the amounts. Both calls are collective, and throw if the
+/// field is of another hierarchy or lacks the component, or an amount is not finite.
 
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/particles/for_each_particle.hpp"
@@ -10,9 +12,10 @@
 
 namespace ashlar {
 
+/// For `deposit`.
 struct DepositOptions {
     Shape shape = Shape::linear;
-    int component = 0;
+    int component = 0;  ///< of the density
     double factor = 1;  ///< on every amount
     bool adds = false;  ///< to what the field holds, as for a second species
 };
@@ -37,7 +40,8 @@ struct KeepAmount {
 
 }  // namespace detail
 
-/// Sets one component of `density`, on all levels and with any centring, from an attribute.
+/// Sets one component of `density`, on all levels and with any centring, from an attribute. Throws if the species does
+/// not have it.
 template <class T>
 void deposit(const Species& species, Attribute<T> amount, AmrField<double>& density,
              const DepositOptions& options = {}) {

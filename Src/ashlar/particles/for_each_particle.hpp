@@ -1,22 +1,27 @@
 #pragma once
 
-// Kernels over particles. Their arguments are `reads`, `updates` or `moves` of a species, then any `gathers` or
-// `reads(neighbours)`, and last the kernel, which gets the particle and one object for each of those. A kernel
-// changes only its own particle. All are collective, and no result depends on boxes, ranks, threads or order.
+/// @file
+/// Kernels over particles. Their arguments are `reads`, `updates` or `moves` of a species, then any `gathers` or
+/// `reads(neighbours)`, and last the kernel, which gets the particle and one object for each of those. A kernel changes
+/// only its own particle. All launches are collective, and no result depends on boxes, ranks, threads or order. They
+/// throw until the hierarchy is built, and if a particle gathers beyond a field's fresh ghosts.
 
 #include "ashlar/mesh/reduce.hpp"
 #include "ashlar/particles/request.hpp"
 
 namespace ashlar {
 
-// Each is of all levels, or of one. A particle that is moved on one level stays on it until the levels synchronise.
-
+/// The kernel gets a ConstParticle, for the particles of all levels, or of one.
 inline detail::ParticleAccess<ConstParticle> reads(const Species& species, std::optional<int> level = {}) {
     return {{&species, level}};
 }
+/// The same with a Particle.
 inline detail::ParticleAccess<Particle> updates(Species& species, std::optional<int> level = {}) {
     return {{&species, level}};
 }
+/// The same with a MovingParticle. To move all levels, they must be at one time. A particle that is moved on one level
+/// stays on it until the levels synchronise. The launch throws if a position is not finite, crosses a wall that has no
+/// action, or leaves its level by too far.
 inline detail::ParticleAccess<MovingParticle> moves(Species& species, std::optional<int> level = {}) {
     return {{&species, level, true}};
 }
@@ -109,7 +114,8 @@ void for_each_particle(const char* label, const detail::ParticleAccess<P>& acces
     request.finish();
 }
 
-/// Removes the particles for which the kernel, which takes a ConstParticle, returns true. Returns their number.
+/// Removes the particles for which the kernel, which takes a ConstParticle, returns true. Returns their number, over
+/// all ranks. The levels must be at one time.
 template <class... ArgumentsThenKernel>
 std::int64_t remove_particles(const char* label, Species& species, const ArgumentsThenKernel&... all) {
     const std::int64_t before = species.tally().removed;
@@ -124,8 +130,7 @@ std::int64_t remove_particles(const char* label, Species& species, const Argumen
     return species.tally().removed - before;
 }
 
-// The reductions are as for fields.
-
+/// The exact sum of the terms that a kernel returns for each particle, as for fields.
 template <class P, class... ArgumentsThenKernel>
 auto reduce_sum(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
     detail::ParticleRequest request(label, access);
@@ -140,11 +145,13 @@ auto reduce_sum(const char* label, const detail::ParticleAccess<P>& access, cons
     return total.over_ranks(request.runtime());
 }
 
+/// The largest of them, as for fields.
 template <class P, class... ArgumentsThenKernel>
 auto reduce_max(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
     return detail::reduce_particles_to_extreme<false>(label, access, all...);
 }
 
+/// The smallest of them, as for fields.
 template <class P, class... ArgumentsThenKernel>
 auto reduce_min(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
     return detail::reduce_particles_to_extreme<true>(label, access, all...);

@@ -48,15 +48,18 @@ GatherSource<T> source_of(ParticleRequest& request, const GatherAccess<T>& acces
 template <FieldValue T = double>
 class Gather {
 public:
-    ASHLAR_INLINE Gather(const detail::GatherSource<T>& source, detail::ParticlePlace place)
-        : source_(&source), place_(place) {}
-
-    /// The value at the particle's position, or at another within reach of the field's fresh ghosts.
+    /// The value at the particle's position, or at another within reach of the field's fresh ghosts. Beyond those it is
+    /// zero, and the launch then throws.
     ASHLAR_INLINE double operator()(Point position, int component = 0) const {
         // The usual shape is worth a copy in which its width is known.
         return source_->shape == Shape::linear ? at(position, component, Shape::linear)
                                                : at(position, component, source_->shape);
     }
+
+    /// @cond LIBRARY
+    ASHLAR_INLINE Gather(const detail::GatherSource<T>& source, detail::ParticlePlace place)
+        : source_(&source), place_(place) {}
+    /// @endcond
 
 private:
     ASHLAR_INLINE double at(Point position, int component, Shape shape) const {
@@ -83,12 +86,14 @@ private:
     detail::ParticlePlace place_;
 };
 
-/// The kernel gets a `Gather<T>` of the particle's own level.
+/// The kernel gets a `Gather<T>` of the particle's own level. The launch throws unless the field has values and, if the
+/// shape reaches beyond a particle's cell, a layer of fresh ghosts.
 template <FieldValue T>
 detail::GatherAccess<T> gathers(const AmrField<T>& field, Shape shape = Shape::linear) {
     return {nullptr, &field, shape};
 }
 
+/// The same for a launch on one level, whose layout the field must have.
 template <FieldValue T>
 detail::GatherAccess<T> gathers(const Field<T>& field, Shape shape = Shape::linear) {
     return {&field, nullptr, shape};

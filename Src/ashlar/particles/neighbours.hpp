@@ -7,15 +7,18 @@ namespace ashlar {
 /// Another particle, or a periodic image of any, as it was when the list was made or refreshed.
 class Neighbour {
 public:
-    ASHLAR_INLINE explicit Neighbour(detail::ConstRecord record) : record_(record) {}
-
     ASHLAR_INLINE std::int64_t id() const { return record_.id(); }
     /// That of the near image, so perhaps outside the domain.
     ASHLAR_INLINE Point position() const { return record_.position(); }
+    /// The attribute must be its species' own, which is not checked.
     template <class T>
     ASHLAR_INLINE T operator[](Attribute<T> attribute) const {
         return record_.get<T>(attribute.number);
     }
+
+    /// @cond LIBRARY
+    ASHLAR_INLINE explicit Neighbour(detail::ConstRecord record) : record_(record) {}
+    /// @endcond
 
 private:
     detail::ConstRecord record_;
@@ -23,6 +26,7 @@ private:
 
 /// One particle's neighbours in a kernel, in order of identifier: `for (const Neighbour other : list)`.
 struct NeighbourList {
+    /// @cond LIBRARY
     struct Iterator {
         detail::ConstRecords records;
         const int* row;
@@ -35,8 +39,10 @@ struct NeighbourList {
     detail::ConstRecords records;
     const int* rows;
     int count;
+    /// @endcond
 
     ASHLAR_INLINE int size() const { return count; }
+    /// `n` must be below `size()`.
     ASHLAR_INLINE Neighbour operator[](int n) const { return Neighbour(records[rows[n]]); }
     ASHLAR_INLINE Iterator begin() const { return {records, rows}; }
     ASHLAR_INLINE Iterator end() const { return {records, rows + count}; }
@@ -56,11 +62,13 @@ struct NeighbourSource {
 
 }  // namespace detail
 
-/// For each particle of a species, all that are nearer than `cutoff`, on any level or rank. It holds copies of them,
-/// so a kernel may change its particle while others read it. It serves until the particles move, or a regrid or sort.
+/// For each particle of a species, all that are nearer than `cutoff`, on any level or rank. It holds copies of them, so
+/// a kernel may change its particle while others read it. Using it throws once the particles have been moved,
+/// regridded, sorted or given an attribute.
 class Neighbours {
 public:
-    /// `cutoff` may be up to the length of a periodic axis. `species` must outlive it. Collective.
+    /// `species` must outlive it. Throws unless `cutoff` is positive and at most the length of each periodic axis.
+    /// Collective.
     Neighbours(const Species& species, double cutoff);
     Neighbours(Neighbours&&) noexcept;
     Neighbours& operator=(Neighbours&&) noexcept;
@@ -72,8 +80,10 @@ public:
     /// This rank's ghosts: copies of other ranks' particles, and periodic images, within `cutoff` of its boxes.
     [[nodiscard]] ParticleTable ghosts() const;
 
+    /// @cond LIBRARY
     /// For the launchers.
     [[nodiscard]] detail::NeighbourSource source_for(const detail::ParticleRequest& request) const;
+    /// @endcond
 
 private:
     struct State;
@@ -92,7 +102,7 @@ inline NeighbourSource source_of(ParticleRequest& request, const NeighbourAccess
 
 }  // namespace detail
 
-/// The kernel gets a NeighbourList.
+/// The kernel gets a NeighbourList. The launch must be over the same species.
 inline detail::NeighbourAccess reads(const Neighbours& neighbours) { return {&neighbours}; }
 
 }  // namespace ashlar

@@ -1,6 +1,7 @@
 #pragma once
 
-// A particle as a kernel sees it.
+/// @file
+/// A particle as a kernel sees it.
 
 #include "ashlar/particles/attribute.hpp"
 
@@ -80,23 +81,27 @@ private:
 
 }  // namespace detail
 
-/// For `reads(species)`.
+/// For `reads(species)`: it can only be read.
 class ConstParticle {
 public:
-    ASHLAR_INLINE ConstParticle(const detail::ParticleArrays& arrays, std::int64_t n) : arrays_(&arrays), n_(n) {}
-
+    /// Unique in its species, and kept for life.
     ASHLAR_INLINE std::int64_t id() const { return arrays().ids[n_]; }
     /// 0.5 along an inactive axis.
     ASHLAR_INLINE Point position() const { return arrays().position(n_); }
 
+    /// The attribute must be its species' own. A checked build reports one that is not.
     template <class T>
     ASHLAR_INLINE T operator[](Attribute<T> attribute) const {
         return arrays().value(attribute, n_);
     }
 
+    /// @cond LIBRARY
+    ASHLAR_INLINE ConstParticle(const detail::ParticleArrays& arrays, std::int64_t n) : arrays_(&arrays), n_(n) {}
+
 protected:
     ASHLAR_INLINE const detail::ParticleArrays& arrays() const { return *arrays_; }
     ASHLAR_INLINE std::int64_t number() const { return n_; }
+    /// @endcond
 
 private:
     const detail::ParticleArrays* arrays_;
@@ -106,7 +111,9 @@ private:
 /// For `updates(species)`: its attributes may be written.
 class Particle : public ConstParticle {
 public:
+    /// @cond LIBRARY
     using ConstParticle::ConstParticle;
+    /// @endcond
 
     template <class T>
     ASHLAR_INLINE T& operator[](Attribute<T> attribute) const {
@@ -114,10 +121,12 @@ public:
     }
 };
 
-/// For `moves(species)`: so may its position, to anywhere. Inactive axes are ignored.
+/// For `moves(species)`: its position may be written too, to anywhere. Inactive axes are ignored.
 class MovingParticle : public Particle {
 public:
+    /// @cond LIBRARY
     using Particle::Particle;
+    /// @endcond
 
     ASHLAR_INLINE void move_to(Point place) const { arrays().set_position(number(), place); }
     ASHLAR_INLINE void move_by(Point step) const { move_to(position() + step); }

@@ -9,15 +9,16 @@ namespace ashlar {
 
 class Inputs;
 
-/// When a run saves its state. Each member but the last is the inputs key `checkpoint.<member>`.
+/// When a run saves its state. Each member but the last is the inputs key `checkpoint.<member>`; the last is `restart`.
 struct CheckpointSettings {
-    static constexpr const char* latest = "latest";
+    static constexpr const char* latest = "latest";  ///< as `restart`: the latest in the output folder, if any
 
-    std::int64_t every = 0;
-    int keep = 0;  ///< 0: all
-    int files = CheckpointOptions{}.files;
-    std::string restart{};  ///< a path, `latest`, or empty to start afresh
+    std::int64_t every = 0;                 ///< steps between checkpoints; 0: none
+    int keep = 0;                           ///< how many of the latest; 0: all
+    int files = CheckpointOptions{}.files;  ///< the most data files in each
+    std::string restart{};                  ///< a path, `latest`, or empty to start afresh
 
+    /// Reads those keys. Throws, naming the key, for a value that makes no sense.
     static CheckpointSettings from_inputs(Inputs& inputs, const CheckpointSettings& defaults);
 };
 

@@ -7,8 +7,8 @@
 
 namespace ashlar {
 
-/// The body of `main`: starts a Runtime, reads `PROGRAM [inputs-file] [key=value ...]`, and calls `program`.
-/// Returns the exit status. An exception is printed once and ends all ranks with a status that is not zero.
+/// The body of `main`: starts a Runtime, reads `PROGRAM [inputs-file] [key=value ...]`, and calls `program`. Returns
+/// the exit status. An exception is printed once and ends all ranks with a status that is not zero. Collective.
 ///
 /// A program that uses no Simulation should call `inputs.finish()` once it has read its keys, so that `--help` and
 /// unknown keys stop it before it computes.

@@ -21,11 +21,13 @@ struct SimulationDefaults {
     CheckpointSettings checkpoint{};
 };
 
-/// A whole run from an inputs file: the time loop with its regrids, checks, progress, output and restarts.
-/// Declare the fields, set the members of Scheme, and call `run`. All calls are collective.
+/// A whole run from an inputs file: the time loop with its regrids, checks, progress, output and restarts. Declare the
+/// fields, set the members of Scheme, and call `run`. All calls but `hierarchy` and `summary` are collective. Those
+/// that declare, derive or record throw if the name is taken; all of them but `declare_value` throw once the simulation
+/// has started.
 class Simulation : public Scheme {
 public:
-    /// Reads the standard keys. `inputs` must outlive it.
+    /// Reads the standard keys, and throws for a value that makes no sense. `inputs` must outlive it.
     Simulation(const Runtime& runtime, Inputs& inputs, const SimulationDefaults& defaults = {});
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
@@ -54,15 +56,19 @@ public:
     /// A column of `history.csv`. All ranks call `measure` for each row.
     void record(const std::string& name, std::function<double()> measure);
 
+    /// It has no levels until `start`.
     [[nodiscard]] const Hierarchy& hierarchy() const;
 
     /// Refuses bad inputs, makes the initial state or reads the checkpoint, and writes its output. `run` calls it if
-    /// the program has not.
+    /// the program has not. Read all keys before. Throws unless `stable_step`, and one of `advance` and `advance_all`,
+    /// are set.
     void start();
     /// Steps to the end, or until a signal or `time.wall_limit` stops it with a checkpoint, and writes the summary.
+    /// Throws if a step leaves a field unwritten or not finite, and if it has run already.
     void run();
 
-    /// Adds a figure of the program's own to the summary, before or after `run`, and prints it.
+    /// Adds a figure of the program's own to the summary, before or after `run`, and prints it. Throws as
+    /// `Summary::add_figure` does.
     void report(const std::string& name, double value);
     /// Complete once `run` has returned.
     [[nodiscard]] const Summary& summary() const;
