@@ -28,7 +28,9 @@ function(ashlar_add_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
-# The same for a test that needs no GPU in any build. `ctest -L host` runs just those.
+# The same for a test that needs no GPU in any build. `ctest -L host` runs just those, and the target host_tests
+# builds the programs of this folder that they need.
+add_custom_target(host_tests)
 function(ashlar_add_host_test name)
   ashlar_add_test(${ARGV})
   set_tests_properties(${name} PROPERTIES LABELS host)
@@ -61,9 +63,12 @@ function(ashlar_add_test_program name)
   endif()
 endfunction()
 
-foreach(folder base comm device mesh amr multigrid particles io sim Fortran Faults Command Readers Tutorials Benchmarks)
+foreach(folder base comm device mesh amr multigrid particles io sim Fortran Faults Command Readers Tutorials Benchmarks
+               Manual)
   add_subdirectory(${folder})
 endforeach()
+
+add_subdirectory(Headers)
 
 foreach(tool check_layers flag_table job_scripts)
   ashlar_add_host_test(${tool} ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/Tools/${tool}_test.py)
