@@ -1,6 +1,7 @@
 #include "ashlar/comm/communicator.hpp"
 
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 
@@ -27,6 +28,17 @@ TEST(Communicator, ReducesOverAllRanks) {
     std::array<std::int64_t, 2> values{1, -large};
     ranks().sum(values);
     EXPECT_THAT(values, testing::ElementsAre(size, -large * size));
+}
+
+TEST(Communicator, ReducesRealsExactly) {
+    const int rank = ranks().rank();
+    const int last = ranks().size() - 1;
+    EXPECT_EQ(ranks().max(-0.25 - rank), -0.25);
+    EXPECT_EQ(ranks().min(0.5F - float(rank)), 0.5 - last);
+    EXPECT_TRUE(std::isnan(ranks().min(rank == last ? std::nan("") : 1.0)));
+    // In order of rank, the first term would swallow all that follow it.
+    const double large = 0x1p80 * (int{rank == 0} - int{rank == last});
+    EXPECT_EQ(ranks().sum(large == 0 ? 0.5 : large), last == 0 ? 0.5 : 0.5 * (last - 1));
 }
 
 TEST(Communicator, BroadcastsFromAnyRank) {

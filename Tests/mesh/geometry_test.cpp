@@ -12,6 +12,10 @@ namespace {
 
 std::vector<double> listed(Point point) { return {point.x, point.y, point.z}; }
 
+TEST(Point, AddsSubtractsAndScalesAxisByAxis) {
+    EXPECT_EQ(listed(Point{1, 2, 3} + 0.5 * (Point{10, 20, 30} - Point{2, 4, 8})), listed({5, 10, 14}));
+}
+
 TEST(Geometry, PlacesPointsByIndexAndCentring) {
     const Geometry geometry({.cells = {4, 8}, .lo = {-1, 2}, .hi = {1, 4}, .first_index = {-2, 10}});
     EXPECT_EQ(geometry.dimensions(), 2);
