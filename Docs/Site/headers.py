@@ -85,6 +85,16 @@ def tidy_member(member: Element) -> None:
             member.remove(initialiser)
 
 
+def shorten_index(file: Path) -> None:
+    """Breathe reads through all of it for each entity, and is never asked for a member of a class."""
+    index = ElementTree.parse(file)
+    for compound in index.findall("compound"):
+        if compound.get("kind") in CLASS_KINDS:
+            for member in compound.findall("member"):
+                compound.remove(member)
+    index.write(file, encoding="utf-8")
+
+
 def parse(headers: set[Path], output: Path) -> dict[str, Element]:
     """Doxygen's compounds by identifier. Their files are changed to suit Breathe."""
     inputs = " ".join(str(header.relative_to(ROOT)) for header in sorted(headers))
@@ -92,6 +102,7 @@ def parse(headers: set[Path], output: Path) -> dict[str, Element]:
     if subprocess.run(["doxygen", "-"], input=settings, text=True, cwd=ROOT, check=False).returncode != 0:
         raise Refusal("Doxygen could not read the headers cleanly; see above")
 
+    shorten_index(output / "xml/index.xml")
     compounds = {}
     for file in (output / "xml").glob("*.xml"):
         tree = ElementTree.parse(file)
