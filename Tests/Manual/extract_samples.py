@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 BLOCK = re.compile(r"(?:^ *<!--(?P<note>(?:(?!-->).)*)-->\s*?\n)?"
-                   r"^ *(?P<fence>```+|~~~+)(?P<language>[^\n]*)\n(?P<code>.*?)^ *(?P=fence)$", re.MULTILINE | re.DOTALL)
+                   r"^ *(?P<fence>```+|~~~+)(?P<language>[^\n]*)\n(?P<code>.*?)^ *(?P=fence)$",
+                   re.MULTILINE | re.DOTALL)
 FORTRAN_PROCEDURE = re.compile(r"^(?!end\b)([\w()=, ]+ )?(subroutine|function) \w+", re.MULTILINE)
 NOT_COMPILED = ("", "text", "sh", "cmake", "python", "json", "{toctree}")
 

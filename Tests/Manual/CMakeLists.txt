@@ -1,0 +1,33 @@
+# README.md here says how the samples of the manual are compiled.
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/Docs/*.md)
+set(whole_files drift.cpp inputs printed.txt)
+set(extractor ${CMAKE_CURRENT_SOURCE_DIR}/extract_samples.py)
+add_custom_command(OUTPUT samples.c samples.cpp samples.F90 ${whole_files} DEPENDS ${extractor} ${pages}
+  COMMAND ${ASHLAR_PYTHON} ${extractor} --pages ${pages} --files ${whole_files} VERBATIM)
+add_custom_target(manual_sources DEPENDS samples.cpp)  # so that the two targets below do not race to extract them
+set(here ${CMAKE_CURRENT_BINARY_DIR})
+
+enable_language(C)
+add_library(manual_samples OBJECT ${here}/samples.c ${here}/samples.cpp)
+add_dependencies(manual_samples manual_sources)
+target_link_libraries(manual_samples PRIVATE ashlar::c)
+ashlar_enable_kernels(manual_samples)
+if(ASHLAR_HAS_FORTRAN)
+  target_sources(manual_samples PRIVATE ${here}/samples.F90)
+  target_link_libraries(manual_samples PRIVATE ashlar::fortran)
+endif()
+if(ashlar_platform STREQUAL "cpu")
+  target_compile_options(manual_samples PRIVATE -O0)
+endif()
+
+add_executable(manual_drift ${here}/drift.cpp)
+add_dependencies(manual_drift manual_sources)
+target_link_libraries(manual_drift PRIVATE ashlar::ashlar)
+ashlar_enable_kernels(manual_drift)
+ashlar_enable_warnings(manual_drift)
+
+if(ASHLAR_HAS_PNG)  # its inputs ask for pictures
+  ashlar_add_test(manual.first_program ${CMAKE_COMMAND} -E env ASHLAR_SAMPLES=${here}
+    ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/first_program_test.py)
+endif()
+ashlar_add_host_test(manual.pages ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/pages_test.py)
