@@ -176,6 +176,10 @@ TEST(Layout, KeepsGivenBoxesAndOwners) {
     EXPECT_EQ(layout.owners(), owners);
     EXPECT_EQ(layout.local(), mine);
     for (int local = 0; local < std::ssize(mine); ++local) EXPECT_EQ(layout.local_number(mine[local]), local);
+    for (int box = -1; box <= std::ssize(layout.boxes()); ++box) {
+        if (std::ranges::count(mine, box) > 0) continue;
+        EXPECT_THAT(refusal([&] { return layout.local_number(box); }), mentions("no local number"));
+    }
 }
 
 TEST(Layout, CoarsensOnlyBoxesOfWholeCoarseCells) {

@@ -202,6 +202,20 @@ TEST(Extremes, AreNaNIfAnyValueIs) {
     EXPECT_EQ(maximum(unbounded), infinity);
 }
 
+struct SetAndCount {
+    ASHLAR_INLINE int operator()(int i, int j, int k, View<int> marks) const { return marks(i, j, k) = 1; }
+};
+
+TEST(Reductions, WriteOnlyWhereTheyVisitEveryCopyOfAPoint) {
+    const Layout layout(runtime(), Geometry({.cells = {8, 4}}), 2);
+    Field<int> cells(layout, {.name = "cells"});
+    EXPECT_EQ(reduce_sum("mark", writes(cells), SetAndCount{}), 32);
+    EXPECT_EQ(sum(cells), 32);
+    Field<int> nodes(layout, {.name = "nodes", .centring = Centring::node()});
+    EXPECT_THAT(refusal([&] { return reduce_sum("mark", writes(nodes), SetAndCount{}); }),
+                mentions("'mark'", "'nodes'", "for_each_cell"));
+}
+
 TEST(Reductions, OfALevelWithNoBoxesGiveTheirIdentities) {
     const Layout nothing(runtime(), Geometry({.cells = {4}}), std::vector<Box>{});
     const Field<> u(nothing, {.name = "u"});

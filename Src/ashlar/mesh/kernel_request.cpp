@@ -79,6 +79,12 @@ const Sweep& KernelRequest::points() const {
 
 const Sweep& KernelRequest::distinct_points() const {
     if (space_.centring == Centring::cell() || space_.ghosts != 0) return points();
+    for (const Access& access : accesses_)
+        if (access.written != nullptr)
+            fail(
+                "reduction '{}' visits a face, edge or node once, so it cannot write field '{}', whose boxes share "
+                "them; write it with for_each_cell first",
+                label_, access.field->name());
     const Layout& layout = *space_.layout;
     return layout.cached<Sweep>({"distinct points", {space_.centring.nodal}}, [&] {
         return std::make_shared<Sweep>(layout.runtime(), owned_points(layout, space_.centring));

@@ -109,6 +109,9 @@ std::int64_t Layout::local_cell_count() const {
 
 int Layout::local_number(int box_number) const {
     const std::vector<int>& mine = local();
+    if (box_number < 0 || box_number >= std::ssize(owners()) || owners()[box_number] != runtime().ranks().rank())
+        detail::fail("box {} is not one of rank {}'s, so it has no local number there", box_number,
+                     runtime().ranks().rank());
     // A rank's boxes are consecutive unless the user chose the owners.
     if (mine.back() - mine.front() + 1 == std::ssize(mine)) return box_number - mine.front();
     return int(std::ranges::lower_bound(mine, box_number) - mine.begin());

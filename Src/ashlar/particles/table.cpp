@@ -15,7 +15,9 @@ std::uint32_t detail::attribute_tag(const std::string& name, ValueType type) {
 
 void detail::require_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag) {
     if (number < 0 || number >= std::ssize(attributes) || attributes[number].tag != tag)
-        fail("an attribute was used with particles that do not have it; use one that their own species' add() gave");
+        fail(
+            "an attribute was used with particles that do not have it; use one from their own species' "
+            "add_attribute()");
 }
 
 std::int64_t ParticleTable::start_of(std::int64_t row) const {
