@@ -1,8 +1,9 @@
 ashlar_add_library(c
   SOURCES
-    C/batches.cpp C/call.cpp C/convert.cpp C/fields.cpp C/handles.cpp C/hierarchy.cpp C/inputs.cpp C/layouts.cpp
-    C/output.cpp C/random.cpp C/runtime.cpp C/simulation.cpp C/solver.cpp C/species.cpp
-  KERNELS C/arithmetic.cpp C/fluxes.cpp C/particle_kernels.cpp C/tiles.cpp C/walls.cpp)
+    C/amr_fields.cpp C/batches.cpp C/call.cpp C/convert.cpp C/debugging.cpp C/face_vectors.cpp C/fields.cpp
+    C/handles.cpp C/hierarchy.cpp C/hooks.cpp C/inputs.cpp C/layouts.cpp C/neighbours.cpp C/output.cpp C/random.cpp
+    C/runge_kutta.cpp C/runtime.cpp C/simulation.cpp C/solver.cpp C/species.cpp
+  KERNELS C/arithmetic.cpp C/fluxes.cpp C/integrals.cpp C/particle_kernels.cpp C/tiles.cpp C/walls.cpp)
 target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ashlar_c PUBLIC ashlar::ashlar)
@@ -19,8 +20,9 @@ add_custom_command(OUTPUT ashlar_c.f90 DEPENDS include/ashlar.h ${generator}
   COMMAND ${CMAKE_COMMAND} -DHEADER=${CMAKE_CURRENT_SOURCE_DIR}/include/ashlar.h -DMODULE=ashlar_c.f90 -P ${generator}
   VERBATIM)
 
-set(modules amr_fields ashlar batches boundaries calls field_specs fields hierarchies hooks inputs layouts multigrid
-            output particles randoms runtime simulations tiles)
+set(modules amr_fields ashlar batches boundaries calls debugging equations face_vectors field_specs fields fluxes
+            hierarchies hooks inputs layouts multigrid neighbours output particles randoms runge_kutta runtime
+            savepoints simulations tags tiles)
 list(TRANSFORM modules REPLACE ".+" "Modules/\\0.f90")
 add_library(ashlar_fortran ${CMAKE_CURRENT_BINARY_DIR}/ashlar_c.f90 ${modules})
 add_library(ashlar::fortran ALIAS ashlar_fortran)

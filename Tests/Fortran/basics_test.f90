@@ -15,6 +15,8 @@ contains
     call handles_are_checked()
     call streams_are_checked()
     call random_numbers_match()
+    call debug_keys_apply_for_a_while()
+    call the_profile_counts_calls()
   end subroutine
 
   subroutine ranks_reduce_exactly()
@@ -120,11 +122,11 @@ contains
     call field%create(layout, field_spec("u"))
     call never%fill(1.0_dp, stat=stat, errmsg=errmsg)
     call expect_refusal("ashlar_field_fill: argument 'field' was never created")
-    call field%copy(never, stat, errmsg)
-    call expect_refusal("ashlar_field_copy: argument 'source' was never created")
+    call field%copy_from(never, stat, errmsg)
+    call expect_refusal("ashlar_field_copy_from: argument 'source' was never created")
     forged%handle = layout%handle
     call forged%fill_ghosts(stat=stat, errmsg=errmsg)
-    call expect_refusal("ashlar_field_fill_ghosts: argument 'field' is a layout, where a field is needed")
+    call expect_refusal("ashlar_fill_ghosts: argument 'fields' is a layout, where a field is needed")
     do stray = -2, 2
       forged%handle = ibits(field%handle, 0, 32) * stray
       call forged%unify_shared_points(stat, errmsg)
@@ -184,5 +186,44 @@ contains
     call expect_as_in_cxx("randoms", bits([uniform, normal, real(count, dp)]))
     call random%poisson(-1.0_dp, count, stat, errmsg)
     call expect_refusal("'mean'")
+  end subroutine
+
+  subroutine debug_keys_apply_for_a_while()
+    use, intrinsic :: ieee_exceptions, only: ieee_divide_by_zero, ieee_get_halting_mode, ieee_support_halting
+    type(inputs_t) :: inputs
+    type(debug_scope_t) :: debugging
+    logical :: traps(2)
+
+    call inputs%parse(["debug.timeout = -1"])
+    call debugging%create(runtime, inputs, stat, errmsg)
+    call expect_refusal("debug.timeout")
+    if (.not. ieee_support_halting(ieee_divide_by_zero)) return
+    call inputs%parse(["debug.trap_fpe = 1"])
+    call debugging%create(runtime, inputs)
+    call ieee_get_halting_mode(ieee_divide_by_zero, traps(1))
+    call debugging%destroy()
+    call ieee_get_halting_mode(ieee_divide_by_zero, traps(2))
+    call expect(traps(1) .and. .not. traps(2), "a division by zero traps while the scope lives")
+  end subroutine
+
+  subroutine the_profile_counts_calls()
+    type(profile_entry_t), allocatable :: entries(:)
+    type(field_t) :: u
+    integer(int64) :: calls
+    integer :: n
+
+    u = noise(walled(), field_spec("u"), 1)
+    allocate(entries, source=runtime%profile())
+    call expect(size(entries) == 0, "no profile until it is started")
+    call runtime%start_profile()
+    do n = 1, 3
+      call set_to_noise(u, n)
+    end do
+    entries = runtime%profile()
+    calls = 0
+    do n = 1, size(entries)
+      if (entries(n)%label == "noise" .and. .not. entries(n)%on_host) calls = entries(n)%calls
+    end do
+    call expect(calls == 3 .and. sum(entries%seconds) > 0, "the calls under a label")
   end subroutine
 end module

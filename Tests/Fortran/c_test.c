@@ -1,4 +1,4 @@
-// What only C can do to the interface: null pointers, made-up constants, and callbacks that fail.
+// What only C can do to the interface: null pointers, zeroed structs, made-up constants, and callbacks that fail.
 
 #include <ashlar.h>
 #include <stdio.h>
@@ -33,6 +33,33 @@ static int destroy_own_hierarchy(void* context, ashlar_event* event) {
     return event->level_count == 1 ? ashlar_destroy(*(const ashlar_handle*)context) : ASHLAR_FAILED;
 }
 
+static void expect_near(double value, double exact, int line) {
+    if (value > exact - 1e-6 && value < exact + 1e-6) return;
+    fprintf(stderr, "line %d: %.17g is not %.17g\n", line, value, exact);
+    ++failures;
+}
+
+// u - u'' = 3 between walls at 3, so u is 3.
+static void zero_gives_the_defaults(ashlar_handle layout) {
+    const ashlar_boundary walls = {.kind = ASHLAR_CONDITION, .a = 1, .value = 3};
+    const ashlar_field_spec spec = {.name = "u", .component_names = "v w", .boundary_count = 1, .boundaries = &walls};
+    const ashlar_equation equation = {.kind = ASHLAR_HELMHOLTZ};
+    ashlar_unknown u = {0};
+    ashlar_handle rhs = 0, inputs = 0;
+    double value = 0;
+    SUCCEEDS(ashlar_field_create(layout, &spec, &u.field));
+    SUCCEEDS(ashlar_field_create(layout, &spec, &rhs));
+    SUCCEEDS(ashlar_field_fill(rhs, 3, ASHLAR_ALL));
+    SUCCEEDS(ashlar_solve(&equation, &u, rhs, &(ashlar_solve_options){0}, NULL));
+    SUCCEEDS(ashlar_field_reduce(u.field, ASHLAR_MINIMUM, 1, &value));
+    expect_near(value, 3, __LINE__);
+    FAILS(ashlar_solve(&equation, &u, rhs, &(ashlar_solve_options){.tolerance = 1e-3}, NULL), "'has_tolerance' is not");
+
+    SUCCEEDS(ashlar_inputs_parse("x = -7.5", &inputs));
+    SUCCEEDS(ashlar_inputs_get(inputs, "x", "anything", &(ashlar_limits){0}, ASHLAR_DOUBLE, &value));
+    expect_near(value, -7.5, __LINE__);
+}
+
 int main(void) {
     ashlar_handle runtime = 0, layout = 0, field = 0, inputs = 0, hierarchy = 0;
     ashlar_geometry line;
@@ -42,9 +69,11 @@ int main(void) {
     SUCCEEDS(ashlar_layout_create(runtime, &line, 16, &layout));
     SUCCEEDS(ashlar_field_create(layout, &spec, &field));
 
+    zero_gives_the_defaults(layout);
+
     const ashlar_access writes = {.field = field, .mode = ASHLAR_WRITES};
     double factor = 2, total = 0;
-    SUCCEEDS(ashlar_for_each("count up", ASHLAR_BY_TILE, 0, 1, &writes, count_up, &factor));
+    SUCCEEDS(ashlar_for_each_host_tile("count up", 1, &writes, count_up, &factor, 0));
     SUCCEEDS(ashlar_field_reduce(field, ASHLAR_SUM, 1, &total));
     SUCCEEDS(total == 9900 ? ASHLAR_OK : ASHLAR_FAILED);
 
@@ -54,12 +83,12 @@ int main(void) {
     FAILS(ashlar_field_create(layout, NULL, &field), "'spec' is null");
     FAILS(ashlar_field_create(layout, &(ashlar_field_spec){0}, &field), "'name' is null");
     FAILS(ashlar_field_create(runtime, &spec, &field), "'layout' is a runtime, where a layout is needed");
-    FAILS(ashlar_for_each("none", ASHLAR_BY_BOX, 0, 1, &writes, NULL, NULL), "'routine' is null");
-    FAILS(ashlar_for_each("few", ASHLAR_BY_BOX, 0, -1, &writes, count_up, NULL), "negative count");
-    FAILS(ashlar_for_each("fails", ASHLAR_BY_TILE, 0, 1, &writes, give_up, "out of ideas"), "out of ideas");
+    FAILS(ashlar_for_each_host_box("none", 1, &writes, NULL, NULL, 0), "'routine' is null");
+    FAILS(ashlar_for_each_host_box("few", -1, &writes, count_up, NULL, 0), "negative count");
+    FAILS(ashlar_for_each_host_tile("fails", 1, &writes, give_up, "out of ideas", 0), "out of ideas");
     for (int bit = 0; bit < 64; ++bit) {
         // With any one bit changed, a handle names another object or is refused, and nothing crashes.
-        const int status = ashlar_field_fill((ashlar_handle)((uint64_t)field ^ (uint64_t)1 << bit), ASHLAR_ALL, 0);
+        const int status = ashlar_field_fill((ashlar_handle)((uint64_t)field ^ (uint64_t)1 << bit), 0, ASHLAR_ALL);
         if (bit < 42 || bit > 47) FAILS(status, "argument 'field'");
     }
 

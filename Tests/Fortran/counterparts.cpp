@@ -106,22 +106,75 @@ void faces_in_time(const Runtime& runtime, Answers& answers) {
     }
 }
 
+/// A step of level 0 and two of level 1, with their ends.
+constexpr std::pair<int, double> subcycle[] = {{0, 0.02}, {1, 0.01}, {1, 0.02}};
+
+struct Mixing {
+    ASHLAR_INLINE std::array<double, 3> operator()(int i, int j, int k, int axis, View<const double> v) const {
+        std::array<double, 3> flux{};
+        for (int n = 0; n < 3; ++n)
+            flux[n] = (n + 1 + 3 * axis) * (v(Index(i, j, k) - Index::unit(axis), n) - v(i, j, k, n));
+        return flux;
+    }
+};
+
 void conservation(const Runtime& runtime, Answers& answers) {
     Hierarchy levels = two_levels(runtime);
     AmrField<double> u(levels, {.name = "u", .components = 3, .ghosts = 1, .boundaries = neumann()});
     levels.build([&](const Level& level) { set_to_noise(u[level], 1); });
-    for (const auto& [level, time] : {std::pair{0, 0.02}, {1, 0.01}, {1, 0.02}}) {
+    for (const auto& [level, time] : subcycle) {
         levels.begin_step(level, time);
-        apply_fluxes("mix", u, levels[level], reads(u.old(level), Reach{1}),
-                     [] ASHLAR_KERNEL(int i, int j, int k, int axis, View<const double> v) {
-                         std::array<double, 3> flux{};
-                         for (int n = 0; n < 3; ++n)
-                             flux[n] = (n + 1 + 3 * axis) * (v(Index(i, j, k) - Index::unit(axis), n) - v(i, j, k, n));
-                         return flux;
-                     });
+        apply_fluxes("mix", u, levels[level], reads(u.old(level), Reach{1}), Mixing{});
     }
-    levels.unify_shared_points(0);
+    levels.synchronise(0);
     answers.push_back(digest(u));
+}
+
+void stages(const Runtime& runtime, Answers& answers) {
+    Hierarchy levels = two_levels(runtime);
+    AmrField<double> u(levels, {.name = "u", .components = 3, .ghosts = 1, .boundaries = dirichlet()});
+    levels.build([&](const Level& level) { set_to_noise(u[level], 1); });
+    const std::vector<double>& outflow = u.track_outflow();
+    RungeKutta stepper({&u}, 3);
+    for (const auto& [level, time] : subcycle) {
+        levels.begin_step(level, time);
+        stepper.step(levels[level], [&](const Stage& stage) {
+            apply_fluxes("mix", u, stage, reads(stage.values(u), Reach{1}), Mixing{});
+        });
+    }
+    levels.synchronise(0);
+    answers.push_back(digest(u));
+    answers.add(integral(u, 1));
+    answers.add(outflow[1]);
+}
+
+void curls(const Runtime& runtime, Answers& answers) {
+    for (const bool in_stages : {false, true}) {
+        Hierarchy levels = two_levels(runtime);
+        AmrField<double> x(levels, FaceVector::component_spec({.name = "b"}, 0));
+        AmrField<double> y(levels, FaceVector::component_spec({.name = "b"}, 1));
+        AmrField<double> z(levels, FaceVector::component_spec({.name = "b"}, 2));
+        FaceVector b(x, y, z);
+        RungeKutta stepper({&x, &y, &z}, 2);
+        levels.build({});
+        int seed = 3;
+        for (const auto& [level, time] : subcycle) {
+            levels.begin_step(level, time);
+            EdgeVector edges = FaceVector::make_edges(levels[level]);
+            for (Field<double>& along : edges) {
+                set_to_noise(along, ++seed);
+                unify_shared_points(along);
+            }
+            if (in_stages)
+                stepper.step(levels[level], [&](const Stage& stage) { b.apply_curl(stage, edges); });
+            else
+                b.apply_curl(levels[level], edges);
+        }
+        levels.synchronise(0);
+        for (int axis = 0; axis < 3; ++axis) answers.push_back(digest(b[axis]));
+        set_to_noise(x[1], 1);
+        answers.add(b.relative_divergence());
+    }
 }
 
 void solves(const Runtime& runtime, Answers& answers) {
@@ -160,6 +213,28 @@ void solves(const Runtime& runtime, Answers& answers) {
     nodal_divergence(u, nodes);
     nodal_gradient(nodes, out);
     answers.push_back(digest(out));
+    ashlar::apply(Poisson{}, Unknown(u).levels(0, 0), out);
+    answers.push_back(digest(out));
+}
+
+void projections(const Runtime& runtime, Answers& answers) {
+    Hierarchy levels = two_levels(runtime);
+    AmrField<double> u(levels, {.name = "u", .components = 2, .boundaries = neumann()});
+    AmrField<double> x(levels, {.name = "x", .centring = Centring::face(0)});
+    AmrField<double> y(levels, {.name = "y", .centring = Centring::face(1)});
+    AmrField<double> cells(levels, {.name = "cells", .boundaries = dirichlet()});
+    AmrField<double> nodes(levels, {.name = "nodes", .centring = Centring::node(), .boundaries = dirichlet()});
+    levels.build([&](const Level& level) {
+        set_to_noise(x[level], 1);
+        set_to_noise(y[level], 2);
+        set_to_noise(u[level], 3);
+        unify_shared_points(x[level]);
+    });
+    const SolveReport on_faces = project_faces({x, y}, cells, 2.0);
+    const SolveReport on_cells = project_cells(u, nodes, 1.0, {.tolerance = 1e-6});
+    for (const AmrField<double>* field : {&x, &y, &cells, &u, &nodes}) answers.push_back(digest(*field));
+    answers.add(on_faces.relative_residual);
+    answers.add(on_cells.relative_residual);
 }
 
 void particles(const Runtime& runtime, Answers& answers) {
@@ -210,7 +285,10 @@ extern "C" int counterpart(const char* name, std::uint64_t* answers) {
                                                                               {"ghosts", ghosts},
                                                                               {"faces in time", faces_in_time},
                                                                               {"conservation", conservation},
+                                                                              {"stages", stages},
+                                                                              {"curls", curls},
                                                                               {"solves", solves},
+                                                                              {"projections", projections},
                                                                               {"particles", particles},
                                                                               {"randoms", randoms}};
     Answers found;

@@ -97,13 +97,13 @@ contains
 
   subroutine ghosts_match()
     type(boundary_t) :: walls(11)
-    type(field_t) :: u
+    type(field_t) :: u, together(4)
     integer(int64) :: answers(2, 4)
     integer :: centrings(3, 4), n
 
     walls = [untouched_wall(), on_side(all_sides, neumann()), on_side(low_x, dirichlet(), 1), &
-             on_side(low_x, varying_wall(sloping), 2), on_side(low_x, neumann(2.0_dp), 3), &
-             on_side(high_x, varying_wall(sloping), 1), on_side(high_x, dirichlet(3.0_dp), 2), &
+             on_side(low_x, wall_condition(sloping), 2), on_side(low_x, neumann(2.0_dp), 3), &
+             on_side(high_x, wall_condition(sloping), 1), on_side(high_x, dirichlet(3.0_dp), 2), &
              on_side(high_x, fixed_wall(4.0_dp), 3), on_side(low_y, extrapolated_wall()), &
              on_side(low_y, extrapolated_wall(linearly=.true.), 3), on_side(high_y, robin(1.0_dp, 2.0_dp, 3.0_dp), 2)]
     centrings = reshape([on_cells, on_faces(2), on_edges(1), on_nodes], [3, 4])
@@ -112,11 +112,18 @@ contains
       call u%unify_shared_points()
       answers(1, n) = u%digest()
       call u%fill_ghosts(0.5_dp)
+      together(n) = u
       answers(2, n) = ghost_digest(u)
     end do
     call expect_as_in_cxx("ghosts", [answers])
+    do n = 1, 4
+      call together(n)%fill(0.0_dp)
+      call set_to_noise(together(n), 1)
+    end do
+    call fill_ghosts(together, 0.5_dp)
+    call expect(all([(ghost_digest(together(n)), n = 1, 4)] == answers(2, :)), "ghosts from one exchange")
 
-    call u%create(walled(), field_spec("u", ghosts=1, boundaries=[varying_wall(sloping)]))
+    call u%create(walled(), field_spec("u", ghosts=1, boundaries=[wall_condition(sloping)]))
     call u%fill_ghosts(stat=stat, errmsg=errmsg)
     call expect(runtime%sum(real(stat, dp)) > 0, "the ranks beside that wall fail")
     if (stat /= 0) call expect_refusal("must return dirichlet, neumann or robin")
@@ -182,11 +189,11 @@ contains
       call single%to_host(box, wholes, stat, errmsg)
       call expect_refusal("is for integers, but field 'single' holds 32-bit reals")
     end do
-    call for_each_tile("add up", [reads(single), writes(whole)], add_up)
+    call for_each_host_tile("add up", [reads(single), writes(whole)], add_up)
     call expect(all([whole%sum(1), whole%sum(2)] == 576 * [700, 730]), "floats and integers")
     call whole%fill(0.5_dp, stat=stat, errmsg=errmsg)
     call expect_refusal("holds integers")
-    call whole%copy(single, stat, errmsg)
+    call whole%copy_from(single, stat, errmsg)
     call expect_refusal("'source'", "type of value")
   end subroutine
 
@@ -266,18 +273,20 @@ contains
     call faces%create(bystander%layout(), field_spec("faces", components=2, centring=on_faces(2), ghosts=2, &
                                                      boundaries=[neumann()]))
     call faces%fill_ghosts()
-    call for_each_box("misbehave", [reads(faces, reach_by_axis=[1, 0, 0]), writes(bystander)], misbehave, ghosts=1)
+    call for_each_host_box("misbehave", [reads(faces, reach_by_axis=[1, 0, 0]), writes(bystander)], misbehave, &
+                           ghosts=1)
     call expect(bystander%minimum() == 1, "the routine ran")
-    call for_each_box("ghosts", [reads(bystander, reach=1)], expect_ones)
+    call for_each_host_box("ghosts", [reads(bystander, reach=1)], expect_ones)
 
-    call for_each_tile("too far", [reads(faces, reach=3), writes(bystander)], misbehave, stat=stat, errmsg=errmsg)
+    call for_each_host_tile("too far", [reads(faces, reach=3), writes(bystander)], misbehave, stat=stat, &
+                            errmsg=errmsg)
     call expect_refusal("'too far' needs", "'faces'")
     call other%create(walled(), field_spec("other"))
-    call for_each_tile("apart", [reads(other), writes(bystander)], misbehave, stat=stat, errmsg=errmsg)
+    call for_each_host_tile("apart", [reads(other), writes(bystander)], misbehave, stat=stat, errmsg=errmsg)
     call expect_refusal("another layout")
-    call for_each_tile("twice", [writes(other), writes(other)], misbehave, stat=stat, errmsg=errmsg)
+    call for_each_host_tile("twice", [writes(other), writes(other)], misbehave, stat=stat, errmsg=errmsg)
     call expect_refusal("through two arguments")
-    call for_each_tile("empty", [access_t ::], misbehave, stat=stat, errmsg=errmsg)
+    call for_each_host_tile("empty", [access_t ::], misbehave, stat=stat, errmsg=errmsg)
     call expect_refusal("'accesses' is empty")
   end subroutine
 end module

@@ -5,15 +5,14 @@ module levels_test
   public :: test_levels
 
   type(amr_field_t) :: u
-  integer :: stored_axis
   real(dp) :: threshold
 
 contains
 
   subroutine test_levels()
     call faces_match_in_time()
-    call every_form_of_flux_matches()
-    call bad_fluxes_are_refused()
+    call a_ramp_is_measured()
+    call rules_tag_their_cells()
     call regrids_follow_tags()
     call ranks_without_boxes_keep_up()
   end subroutine
@@ -43,122 +42,19 @@ contains
         fine = levels%level(1)
         do n = 2 - order, 2 + order, order
           stage(axis) = noise(fine%layout, spec, 3)
-          call u%fill_ghosts_of(1, stage(axis), times(n))
+          call u%fill_ghosts(1, stage(axis), times(n))
           answers(n, axis) = ghost_digest(stage(axis))
         end do
       end do
       call expect_as_in_cxx("faces in time", [answers])
     end do
-    call u%fill_ghosts_of(1, stage(2), 2.0_dp, stat, errmsg)
+    call u%fill_ghosts(1, stage(2), 2.0_dp, stat, errmsg)
     call expect_refusal("at time 2")
     stage(1) = u%old(0)
     call stage(1)%fill(0.0_dp, stat=stat, errmsg=errmsg)
     call expect_refusal("old values")
     stage(1) = u%at(2, stat, errmsg)
     call expect_refusal("level 2")
-  end subroutine
-
-  subroutine mix(tile, axis)
-    type(tile_t), intent(in) :: tile
-    integer, intent(in) :: axis
-    real(dp), pointer, contiguous :: v(:, :, :, :), flux(:, :, :, :)
-    integer :: i, j, n, e(3)
-
-    call tile%get(1, v)
-    call tile%get(2, flux)
-    e = on_faces(axis)
-    do concurrent (n = 1:3, j = tile%lo(2):tile%hi(2), i = tile%lo(1):tile%hi(1))
-      flux(i, j, 0, n) = (n + 3 * (axis - 1)) * (v(i - e(1), j - e(2), 0, n) - v(i, j, 0, n))
-    end do
-  end subroutine
-
-  subroutine mixing_flux(tile)
-    type(tile_t), intent(in) :: tile
-    call mix(tile, tile%axis)
-  end subroutine
-
-  subroutine store_flux(tile)
-    type(tile_t), intent(in) :: tile
-    call mix(tile, stored_axis)
-  end subroutine
-
-  ! The accesses are the old values, the two fluxes, and the new values.
-  subroutine own_update(tile)
-    type(tile_t), intent(in) :: tile
-    real(dp), pointer, contiguous :: old(:, :, :, :), x(:, :, :, :), y(:, :, :, :), new(:, :, :, :)
-    real(dp) :: scale
-    integer :: i, j
-
-    call tile%get(1, old)
-    call tile%get(2, x)
-    call tile%get(3, y)
-    call tile%get(4, new)
-    scale = 0.02_dp * 16
-    do concurrent (j = tile%lo(2):tile%hi(2), i = tile%lo(1):tile%hi(1))
-      new(i, j, 0, :) = old(i, j, 0, :) - (scale * (x(i + 1, j, 0, :) - x(i, j, 0, :)) &
-                                           + scale * (y(i, j + 1, 0, :) - y(i, j, 0, :)))
-    end do
-  end subroutine
-
-  function stored_fluxes(level) result(faces)
-    type(level_t), intent(in) :: level
-    type(field_t) :: faces(2)
-    do stored_axis = 1, 2
-      call faces(stored_axis)%create(level%layout, field_spec("flux", components=3, centring=on_faces(stored_axis)))
-      call for_each_tile("store", [reads(u%old(level%number), 1), writes(faces(stored_axis))], store_flux)
-    end do
-  end function
-
-  type(hierarchy_t) function mixable() result(levels)
-    levels = two_levels()
-    call u%create(levels, field_spec("u", components=3, ghosts=1, boundaries=[neumann()]))
-    call levels%build(start_with_noise)
-  end function
-
-  subroutine every_form_of_flux_matches()
-    real(dp), parameter :: ends(3) = [0.02_dp, 0.01_dp, 0.02_dp]
-    type(hierarchy_t) :: levels
-    type(level_t) :: level
-    type(field_t) :: faces(2)
-    integer :: form, step, n
-
-    do form = 1, 4
-      levels = mixable()
-      do step = 1, 3
-        n = min(step - 1, 1)
-        call levels%begin_step(n, ends(step))
-        level = levels%level(n)
-        faces = stored_fluxes(level)
-        if (form > 2) call for_each_tile("update", [reads(u%old(n)), reads(faces(1)), reads(faces(2)), &
-                                                    writes(u%at(n))], own_update)
-        if (form == 1) call u%apply_fluxes(n, "mix", [reads(u%old(n), 1)], mixing_flux)
-        if (form == 2) call u%apply_fluxes(n, faces)
-        if (form == 3) call u%record_fluxes(n, level%dt, "mix", [reads(u%old(n), 1)], mixing_flux)
-        if (form == 4) call u%record_fluxes(n, level%dt, faces)
-      end do
-      call levels%synchronise(0)
-      call expect_as_in_cxx("conservation", [u%digest()])
-    end do
-  end subroutine
-
-  subroutine bad_fluxes_are_refused()
-    type(hierarchy_t) :: levels
-    type(field_t) :: faces(2)
-
-    levels = mixable()
-    call levels%begin_step(0, 0.02_dp)
-    faces = stored_fluxes(levels%level(0))
-    call u%apply_fluxes(0, faces(2:1:-1), stat, errmsg)
-    call expect_refusal("'faces'", "across x")
-    call u%apply_fluxes(0, faces(:1), stat, errmsg)
-    call expect_refusal("each of the 2 axes")
-    call u%apply_fluxes(0, "mix", [reads(u%old(0))], mixing_flux, stat, errmsg)
-    call expect_refusal("no Reach")
-    call u%apply_fluxes(0, "mix", [writes(faces(1))], mixing_flux, stat, errmsg)
-    call expect_refusal("may only read")
-    call u%apply_fluxes(0, faces)
-    call u%apply_fluxes(0, faces, stat, errmsg)
-    call expect_refusal("written already")
   end subroutine
 
   ! The second component is x.
@@ -174,18 +70,70 @@ contains
 
   subroutine start_with_ramp(level)
     type(level_t), intent(in) :: level
-    call for_each_tile("ramp", [writes(u%at(level%number))], ramp)
+    call for_each_host_tile("ramp", [writes(u%at(level%number))], ramp)
+  end subroutine
+
+  subroutine a_ramp_is_measured()
+    type(hierarchy_t) :: levels
+    type(field_t) :: open, fine
+    real(dp) :: value
+
+    levels = two_levels()
+    call u%create(levels, field_spec("u", components=2))
+    call levels%build(start_with_ramp)
+    call levels%uncovered_cells(0, open)
+    call expect(open%sum() == 16 * 16 - 8 * 8, "the cells that level 1 leaves uncovered")
+    call open%destroy()
+
+    ! It covers a quarter of the domain.
+    fine = u%at(1)
+    call fine%fill(3.0_dp, component=1)
+    call expect(all([u%integral(), u%integral(2)] == [0.75_dp, 0.5_dp]), "integrals")
+    call expect(all([u%probe([0.25_dp, 0.5_dp]), u%probe([0.75_dp, 0.5_dp])] == [3, 0]), "a probe takes the finest")
+    call expect(abs(u%probe([0.3_dp, 0.6_dp, 9.0_dp], 2) - 0.3_dp) < 1e-15_dp, "and interpolates")
+    value = u%probe([0.5_dp], stat=stat, errmsg=errmsg)
+    call expect_refusal("the mesh has 2 axes")
+    value = u%integral(3, stat, errmsg)
+    call expect_refusal("3rd component")
+  end subroutine
+
+  ! 1 up to cell 8, and then rising by 2 in each.
+  subroutine kink(tile)
+    type(tile_t), intent(in) :: tile
+    real(dp), pointer, contiguous :: v(:, :, :)
+    integer :: i
+    call tile%get(1, v)
+    v(:, 0, 0) = [(1 + 2 * max(i - 8, 0), i = tile%lo(1), tile%hi(1))]
+  end subroutine
+
+  subroutine rules_tag_their_cells()
+    integer, parameter :: rules(4) = [above_rule, below_rule, gradient_rule, curvature_rule], tagged(4) = [5, 9, 8, 1]
+    real(dp), parameter :: thresholds(4) = [6.0_dp, 2.0_dp, 1.5_dp, 0.5_dp]
+    type(layout_t) :: layout
+    type(field_t) :: values, tags
+    integer :: n
+
+    call layout%create(runtime, make_geometry([16]), max_box=4)
+    call values%create(layout, field_spec("kink", ghosts=1))
+    call for_each_host_tile("kink", [writes(values)], kink, ghosts=1)
+    do n = 1, 4
+      call tags%create(layout, field_spec("tags", holds=holds_integer))
+      call tag_by(tags, values, rules(n), thresholds(n))
+      call expect(tags%sum() == tagged(n), "the cells that rule " // achar(iachar("0") + n) // " tags")
+    end do
+    call tag_by(tags, values, 7, 0.0_dp, stat=stat, errmsg=errmsg)
+    call expect_refusal("'rule' is 7")
   end subroutine
 
   subroutine tag_high_end(level, tags)
     type(level_t), intent(in) :: level
     type(field_t), intent(in) :: tags
-    call tag_above(tags, u%at(level%number), threshold, 3, stat, errmsg)
+    call tag_by(tags, u%at(level%number), above_rule, threshold, 3, stat, errmsg)
     call expect_refusal("names the 3rd component")
     if (threshold > 0.5_dp) then
-      call tag_above(tags, u%at(level%number), threshold, component=2)
+      call tag_by(tags, u%at(level%number), above_rule, threshold, component=2)
     else
-      call for_each_tile("tag", [reads(u%at(level%number)), updates(tags)], tag_tile)
+      call for_each_host_tile("tag", [reads(u%at(level%number)), updates(tags)], tag_tile)
     end if
   end subroutine
 
@@ -210,7 +158,10 @@ contains
     call u%create(levels, field_spec("u", components=2, ghosts=1, boundaries=[extrapolated_wall(linearly=.true.)], &
                                      interpolation=quadratic_interpolation, evolves=.false.))
     threshold = 0.75_dp
-    call levels%build(start_with_ramp, tag_high_end, time=3.0_dp)
+    call levels%build(start_with_ramp, time=3.0_dp)
+    call levels%regrid(0, tag_high_end, finest=0)
+    call expect(levels%level_count() == 1, "no level above the finest allowed")
+    call levels%regrid(0, tag_high_end)
     call expect(all([levels%level_count(), levels%max_level(), levels%ratio()] == [2, 1, 4, 1, 1]), "the shape")
     fine = levels%level(1)
     values = u%at(1)
@@ -225,7 +176,7 @@ contains
 
     call values%fill(5.0_dp)
     coarse = u%at(0)
-    call coarse%average_from(values)
+    call coarse%average_down_from(values)
     call expect(coarse%sum(1) == 5 * 16, "averaging down")
     values%handle = u%handle
     call values%fill(0.0_dp, stat=stat, errmsg=errmsg)
@@ -252,7 +203,7 @@ contains
     call levels%build()
     values = u%at(0)
     call levels%begin_step(0, 1.0_dp)
-    call u%apply_fluxes(0, "all but one face", [access_t ::], no_flux)
+    call apply_fluxes("all but one face", u, 0, [access_t ::], no_flux)
     total = values%sum()
     call expect(total /= total, "a face that is left out is NaN")
 

@@ -1,12 +1,16 @@
 !> fortran_test folder=<an empty one>
 program main
   use support
+  use balance_test
   use basics_test
   use fields_test
+  use fluxes_test
   use levels_test
   use multigrid_test
+  use neighbours_test
   use particles_test
   use runs_test
+  use steps_test
   implicit none
   type(inputs_t) :: inputs
 
@@ -18,8 +22,12 @@ program main
   call test_basics()
   call test_fields()
   call test_levels()
+  call test_fluxes()
+  call test_steps()
+  call test_balance()
   call test_multigrid()
   call test_particles()
+  call test_neighbours()
   if (scratch /= "") call test_runs()
   if (runtime%sum(real(failures, dp)) > 0) call stop_with("some tests failed")
 end program

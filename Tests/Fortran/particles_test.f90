@@ -23,6 +23,8 @@ contains
     type(amr_field_t) :: density
     type(species_t) :: dust
     type(tally_t) :: tally
+    integer(int64), allocatable :: ids(:)
+    real(dp), allocatable :: positions(:, :)
 
     levels = two_levels()
     call force%create(levels, field_spec("force", components=3, ghosts=2, boundaries=[neumann()]))
@@ -52,6 +54,8 @@ contains
     call expect_refusal("before the first component")
     call dust%move(["vx", "vz"], 1.0_dp, stat=stat, errmsg=errmsg)
     call expect_refusal("names 'vz', which species 'dust' does not have; it has vx, vy")
+    call dust%take_absorbed(ids, positions, stat=stat, errmsg=errmsg)
+    call expect_refusal("keeps_absorbed")
     call dust%add_attribute("w", along=4, stat=stat, errmsg=errmsg)
     call expect_refusal("4th axis")
   end subroutine
@@ -100,9 +104,9 @@ contains
       table(:, n) = [n / 8192.0_dp, 0.5_dp, 0.25_dp * n, real(n, dp)]
     end do
     call dust%create_at(table(:2, :), [character(10) :: "mass", "number"], table(3:, :))
-    call for_each_batch("mirror", dust, moving, mirror_and_thin)
+    call for_each_host_batch("mirror", dust, moving, mirror_and_thin)
     call dust%redistribute()
-    call for_each_batch("levels", dust, updating, note_level, level=1)
+    call for_each_host_batch("levels", dust, updating, note_level, level=1)
     tally = dust%tally()
     call expect(all([tally%created, tally%present, tally%removed] == [6000, 4000, 2000]), "the tally")
     call dust%to_host(ids, positions, ["number", "mass  ", "level "], values)
@@ -122,9 +126,9 @@ contains
     call expect_refusal("the mesh has 2 axes")
     call dust%create_at(table(:2, :), ["number"], table(3:3, :), stat, errmsg)
     call expect_refusal("holds integers")
-    call for_each_batch("look", dust, reading, expect_refusals)
+    call for_each_host_batch("look", dust, reading, expect_refusals)
     call expect(dust%maximum("mass") == (count - 1) / 2.0_dp, "a routine that reads changes nothing")
-    call for_each_batch("mirror", dust, reading, mirror_and_thin, stat=stat, errmsg=errmsg)
+    call for_each_host_batch("mirror", dust, reading, mirror_and_thin, stat=stat, errmsg=errmsg)
     if (tally%local > 0) call expect_refusal("'mirror' moves or removes")
   end subroutine
 

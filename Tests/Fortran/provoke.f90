@@ -45,7 +45,7 @@ program provoke
   if (fault == "stop") then
     if (runtime%rank() == 0) error stop "the program's own stop"
   end if
-  if (fault == "routine") call for_each_tile("overreach", [writes(u)], overreach)
+  if (fault == "routine") call for_each_host_tile("overreach", [writes(u)], overreach)
   if (fault == "hook") call levels%build(give_up)
   print "(a, f3.1)", "after ", u%sum() + 1
 end program

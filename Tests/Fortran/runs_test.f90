@@ -15,6 +15,7 @@ contains
     call plots_are_read_back()
     call checkpoints_restore()
     call simulations_call_every_hook()
+    call defaults_may_tag()
     call bad_simulations_are_refused()
   end subroutine
 
@@ -60,7 +61,8 @@ contains
     tally = dust%tally()
     call expect(tally%present == 2 * (16 * 16 * 7 / 4), "its particles")
 
-    call write_plot(scratch // "/one.h5", [coarse], time=2.0_dp, hdf5=.true., single_precision=.true., compression=1)
+    call write_plot(scratch // "/one.h5", [coarse], time=2.0_dp, format=hdf5_format, single_precision=.true., &
+                    compression=1)
     call copy%read(scratch // "/one.h5", ["rho"])
     call expect(copy%maximum() == real(coarse%maximum(1), real32), "an HDF5 plot in single precision")
     call write_plot(padded, [u], stat=stat, errmsg=errmsg)
@@ -68,9 +70,9 @@ contains
 
     call copy%create(coarse%layout(), field_spec("momentum"))
     call copy%set_sum([term(1.0_dp, coarse, 2)])
-    call write_image(scratch // "/a.png", coarse, component=2, range=[0.0_dp, 1.0_dp])
-    call write_image(scratch // "/b.png", copy, range=[0.0_dp, 1.0_dp])
-    call write_image(scratch // "/c.png", u)
+    call write_image(scratch // "/a.png", coarse, component=2, lowest=0.0_dp, highest=1.0_dp, pixels=64)
+    call write_image(scratch // "/b.png", copy, lowest=0.0_dp, highest=1.0_dp, pixels=64)
+    call write_image(scratch // "/c.png", u, lowest=0.0_dp, highest=1.0_dp, pixels=64)
     call expect(contents(scratch // "/a.png") == contents(scratch // "/b.png"), "a picture of the second component")
     call expect(contents(scratch // "/a.png") /= contents(scratch // "/c.png"), "and of the first")
     call write_image(scratch // "/d.png", u, component=3, stat=stat, errmsg=errmsg)
@@ -88,7 +90,7 @@ contains
     integer :: turn
 
     call folder%create(runtime, scratch // "/own")
-    call expect(folder%plot_path(7_int64, hdf5=.true.) == scratch // "/own/plt000007.h5", "the name of a plot")
+    call expect(folder%plot_path(7_int64, hdf5_format) == scratch // "/own/plt000007.h5", "the name of a plot")
     call expect(folder%image_path(7_int64) == scratch // "/own/slice000007.png", "the name of a picture")
     do turn = 1, 3
       levels = declared()
@@ -164,12 +166,17 @@ contains
     calls = calls // "s"
   end subroutine
 
+  real(dp) function total()
+    total = u%integral()
+  end function
+
   subroutine simulations_call_every_hook()
     type(inputs_t) :: inputs
     type(simulation_t) :: sim
     type(hierarchy_t) :: levels
     type(summary_t) :: summary
     type(field_t) :: values, plotted
+    character, parameter :: nl = new_line("a")
     character(300) :: lines(3)
     integer :: steps
 
@@ -181,13 +188,14 @@ contains
       call inputs%parse(lines)
       call sim%create(runtime, inputs, [character(24) :: "mesh.cells = 8", "amr.max_level = 1", "amr.fixed.1 = 0 0.5", &
                       "time.cfl = 1", "restart = latest", "checkpoint.every = 1", "output.plot_every = 1", &
-                      "output.quiet = 1"])
+                      "output.history_every = 1", "output.quiet = 1"])
       call inputs%destroy()
       u = sim%declare_field(field_spec("u", plotted=.false.))
       dust = sim%declare_species(species_spec("dust", plotted=.false.))
       levels = sim%hierarchy()
       call levels%declare_value("elapsed", elapsed)
       call sim%derive(field_spec("negative"), negate)
+      call sim%record("total", total)
       call sim%set_scheme(initialise=begin, stable_step=quarter, advance_all=double_all)
       call sim%set_scheme(after_initialise=note_initialise, after_restart=note_restart, &
                           after_synchronise=note_synchronise, after_step=note_step)
@@ -209,6 +217,23 @@ contains
     end do
     call expect(calls == "ia0sra0sa0s", "the order of hooks: " // calls)
     call expect(index(contents(scratch // "/run/summary.json"), '"elapsed": 0.75') > 0, "a reported figure")
+    call expect(contents(scratch // "/run/history.csv") == "step,time,total" // nl // "0,0,1" // nl &
+                // "1,0.25,2" // nl // "2,0.5,4" // nl // "3,0.75,8" // nl, "a recorded column, through a restart")
+  end subroutine
+
+  subroutine defaults_may_tag()
+    type(inputs_t) :: inputs
+    type(simulation_t) :: sim
+    type(hierarchy_t) :: levels
+
+    call inputs%parse([character(20) :: "mesh.cells = 16", 'output.dir = ""', "output.quiet = 1"])
+    call sim%create(runtime, inputs, [character(24) :: "amr.max_level = 3", " tag.u.above=0.5 0.5 2"])
+    u = sim%declare_field(field_spec("u"))
+    call sim%set_scheme(initialise=begin, stable_step=quarter, advance_all=double_all)
+    call sim%start()
+    levels = sim%hierarchy()
+    call expect(levels%level_count() == 3, "ones pass the first two thresholds")
+    call sim%destroy()
   end subroutine
 
   subroutine bad_simulations_are_refused()

@@ -75,7 +75,7 @@ contains
     type(field_t), intent(in) :: field
     integer, intent(in) :: seed
     noise_seed = seed
-    call for_each_tile("noise", [writes(field)], draw)
+    call for_each_host_tile("noise", [writes(field)], draw)
   end subroutine
 
   subroutine draw(tile)
@@ -110,7 +110,7 @@ contains
     type(field_t), intent(in) :: field
     type(field_t) :: far
     call far%create(field%layout(), field_spec("far", components=field%components(), centring=field%centring()))
-    call for_each_box("far", [reads(field, reach=2), writes(far)], look_far)
+    call for_each_host_box("far", [reads(field, reach=2), writes(far)], look_far)
     ghost_digest = far%digest()
     call far%destroy()
   end function

@@ -12,7 +12,7 @@ contains
 
   subroutine initialise(level)
     type(level_t), intent(in) :: level
-    call for_each_tile("hot spot", [writes(temperature%at(level%number))], hot_spot)
+    call for_each_host_tile("hot spot", [writes(temperature%at(level%number))], hot_spot)
   end subroutine
 
   subroutine hot_spot(tile)
@@ -33,7 +33,7 @@ contains
 
   subroutine advance(level)
     type(level_t), intent(in) :: level
-    call temperature%apply_fluxes(level%number, "diffuse", [reads(temperature%old(level%number), reach=1)], conduction)
+    call apply_fluxes("diffuse", temperature, level%number, [reads(temperature%old(level%number), reach=1)], conduction)
   end subroutine
 
   ! Through the low faces of the tile's cells, along tile%axis.

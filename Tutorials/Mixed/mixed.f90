@@ -54,8 +54,8 @@ program mixed
   call u(0)%create(layout, field_spec("even", ghosts=1))
   call u(1)%create(layout, field_spec("odd", ghosts=1))
   call exact%create(layout, field_spec("exact"))
-  call for_each_tile("wave", [writes(exact)], wave)  ! on the host
-  call u(0)%copy(exact)
+  call for_each_host_tile("wave", [writes(exact)], wave)
+  call u(0)%copy_from(exact)
 
   ! Nothing here waits for the device, and no value leaves it.
   do step = 1, steps

@@ -20,7 +20,7 @@ contains
 
   subroutine initialise(level)
     type(level_t), intent(in) :: level
-    call for_each_tile("blob", [writes(phi%at(level%number))], blob)
+    call for_each_host_tile("blob", [writes(phi%at(level%number))], blob)
   end subroutine
 
   subroutine blob(tile)
@@ -37,7 +37,7 @@ contains
   subroutine tag(level, tags)
     type(level_t), intent(in) :: level
     type(field_t), intent(in) :: tags
-    call tag_above(tags, phi%at(level%number), thresholds(min(level%number + 1, size(thresholds))))
+    call tag_by(tags, phi%at(level%number), above_rule, thresholds(min(level%number + 1, size(thresholds))))
   end subroutine
 
   ! The Courant numbers of the axes must sum to less than 1. The flow comes to rest at t = 1, so allow for how it may
@@ -61,7 +61,7 @@ contains
     call tabulate(level%geometry, 1, -swirl * level%geometry%inverse_spacing(2), drift, by_x)
     call tabulate(level%geometry, 2, swirl * level%geometry%inverse_spacing(1), 1.0_dp, by_y)
     dt_over_dx = level%dt * level%geometry%inverse_spacing
-    call phi%apply_fluxes(level%number, "advect", [reads(phi%old(level%number), reach=2)], upwind_fluxes)
+    call apply_fluxes("advect", phi, level%number, [reads(phi%old(level%number), reach=2)], upwind_fluxes)
   end subroutine
 
   subroutine tabulate(geometry, axis, strength, along_z, factors)
@@ -178,7 +178,7 @@ program vortex
   call phi%create(start, dye)
   call start%build(initialise, tag)
   call other%create(layout, field_spec("other"))
-  call other%copy(phi%at(0))
+  call other%copy_from(phi%at(0))
   total = other%sum()
   call other%set_sum([term(1.0_dp, last), term(-1.0_dp, other)])
   call sim%report("l1_error", other%norm_1() / real(layout%cell_count(), dp))

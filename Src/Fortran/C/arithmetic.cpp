@@ -68,7 +68,7 @@ void combine(Field<T>& result, int component, std::span<const ashlar_term> terms
     std::array<Operand<T>, most_terms> operands{};
     for (std::size_t n = 0; n < terms.size(); ++n) {
         const Field<T>& field = field_of<T>({terms[n].field, "terms"}, Use::read);
-        const int number = terms[n].component == ASHLAR_ALL ? component : terms[n].component;
+        const int number = GIVEN(terms[n], component).value_or(component);
         if (number != ASHLAR_ALL)
             component_of({number, "terms"}, field.spec());
         else if (field.components() != result.components())
@@ -112,16 +112,16 @@ void fill_component(Field<T>& field, int component, double value) {
 
 }  // namespace
 
-int ashlar_field_fill(ashlar_handle field, int component, double value) {
+int ashlar_field_fill(ashlar_handle field, double value, int component) {
     return guarded(__func__, [&] {
         std::visit([&](auto* found) { fill_component(*found, component, value); }, field_of(NAMED(field), Use::write));
     });
 }
 
-int ashlar_field_set_sum(ashlar_handle field, int component, int count, const ashlar_term terms[]) {
+int ashlar_field_set_sum(ashlar_handle field, int count, const ashlar_term terms[], int component) {
     return guarded(__func__, [&] { combine(NAMED(field), component, list_of(NAMED(terms), count), false); });
 }
 
-int ashlar_field_set_product(ashlar_handle field, int component, int count, const ashlar_term terms[]) {
+int ashlar_field_set_product(ashlar_handle field, int count, const ashlar_term terms[], int component) {
     return guarded(__func__, [&] { combine(NAMED(field), component, list_of(NAMED(terms), count), true); });
 }

@@ -3,6 +3,7 @@
 // What every function of the C interface does around its work: check arguments, and turn exceptions into a status.
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -93,6 +94,22 @@ T& required(Named<T*> pointer) {
     if (pointer.value == nullptr) refuse(pointer.name, "is null");
     return *pointer.value;
 }
+
+/// What `pointer` points to, or else all defaults.
+template <class T>
+T or_defaults(const T* pointer) {
+    return pointer != nullptr ? *pointer : T{};
+}
+
+template <class T>
+std::optional<T> if_given(bool is_given, Named<T> member) {
+    if (is_given) return member.value;
+    if (member.value != 0) refuse(member.name, "is set, but 'has_{}' is not; set that too", member.name);
+    return std::nullopt;
+}
+
+/// A member of a struct, if its flag `has_...` is set.
+#define GIVEN(whole, member) (::ashlar::c::if_given((whole).has_##member, ::ashlar::c::Named{(whole).member, #member}))
 
 inline std::string text_of(Named<const char*> text) { return &required(text); }
 

@@ -1,13 +1,11 @@
 #include "convert.hpp"
 
-#include "ashlar/amr/tags.hpp"
-
 namespace ashlar::c {
 namespace {
 
 // The constants of ashlar.h are the library's own.
 static_assert(ASHLAR_UNTOUCHED == int(Boundary::Kind::untouched) && ASHLAR_FIXED == int(Boundary::Kind::fixed));
-static_assert(ASHLAR_QUARTIC == int(Interpolation::quartic) && ASHLAR_ABSORB == int(WallAction::absorb));
+static_assert(ASHLAR_QUARTIC_INTERPOLATION == int(Interpolation::quartic) && ASHLAR_ABSORB == int(WallAction::absorb));
 static_assert(ASHLAR_HIGH_Y == Side::high(1).number());
 
 Boundary boundary_of(const ashlar_boundary& given) {
@@ -32,10 +30,9 @@ ashlar_geometry to_c(const Geometry& geometry) {
     return facts;
 }
 
-ashlar_level to_c(const Level& level, ashlar_handle hierarchy) {
-    return {level.number,         view_of(hierarchy, Kind::layout, level.number),
-            to_c(level.geometry), level.time,
-            level.old_time,       level.steps};
+ashlar_level to_c(const Level& level, ashlar_handle owner) {
+    return {level.number, view_of(owner, Kind::layout, level.number), to_c(level.geometry), level.time, level.old_time,
+            level.steps};
 }
 
 Geometry geometry_of(Named<const ashlar_geometry*> geometry) {
@@ -53,31 +50,40 @@ Geometry geometry_of(Named<const ashlar_geometry*> geometry) {
 }
 
 FieldSpec spec_of(const ashlar_field_spec& spec) {
-    FieldSpec made{.name = text_of({spec.name, "name"}),
-                   .components = spec.components,
-                   .component_names = words_of(spec.component_names),
-                   .centring = {index_of(spec.nodal)},
-                   .ghosts = index_of(spec.ghosts),
-                   .interpolation = Interpolation(one_of({spec.interpolation, "interpolation"}, 0, ASHLAR_QUARTIC)),
-                   .evolves = !spec.is_steady,
-                   .plotted = !spec.is_hidden};
+    const std::vector<std::string> names = words_of(spec.component_names);
+    FieldSpec made{
+        .name = text_of({spec.name, "name"}),
+        .components = spec.components != 0 ? spec.components : greater(int(names.size()), 1),
+        .component_names = names,
+        .centring = {index_of(spec.nodal)},
+        .ghosts = index_of(spec.ghosts),
+        .interpolation = Interpolation(one_of({spec.interpolation, "interpolation"}, 0, ASHLAR_QUARTIC_INTERPOLATION)),
+        .evolves = !spec.is_steady,
+        .plotted = !spec.is_hidden,
+        .is_cost = spec.is_cost};
     made.validate();
     for (const ashlar_boundary& given : list_of(Named{spec.boundaries, "boundaries"}, spec.boundary_count)) {
         const Boundary boundary = boundary_of(given);
+        const std::optional<int> only_side = GIVEN(given, side);
+        const std::optional<int> component = GIVEN(given, component);
         for (int side = ASHLAR_LOW_X; side <= ASHLAR_HIGH_Z; ++side) {
-            if (given.side != ASHLAR_ALL && one_of({given.side, "side"}, ASHLAR_LOW_X, ASHLAR_HIGH_Z) != side) continue;
-            if (given.component == ASHLAR_ALL)
+            if (only_side && one_of({*only_side, "side"}, ASHLAR_LOW_X, ASHLAR_HIGH_Z) != side) continue;
+            if (!component)
                 made.boundaries.on(Side::numbered(side), boundary);
             else
-                made.boundaries.on(Side::numbered(side), component_of({given.component, "boundaries"}, made), boundary);
+                made.boundaries.on(Side::numbered(side), component_of({*component, "boundaries"}, made), boundary);
         }
     }
     return made;
 }
 
 SpeciesSpec spec_of(const ashlar_species_spec& spec) {
-    SpeciesSpec made{
-        .name = text_of({spec.name, "name"}), .single_positions = spec.single_positions, .plotted = !spec.is_hidden};
+    SpeciesSpec made{.name = text_of({spec.name, "name"}),
+                     .single_positions = spec.single_positions,
+                     .keeps_absorbed = spec.keeps_absorbed,
+                     .plotted = !spec.is_hidden};
+    if (spec.first_id != 0) made.first_id = spec.first_id;
+    made.cost = GIVEN(spec, cost).value_or(made.cost);
     for (int side = ASHLAR_LOW_X; side <= ASHLAR_HIGH_Z; ++side)
         made.walls.on(Side::numbered(side), WallAction(one_of({spec.walls[side], "walls"}, 0, ASHLAR_ABSORB)));
     return made;
@@ -87,28 +93,6 @@ void require_type(const char* name, int given, int held, std::string_view holder
     constexpr const char* names[] = {"64-bit reals", "32-bit reals", "integers"};
     if (one_of({given, "type"}, ASHLAR_DOUBLE, ASHLAR_INT) != held)
         refuse(name, "is for {}, but {} holds {}", names[given], holder, names[held]);
-}
-
-double call_hook(ashlar_hook hook, ashlar_handle hierarchy, std::span<const Level> levels,
-                 std::optional<AnyLevel> field) {
-    std::vector<ashlar_level> described;
-    described.reserve(levels.size());
-    for (const Level& level : levels) described.push_back(to_c(level, hierarchy));
-    std::optional<Loan> loan;
-    if (field) loan.emplace(*field);
-    ashlar_event event{int(described.size()), described.data(), loan ? loan->handle() : 0, 0};
-    pass_on(hook.routine(hook.context, &event));
-    return event.step;
-}
-
-Hierarchy::Initialiser level_hook(ashlar_hook hook, ashlar_handle hierarchy) {
-    if (hook.routine == nullptr) return {};
-    return [=](const Level& level) { call_hook(hook, hierarchy, {&level, 1}); };
-}
-
-Hierarchy::Tagger tag_hook(ashlar_hook hook, ashlar_handle hierarchy) {
-    if (hook.routine == nullptr) return {};
-    return [=](const Level& level, Tags& tags) { call_hook(hook, hierarchy, {&level, 1}, &tags.marks()); };
 }
 
 }  // namespace ashlar::c

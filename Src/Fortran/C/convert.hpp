@@ -17,8 +17,8 @@ void store(const Vector& vector, T (&numbers)[3]) {
 
 inline ashlar_box to_c(const Box& box) { return {{box.lo.x, box.lo.y, box.lo.z}, {box.hi.x, box.hi.y, box.hi.z}}; }
 ashlar_geometry to_c(const Geometry& geometry);
-/// Of the hierarchy, or the simulation, that has this handle.
-ashlar_level to_c(const Level& level, ashlar_handle hierarchy);
+/// Of the hierarchy, simulation or Runge-Kutta stepper that has this handle.
+ashlar_level to_c(const Level& level, ashlar_handle owner);
 
 Geometry geometry_of(Named<const ashlar_geometry*> geometry);
 FieldSpec spec_of(const ashlar_field_spec& spec);
@@ -68,14 +68,13 @@ Field<T>& field_of(Handle handle, Use use) {
     return typed<Field<T>>(field_of(handle, use), handle);
 }
 
+template <class T>
+AmrField<T>& amr_field_of(Handle handle) {
+    return typed<AmrField<T>>(amr_field_of(handle), handle);
+}
+
 inline int component_of(Named<int> component, const FieldSpec& spec) {
     return index_within(component, spec.components, "component", "field '" + spec.name + "'");
 }
-
-/// Calls the hook for these levels, lending it a field if there is one. Returns the event's step.
-double call_hook(ashlar_hook hook, ashlar_handle hierarchy, std::span<const Level> levels,
-                 std::optional<AnyLevel> field = {});
-Hierarchy::Initialiser level_hook(ashlar_hook hook, ashlar_handle hierarchy);
-Hierarchy::Tagger tag_hook(ashlar_hook hook, ashlar_handle hierarchy);
 
 }  // namespace ashlar::c

@@ -25,16 +25,19 @@ int ashlar_field_describe(ashlar_handle field, ashlar_field_facts* facts) {
     });
 }
 
-int ashlar_field_copy(ashlar_handle field, ashlar_handle source) {
+int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source) {
     return guarded(__func__, [&] {
         std::visit([&]<class T>(Field<T>* to) { copy(field_of<T>(NAMED(source), Use::read), *to); },
                    field_of(NAMED(field), Use::write));
     });
 }
 
-int ashlar_field_fill_ghosts(ashlar_handle field, double time) {
+int ashlar_fill_ghosts(int count, const ashlar_handle fields[], double time) {
     return guarded(__func__, [&] {
-        std::visit([&](auto* found) { fill_ghosts(*found, time); }, field_of(NAMED(field), Use::write));
+        std::vector<FieldToFill> all;
+        for (const ashlar_handle field : list_of(NAMED(fields), count))
+            std::visit([&](auto* found) { all.emplace_back(*found); }, field_of({field, "fields"}, Use::write));
+        fill_ghosts(all, time);
     });
 }
 
@@ -44,7 +47,7 @@ int ashlar_field_unify_shared_points(ashlar_handle field) {
     });
 }
 
-int ashlar_field_average_from(ashlar_handle field, ashlar_handle fine) {
+int ashlar_field_average_down_from(ashlar_handle field, ashlar_handle fine) {
     return guarded(__func__, [&] {
         std::visit([&]<class T>(Field<T>* coarse) { average_down(field_of<T>(NAMED(fine), Use::read), *coarse); },
                    field_of(NAMED(field), Use::write));

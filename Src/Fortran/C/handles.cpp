@@ -14,10 +14,10 @@ struct Parts {
     std::uint64_t serial : 42;
     std::uint64_t level : 6;
     std::uint64_t old : 1;
-    std::uint64_t kind : 4;
-    std::uint64_t mark : 11;
+    std::uint64_t kind : 5;
+    std::uint64_t mark : 10;
 };
-constexpr std::uint64_t mark = 0x2a5;
+constexpr std::uint64_t mark = 0x1a5;
 
 struct Entry {
     Object object;
@@ -49,26 +49,39 @@ void tidy_up(int status, void* /*context*/) {
 Parts parts_of(ashlar_handle handle) { return std::bit_cast<Parts>(handle); }
 
 const char* name_of(Kind kind) {
-    constexpr const char* names[] = {"a runtime",    "inputs",    "a layout",     "a field",         "a hierarchy",
-                                     "an AMR field", "a species", "a simulation", "an output folder"};
+    constexpr const char* names[] = {
+        "a runtime",     "inputs",       "a layout",         "a field",      "a hierarchy",           "an AMR field",
+        "a species",     "a simulation", "an output folder", "a solver",     "a Runge-Kutta stepper", "a stage",
+        "a face vector", "a savepoint",  "neighbours",       "a debug scope"};
+    static_assert(std::size(names) == std::variant_size_v<Object>);
     return names[int(kind) - 1];
+}
+
+ashlar_handle handle_of(std::uint64_t serial, const Object& object) {
+    return std::bit_cast<ashlar_handle>(Parts{serial, 0, 0, object.index() + 1, mark});
 }
 
 ashlar_handle insert(Entry entry) {
     const std::scoped_lock lock(table().mutex);
-    const Parts parts{++table().issued, 0, 0, entry.object.index() + 1, mark};
-    table().entries.emplace(std::uint64_t{parts.serial}, std::move(entry));
-    return std::bit_cast<ashlar_handle>(parts);
+    const auto made = table().entries.emplace(++table().issued, std::move(entry)).first;
+    return handle_of(made->first, made->second.object);
 }
 
-// With its parts. The objects are destroyed outside the lock.
+std::optional<ashlar_handle> find_part(const Object& object, std::uint64_t owner) {
+    const std::scoped_lock lock(table().mutex);
+    for (auto entry = table().entries.upper_bound(owner); entry != table().entries.end(); ++entry)
+        if (entry->second.owner == owner && entry->second.object == object) return handle_of(entry->first, object);
+    return std::nullopt;
+}
+
+// With its parts and theirs, which come after their owners. The objects are destroyed outside the lock.
 void erase(std::uint64_t serial) {
     std::map<std::uint64_t, Entry> gone;
     const std::scoped_lock lock(table().mutex);
     auto& entries = table().entries;
     gone.insert(entries.extract(serial));
     for (auto entry = entries.upper_bound(serial); entry != entries.end();)
-        entry->second.owner == serial ? void(gone.insert(entries.extract(entry++))) : void(++entry);
+        gone.contains(entry->second.owner.value_or(0)) ? void(gone.insert(entries.extract(entry++))) : void(++entry);
     if (entries.empty()) table().job.reset();
 }
 
@@ -85,11 +98,6 @@ Entry entry_of(Handle handle) {
     const Kind kind = kind_of(handle);
     refuse(handle.name, "is {}, where {} is needed{}", name_of(kind), name_of(wanted),
            kind == Kind::amr_field && wanted == Kind::field ? "; give one of its levels" : "");
-}
-
-Object object_of(Handle handle, Kind kind) {
-    if (kind_of(handle) != kind) refuse_kind(handle, kind);
-    return entry_of(handle).object;
 }
 
 template <class T>
@@ -110,6 +118,7 @@ AnyLevel field_in(const Object& object, Handle handle) {
 }
 
 const Hierarchy& hierarchy_in(const Object& object, Handle handle) {
+    if (const auto* stepper = std::get_if<Stepper*>(&object)) return (*stepper)->hierarchy;
     return std::holds_alternative<Hierarchy*>(object) ? as<Hierarchy>(object, handle)
                                                       : as<Simulation>(object, handle).hierarchy();
 }
@@ -119,9 +128,12 @@ const Hierarchy& hierarchy_in(const Object& object, Handle handle) {
 ashlar_handle add(Object object, std::shared_ptr<void> keeper) { return insert({object, std::move(keeper)}); }
 
 ashlar_handle add_part(Object object, ashlar_handle owner) {
-    return insert({object, owner != 0 ? keeper_of(NAMED(owner)) : nullptr, std::uint64_t{parts_of(owner).serial}});
+    const std::uint64_t serial = parts_of(owner).serial;
+    if (const auto known = find_part(object, serial)) return *known;
+    return insert({object, keeper_of(NAMED(owner)), serial});
 }
 
+Loan::Loan(Object object) : handle_(insert({object, nullptr, std::uint64_t{0}})) {}
 Loan::~Loan() { erase(parts_of(handle_).serial); }
 
 ashlar_handle view_of(ashlar_handle whole, Kind kind, std::optional<int> level, bool old) {
@@ -141,12 +153,12 @@ Kind kind_of(Handle handle) {
     return Kind(parts.kind);
 }
 
-const Runtime& runtime_of(Handle handle) { return as<Runtime>(object_of(handle, Kind::runtime), handle); }
-Inputs& inputs_of(Handle handle) { return as<Inputs>(object_of(handle, Kind::inputs), handle); }
+Object object_of(Handle handle, Kind kind) {
+    if (kind_of(handle) != kind) refuse_kind(handle, kind);
+    return entry_of(handle).object;
+}
+
 Hierarchy hierarchy_of(Handle handle) { return hierarchy_in(object_of(handle, Kind::hierarchy), handle); }
-Species& species_of(Handle handle) { return as<Species>(object_of(handle, Kind::species), handle); }
-Simulation& simulation_of(Handle handle) { return as<Simulation>(object_of(handle, Kind::simulation), handle); }
-OutputFolder& folder_of(Handle handle) { return as<OutputFolder>(object_of(handle, Kind::folder), handle); }
 std::shared_ptr<void> keeper_of(Handle handle) { return entry_of(handle).keeper; }
 
 const Layout& layout_of(Handle handle) {
@@ -160,7 +172,7 @@ const Layout& layout_of(Handle handle) {
 AnyLevel field_of(Handle handle, Use use) {
     const Object object = object_of(handle, Kind::field);
     if (use == Use::write && parts_of(handle.value).old != 0)
-        refuse(handle.name, "is the old values of a step, which cannot be changed");
+        refuse(handle.name, "is the old values of a step or the values of a stage, which cannot be changed");
     return field_in(object, handle);
 }
 

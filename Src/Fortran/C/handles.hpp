@@ -6,18 +6,23 @@
 #include <optional>
 #include <variant>
 
-#include "ashlar/amr/amr_field.hpp"
+#include "ashlar/amr/runge_kutta.hpp"
 #include "call.hpp"
 
 namespace ashlar {
+class DebugScope;
+class FaceVector;
 class Inputs;
+class Neighbours;
 class OutputFolder;
 class Simulation;
+class Solver;
 class Species;
 }  // namespace ashlar
 
 namespace ashlar::c {
 
+/// In the order of Object's alternatives.
 enum class Kind : std::uint8_t {
     runtime = 1,
     inputs,
@@ -27,30 +32,66 @@ enum class Kind : std::uint8_t {
     amr_field,
     species,
     simulation,
-    folder
+    folder,
+    solver,
+    runge_kutta,
+    stage,
+    face_vector,
+    savepoint,
+    neighbours,
+    debug_scope
+};
+
+struct Stepper {
+    Hierarchy hierarchy;
+    RungeKutta method;
+};
+
+struct Savepoint {
+    Hierarchy hierarchy;
+    std::size_t follower_count;
+    std::function<void()> go_back;
 };
 
 using Handle = Named<ashlar_handle>;
 using AnyLevel = std::variant<Field<double>*, Field<float>*, Field<int>*>;
 using AnyLevels = std::variant<AmrField<double>*, AmrField<float>*, AmrField<int>*>;
 using Object =
-    std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*, OutputFolder*>;
+    std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*, OutputFolder*,
+                 Solver*, Stepper*, const Stage*, FaceVector*, Savepoint*, Neighbours*, DebugScope*>;
+using Keepers = std::vector<std::shared_ptr<void>>;
 
 /// `keeper` keeps the object alive.
 ashlar_handle add(Object object, std::shared_ptr<void> keeper);
-/// For an object that goes with `owner`, and that the program may not destroy.
+/// For an object that goes with `owner`, and that the program may not destroy. Asking again gives the same handle.
 ashlar_handle add_part(Object object, ashlar_handle owner);
+
+template <class T>
+struct Keeping {
+    Keepers needs;  ///< first, so that they outlive the object
+    T object;
+
+    template <class... Arguments>
+    explicit Keeping(Keepers others, Arguments&&... arguments)
+        : needs(std::move(others)), object(static_cast<Arguments&&>(arguments)...) {}
+};
+
+/// Makes an object that refers to others, which it keeps alive.
+template <class T, class... Arguments>
+ashlar_handle make_keeping(Keepers needs, Arguments&&... arguments) {
+    const auto made = std::make_shared<Keeping<T>>(std::move(needs), static_cast<Arguments&&>(arguments)...);
+    return add(&made->object, made);
+}
 
 template <class T, class... Arguments>
 ashlar_handle make(Arguments&&... arguments) {
-    const auto object = std::make_shared<T>(static_cast<Arguments&&>(arguments)...);
-    return add(object.get(), object);
+    return make_keeping<T>({}, static_cast<Arguments&&>(arguments)...);
 }
 
 /// A handle for the time of a callback.
 class Loan {
 public:
-    explicit Loan(Object object) : handle_(add_part(object, 0)) {}
+    explicit Loan(Object object);
     Loan(const Loan&) = delete;
     Loan& operator=(const Loan&) = delete;
     ~Loan();
@@ -62,6 +103,7 @@ private:
 };
 
 /// Stands for something that `whole` has, and is looked up at each use. Without a level, that of `whole` is kept.
+/// A field that is `old` cannot be changed, and of an AMR field it is the old values.
 ashlar_handle view_of(ashlar_handle whole, Kind kind, std::optional<int> level = {}, bool old = false);
 
 /// What a handle claims to be.
@@ -70,15 +112,20 @@ Kind kind_of(Handle handle);
 enum class Use : std::uint8_t { read, write };
 
 // Each refuses a handle that names no live object of its kind.
-const Runtime& runtime_of(Handle handle);
-Inputs& inputs_of(Handle handle);
+Object object_of(Handle handle, Kind kind);
 const Layout& layout_of(Handle handle);
 AnyLevel field_of(Handle handle, Use use);
 Hierarchy hierarchy_of(Handle handle);
 AnyLevels amr_field_of(Handle handle);
-Species& species_of(Handle handle);
-Simulation& simulation_of(Handle handle);
-OutputFolder& folder_of(Handle handle);
+
+/// For the kinds that have no views.
+template <class T>
+T& object_of(Handle handle) {
+    const Object object = object_of(handle, Kind(Object(static_cast<T*>(nullptr)).index() + 1));
+    if (!std::holds_alternative<T*>(object)) refuse(handle.name, "was never created");
+    return *std::get<T*>(object);
+}
+
 /// What keeps the object alive.
 std::shared_ptr<void> keeper_of(Handle handle);
 

@@ -1,15 +1,19 @@
 #include "ashlar/amr/tag_rules.hpp"
 #include "convert.hpp"
+#include "hooks.hpp"
 
 using namespace ashlar;
 using namespace ashlar::c;
+
+static_assert(ASHLAR_BELOW_RULE == int(TagBy::below) && ASHLAR_CURVATURE_RULE == int(TagBy::curvature));
 
 int ashlar_hierarchy_create(ashlar_handle runtime, const ashlar_geometry* geometry, ashlar_handle inputs,
                             ashlar_handle* hierarchy) {
     return guarded(__func__, [&] {
         const Geometry coarsest = geometry_of(NAMED(geometry));
-        required(NAMED(hierarchy)) = make<Hierarchy>(runtime_of(NAMED(runtime)), coarsest,
-                                                     AmrSettings::from_inputs(inputs_of(NAMED(inputs)), coarsest, {}));
+        required(NAMED(hierarchy)) =
+            make<Hierarchy>(object_of<Runtime>(NAMED(runtime)), coarsest,
+                            AmrSettings::from_inputs(object_of<Inputs>(NAMED(inputs)), coarsest, {}));
     });
 }
 
@@ -38,12 +42,19 @@ int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashl
     });
 }
 
-int ashlar_hierarchy_regrid(ashlar_handle hierarchy, int base, ashlar_hook tag) {
-    return guarded(__func__, [&] { hierarchy_of(NAMED(hierarchy)).regrid(base, tag_hook(tag, hierarchy)); });
+int ashlar_hierarchy_regrid(ashlar_handle hierarchy, int base, ashlar_hook tag, int finest) {
+    return guarded(__func__, [&] {
+        hierarchy_of(NAMED(hierarchy))
+            .regrid(base, tag_hook(tag, hierarchy), finest == ASHLAR_ALL ? AmrSettings::deepest_level : finest);
+    });
 }
 
 int ashlar_hierarchy_balance(ashlar_handle hierarchy) {
     return guarded(__func__, [&] { hierarchy_of(NAMED(hierarchy)).balance(); });
+}
+
+int ashlar_hierarchy_add_work_time(ashlar_handle hierarchy, int level, double seconds) {
+    return guarded(__func__, [&] { hierarchy_of(NAMED(hierarchy)).add_work_time(level, seconds); });
 }
 
 int ashlar_hierarchy_begin_step(ashlar_handle hierarchy, int level, double time) {
@@ -66,48 +77,31 @@ int ashlar_hierarchy_declare_value(ashlar_handle hierarchy, const char* name, in
     });
 }
 
-int ashlar_tag_above(ashlar_handle tags, ashlar_handle field, int component, double threshold) {
+int ashlar_tag_by(ashlar_handle tags, ashlar_handle field, int rule, double threshold, int component) {
     return guarded(__func__, [&] {
         Field<int>& marks = field_of<int>(NAMED(tags), Use::write);
+        const auto by = TagBy(one_of(NAMED(rule), ASHLAR_ABOVE_RULE, ASHLAR_CURVATURE_RULE));
         std::visit(
             [&](const auto* found) {
-                detail::mark_by(marks, *found, TagBy::above, threshold, component_of(NAMED(component), found->spec()));
+                detail::mark_by(marks, *found, by, threshold, component_of(NAMED(component), found->spec()));
             },
             field_of(NAMED(field), Use::read));
     });
 }
 
-int ashlar_amr_field_create(ashlar_handle hierarchy, const ashlar_field_spec* spec, ashlar_handle* amr_field) {
+int ashlar_savepoint_create(ashlar_handle hierarchy, ashlar_handle* savepoint) {
     return guarded(__func__, [&] {
-        required(NAMED(amr_field)) = with_field_type({required(NAMED(spec)).type, "type"}, [&]<class T>(T /*zero*/) {
-            return make<AmrField<T>>(hierarchy_of(NAMED(hierarchy)), spec_of(*spec));
-        });
+        Hierarchy found = hierarchy_of(NAMED(hierarchy));
+        required(NAMED(savepoint)) = make<Savepoint>(Savepoint{found, found.followers().size(), found.savepoint()});
     });
 }
 
-int ashlar_amr_field_level(ashlar_handle amr_field, int level, bool old, ashlar_handle* field) {
+int ashlar_savepoint_go_back(ashlar_handle savepoint) {
     return guarded(__func__, [&] {
-        std::visit([&](const auto* found) { static_cast<void>(old ? found->old(level) : (*found)[level]); },
-                   amr_field_of(NAMED(amr_field)));
-        required(NAMED(field)) = view_of(amr_field, Kind::field, level, old);
-    });
-}
-
-int ashlar_amr_field_fill_ghosts(ashlar_handle amr_field, int level) {
-    return guarded(__func__, [&] {
-        std::visit(
-            [&](auto* found) {
-                const int last = level == ASHLAR_ALL ? found->hierarchy().level_count() - 1 : level;
-                for (int number = level == ASHLAR_ALL ? 0 : level; number <= last; ++number) found->fill_ghosts(number);
-            },
-            amr_field_of(NAMED(amr_field)));
-    });
-}
-
-int ashlar_amr_field_fill_ghosts_of(ashlar_handle amr_field, int level, ashlar_handle values, double time) {
-    return guarded(__func__, [&] {
-        std::visit([&]<class T>(
-                       AmrField<T>* found) { found->fill_ghosts(level, field_of<T>(NAMED(values), Use::write), time); },
-                   amr_field_of(NAMED(amr_field)));
+        const auto& saved = object_of<Savepoint>(NAMED(savepoint));
+        // None can be added to a hierarchy that has levels.
+        if (saved.hierarchy.followers().size() != saved.follower_count)
+            refuse("savepoint", "holds a field or species that has since been destroyed; create another savepoint");
+        saved.go_back();
     });
 }

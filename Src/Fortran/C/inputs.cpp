@@ -9,7 +9,14 @@ using namespace ashlar::c;
 namespace {
 
 Range range_of(const ashlar_limits* limits) {
-    return limits != nullptr ? Range{limits->lowest, limits->highest, limits->excludes_lowest} : Range{};
+    const ashlar_limits given = or_defaults(limits);
+    return {GIVEN(given, lowest).value_or(Range{}.lowest), GIVEN(given, highest).value_or(Range{}.highest),
+            given.excludes_lowest};
+}
+
+Count count_of(const ashlar_limits* limits) {
+    const ashlar_limits given = or_defaults(limits);
+    return {given.fewest, given.most != 0 ? given.most : Count{}.most};
 }
 
 template <class Use>
@@ -22,7 +29,7 @@ void with_number_type(Named<int> type, const Use& use) {
 
 int ashlar_inputs_read(ashlar_handle runtime, int argc, const char* const argv[], ashlar_handle* inputs) {
     return guarded(__func__, [&] {
-        const Communicator& ranks = runtime_of(NAMED(runtime)).ranks();
+        const Communicator& ranks = object_of<Runtime>(NAMED(runtime)).ranks();
         required(NAMED(inputs)) = make<Inputs>(read_inputs(ranks, argc, list_of(NAMED(argv), argc).data()));
     });
 }
@@ -34,7 +41,7 @@ int ashlar_inputs_parse(const char* text, ashlar_handle* inputs) {
 int ashlar_inputs_get_bool(ashlar_handle inputs, const char* key, const char* meaning, bool* value) {
     return guarded(__func__, [&] {
         bool& place = required(NAMED(value));
-        place = inputs_of(NAMED(inputs)).get(text_of(NAMED(key)), place, text_of(NAMED(meaning)));
+        place = object_of<Inputs>(NAMED(inputs)).get(text_of(NAMED(key)), place, text_of(NAMED(meaning)));
     });
 }
 
@@ -43,7 +50,8 @@ int ashlar_inputs_get(ashlar_handle inputs, const char* key, const char* meaning
     return guarded(__func__, [&] {
         with_number_type(NAMED(type), [&]<class T>(T /*zero*/) {
             T& place = required(Named{static_cast<T*>(value), "value"});
-            place = inputs_of(NAMED(inputs)).get(text_of(NAMED(key)), place, text_of(NAMED(meaning)), range_of(limits));
+            place = object_of<Inputs>(NAMED(inputs))
+                        .get(text_of(NAMED(key)), place, text_of(NAMED(meaning)), range_of(limits));
         });
     });
 }
@@ -54,43 +62,45 @@ int ashlar_inputs_get_list(ashlar_handle inputs, const char* key, const char* me
         with_number_type(NAMED(type), [&]<class T>(T /*zero*/) {
             const std::span fallback =
                 list_of(Named{static_cast<const T*>(required(NAMED(values))), "values"}, required(NAMED(count)));
-            const std::vector<T>* list = kept(
-                inputs_of(NAMED(inputs))
-                    .get_list<T>(text_of(NAMED(key)), {fallback.begin(), fallback.end()}, text_of(NAMED(meaning)),
-                                 limits != nullptr ? Count{limits->fewest, limits->most} : Count{}, range_of(limits)));
+            const std::vector<T>* list =
+                kept(object_of<Inputs>(NAMED(inputs))
+                         .get_list<T>(text_of(NAMED(key)), {fallback.begin(), fallback.end()}, text_of(NAMED(meaning)),
+                                      count_of(limits), range_of(limits)));
             *count = int(list->size());
             *values = list->data();
         });
     });
 }
 
-int ashlar_inputs_get_text(ashlar_handle inputs, const char* key, const char* meaning, const char* fallback,
+int ashlar_inputs_get_text(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
                            const char** value) {
     return guarded(__func__, [&] {
-        required(NAMED(value)) =
-            kept(inputs_of(NAMED(inputs)).get(text_of(NAMED(key)), text_of(NAMED(fallback)), text_of(NAMED(meaning))))
-                ->c_str();
+        required(NAMED(value)) = kept(object_of<Inputs>(NAMED(inputs))
+                                          .get(text_of(NAMED(key)), text_of(NAMED(fallback)), text_of(NAMED(meaning))))
+                                     ->c_str();
     });
 }
 
-int ashlar_inputs_choose(ashlar_handle inputs, const char* key, const char* meaning, const char* choices,
+int ashlar_inputs_choose(ashlar_handle inputs, const char* key, const char* choices, const char* meaning,
                          const char** value) {
     return guarded(__func__, [&] {
         const std::vector<std::string> words = words_of(choices);
         if (words.empty()) refuse("choices", "is empty");
         required(NAMED(value)) =
-            kept(inputs_of(NAMED(inputs)).choose(text_of(NAMED(key)), words, text_of(NAMED(meaning))))->c_str();
+            kept(object_of<Inputs>(NAMED(inputs)).choose(text_of(NAMED(key)), words, text_of(NAMED(meaning))))->c_str();
     });
 }
 
 int ashlar_inputs_is_set(ashlar_handle inputs, const char* key, bool* is_set) {
-    return guarded(__func__, [&] { required(NAMED(is_set)) = inputs_of(NAMED(inputs)).is_set(text_of(NAMED(key))); });
+    return guarded(__func__,
+                   [&] { required(NAMED(is_set)) = object_of<Inputs>(NAMED(inputs)).is_set(text_of(NAMED(key))); });
 }
 
 int ashlar_inputs_refuse(ashlar_handle inputs, const char* key, const char* problem) {
-    return guarded(__func__, [&] { inputs_of(NAMED(inputs)).refuse(text_of(NAMED(key)), text_of(NAMED(problem))); });
+    return guarded(__func__,
+                   [&] { object_of<Inputs>(NAMED(inputs)).refuse(text_of(NAMED(key)), text_of(NAMED(problem))); });
 }
 
 int ashlar_inputs_finish(ashlar_handle inputs) {
-    return guarded(__func__, [&] { inputs_of(NAMED(inputs)).finish(); });
+    return guarded(__func__, [&] { object_of<Inputs>(NAMED(inputs)).finish(); });
 }

@@ -24,12 +24,13 @@ int ashlar_geometry_make(int dimensions, const int cells[], const double lo[], c
 
 int ashlar_geometry_read(ashlar_handle inputs, ashlar_geometry* geometry) {
     return guarded(__func__,
-                   [&] { required(NAMED(geometry)) = to_c(Geometry::from_inputs(inputs_of(NAMED(inputs)))); });
+                   [&] { required(NAMED(geometry)) = to_c(Geometry::from_inputs(object_of<Inputs>(NAMED(inputs)))); });
 }
 
 int ashlar_layout_create(ashlar_handle runtime, const ashlar_geometry* geometry, int max_box, ashlar_handle* layout) {
     return guarded(__func__, [&] {
-        required(NAMED(layout)) = make<Layout>(runtime_of(NAMED(runtime)), geometry_of(NAMED(geometry)), max_box);
+        required(NAMED(layout)) =
+            make<Layout>(object_of<Runtime>(NAMED(runtime)), geometry_of(NAMED(geometry)), max_box);
     });
 }
 
@@ -38,8 +39,8 @@ int ashlar_layout_create_from(ashlar_handle runtime, const ashlar_geometry* geom
     return guarded(__func__, [&] {
         std::vector<Box> cells;
         for (const ashlar_box& box : list_of(NAMED(boxes), count)) cells.push_back(box_of(box));
-        required(NAMED(layout)) =
-            make<Layout>(runtime_of(NAMED(runtime)), geometry_of(NAMED(geometry)), cells, copy_of(owners, count));
+        required(NAMED(layout)) = make<Layout>(object_of<Runtime>(NAMED(runtime)), geometry_of(NAMED(geometry)), cells,
+                                               copy_of(owners, count));
     });
 }
 

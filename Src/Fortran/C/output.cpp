@@ -16,7 +16,7 @@ void show(Handle object, Snapshot& snapshot) {
             refuse(object.name, "has fields with different numbers of levels; show those of one layout or hierarchy");
         snapshot.levels.resize(levels);
     };
-    if (kind_of(object) == Kind::species) return snapshot.species.push_back(&species_of(object));
+    if (kind_of(object) == Kind::species) return snapshot.species.push_back(&object_of<Species>(object));
     if (kind_of(object) != Kind::amr_field) {
         make_room(1);
         return std::visit([&](const auto* field) { snapshot.levels[0].fields.emplace_back(field); },
@@ -34,6 +34,12 @@ void show(Handle object, Snapshot& snapshot) {
         amr_field_of(object));
 }
 
+static_assert(ASHLAR_HDF5_FORMAT == int(PlotFormat::hdf5));
+
+PlotFormat format_of(int format) {
+    return PlotFormat(one_of(NAMED(format), ASHLAR_PLOTFILE_FORMAT, ASHLAR_HDF5_FORMAT));
+}
+
 }  // namespace
 
 int ashlar_write_plot(const char* path, int count, const ashlar_handle objects[], double time,
@@ -41,26 +47,29 @@ int ashlar_write_plot(const char* path, int count, const ashlar_handle objects[]
     return guarded(__func__, [&] {
         Snapshot snapshot{.levels = {}, .time = time};
         for (const ashlar_handle object : list_of(NAMED(objects), count)) show({object, "objects"}, snapshot);
-        const ashlar_plot_options& given = required(NAMED(options));
-        write_plot(
-            text_of(NAMED(path)), snapshot,
-            {given.as_hdf5 ? PlotFormat::hdf5 : PlotFormat::plotfile, given.single_precision, given.compression});
+        const ashlar_plot_options given = or_defaults(options);
+        write_plot(text_of(NAMED(path)), snapshot,
+                   {format_of(given.format), given.single_precision, given.compression});
     });
 }
 
-int ashlar_write_image(const char* path, ashlar_handle field, int component, int axis, const double* position,
-                       const double range[]) {
+int ashlar_write_image(const char* path, ashlar_handle field, const ashlar_image_options* options) {
     return guarded(__func__, [&] {
         const FieldSpec& spec = kind_of(NAMED(field)) == Kind::amr_field
                                     ? spec_of(amr_field_of(NAMED(field)))
                                     : base_of(field_of(NAMED(field), Use::read)).spec();
-        ImageOptions options{.component = spec.component_name(component_of(NAMED(component), spec)),
-                             .axis = index_within(NAMED(axis), 3, "axis", "space")};
-        if (position != nullptr) options.position = *position;
-        if (range != nullptr) std::tie(options.lowest, options.highest) = std::pair(range[0], range[1]);
+        const ashlar_image_options given = or_defaults(options);
+        const ImageOptions usual;
+        const ImageOptions chosen{
+            .component = spec.component_name(component_of({given.component, "component"}, spec)),
+            .axis = index_within({GIVEN(given, axis).value_or(usual.axis), "axis"}, 3, "axis", "space"),
+            .position = GIVEN(given, position),
+            .lowest = GIVEN(given, lowest),
+            .highest = GIVEN(given, highest),
+            .pixels = given.pixels != 0 ? given.pixels : usual.pixels};
         Snapshot snapshot;
         show(NAMED(field), snapshot);
-        write_image(text_of(NAMED(path)), snapshot, options);
+        write_image(text_of(NAMED(path)), snapshot, chosen);
     });
 }
 
@@ -83,31 +92,47 @@ int ashlar_read_latest_checkpoint(const char* folder, ashlar_handle hierarchy, c
     });
 }
 
-int ashlar_read_stored(ashlar_handle object, const char* path, const char* names) {
+int ashlar_field_read(ashlar_handle field, const char* path, const char* names) {
     return guarded(__func__, [&] {
-        const auto open = [&] { return StoredState(text_of(NAMED(path))); };
-        if (kind_of(NAMED(object)) == Kind::species)
-            return open().fill(species_of(NAMED(object)), names != nullptr ? names : "");
-        std::visit([&](auto* field) { open().fill(*field, words_of(names)); }, field_of(NAMED(object), Use::write));
+        std::visit([&](auto* found) { StoredState(text_of(NAMED(path))).fill(*found, words_of(names)); },
+                   field_of(NAMED(field), Use::write));
     });
 }
 
-int ashlar_folder_create(ashlar_handle runtime, const char* path, const char* checkpoint, ashlar_handle* folder) {
+int ashlar_species_read(ashlar_handle species, const char* path, const char* name) {
     return guarded(__func__, [&] {
-        required(NAMED(folder)) =
-            make<OutputFolder>(runtime_of(NAMED(runtime)).ranks(), text_of(NAMED(path)), text_of(NAMED(checkpoint)));
+        auto& found = object_of<Species>(NAMED(species));
+        StoredState(text_of(NAMED(path))).fill(found, name != nullptr ? name : "");
     });
 }
 
-int ashlar_folder_path(ashlar_handle folder, int series, int64_t step, const char** path) {
+int ashlar_output_folder_create(ashlar_handle runtime, const char* path, const char* checkpoint,
+                                ashlar_handle* folder) {
     return guarded(__func__, [&] {
-        const OutputFolder& found = folder_of(NAMED(folder));
-        const std::array paths{found.plot_path(step), found.plot_path(step, PlotFormat::hdf5), found.image_path(step),
-                               found.checkpoint_path(step)};
-        required(NAMED(path)) = kept(paths[one_of(NAMED(series), ASHLAR_PLOTFILE, ASHLAR_CHECKPOINT)])->c_str();
+        required(NAMED(folder)) = make<OutputFolder>(object_of<Runtime>(NAMED(runtime)).ranks(), text_of(NAMED(path)),
+                                                     text_of(NAMED(checkpoint)));
     });
 }
 
-int ashlar_folder_keep_latest_checkpoints(ashlar_handle folder, int count) {
-    return guarded(__func__, [&] { folder_of(NAMED(folder)).keep_latest_checkpoints(count); });
+int ashlar_output_folder_plot_path(ashlar_handle folder, int64_t step, int format, const char** path) {
+    return guarded(__func__, [&] {
+        required(NAMED(path)) =
+            kept(object_of<OutputFolder>(NAMED(folder)).plot_path(step, format_of(format)))->c_str();
+    });
+}
+
+int ashlar_output_folder_image_path(ashlar_handle folder, int64_t step, const char** path) {
+    return guarded(__func__, [&] {
+        required(NAMED(path)) = kept(object_of<OutputFolder>(NAMED(folder)).image_path(step))->c_str();
+    });
+}
+
+int ashlar_output_folder_checkpoint_path(ashlar_handle folder, int64_t step, const char** path) {
+    return guarded(__func__, [&] {
+        required(NAMED(path)) = kept(object_of<OutputFolder>(NAMED(folder)).checkpoint_path(step))->c_str();
+    });
+}
+
+int ashlar_output_folder_keep_latest_checkpoints(ashlar_handle folder, int count) {
+    return guarded(__func__, [&] { object_of<OutputFolder>(NAMED(folder)).keep_latest_checkpoints(count); });
 }

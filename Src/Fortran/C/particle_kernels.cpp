@@ -59,12 +59,13 @@ struct Coupling {
     DepositOptions options;
 };
 
-Coupling coupling_of(const ashlar_coupling* coupling) {
-    const ashlar_coupling& given = required(NAMED(coupling));
-    const Handle handle{given.amr_field, "amr_field"};
-    auto& field = typed<AmrField<double>>(amr_field_of(handle), handle);
-    const auto shape = Shape(1 + one_of({given.shape, "shape"}, ASHLAR_NEAREST_SHAPE, ASHLAR_QUADRATIC_SHAPE));
-    return {field, {shape, component_of({given.component, "component"}, field.spec()), given.factor, given.adds}};
+Coupling coupling_of(ashlar_handle amr_field, const ashlar_coupling* coupling) {
+    constexpr Shape shapes[] = {Shape::linear, Shape::nearest, Shape::quadratic};
+    const ashlar_coupling given = or_defaults(coupling);
+    auto& field = amr_field_of<double>(NAMED(amr_field));
+    return {field,
+            {shapes[one_of({given.shape, "shape"}, ASHLAR_LINEAR_SHAPE, ASHLAR_QUADRATIC_SHAPE)],
+             component_of({given.component, "component"}, field.spec()), GIVEN(given, factor).value_or(1), given.adds}};
 }
 
 }  // namespace
@@ -72,15 +73,15 @@ Coupling coupling_of(const ashlar_coupling* coupling) {
 int ashlar_species_create_in_cells(ashlar_handle species, int count, const ashlar_handle* counts, const int64_t* seed) {
     return guarded(__func__, [&] {
         const Handle field{counts != nullptr ? *counts : 0, "counts"};
-        const PerCell per_cell = counts != nullptr ? PerCell(typed<AmrField<int>>(amr_field_of(field), field)) : count;
-        create_particles("create in cells", species_of(NAMED(species)), per_cell,
+        const PerCell per_cell = counts != nullptr ? PerCell(amr_field_of<int>(field)) : count;
+        create_particles("create in cells", object_of<Species>(NAMED(species)), per_cell,
                          Scatter{seed != nullptr, seed != nullptr ? std::uint64_t(*seed) : 0});
     });
 }
 
 int ashlar_species_reduce(ashlar_handle species, int how, const char* attribute, double* result) {
     return guarded(__func__, [&] {
-        const Species& found = species_of(NAMED(species));
+        const auto& found = object_of<Species>(NAMED(species));
         const ValueOf value{attribute_of(found, text_of(NAMED(attribute)), "attribute")};
         required(NAMED(result)) = one_of(NAMED(how), ASHLAR_SUM, ASHLAR_MAXIMUM) == ASHLAR_SUM
                                       ? reduce_sum("sum of an attribute", reads(found), value)
@@ -89,20 +90,22 @@ int ashlar_species_reduce(ashlar_handle species, int how, const char* attribute,
     });
 }
 
-int ashlar_species_deposit(ashlar_handle species, const char* attribute, const ashlar_coupling* coupling) {
+int ashlar_species_deposit(ashlar_handle species, ashlar_handle amr_field, const char* attribute,
+                           const ashlar_coupling* coupling) {
     return guarded(__func__, [&] {
-        const Species& found = species_of(NAMED(species));
-        const Coupling to = coupling_of(coupling);
+        const auto& found = object_of<Species>(NAMED(species));
+        const Coupling to = coupling_of(amr_field, coupling);
         if (text_of(NAMED(attribute)).empty()) return deposit("count particles", found, to.field, to.options, One{});
         const AnyAttribute amount = attribute_of(found, attribute, "attribute");
         detail::deposit_attribute(found, amount.number, amount.tag, to.field, to.options);
     });
 }
 
-int ashlar_species_gather(ashlar_handle species, int level, const char* attribute, const ashlar_coupling* coupling) {
+int ashlar_species_gather(ashlar_handle species, ashlar_handle amr_field, const char* attribute,
+                          const ashlar_coupling* coupling, int level) {
     return guarded(__func__, [&] {
-        Species& found = species_of(NAMED(species));
-        const Coupling from = coupling_of(coupling);
+        auto& found = object_of<Species>(NAMED(species));
+        const Coupling from = coupling_of(amr_field, coupling);
         const AnyAttribute target = attribute_of(found, text_of(NAMED(attribute)), "attribute");
         if (target.type == ValueType::int32) refuse("attribute", "holds integers, and a gathered value is real");
         for_each_particle("gather", updates(found, level_or_all(level)), gathers(from.field, from.options.shape),
@@ -110,9 +113,9 @@ int ashlar_species_gather(ashlar_handle species, int level, const char* attribut
     });
 }
 
-int ashlar_species_move(ashlar_handle species, int level, const char* velocity, double dt) {
+int ashlar_species_move(ashlar_handle species, const char* velocity, double dt, int level) {
     return guarded(__func__, [&] {
-        Species& found = species_of(NAMED(species));
+        auto& found = object_of<Species>(NAMED(species));
         std::vector<AnyAttribute> parts = attributes_of(found, NAMED(velocity));
         const int dimensions = found.hierarchy().coarsest_geometry().dimensions();
         if (std::ssize(parts) < dimensions || parts.size() > 3)

@@ -39,19 +39,19 @@ int ashlar_runtime_describe(ashlar_handle runtime, ashlar_runtime_facts* facts) 
     return guarded(
         __func__,
         [&] {
-            const Runtime& found = runtime_of(NAMED(runtime));
+            const auto& found = object_of<Runtime>(NAMED(runtime));
             required(NAMED(facts)) = {found.ranks().rank(), found.ranks().size(), gpu_build, found.stream()};
         },
         Call::Place::anywhere);
 }
 
 int ashlar_runtime_wait(ashlar_handle runtime) {
-    return guarded(__func__, [&] { runtime_of(NAMED(runtime)).wait(); });
+    return guarded(__func__, [&] { object_of<Runtime>(NAMED(runtime)).wait(); });
 }
 
 int ashlar_runtime_reduce(ashlar_handle runtime, int how, double value, double* result) {
     return guarded(__func__, [&] {
-        const Communicator& ranks = runtime_of(NAMED(runtime)).ranks();
+        const Communicator& ranks = object_of<Runtime>(NAMED(runtime)).ranks();
         double& answer = required(NAMED(result));
         answer = one_of(NAMED(how), ASHLAR_SUM, ASHLAR_MAXIMUM) == ASHLAR_SUM ? ranks.sum(value)
                  : how == ASHLAR_MINIMUM                                      ? ranks.min(value)

@@ -1,4 +1,4 @@
-#include "ashlar/multigrid/solve.hpp"
+#include "ashlar/multigrid/project.hpp"
 #include "convert.hpp"
 
 using namespace ashlar;
@@ -11,7 +11,7 @@ constexpr Use use_of = std::is_const_v<T> ? Use::read : Use::write;
 
 template <class T, class Take>
 auto with_doubles(Handle field, const Take& take) {
-    if (kind_of(field) == Kind::amr_field) return take(typed<AmrField<double>>(amr_field_of(field), field));
+    if (kind_of(field) == Kind::amr_field) return take(amr_field_of<double>(field));
     return take(field_of<double>(field, use_of<T>));
 }
 
@@ -27,9 +27,9 @@ Fields<T> fields_of(Handle field) {
     return fields_of<T>({&field.value, 1}, field.name);
 }
 
-Coefficient coefficient_of(const ashlar_coefficient& given, const char* name) {
+Coefficient coefficient_of(const ashlar_coefficient& given, const char* name, double fallback = 1) {
     if (given.count < 0 || given.count > 3) refuse(name, "has {} fields; give one, or one per axis", given.count);
-    Coefficient coefficient(given.count == 0 ? given.number : 0);
+    Coefficient coefficient(given.count == 0 ? GIVEN(given, number).value_or(fallback) : 0);
     coefficient.fields = fields_of<const double>({given.fields, std::size_t(given.count)}, name);
     return coefficient;
 }
@@ -40,63 +40,84 @@ Equation equation_of(const ashlar_equation* equation) {
     const Coefficient beta = coefficient_of(given.beta, kind == ASHLAR_VISCOUS ? "eta" : "beta");
     if (kind == ASHLAR_POISSON) return Poisson{beta};
     const Coefficient alpha = coefficient_of(given.alpha, "alpha");
-    if (kind == ASHLAR_HELMHOLTZ) return Helmholtz{given.a, alpha, given.b, beta};
-    return Viscous{alpha, given.b, beta, coefficient_of(given.kappa, "kappa")};
+    const double b = GIVEN(given, b).value_or(1);
+    if (kind == ASHLAR_HELMHOLTZ) return Helmholtz{GIVEN(given, a).value_or(1), alpha, b, beta};
+    return Viscous{alpha, b, beta, coefficient_of(given.kappa, "kappa", 0)};
 }
 
 template <class T>
-Unknown<T> unknown_of(const ashlar_unknown* u) {
-    const ashlar_unknown& given = required(NAMED(u));
-    Unknown<T> unknown = with_doubles<T>({given.field, "u"}, [](auto& field) { return Unknown<T>(field); });
+Unknown<T> unknown_of(Named<const ashlar_unknown*> u) {
+    const ashlar_unknown& given = required(u);
+    const std::optional<int> last_level = GIVEN(given, last_level);
+    Unknown<T> unknown = with_doubles<T>({given.field, u.name}, [](auto& field) { return Unknown<T>(field); });
     if (const AmrField<double>* levels = unknown.spec().layered)
-        unknown.levels(given.first_level,
-                       given.last_level != ASHLAR_ALL ? given.last_level : levels->hierarchy().level_count() - 1);
-    else if (given.first_level != 0 || given.last_level > 0)
-        refuse("u", "is a field on one level, so no levels of it can be chosen");
-    if (given.below != 0) unknown.above(field_of<double>({given.below, "below"}, Use::read));
-    if (given.has_time) unknown.at(given.time);
+        unknown.levels(given.first_level, last_level.value_or(levels->hierarchy().level_count() - 1));
+    else if (given.first_level != 0 || given.last_level != 0)
+        refuse(u.name, "is a field on one level, so no levels of it can be chosen");
+    if (given.above != 0) unknown.above(field_of<double>({given.above, "above"}, Use::read));
+    if (const std::optional<double> time = GIVEN(given, time)) unknown.at(*time);
     return unknown;
+}
+
+// Calls `run(options)`, and reports on it even if it throws.
+template <class Run>
+void run_solve(const ashlar_solve_options* options, ashlar_solve_report* report, const Run& run) {
+    const ashlar_solve_options given = or_defaults(options);
+    const SolveOptions usual;
+    const auto tell = [&](const SolveReport& made) {
+        if (report != nullptr)
+            *report = {made.converged(), made.iterations, made.residual, made.relative_residual, made.round_off_floor};
+    };
+    try {
+        tell(run(SolveOptions{.tolerance = GIVEN(given, tolerance).value_or(usual.tolerance),
+                              .absolute_tolerance = given.absolute_tolerance,
+                              .max_iterations = GIVEN(given, max_iterations).value_or(usual.max_iterations),
+                              .remove_mean = given.remove_mean,
+                              .accept_floor = given.accept_floor,
+                              .must_converge = !given.need_not_converge}));
+    } catch (const SolveError& error) {
+        tell(error.report());
+        throw;
+    }
 }
 
 }  // namespace
 
-int ashlar_solve_defaults(ashlar_solve_options* options) {
-    return guarded(__func__, [&] {
-        const SolveOptions usual;
-        required(NAMED(options)) = {usual.tolerance,   usual.absolute_tolerance, usual.max_iterations,
-                                    usual.remove_mean, usual.accept_floor,       usual.must_converge};
-    });
-}
-
 int ashlar_solve(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle rhs,
                  const ashlar_solve_options* options, ashlar_solve_report* report) {
     return guarded(__func__, [&] {
-        const auto tell = [&](const SolveReport& made) {
-            if (report != nullptr) *report = {made.converged(), made.iterations, made.residual, made.relative_residual};
-        };
-        const SolveOptions chosen =
-            options == nullptr ? SolveOptions{} : SolveOptions{options->tolerance,      options->absolute_tolerance,
-                                                               options->max_iterations, options->remove_mean,
-                                                               options->accept_floor,   options->must_converge};
-        try {
-            tell(solve(equation_of(equation), unknown_of<double>(u), fields_of<const double>(NAMED(rhs)), chosen));
-        } catch (const SolveError& error) {
-            tell(error.report());
-            throw;
-        }
+        run_solve(options, report, [&](const SolveOptions& chosen) {
+            return solve(equation_of(equation), unknown_of<double>(NAMED(u)), fields_of<const double>(NAMED(rhs)),
+                         chosen);
+        });
+    });
+}
+
+int ashlar_solver_create(ashlar_handle* solver) {
+    return guarded(__func__, [&] { required(NAMED(solver)) = make<Solver>(); });
+}
+
+int ashlar_solver_solve(ashlar_handle solver, const ashlar_equation* equation, const ashlar_unknown* u,
+                        ashlar_handle rhs, const ashlar_solve_options* options, ashlar_solve_report* report) {
+    return guarded(__func__, [&] {
+        run_solve(options, report, [&](const SolveOptions& chosen) {
+            return object_of<Solver>(NAMED(solver))
+                .solve(equation_of(equation), unknown_of<double>(NAMED(u)), fields_of<const double>(NAMED(rhs)),
+                       chosen);
+        });
     });
 }
 
 int ashlar_apply_operator(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle result) {
     return guarded(__func__, [&] {
-        ashlar::apply(equation_of(equation), unknown_of<const double>(u), fields_of<double>(NAMED(result)));
+        ashlar::apply(equation_of(equation), unknown_of<const double>(NAMED(u)), fields_of<double>(NAMED(result)));
     });
 }
 
 int ashlar_compute_residual(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle rhs,
                             ashlar_handle result) {
     return guarded(__func__, [&] {
-        residual(equation_of(equation), unknown_of<const double>(u), fields_of<const double>(NAMED(rhs)),
+        residual(equation_of(equation), unknown_of<const double>(NAMED(u)), fields_of<const double>(NAMED(rhs)),
                  fields_of<double>(NAMED(result)));
     });
 }
@@ -104,15 +125,41 @@ int ashlar_compute_residual(const ashlar_equation* equation, const ashlar_unknow
 int ashlar_compute_fluxes(const ashlar_equation* equation, const ashlar_unknown* u, int count,
                           const ashlar_handle faces[]) {
     return guarded(__func__, [&] {
-        fluxes(equation_of(equation), unknown_of<const double>(u),
+        fluxes(equation_of(equation), unknown_of<const double>(NAMED(u)),
                fields_of<double>(list_of(NAMED(faces), count), "faces"));
     });
 }
 
-int ashlar_nodal_divergence(const ashlar_unknown* u, ashlar_handle result) {
-    return guarded(__func__, [&] { nodal_divergence(unknown_of<const double>(u), fields_of<double>(NAMED(result))); });
+int ashlar_nodal_divergence(const ashlar_unknown* velocity, ashlar_handle nodes) {
+    return guarded(__func__, [&] {
+        nodal_divergence(unknown_of<const double>(NAMED(velocity)), fields_of<double>(NAMED(nodes)));
+    });
 }
 
-int ashlar_nodal_gradient(const ashlar_unknown* u, ashlar_handle result) {
-    return guarded(__func__, [&] { nodal_gradient(unknown_of<const double>(u), fields_of<double>(NAMED(result))); });
+int ashlar_nodal_gradient(const ashlar_unknown* potential, ashlar_handle cells) {
+    return guarded(
+        __func__, [&] { nodal_gradient(unknown_of<const double>(NAMED(potential)), fields_of<double>(NAMED(cells))); });
+}
+
+int ashlar_project_faces(int count, const ashlar_handle velocity[], const ashlar_unknown* potential,
+                         const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                         ashlar_solve_report* report) {
+    return guarded(__func__, [&] {
+        run_solve(options, report, [&](const SolveOptions& chosen) {
+            return project_faces(fields_of<double>(list_of(NAMED(velocity), count), "velocity"),
+                                 unknown_of<double>(NAMED(potential)), coefficient_of(or_defaults(beta), "beta"),
+                                 chosen);
+        });
+    });
+}
+
+int ashlar_project_cells(const ashlar_unknown* velocity, const ashlar_unknown* potential,
+                         const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                         ashlar_solve_report* report) {
+    return guarded(__func__, [&] {
+        run_solve(options, report, [&](const SolveOptions& chosen) {
+            return project_cells(unknown_of<double>(NAMED(velocity)), unknown_of<double>(NAMED(potential)),
+                                 coefficient_of(or_defaults(beta), "beta"), chosen);
+        });
+    });
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "ashlar/io/plot_particles.hpp"
+#include "ashlar/particles/counting.hpp"
 #include "ashlar/particles/population.hpp"
 #include "attributes.hpp"
 
@@ -36,6 +37,45 @@ void set_value(ParticleTable& table, std::int64_t row, const AnyAttribute& attri
     detail::with_type(attribute.type, [&]<class T>(T /*zero*/) { table.set(row, attribute.as<T>(), T(value)); });
 }
 
+/// The caller's arrays for some particles. They are checked as it is made, before any particle is taken.
+class Rows {
+public:
+    Rows(const Species& species, std::int64_t held, std::int64_t count, std::int64_t* ids, double* positions,
+         const char* attributes, int attribute_count, double* values)
+        : wanted_(attributes_of(species, NAMED(attributes))),
+          ids_(list_of(NAMED(ids), count)),
+          positions_(list_of(NAMED(positions), 3 * count)),
+          values_(list_of(NAMED(values), count * std::ssize(wanted_))) {
+        if (attribute_count != std::ssize(wanted_))
+            refuse("attributes", "has {} names where {} are expected", wanted_.size(), attribute_count);
+        if (count != held) refuse("count", "is {}, but this rank has {} such particles", count, held);
+    }
+
+    void set(const ParticleTable& table) const {
+        double* next = values_.data();
+        for (std::int64_t row = 0; row < table.size(); ++row) {
+            ids_[row] = table.id(row);
+            for (int axis = 0; axis < 3; ++axis) positions_[3 * row + axis] = table.position(row)[axis];
+            for (const AnyAttribute& attribute : wanted_)
+                *next++ = detail::value_of(table.record(row), table.attributes(), attribute.number);
+        }
+    }
+
+private:
+    std::vector<AnyAttribute> wanted_;
+    std::span<std::int64_t> ids_;
+    std::span<double> positions_;
+    std::span<double> values_;
+};
+
+ashlar_tally tally_of(const Species& species) {
+    const detail::Population& all = species.population();
+    ashlar_tally tally{all.tally.created, all.tally.present, all.tally.absorbed, all.tally.removed, 0, 0};
+    for (const auto& level : all.levels) tally.local += level->store.count();
+    tally.local_absorbed = std::ssize(all.absorbed_words) / all.record_width();
+    return tally;
+}
+
 }  // namespace
 
 int ashlar_species_create(ashlar_handle hierarchy, const ashlar_species_spec* spec, ashlar_handle* species) {
@@ -44,11 +84,11 @@ int ashlar_species_create(ashlar_handle hierarchy, const ashlar_species_spec* sp
     });
 }
 
-int ashlar_species_add_attribute(ashlar_handle species, const char* name, int type, int along) {
+int ashlar_species_add_attribute(ashlar_handle species, const char* name, int type, const int* along) {
     return guarded(__func__, [&] {
-        const Along axis = along == ASHLAR_ALL ? Along{} : Along{index_within(NAMED(along), 3, "axis", "space")};
+        const Along axis = along == nullptr ? Along{} : Along{index_within({*along, "along"}, 3, "axis", "space")};
         with_field_type(NAMED(type), [&]<class T>(T /*zero*/) {
-            species_of(NAMED(species)).add_attribute<T>(text_of(NAMED(name)), axis);
+            object_of<Species>(NAMED(species)).add_attribute<T>(text_of(NAMED(name)), axis);
         });
     });
 }
@@ -56,7 +96,7 @@ int ashlar_species_add_attribute(ashlar_handle species, const char* name, int ty
 int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimensions, const double positions[],
                              const char* attributes, const int64_t extents[2], const double values[]) {
     return guarded(__func__, [&] {
-        Species& found = species_of(NAMED(species));
+        auto& found = object_of<Species>(NAMED(species));
         ParticleTable table = found.make_table();
         found.hierarchy().runtime().ranks().together([&] {
             const std::vector<AnyAttribute> given = attributes_of(found, NAMED(attributes));
@@ -79,39 +119,39 @@ int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimension
 }
 
 int ashlar_species_tally(ashlar_handle species, ashlar_tally* tally) {
-    return guarded(__func__, [&] {
-        const Species& found = species_of(NAMED(species));
-        const Tally& all = found.tally();
-        required(NAMED(tally)) = {all.created, all.present, all.absorbed, all.removed, 0};
-        for (const auto& level : found.population().levels) tally->local += level->store.count();
-    });
+    return guarded(__func__, [&] { required(NAMED(tally)) = tally_of(object_of<Species>(NAMED(species))); });
 }
 
 int ashlar_species_digest(ashlar_handle species, int64_t* digest) {
-    return guarded(__func__, [&] { required(NAMED(digest)) = int64_t(ashlar::digest(species_of(NAMED(species)))); });
+    return guarded(__func__,
+                   [&] { required(NAMED(digest)) = int64_t(ashlar::digest(object_of<Species>(NAMED(species)))); });
 }
 
 int ashlar_species_redistribute(ashlar_handle species) {
-    return guarded(__func__, [&] { species_of(NAMED(species)).redistribute(); });
+    return guarded(__func__, [&] { object_of<Species>(NAMED(species)).redistribute(); });
 }
 
 int ashlar_species_to_host(ashlar_handle species, int64_t count, int64_t ids[], double positions[],
                            const char* attributes, int attribute_count, double values[]) {
     return guarded(__func__, [&] {
-        const Species& found = species_of(NAMED(species));
-        const std::vector<AnyAttribute> wanted = attributes_of(found, NAMED(attributes));
-        if (attribute_count != std::ssize(wanted))
-            refuse("attributes", "has {} names where {} are expected", wanted.size(), attribute_count);
-        const ParticleTable table = found.to_host();
-        if (count != table.size()) refuse("count", "is {}, but this rank has {} particles", count, table.size());
-        const std::span id = list_of(NAMED(ids), count);
-        const std::span place = list_of(NAMED(positions), 3 * count);
-        double* next = list_of(NAMED(values), count * std::ssize(wanted)).data();
-        for (std::int64_t row = 0; row < count; ++row) {
-            id[row] = table.id(row);
-            for (int axis = 0; axis < 3; ++axis) place[3 * row + axis] = table.position(row)[axis];
-            for (const AnyAttribute& attribute : wanted)
-                *next++ = detail::value_of(table.record(row), table.attributes(), attribute.number);
-        }
+        const auto& found = object_of<Species>(NAMED(species));
+        const Rows rows(found, tally_of(found).local, count, ids, positions, attributes, attribute_count, values);
+        rows.set(found.to_host());
+    });
+}
+
+int ashlar_species_take_absorbed(ashlar_handle species, int64_t count, int64_t ids[], double positions[],
+                                 const char* attributes, int attribute_count, double values[]) {
+    return guarded(__func__, [&] {
+        auto& found = object_of<Species>(NAMED(species));
+        const Rows rows(found, tally_of(found).local_absorbed, count, ids, positions, attributes, attribute_count,
+                        values);
+        rows.set(found.take_absorbed());
+    });
+}
+
+int ashlar_species_count_in_cells(ashlar_handle species, int level, ashlar_handle* field) {
+    return guarded(__func__, [&] {
+        required(NAMED(field)) = make<Field<double>>(count_in_cells(object_of<Species>(NAMED(species)), level));
     });
 }

@@ -61,6 +61,16 @@ void for_each_row(Field<T>& field, int box, HostBox<T>& copy, const ashlar_array
         });
 }
 
+void run_routine(detail::HostPieces pieces, const char* label, const std::vector<detail::HostArgument>& fields,
+                 ashlar_tile_routine routine, void* context, int ghosts) {
+    if (fields.empty()) refuse("accesses", "is empty, so there are no points to run over");
+    const auto written = std::ranges::find_if(fields, [](const auto& field) { return field.access.written; });
+    const FieldBase& guide = *(written != fields.end() ? *written : fields[0]).access.field;
+    const TileRoutine call(NAMED(routine), context, guide.geometry(), fields);
+    detail::run_on_host(&required(NAMED(label)), {fields, over(guide.layout(), guide.centring(), ghosts)}, pieces,
+                        [&](const Box& points, std::span<const detail::HostCopy> copies) { call(points, copies); });
+}
+
 }  // namespace
 
 detail::HostArgument argument_of(const ashlar_access& access, const char* name) {
@@ -107,20 +117,17 @@ void TileRoutine::operator()(const Box& points, std::span<const detail::HostCopy
 using namespace ashlar;
 using namespace ashlar::c;
 
-int ashlar_for_each(const char* label, int pieces, int ghosts, int count, const ashlar_access accesses[],
-                    ashlar_tile_routine routine, void* context) {
+int ashlar_for_each_host_tile(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
+                              void* context, int ghosts) {
     return guarded(__func__, [&] {
-        const std::string name = text_of(NAMED(label));
-        detail::HostArguments arguments{arguments_of(NAMED(accesses), count)};
-        if (count == 0) refuse("accesses", "is empty, so there are no points to run over");
-        const auto written =
-            std::ranges::find_if(arguments.fields, [](const auto& field) { return field.access.written; });
-        const FieldBase& guide = *(written != arguments.fields.end() ? *written : arguments.fields[0]).access.field;
-        arguments.space = over(guide.layout(), guide.centring(), ghosts);
-        const TileRoutine call(NAMED(routine), context, guide.geometry(), arguments.fields);
-        detail::run_on_host(name.c_str(), arguments,
-                            detail::HostPieces(one_of(NAMED(pieces), ASHLAR_BY_BOX, ASHLAR_BY_TILE)),
-                            [&](const Box& points, std::span<const detail::HostCopy> copies) { call(points, copies); });
+        run_routine(detail::HostPieces::tiles, label, arguments_of(NAMED(accesses), count), routine, context, ghosts);
+    });
+}
+
+int ashlar_for_each_host_box(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
+                             void* context, int ghosts) {
+    return guarded(__func__, [&] {
+        run_routine(detail::HostPieces::boxes, label, arguments_of(NAMED(accesses), count), routine, context, ghosts);
     });
 }
 

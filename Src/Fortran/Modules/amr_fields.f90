@@ -1,20 +1,19 @@
+!> Fields on all levels of a hierarchy.
 module ashlar_amr_fields
-  use ashlar_c, access_t => ashlar_access
+  use ashlar_c
   use ashlar_calls
   use ashlar_field_specs
-  use ashlar_fields
+  use ashlar_fields, only: values_t, field_t
   use ashlar_hierarchies
-  use ashlar_tiles, only: tile_routine, run_tile
   implicit none
   private
 
   !> A field on every level of a hierarchy, at two times.
   type, extends(values_t), public :: amr_field_t
   contains
-    procedure :: create, at, old, fill_ghosts, fill_ghosts_of
-    generic :: apply_fluxes => apply_routine, apply_stored
-    generic :: record_fluxes => record_routine, record_stored
-    procedure, private :: apply_routine, apply_stored, record_routine, record_stored
+    procedure :: create, at, old, integral, probe, track_outflow, outflow
+    generic :: fill_ghosts => fill_own_ghosts, fill_ghosts_of
+    procedure, private :: fill_own_ghosts, fill_ghosts_of
   end type
 
 contains
@@ -33,26 +32,27 @@ contains
     class(amr_field_t), intent(in) :: self
     integer, intent(in) :: level
     include "status.inc"
-    call check(ashlar_amr_field_level(self%handle, level, c_flag(.false.), field%handle), stat, errmsg)
+    call check(ashlar_amr_field_at(self%handle, level, field%handle), stat, errmsg)
   end function
 
-  !> The same for those with which its latest step began. Their ghosts are filled.
+  !> As `at`, for the values with which the level's latest step began. Their ghosts are filled, and they cannot be
+  !> changed.
   type(field_t) function old(self, level, stat, errmsg) result(field)
     class(amr_field_t), intent(in) :: self
     integer, intent(in) :: level
     include "status.inc"
-    call check(ashlar_amr_field_level(self%handle, level, c_flag(.true.), field%handle), stat, errmsg)
+    call check(ashlar_amr_field_old(self%handle, level, field%handle), stat, errmsg)
   end function
 
-  !> Of one level, or of all. Collective, as are all below.
-  subroutine fill_ghosts(self, level, stat, errmsg)
+  !> Of one level, or of all, those from the level below included. Collective.
+  subroutine fill_own_ghosts(self, level, stat, errmsg)
     class(amr_field_t), intent(in) :: self
     integer, optional, intent(in) :: level
     include "status.inc"
     call check(ashlar_amr_field_fill_ghosts(self%handle, given(level, ashlar_all)), stat, errmsg)
   end subroutine
 
-  !> The same for `values` that stand for this field at `time`, such as a stage of a step.
+  !> Of `values` that stand for a level of this field at `time`. Collective.
   subroutine fill_ghosts_of(self, level, values, time, stat, errmsg)
     class(amr_field_t), intent(in) :: self
     integer, intent(in) :: level
@@ -62,47 +62,40 @@ contains
     call check(ashlar_amr_field_fill_ghosts_of(self%handle, level, values%handle, time), stat, errmsg)
   end subroutine
 
-  !> A whole conservative step of a level. `routine` gets the faces of a tile along `tile%axis`, and sets the fluxes
-  !> through them, in the array after those of `accesses`.
-  subroutine apply_routine(self, level, label, accesses, routine, stat, errmsg)
+  !> Of a component, by default the first. Each place counts once, on the finest level that has it. Collective.
+  real(c_double) function integral(self, component, stat, errmsg) result(answer)
     class(amr_field_t), intent(in) :: self
-    integer, intent(in) :: level
-    character(*), intent(in) :: label
-    type(access_t), intent(in) :: accesses(:)
-    procedure(tile_routine) :: routine
+    integer, optional, intent(in) :: component
     include "status.inc"
-    call check(ashlar_apply_fluxes(c_text(label), self%handle, level, size(accesses), accesses, c_funloc(run_tile), &
-                                   as_context(c_funloc(routine))), stat, errmsg)
+    answer = 0
+    call check(ashlar_amr_field_integral(self%handle, from_one(given(component, 1)), answer), stat, errmsg)
+  end function
+
+  !> A component, by default the first, interpolated linearly to a place with one coordinate per axis. Collective.
+  real(c_double) function probe(self, place, component, stat, errmsg) result(answer)
+    class(amr_field_t), intent(in) :: self
+    real(c_double), intent(in) :: place(:)
+    integer, optional, intent(in) :: component
+    include "status.inc"
+    answer = 0
+    call check(ashlar_amr_field_probe(self%handle, size(place), place, from_one(given(component, 1)), answer), &
+               stat, errmsg)
+  end function
+
+  !> From now on, adds up what the fluxes that are applied or recorded carry out through the walls. Checkpoints keep
+  !> that sum. Collective.
+  subroutine track_outflow(self, stat, errmsg)
+    class(amr_field_t), intent(in) :: self
+    include "status.inc"
+    call check(ashlar_amr_field_track_outflow(self%handle), stat, errmsg)
   end subroutine
 
-  !> The same from a field of fluxes for each axis.
-  subroutine apply_stored(self, level, faces, stat, errmsg)
+  !> What has left of a component, by default the first, since `track_outflow`. With `integral` it has a constant sum.
+  real(c_double) function outflow(self, component, stat, errmsg) result(answer)
     class(amr_field_t), intent(in) :: self
-    integer, intent(in) :: level
-    type(field_t), intent(in) :: faces(:)
+    integer, optional, intent(in) :: component
     include "status.inc"
-    call check(ashlar_apply_stored_fluxes(self%handle, level, size(faces), handles_of(faces)), stat, errmsg)
-  end subroutine
-
-  !> Says that the program's own update applied these fluxes for `duration`, so that they are corrected.
-  subroutine record_routine(self, level, duration, label, accesses, routine, stat, errmsg)
-    class(amr_field_t), intent(in) :: self
-    integer, intent(in) :: level
-    real(c_double), intent(in) :: duration
-    character(*), intent(in) :: label
-    type(access_t), intent(in) :: accesses(:)
-    procedure(tile_routine) :: routine
-    include "status.inc"
-    call check(ashlar_record_fluxes(c_text(label), self%handle, level, duration, size(accesses), accesses, &
-                                    c_funloc(run_tile), as_context(c_funloc(routine))), stat, errmsg)
-  end subroutine
-
-  subroutine record_stored(self, level, duration, faces, stat, errmsg)
-    class(amr_field_t), intent(in) :: self
-    integer, intent(in) :: level
-    real(c_double), intent(in) :: duration
-    type(field_t), intent(in) :: faces(:)
-    include "status.inc"
-    call check(ashlar_record_stored_fluxes(self%handle, level, duration, size(faces), handles_of(faces)), stat, errmsg)
-  end subroutine
+    answer = 0
+    call check(ashlar_amr_field_outflow(self%handle, from_one(given(component, 1)), answer), stat, errmsg)
+  end function
 end module

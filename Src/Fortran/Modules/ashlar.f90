@@ -1,32 +1,46 @@
 !> All of Ashlar's Fortran interface. The other modules are its parts, and not for programs to use.
+!>
+!> A call means what its C++ namesake means. All ranks must make the calls that are marked "Collective", in the same
+!> order. The rest send no message, but a field that one rank writes must be written on all. With `stat`, a call returns
+!> 0 or else its failure, and `errmsg` says why; without it, a failure ends all ranks.
 module ashlar
   use ashlar_c, only: ashlar_failed, ashlar_not_converged, ashlar_wants_help
   use ashlar_calls, only: handle_t, stop_with
-  use ashlar_runtime, only: runtime_t
+  use ashlar_runtime, only: runtime_t, profile_entry_t
   use ashlar_inputs, only: inputs_t
+  use ashlar_debugging, only: debug_scope_t
   use ashlar_layouts, only: box_t, geometry_t, make_geometry, read_geometry, coordinate, layout_t
   use ashlar_boundaries, only: boundary_t, wall_t, on_side, low_x, high_x, low_y, high_y, low_z, high_z, all_sides, &
-                               dirichlet, neumann, robin, extrapolated_wall, fixed_wall, &
-                               untouched_wall, varying_wall
+                               dirichlet, neumann, robin, extrapolated_wall, fixed_wall, untouched_wall, &
+                               wall_condition, wall_routine
   use ashlar_field_specs, only: field_spec_t, field_spec, holds_real64, holds_real32, holds_integer, on_cells, &
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
                                 quadratic_interpolation, quartic_interpolation
-  use ashlar_fields, only: values_t, field_t, term_t, term
-  use ashlar_tiles, only: access_t, reads, writes, updates, tile_t, for_each_tile, for_each_box, device_array_t, &
-                          device_arrays, point_at
-  use ashlar_hooks, only: level_t
-  use ashlar_hierarchies, only: hierarchy_t, tag_above
+  use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts
+  use ashlar_tiles, only: access_t, reads, writes, updates, tile_t, tile_routine, for_each_host_tile, &
+                          for_each_host_box, device_array_t, device_arrays, point_at
+  use ashlar_hooks, only: level_t, plain_routine, level_routine, levels_routine, field_routine, step_routine, &
+                          measure_routine
+  use ashlar_hierarchies, only: hierarchy_t
+  use ashlar_tags, only: tag_by, above_rule, below_rule, gradient_rule, curvature_rule
+  use ashlar_savepoints, only: savepoint_t
   use ashlar_amr_fields, only: amr_field_t
-  use ashlar_multigrid, only: coefficient_t, coefficient, equation_t, poisson_equation, helmholtz_equation, &
-                              viscous_equation, scope_t, solve_report_t, solve, apply_operator, compute_residual, &
-                              compute_fluxes, nodal_divergence, nodal_gradient
+  use ashlar_runge_kutta, only: runge_kutta_t, stage_t, stage_routine
+  use ashlar_fluxes, only: apply_fluxes, record_fluxes
+  use ashlar_face_vectors, only: face_vector_t
+  use ashlar_equations, only: coefficient_t, coefficient, equation_t, poisson_equation, helmholtz_equation, &
+                              viscous_equation, unknown_t, unknown
+  use ashlar_multigrid, only: solve_options_t, solve_options, solve_report_t, solve, solver_t, apply_operator, &
+                              compute_residual, compute_fluxes, nodal_divergence, nodal_gradient, project_faces, &
+                              project_cells
   use ashlar_particles, only: species_spec_t, species_spec, species_t, tally_t, forbidding, reflecting, absorbing, &
                               nearest_shape, linear_shape, quadratic_shape
-  use ashlar_batches, only: batch_t, for_each_batch, reading, updating, moving
+  use ashlar_neighbours, only: neighbours_t, neighbour_list_t
+  use ashlar_batches, only: batch_t, batch_routine, for_each_host_batch, reading, updating, moving
   use ashlar_randoms, only: random_t, particle_random, cell_random
-  use ashlar_output, only: write_plot, write_image, write_checkpoint, read_checkpoint, read_latest_checkpoint, &
-                           output_folder_t
-  use ashlar_simulations, only: simulation_t, summary_t
+  use ashlar_output, only: write_plot, plotfile_format, hdf5_format, write_image, write_checkpoint, read_checkpoint, &
+                           read_latest_checkpoint, output_folder_t
+  use ashlar_simulations, only: simulation_t, summary_t, reject_step
   implicit none
   public
 end module

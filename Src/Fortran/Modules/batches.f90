@@ -2,10 +2,11 @@
 module ashlar_batches
   use ashlar_c
   use ashlar_calls
+  use ashlar_neighbours
   use ashlar_particles
   implicit none
   private
-  public :: for_each_batch
+  public :: batch_routine, for_each_host_batch
 
   !> What a routine may change: nothing; attributes; or those, positions and `removed`.
   integer, parameter, public :: reading = ashlar_reads, updating = ashlar_updates, moving = ashlar_moves
@@ -18,11 +19,13 @@ module ashlar_batches
     logical(c_bool), pointer, contiguous :: removed(:)
     type(ashlar_batch), private :: whole
   contains
+    procedure :: neighbours => batch_neighbours
     generic :: get => get_real64, get_real32, get_integer
     procedure, private :: get_real64, get_real32, get_integer
   end type
 
   abstract interface
+    !> It may call only the procedures of the batch and its neighbours, and what a `tile_routine` may.
     subroutine batch_routine(batch)
       import
       type(batch_t), intent(in) :: batch
@@ -31,16 +34,22 @@ module ashlar_batches
 
 contains
 
-  !> Calls `routine` on the host; in a build for the CPU, on several threads at once. Collective.
-  subroutine for_each_batch(label, species, mode, routine, level, stat, errmsg)
+  !> Calls `routine` on the host, for the particles of one level or all; in a build for the CPU, on several threads at
+  !> once. `mode` is `reading`, `updating` or `moving`. Collective.
+  subroutine for_each_host_batch(label, species, mode, routine, level, neighbours, stat, errmsg)
     character(*), intent(in) :: label
     type(species_t), intent(in) :: species
     integer, intent(in) :: mode
     procedure(batch_routine) :: routine
     integer, optional, intent(in) :: level
+    type(neighbours_t), optional, intent(in) :: neighbours
     include "status.inc"
-    call check(ashlar_for_each_batch(c_text(label), species%handle, given(level, ashlar_all), mode, &
-                                     c_funloc(run_batch), as_context(c_funloc(routine))), stat, errmsg)
+    integer(c_int64_t), allocatable :: handle
+
+    if (present(neighbours)) handle = neighbours%handle
+    call check(ashlar_for_each_host_batch(c_text(label), species%handle, mode, c_funloc(run_batch), &
+                                          as_context(c_funloc(routine)), given(level, ashlar_all), handle), &
+               stat, errmsg)
   end subroutine
 
   integer(c_int) function run_batch(context, whole) result(status) bind(c, name="")
@@ -58,6 +67,13 @@ contains
     call c_f_procpointer(as_routine(context), routine)
     call routine(batch)
     status = ashlar_ok
+  end function
+
+  !> For a routine that was run with `neighbours`. The list lasts until the routine returns.
+  type(neighbour_list_t) function batch_neighbours(self, stat, errmsg) result(list)
+    class(batch_t), intent(in) :: self
+    include "status.inc"
+    list = neighbours_of(self%whole, stat, errmsg)
   end function
 
   type(c_ptr) function found(self, attribute, holds, stat, errmsg) result(values)

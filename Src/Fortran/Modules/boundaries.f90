@@ -1,15 +1,21 @@
-!> What the ghosts beyond a wall hold. Each is for all sides and components until `on_side` narrows it.
+!> Walls.
 module ashlar_boundaries
-  use ashlar_c, boundary_t => ashlar_boundary
+  use ashlar_c
   use ashlar_calls
   implicit none
   private
-  public :: boundary_t, on_side, dirichlet, neumann, robin
-  public :: extrapolated_wall, fixed_wall, untouched_wall, varying_wall
+  public :: on_side, dirichlet, neumann, robin
+  public :: extrapolated_wall, fixed_wall, untouched_wall, wall_condition, wall_routine, c_boundary
 
+  !> The sides of the domain.
   integer, parameter, public :: low_x = ashlar_low_x, high_x = ashlar_high_x, low_y = ashlar_low_y, &
                                 high_y = ashlar_high_y, low_z = ashlar_low_z, high_z = ashlar_high_z, &
                                 all_sides = ashlar_all
+
+  !> What the ghosts beyond a wall hold. It is for all sides and components until `on_side` narrows it.
+  type, public :: boundary_t
+    type(ashlar_boundary), private :: plain
+  end type
 
   !> A place on a wall.
   type, public :: wall_t
@@ -27,31 +33,41 @@ module ashlar_boundaries
 
 contains
 
-  pure type(boundary_t) function everywhere(kind)
-    integer, intent(in) :: kind
-    everywhere = boundary_t(kind, ashlar_all, ashlar_all)
+  elemental type(ashlar_boundary) function c_boundary(boundary)
+    type(boundary_t), intent(in) :: boundary
+    c_boundary = boundary%plain
   end function
 
+  pure type(boundary_t) function everywhere(kind)
+    integer, intent(in) :: kind
+    everywhere%plain%kind = kind
+  end function
+
+  !> `boundary` for one side, or `all_sides`, and for one component, or all.
   pure type(boundary_t) function on_side(side, boundary, component)
     integer, intent(in) :: side
     type(boundary_t), intent(in) :: boundary
     integer, optional, intent(in) :: component
     on_side = boundary
-    on_side%side = side
-    on_side%component = from_one(component)
+    on_side%plain%has_side = side /= all_sides
+    on_side%plain%side = merge(side, 0, side /= all_sides)
+    on_side%plain%has_component = present(component)
+    on_side%plain%component = from_one(given(component, 1))
   end function
 
   !> a u + b du/dn = value on the wall, with n pointing out of the domain.
   pure type(boundary_t) function robin(a, b, value)
     real(c_double), intent(in) :: a, b, value
-    robin = boundary_t(ashlar_condition, ashlar_all, ashlar_all, a, b, value)
+    robin%plain = ashlar_boundary(ashlar_condition, a=a, b=b, value=value)
   end function
 
+  !> u is `value` on the wall. With the default of 0, that is an odd reflection.
   pure type(boundary_t) function dirichlet(value)
     real(c_double), optional, intent(in) :: value
     dirichlet = robin(1.0_c_double, 0.0_c_double, given(value, 0.0_c_double))
   end function
 
+  !> du/dn on the wall. With the default of 0, that is an even reflection.
   pure type(boundary_t) function neumann(outward_gradient)
     real(c_double), optional, intent(in) :: outward_gradient
     neumann = robin(0.0_c_double, 1.0_c_double, given(outward_gradient, 0.0_c_double))
@@ -67,7 +83,7 @@ contains
   pure type(boundary_t) function fixed_wall(value)
     real(c_double), intent(in) :: value
     fixed_wall = everywhere(ashlar_fixed)
-    fixed_wall%value = value
+    fixed_wall%plain%value = value
   end function
 
   !> For programs that never read those ghosts, or write them themselves.
@@ -76,11 +92,11 @@ contains
   end function
 
   !> A condition that varies along the wall or in time. `routine` runs on the host.
-  type(boundary_t) function varying_wall(routine)
+  type(boundary_t) function wall_condition(routine)
     procedure(wall_routine) :: routine
-    varying_wall = everywhere(ashlar_varying)
-    varying_wall%routine = c_funloc(ask_wall)
-    varying_wall%context = as_context(c_funloc(routine))
+    wall_condition = everywhere(ashlar_varying)
+    wall_condition%plain%routine = c_funloc(ask_wall)
+    wall_condition%plain%context = as_context(c_funloc(routine))
   end function
 
   integer(c_int) function ask_wall(context, wall) result(status) bind(c, name="")
@@ -91,11 +107,11 @@ contains
 
     call c_f_procpointer(as_routine(context), routine)
     answer = routine(wall_t(wall%side, wall%component + 1, wall%time, wall%position))
-    wall%a = answer%a
-    wall%b = answer%b
-    wall%value = answer%value
+    wall%a = answer%plain%a
+    wall%b = answer%plain%b
+    wall%value = answer%plain%value
     status = ashlar_ok
-    if (answer%kind /= ashlar_condition) &
-      status = failure("the routine of a varying_wall must return dirichlet, neumann or robin")
+    if (answer%plain%kind /= ashlar_condition) &
+      status = failure("the routine of a wall_condition must return dirichlet, neumann or robin")
   end function
 end module

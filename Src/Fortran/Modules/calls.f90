@@ -5,11 +5,11 @@ module ashlar_calls
   implicit none
   private
   public :: check, failure, stop_with
-  public :: c_text, fortran_text, joined, given, from_one, c_flag, per_axis, as_context, as_routine
+  public :: c_text, text_or_empty, fortran_text, joined, given, from_one, c_flag, per_axis, as_context, as_routine
 
   !> Names an object. Copies name the same one, and nothing is destroyed by assignment or by going out of scope.
   type, abstract, public :: handle_t
-    integer(c_int64_t) :: handle = 0  !< the ashlar_handle of the C interface
+    integer(c_int64_t) :: handle = 0  !< the ashlar_handle, for passing the object to C
   contains
     procedure :: destroy
   end type
@@ -46,13 +46,14 @@ contains
     failure = ashlar_failed
   end function
 
-  !> Prints the program's own error once, and ends all ranks.
+  !> Prints the program's own error once, and ends all ranks. One rank alone may call it.
   subroutine stop_with(message)
     character(*), intent(in) :: message
     flush (output_unit)
     call check(failure(message))
   end subroutine
 
+  !> Frees the object. Objects may go in any order, because each keeps what it needs.
   subroutine destroy(self, stat, errmsg)
     class(handle_t), intent(in) :: self
     include "status.inc"
@@ -64,6 +65,13 @@ contains
     character(*), intent(in) :: text
     character(len_trim(text) + 1) :: c_text
     c_text = trim(text) // c_null_char
+  end function
+
+  pure function text_or_empty(text) result(chosen)
+    character(*), optional, intent(in) :: text
+    character(:), allocatable :: chosen
+    chosen = c_null_char
+    if (present(text)) chosen = c_text(text)
   end function
 
   subroutine fortran_text(pointer, text)

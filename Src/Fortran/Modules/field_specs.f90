@@ -1,3 +1,4 @@
+!> How a field is described.
 module ashlar_field_specs
   use ashlar_boundaries
   use ashlar_c
@@ -6,10 +7,13 @@ module ashlar_field_specs
   private
   public :: field_spec, c_spec, on_faces, on_edges
 
+  !> The types of value of a field or an attribute.
   integer, parameter, public :: holds_real64 = ashlar_double, holds_real32 = ashlar_float, holds_integer = ashlar_int
-  integer, parameter, public :: limited_linear_interpolation = ashlar_limited_linear, &
-                                constant_interpolation = ashlar_constant, quadratic_interpolation = ashlar_quadratic, &
-                                quartic_interpolation = ashlar_quartic
+  !> How finer values are made from coarser ones.
+  integer, parameter, public :: limited_linear_interpolation = ashlar_limited_linear_interpolation, &
+                                constant_interpolation = ashlar_constant_interpolation, &
+                                quadratic_interpolation = ashlar_quadratic_interpolation, &
+                                quartic_interpolation = ashlar_quartic_interpolation
   !> A centring has 1 on the axes along which the points lie between cells.
   integer, parameter, public :: on_cells(3) = 0, on_nodes(3) = 1
 
@@ -18,31 +22,33 @@ module ashlar_field_specs
     private
     type(ashlar_field_spec) :: plain
     character(:), allocatable :: name, component_names
-    type(boundary_t), allocatable :: boundaries(:)
+    type(ashlar_boundary), allocatable :: boundaries(:)
   end type
 
 contains
 
-  !> Later `boundaries` override earlier ones.
+  !> By default one `real64` in each cell, with no ghosts. Later `boundaries` override earlier ones. With `is_cost`, the
+  !> first component is the extra work in each cell, for the load balance.
   type(field_spec_t) function field_spec(name, components, component_names, centring, ghosts, ghosts_by_axis, &
-                                         boundaries, holds, interpolation, evolves, plotted) result(spec)
+                                         boundaries, holds, interpolation, evolves, plotted, is_cost) result(spec)
     character(*), intent(in) :: name
     character(*), optional, intent(in) :: component_names(:)
     integer, optional, intent(in) :: components, centring(:), ghosts, ghosts_by_axis(:), holds, interpolation
     type(boundary_t), optional, intent(in) :: boundaries(:)
-    logical, optional, intent(in) :: evolves, plotted
+    logical, optional, intent(in) :: evolves, plotted, is_cost
 
     spec%name = c_text(name)
     spec%component_names = joined(component_names)
-    if (present(boundaries)) spec%boundaries = boundaries
+    if (present(boundaries)) spec%boundaries = c_boundary(boundaries)
     spec%plain%type = given(holds, holds_real64)
-    spec%plain%components = given(components, 1)
-    if (present(component_names)) spec%plain%components = given(components, size(component_names))
+    if (given(components, 1) == 0) call stop_with("field '" // trim(name) // "' has 0 components; give it at least 1")
+    spec%plain%components = given(components, 0)
     spec%plain%nodal = per_axis(list=centring)
     spec%plain%ghosts = per_axis(ghosts, ghosts_by_axis)
-    spec%plain%interpolation = given(interpolation, ashlar_limited_linear)
+    spec%plain%interpolation = given(interpolation, limited_linear_interpolation)
     spec%plain%is_steady = .not. c_flag(evolves, .true.)
     spec%plain%is_hidden = .not. c_flag(plotted, .true.)
+    spec%plain%is_cost = c_flag(is_cost)
   end function
 
   !> It points into `spec`.

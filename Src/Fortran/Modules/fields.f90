@@ -1,11 +1,12 @@
+!> Fields on one level.
 module ashlar_fields
-  use ashlar_c, term_t => ashlar_term
+  use ashlar_c
   use ashlar_calls
   use ashlar_field_specs
   use ashlar_layouts
   implicit none
   private
-  public :: term_t, term, handles_of
+  public :: term, fill_ghosts, handles_of
 
   !> A field on one level, or on all levels of a hierarchy.
   type, abstract, extends(handle_t), public :: values_t
@@ -17,12 +18,18 @@ module ashlar_fields
   type, extends(values_t), public :: field_t
   contains
     procedure :: create, layout, components, centring, ghosts
-    procedure :: fill, copy, set_sum, set_product, fill_ghosts, unify_shared_points, average_from, read => read_stored
+    procedure :: fill, copy_from, set_sum, set_product, fill_ghosts => fill_own_ghosts, unify_shared_points
+    procedure :: average_down_from, read => read_stored
     procedure :: sum => total, minimum, maximum, norm_1, norm_2, norm_max, dot
     generic :: to_host => to_host_real64, to_host_real32, to_host_integer
     generic :: from_host => from_host_real64, from_host_real32, from_host_integer
     procedure, private :: to_host_real64, to_host_real32, to_host_integer
     procedure, private :: from_host_real64, from_host_real32, from_host_integer
+  end type
+
+  !> `term` makes one.
+  type, public :: term_t
+    type(ashlar_term), private :: plain
   end type
 
 contains
@@ -68,6 +75,7 @@ contains
     end associate
   end function
 
+  !> How many there are.
   integer function components(self, stat, errmsg)
     class(field_t), intent(in) :: self
     include "status.inc"
@@ -76,6 +84,7 @@ contains
     end associate
   end function
 
+  !> 1 on the axes along which the points lie between cells.
   function centring(self, stat, errmsg)
     class(field_t), intent(in) :: self
     include "status.inc"
@@ -85,6 +94,7 @@ contains
     end associate
   end function
 
+  !> The layers along each axis.
   function ghosts(self, stat, errmsg)
     class(field_t), intent(in) :: self
     include "status.inc"
@@ -94,21 +104,21 @@ contains
     end associate
   end function
 
-  !> One component, or all.
+  !> Sets one component, or all.
   subroutine fill(self, value, component, stat, errmsg)
     class(field_t), intent(in) :: self
     real(c_double), intent(in) :: value
     integer, optional, intent(in) :: component
     include "status.inc"
-    call check(ashlar_field_fill(self%handle, from_one(component), value), stat, errmsg)
+    call check(ashlar_field_fill(self%handle, value, from_one(component)), stat, errmsg)
   end subroutine
 
-  !> The valid points that both have, whatever their layouts. Collective.
-  subroutine copy(self, source, stat, errmsg)
+  !> Copies the valid points that both have, whatever their layouts. Collective.
+  subroutine copy_from(self, source, stat, errmsg)
     class(field_t), intent(in) :: self
     type(field_t), intent(in) :: source
     include "status.inc"
-    call check(ashlar_field_copy(self%handle, source%handle), stat, errmsg)
+    call check(ashlar_field_copy_from(self%handle, source%handle), stat, errmsg)
   end subroutine
 
   !> `factor` times a component of `field`: by default, the one that is being set.
@@ -116,7 +126,12 @@ contains
     real(c_double), intent(in) :: factor
     type(field_t), intent(in) :: field
     integer, optional, intent(in) :: component
-    term = term_t(factor, field%handle, from_one(component))
+    term%plain = ashlar_term(factor, field%handle, c_flag(present(component)), from_one(given(component, 1)))
+  end function
+
+  elemental type(ashlar_term) function c_term(one)
+    type(term_t), intent(in) :: one
+    c_term = one%plain
   end function
 
   !> Sets one component, or all, to the sum of up to four terms, which may include the field itself.
@@ -125,24 +140,33 @@ contains
     type(term_t), intent(in) :: terms(:)
     integer, optional, intent(in) :: component
     include "status.inc"
-    call check(ashlar_field_set_sum(self%handle, from_one(component), size(terms), terms), stat, errmsg)
+    call check(ashlar_field_set_sum(self%handle, size(terms), c_term(terms), from_one(component)), stat, errmsg)
   end subroutine
 
-  !> The same for their product.
+  !> Sets one component, or all, to the product of up to four terms, which may include the field itself.
   subroutine set_product(self, terms, component, stat, errmsg)
     class(field_t), intent(in) :: self
     type(term_t), intent(in) :: terms(:)
     integer, optional, intent(in) :: component
     include "status.inc"
-    call check(ashlar_field_set_product(self%handle, from_one(component), size(terms), terms), stat, errmsg)
+    call check(ashlar_field_set_product(self%handle, size(terms), c_term(terms), from_one(component)), stat, errmsg)
   end subroutine
 
-  !> From other boxes, around periodic sides, and beyond walls at `time`. Collective.
-  subroutine fill_ghosts(self, time, stat, errmsg)
+  !> From other boxes, around periodic sides, and beyond walls at `time`. Those from a coarser level need the AMR field.
+  !> Collective.
+  subroutine fill_own_ghosts(self, time, stat, errmsg)
     class(field_t), intent(in) :: self
     real(c_double), optional, intent(in) :: time
     include "status.inc"
-    call check(ashlar_field_fill_ghosts(self%handle, given(time, 0.0_c_double)), stat, errmsg)
+    call check(ashlar_fill_ghosts(1, [self%handle], given(time, 0.0_c_double)), stat, errmsg)
+  end subroutine
+
+  !> As `field%fill_ghosts`, for any fields in one exchange. Collective.
+  subroutine fill_ghosts(fields, time, stat, errmsg)
+    type(field_t), intent(in) :: fields(:)
+    real(c_double), optional, intent(in) :: time
+    include "status.inc"
+    call check(ashlar_fill_ghosts(size(fields), handles_of(fields), given(time, 0.0_c_double)), stat, errmsg)
   end subroutine
 
   !> Gives all copies of a face, edge or node its owner's value. Collective.
@@ -153,11 +177,11 @@ contains
   end subroutine
 
   !> Sets the points under a finer field to its means. Collective.
-  subroutine average_from(self, fine, stat, errmsg)
+  subroutine average_down_from(self, fine, stat, errmsg)
     class(field_t), intent(in) :: self
     type(field_t), intent(in) :: fine
     include "status.inc"
-    call check(ashlar_field_average_from(self%handle, fine%handle), stat, errmsg)
+    call check(ashlar_field_average_down_from(self%handle, fine%handle), stat, errmsg)
   end subroutine
 
   !> From the components of a checkpoint or plot that have its own components' names, or else these. Collective.
@@ -166,7 +190,7 @@ contains
     character(*), intent(in) :: path
     character(*), optional, intent(in) :: names(:)
     include "status.inc"
-    call check(ashlar_read_stored(self%handle, c_text(path), joined(names)), stat, errmsg)
+    call check(ashlar_field_read(self%handle, c_text(path), joined(names)), stat, errmsg)
   end subroutine
 
   real(c_double) function reduced(self, how, component, stat, errmsg) result(answer)
@@ -178,7 +202,7 @@ contains
     call check(ashlar_field_reduce(self%handle, how, from_one(given(component, 1)), answer), stat, errmsg)
   end function
 
-  !> Like those below it, of one component, by default the first, over the valid points of all ranks. Collective.
+  !> Of a component, by default the first, over the valid points, exactly. Collective.
   real(c_double) function total(self, component, stat, errmsg)
     class(field_t), intent(in) :: self
     integer, optional, intent(in) :: component
@@ -186,6 +210,7 @@ contains
     total = reduced(self, ashlar_sum, component, stat, errmsg)
   end function
 
+  !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function minimum(self, component, stat, errmsg)
     class(field_t), intent(in) :: self
     integer, optional, intent(in) :: component
@@ -193,6 +218,7 @@ contains
     minimum = reduced(self, ashlar_minimum, component, stat, errmsg)
   end function
 
+  !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function maximum(self, component, stat, errmsg)
     class(field_t), intent(in) :: self
     integer, optional, intent(in) :: component
@@ -200,6 +226,7 @@ contains
     maximum = reduced(self, ashlar_maximum, component, stat, errmsg)
   end function
 
+  !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function norm_1(self, component, stat, errmsg)
     class(field_t), intent(in) :: self
     integer, optional, intent(in) :: component
@@ -207,6 +234,7 @@ contains
     norm_1 = reduced(self, ashlar_norm_1, component, stat, errmsg)
   end function
 
+  !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function norm_2(self, component, stat, errmsg)
     class(field_t), intent(in) :: self
     integer, optional, intent(in) :: component
@@ -214,6 +242,7 @@ contains
     norm_2 = reduced(self, ashlar_norm_2, component, stat, errmsg)
   end function
 
+  !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function norm_max(self, component, stat, errmsg)
     class(field_t), intent(in) :: self
     integer, optional, intent(in) :: component
@@ -221,6 +250,7 @@ contains
     norm_max = reduced(self, ashlar_norm_max, component, stat, errmsg)
   end function
 
+  !> The sum of its products with `other`, for a component that is by default the first. Collective.
   real(c_double) function dot(self, other, component, stat, errmsg) result(answer)
     class(field_t), intent(in) :: self
     type(field_t), intent(in) :: other
@@ -249,7 +279,7 @@ contains
     include "to_host.inc"
   end subroutine
 
-  !> The way back, from any array or section of that shape.
+  !> Sets one of this rank's boxes, ghosts included, from any array or section of the shape that `to_host` gives.
   subroutine from_host_real64(self, box, array, stat, errmsg)
     real(c_double), target, contiguous, intent(in) :: array(:, :, :, :)
     integer, parameter :: holds = ashlar_double

@@ -6,8 +6,8 @@ module ashlar_hooks
   use ashlar_layouts, only: layout_t
   implicit none
   private
-  public :: level_of, plain_routine, level_routine, levels_routine, field_routine, step_routine
-  public :: plain_hook, level_hook, levels_hook, field_hook, step_hook
+  public :: plain_routine, level_routine, levels_routine, field_routine, step_routine, measure_routine
+  public :: plain_hook, level_hook, levels_hook, field_hook, step_hook, measure_hook, level_of, only_level
 
   !> One level as it is now.
   type, public :: level_t
@@ -40,9 +40,15 @@ module ashlar_hooks
       type(field_t), intent(in) :: field
     end subroutine
 
+    !> The longest stable step of the level, which must be the same on all ranks.
     real(c_double) function step_routine(level)
       import
       type(level_t), intent(in) :: level
+    end function
+
+    !> A value for the history.
+    real(c_double) function measure_routine()
+      import
     end function
   end interface
 
@@ -80,7 +86,7 @@ contains
     procedure(plain_routine), pointer :: routine
     call c_f_procpointer(as_routine(context), routine)
     call routine()
-    event%step = 0
+    event%result = 0
     status = ashlar_ok
   end function
 
@@ -138,7 +144,21 @@ contains
     type(ashlar_event), intent(inout) :: event
     procedure(step_routine), pointer :: routine
     call c_f_procpointer(as_routine(context), routine)
-    event%step = routine(only_level(event))
+    event%result = routine(only_level(event))
+    status = ashlar_ok
+  end function
+
+  type(ashlar_hook) function measure_hook(routine) result(hook)
+    procedure(measure_routine) :: routine
+    hook = ashlar_hook(c_funloc(run_measure), as_context(c_funloc(routine)))
+  end function
+
+  recursive integer(c_int) function run_measure(context, event) result(status) bind(c, name="")
+    type(c_ptr), value :: context
+    type(ashlar_event), intent(inout) :: event
+    procedure(measure_routine), pointer :: routine
+    call c_f_procpointer(as_routine(context), routine)
+    event%result = routine()
     status = ashlar_ok
   end function
 end module

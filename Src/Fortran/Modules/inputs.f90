@@ -1,3 +1,4 @@
+!> The settings of a run.
 module ashlar_inputs
   use ashlar_c
   use ashlar_calls
@@ -48,20 +49,26 @@ contains
   type(ashlar_limits) function limits(above, at_least, at_most, fewest, most)
     real(c_double), optional, intent(in) :: above, at_least, at_most
     integer, optional, intent(in) :: fewest, most
-    ! Not from ieee_arithmetic, for which gfortran would save and restore the flags in every user's procedures.
-    real(c_double), parameter :: infinity = transfer(int(z"7FF0000000000000", c_int64_t), 1.0_c_double)
 
-    limits = ashlar_limits(given(above, given(at_least, -infinity)), given(at_most, infinity), c_flag(present(above)), &
-                           given(fewest, 0), given(most, huge(0)))
+    limits%has_lowest = present(above) .or. present(at_least)
+    limits%lowest = given(above, given(at_least, 0.0_c_double))
+    limits%excludes_lowest = present(above)
+    limits%has_highest = present(at_most)
+    limits%highest = given(at_most, 0.0_c_double)
+    limits%fewest = given(fewest, 0)
+    limits%most = given(most, 0)
   end function
 
   type(ashlar_limits) function integer_limits(at_least, at_most, fewest, most)
     integer, optional, intent(in) :: at_least, at_most, fewest, most
     integer_limits = limits(fewest=fewest, most=most)
-    if (present(at_least)) integer_limits%lowest = at_least
-    if (present(at_most)) integer_limits%highest = at_most
+    integer_limits%has_lowest = present(at_least)
+    integer_limits%lowest = given(at_least, 0)
+    integer_limits%has_highest = present(at_most)
+    integer_limits%highest = given(at_most, 0)
   end function
 
+  !> Declares a key, and gives its value, which has the type of `default`. `meaning` is shown by `--help`.
   logical function get_logical(self, key, default, meaning, stat, errmsg) result(value)
     class(inputs_t), intent(in) :: self
     character(*), intent(in) :: key, meaning
@@ -109,7 +116,7 @@ contains
                                  ashlar_double, c_loc(value)), stat, errmsg)
   end function
 
-  !> `fewest` and `most` bound the length of the list.
+  !> A list, whose length `fewest` and `most` bound.
   function get_integers(self, key, default, meaning, at_least, at_most, fewest, most, stat, errmsg) result(values)
     class(inputs_t), intent(in) :: self
     character(*), intent(in) :: key, meaning
@@ -164,7 +171,7 @@ contains
     character(:), allocatable :: value
     type(c_ptr) :: text
     text = c_null_ptr
-    call check(ashlar_inputs_get_text(self%handle, c_text(key), c_text(meaning), c_text(default), text), stat, errmsg)
+    call check(ashlar_inputs_get_text(self%handle, c_text(key), c_text(default), c_text(meaning), text), stat, errmsg)
     call fortran_text(text, value)
   end function
 
@@ -176,10 +183,11 @@ contains
     character(:), allocatable :: value
     type(c_ptr) :: text
     text = c_null_ptr
-    call check(ashlar_inputs_choose(self%handle, c_text(key), c_text(meaning), joined(choices), text), stat, errmsg)
+    call check(ashlar_inputs_choose(self%handle, c_text(key), joined(choices), c_text(meaning), text), stat, errmsg)
     call fortran_text(text, value)
   end function
 
+  !> Whether the file or the command line sets `key`.
   logical function is_set(self, key, stat, errmsg)
     class(inputs_t), intent(in) :: self
     character(*), intent(in) :: key

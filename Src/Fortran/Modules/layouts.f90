@@ -1,3 +1,4 @@
+!> Domains, and how they are cut into boxes.
 module ashlar_layouts
   use ashlar_c, box_t => ashlar_box, geometry_t => ashlar_geometry
   use ashlar_calls

@@ -1,13 +1,17 @@
+!> Particles on a hierarchy.
 module ashlar_particles
   use ashlar_amr_fields
   use ashlar_c, tally_t => ashlar_tally
   use ashlar_calls
+  use ashlar_fields, only: field_t
   use ashlar_hierarchies
   implicit none
   private
   public :: tally_t, species_spec, c_species_spec
 
+  !> What a wall does to a particle that crosses it.
   integer, parameter, public :: forbidding = ashlar_forbid, reflecting = ashlar_reflect, absorbing = ashlar_absorb
+  !> How a particle is spread over the points around it.
   integer, parameter, public :: nearest_shape = ashlar_nearest_shape, linear_shape = ashlar_linear_shape, &
                                 quadratic_shape = ashlar_quadratic_shape
 
@@ -18,24 +22,34 @@ module ashlar_particles
     character(:), allocatable :: name
   end type
 
-  !> Particles on a hierarchy. Calls are collective, but for `tally` and `to_host`. Without a `level` they mean all.
+  !> Particles on a hierarchy. Each is kept in the box of the finest level that holds it.
   type, extends(handle_t), public :: species_t
   contains
     procedure :: create, add_attribute, create_at, create_in_cells, read => read_stored, redistribute
-    procedure :: tally, digest, to_host, sum => total, minimum, maximum
+    procedure :: tally, digest, to_host, take_absorbed, sum => total, minimum, maximum, count_in_cells
     procedure :: deposit, gather, move
   end type
 
 contains
 
-  !> `walls` says what a wall does to a particle: one action, or six, for low x, high x, low y and so on.
-  type(species_spec_t) function species_spec(name, walls, single_positions, plotted) result(spec)
+  !> `walls` says what a wall does to a particle: one action, or one for each of low x, high x, low y and so on. `cost`
+  !> is that of a particle for the load balance, by default 4 cells.
+  type(species_spec_t) function species_spec(name, walls, single_positions, keeps_absorbed, first_id, cost, plotted) &
+    result(spec)
     character(*), intent(in) :: name
-    integer, optional, intent(in) :: walls(:)
-    logical, optional, intent(in) :: single_positions, plotted
+    integer, optional, intent(in) :: walls(:), cost
+    logical, optional, intent(in) :: single_positions, keeps_absorbed, plotted
+    integer(c_int64_t), optional, intent(in) :: first_id
 
     spec%name = c_text(name)
     spec%plain%single_positions = c_flag(single_positions)
+    spec%plain%keeps_absorbed = c_flag(keeps_absorbed)
+    if (present(first_id)) then
+      if (first_id == 0) call stop_with("species '" // trim(name) // "' has the first_id 0; identifiers start from 1")
+      spec%plain%first_id = first_id
+    end if
+    spec%plain%has_cost = present(cost)
+    spec%plain%cost = given(cost, 0)
     spec%plain%is_hidden = .not. c_flag(plotted, .true.)
     if (.not. present(walls)) return
     if (all(size(walls) /= [1, 2, 4, 6])) call stop_with("species_spec: 'walls' needs one action, or one for each side")
@@ -59,17 +73,21 @@ contains
     call check(ashlar_species_create(hierarchy%handle, c_species_spec(spec), self%handle), stat, errmsg)
   end subroutine
 
-  !> One more value for every particle. A reflecting wall across the axis `along` reverses it.
+  !> One more value for every particle, zero at first. A reflecting wall across the axis `along` reverses it.
+  !> Collective.
   subroutine add_attribute(self, name, holds, along, stat, errmsg)
     class(species_t), intent(in) :: self
     character(*), intent(in) :: name
     integer, optional, intent(in) :: holds, along
     include "status.inc"
-    call check(ashlar_species_add_attribute(self%handle, c_text(name), given(holds, ashlar_double), from_one(along)), &
-               stat, errmsg)
+    integer(c_int), allocatable :: axis
+
+    if (present(along)) axis = from_one(along)
+    call check(ashlar_species_add_attribute(self%handle, c_text(name), given(holds, ashlar_double), axis), stat, errmsg)
   end subroutine
 
   !> From each rank's `positions(axis, particle)`, which may lie anywhere, and `values(attribute, particle)`.
+  !> Collective.
   subroutine create_at(self, positions, attributes, values, stat, errmsg)
     class(species_t), intent(in) :: self
     real(c_double), intent(in) :: positions(:, :)
@@ -85,6 +103,7 @@ contains
   end subroutine
 
   !> `count` in each cell, or as many as the integers of `counts` say: at its centre, or with a `seed` anywhere in it.
+  !> Collective.
   subroutine create_in_cells(self, count, counts, seed, stat, errmsg)
     class(species_t), intent(in) :: self
     integer, optional, intent(in) :: count, seed
@@ -97,31 +116,30 @@ contains
     call check(ashlar_species_create_in_cells(self%handle, given(count, 1), handle, key), stat, errmsg)
   end subroutine
 
-  !> Creates those of the species of its own name, or else this `name`, in a checkpoint or plot.
+  !> Creates those of the species of its own name, or else this `name`, in a checkpoint or plot. Collective.
   subroutine read_stored(self, path, name, stat, errmsg)
     class(species_t), intent(in) :: self
     character(*), intent(in) :: path
     character(*), optional, intent(in) :: name
     include "status.inc"
-    character(:), allocatable :: stored
-    stored = ""
-    if (present(name)) stored = name
-    call check(ashlar_read_stored(self%handle, c_text(path), c_text(stored)), stat, errmsg)
+    call check(ashlar_species_read(self%handle, c_text(path), text_or_empty(name)), stat, errmsg)
   end subroutine
 
-  !> Hands particles between levels, after moves on single levels.
+  !> Hands particles between levels, after moves on single levels. Collective.
   subroutine redistribute(self, stat, errmsg)
     class(species_t), intent(in) :: self
     include "status.inc"
     call check(ashlar_species_redistribute(self%handle), stat, errmsg)
   end subroutine
 
+  !> How many there are and have been, on all ranks and on this one.
   type(tally_t) function tally(self, stat, errmsg) result(counts)
     class(species_t), intent(in) :: self
     include "status.inc"
     call check(ashlar_species_tally(self%handle, counts), stat, errmsg)
   end function
 
+  !> A hash of all particles, which does not depend on boxes, ranks or order. Collective.
   integer(c_int64_t) function digest(self, stat, errmsg) result(hash)
     class(species_t), intent(in) :: self
     include "status.inc"
@@ -129,7 +147,7 @@ contains
     call check(ashlar_species_digest(self%handle, hash), stat, errmsg)
   end function
 
-  !> This rank's particles in order of identifier: `positions(3, :)`, and `values(:, :)` of these `attributes`.
+  !> This rank's particles in order of identifier: `positions(3, particle)`, and `values(attribute, particle)`.
   subroutine to_host(self, ids, positions, attributes, values, stat, errmsg)
     class(species_t), intent(in) :: self
     integer(c_int64_t), allocatable, intent(out) :: ids(:)
@@ -137,18 +155,54 @@ contains
     character(*), optional, intent(in) :: attributes(:)
     real(c_double), optional, allocatable, intent(out) :: values(:, :)
     include "status.inc"
+    call check(list_particles(self, .false., ids, positions, attributes, values), stat, errmsg)
+  end subroutine
+
+  !> As `to_host`, for those that walls have taken from this rank since the last call, where they would have gone. The
+  !> species needs `keeps_absorbed`.
+  subroutine take_absorbed(self, ids, positions, attributes, values, stat, errmsg)
+    class(species_t), intent(in) :: self
+    integer(c_int64_t), allocatable, intent(out) :: ids(:)
+    real(c_double), allocatable, intent(out) :: positions(:, :)
+    character(*), optional, intent(in) :: attributes(:)
+    real(c_double), optional, allocatable, intent(out) :: values(:, :)
+    include "status.inc"
+    call check(list_particles(self, .true., ids, positions, attributes, values), stat, errmsg)
+  end subroutine
+
+  integer(c_int) function list_particles(self, absorbed, ids, positions, attributes, values) result(status)
+    class(species_t), intent(in) :: self
+    logical, intent(in) :: absorbed
+    integer(c_int64_t), allocatable, intent(inout) :: ids(:)
+    real(c_double), allocatable, intent(inout) :: positions(:, :)
+    character(*), optional, intent(in) :: attributes(:)
+    real(c_double), optional, allocatable, intent(inout) :: values(:, :)
     real(c_double), allocatable :: found(:, :)
     type(tally_t) :: counts
-    integer :: status, rows
+    integer(c_int64_t) :: count
+    integer :: rows
 
     status = ashlar_species_tally(self%handle, counts)
+    count = merge(counts%local_absorbed, counts%local, absorbed)
     rows = 0
     if (present(attributes)) rows = size(attributes)
-    allocate(ids(counts%local), positions(3, counts%local), found(rows, counts%local))
-    if (status == ashlar_ok) &
-      status = ashlar_species_to_host(self%handle, counts%local, ids, positions, joined(attributes), rows, found)
+    allocate(ids(count), positions(3, count), found(rows, count))
+    if (absorbed) then
+      status = ashlar_species_take_absorbed(self%handle, count, ids, positions, joined(attributes), rows, found)
+    else
+      status = ashlar_species_to_host(self%handle, count, ids, positions, joined(attributes), rows, found)
+    end if
     if (present(values)) call move_alloc(found, values)
-    call check(status, stat, errmsg)
+  end function
+
+  !> Creates `field` on a level: how many particles each cell holds, with those on finer levels, which must be at its
+  !> time. The program destroys it. Collective.
+  subroutine count_in_cells(self, level, field, stat, errmsg)
+    class(species_t), intent(in) :: self
+    integer, intent(in) :: level
+    type(field_t), intent(out) :: field
+    include "status.inc"
+    call check(ashlar_species_count_in_cells(self%handle, level, field%handle), stat, errmsg)
   end subroutine
 
   real(c_double) function reduced(self, how, attribute, stat, errmsg) result(answer)
@@ -160,6 +214,7 @@ contains
     call check(ashlar_species_reduce(self%handle, how, c_text(attribute), answer), stat, errmsg)
   end function
 
+  !> Of an attribute, exactly. Collective.
   real(c_double) function total(self, attribute, stat, errmsg)
     class(species_t), intent(in) :: self
     character(*), intent(in) :: attribute
@@ -167,6 +222,7 @@ contains
     total = reduced(self, ashlar_sum, attribute, stat, errmsg)
   end function
 
+  !> Of an attribute. Collective.
   real(c_double) function minimum(self, attribute, stat, errmsg)
     class(species_t), intent(in) :: self
     character(*), intent(in) :: attribute
@@ -174,6 +230,7 @@ contains
     minimum = reduced(self, ashlar_minimum, attribute, stat, errmsg)
   end function
 
+  !> Of an attribute. Collective.
   real(c_double) function maximum(self, attribute, stat, errmsg)
     class(species_t), intent(in) :: self
     character(*), intent(in) :: attribute
@@ -181,16 +238,16 @@ contains
     maximum = reduced(self, ashlar_maximum, attribute, stat, errmsg)
   end function
 
-  pure type(ashlar_coupling) function coupling(field, component, shape, factor, adds)
-    type(amr_field_t), intent(in) :: field
+  pure type(ashlar_coupling) function coupling(component, shape, factor, adds)
     integer, optional, intent(in) :: component, shape
     real(c_double), optional, intent(in) :: factor
     logical, optional, intent(in) :: adds
-    coupling = ashlar_coupling(field%handle, from_one(given(component, 1)), given(shape, linear_shape), &
-                               given(factor, 1.0_c_double), c_flag(adds))
+    coupling = ashlar_coupling(from_one(given(component, 1)), given(shape, linear_shape), c_flag(present(factor)), &
+                               given(factor, 0.0_c_double), c_flag(adds))
   end function
 
   !> Sets a component of `field`, or `adds` to it, the density of `factor` times an attribute, or of the particles.
+  !> Collective.
   subroutine deposit(self, field, attribute, component, shape, factor, adds, stat, errmsg)
     class(species_t), intent(in) :: self
     type(amr_field_t), intent(in) :: field
@@ -199,15 +256,12 @@ contains
     real(c_double), optional, intent(in) :: factor
     logical, optional, intent(in) :: adds
     include "status.inc"
-    character(:), allocatable :: name
-
-    name = ""
-    if (present(attribute)) name = attribute
-    call check(ashlar_species_deposit(self%handle, c_text(name), coupling(field, component, shape, factor, adds)), &
-               stat, errmsg)
+    call check(ashlar_species_deposit(self%handle, field%handle, text_or_empty(attribute), &
+                                      coupling(component, shape, factor, adds)), stat, errmsg)
   end subroutine
 
-  !> Sets an attribute, or `adds` to it, `factor` times a component of `field` at each particle.
+  !> Sets an attribute, or `adds` to it, `factor` times a component of `field` at each particle, on one level or all.
+  !> The field needs fresh ghosts. Collective.
   subroutine gather(self, field, attribute, component, shape, factor, adds, level, stat, errmsg)
     class(species_t), intent(in) :: self
     type(amr_field_t), intent(in) :: field
@@ -216,17 +270,17 @@ contains
     real(c_double), optional, intent(in) :: factor
     logical, optional, intent(in) :: adds
     include "status.inc"
-    call check(ashlar_species_gather(self%handle, given(level, ashlar_all), c_text(attribute), &
-                                     coupling(field, component, shape, factor, adds)), stat, errmsg)
+    call check(ashlar_species_gather(self%handle, field%handle, c_text(attribute), &
+                                     coupling(component, shape, factor, adds), given(level, ashlar_all)), stat, errmsg)
   end subroutine
 
-  !> By `dt` times `velocity`, which names an attribute for each axis.
+  !> By `dt` times `velocity`, which names an attribute for each axis, on one level or all. Collective.
   subroutine move(self, velocity, dt, level, stat, errmsg)
     class(species_t), intent(in) :: self
     character(*), intent(in) :: velocity(:)
     real(c_double), intent(in) :: dt
     integer, optional, intent(in) :: level
     include "status.inc"
-    call check(ashlar_species_move(self%handle, given(level, ashlar_all), joined(velocity), dt), stat, errmsg)
+    call check(ashlar_species_move(self%handle, joined(velocity), dt, given(level, ashlar_all)), stat, errmsg)
   end subroutine
 end module

@@ -1,3 +1,4 @@
+!> Random numbers.
 module ashlar_randoms
   use ashlar_c
   use ashlar_calls
@@ -21,6 +22,7 @@ contains
     call check(ashlar_random_for_particle(int(seed, c_int64_t), step, id, random%state))
   end function
 
+  !> `cell` has an index for each axis.
   type(random_t) function cell_random(seed, step, level, cell) result(random)
     integer, intent(in) :: seed, level, cell(:)
     integer(c_int64_t), intent(in) :: step
@@ -41,6 +43,7 @@ contains
     call check(ashlar_random_draw(self%state, ashlar_normal, value))
   end subroutine
 
+  !> `mean` may be from 0 to 1e12.
   subroutine poisson(self, mean, value, stat, errmsg)
     class(random_t), intent(inout) :: self
     real(c_double), intent(in) :: mean

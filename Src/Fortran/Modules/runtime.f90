@@ -1,3 +1,4 @@
+!> The ranks and the device.
 module ashlar_runtime
   use ashlar_c
   use ashlar_calls
@@ -8,12 +9,20 @@ module ashlar_runtime
   type, extends(handle_t), public :: runtime_t
   contains
     procedure :: create, rank => own_rank, ranks, on_gpu, stream, wait
-    procedure :: sum => sum_over_ranks, minimum, maximum
+    procedure :: sum => sum_over_ranks, minimum, maximum, start_profile, profile
+  end type
+
+  !> The time that this rank has spent under one label.
+  type, public :: profile_entry_t
+    character(:), allocatable :: label
+    logical :: on_host = .false.  !< bookkeeping rather than a kernel or a routine
+    integer(c_int64_t) :: calls = 0
+    real(c_double) :: seconds = 0
   end type
 
 contains
 
-  !> On all ranks, or on the caller's MPI communicator; and on a stream of its own, or on the caller's.
+  !> On all ranks, or on the caller's MPI communicator; and on a stream of its own, or on the caller's. Collective.
   subroutine create(self, communicator, stream, stat, errmsg)
     class(runtime_t), intent(out) :: self
     integer, optional, intent(in) :: communicator
@@ -37,6 +46,7 @@ contains
     end associate
   end function
 
+  !> How many there are.
   integer function ranks(self, stat, errmsg)
     class(runtime_t), intent(in) :: self
     include "status.inc"
@@ -78,7 +88,7 @@ contains
     call check(ashlar_runtime_reduce(self%handle, how, value, answer), stat, errmsg)
   end function
 
-  !> Of one value from each rank, exactly. Collective, as are the next two.
+  !> Of one value from each rank, exactly. Collective.
   real(c_double) function sum_over_ranks(self, value, stat, errmsg)
     class(runtime_t), intent(in) :: self
     real(c_double), intent(in) :: value
@@ -86,6 +96,7 @@ contains
     sum_over_ranks = reduced(self, ashlar_sum, value, stat, errmsg)
   end function
 
+  !> Of one value from each rank. Collective.
   real(c_double) function minimum(self, value, stat, errmsg)
     class(runtime_t), intent(in) :: self
     real(c_double), intent(in) :: value
@@ -93,10 +104,41 @@ contains
     minimum = reduced(self, ashlar_minimum, value, stat, errmsg)
   end function
 
+  !> Of one value from each rank. Collective.
   real(c_double) function maximum(self, value, stat, errmsg)
     class(runtime_t), intent(in) :: self
     real(c_double), intent(in) :: value
     include "status.inc"
     maximum = reduced(self, ashlar_maximum, value, stat, errmsg)
+  end function
+
+  !> From now on, keeps the time spent under each label.
+  subroutine start_profile(self, stat, errmsg)
+    class(runtime_t), intent(in) :: self
+    include "status.inc"
+    call check(ashlar_runtime_start_profile(self%handle), stat, errmsg)
+  end subroutine
+
+  !> This rank's times since `start_profile`, longest first.
+  function profile(self, stat, errmsg) result(entries)
+    class(runtime_t), intent(in) :: self
+    include "status.inc"
+    type(profile_entry_t), allocatable :: entries(:)
+    type(ashlar_profile_entry), pointer :: found(:)
+    type(c_ptr) :: list
+    integer(c_int) :: count, n
+
+    count = 0
+    list = c_null_ptr
+    call check(ashlar_runtime_profile(self%handle, count, list), stat, errmsg)
+    allocate(entries(count))
+    if (count == 0) return
+    call c_f_pointer(list, found, [count])
+    do n = 1, count
+      call fortran_text(found(n)%label, entries(n)%label)
+      entries(n)%on_host = found(n)%on_host
+      entries(n)%calls = found(n)%calls
+      entries(n)%seconds = found(n)%seconds
+    end do
   end function
 end module

@@ -1,7 +1,9 @@
+!> Whole runs.
 module ashlar_simulations
   use ashlar_amr_fields
   use ashlar_c, summary_t => ashlar_summary
   use ashlar_calls
+  use ashlar_face_vectors
   use ashlar_field_specs
   use ashlar_hierarchies
   use ashlar_hooks
@@ -10,19 +12,20 @@ module ashlar_simulations
   use ashlar_runtime
   implicit none
   private
-  public :: summary_t
+  public :: summary_t, reject_step
 
   !> A whole run from an inputs file: the time loop with its regrids, checks, progress, output and restarts.
-  !> Declare the fields, set the scheme, and run it. All calls are collective.
+  !> Declare the fields, set the scheme, and run it.
   type, extends(handle_t), public :: simulation_t
   contains
-    procedure :: create, hierarchy, declare_field, declare_species, derive, set_scheme, start, run, report, summary
+    procedure :: create, hierarchy, declare_field, declare_face_vector, declare_species, derive, record
+    procedure :: set_scheme, start, run, report, summary
   end type
 
 contains
 
-  !> `defaults` are the program's own for the standard keys, as lines of an inputs file. Their `mesh.cells` is only
-  !> the example in `--help`, and says for how many axes they are written; without it, three.
+  !> `defaults` are the program's own for the standard keys, as lines of an inputs file. Their `mesh.cells` is only the
+  !> example in `--help`, and says for how many axes they are written; without it, three. Collective.
   subroutine create(self, runtime, inputs, defaults, stat, errmsg)
     class(simulation_t), intent(out) :: self
     type(runtime_t), intent(in) :: runtime
@@ -32,13 +35,14 @@ contains
     call check(ashlar_simulation_create(runtime%handle, inputs%handle, joined(defaults), self%handle), stat, errmsg)
   end subroutine
 
-  !> Like the results of the next two, it lives as long as the simulation, and needs no destroying.
+  !> It goes with the simulation, and needs no destroying.
   type(hierarchy_t) function hierarchy(self, stat, errmsg) result(levels)
     class(simulation_t), intent(in) :: self
     include "status.inc"
     call check(ashlar_simulation_hierarchy(self%handle, levels%handle), stat, errmsg)
   end function
 
+  !> A field for its output, checkpoints and digest. It goes with the simulation, and needs no destroying. Collective.
   type(amr_field_t) function declare_field(self, spec, stat, errmsg) result(field)
     class(simulation_t), intent(in) :: self
     type(field_spec_t), target, intent(in) :: spec
@@ -46,6 +50,15 @@ contains
     call check(ashlar_simulation_declare_field(self%handle, c_spec(spec), field%handle), stat, errmsg)
   end function
 
+  !> As `declare_field`, for a vector on faces. `spec` has no components or centring. Collective.
+  type(face_vector_t) function declare_face_vector(self, spec, stat, errmsg) result(vector)
+    class(simulation_t), intent(in) :: self
+    type(field_spec_t), target, intent(in) :: spec
+    include "status.inc"
+    call check(ashlar_simulation_declare_face_vector(self%handle, c_spec(spec), vector%handle), stat, errmsg)
+  end function
+
+  !> As `declare_field`, for particles. Collective.
   type(species_t) function declare_species(self, spec, stat, errmsg) result(species)
     class(simulation_t), intent(in) :: self
     type(species_spec_t), target, intent(in) :: spec
@@ -53,7 +66,7 @@ contains
     call check(ashlar_simulation_declare_species(self%handle, c_species_spec(spec), species%handle), stat, errmsg)
   end function
 
-  !> A field for output alone, which `compute` sets on each level when a plot or picture needs it.
+  !> A field for output alone, which `compute` sets on each level when a plot or picture needs it. Collective.
   subroutine derive(self, spec, compute, stat, errmsg)
     class(simulation_t), intent(in) :: self
     type(field_spec_t), target, intent(in) :: spec
@@ -62,7 +75,17 @@ contains
     call check(ashlar_simulation_derive(self%handle, c_spec(spec), field_hook(compute)), stat, errmsg)
   end subroutine
 
-  !> The members of the C++ Scheme. Those that are absent stay as they were.
+  !> A column of `history.csv`, before the simulation starts. All ranks call `measure` for each row. Collective.
+  subroutine record(self, name, measure, stat, errmsg)
+    class(simulation_t), intent(in) :: self
+    character(*), intent(in) :: name
+    procedure(measure_routine) :: measure
+    include "status.inc"
+    call check(ashlar_simulation_record(self%handle, c_text(name), measure_hook(measure)), stat, errmsg)
+  end subroutine
+
+  !> The members of the C++ Scheme. Those that are absent stay as they were. A run needs `stable_step`, and `advance` or
+  !> `advance_all`. Collective.
   subroutine set_scheme(self, initialise, tag, stable_step, advance, advance_all, after_initialise, after_restart, &
                         after_synchronise, after_step, stat, errmsg)
     class(simulation_t), intent(in) :: self
@@ -85,20 +108,21 @@ contains
     call check(status, stat, errmsg)
   end subroutine
 
-  !> Refuses bad inputs, and makes the initial state or reads the checkpoint. `run` does so if the program has not.
+  !> Refuses bad inputs, and makes the initial state or reads the checkpoint. Collective.
   subroutine start(self, stat, errmsg)
     class(simulation_t), intent(in) :: self
     include "status.inc"
     call check(ashlar_simulation_start(self%handle), stat, errmsg)
   end subroutine
 
+  !> Starts it if the program has not, and steps to the end, or until it is stopped with a checkpoint. Collective.
   subroutine run(self, stat, errmsg)
     class(simulation_t), intent(in) :: self
     include "status.inc"
     call check(ashlar_simulation_run(self%handle), stat, errmsg)
   end subroutine
 
-  !> Adds a figure of the program's own to the summary, and prints it.
+  !> Adds a figure of the program's own to the summary, and prints it. Collective.
   subroutine report(self, name, value, stat, errmsg)
     class(simulation_t), intent(in) :: self
     character(*), intent(in) :: name
@@ -107,9 +131,18 @@ contains
     call check(ashlar_simulation_report(self%handle, c_text(name), value), stat, errmsg)
   end subroutine
 
+  !> Complete once `run` has returned.
   type(summary_t) function summary(self, stat, errmsg) result(made)
     class(simulation_t), intent(in) :: self
     include "status.inc"
     call check(ashlar_simulation_summary(self%handle, made), stat, errmsg)
   end function
+
+  !> Within `advance`, `advance_all` or `after_synchronise`, which should then return: has the whole step redone at half
+  !> the length, up to `time.max_retries` times. A Runge-Kutta step ends after the stage that calls it. Collective.
+  subroutine reject_step(reason, stat, errmsg)
+    character(*), intent(in) :: reason
+    include "status.inc"
+    call check(ashlar_reject_step(c_text(reason)), stat, errmsg)
+  end subroutine
 end module

@@ -1,12 +1,17 @@
 !> A program's own loops over the values of fields.
 module ashlar_tiles
-  use ashlar_c, access_t => ashlar_access, device_array_t => ashlar_array, geometry_t => ashlar_geometry
+  use ashlar_c, device_array_t => ashlar_array, geometry_t => ashlar_geometry
   use ashlar_calls
   use ashlar_fields
   implicit none
   private
-  public :: access_t, reads, writes, updates, tile_routine, for_each_tile, for_each_box, run_tile
+  public :: reads, writes, updates, tile_routine, for_each_host_tile, for_each_host_box, c_accesses, run_tile
   public :: device_array_t, device_arrays, point_at
+
+  !> A field that a routine or a kernel touches. `reads`, `writes` or `updates` makes one.
+  type, public :: access_t
+    type(ashlar_access), private :: plain
+  end type
 
   !> The points that a routine is to work on, and its arrays.
   type, public :: tile_t
@@ -20,6 +25,7 @@ module ashlar_tiles
   end type
 
   abstract interface
+    !> It may call only `get`, `coordinate`, `runtime%rank`, `stop_with`, and what makes random numbers or boundaries.
     subroutine tile_routine(tile)
       import
       type(tile_t), intent(in) :: tile
@@ -33,44 +39,52 @@ module ashlar_tiles
 
 contains
 
-  !> `reach` is how many neighbours are read, on each side.
+  !> The routine reads its points of the field, and `reach` neighbours on each side.
   type(access_t) function reads(field, reach, reach_by_axis)
     type(field_t), intent(in) :: field
     integer, optional, intent(in) :: reach, reach_by_axis(:)
-    reads = access_t(field%handle, ashlar_reads, per_axis(reach, reach_by_axis))
+    reads%plain = ashlar_access(field%handle, ashlar_reads, per_axis(reach, reach_by_axis))
   end function
 
+  !> The routine sets all its points of the field.
   pure type(access_t) function writes(field)
     type(field_t), intent(in) :: field
-    writes = access_t(field%handle, ashlar_writes)
+    writes%plain = ashlar_access(field%handle, ashlar_writes)
   end function
 
+  !> The routine reads and may change its points of the field.
   pure type(access_t) function updates(field)
     type(field_t), intent(in) :: field
-    updates = access_t(field%handle, ashlar_updates)
+    updates%plain = ashlar_access(field%handle, ashlar_updates)
+  end function
+
+  pure function c_accesses(accesses)
+    type(access_t), intent(in) :: accesses(:)
+    type(ashlar_access) :: c_accesses(size(accesses))
+    c_accesses = accesses%plain
   end function
 
   !> Calls `routine` on the host for tiles of the first written (or else first) field, and so many of its `ghosts`.
   !> In a build for the CPU, several threads call it at once.
-  subroutine for_each_tile(label, accesses, routine, ghosts, stat, errmsg)
+  subroutine for_each_host_tile(label, accesses, routine, ghosts, stat, errmsg)
     character(*), intent(in) :: label
     type(access_t), intent(in) :: accesses(:)
     procedure(tile_routine) :: routine
     integer, optional, intent(in) :: ghosts
     include "status.inc"
-    call check(ashlar_for_each(c_text(label), ashlar_by_tile, given(ghosts, 0), size(accesses), accesses, &
-                               c_funloc(run_tile), as_context(c_funloc(routine))), stat, errmsg)
+    call check(ashlar_for_each_host_tile(c_text(label), size(accesses), c_accesses(accesses), c_funloc(run_tile), &
+                                         as_context(c_funloc(routine)), given(ghosts, 0)), stat, errmsg)
   end subroutine
 
-  !> The same for whole boxes, one after another.
-  subroutine for_each_box(label, accesses, routine, ghosts, stat, errmsg)
+  !> As `for_each_host_tile`, for whole boxes, one after another on the calling thread.
+  subroutine for_each_host_box(label, accesses, routine, ghosts, stat, errmsg)
     character(*), intent(in) :: label
     type(access_t), intent(in) :: accesses(:)
     procedure(tile_routine) :: routine
     integer, optional, intent(in) :: ghosts
     include "status.inc"
-    call check(ashlar_for_each(c_text(label), ashlar_by_box, given(ghosts, 0), size(accesses), accesses, &
-                               c_funloc(run_tile), as_context(c_funloc(routine))), stat, errmsg)
+    call check(ashlar_for_each_host_box(c_text(label), size(accesses), c_accesses(accesses), c_funloc(run_tile), &
+                                        as_context(c_funloc(routine)), given(ghosts, 0)), stat, errmsg)
   end subroutine
 
   integer(c_int) function run_tile(context, whole) result(status) bind(c, name="")
@@ -128,7 +142,7 @@ contains
     include "tile_array.inc"
   end subroutine
 
-  !> The same with no index for the component, of which the field must have one.
+  !> With no index for the component, of which the field must have one.
   subroutine get_one_real64(self, number, array, stat, errmsg)
     real(c_double), pointer, contiguous :: array(:, :, :), whole(:, :, :)
     integer, parameter :: holds = ashlar_double
@@ -158,10 +172,10 @@ contains
     integer :: status
 
     ! Whatever is wrong with these two, the last call says it better.
-    if (size(accesses) > 0) status = ashlar_field_describe(accesses(1)%field, field)
+    if (size(accesses) > 0) status = ashlar_field_describe(accesses(1)%plain%field, field)
     status = ashlar_layout_describe(field%layout, layout)
     allocate(arrays(size(accesses), layout%local_count))
-    status = ashlar_device_arrays(size(accesses), accesses, layout%local_count, arrays)
+    status = ashlar_device_arrays(size(accesses), c_accesses(accesses), layout%local_count, arrays)
     if (status /= ashlar_ok) arrays = arrays(:, :0)
     call check(status, stat, errmsg)
   end subroutine

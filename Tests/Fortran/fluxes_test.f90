@@ -1,0 +1,165 @@
+module fluxes_test
+  use support
+  implicit none
+  private
+  public :: test_fluxes
+
+  real(dp), parameter :: ends(3) = [0.02_dp, 0.01_dp, 0.02_dp]  ! of a step of level 0, and two of level 1
+  type(amr_field_t) :: u
+  integer :: stored_axis
+
+contains
+
+  subroutine test_fluxes()
+    call every_form_of_flux_matches()
+    call fluxes_in_stages_match()
+    call bad_fluxes_are_refused()
+  end subroutine
+
+  subroutine start_with_noise(level)
+    type(level_t), intent(in) :: level
+    call set_to_noise(u%at(level%number), 1)
+  end subroutine
+
+  subroutine mix(tile, axis)
+    type(tile_t), intent(in) :: tile
+    integer, intent(in) :: axis
+    real(dp), pointer, contiguous :: v(:, :, :, :), flux(:, :, :, :)
+    integer :: i, j, n, e(3)
+
+    call tile%get(1, v)
+    call tile%get(2, flux)
+    e = on_faces(axis)
+    do concurrent (n = 1:3, j = tile%lo(2):tile%hi(2), i = tile%lo(1):tile%hi(1))
+      flux(i, j, 0, n) = (n + 3 * (axis - 1)) * (v(i - e(1), j - e(2), 0, n) - v(i, j, 0, n))
+    end do
+  end subroutine
+
+  subroutine mixing_flux(tile)
+    type(tile_t), intent(in) :: tile
+    call mix(tile, tile%axis)
+  end subroutine
+
+  subroutine store_flux(tile)
+    type(tile_t), intent(in) :: tile
+    call mix(tile, stored_axis)
+  end subroutine
+
+  ! The accesses are the old values, the two fluxes, and the new values.
+  subroutine own_update(tile)
+    type(tile_t), intent(in) :: tile
+    real(dp), pointer, contiguous :: old(:, :, :, :), x(:, :, :, :), y(:, :, :, :), new(:, :, :, :)
+    real(dp) :: scale
+    integer :: i, j
+
+    call tile%get(1, old)
+    call tile%get(2, x)
+    call tile%get(3, y)
+    call tile%get(4, new)
+    scale = 0.02_dp * 16
+    do concurrent (j = tile%lo(2):tile%hi(2), i = tile%lo(1):tile%hi(1))
+      new(i, j, 0, :) = old(i, j, 0, :) - (scale * (x(i + 1, j, 0, :) - x(i, j, 0, :)) &
+                                           + scale * (y(i, j + 1, 0, :) - y(i, j, 0, :)))
+    end do
+  end subroutine
+
+  function stored_fluxes(values) result(faces)
+    type(field_t), intent(in) :: values
+    type(field_t) :: faces(2)
+    do stored_axis = 1, 2
+      call faces(stored_axis)%create(values%layout(), field_spec("flux", components=3, centring=on_faces(stored_axis)))
+      call for_each_host_tile("store", [reads(values, 1), writes(faces(stored_axis))], store_flux)
+    end do
+  end function
+
+  type(hierarchy_t) function mixable(walls) result(levels)
+    type(boundary_t), intent(in) :: walls
+    levels = two_levels()
+    call u%create(levels, field_spec("u", components=3, ghosts=1, boundaries=[walls]))
+    call levels%build(start_with_noise)
+  end function
+
+  subroutine every_form_of_flux_matches()
+    type(hierarchy_t) :: levels
+    type(level_t) :: level
+    type(field_t) :: faces(2)
+    integer :: form, step, n
+
+    do form = 1, 4
+      levels = mixable(neumann())
+      do step = 1, 3
+        n = min(step - 1, 1)
+        call levels%begin_step(n, ends(step))
+        level = levels%level(n)
+        faces = stored_fluxes(u%old(n))
+        if (form > 2) call for_each_host_tile("update", [reads(u%old(n)), reads(faces(1)), reads(faces(2)), &
+                                                         writes(u%at(n))], own_update)
+        if (form == 1) call apply_fluxes("mix", u, n, [reads(u%old(n), 1)], mixing_flux)
+        if (form == 2) call apply_fluxes(u, n, faces)
+        if (form == 3) call record_fluxes("mix", u, n, level%dt, [reads(u%old(n), 1)], mixing_flux)
+        if (form == 4) call record_fluxes(u, n, level%dt, faces)
+      end do
+      call levels%synchronise(0)
+      call expect_as_in_cxx("conservation", [u%digest()])
+    end do
+  end subroutine
+
+  subroutine rates_from_routine(stage)
+    type(stage_t), intent(in) :: stage
+    call apply_fluxes("mix", u, stage, [reads(stage%values(u), 1)], mixing_flux)
+    call apply_fluxes("mix", u, stage, [reads(stage%values(u), 1)], mixing_flux, stat, errmsg)
+    call expect_refusal("written already")
+  end subroutine
+
+  subroutine rates_from_faces(stage)
+    type(stage_t), intent(in) :: stage
+    call apply_fluxes(u, stage, stored_fluxes(stage%values(u)))
+  end subroutine
+
+  subroutine fluxes_in_stages_match()
+    type(hierarchy_t) :: levels
+    type(runge_kutta_t) :: stepper
+    real(dp) :: before, left, gone
+    integer :: form, step, n
+
+    do form = 1, 2
+      levels = mixable(dirichlet())
+      gone = u%outflow(2, stat, errmsg)
+      call expect_refusal("call track_outflow")
+      call u%track_outflow()
+      before = u%integral(2)
+      call stepper%create([u], order=3)
+      do step = 1, 3
+        n = min(step - 1, 1)
+        call levels%begin_step(n, ends(step))
+        if (form == 1) call stepper%step(n, rates_from_routine)
+        if (form == 2) call stepper%step(n, rates_from_faces)
+      end do
+      call levels%synchronise(0)
+      left = u%integral(2)
+      gone = u%outflow(2)
+      call expect(abs(gone) > 1e-3_dp .and. abs(left + gone - before) < 1e-13_dp, "what is not left has gone out")
+      call expect_as_in_cxx("stages", [u%digest(), bits([left, gone])])
+    end do
+  end subroutine
+
+  subroutine bad_fluxes_are_refused()
+    type(hierarchy_t) :: levels
+    type(field_t) :: faces(2)
+
+    levels = mixable(neumann())
+    call levels%begin_step(0, 0.02_dp)
+    faces = stored_fluxes(u%old(0))
+    call apply_fluxes(u, 0, faces(2:1:-1), stat, errmsg)
+    call expect_refusal("'faces'", "across x")
+    call apply_fluxes(u, 0, faces(:1), stat, errmsg)
+    call expect_refusal("each of the 2 axes")
+    call apply_fluxes("mix", u, 0, [reads(u%old(0))], mixing_flux, stat, errmsg)
+    call expect_refusal("no Reach")
+    call apply_fluxes("mix", u, 0, [writes(faces(1))], mixing_flux, stat, errmsg)
+    call expect_refusal("may only read")
+    call apply_fluxes(u, 0, faces)
+    call apply_fluxes(u, 0, faces, stat, errmsg)
+    call expect_refusal("written already")
+  end subroutine
+end module
