@@ -179,6 +179,7 @@ TEST(InputsValues, RefusesTheWrongKind) {
     EXPECT_THAT(refusal_of_value<int>("10 000"), HasSubstr("'10 000' looks like one number"));
     EXPECT_THAT(refusal_of_value<std::string>("run#3"), HasSubstr("a # touches 'run'"));
     EXPECT_THAT(refusal_of_value<std::string>("a, b"), HasSubstr("ends with a comma"));
+    EXPECT_THAT(refusal_of_value<int>(R"("1\x00\x1B")"), HasSubstr(R"('1\x00\x1B' is not a number)"));
 }
 
 TEST(InputsValues, RefusesTheWrongCount) {
@@ -254,6 +255,17 @@ TEST(InputsKeys, ListsAllUnknownKeysWithSuggestions) {
               "run.in:1: time.sotp: unknown key; did you mean time.stop?\n"
               "run.in:2: cfl: unknown key; did you mean time.cfl?\n"
               "run.in:3: banana: unknown key; remove it, or see --help for the keys");
+}
+
+TEST(InputsKeys, BoundsTheSearchAndTheMessageForUnknownKeys) {
+    std::string text;
+    for (int number = 1; number <= 5000; ++number) text.append("k").append(std::to_string(number)).append(" = 1\n");
+    EXPECT_THAT(refusal([&] { Inputs(text).finish(); }),
+                testing::EndsWith("inputs:50: k50: unknown key; remove it, or see --help for the keys\n"
+                                  "and 4950 more unknown keys"));
+    EXPECT_EQ(refusal_of_text(std::string(1024, 'k') + " = 1"), "accepted");
+    EXPECT_THAT(refusal_of_text(std::string(1025, 'k') + " = 1"),
+                AllOf(StartsWith("inputs:1: the key 'kkk"), HasSubstr("limit of 1024")));
 }
 
 TEST(InputsKeys, PointsFromAMissingKeyToItsMisspelling) {

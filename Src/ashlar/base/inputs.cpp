@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -18,6 +19,10 @@ namespace {
 
 using detail::Key;
 using detail::Setting;
+
+// These bound the search for what an unknown key was meant to be.
+constexpr std::size_t longest_key = 1024;
+constexpr std::size_t most_unknown_keys_listed = 50;
 
 /// Whether `fallback` stands for "no value": it is empty, infinite, or something that nobody could set.
 template <class T>
@@ -47,7 +52,13 @@ struct Inputs::State {
     bool finished = false;
 
     void override_with(const std::vector<Setting>& later) {
-        for (const Setting& setting : later) settings.insert_or_assign(setting.key, setting);
+        for (const Setting& setting : later) {
+            if (setting.key.size() > longest_key)
+                detail::Place{setting.file, setting.line, {}}.refuse(
+                    fmt::format("the key {} is longer than the limit of {} characters; check that this is a setting",
+                                detail::excerpt(setting.key), longest_key));
+            settings.insert_or_assign(setting.key, setting);
+        }
     }
 
     [[nodiscard]] const Setting* find_setting(std::string_view name) const {
@@ -108,12 +119,15 @@ struct Inputs::State {
         known.reserve(keys.size());
         for (const Key& key : keys) known.emplace_back(key.name);
         std::string message;
-        for (const Setting* setting : unread_settings()) {
+        const std::vector<const Setting*> unread = unread_settings();
+        const std::size_t listed = std::min(unread.size(), most_unknown_keys_listed);
+        for (const Setting* setting : std::span(unread).first(listed)) {
             const auto near = detail::nearest(setting->key, known);
             message += fmt::format(
                 "{}{}: {}: unknown key; {}", message.empty() ? "" : "\n", setting->place().where(), setting->key,
                 near ? fmt::format("did you mean {}?", *near) : "remove it, or see --help for the keys");
         }
+        if (unread.size() > listed) message += fmt::format("\nand {} more unknown keys", unread.size() - listed);
         if (!message.empty()) throw Error(message);
     }
 };

@@ -192,6 +192,13 @@ void refuse_other_than_text(std::string_view text, std::string_view file) {
                                 static_cast<int>(c)));
 }
 
+void append_visibly(char c, std::string& text) {
+    if (is_control_character(c))
+        text += fmt::format("\\x{:02X}", static_cast<int>(c));
+    else
+        text += c;
+}
+
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool is_key_character(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '.' || c == '-'; }
 
@@ -240,21 +247,19 @@ std::string quote(std::string_view text) {
     std::string word = "\"";
     for (const char c : text) {
         if (c == '"' || c == '\\') word += '\\';
-        if (is_control_character(c))
-            word += fmt::format("\\x{:02X}", static_cast<int>(c));
-        else
-            word += c;
+        append_visibly(c, word);
     }
     return word + '"';
 }
 
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 60;
-    if (text.size() <= longest) return fmt::format("'{}'", text);
     // Cutting inside a character would make the whole message invalid UTF-8.
-    std::size_t size = longest;
-    while (size > 0 && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U) --size;
-    return fmt::format("'{}...'", text.substr(0, size));
+    std::size_t size = std::min(text.size(), longest);
+    while (size > 0 && size < text.size() && (static_cast<unsigned char>(text[size]) & 0xC0U) == 0x80U) --size;
+    std::string shown = "'";
+    for (const char c : text.substr(0, size)) append_visibly(c, shown);
+    return shown + (size < text.size() ? "...'" : "'");
 }
 
 bool is_key(std::string_view text) {
