@@ -1,6 +1,7 @@
 """ashlar info, verify, compare and slice."""
 
 import csv
+import importlib.util
 import os
 import shutil
 import struct
@@ -106,6 +107,18 @@ class Files(InFolder):
             self.assertIn(cause, said)
             self.assertIn("plain: whole", said)
 
+    def test_lost_particles_leave_the_fields(self):
+        path = self.copy()
+        (path / "stars/Header").write_text("")
+        self.assertIn("species stars: unreadable", ashlar("info", path))
+        ashlar("compare", path, AMREX / "plain", "fields=density")
+        self.assertIn("stars/Header is cut short", ashlar("compare", path, AMREX / "plain", status=2))
+
+    def test_a_name_stays_text_in_a_table(self):
+        path = self.copy()
+        replace_in(path / "Header", b"density", b'=SUM(1,"2")')
+        self.assertEqual(self.line(path)[0], ["x", "level", '\'=SUM(1,"2")', "Y(H2O)"])
+
     def test_misuse(self):
         plain, taken = AMREX / "plain", self.folder / "taken.csv"
         taken.write_text("mine")
@@ -145,6 +158,16 @@ class Runs(InFolder):
             data.seek(-1, os.SEEK_END)
             data.write(b"!")
         self.assertIn("data_0000.h5' is damaged", ashlar("verify", path, status=1))
+
+    @unittest.skipUnless(importlib.util.find_spec("h5py"), "h5py is not installed")
+    def test_a_dataset_that_was_never_written_is_refused(self):
+        path = self.folder / "plt.h5"
+        run("write_run", f"plot={path}")
+        with importlib.import_module("h5py").File(path, "r+") as plot:
+            box = plot["level_0/boxes"].dtype
+            del plot["level_0/boxes"]
+            plot.create_dataset("level_0/boxes", (10**6,), box, compression="gzip")
+        self.assertIn("claims 1000000 items, and only 0 bytes", ashlar("verify", path, status=1))
 
     def test_tolerances_apply_to_named_values(self):
         for name, amplitude in [("a", 0.01), ("b", 0.01 + 1e-13)]:

@@ -156,5 +156,32 @@ TEST(History, IsThatOfAnUnbrokenRunAfterRestarts) {
     EXPECT_THAT(refusal([&] { run("/bad", "output.probes = 2"); }), mentions("output.probes", "outside"));
 }
 
+TEST(History, HasNoHeadingThatASpreadsheetWouldCompute) {
+    const std::string folder = scratch_folder();
+    Drifter run("time.max_steps = 0\noutput.history_every = 1\noutput.probes = 0.5\noutput.dir = " + folder);
+    run.sim.declare_field({.name = "-v"});
+    run.sim.record("-1-2", [] { return -3.0; });
+    run.sim.run();
+    EXPECT_THAT(contents(folder + "/history.csv"),
+                testing::StartsWith("step,time,\"'-1-2\",u@0.5,\"'-v@0.5\"\n0,0,-3,"));
+}
+
+TEST(Names, ThatCouldBreakAFileAreRefusedWhereverTheyAreGiven) {
+    Drifter run("");
+    const std::vector<std::function<void(const std::string&)>> uses{
+        [&](const std::string& name) { run.sim.declare_field({.name = name}); },
+        [&](const std::string& name) { run.sim.declare_field({.name = "v", .component_names = {name}}); },
+        [&](const std::string& name) { run.sim.declare_face_vector({.name = name}); },
+        [&](const std::string& name) { run.sim.derive({.name = name}, [](const Level&, Field<double>&) {}); },
+        [&](const std::string& name) { run.sim.declare_species({.name = name}); },
+        [&](const std::string& name) { run.dust.add_attribute(name); },
+        [&](const std::string& name) { run.sim.declare_value(name, 0); },
+        [&](const std::string& name) { run.sim.record(name, [] { return 0.0; }); },
+        [&](const std::string& name) { run.sim.report(name, 0); }};
+    for (const auto& use : uses)
+        for (const char* name : {"a\nb", "a b", "a,b", "a\"b", "a\\", "../a", "=a", "+a", "@a", "\xC3\xA9"})
+            EXPECT_THAT(refusal([&] { use(name); }), mentions(name, "cannot name")) << &use - uses.data();
+}
+
 }  // namespace
 }  // namespace ashlar::test

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <set>
+#include <map>
 
 #include "ashlar/base/per_axis.hpp"
 #include "ashlar/io/blocks.hpp"
@@ -32,26 +32,32 @@ struct Difference {
     }
 };
 
-// Blocks on one lattice, so that the order in which cells are met does not depend on the boxes.
+// Blocks on one lattice, so that the order in which cells are met does not depend on the boxes. Each is shrunk to
+// what the boxes have of it.
 std::vector<Box> blocks_over(const StoredLevel& a, const StoredLevel& b) {
     const Index extent = detail::block_extent(a.geometry);
-    std::set<std::array<int, 3>> places;
+    std::map<std::array<int, 3>, Box> by_place;
     for (const StoredLevel* level : {&a, &b})
-        for (const Box& box : level->boxes)
-            for_each_point(box.shifted(-level->geometry.domain().lo).coarsened(extent),
-                           [&](Index place) { places.insert({place.z, place.y, place.x}); });
+        for (const Box& box : level->boxes) {
+            const Box cells = box.shifted(-level->geometry.domain().lo);
+            for_each_point(cells.coarsened(extent), [&](Index place) {
+                const Box part = cells & Box{place, place}.refined(extent);
+                Box& block = by_place.try_emplace({place.z, place.y, place.x}, part).first->second;
+                block = hull(block, part);
+            });
+        }
     std::vector<Box> blocks;
-    for (const auto& place : places) {
-        const Index lo(place[2], place[1], place[0]);
-        blocks.push_back(Box{lo, lo}.refined(extent).shifted(a.geometry.domain().lo) & a.geometry.domain());
-    }
+    blocks.reserve(by_place.size());
+    for (const auto& [place, block] : by_place) blocks.push_back(block.shifted(a.geometry.domain().lo));
     return blocks;
 }
 
+/// The first that has each name.
 template <class Named>
-const Named* find_named(const std::vector<Named>& all, const std::string& name) {
-    const auto found = std::ranges::find(all, name, &Named::name);
-    return found == all.end() ? nullptr : &*found;
+std::map<std::string_view, int> numbers_by_name(const std::vector<Named>& all) {
+    std::map<std::string_view, int> numbers;
+    for (int number = 0; const Named& one : all) numbers.emplace(one.name, number++);
+    return numbers;
 }
 
 // None for integers and text, which no tolerance applies to.
@@ -75,12 +81,11 @@ public:
     /// Prints a line for each thing compared, and returns how many differ.
     int run() {
         const int levels = common_levels();
-        for_each_shared(a_.contents().components, b_.contents().components, "field", true,
-                        [&](const std::string& name) {
-                            for (int level = 0; level < levels; ++level) compare_field(name, level);
-                        });
+        for_each_shared(a_.contents().components, b_.contents().components, "field", true, [&](int in_a, int in_b) {
+            for (int level = 0; level < levels; ++level) compare_field(in_a, in_b, level);
+        });
         for_each_shared(a_.contents().species, b_.contents().species, "species", true,
-                        [&](const std::string& name) { compare_species(name); });
+                        [&](int in_a, int /*in_b*/) { compare_species(a_.contents().species[in_a].name); });
         if (options_.names.empty() && a_.contents().format == b_.contents().format) compare_values();
         return differences_;
     }
@@ -106,21 +111,24 @@ private:
             differ(line);
     }
 
+    /// Calls `visit` with the numbers, in each list, of what both have.
     template <class Named, class Visit>
     void for_each_shared(const std::vector<Named>& in_a, const std::vector<Named>& in_b, const std::string& kind,
                          bool is_selectable, const Visit& visit) {
         const auto is_wanted = [&](const Named& one) {
             return !is_selectable || options_.names.empty() || std::ranges::count(options_.names, one.name) > 0;
         };
+        const std::map<std::string_view, int> of_a = numbers_by_name(in_a);
+        const std::map<std::string_view, int> of_b = numbers_by_name(in_b);
         for (const Named& one : in_a) {
             if (!is_wanted(one)) continue;
-            if (find_named(in_b, one.name) != nullptr)
-                visit(one.name);
+            if (of_b.contains(one.name))
+                visit(of_a.at(one.name), of_b.at(one.name));
             else
                 differ(fmt::format("{} {}: only in {}", kind, one.name, a_.path()));
         }
         for (const Named& one : in_b)
-            if (is_wanted(one) && find_named(in_a, one.name) == nullptr)
+            if (is_wanted(one) && !of_a.contains(one.name))
                 differ(fmt::format("{} {}: only in {}", kind, one.name, b_.path()));
     }
 
@@ -151,19 +159,19 @@ private:
         return level;
     }
 
-    void compare_field(const std::string& name, int level) {
+    void compare_field(int of_a, int of_b, int level) {
+        const StoredComponent& component = a_.contents().components[of_a];
         const Geometry& mesh = a_.contents().levels[level].geometry;
         const Index shift = b_.contents().levels[level].geometry.domain().lo - mesh.domain().lo;
         // A plot has the means over cells of a field that a checkpoint has on nodes or faces.
-        const bool is_alike = find_named(a_.contents().components, name)->centring ==
-                              find_named(b_.contents().components, name)->centring;
-        const Centring centring = is_alike ? find_named(a_.contents().components, name)->centring : Centring::cell();
+        const bool is_alike = component.centring == b_.contents().components[of_b].centring;
+        const Centring centring = is_alike ? component.centring : Centring::cell();
         Difference found;
         Index where;
         std::optional<Index> unmatched;
         for (const Box& block : blocks_over(a_.contents().levels[level], b_.contents().levels[level])) {
-            const StoredValues in_a = a_.read(level, a_.component(name), block);
-            const StoredValues in_b = b_.read(level, b_.component(name), block.shifted(shift));
+            const StoredValues in_a = a_.read(level, of_a, block);
+            const StoredValues in_b = b_.read(level, of_b, block.shifted(shift));
             for_each_point(centring.points(block), [&](Index point) {
                 const std::optional<double> a = is_alike ? in_a(point) : in_a.in_cell(point);
                 const std::optional<double> b = is_alike ? in_b(point + shift) : in_b.in_cell(point + shift);
@@ -175,7 +183,7 @@ private:
             return fmt::format("at index {}, position {}", detail::per_axis(point, mesh.dimensions()),
                                detail::per_axis(mesh.position(point.x, point.y, point.z, centring), mesh.dimensions()));
         };
-        const std::string subject = fmt::format("{}, level {}", name, level);
+        const std::string subject = fmt::format("{}, level {}", component.name, level);
         if (unmatched)
             differ(fmt::format("{}: the regions differ, first {}; the next line is of their common part", subject,
                                place(*unmatched)));
@@ -196,23 +204,27 @@ private:
             differ(fmt::format("{}: of {} and {} particles, {} have the same identifiers", name, in_a.size(),
                                in_b.size(), pairs.size()));
 
-        const auto compare_column = [&](const std::string& column, const auto& value_in) {
+        const auto compare_column = [&](const std::string& column, const auto& in_first, const auto& in_second) {
             Difference found;
             std::int64_t id = 0;
             for (const auto& [a, b] : pairs)
-                if (found.include(value_in(in_a, a), value_in(in_b, b))) id = in_a.id(a);
+                if (found.include(in_first(in_a, a), in_second(in_b, b))) id = in_a.id(a);
             report(fmt::format("{}, {}", name, column), found, fmt::format("for particle {}", id));
         };
-        for (int axis = 0; axis < a_.contents().levels[0].geometry.dimensions(); ++axis)
-            compare_column(fmt::format("position_{}", "xyz"[axis]),
-                           [&](const ParticleTable& table, std::int64_t row) { return table.position(row)[axis]; });
-        for_each_shared(
-            in_a.attributes(), in_b.attributes(), name + ", attribute", false, [&](const std::string& attribute) {
-                compare_column(attribute, [&](const ParticleTable& table, std::int64_t row) {
-                    const std::vector<AttributeSpec>& all = table.attributes();
-                    return detail::value_of(table.record(row), all, int(find_named(all, attribute) - all.data()));
-                });
-            });
+        for (int axis = 0; axis < a_.contents().levels[0].geometry.dimensions(); ++axis) {
+            const auto position = [axis](const ParticleTable& table, std::int64_t row) {
+                return table.position(row)[axis];
+            };
+            compare_column(fmt::format("position_{}", "xyz"[axis]), position, position);
+        }
+        const auto attribute = [](int number) {
+            return [number](const ParticleTable& table, std::int64_t row) {
+                return detail::value_of(table.record(row), table.attributes(), number);
+            };
+        };
+        for_each_shared(in_a.attributes(), in_b.attributes(), name + ", attribute", false, [&](int of_a, int of_b) {
+            compare_column(in_a.attributes()[of_a].name, attribute(of_a), attribute(of_b));
+        });
     }
 
     void compare_values() {
@@ -257,7 +269,8 @@ int compare(const Paths& paths, Inputs& options) {
     const StoredState a(paths[0]);
     const StoredState b(paths[1]);
     const auto holds = [](const StoredContents& contents, const std::string& name) {
-        return find_named(contents.components, name) != nullptr || find_named(contents.species, name) != nullptr;
+        return std::ranges::count(contents.components, name, &StoredComponent::name) > 0 ||
+               std::ranges::count(contents.species, name, &StoredSpecies::name) > 0;
     };
     for (const std::string& name : chosen.names)
         if (!holds(a.contents(), name) && !holds(b.contents(), name))

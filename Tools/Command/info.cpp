@@ -5,7 +5,7 @@
 
 #include "ashlar/base/per_axis.hpp"
 #include "ashlar/io/files.hpp"
-#include "ashlar/io/stored_state.hpp"
+#include "ashlar/io/reader.hpp"
 #include "ashlar/io/value_types.hpp"
 #include "inspection.hpp"
 
@@ -50,6 +50,10 @@ void describe(const StoredState& state, bool with_settings) {
         fmt::print("field {}: {} on {}\n", component.name, detail::name_of(component.type),
                    centring_text(component.centring, mesh));
     for (const StoredSpecies& species : contents.species) {
+        if (species.count == detail::Reader::unknown_count) {
+            fmt::print("species {}: unreadable; ashlar verify says why\n", species.name);
+            continue;
+        }
         fmt::print("species {}: {} particles", species.name, species.count);
         for (const AttributeSpec& attribute : species.attributes)
             fmt::print(", {} {}", detail::name_of(attribute.type), attribute.name);

@@ -95,7 +95,11 @@ std::string InputFile::read_all() const {
     if (size_ > most_bytes_read_whole)
         fail("'{}' has {}, and the limit for such a file is {}", path_.string(), bytes_text(double(size_)),
              bytes_text(double(most_bytes_read_whole)));
-    std::string contents(size_, '\0');
+    return read_start(size_);
+}
+
+std::string InputFile::read_start(std::int64_t bytes) const {
+    std::string contents(std::min(size_, bytes), '\0');
     read_at(0, std::as_writable_bytes(std::span(contents)));
     return contents;
 }

@@ -52,6 +52,8 @@ public:
     void read_at(std::int64_t offset, std::span<std::byte> bytes) const;
     /// Refuses a file that is longer than any header or index would be.
     [[nodiscard]] std::string read_all() const;
+    /// The first `bytes`, or all if it has fewer.
+    [[nodiscard]] std::string read_start(std::int64_t bytes) const;
 
 private:
     std::filesystem::path path_;

@@ -3,39 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/io/claims.hpp"
 
 namespace ashlar::detail {
-namespace {
 
-bool refines(const Geometry& coarse, const Geometry& fine) {
-    const Index ratio = ratio_between(coarse, fine);
-    return fine.dimensions() == coarse.dimensions() && ratio.smallest() >= 1 &&
-           coarse.refined(ratio).domain() == fine.domain();
-}
-
-}  // namespace
-
-void Reader::add_level(StoredLevel level) {
-    const std::size_t number = contents_.levels.size();
-    const Box domain = level.geometry.domain();
-    if (number > AmrSettings::deepest_level) fail("it has more than the limit of {} levels", number);
-    if (number > 0 && !refines(contents_.levels.back().geometry, level.geometry))
-        fail("the cells of level {}, {}, are no whole refinement of the level below", number, to_string(domain));
-    for (const Box& box : level.boxes)
-        if (box.empty() || !domain.contains(box))
-            fail("level {} has the box {}, which is not within its cells, {}", number, to_string(box),
-                 to_string(domain));
-
-    const BoxTree& tree = trees_.emplace_back(level.boxes);
-    for (int box = 0; box < std::ssize(level.boxes); ++box)
-        tree.for_each_overlap(level.boxes[box], [&](int other, const Box& cells) {
-            if (other != box)
-                fail("the boxes {} and {} of level {} overlap", to_string(level.boxes[box]), to_string(cells), number);
-        });
-    contents_.levels.push_back(std::move(level));
-}
+void Reader::add_level(StoredLevel level) { trees_.push_back(append_level(contents_.levels, std::move(level))); }
 
 std::vector<int> cells_of(const Box& domain, int dimensions) {
     std::vector<int> cells(dimensions);

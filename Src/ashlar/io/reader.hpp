@@ -19,6 +19,9 @@ public:
         }
     };
 
+    /// The count of a species that cannot be read. Asking for its pieces throws the cause.
+    static constexpr std::int64_t unknown_count = -1;
+
     Reader() = default;
     Reader(const Reader&) = delete;
     Reader& operator=(const Reader&) = delete;
@@ -41,7 +44,7 @@ public:
     virtual void verify_the_rest() {}
 
 protected:
-    /// Appends a level, or throws unless it refines the one before and has disjoint boxes within its domain.
+    /// With the checks of `append_level`.
     void add_level(StoredLevel level);
 
     [[nodiscard]] StoredContents& contents_so_far() { return contents_; }

@@ -121,9 +121,9 @@ ParticleTable StoredState::particles(const std::string& name) const {
 }
 
 ParticleTable StoredState::share_of_particles(int species, int share, int shares) const {
-    const std::int64_t pieces = reader_->particle_pieces(species);
     std::vector<std::int64_t> words;
     naming(path_, [&] {
+        const std::int64_t pieces = reader_->particle_pieces(species);
         for (std::int64_t piece = pieces * share / shares; piece < pieces * (share + 1) / shares; ++piece)
             reader_->read_particles(species, piece, words);
     });

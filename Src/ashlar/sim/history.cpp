@@ -8,6 +8,7 @@
 #include "ashlar/amr/probe.hpp"
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/per_axis.hpp"
+#include "ashlar/io/csv.hpp"
 #include "ashlar/io/files.hpp"
 #include "ashlar/io/on_root.hpp"
 
@@ -42,7 +43,7 @@ void History::add_probes(const DeclaredFields& fields) {
 
 std::string History::header() const {
     std::string line = "step,time";
-    for (const auto& column : columns_) line += ',' + column.first;
+    for (const auto& column : columns_) line += ',' + csv_heading(column.first);
     return line + '\n';
 }
 

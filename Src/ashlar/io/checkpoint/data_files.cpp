@@ -41,7 +41,9 @@ void DataFiles::require_sizes() {
     }
     for_each_part(index_, Which::all, [&](const Part& part, std::int64_t item_bytes, const std::string& path) {
         room -= double(part.count) * double(item_bytes);
-        if (part.file < 0 || part.file >= std::ssize(index_.file_bytes) || part.count < 0 || room < 0)
+        if (part.file < 0 || part.file >= std::ssize(index_.file_bytes) || room < 0 || part.offset < 0 ||
+            part.offset > index_.file_bytes[part.file] ||
+            part.count > (index_.file_bytes[part.file] - part.offset) / item_bytes)
             fail("{} claims more of {} than the data files hold", index_name, path);
     });
 }

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <sstream>
 
 #include <fmt/ranges.h>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/io/blocks.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/chombo/layout.hpp"
+#include "ashlar/io/claims.hpp"
 #include "ashlar/io/hdf5/geometry_attributes.hpp"
 #include "ashlar/io/hdf5/zlib_calls.hpp"
 #include "ashlar/io/reader.hpp"
@@ -17,13 +20,14 @@
 namespace ashlar::detail {
 namespace {
 
-// HDF5 is not safe on damaged input, so the index begins with a checksum that is tested before HDF5 sees it.
-constexpr std::size_t seal_bytes = 512;
+// Leaves room to go on counting.
+constexpr std::int64_t largest_count = std::int64_t{1} << 62;
 
-std::string seal_for(std::string_view rest) {
-    const std::string text = fmt::format("Ashlar checkpoint; the CRC-32 of all after byte {} is {:08x}", seal_bytes,
-                                         crc32_of(std::as_bytes(std::span(rest))));
-    return fmt::format("{:{}}\n", text, seal_bytes - 1);
+std::string seal_of(std::string_view image) {
+    constexpr std::size_t bytes = CheckpointIndex::seal_bytes;
+    const std::string text = fmt::format("Ashlar checkpoint; the CRC-32 of all after byte {} is {:08x}", bytes,
+                                         crc32_of(std::as_bytes(std::span(image).subspan(bytes))));
+    return fmt::format("{:{}}\n", text, bytes - 1);
 }
 
 Element part_element() {
@@ -42,9 +46,31 @@ std::string joined(const Range& items, const Name& name) {
     return text;
 }
 
-std::vector<std::string> words_of(const Hdf5Input& file, const std::string& group, const std::string& name) {
+std::vector<std::string> words_of(const Hdf5Input& file, const std::string& group, const std::string& name,
+                                  std::size_t most) {
     std::istringstream text(file.text(group, name));
-    return {std::istream_iterator<std::string>(text), {}};
+    std::vector<std::string> words;
+    for (std::string word; text >> word; words.push_back(word))
+        if (words.size() == most || !is_sound_name(word))
+            fail("attribute '{}' of '/{}' is not a list of at most {} names", name, group, most);
+    return words;
+}
+
+// Each of these names an object, which a repeat would have read again.
+std::vector<std::string> members_of(const Hdf5Input& file, const std::string& name, std::size_t most) {
+    std::vector<std::string> words = words_of(file, "", name, most);
+    std::set<std::string_view> seen;
+    for (const std::string& word : words) {
+        validate_name(word);
+        if (!seen.insert(word).second) fail("attribute '{}' has '{}' twice", name, word);
+    }
+    return words;
+}
+
+std::int64_t get_count(const Hdf5Input& file, const std::string& group, const std::string& name,
+                       std::int64_t lowest = 0, std::int64_t highest = largest_count) {
+    return claimed(fmt::format("attribute '{}' of '/{}'", name, group), file.get<std::int64_t>(group, name), lowest,
+                   highest);
 }
 
 ValueType type_called(const std::string& name) {
@@ -58,7 +84,10 @@ void add_parts(Hdf5Builder& file, const std::string& path, const std::vector<Par
 }
 
 std::vector<Part> get_parts(const Hdf5Input& file, const std::string& path) {
-    return file.read_all<Part>(path, part_element());
+    std::vector<Part> parts = file.read_all<Part>(path, part_element());
+    if (std::ranges::any_of(parts, [](const Part& part) { return part.count < 1; }))
+        fail("'{}' has a part with no items", path);
+    return parts;
 }
 
 void set_level(Hdf5Builder& file, const std::string& group, const StoredLevel& level) {
@@ -69,10 +98,19 @@ void set_level(Hdf5Builder& file, const std::string& group, const StoredLevel& l
     file.add(group + "/blocks", box_element(3), std::as_bytes(std::span(level.boxes)));
 }
 
-StoredLevel get_level(const Hdf5Input& file, const std::string& group) {
-    return {get_geometry(file, group), file.read_all<Box>(group + "/blocks", box_element(3)),
-            file.get<double>(group, "time"), file.get<double>(group, "old_time"),
-            file.get<std::int64_t>(group, "steps")};
+void get_next_level(const Hdf5Input& file, std::vector<StoredLevel>& levels) {
+    const std::string group = level_group(int(levels.size()));
+    append_level(levels, {get_geometry(file, group), file.read_all<Box>(group + "/blocks", box_element(3)),
+                          file.get<double>(group, "time"), file.get<double>(group, "old_time"),
+                          get_count(file, group, "steps")});
+    const StoredLevel& level = levels.back();
+    const auto is_block = [&](const Box& box) { return all_at_most(box.extent(), block_extent(level.geometry)); };
+    if (level.boxes.empty() || !std::ranges::all_of(level.boxes, is_block))
+        fail("'/{}' has no blocks, or one that is larger than a block may be", group);
+    if (!std::isfinite(level.time) || !std::isfinite(level.old_time) || level.old_time > level.time ||
+        level.time != levels.front().time)
+        fail("the clock of '/{}' runs from {} to {}, and that of level 0 to {}", group, level.old_time, level.time,
+             levels.front().time);
 }
 
 void set_field(Hdf5Builder& file, const FieldEntry& field) {
@@ -88,13 +126,15 @@ void set_field(Hdf5Builder& file, const FieldEntry& field) {
 
 FieldEntry get_field(const Hdf5Input& file, const std::string& name, const CheckpointIndex& index) {
     const std::string group = "field_" + name;
-    const Index nodal = greater(file.get<Index>(group, "nodal", Element::of<int>()), 0);
     FieldEntry field{name,
                      type_called(file.text(group, "type")),
-                     {lesser(nodal, 1)},
-                     words_of(file, group, "component_names"),
+                     {file.get<Index>(group, "nodal", Element::of<int>())},
+                     words_of(file, group, "component_names", most_stored_components),
                      file.list<int>(group, "ghosts_filled")};
-    field.ghosts_filled.resize(index.levels.size());
+    if (!Box{0, index.levels.front().geometry.active()}.contains(field.centring.nodal))
+        fail("'/{}' has the centring {}", group, to_string(field.centring.nodal));
+    if (field.ghosts_filled.size() != index.levels.size())
+        fail("attribute 'ghosts_filled' of '/{}' does not have one value for each level", group);
     for (int number = 0; const StoredLevel& level : index.levels) {
         const std::string path = field_path(name, number);
         const std::size_t components = field.component_names.size();
@@ -103,8 +143,7 @@ FieldEntry get_field(const Hdf5Input& file, const std::string& name, const Check
             fail("'{}' has {} parts for {} blocks of {} components", path, parts.size(), level.boxes.size(),
                  components);
         for (std::size_t part = 0; part < parts.size(); ++part)
-            if (const Box& block = level.boxes[part / components];
-                !level.geometry.domain().contains(block) || parts[part].count != field.centring.points(block).size())
+            if (parts[part].count != field.centring.points(level.boxes[part / components]).size())
                 fail("part {} of '{}' does not fit its block", part, path);
         ++number;
     }
@@ -133,12 +172,17 @@ SpeciesEntry get_species(const Hdf5Input& file, const std::string& name) {
                          {},
                          file.get<int>(group, "single_positions") != 0,
                          {},
-                         file.get<std::int64_t>(group, "next_id"),
+                         get_count(file, group, "next_id", 1),
                          get_parts(file, particles_path(name, false)),
                          get_parts(file, particles_path(name, true))};
-    for (const auto& [key, member] : tally_members) species.tally.*member = file.get<std::int64_t>(group, key);
-    const std::vector<std::string> names = words_of(file, group, "attribute_names");
-    std::vector<std::string> types = words_of(file, group, "attribute_types");
+    for (const auto& [key, member] : tally_members) species.tally.*member = get_count(file, group, key);
+    std::int64_t missing = species.tally.present;
+    for (const Part& part : species.present) missing = part.count <= missing ? missing - part.count : -1;
+    if (missing != 0 || species.tally.created - species.tally.present - species.tally.absorbed != species.tally.removed)
+        fail("the counts of '/{}' do not agree with each other and with its parts", group);
+
+    const std::vector<std::string> names = words_of(file, group, "attribute_names", most_stored_attributes);
+    std::vector<std::string> types = words_of(file, group, "attribute_types", names.size());
     types.resize(names.size());
     for (std::size_t number = 0; number < names.size(); ++number)
         species.attributes.push_back(stored_attribute(names[number], type_called(types[number])));
@@ -150,18 +194,21 @@ NamedValue get_value(const Hdf5Input& file, const std::string& name, const std::
     if (kind == "int64") return file.get<std::int64_t>("values", name);
     if (kind == "float64") return file.get<double>("values", name);
     if (kind == "list") return file.list<double>("values", name);
+    if (kind != "text") fail("the value '{}' is of no known kind", name);
     return file.text("values", name);
 }
 
 CheckpointIndex get_index(const Hdf5Input& file) {
     CheckpointIndex index;
-    for (int level = 0; level == 0 || level < file.get<int>("", "levels"); ++level)
-        index.levels.push_back(get_level(file, level_group(level)));
-    index.counters = {file.get<std::int64_t>("", "cell_updates"), file.get<std::int64_t>("", "clipped_tiles")};
-    for (const std::string& name : words_of(file, "", "fields")) index.fields.push_back(get_field(file, name, index));
-    for (const std::string& name : words_of(file, "", "species")) index.species.push_back(get_species(file, name));
-    const std::vector<std::string> names = words_of(file, "", "value_names");
-    std::vector<std::string> kinds = words_of(file, "", "value_kinds");
+    for (std::int64_t left = get_count(file, "", "levels", 1, AmrSettings::deepest_level + 1); left > 0; --left)
+        get_next_level(file, index.levels);
+    index.counters = {get_count(file, "", "cell_updates"), get_count(file, "", "clipped_tiles")};
+    for (const std::string& name : members_of(file, "fields", most_stored_components))
+        index.fields.push_back(get_field(file, name, index));
+    for (const std::string& name : members_of(file, "species", most_stored_species))
+        index.species.push_back(get_species(file, name));
+    const std::vector<std::string> names = members_of(file, "value_names", most_stored_attributes);
+    std::vector<std::string> kinds = words_of(file, "", "value_kinds", names.size());
     kinds.resize(names.size());
     for (std::size_t number = 0; number < names.size(); ++number)
         index.values[names[number]] = get_value(file, names[number], kinds[number]);
@@ -185,7 +232,7 @@ const char* kind_of(const NamedValue& value) {
 }
 
 std::string encode(const CheckpointIndex& index) {
-    Hdf5Builder file(seal_bytes);
+    Hdf5Builder file(CheckpointIndex::seal_bytes);
     file.set("", "format_version", CheckpointIndex::format_version);
     file.set("", "levels", int(index.levels.size()));
     file.set("", "cell_updates", index.counters.cell_updates);
@@ -204,22 +251,27 @@ std::string encode(const CheckpointIndex& index) {
     add_parts(file, "frames", index.frames);
     file.add("file_bytes", Element::of<std::int64_t>(), std::as_bytes(std::span(index.file_bytes)));
 
-    std::string image = std::move(file.finish().pieces.front().bytes);
-    return std::move(image.replace(0, seal_bytes, seal_for(std::string_view(image).substr(seal_bytes))));
+    return sealed(std::move(file.finish().pieces.front().bytes));
+}
+
+std::string sealed(std::string image) {
+    image.replace(0, CheckpointIndex::seal_bytes, seal_of(image));
+    return image;
 }
 
 CheckpointIndex decode(const std::string& image) {
-    if (image.size() <= seal_bytes || !image.starts_with(seal_for(std::string_view(image).substr(seal_bytes))))
+    if (image.size() <= CheckpointIndex::seal_bytes || !image.starts_with(seal_of(image)))
         fail("{} does not match its checksum, so it is damaged or cut short", index_name);
-    const Hdf5Input file(std::as_bytes(std::span(image)));
-    if (const int version = file.get<int>("", "format_version"); version > CheckpointIndex::format_version)
-        throw UnsupportedFile(fmt::format("{} has format version {}, and Ashlar {} reads up to {}; use a later release",
-                                          index_name, version, ashlar::version, CheckpointIndex::format_version));
+    std::int64_t version = 0;
     try {
-        return get_index(file);
+        const Hdf5Input file(std::as_bytes(std::span(image)));
+        version = get_count(file, "", "format_version", 1);
+        if (version <= CheckpointIndex::format_version) return get_index(file);
     } catch (const Error& error) {
         fail("in {}, {}", index_name, error.what());
     }
+    throw UnsupportedFile(fmt::format("{} has format version {}, and Ashlar {} reads up to {}; use a later release",
+                                      index_name, version, ashlar::version, CheckpointIndex::format_version));
 }
 
 }  // namespace ashlar::detail

@@ -42,6 +42,8 @@ struct SpeciesEntry {
 
 struct CheckpointIndex {
     static constexpr int format_version = 1;
+    /// HDF5 is not safe on damaged input, so the index begins with a checksum that is tested before HDF5 sees it.
+    static constexpr std::size_t seal_bytes = 512;
 
     std::vector<StoredLevel> levels{};  ///< whose boxes are the blocks
     Counters counters{};
@@ -62,6 +64,8 @@ const char* kind_of(const NamedValue& value);
 
 /// The bytes of the file, with a checksum of their own.
 std::string encode(const CheckpointIndex& index);
+/// Puts that checksum at the start of an HDF5 file that has left room for it.
+std::string sealed(std::string image);
 /// Throws unless they are sound. Its tables then agree with each other.
 CheckpointIndex decode(const std::string& image);
 

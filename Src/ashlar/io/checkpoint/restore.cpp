@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdio>
 #include <sstream>
 
@@ -55,6 +56,10 @@ void load(Species& species, const SpeciesEntry& entry, int dimensions, DataFiles
             for (std::size_t part = parts.size() * ranks.rank() / ranks.size();
                  part < parts.size() * (ranks.rank() + 1) / ranks.size(); ++part)
                 rows.unpack(files.read(parts[part], rows.bytes(), path), words);
+            // Faults are told by identifier, and new particles must not get one that is in use.
+            for (std::size_t start = 0; start < words.size(); start += Record::fixed_words + entry.attributes.size())
+                if (const std::int64_t id = Record{&words[start]}.id(); id < 1 || id >= entry.next_id)
+                    fail("{} has the identifier {}, and those given out run from 1 to {}", path, id, entry.next_id - 1);
         });
         return words;
     };
@@ -89,7 +94,8 @@ std::vector<fs::path> checkpoints_in(const Communicator& ranks, const fs::path& 
     });
     std::istringstream words(ranks.broadcast(names));
     std::vector<fs::path> paths;
-    for (std::string name; words >> name;) paths.insert(paths.begin(), folder / name);
+    for (std::string name; words >> name;) paths.push_back(folder / name);
+    std::ranges::reverse(paths);
     return paths;
 }
 

@@ -17,6 +17,12 @@ inline std::string values_path(int level) { return level_group(level) + "/data:d
 inline std::string particles_path(int level) { return level_group(level) + "/particles:data"; }
 inline constexpr const char* offsets_name = "data:offsets=0";
 inline std::string offsets_path(int level) { return level_group(level) + '/' + offsets_name; }
+inline constexpr const char* data_attributes_name = "data_attributes";
+inline std::string data_attributes_group(int level) { return level_group(level) + '/' + data_attributes_name; }
+inline std::string component_attribute(std::size_t number) { return "component_" + std::to_string(number); }
+inline std::string column_attribute(std::size_t number) { return "particle_" + component_attribute(number); }
+inline std::string species_member(std::size_t number) { return "species_" + std::to_string(number); }
+inline std::string species_group(std::size_t number) { return "ashlar/" + species_member(number); }
 
 /// Appends `box` as an item of `box_element(dimensions)`.
 void append_box(std::vector<std::int32_t>& numbers, const Box& box, int dimensions);

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "ashlar/io/chombo/layout.hpp"
 #include "ashlar/io/plot_particles.hpp"
 #include "ashlar/particles/population.hpp"
 
@@ -24,9 +25,9 @@ ChomboParticles::ChomboParticles(std::vector<const Species*> species, int dimens
 
 void ChomboParticles::describe(Hdf5Builder& file) const {
     for (std::size_t column = 0; column < columns_.size(); ++column)
-        file.set("", fmt::format("particle_component_{}", column), "particle_" + columns_[column]);
+        file.set("", column_attribute(column), "particle_" + columns_[column]);
     for (std::size_t number = 0; number < species_.size(); ++number) {
-        const std::string group = fmt::format("ashlar/species_{}", number);
+        const std::string group = species_group(number);
         file.set(group, "name", species_[number]->spec().name);
         file.set(group, "count", species_[number]->tally().present);
         file.set(group, "columns", std::vector<std::int64_t>(column_of_[number].begin(), column_of_[number].end()));

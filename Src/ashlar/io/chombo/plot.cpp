@@ -86,7 +86,7 @@ private:
         file.set("", "iteration", int(std::min<std::int64_t>(steps, std::numeric_limits<int>::max())));
         file.set("", "time", snapshot_.time);
         for (std::size_t number = 0; number < names_.size(); ++number)
-            file.set("", fmt::format("component_{}", number), names_[number]);
+            file.set("", component_attribute(number), names_[number]);
         file.set("Chombo_global", "SpaceDim", dimensions_);
         const std::int64_t zero = 0;
         file.set_items("Chombo_global", "testReal", real(), &zero);
@@ -115,7 +115,7 @@ private:
         append_box(domain, geometry(level).domain().shifted(shifts_[level]), dimensions_);
         file.set_items(group, "prob_domain", box_element(dimensions_), domain.data());
 
-        const std::string data = group + "/data_attributes";
+        const std::string data = data_attributes_group(level);
         file.set(data, "comps", int(names_.size()));
         file.set(data, "objectType", "FArrayBox");
         const Index no_ghosts = 0;

@@ -1,10 +1,12 @@
 #include "ashlar/io/reader.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/io/chombo/layout.hpp"
 #include "ashlar/io/chombo/particles.hpp"
+#include "ashlar/io/claims.hpp"
 #include "ashlar/io/hdf5/geometry_attributes.hpp"
 #include "ashlar/io/plot_particles.hpp"
 #include "ashlar/io/snapshot_reading.hpp"
@@ -12,8 +14,7 @@
 namespace ashlar::detail {
 namespace {
 
-constexpr std::int64_t rows_per_piece = 1 << 16;
-constexpr int most_ghosts = 1 << 10;
+constexpr std::int64_t values_per_piece = 1 << 20;
 
 class ChomboReader final : public Reader {
 public:
@@ -28,9 +29,13 @@ public:
         StoredContents& contents = contents_so_far();
         contents.format = "HDF5 plot";
         const ValueType type = file_.item_bytes(values_path(0)) == 4 ? ValueType::float32 : ValueType::float64;
-        for (int number = 0; number < file_.get<int>("", "num_components"); ++number)
-            contents.components.push_back({name_at("", fmt::format("component_{}", number)), {}, type});
-        for (int level = 0; level == 0 || level < file_.get<int>("", "num_levels"); ++level) {
+        const std::int64_t components =
+            claimed("num_components", file_.get<int>("", "num_components"), 1, most_stored_components);
+        for (int number = 0; number < components; ++number)
+            contents.components.push_back({name_at("", component_attribute(number)), {}, type});
+        const std::int64_t levels =
+            claimed("num_levels", file_.get<int>("", "num_levels"), 1, AmrSettings::deepest_level + 1);
+        for (int level = 0; level < levels; ++level) {
             read_level(level);
             find_values(level);
         }
@@ -73,8 +78,12 @@ private:
 
     // Other writers pad their strings.
     [[nodiscard]] std::string name_at(const std::string& group, const std::string& attribute) const {
-        const std::string text = file_.text(group, attribute);
-        return text.substr(0, text.find('\0'));
+        std::string name = file_.text(group, attribute);
+        name.resize(std::min(name.find('\0'), name.size()));
+        if (!is_sound_name(name))
+            fail("attribute '{}' of '/{}' is not a name, as text of at most {} bytes", attribute, group,
+                 longest_stored_name);
+        return name;
     }
 
     template <class T>
@@ -109,7 +118,11 @@ private:
             spec.periodic.push_back(file_.has(group, periodic) && file_.get<int>(group, periodic) != 0);
             spec.first_index.push_back(domain.lo[axis]);
         }
-        return Geometry(spec);
+        try {
+            return Geometry(spec);
+        } catch (const Error& error) {
+            fail("'/{}' has no valid domain: {}", group, error.what());
+        }
     }
 
     void read_level(int number) {
@@ -120,35 +133,39 @@ private:
         if (file_.has("", "iteration")) level.steps = file_.get<int>("", "iteration");
         if (is_ours_) {
             const Geometry coarsest = get_geometry(file_, "ashlar");
-            level.geometry = coarsest.refined(ratio_between(coarsest, level.geometry));
+            level.geometry = coarsest.refined(greater(ratio_between(coarsest, level.geometry), 1));
+            if (coarsest.dimensions() != dimensions_ || level.geometry.domain().extent() != domain.extent())
+                fail("the cells of '/{}' do not fit those of '/ashlar'", group);
             const auto steps = file_.list<std::int64_t>("ashlar", "steps");
             if (number < std::ssize(steps)) level.steps = steps[number];
         }
+        claimed("the number of boxes in " + group, file_.count(boxes_path(number)), 0, most_stored_boxes);
         const std::vector<int> numbers = file_.read_all<int>(boxes_path(number), box_element(dimensions_));
         for (std::size_t first = 0; first < numbers.size(); first += 2 * std::size_t(dimensions_)) {
             const Box box = box_from(std::span(numbers).subspan(first));
-            level.boxes.push_back(
-                !box.empty() && domain.contains(box) ? box.shifted(level.geometry.domain().lo - domain.lo) : Box{});
+            if (box.empty() || !domain.contains(box))
+                fail("'{}' has {}, which is not within {}", boxes_path(number), to_string(box), to_string(domain));
+            level.boxes.push_back(box.shifted(level.geometry.domain().lo - domain.lo));
         }
         add_level(std::move(level));
     }
 
     void find_values(int level) {
         const std::string group = level_group(level);
-        const std::string data = group + "/data_attributes";
+        const std::string data = data_attributes_group(level);
         const Index ghosts = ghosts_.emplace_back(
-            file_.has_member(group, "data_attributes") && file_.has(data, "outputGhost")
+            file_.has_member(group, data_attributes_name) && file_.has(data, "outputGhost")
                 ? index_from(items_at<int>(data, "outputGhost",
                                            per_axis_element("intvect", "ijk", dimensions_, Scalar::int32)))
                 : 0);
-        if (ghosts.smallest() < 0 || ghosts.largest() > most_ghosts)
+        if (ghosts.smallest() < 0 || ghosts.largest() > most_stored_ghosts)
             fail("level {} claims {} ghosts", level, to_string(ghosts));
 
         const std::int64_t room = file_.count(values_path(level));
-        const auto components = std::max<std::int64_t>(1, std::ssize(contents().components));
+        const std::int64_t components = std::ssize(contents().components);
         std::vector<std::int64_t>& offsets = offsets_.emplace_back(1, 0);
         for (const Box& box : contents().levels[level].boxes) {
-            const std::int64_t points = padding(level).as_stored(box).size();
+            const std::int64_t points = capped_size(padding(level).as_stored(box));
             if (points > (room - offsets.back()) / components)
                 fail("'{}' has {} values, too few for the level's boxes", values_path(level), room);
             offsets.push_back(offsets.back() + points * components);
@@ -159,14 +176,21 @@ private:
 
     void find_species() {
         std::vector<std::string> names;
-        while (file_.has("", fmt::format("particle_component_{}", names.size())))
-            names.push_back(name_at("", fmt::format("particle_component_{}", names.size())));
-        width_ = std::ssize(names);
-        if (width_ < dimensions_ + std::ssize(ChomboParticles::labels)) return;
+        const std::int64_t fixed_columns = dimensions_ + std::ssize(ChomboParticles::labels);
+        for (; file_.has("", column_attribute(width_)); ++width_) {
+            claimed("the number of columns of particles", width_ + 1, 0, fixed_columns + most_stored_attributes);
+            names.push_back(name_at("", column_attribute(width_)));
+        }
 
-        for (int number = 0; file_.has_member("ashlar", fmt::format("species_{}", number)); ++number) {
-            const std::string group = fmt::format("ashlar/species_{}", number);
-            StoredSpecies species{name_at(group, "name"), {}, file_.get<std::int64_t>(group, "count")};
+        for (int number = 0; file_.has_member("ashlar", species_member(number)); ++number) {
+            claimed("the number of species", number + 1, 0, most_stored_species);
+            const std::string group = species_group(number);
+            StoredSpecies species{name_at(group, "name"),
+                                  {},
+                                  claimed("the count of " + group, file_.get<std::int64_t>(group, "count"), 0,
+                                          std::numeric_limits<std::int64_t>::max())};
+            if (fixed_columns + file_.length(group, "columns") > width_)
+                fail("the table of particles has {} columns, too few for species '{}'", width_, species.name);
             for (const std::int64_t column : columns_.emplace_back(file_.list<std::int64_t>(group, "columns"))) {
                 if (column < 0 || column >= width_)
                     fail("species '{}' claims column {} of {}", species.name, column, width_);
@@ -175,6 +199,8 @@ private:
             }
             contents_so_far().species.push_back(std::move(species));
         }
+        if (columns_.empty()) return;
+        const std::int64_t rows_per_piece = values_per_piece / width_;
         for (int level = 0; level < std::ssize(contents().levels); ++level) {
             const std::int64_t rows = file_.count(particles_path(level)) / width_;
             for (std::int64_t first = 0; first < rows; first += rows_per_piece)

@@ -1,5 +1,7 @@
 #include "ashlar/io/hdf5/geometry_attributes.hpp"
 
+#include "ashlar/base/fail.hpp"
+
 namespace ashlar::detail {
 
 void set_geometry(Hdf5Builder& file, const std::string& group, const Geometry& geometry) {
@@ -11,13 +13,15 @@ void set_geometry(Hdf5Builder& file, const std::string& group, const Geometry& g
     file.set(group, "periodic", std::vector<int>(spec.periodic.begin(), spec.periodic.end()));
 }
 
-Geometry get_geometry(const Hdf5Input& file, const std::string& group) {
+Geometry get_geometry(const Hdf5Input& file, const std::string& group) try {
     const std::vector<int> periodic = file.list<int>(group, "periodic");
     return Geometry({.cells = file.list<int>(group, "cells"),
                      .lo = file.list<double>(group, "lo"),
                      .hi = file.list<double>(group, "hi"),
                      .periodic = std::vector<bool>(periodic.begin(), periodic.end()),
                      .first_index = file.list<int>(group, "first_index")});
+} catch (const Error& error) {
+    fail("'/{}' has no valid domain: {}", group, error.what());
 }
 
 }  // namespace ashlar::detail

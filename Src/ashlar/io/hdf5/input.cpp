@@ -2,6 +2,7 @@
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/io/by_name.hpp"
+#include "ashlar/io/claims.hpp"
 #include "ashlar/io/files.hpp"
 #include "ashlar/io/hdf5/memory_file.hpp"
 
@@ -118,9 +119,17 @@ std::int64_t Hdf5Input::count(const std::string& path) const {
     const Handle& dataset = state_->dataset(path);
     const std::int64_t count = checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset), path)), path);
     const bool is_compressed = H5Pget_nfilters(Handle(H5Dget_create_plist(dataset), path)) > 0;
-    state_->require_room(double(count) * double(item_bytes(path)) / (is_compressed ? best_deflate_ratio : 1),
-                         fmt::format("'{}'", path));
+    const double needed = double(count) * double(item_bytes(path)) / (is_compressed ? best_deflate_ratio : 1);
+    state_->require_room(needed, fmt::format("'{}'", path));
+    // HDF5 would make up the values of what was never written.
+    if (const auto stored = double(H5Dget_storage_size(dataset)); needed > stored)
+        fail("'{}' claims {} items, and only {:.0f} bytes of it are stored", path, count, stored);
     return count;
+}
+
+std::int64_t Hdf5Input::count_of_table(const std::string& path, const Element& element) const {
+    return claimed(fmt::format("the length of '{}'", path), count(path), 0,
+                   InputFile::most_bytes_read_whole / element.bytes());
 }
 
 std::int64_t Hdf5Input::item_bytes(const std::string& path) const {

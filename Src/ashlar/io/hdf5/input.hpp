@@ -43,13 +43,15 @@ public:
     }
 
     // Datasets, of one dimension.
-    /// Throws if the file is too small to hold so many.
-    [[nodiscard]] std::int64_t count(const std::string& path) const;
     [[nodiscard]] std::int64_t item_bytes(const std::string& path) const;
     void read(const std::string& path, const Element& element, std::int64_t first, std::span<std::byte> into) const;
+    /// Throws if the file is too small to hold so many.
+    [[nodiscard]] std::int64_t count(const std::string& path) const;
+    /// The same, and if they would take more memory than a table may.
+    [[nodiscard]] std::int64_t count_of_table(const std::string& path, const Element& element) const;
     template <class T>
     [[nodiscard]] std::vector<T> read_all(const std::string& path, const Element& element = Element::of<T>()) const {
-        std::vector<T> items(count(path) * (element.bytes() / sizeof(T)));
+        std::vector<T> items(count_of_table(path, element) * (element.bytes() / sizeof(T)));
         read(path, element, 0, std::as_writable_bytes(std::span(items)));
         return items;
     }

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "ashlar/base/fail.hpp"
-#include "ashlar/mesh/geometry.hpp"
+#include "ashlar/io/claims.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -21,20 +21,22 @@ void HeaderText::refuse(std::string_view expected) const {
          source_, expected);
 }
 
+std::string HeaderText::name_until(std::size_t end, const char* expected) {
+    if (position_ == text_.size()) refuse(expected);
+    const std::string_view name = std::string_view(text_).substr(position_, end - position_);
+    if (!is_sound_name(name)) refuse(fmt::format("{}, as text of at most {} bytes", expected, longest_stored_name));
+    position_ += name.size();
+    return std::string(name);
+}
+
 std::string HeaderText::line(const char* expected) {
     skip_blanks();
-    if (position_ == text_.size()) refuse(expected);
-    const std::size_t start = position_;
-    position_ = text_.find_last_not_of(blanks, text_.find('\n', start)) + 1;
-    return text_.substr(start, position_ - start);
+    return name_until(text_.find_last_not_of(blanks, text_.find('\n', position_)) + 1, expected);
 }
 
 std::string HeaderText::word(const char* expected) {
     skip_blanks();
-    if (position_ == text_.size()) refuse(expected);
-    const std::size_t start = position_;
-    position_ = std::min(text_.find_first_of(blanks, start), text_.size());
-    return text_.substr(start, position_ - start);
+    return name_until(text_.find_first_of(blanks, position_), expected);
 }
 
 template <class T>
@@ -53,7 +55,7 @@ std::int64_t HeaderText::integer(const char* expected, std::int64_t lowest, std:
     return value;
 }
 
-int HeaderText::count(const char* expected) { return int(integer(expected, 0, std::ssize(text_))); }
+int HeaderText::count(const char* expected, int most) { return int(integer(expected, 0, most)); }
 
 double HeaderText::real(const char* expected) { return number<double>(expected); }
 

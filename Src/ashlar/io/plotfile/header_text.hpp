@@ -17,12 +17,12 @@ public:
     /// `source` names it in errors.
     HeaderText(std::string text, std::string source) : text_(std::move(text)), source_(std::move(source)) {}
 
-    /// The next line that is not blank, trimmed.
+    /// The next line that is not blank, trimmed. It, and a word, must be fit for a name.
     std::string line(const char* expected);
     std::string word(const char* expected);
     std::int64_t integer(const char* expected, std::int64_t lowest, std::int64_t highest);
     /// A number of things that the text goes on to list.
-    int count(const char* expected);
+    int count(const char* expected, int most);
     double real(const char* expected);
     /// "(1,2)", or one number for all axes.
     Index index(const char* expected, int dimensions);
@@ -39,6 +39,7 @@ public:
 
 private:
     void skip_blanks();
+    std::string name_until(std::size_t end, const char* expected);
     template <class T>
     T number(const char* expected);
 

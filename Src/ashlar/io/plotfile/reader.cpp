@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/io/claims.hpp"
 #include "ashlar/io/plotfile/stored_particles.hpp"
 #include "ashlar/io/plotfile/stored_records.hpp"
 
@@ -16,7 +17,7 @@ namespace fs = std::filesystem;
 class Notes {
 public:
     Notes(const fs::path& folder, int dimensions) : dimensions_(dimensions) {
-        if (is_taken(folder / "job_info")) text_ = InputFile(folder / "job_info").read_all();
+        if (is_taken(folder / "job_info")) text_ = InputFile(folder / "job_info").read_start(longest);
         if (!text_.starts_with("Written by Ashlar")) text_.clear();
     }
 
@@ -30,6 +31,8 @@ public:
     }
 
 private:
+    static constexpr std::int64_t longest = 1 << 14;  // far more than Ashlar writes
+
     int dimensions_;
     std::string text_;
 };
@@ -42,7 +45,7 @@ public:
             header.refuse("a plotfile's version, HyperCLaw-V1.1");
         StoredContents& contents = contents_so_far();
         contents.format = "plotfile";
-        for (int left = header.count("a number of components"); left > 0; --left)
+        for (int left = header.count("a number of components", most_stored_components); left > 0; --left)
             contents.components.push_back({header.line("a component's name")});
         if (contents.components.empty()) header.refuse("any component");
         dimensions_ = int(header.integer("a number of dimensions", 1, 3));
@@ -52,8 +55,10 @@ public:
             component.type = records_.front().type();
         }
         for (const fs::path& entry : list_folder(folder))
-            if (is_folder(entry) && is_taken(entry / "Header"))
+            if (is_folder(entry) && StoredParticles::may_be_in(entry)) {
+                claimed("the number of species", std::ssize(species_) + 1, 0, most_stored_species);
                 contents.species.push_back(species_.emplace_back(entry, dimensions_).species());
+            }
     }
 
     [[nodiscard]] Padding padding(int level) const override { return {records_[level].ghosts(), repeats_[level]}; }
@@ -87,13 +92,16 @@ private:
         const Notes notes(folder_, dimensions_);
         for (int level = 0; level < levels; ++level) {
             header.integer("the next level's number", level, level);
-            const int boxes = header.count("a number of boxes");
+            const int boxes = header.count("a number of boxes", most_stored_boxes);
             skip_reals(2 + 2 * std::int64_t{boxes} * dimensions_, "a box's extent");
             const Index repeats =
                 repeats_.emplace_back(notes.get(fmt::format("ashlar.repeats.{}", level), 1, 1, 1 << 20));
             StoredLevel stored{
                 geometry_of(spec, domains[level].coarsened(repeats), notes), {}, time, time, steps[level]};
-            read_boxes(header.word("the path of a level"), domains[level], std::move(stored));
+            const fs::path path = header.word("the path of a level");
+            if (path.is_absolute() || std::count(path.begin(), path.end(), "..") > 0)
+                header.refuse("the path of a level within the plotfile");
+            read_boxes(path, domains[level], std::move(stored));
         }
     }
 
@@ -110,7 +118,11 @@ private:
             spec.first_index.push_back(
                 int(std::clamp<std::int64_t>(first, std::numeric_limits<int>::min(), std::numeric_limits<int>::max())));
         }
-        return Geometry(spec);
+        try {
+            return Geometry(spec);
+        } catch (const Error& error) {
+            fail("Header has no valid domain for level {}: {}", contents().levels.size(), error.what());
+        }
     }
 
     void read_boxes(const std::string& path, const Box& domain, StoredLevel level) {

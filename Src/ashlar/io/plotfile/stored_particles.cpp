@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/io/claims.hpp"
 #include "ashlar/io/plot_particles.hpp"
 #include "ashlar/io/plotfile/header_text.hpp"
 #include "ashlar/io/reader.hpp"
@@ -20,17 +21,37 @@ std::filesystem::path data_file(const std::filesystem::path& folder, int level, 
 
 }  // namespace
 
+bool StoredParticles::may_be_in(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    return std::filesystem::symlink_status(folder / "Header", ignored).type() != std::filesystem::file_type::not_found;
+}
+
 StoredParticles::StoredParticles(const std::filesystem::path& folder, int dimensions)
     : species_{folder.filename()}, dimensions_(dimensions) {
+    try {
+        read_header(folder);
+    } catch (const Error& error) {
+        damage_ = error.what();
+        species_ = {folder.filename(), {}, Reader::unknown_count};
+    }
+}
+
+std::int64_t StoredParticles::pieces() const {
+    if (!damage_.empty()) throw Error(damage_);
+    return std::ssize(pieces_);
+}
+
+void StoredParticles::read_header(const std::filesystem::path& folder) {
     HeaderText header(InputFile(folder / "Header").read_all(), species_.name + "/Header");
     header.require("Version_Two_Dot_");
     const std::string version = header.word("a version");
     has_packed_ids_ = version.starts_with("One");
     if (version.ends_with("single")) real_type_ = ValueType::float32;
-    header.integer("the mesh's dimensions", dimensions, dimensions);
+    header.integer("the mesh's dimensions", dimensions_, dimensions_);
 
     const auto read_names = [&](ValueType type) {
-        const int count = header.count("a number of attributes");
+        const int count =
+            header.count("a number of attributes", most_stored_attributes - int(species_.attributes.size()));
         for (int number = 0; number < count; ++number)
             species_.attributes.push_back(stored_attribute(header.line("an attribute's name"), type));
         return count;
@@ -43,9 +64,8 @@ StoredParticles::StoredParticles(const std::filesystem::path& folder, int dimens
     header.integer("the next identifier", 0, any);
 
     std::vector<int> boxes(1 + header.integer("the finest level", 0, AmrSettings::deepest_level));
-    for (int& count : boxes) count = header.count("a number of boxes");
+    for (int& count : boxes) count = header.count("a number of boxes", most_stored_boxes);
     InputFiles files;
-    std::map<std::string, std::int64_t> taken;
     std::int64_t total = 0;
     for (int level = 0; level < std::ssize(boxes); ++level)
         for (int box = 0; box < boxes[level]; ++box) {
@@ -53,9 +73,8 @@ StoredParticles::StoredParticles(const std::filesystem::path& folder, int dimens
             const std::int64_t count = header.integer("a box's number of particles", 0, any);
             const std::int64_t offset = header.integer("an offset", 0, any);
             if (count == 0) continue;
-            const Piece& piece = pieces_.emplace_back(Piece{data_file(folder, level, file), count, offset});
-            files[piece.file].require_room(offset, count, integer_bytes() + real_bytes());
-            files[piece.file].require_room(0, taken[piece.file] += count, integer_bytes() + real_bytes());
+            pieces_.push_back({paths_.number_of(data_file(folder, level, file)), count, offset});
+            paths_.claim(files, pieces_.back().file, offset, count, integer_bytes() + real_bytes());
             total += count;
         }
     if (total != species_.count)
@@ -75,8 +94,9 @@ void StoredParticles::read(std::int64_t number, InputFiles& files, std::vector<s
     const Piece& piece = pieces_[number];
     std::vector<std::int32_t> integers(piece.count * integer_bytes() / 4);
     std::vector<std::byte> bytes(piece.count * real_bytes());
-    files[piece.file].read_at(piece.offset, std::as_writable_bytes(std::span(integers)));
-    files[piece.file].read_at(piece.offset + piece.count * integer_bytes(), bytes);
+    const InputFile& file = files[paths_[piece.file]];
+    file.read_at(piece.offset, std::as_writable_bytes(std::span(integers)));
+    file.read_at(piece.offset + piece.count * integer_bytes(), bytes);
 
     std::vector<double> reals(dimensions_ + reals_);
     for (std::int64_t row = 0; row < piece.count; ++row) {

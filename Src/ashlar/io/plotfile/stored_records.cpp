@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/io/claims.hpp"
 #include "ashlar/io/plotfile/plan.hpp"
 #include "ashlar/io/value_types.hpp"
 
@@ -10,7 +11,6 @@ namespace ashlar::detail {
 namespace {
 
 constexpr std::int64_t longest_heading = 256;
-constexpr int most_ghosts = 1 << 10;
 constexpr std::string_view descriptor_wanted = "the description of little-endian IEEE numbers, the only kind read here";
 
 }  // namespace
@@ -18,19 +18,23 @@ constexpr std::string_view descriptor_wanted = "the description of little-endian
 StoredRecords::StoredRecords(const std::filesystem::path& plotfile, const std::string& path, const Box& domain,
                              int dimensions, int components)
     : dimensions_(dimensions), components_(components) {
-    HeaderText header(InputFile(plotfile / (path + "_H")).read_all(), path + "_H");
+    // It ends with the range of each component in each box, which is not needed, and may be far longer than the rest.
+    HeaderText header(InputFile(plotfile / (path + "_H")).read_start(InputFile::most_bytes_read_whole), path + "_H");
     // Later versions describe their numbers once, at the end of this header.
     const bool has_headings = header.integer("a version", 1, 4) == 1;
     header.integer("a manner of writing", 0, 1);
     header.integer("the plotfile's number of components", components, components);
     ghosts_ = header.index("a number of ghosts", dimensions);
-    if (!Box{0, most_ghosts}.contains(ghosts_)) header.refuse("a number of ghosts");
+    if (!Box{0, most_stored_ghosts}.contains(ghosts_)) header.refuse("a number of ghosts");
     list_boxes(header, domain);
 
     header.integer("the number of boxes again", std::ssize(cells_), std::ssize(cells_));
+    const std::filesystem::path folder = (plotfile / path).parent_path();
     while (places_.size() < cells_.size()) {
         header.require("FabOnDisk:");
-        places_.push_back({(plotfile / path).parent_path() / header.word("a file's name"),
+        const std::string name = header.word("a file's name");
+        if (name.find('/') != std::string::npos) header.refuse("the name of a file in its own folder");
+        places_.push_back({paths_.number_of(folder / name),
                            header.integer("an offset", 0, std::numeric_limits<std::int64_t>::max())});
     }
     if (!has_headings && !header.skip_past(double_descriptor)) {
@@ -39,19 +43,15 @@ StoredRecords::StoredRecords(const std::filesystem::path& plotfile, const std::s
     }
 
     InputFiles files;
-    std::map<std::string, std::int64_t> taken;
     for (int box = 0; Place & place : places_) {
-        const InputFile& file = files[place.file];
-        if (has_headings) place.offset += check_heading(file, box);
-        const std::int64_t points = stored_points(box++).size();
-        file.require_room(place.offset, points, bytes_of(type_) * components);
-        file.require_room(0, taken[place.file] += points, bytes_of(type_) * components);
+        if (has_headings) place.offset += check_heading(files[paths_[place.file]], box);
+        paths_.claim(files, place.file, place.offset, capped_size(stored_points(box++)), bytes_of(type_) * components);
     }
 }
 
 void StoredRecords::list_boxes(HeaderText& header, const Box& domain) {
     header.require("(");
-    const int count = header.count("a number of boxes");
+    const int count = header.count("a number of boxes", most_stored_boxes);
     header.word("a zero");
     for (int number = 0; number < count; ++number) {
         const HeaderText::TypedBox box = header.box(dimensions_);
@@ -84,7 +84,7 @@ std::int64_t StoredRecords::check_heading(const InputFile& file, int box) {
 void StoredRecords::read(int box, int component, std::int64_t first, InputFiles& files, std::span<double> into) const {
     std::vector<std::byte> bytes(into.size() * bytes_of(type_));
     const std::int64_t before = component * stored_points(box).size() + first;
-    files[places_[box].file].read_at(places_[box].offset + before * bytes_of(type_), bytes);
+    files[paths_[places_[box].file]].read_at(places_[box].offset + before * bytes_of(type_), bytes);
     widen(bytes, type_, into);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ashlar/io/files.hpp"
+#include "ashlar/io/plotfile/file_table.hpp"
 #include "ashlar/io/plotfile/header_text.hpp"
 #include "ashlar/particles/attribute.hpp"
 
@@ -22,7 +22,7 @@ public:
 
 private:
     struct Place {
-        std::filesystem::path file;
+        int file;
         std::int64_t offset;  ///< of the values
     };
 
@@ -38,6 +38,7 @@ private:
     ValueType type_ = ValueType::float64;
     std::vector<Box> cells_;
     std::vector<Place> places_;
+    FileTable paths_;
 };
 
 }  // namespace ashlar::detail
