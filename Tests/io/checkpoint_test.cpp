@@ -173,7 +173,7 @@ TEST(Checkpoints, OfFormatVersion1StillOpen) {
     SampleRun expected = usual();
     fill(expected);
     SampleRun restored = usual(4);
-    read_checkpoint(STORED_CHECKPOINTS "/version_1", restored.hierarchy);
+    read_checkpoint(STORED_FILES "/version_1", restored.hierarchy);
     expect_same(restored, expected);
 }
 

@@ -169,34 +169,6 @@ TEST(StoredState, DrawsThePictureThatTheRunWould) {
     }
 }
 
-TEST(StoredState, RefusesOrReadsAPlotfileWithAnyHeaderCorrupted) {
-    SampleRun run(SampleRun::usual_hierarchy(runtime()));
-    run.make();
-    run.create_particles();
-    const std::string path = scratch_folder() + "/plt";
-    write_plot(path, run.snapshot());
-    if (!runtime().ranks().is_root()) return;
-    const WithoutTraps any_numbers;
-    Dice dice(2);
-    int refused = 0;
-    for (const char* name : {"/Header", "/job_info", "/Level_1/Cell_H", "/Level_2/Cell_D_00000", "/dust/Header"}) {
-        const std::string whole = contents(path + name);
-        for (int trial = 0; trial < 200; ++trial) {
-            const std::vector<std::string> changes{"",  "9", "-", "999999999", "536870911", "99999999999999999999",
-                                                   "(", "\n"};
-            const int offset = dice.roll(0, std::min(int(whole.size()) - 1, 400));
-            std::ofstream(path + name) << std::string(whole).replace(offset, 1,
-                                                                     changes[dice.roll(0, int(changes.size()) - 1)]);
-            const std::string message = refusal([&] { StoredState(path).verify(); });
-            if (message.starts_with("(nothing")) continue;
-            EXPECT_THAT(message, mentions(path));
-            ++refused;
-        }
-        std::ofstream(path + name) << whole;
-    }
-    EXPECT_GT(refused, 300);
-}
-
 TEST(Plots, RefuseOptionsThatTheirFormatCannotHonour) {
     const auto refusal_of = [](const DomainSpec& spec, const AmrSettings& amr, const PlotOptions& options) {
         return refusal([&] { require_plottable(Geometry(spec), amr, options); });

@@ -1,0 +1,34 @@
+# The readers under libFuzzer. It is a project of its own, which Tools/fuzz builds; the io tests use the same targets.
+cmake_minimum_required(VERSION 3.25)
+project(ashlar_fuzz LANGUAGES C CXX)
+
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
+foreach(package IN ITEMS MPI OPENMP FORTRAN)
+  set(ASHLAR_${package} OFF CACHE STRING "")
+endforeach()
+set(ASHLAR_HDF5 ON CACHE STRING "")
+add_subdirectory(../.. ashlar EXCLUDE_FROM_ALL)
+
+# No reader needs the solvers, which take long to compile.
+foreach(property IN ITEMS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
+  get_target_property(libraries ashlar_ashlar ${property})
+  list(REMOVE_ITEM libraries ashlar::multigrid)
+  set_property(TARGET ashlar_ashlar PROPERTY ${property} ${libraries})
+endforeach()
+
+find_package(HDF5 REQUIRED COMPONENTS C)
+add_library(fuzz_targets STATIC
+  checkpoint_target.cpp hdf5_listing.cpp inputs_target.cpp mutation.cpp plotfile_target.cpp stored_files.cpp
+  ../io/sample_run.cpp)
+target_include_directories(fuzz_targets PUBLIC .. PRIVATE ${HDF5_INCLUDE_DIRS})
+target_compile_definitions(fuzz_targets PRIVATE STORED_FILES="${PROJECT_SOURCE_DIR}/../Stored")
+target_link_libraries(fuzz_targets PUBLIC ashlar::ashlar)
+
+foreach(name IN ITEMS inputs plotfile checkpoint)
+  add_executable(fuzz_${name} main.cpp)
+  target_compile_definitions(fuzz_${name} PRIVATE MAKE_TARGET=${name}_target)
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_targets)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer,address,undefined)
+endforeach()

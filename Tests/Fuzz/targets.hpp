@@ -1,0 +1,29 @@
+#pragma once
+
+// Each reader as one function over bytes, for libFuzzer and for the io tests.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "ashlar/device/runtime.hpp"
+
+namespace ashlar::test {
+
+struct FuzzTarget {
+    /// Bytes that `read` accepts.
+    std::vector<std::string> seeds;
+    /// Returns, or throws an Error; anything else is a fault. Collective.
+    std::function<void(const std::string&)> read;
+};
+
+// Each is collective, and keeps its files in the empty `folder`.
+
+/// The text of an inputs file, and then arguments, each after a zero byte.
+FuzzTarget inputs_target(const Runtime& runtime, const std::string& folder);
+/// The files of a plotfile, each after a line of "@@ " and its name.
+FuzzTarget plotfile_target(const Runtime& runtime, const std::string& folder);
+/// The listing of a checkpoint's index, which is given sound checksums, or of an HDF5 plot.
+FuzzTarget checkpoint_target(const Runtime& runtime, const std::string& folder);
+
+}  // namespace ashlar::test
