@@ -20,14 +20,17 @@ module ashlar_hooks
   end type
 
   abstract interface
+    !> For `after_initialise`, `after_restart` and `after_step`.
     subroutine plain_routine()
     end subroutine
 
+    !> For `initialise`, `advance` and `after_synchronise`.
     subroutine level_routine(level)
       import
       type(level_t), intent(in) :: level
     end subroutine
 
+    !> For `advance_all`. Level n is `levels(n + 1)`.
     subroutine levels_routine(levels)
       import
       type(level_t), intent(in) :: levels(:)

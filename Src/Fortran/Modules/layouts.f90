@@ -123,6 +123,7 @@ contains
     end associate
   end function
 
+  !> The cells of one of this rank's boxes.
   type(box_t) function local_box(self, box, stat, errmsg) result(cells)
     class(layout_t), intent(in) :: self
     integer, intent(in) :: box

@@ -16,6 +16,7 @@ module ashlar_randoms
 
 contains
 
+  !> `id` is the particle's identifier.
   type(random_t) function particle_random(seed, step, id) result(random)
     integer, intent(in) :: seed
     integer(c_int64_t), intent(in) :: step, id

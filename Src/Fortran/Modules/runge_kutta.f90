@@ -59,10 +59,16 @@ contains
     type(ashlar_event), intent(inout) :: event
     procedure(stage_routine), pointer :: routine
     type(ashlar_stage_facts) :: facts
+    type(stage_t) :: stage
 
     status = ashlar_stage_describe(event%stage, facts)
+    ! One by one, because Flang 19 crashes on this type's constructor.
+    stage%handle = event%stage
+    stage%level = only_level(event)
+    stage%time = facts%time
+    stage%duration = facts%duration
     call c_f_procpointer(as_routine(context), routine)
-    call routine(stage_t(event%stage, only_level(event), facts%time, facts%duration))
+    call routine(stage)
   end function
 
   !> Those of one of the stepper's fields, with their ghosts filled. They cannot be changed.
