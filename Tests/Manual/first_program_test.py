@@ -26,6 +26,9 @@ class FirstProgram(unittest.TestCase):
         self.assertEqual(steady_lines(printed), steady_lines((SAMPLES / "printed.txt").read_text()))
         self.assertLessEqual({"plt000000", "slice000000.png", "settings.inputs", "summary.json"}, written)
 
+    def test_its_help_lists_its_own_key(self):
+        self.assertIn("wind.speed", run("manual_drift", "--help").stdout)
+
     def test_the_square_keeps_its_area_and_its_digest_on_any_ranks(self):
         summaries = [summary_of("manual_drift", INPUTS, "time.max_steps=8", ranks=n) for n in rank_counts(1, 2)]
         for summary in summaries:
