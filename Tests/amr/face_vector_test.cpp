@@ -86,6 +86,7 @@ TEST(FaceVector, NewCellsGetTheirParentsDivergence) {
     EXPECT_GT(magnet.b.relative_divergence(), 0.5);
     EXPECT_THAT(refusal([] { FaceVector::component_spec({.name = "b", .components = 3}, 0); }),
                 mentions("'b'", "neither"));
+    EXPECT_THAT(refusal([&] { return &magnet.b[3]; }), mentions("axis 3"));
 }
 
 }  // namespace

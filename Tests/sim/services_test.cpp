@@ -183,5 +183,13 @@ TEST(Names, ThatCouldBreakAFileAreRefusedWhereverTheyAreGiven) {
             EXPECT_THAT(refusal([&] { use(name); }), mentions(name, "cannot name")) << &use - uses.data();
 }
 
+TEST(Help, IsGivenForAFieldThatReliesOnPeriodicSides) {
+    const std::array<const char*, 2> arguments{"waves", "--help"};
+    Inputs inputs = read_inputs(runtime().ranks(), 2, arguments.data());
+    Simulation sim(runtime(), inputs);
+    sim.declare_field({.name = "u", .ghosts = 1});
+    EXPECT_THROW(sim.start(), HelpRequest);
+}
+
 }  // namespace
 }  // namespace ashlar::test

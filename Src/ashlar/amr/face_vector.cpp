@@ -134,6 +134,11 @@ FaceVector::FaceVector(AmrField<double>& x, AmrField<double>& y, AmrField<double
 
 FaceVector::~FaceVector() = default;
 
+AmrField<double>& FaceVector::operator[](int axis) const {
+    if (axis < 0 || axis > 2) detail::fail("a FaceVector has no component along axis {}; use 0, 1 or 2", axis);
+    return *components_[axis];
+}
+
 EdgeVector FaceVector::make_edges(const Level& level) {
     const auto along = [&](int axis) {
         return Field<double>(

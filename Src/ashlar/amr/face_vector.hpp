@@ -25,8 +25,8 @@ public:
     FaceVector(AmrField<double>& x, AmrField<double>& y, AmrField<double>& z);
     ~FaceVector() override;
 
-    /// The component along `axis`, which is 0, 1 or 2.
-    [[nodiscard]] AmrField<double>& operator[](int axis) const { return *components_.at(axis); }
+    /// The component along `axis`, which must be 0, 1 or 2.
+    [[nodiscard]] AmrField<double>& operator[](int axis) const;
 
     /// Fields on the edges of a level, not yet written.
     [[nodiscard]] static EdgeVector make_edges(const Level& level);

@@ -100,7 +100,7 @@ void unify_shared_points(Field<T>& field) {
         return std::make_shared<detail::CopyPlan>(layout, sources_around_boxes(field, 0).transfers);
     });
     const detail::Views<T> values = field.views(0);
-    plan.template run<T>("unify_shared_points", {values.read_only()}, values);
+    plan.template run<T>("unify shared points", {values.read_only()}, values);
 }
 
 #define ASHLAR_INSTANTIATE(T)                     \

@@ -56,7 +56,7 @@ public:
     /// `local_number` must be below `local_count()`.
     [[nodiscard]] const Box& local_box(int local_number) const { return boxes()[local()[local_number]]; }
     [[nodiscard]] std::int64_t local_cell_count() const;
-    /// The inverse of `local`, for a box that this rank owns.
+    /// The inverse of `local`. Throws unless this rank owns the box.
     [[nodiscard]] int local_number(int box_number) const;
 
     /// The same boxes and owners in coarser cells, kept while this layout lives. Throws unless each box is whole coarse

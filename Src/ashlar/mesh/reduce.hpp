@@ -3,8 +3,8 @@
 /// @file
 /// Reductions over a level. Their arguments are those of `for_each_cell`, checked alike, with a kernel that returns a
 /// term. Integer terms give a std::int64_t, others a double. A point that boxes share counts once, every rank gets the
-/// result, and it does not depend on boxes, ranks, threads or backend. A kernel that also writes faces, edges or nodes
-/// sets only one copy of a shared point: see `unify_shared_points`. All are collective.
+/// result, and it does not depend on boxes, ranks, threads or backend. The kernel may also write fields on cells; one
+/// on faces, edges or nodes is refused, unless the points take in ghosts. All are collective.
 
 #include "ashlar/comm/ranking.hpp"
 #include "ashlar/device/launch.hpp"

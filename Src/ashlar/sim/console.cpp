@@ -83,8 +83,8 @@ void Console::show_end(const Summary& summary) {
                     rate_text(summary.cell_updates - first_updates_, summary.seconds), summary.digest));
     if (summary.clipped_tiles > 0)
         say(
-            fmt::format("note: {} went unrefined, over all regrids, for lack of room on the level below; a larger "
-                        "amr.buffer gives more",
+            fmt::format("note: {} went unrefined, over all regrids, for lack of room on the level below; tag the "
+                        "coarser levels more widely, or lower amr.regrid_every",
                         counted(summary.clipped_tiles, "tagged tile")));
 }
 

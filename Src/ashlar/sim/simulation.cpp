@@ -211,6 +211,8 @@ Simulation::~Simulation() = default;
 
 template <FieldValue T>
 AmrField<T>& Simulation::declare_field(FieldSpec spec) {
+    // Help ignores the settings, so it may see walls where the run will have none.
+    if (state_->inputs.wants_help()) spec.boundaries = Boundary::untouched();
     return state_->fields.add<T>(std::move(spec));
 }
 
