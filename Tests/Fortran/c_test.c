@@ -78,6 +78,8 @@ int main(void) {
     SUCCEEDS(total == 9900 ? ASHLAR_OK : ASHLAR_FAILED);
 
     FAILS(ashlar_field_reduce(field, ASHLAR_SUM, 2, &total), "names the 3rd component");
+    FAILS(ashlar_for_each_host_box("no mode", 1, &(ashlar_access){.field = field}, count_up, &factor, 0),
+          "'mode' is 0");
     FAILS(ashlar_field_reduce(field, 99, 0, &total), "argument 'how' is 99");
     FAILS(ashlar_field_reduce(field, ASHLAR_SUM, 0, NULL), "ashlar_field_reduce: argument 'result' is null");
     FAILS(ashlar_field_create(layout, NULL, &field), "'spec' is null");

@@ -237,6 +237,8 @@ TEST_F(Refusals, NameAKernelWithNoPoints) {
 TEST_F(Refusals, NameAFieldOnAnotherLayout) {
     Field<> elsewhere(Layout(runtime(), layout.geometry()), {.name = "elsewhere"});
     EXPECT_THAT(refusal([&] { laplacian(u, elsewhere); }), mentions("'laplacian'", "'u'", "another layout"));
+    Field<> finer(Layout(runtime(), u.geometry().refined(2)), {.name = "finer"});
+    EXPECT_THAT(refusal([&] { laplacian(u, finer); }), mentions("'u'", "one level"));
 }
 
 TEST_F(Refusals, NameAWrittenFieldOfAnotherCentring) {

@@ -28,7 +28,8 @@ module ashlar_field_specs
 contains
 
   !> By default one `real64` in each cell, with no ghosts. Later `boundaries` override earlier ones. With `is_cost`, the
-  !> first component is the extra work in each cell, for the load balance.
+  !> first component is the extra work in each cell, for the load balance. Unless `evolves` is false, each step must
+  !> write the field anew from its old values. Unless `plotted` is false, plots show it.
   type(field_spec_t) function field_spec(name, components, component_names, centring, ghosts, ghosts_by_axis, &
                                          boundaries, holds, interpolation, evolves, plotted, is_cost) result(spec)
     character(*), intent(in) :: name

@@ -50,7 +50,8 @@ typedef int64_t ashlar_handle;
 
 /// Why this thread's latest failed call failed; or the text that `--help` asks for.
 int ashlar_last_error(const char** message);
-/// For a callback that is about to return a status other than ASHLAR_OK, which fails the call that it came from.
+/// For a callback that is about to return a status other than ASHLAR_OK, which fails the call that it came from; or
+/// before `ashlar_stop`, for an error of the program's own.
 int ashlar_set_error(const char* message);
 /// Prints the last error once and ends all ranks, with exit status 0 only for ASHLAR_WANTS_HELP. It does not return.
 int ashlar_stop(int status);
@@ -284,12 +285,12 @@ int ashlar_field_read(ashlar_handle field, const char* path, const char* names);
 // ---- The values of fields
 
 /// What a routine does to a field or a species. Only particles move.
-enum { ASHLAR_READS = 0, ASHLAR_WRITES = 1, ASHLAR_UPDATES = 2, ASHLAR_MOVES = 3 };
+enum { ASHLAR_READS = 1, ASHLAR_WRITES = 2, ASHLAR_UPDATES = 3, ASHLAR_MOVES = 4 };
 
 /// A field that a routine or a kernel touches.
 typedef struct ashlar_access {
     ashlar_handle field;
-    int mode;
+    int mode;      ///< it has no default; what a routine writes under ASHLAR_READS is dropped
     int reach[3];  ///< how many neighbours are read, on each side
 } ashlar_access;
 
@@ -771,7 +772,7 @@ enum {
 
 /// What a run came to.
 typedef struct ashlar_summary {
-    bool finished;  ///< rather than stopped early, to be restarted
+    bool finished;  ///< at `time.stop` or `time.max_steps`, rather than by a signal or `time.wall_limit`
     int64_t steps;
     double time;
     double seconds;

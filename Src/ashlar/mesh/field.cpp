@@ -71,7 +71,7 @@ void FieldBase::require_values(std::string_view reader) const {
     if (!has_values())
         detail::fail(
             "'{}' reads field '{}', which has no values yet; write it first (within a step, the values it began with "
-            "are in the old copy)",
+            "are in the old copy, unless its spec says that it never `evolves`)",
             reader, name());
 }
 

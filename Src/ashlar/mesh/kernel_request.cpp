@@ -38,11 +38,10 @@ void KernelRequest::check() {
 void KernelRequest::check(const Access& access) const {
     const FieldBase& field = *access.field;
     if (field.layout() != *space_.layout)
-        fail(
-            "kernel '{}' takes field '{}' on another layout than the one it runs over; make its fields from one "
-            "Layout, "
-            "or copy() between layouts",
-            label_, field.name());
+        fail("kernel '{}' takes field '{}' on another layout than the one it runs over; {}", label_, field.name(),
+             field.geometry().domain() == space_.layout->geometry().domain()
+                 ? "make its fields from one Layout, or copy between layouts"
+                 : "even their domains differ, so check that all its fields are of one level");
     if (access.reach.smallest() < 0) fail("kernel '{}' has a negative Reach for field '{}'", label_, field.name());
     if (access.written != nullptr && field.centring() != space_.centring)
         fail(

@@ -28,8 +28,9 @@ double fraction_done(const Level& coarsest, const TimeSettings& settings) {
 
 }  // namespace
 
+// Open MPI gives its ranks a terminal even when the job writes to a file.
 Console::Console(const Communicator& ranks, bool quiet)
-    : speaks_(ranks.is_root() && !quiet), on_terminal_(isatty(STDOUT_FILENO) != 0) {}
+    : speaks_(ranks.is_root() && !quiet), on_terminal_(ranks.size() == 1 && isatty(STDOUT_FILENO) != 0) {}
 
 void Console::end_progress_line() {
     if (progress_line_open_) std::fputs("\n", stdout);

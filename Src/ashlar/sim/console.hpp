@@ -8,8 +8,8 @@
 
 namespace ashlar::detail {
 
-/// What a run says on standard output, from the root rank only. On a terminal its progress is one line that is
-/// rewritten; elsewhere, as in a batch job's log, it is a plain line now and then.
+/// What a run says on standard output, from the root rank only. With one rank on a terminal its progress is one line
+/// that is rewritten; elsewhere, as in a batch job's log, it is a plain line now and then.
 class Console {
 public:
     Console(const Communicator& ranks, bool quiet);
