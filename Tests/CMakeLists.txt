@@ -68,6 +68,7 @@ foreach(folder base comm device mesh amr multigrid particles io sim Fortran Faul
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(Consumers/Release1)
 add_subdirectory(Headers)
 
 foreach(tool check_layers flag_table job_scripts)
