@@ -2,6 +2,7 @@
 
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/kernel_request.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "support/hierarchies.hpp"
 
@@ -26,6 +27,25 @@ Geometry walled(const Geometry& geometry) {
         spec.hi.push_back(spec.cells.back());
     }
     return Geometry(spec);
+}
+
+TEST(Ghosts, OfARefinedLevelCannotBeFilledWithoutTheLevelBelow) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {32}, .periodic = {true}}), {.max_level = 1});
+    AmrField<double> u(hierarchy, {.name = "u", .ghosts = 1});
+    hierarchy.build([&](const Level& level) { fill(u[level], 1.0); },
+                    tagger([](const Level& /*level*/, Index cell) { return cell.x == 9; }));
+    Field<double> other(hierarchy[1].layout, {.name = "other", .ghosts = 1});
+    const auto read = [&] { return detail::KernelRequest("probe", reads(other, Reach{1})); };
+    fill_ghosts(u[0]);
+    fill(u[1], 1.0);
+    EXPECT_THAT(refusal([&] { fill_ghosts(u[1]); }), mentions("'u'", "level 1", "AmrField"));
+    EXPECT_THAT(refusal([&] { return detail::KernelRequest("probe", fills(other, Reach{1})); }),
+                mentions("'other'", "level 1", "AmrField"));
+    EXPECT_THAT(refusal(read), mentions("stale", "level 1", "AmrField"));
+
+    set_values(other, [](const Stored& at) { return at.is_ghost ? -1 : 1; });
+    u.fill_ghosts(1, other, 0);
+    EXPECT_TRUE(holds(other, [](const Stored& /*at*/) { return 1; }));
 }
 
 template <class T>

@@ -6,6 +6,7 @@
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/particles/counting.hpp"
+#include "ashlar/sim/run.hpp"
 #include "ashlar/sim/simulation.hpp"
 #include "support/hierarchies.hpp"
 

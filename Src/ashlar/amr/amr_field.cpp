@@ -145,7 +145,7 @@ detail::GhostFill AmrField<T>::begin_fill(int level, Field<T>& values, double ti
         plan.run(below != nullptr ? detail::Blend<T>{below->views(0)} : at_time(level - 1, time), model.spec(), time,
                  values);
     }
-    return {values, &model.spec(), time};
+    return {values, &(*this)[0].spec(), time};  // on a refined level, never the values' own, which would be refused
 }
 
 template <FieldValue T>

@@ -9,6 +9,7 @@
 #include "ashlar/amr/tags.hpp"
 #include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/ghosts.hpp"
+#include "ashlar/mesh/refined_level.hpp"
 
 namespace ashlar {
 namespace {
@@ -114,6 +115,7 @@ struct Hierarchy::State {
             Level& level = levels[number++];
             if (!is_new && level.layout == layout) continue;
             level.layout = layout;
+            detail::keep_level_number(layout, level.number);
             records[level].steps_on_boxes = 0;
             records[level].paces.drop_time();
             changed(level);
@@ -174,6 +176,7 @@ void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& 
     state.counters = counters;
     for (int number = 0; const StoredLevel& level : stored) {
         const Layout& layout = layouts[number];
+        detail::keep_level_number(layout, number);
         state.levels.push_back({number++, layout, layout.geometry(), level.time, level.old_time, level.steps});
         for (Follower* follower : state.followers) follower->make_level(state.levels.back());
     }

@@ -1,7 +1,9 @@
 #include "ashlar/mesh/ghosts.hpp"
 
+#include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/ghost_plan.hpp"
 #include "ashlar/mesh/nan_check.hpp"
+#include "ashlar/mesh/refined_level.hpp"
 
 namespace ashlar {
 namespace {
@@ -44,6 +46,16 @@ void copy_ghosts(const std::vector<PlannedFill>& fills, const std::function<void
     std::visit(with_its_kind, first.fill->values.field);
 }
 
+// A fill that comes with another field's spec has had its values from the level below.
+void require_whole_fill(const FieldBase& field, const FieldSpec* spec) {
+    if (spec != &field.spec() || field.fresh_ghosts() == field.ghosts()) return;
+    if (const int level = detail::refined_level_of(field.layout()); level > 0)
+        detail::fail(
+            "field '{}' is on level {}, where some ghosts come from the level below, so it cannot be filled by itself; "
+            "use the fill_ghosts of an AmrField, which also takes values that stand for its own",
+            field.name(), level);
+}
+
 }  // namespace
 
 const detail::GhostPlan& detail::ghost_plan(const FieldBase& field) {
@@ -65,6 +77,7 @@ void detail::fill_together(const std::vector<GhostFill>& fills, const std::funct
     for (const GhostFill& fill : fills) {
         const FieldBase& field = *std::visit([](const FieldBase* base) { return base; }, fill.values.field);
         field.require_values("fill_ghosts");
+        require_whole_fill(field, fill.spec);
         require_boundaries(*fill.spec, field.geometry(), field.ghosts());
         planned.push_back({&fill, &ghost_plan(field)});
     }

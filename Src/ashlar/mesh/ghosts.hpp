@@ -18,9 +18,9 @@ struct FieldToFill {
 };
 
 /// Fills all ghosts, edges and corners included: from other boxes, around periodic sides, and beyond walls by the
-/// field's boundaries at `time`. It unifies shared points too. Ghosts that no box covers, as around a refined level,
-/// stay as they are; `AmrField::fill_ghosts` fills those as well. Throws if the field has no values, or a wall has no
-/// boundary. Collective.
+/// field's boundaries at `time`. It unifies shared points too. Ghosts that no box covers stay as they are, so on a
+/// hierarchy's refined level it throws unless a kernel has just written them: use `AmrField::fill_ghosts` there. Throws
+/// if the field has no values, or a wall has no boundary. Collective.
 template <FieldValue T>
 void fill_ghosts(Field<T>& field, double time = 0);
 

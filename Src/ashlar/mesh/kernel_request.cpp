@@ -4,6 +4,7 @@
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/interiors.hpp"
+#include "ashlar/mesh/refined_level.hpp"
 #include "ashlar/mesh/transfers.hpp"
 
 namespace ashlar::detail {
@@ -58,8 +59,8 @@ void KernelRequest::check(const Access& access) const {
     field.require_values(label_);
     const auto fills_it = [&](const Access& other) { return other.field == &field && other.fill; };
     if (!all_at_most(needed, field.fresh_ghosts()) && std::ranges::none_of(accesses_, fills_it))
-        fail("kernel '{}' reads ghosts of field '{}' that are stale; fill them after writing the field", label_,
-             field.name());
+        fail("kernel '{}' reads ghosts of field '{}' that are stale; {}", label_, field.name(),
+             how_to_fill_ghosts(field.layout()));
     const auto writes_it = [&](const Access& other) { return other.written == &field; };
     if ((access.reach != 0 || access.fill) && std::ranges::any_of(accesses_, writes_it))
         fail(

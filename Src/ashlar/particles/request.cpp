@@ -1,6 +1,7 @@
 #include "ashlar/particles/request.hpp"
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/mesh/refined_level.hpp"
 #include "ashlar/particles/population.hpp"
 
 namespace ashlar::detail {
@@ -29,7 +30,8 @@ std::uint64_t* ParticleRequest::admit(const FieldBase& field, Index ghosts_neede
     field.require_values(fmt::format("kernel '{}'", label_));
     if (!all_at_most(ghosts_needed * field.geometry().active(), field.fresh_ghosts()))
         fail("kernel '{}' gathers field '{}' with a shape that needs a layer of ghosts, but {}", label_, field.name(),
-             field.ghosts() == 0 ? "it has none" : "they are stale; call fill_ghosts first");
+             field.ghosts() == 0 ? "it has none; declare it with ghosts"
+                                 : "they are stale; " + how_to_fill_ghosts(field.layout()));
     DeviceArray<std::uint64_t>& mark =
         overreaches_.emplace_back(field.name(), DeviceArray<std::uint64_t>(runtime(), 1)).second;
     mark.set_to_zero();

@@ -11,7 +11,7 @@ namespace ashlar {
 
 /// What a run came to: the contents of `summary.json`.
 struct Summary {
-    bool finished = false;   ///< rather than stopped early, to be restarted
+    bool finished = false;   ///< at `time.stop` or `time.max_steps`, not by a signal or `time.wall_limit`
     std::int64_t steps = 0;  ///< of level 0
     double time = 0;
     double seconds = 0;                      ///< of the time loop, since the latest restart

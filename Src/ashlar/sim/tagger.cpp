@@ -56,7 +56,8 @@ void Tagger::read(Inputs& inputs, const DeclaredFields& fields, const TagSetting
                             inputs.refuse("tag." + name, "these rules are for fields on cells");
                         if (is_used && kind.rule >= TagBy::gradient && spec.ghosts == 0)
                             inputs.refuse("tag." + name,
-                                          "that field has no ghosts, so it has no differences to tag by");
+                                          "that field has no ghosts, so it has no differences to tag by; declare it "
+                                          "with ghosts, or set this to none");
                     }
                 }
             },
