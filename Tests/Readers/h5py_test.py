@@ -117,11 +117,12 @@ class Checkpoints(InFolder):
                 index[table][:] = rows
             return change
 
-        for change, cause in [(claim("species_dust/present", "count", 2**50), "claims more"),
+        for change, cause in [(claim("species_dust/present", "count", 2**50), "do not agree"),
+                              (claim("species_dust/present", "offset", 2**50), "claims more"),
                               (claim("field_state/level_1", "count", 2**50), "does not fit its block"),
-                              (claim("field_state/level_1", "offset", 2**62), "cut short"),
+                              (claim("field_state/level_1", "offset", 2**62), "claims more"),
                               (claim("field_state/level_1", "file", 99), "claims more"),
-                              (claim("level_1/blocks", "hi_i", 2**31 - 1), "does not fit its block")]:
+                              (claim("level_1/blocks", "hi_i", 2**31 - 1), "not within its cells")]:
             path = self.edited(change)
             self.assertIn(cause, run("ashlar", "verify", path, check=False).stderr)
             self.assertIn(cause, run("write_run", f"restart={path}", check=False).stderr)

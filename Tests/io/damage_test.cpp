@@ -56,6 +56,11 @@ TEST(Mutations, OfPlotfilesAreReadOrRefused) {
     expect_mutations_survived(plotfile_target(runtime(), folder), 700, folder);
 }
 
+TEST(DamagedInputs, AreRefusedWithARatioThatWouldOverflow) {
+    const Damager with_arguments{inputs_target(runtime(), scratch_folder()), 1};
+    EXPECT_THAT(with_arguments({{"ratio=2", "ratio=-2147483648"}}), mentions("amr.ratio: -2147483648 is not a ratio"));
+}
+
 TEST(DamagedPlotfile, IsRefusedBeyondEachLimit) {
     const Damager plain{plotfile_target(runtime(), scratch_folder()), 3};
     EXPECT_THAT(plain({{"V1.1\n2", "V1.1\n1048577"}}), mentions("line 2 of Header", "components, from 0 to 1048576"));

@@ -42,10 +42,10 @@ std::optional<Flaw> find_flaw(const AmrSettings& settings, int level, const Zone
 }
 
 std::optional<Flaw> find_flaw(const AmrSettings& settings, const Geometry& geometry) {
+    for (int axis = 0; axis < geometry.dimensions(); ++axis)
+        if (const int given = settings.ratio[axis]; given != 1 && given != 2 && given != 4)
+            return Flaw{"amr.ratio", fmt::format("{} is not a ratio; use 1, 2 or 4", given)};
     const Index ratio = geometry.on_active_axes(settings.ratio);
-    for (int axis = 0; axis < 3; ++axis)
-        if (ratio[axis] != 1 && ratio[axis] != 2 && ratio[axis] != 4)
-            return Flaw{"amr.ratio", fmt::format("{} is not a ratio; use 1, 2 or 4", ratio[axis])};
     if (settings.tile < 1 || settings.tile > largest_tile || settings.tile % ratio.largest() != 0)
         return Flaw{"amr.tile",
                     fmt::format("use a multiple of the ratio, {}, up to {}", ratio.largest(), largest_tile)};

@@ -32,7 +32,7 @@ struct StoredComponent {
 struct StoredSpecies {
     std::string name;
     std::vector<AttributeSpec> attributes{};
-    std::int64_t count = 0;  ///< of its particles
+    std::int64_t count = 0;  ///< of its particles; -1 if they cannot be read
 };
 
 /// What a file holds, without the values of its fields and particles.
