@@ -26,9 +26,9 @@ public:
           options_(options),
           preconditioner_(preconditioner),
           u_(make_values()),
-          r_(preconditioner.r),
-          correction_(preconditioner.correction),
-          spare_(preconditioner.spare) {
+          r_(preconditioner_.make_values()),
+          correction_(preconditioner_.make_values()),
+          spare_(preconditioner_.make_values()) {
         report_.means_removed.resize(system.part().count);
     }
 
@@ -70,10 +70,10 @@ private:
     double small_enough_ = options_.absolute_tolerance;
     double hidden_mean_ = 0;  // taken from the right-hand side unasked, being within the tolerance
 
-    Narrow& r_;
+    Narrow r_;
     double scale_ = 1;  // of r_: a power of two that keeps it well within the range of a float
-    Narrow& correction_;
-    Narrow& spare_;
+    Narrow correction_;
+    Narrow spare_;
     bool accelerated_ = false;
     std::optional<Direction> previous_;
 
@@ -151,7 +151,7 @@ void Iteration::move_by(double factor) {
 }
 
 void Iteration::advance() {
-    preconditioner_.apply(accelerated_ ? Cycle::Form::symmetric : Cycle::Form::fast);
+    preconditioner_.apply(accelerated_ ? Cycle::Form::symmetric : Cycle::Form::fast, r_, correction_, spare_);
     const std::shared_ptr<Wide> trial = make_values();
     const auto try_correction = [&] {
         combine(*trial, *u_, system_.problem().unit() / scale_, correction_);

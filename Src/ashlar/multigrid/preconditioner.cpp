@@ -14,7 +14,6 @@ Preconditioner::Preconditioner(System& system) : system_(system), cycles_(system
         }
     }
     if (system.stack().size() > 1) sources_ = make_levels();
-    for (Narrow* values : {&r, &correction, &spare}) *values = make_values();
 }
 
 std::vector<Field<float>> Preconditioner::make_levels() const {
@@ -32,7 +31,7 @@ Narrow Preconditioner::make_values() const {
     return values;
 }
 
-void Preconditioner::apply(Cycle::Form form) {
+void Preconditioner::apply(Cycle::Form form, Narrow& r, Narrow& correction, Narrow& spare) {
     const Stack& stack = system_.stack();
     for (std::size_t component = 0; component < cycles_.size(); ++component) {
         std::vector<Cycle>& cycles = cycles_[component];

@@ -15,12 +15,8 @@ public:
     [[nodiscard]] bool is_singular(int component) const { return singular_[component]; }
 
     [[nodiscard]] Narrow make_values() const;
-    /// Sets `correction` from `r`, which keeps its valid values. `spare` does not.
-    void apply(Cycle::Form form);
-
-    Narrow r;
-    Narrow correction;
-    Narrow spare;
+    /// `r` keeps its valid values, and `spare` does not.
+    void apply(Cycle::Form form, Narrow& r, Narrow& correction, Narrow& spare);
 
 private:
     [[nodiscard]] std::vector<Field<float>> make_levels() const;
