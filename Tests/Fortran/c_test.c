@@ -54,6 +54,9 @@ static void zero_gives_the_defaults(ashlar_handle layout) {
     SUCCEEDS(ashlar_field_reduce(u.field, ASHLAR_MINIMUM, 1, &value));
     expect_near(value, 3, __LINE__);
     FAILS(ashlar_solve(&equation, &u, rhs, &(ashlar_solve_options){.tolerance = 1e-3}, NULL), "'has_tolerance' is not");
+    FAILS(ashlar_solve(&(ashlar_equation){.has_b = true, .b = 2}, &u, rhs, NULL, NULL), "gives 'b'");
+    const ashlar_equation twice = {.beta = {.has_number = true, .number = 2, .count = 1, .fields = {rhs}}};
+    FAILS(ashlar_solve(&twice, &u, rhs, NULL, NULL), "both a number and fields");
 
     SUCCEEDS(ashlar_inputs_parse("x = -7.5", &inputs));
     SUCCEEDS(ashlar_inputs_get(inputs, "x", "anything", &(ashlar_limits){0}, ASHLAR_DOUBLE, &value));

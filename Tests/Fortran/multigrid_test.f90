@@ -151,5 +151,7 @@ contains
     call expect_refusal("ashlar_solve: argument 'beta' was never created")
     call solve(poisson_equation(), unknown(phi, first_level=1), source, stat=stat, errmsg=errmsg)
     call expect_refusal("on one level")
+    call solve(poisson_equation(), phi, unknown(source), stat=stat, errmsg=errmsg)
+    call expect_refusal("'rhs'")
   end subroutine
 end module

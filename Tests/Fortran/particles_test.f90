@@ -121,7 +121,9 @@ contains
     call expect(tally%created == count + 2 * 16 * 16, "counts from a field")
 
     call dust%create_at(table(:2, :), ["mass"], table(3:, :), stat, errmsg)
-    call expect_refusal("'values' is 2 by")
+    call expect_refusal("'values' has 2 to a particle")
+    call dust%create_at(reshape([0.5_dp, 0.5_dp], [2, 1]), ["mass"], reshape([1.0_dp, 2.0_dp], [1, 2]), stat, errmsg)
+    call expect_refusal("second extent")
     call dust%create_at(table(:1, :), stat=stat, errmsg=errmsg)
     call expect_refusal("the mesh has 2 axes")
     call dust%create_at(table(:2, :), ["number"], table(3:3, :), stat, errmsg)

@@ -186,6 +186,7 @@ contains
   subroutine advance(level)
     type(level_t), intent(in) :: level
     call stepper%step(level%number, wind_up)
+    call expect(step_is_rejected() .eqv. level%dt > 0.3_dp, "advance learns that a stage rejected the step")
   end subroutine
 
   ! With E_z = y, B_x falls at the rate 1.
@@ -194,6 +195,8 @@ contains
     integer :: axis
 
     stages = stages + 1
+    call stepper%step(stage%level%number, rates=no_rates, stat=stat, errmsg=errmsg)
+    call expect_refusal("within a Runge-Kutta stage")
     if (stage%level%dt > 0.3_dp) then
       call reject_step("it is too long")
       return
@@ -203,6 +206,11 @@ contains
     end do
     call for_each_host_tile("height", [writes(edges(3))], height)
     call b%apply_curl(stage, edges)
+  end subroutine
+
+  subroutine no_rates(stage)
+    type(stage_t), intent(in) :: stage
+    call expect(stage%duration < 0, "a refused step has no stages")
   end subroutine
 
   subroutine height(tile)

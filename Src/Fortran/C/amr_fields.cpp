@@ -16,7 +16,8 @@ ashlar_handle level_of(ashlar_handle amr_field, int level, bool old) {
 
 int ashlar_amr_field_create(ashlar_handle hierarchy, const ashlar_field_spec* spec, ashlar_handle* amr_field) {
     return guarded(__func__, [&] {
-        required(NAMED(amr_field)) = with_field_type({required(NAMED(spec)).type, "type"}, [&]<class T>(T /*zero*/) {
+        ashlar_handle& result = required(NAMED(amr_field));
+        result = with_field_type({required(NAMED(spec)).type, "type"}, [&]<class T>(T /*zero*/) {
             return make<AmrField<T>>(hierarchy_of(NAMED(hierarchy)), spec_of(*spec));
         });
     });

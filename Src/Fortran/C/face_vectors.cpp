@@ -25,9 +25,10 @@ EdgeVector edges_of(std::span<const ashlar_handle> handles, const Level& level) 
 
 int ashlar_face_vector_create(ashlar_handle x, ashlar_handle y, ashlar_handle z, ashlar_handle* face_vector) {
     return guarded(__func__, [&] {
-        required(NAMED(face_vector)) = make_keeping<FaceVector>(
-            {keeper_of(NAMED(x)), keeper_of(NAMED(y)), keeper_of(NAMED(z))}, amr_field_of<double>(NAMED(x)),
-            amr_field_of<double>(NAMED(y)), amr_field_of<double>(NAMED(z)));
+        ashlar_handle& result = required(NAMED(face_vector));
+        result = make_keeping<FaceVector>({keeper_of(NAMED(x)), keeper_of(NAMED(y)), keeper_of(NAMED(z))},
+                                          amr_field_of<double>(NAMED(x)), amr_field_of<double>(NAMED(y)),
+                                          amr_field_of<double>(NAMED(z)));
     });
 }
 

@@ -44,13 +44,13 @@ int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashl
 
 int ashlar_hierarchy_regrid(ashlar_handle hierarchy, int base, ashlar_hook tag, int finest) {
     return guarded(__func__, [&] {
-        hierarchy_of(NAMED(hierarchy))
+        outside_stages(hierarchy_of(NAMED(hierarchy)))
             .regrid(base, tag_hook(tag, hierarchy), finest == ASHLAR_ALL ? AmrSettings::deepest_level : finest);
     });
 }
 
 int ashlar_hierarchy_balance(ashlar_handle hierarchy) {
-    return guarded(__func__, [&] { hierarchy_of(NAMED(hierarchy)).balance(); });
+    return guarded(__func__, [&] { outside_stages(hierarchy_of(NAMED(hierarchy))).balance(); });
 }
 
 int ashlar_hierarchy_add_work_time(ashlar_handle hierarchy, int level, double seconds) {
@@ -100,7 +100,7 @@ int ashlar_savepoint_go_back(ashlar_handle savepoint) {
     return guarded(__func__, [&] {
         const auto& saved = object_of<Savepoint>(NAMED(savepoint));
         // None can be added to a hierarchy that has levels.
-        if (saved.hierarchy.followers().size() != saved.follower_count)
+        if (outside_stages(saved.hierarchy).followers().size() != saved.follower_count)
             refuse("savepoint", "holds a field or species that has since been destroyed; create another savepoint");
         saved.go_back();
     });

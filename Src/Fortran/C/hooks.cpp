@@ -48,7 +48,11 @@ Hierarchy::Tagger tag_hook(ashlar_hook hook, ashlar_handle owner) {
 
 void call_stepping_hook(ashlar_hook hook, ashlar_handle owner, std::span<const Level> levels) {
     Attempt attempt;  // not const: the hook changes it
-    call_hook(hook, owner, levels);
+    try {
+        call_hook(hook, owner, levels);
+    } catch (const Error&) {
+        if (!attempt.rejection) throw;  // otherwise it only stumbled on the unfinished step
+    }
     if (attempt.rejection) throw StepRejected(*attempt.rejection);
 }
 
@@ -67,4 +71,8 @@ int ashlar_reject_step(const char* reason) {
                 "your own, go back to a savepoint");
         if (!is_step_rejected()) current_attempt->rejection = text_of(NAMED(reason));
     });
+}
+
+int ashlar_step_is_rejected(bool* is_rejected) {
+    return guarded(__func__, [&] { required(NAMED(is_rejected)) = is_step_rejected(); });
 }

@@ -17,4 +17,7 @@ void call_stepping_hook(ashlar_hook hook, ashlar_handle owner, std::span<const L
 /// Whether the stepping hook that is running has rejected its step.
 bool is_step_rejected();
 
+/// Refuses what would free the fields that a stage on this hierarchy has lent, and returns it otherwise.
+Hierarchy outside_stages(const Hierarchy& hierarchy);
+
 }  // namespace ashlar::c

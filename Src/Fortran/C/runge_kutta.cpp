@@ -1,5 +1,7 @@
 #include "ashlar/amr/runge_kutta.hpp"
 
+#include <utility>
+
 #include "convert.hpp"
 #include "hooks.hpp"
 
@@ -11,7 +13,29 @@ namespace {
 /// Leaves the remaining stages of a rejected step.
 struct Abandoned {};
 
+struct Stepping;
+thread_local const Stepping* innermost = nullptr;
+
+/// A step that is under way.
+struct Stepping {
+    const Hierarchy& hierarchy;
+    const Stepping* outer = std::exchange(innermost, this);
+
+    explicit Stepping(const Hierarchy& on) : hierarchy(on) {}
+    Stepping(const Stepping&) = delete;
+    Stepping& operator=(const Stepping&) = delete;
+    ~Stepping() { innermost = outer; }
+};
+
 }  // namespace
+
+Hierarchy ashlar::c::outside_stages(const Hierarchy& hierarchy) {
+    for (const Stepping* step = innermost; step != nullptr; step = step->outer)
+        if (&step->hierarchy.levels() == &hierarchy.levels())
+            detail::fail(
+                "this cannot be done within a Runge-Kutta stage of the same hierarchy; let the step return first");
+    return hierarchy;
+}
 
 int ashlar_runge_kutta_create(int count, const ashlar_handle amr_fields[], int order, ashlar_handle* runge_kutta) {
     return guarded(__func__, [&] {
@@ -34,6 +58,8 @@ int ashlar_runge_kutta_step(ashlar_handle runge_kutta, int level, ashlar_hook ra
     return guarded(__func__, [&] {
         auto& stepper = object_of<Stepper>(NAMED(runge_kutta));
         required(Named{rates.routine, "rates"});
+        const Hierarchy hierarchy = outside_stages(stepper.hierarchy);
+        const Stepping stepping(hierarchy);
         try {
             stepper.method.step(stepper.hierarchy[level], [&](const Stage& stage) {
                 call_hook(rates, runge_kutta, {&stage.level, 1}, &stage);

@@ -84,7 +84,8 @@ int ashlar_simulation_hierarchy(ashlar_handle simulation, ashlar_handle* hierarc
 
 int ashlar_simulation_declare_field(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_handle* amr_field) {
     return guarded(__func__, [&] {
-        required(NAMED(amr_field)) = with_field_type({required(NAMED(spec)).type, "type"}, [&]<class T>(T /*zero*/) {
+        ashlar_handle& result = required(NAMED(amr_field));
+        result = with_field_type({required(NAMED(spec)).type, "type"}, [&]<class T>(T /*zero*/) {
             return add_part(&object_of<Simulation>(NAMED(simulation)).declare_field<T>(spec_of(*spec)), simulation);
         });
     });
@@ -94,16 +95,17 @@ int ashlar_simulation_declare_face_vector(ashlar_handle simulation, const ashlar
                                           ashlar_handle* face_vector) {
     return guarded(__func__, [&] {
         require_type("spec", required(NAMED(spec)).type, ASHLAR_DOUBLE, "a face vector");
-        required(NAMED(face_vector)) =
-            add_part(&object_of<Simulation>(NAMED(simulation)).declare_face_vector(spec_of(*spec)), simulation);
+        ashlar_handle& result = required(NAMED(face_vector));
+        result = add_part(&object_of<Simulation>(NAMED(simulation)).declare_face_vector(spec_of(*spec)), simulation);
     });
 }
 
 int ashlar_simulation_declare_species(ashlar_handle simulation, const ashlar_species_spec* spec,
                                       ashlar_handle* species) {
     return guarded(__func__, [&] {
-        required(NAMED(species)) = add_part(
-            &object_of<Simulation>(NAMED(simulation)).declare_species(spec_of(required(NAMED(spec)))), simulation);
+        ashlar_handle& result = required(NAMED(species));
+        result = add_part(&object_of<Simulation>(NAMED(simulation)).declare_species(spec_of(required(NAMED(spec)))),
+                          simulation);
     });
 }
 

@@ -29,7 +29,9 @@ Fields<T> fields_of(Handle field) {
 
 Coefficient coefficient_of(const ashlar_coefficient& given, const char* name, double fallback = 1) {
     if (given.count < 0 || given.count > 3) refuse(name, "has {} fields; give one, or one per axis", given.count);
-    Coefficient coefficient(given.count == 0 ? GIVEN(given, number).value_or(fallback) : 0);
+    const std::optional<double> number = GIVEN(given, number);
+    if (number && given.count > 0) refuse(name, "has both a number and fields; give one or the other");
+    Coefficient coefficient(given.count == 0 ? number.value_or(fallback) : 0);
     coefficient.fields = fields_of<const double>({given.fields, std::size_t(given.count)}, name);
     return coefficient;
 }
@@ -37,6 +39,13 @@ Coefficient coefficient_of(const ashlar_coefficient& given, const char* name, do
 Equation equation_of(const ashlar_equation* equation) {
     const ashlar_equation& given = required(NAMED(equation));
     const int kind = one_of({given.kind, "equation"}, ASHLAR_POISSON, ASHLAR_VISCOUS);
+    const auto is_given = [](const ashlar_coefficient& one) { return GIVEN(one, number) || one.count != 0; };
+    const char* stray = kind != ASHLAR_HELMHOLTZ && GIVEN(given, a)       ? "a"
+                        : kind == ASHLAR_POISSON && is_given(given.alpha) ? "alpha"
+                        : kind == ASHLAR_POISSON && GIVEN(given, b)       ? "b"
+                        : kind != ASHLAR_VISCOUS && is_given(given.kappa) ? "kappa"
+                                                                          : nullptr;
+    if (stray != nullptr) refuse("equation", "gives '{}', which its kind does not take", stray);
     const Coefficient beta = coefficient_of(given.beta, kind == ASHLAR_VISCOUS ? "eta" : "beta");
     if (kind == ASHLAR_POISSON) return Poisson{beta};
     const Coefficient alpha = coefficient_of(given.alpha, "alpha");

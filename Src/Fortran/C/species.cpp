@@ -80,7 +80,8 @@ ashlar_tally tally_of(const Species& species) {
 
 int ashlar_species_create(ashlar_handle hierarchy, const ashlar_species_spec* spec, ashlar_handle* species) {
     return guarded(__func__, [&] {
-        required(NAMED(species)) = make<Species>(hierarchy_of(NAMED(hierarchy)), spec_of(required(NAMED(spec))));
+        ashlar_handle& result = required(NAMED(species));
+        result = make<Species>(hierarchy_of(NAMED(hierarchy)), spec_of(required(NAMED(spec))));
     });
 }
 
@@ -94,7 +95,7 @@ int ashlar_species_add_attribute(ashlar_handle species, const char* name, int ty
 }
 
 int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimensions, const double positions[],
-                             const char* attributes, const int64_t extents[2], const double values[]) {
+                             const char* attributes, int attribute_count, const double values[]) {
     return guarded(__func__, [&] {
         auto& found = object_of<Species>(NAMED(species));
         ParticleTable table = found.make_table();
@@ -103,11 +104,10 @@ int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimension
             const int needed = found.hierarchy().coarsest_geometry().dimensions();
             if (dimensions < needed || dimensions > 3)
                 refuse("positions", "has {} coordinates to a particle, and the mesh has {} axes", dimensions, needed);
-            if (required(NAMED(extents)) != std::ssize(given) || extents[1] != count)
-                refuse("values", "is {} by {}, for {} attributes of {} particles", extents[0], extents[1], given.size(),
-                       count);
+            if (attribute_count != std::ssize(given))
+                refuse("values", "has {} to a particle, for {} attributes", attribute_count, given.size());
             const std::span places = list_of(NAMED(positions), count * dimensions);
-            const double* next = list_of(NAMED(values), count * extents[0]).data();
+            const double* next = list_of(NAMED(values), count * attribute_count).data();
             for (std::int64_t row = 0; row < count; ++row) {
                 const auto along = [&](int axis) { return axis < needed ? places[row * dimensions + axis] : 0.5; };
                 table.add({along(0), along(1), along(2)});

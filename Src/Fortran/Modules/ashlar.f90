@@ -40,7 +40,7 @@ module ashlar
   use ashlar_randoms, only: random_t, particle_random, cell_random
   use ashlar_output, only: write_plot, plotfile_format, hdf5_format, write_image, write_checkpoint, read_checkpoint, &
                            read_latest_checkpoint, output_folder_t
-  use ashlar_simulations, only: simulation_t, summary_t, reject_step
+  use ashlar_simulations, only: simulation_t, summary_t, reject_step, step_is_rejected
   implicit none
   public
 end module

@@ -96,8 +96,8 @@ contains
     type(field_t), optional, intent(in) :: above
     real(c_double), optional, intent(in) :: time
 
-    made%handle = u%handle
-    made%plain = ashlar_unknown(0, given(first_level, 0), c_flag(present(last_level)), given(last_level, 0), 0, &
+    ! Its own handle stays 0, so that whatever would ignore the rest refuses it.
+    made%plain = ashlar_unknown(u%handle, given(first_level, 0), c_flag(present(last_level)), given(last_level, 0), 0, &
                                 c_flag(present(time)), given(time, 0.0_c_double))
     ! To C, the handle of a field that was never created would mean none.
     if (present(above)) made%plain%above = merge(above%handle, -1_c_int64_t, above%handle /= 0)
@@ -105,11 +105,10 @@ contains
 
   pure type(ashlar_unknown) function c_unknown(u)
     class(values_t), intent(in) :: u
-    c_unknown = ashlar_unknown()
+    c_unknown = ashlar_unknown(u%handle)
     select type (u)
     type is (unknown_t)
       c_unknown = u%plain
     end select
-    c_unknown%field = u%handle
   end function
 end module

@@ -94,12 +94,19 @@ contains
     character(*), optional, intent(in) :: attributes(:)
     real(c_double), optional, intent(in) :: values(:, :)
     include "status.inc"
-    integer(c_int64_t) :: extents(2)
+    integer :: attribute_count
 
-    extents = [0_c_int64_t, size(positions, 2, c_int64_t)]
-    if (present(values)) extents = shape(values, c_int64_t)
+    attribute_count = 0
+    if (present(values)) then
+      attribute_count = size(values, 1)
+      if (size(values, 2, c_int64_t) /= size(positions, 2, c_int64_t)) then
+        call check(ashlar_set_error(c_text("create_at: 'values' and 'positions' differ in their second extent")))
+        call check(ashlar_failed, stat, errmsg)
+        return
+      end if
+    end if
     call check(ashlar_species_create_at(self%handle, size(positions, 2, c_int64_t), size(positions, 1), positions, &
-                                        joined(attributes), extents, values), stat, errmsg)
+                                        joined(attributes), attribute_count, values), stat, errmsg)
   end subroutine
 
   !> `count` in each cell, or as many as the integers of `counts` say: at its centre, or with a `seed` anywhere in it.

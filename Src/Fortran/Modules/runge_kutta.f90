@@ -43,7 +43,8 @@ contains
     call check(ashlar_runge_kutta_create(size(fields), handles_of(fields), order, self%handle), stat, errmsg)
   end subroutine
 
-  !> Writes the new values of a level whose step has begun, calling `rates` for each stage. Collective.
+  !> Writes the new values of a level whose step has begun, calling `rates` for each stage. If a stage may reject
+  !> the step, ask `step_is_rejected` before using them. Collective.
   subroutine step(self, level, rates, stat, errmsg)
     class(runge_kutta_t), intent(in) :: self
     integer, intent(in) :: level

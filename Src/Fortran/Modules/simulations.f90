@@ -12,7 +12,7 @@ module ashlar_simulations
   use ashlar_runtime
   implicit none
   private
-  public :: summary_t, reject_step
+  public :: summary_t, reject_step, step_is_rejected
 
   !> A whole run from an inputs file: the time loop with its regrids, checks, progress, output and restarts.
   !> Declare the fields, set the scheme, and run it.
@@ -145,4 +145,11 @@ contains
     include "status.inc"
     call check(ashlar_reject_step(c_text(reason)), stat, errmsg)
   end subroutine
+
+  !> Whether the hook that is running, or a stage of it, has called `reject_step`. Its new values are then unfinished.
+  logical function step_is_rejected()
+    logical(c_bool) :: is_rejected
+    call check(ashlar_step_is_rejected(is_rejected))
+    step_is_rejected = is_rejected
+  end function
 end module

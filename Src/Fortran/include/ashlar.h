@@ -9,9 +9,9 @@
 /// layout or hierarchy, fill ghosts, reduce, solve, change a hierarchy or its particles, run a simulation, or use a
 /// file. The rest send no message, but a field that one rank writes must be written on all.
 ///
-/// A struct may gain members at its end, so initialise it with `{0}` or by its members' names. Zero always gives a
-/// member's default. Where zero is also a value, a flag `has_x` says that `x` is given; an `x` without its flag is
-/// refused.
+/// A struct may gain members at its end, so initialise it with `{0}` or by its members' names. Zero gives a member's
+/// default, if it has one. Where zero is also a value, a flag `has_x` says that `x` is given; an `x` without its flag
+/// is refused.
 
 // The Fortran declarations are generated from this file, so it keeps to plain enums, structs and prototypes.
 
@@ -92,7 +92,8 @@ int ashlar_runtime_start_profile(ashlar_handle runtime);
 /// Longest first. The list lasts until this thread's next call.
 int ashlar_runtime_profile(ashlar_handle runtime, int* count, const ashlar_profile_entry** entries);
 
-/// Reads the keys `debug.*`, and applies them until it is destroyed. A simulation does this itself. Collective.
+/// Reads the keys `debug.*`, and applies them until it is destroyed. A simulation does this itself. Destroy
+/// several in the reverse order of their making. Collective.
 int ashlar_debug_scope_create(ashlar_handle runtime, ashlar_handle inputs, ashlar_handle* debug_scope);
 
 // ---- Inputs
@@ -267,7 +268,8 @@ int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source);
 int ashlar_field_set_sum(ashlar_handle field, int count, const ashlar_term terms[], int component);
 /// Sets a component, or ASHLAR_ALL, to the product of one to four terms, in order. They may include the field itself.
 int ashlar_field_set_product(ashlar_handle field, int count, const ashlar_term terms[], int component);
-/// Of any number of fields in one exchange, with their walls as of `time`. Collective.
+/// Of any number of fields in one exchange, with their walls as of `time`. A refined level needs the
+/// one below, so use `ashlar_amr_field_fill_ghosts` there. Collective.
 int ashlar_fill_ghosts(int count, const ashlar_handle fields[], double time);
 /// Gives all copies of a face, edge or node its owner's value. Collective.
 int ashlar_field_unify_shared_points(ashlar_handle field);
@@ -367,7 +369,7 @@ typedef struct ashlar_event {
     double result;        ///< for the hook to set: the stable step, or the value that is recorded
 } ashlar_event;
 
-/// All ranks call it, and it may call anything.
+/// All ranks call it, and it may call anything; but a stage may not step, regrid or balance its hierarchy, or go back.
 typedef int (*ashlar_hook_routine)(void* context, ashlar_event* event);
 
 /// With a null routine, none.
@@ -495,7 +497,8 @@ typedef struct ashlar_coefficient {
     ashlar_handle fields[3];
 } ashlar_coefficient;
 
-/// Poisson takes `beta`. Helmholtz takes all but `kappa`. Viscous takes all but `a`, with `beta` for eta.
+/// Poisson takes `beta`. Helmholtz takes all but `kappa`. Viscous takes all but `a`, with `beta` for eta. The rest
+/// are refused.
 typedef struct ashlar_equation {
     int kind;
     bool has_a;  ///< or else it is 1
@@ -633,10 +636,10 @@ typedef int (*ashlar_batch_routine)(void* context, const ashlar_batch* batch);
 int ashlar_species_create(ashlar_handle hierarchy, const ashlar_species_spec* spec, ashlar_handle* species);
 /// One more value for every particle. `along` is the axis of a vector's component, or null. Collective.
 int ashlar_species_add_attribute(ashlar_handle species, const char* name, int type, const int* along);
-/// Each of this rank's `count` particles has `dimensions` positions, and one value for each of `attributes`, which may
-/// be empty. `extents` are those of `values`: the number of attributes, and that of particles. Collective.
+/// Each of this rank's `count` particles has `dimensions` positions, and `attribute_count` values: one for each of
+/// `attributes`, which may be empty. Collective.
 int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimensions, const double positions[],
-                             const char* attributes, const int64_t extents[2], const double values[]);
+                             const char* attributes, int attribute_count, const double values[]);
 /// So many in each cell, or as many as an AMR field of ints says, unless `counts` is null: at the cells' centres, or
 /// anywhere in them, unless `seed` is null. Collective.
 int ashlar_species_create_in_cells(ashlar_handle species, int count, const ashlar_handle* counts, const int64_t* seed);
@@ -811,6 +814,8 @@ int ashlar_simulation_summary(ashlar_handle simulation, ashlar_summary* summary)
 /// Within the hook ASHLAR_ADVANCE, ASHLAR_ADVANCE_ALL or ASHLAR_AFTER_SYNCHRONISE, which should then return ASHLAR_OK:
 /// has the whole step redone at half the length. A Runge-Kutta step ends after the stage that calls it. Collective.
 int ashlar_reject_step(const char* reason);
+/// Whether the hook that is running, or a stage of it, has done so. Its new values are then unfinished.
+int ashlar_step_is_rejected(bool* is_rejected);
 
 #ifdef __cplusplus
 }

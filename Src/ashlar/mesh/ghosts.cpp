@@ -49,6 +49,7 @@ void copy_ghosts(const std::vector<PlannedFill>& fills, const std::function<void
 // A fill that comes with another field's spec has had its values from the level below.
 void require_whole_fill(const FieldBase& field, const FieldSpec* spec) {
     if (spec != &field.spec() || field.fresh_ghosts() == field.ghosts()) return;
+    if (field.layout().cell_count() == field.geometry().domain().size()) return;
     if (const int level = detail::refined_level_of(field.layout()); level > 0)
         detail::fail(
             "field '{}' is on level {}, where some ghosts come from the level below, so it cannot be filled by itself; "
