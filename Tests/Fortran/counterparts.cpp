@@ -246,7 +246,7 @@ void particles(const Runtime& runtime, Answers& answers) {
     const auto vx = dust.add_attribute("vx", Along{0});
     const auto vy = dust.add_attribute<float>("vy", Along{1});
     levels.build([&](const Level& level) { set_to_noise(force[level], 1); });
-    for (const Level& level : levels.levels()) force.fill_ghosts(level);
+    force.fill_ghosts();
 
     create_particles("scatter", dust, 3, [] ASHLAR_KERNEL(MovingParticle p, Birth birth) {
         Random random(5, 0, p.id());

@@ -48,6 +48,11 @@ contains
       end do
       call expect_as_in_cxx("faces in time", [answers])
     end do
+    call stage(2)%fill_ghosts(stat=stat, errmsg=errmsg)
+    call expect_refusal("cannot be filled by itself")
+    call set_to_noise(stage(2), 3)
+    call fill_ghosts_within_level(stage(2:2))
+    call expect(ghost_digest(stage(2)) == answers(1, 2), "ghosts over the level below stay as they were")
     call u%fill_ghosts(1, stage(2), 2.0_dp, stat, errmsg)
     call expect_refusal("at time 2")
     stage(1) = u%old(0)

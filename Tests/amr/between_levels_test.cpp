@@ -46,6 +46,21 @@ TEST(Ghosts, OfARefinedLevelCannotBeFilledWithoutTheLevelBelow) {
     set_values(other, [](const Stored& at) { return at.is_ghost ? -1 : 1; });
     u.fill_ghosts(1, other, 0);
     EXPECT_TRUE(holds(other, [](const Stored& /*at*/) { return 1; }));
+    EXPECT_THAT(refusal([&] { fill_ghosts(other); }), mentions("'other'", "fill_ghosts_within_level"));
+}
+
+TEST(Ghosts, WithinALevelLeaveThoseOverTheLevelBelowAsTheyAre) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {128}, .periodic = {true}}), {.max_level = 1});
+    hierarchy.build([](const Level& /*level*/) {},
+                    tagger([](const Level& /*level*/, Index cell) { return cell.x < 2 || cell.x >= 126; }));
+    Field<double> u(hierarchy[1].layout, {.name = "u", .ghosts = 1});
+    set_values(u, [](const Stored& at) { return at.is_ghost ? -1 : 1; });
+    fill_ghosts_within_level({u});
+
+    // The level is one interval, centred on the periodic seam.
+    const std::int64_t half = u.layout().cell_count() / 2;
+    ASSERT_LT(half, 128);
+    EXPECT_TRUE(holds(u, [&](const Stored& at) { return at.point.x < half || at.point.x >= 256 - half ? 1 : -1; }));
 }
 
 template <class T>

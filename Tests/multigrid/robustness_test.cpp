@@ -31,7 +31,7 @@ int iterations_for(const Medium& medium, double tolerance = 1e-10) {
     hierarchy.build([](const Level&) {});
     set_to(rhs, source_at);
     if (medium.beta) set_to(beta, medium.beta);
-    for (const Level& level : hierarchy.levels()) beta.fill_ghosts(level);
+    beta.fill_ghosts();
     const Poisson equation{medium.beta ? Coefficient(beta) : 1.0};
 
     const SolveReport report = solve(equation, u, rhs, {.tolerance = tolerance, .must_converge = false});

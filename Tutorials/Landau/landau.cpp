@@ -70,7 +70,7 @@ void landau(const Runtime& runtime, Inputs& inputs) {
         deposit(electrons, weight, density);
         solve(Poisson{}, potential, density, {.remove_mean = true});  // the mean is that of the ions
         nodal_gradient(potential, gradient);
-        for (const Level& level : sim.hierarchy().levels()) gradient.fill_ghosts(level);
+        gradient.fill_ghosts();
         times.push_back(sim.hierarchy()[0].time);
         log_strengths.push_back(std::log(norm_2(gradient[0]) + 1e-300));
     };

@@ -33,12 +33,8 @@ int ashlar_amr_field_old(ashlar_handle amr_field, int level, ashlar_handle* fiel
 
 int ashlar_amr_field_fill_ghosts(ashlar_handle amr_field, int level) {
     return guarded(__func__, [&] {
-        std::visit(
-            [&](auto* found) {
-                const int last = level == ASHLAR_ALL ? found->hierarchy().level_count() - 1 : level;
-                for (int number = level == ASHLAR_ALL ? 0 : level; number <= last; ++number) found->fill_ghosts(number);
-            },
-            amr_field_of(NAMED(amr_field)));
+        std::visit([&](auto* found) { level == ASHLAR_ALL ? found->fill_ghosts() : found->fill_ghosts(level); },
+                   amr_field_of(NAMED(amr_field)));
     });
 }
 

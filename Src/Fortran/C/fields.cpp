@@ -7,6 +7,17 @@
 using namespace ashlar;
 using namespace ashlar::c;
 
+namespace {
+
+std::vector<FieldToFill> fields_to_fill(int count, const ashlar_handle fields[]) {
+    std::vector<FieldToFill> all;
+    for (const ashlar_handle field : list_of(NAMED(fields), count))
+        std::visit([&](auto* found) { all.emplace_back(*found); }, field_of({field, "fields"}, Use::write));
+    return all;
+}
+
+}  // namespace
+
 int ashlar_field_create(ashlar_handle layout, const ashlar_field_spec* spec, ashlar_handle* field) {
     return guarded(__func__, [&] {
         required(NAMED(field)) = with_field_type({required(NAMED(spec)).type, "type"}, [&]<class T>(T /*zero*/) {
@@ -33,12 +44,11 @@ int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source) {
 }
 
 int ashlar_fill_ghosts(int count, const ashlar_handle fields[], double time) {
-    return guarded(__func__, [&] {
-        std::vector<FieldToFill> all;
-        for (const ashlar_handle field : list_of(NAMED(fields), count))
-            std::visit([&](auto* found) { all.emplace_back(*found); }, field_of({field, "fields"}, Use::write));
-        fill_ghosts(all, time);
-    });
+    return guarded(__func__, [&] { fill_ghosts(fields_to_fill(count, fields), time); });
+}
+
+int ashlar_fill_ghosts_within_level(int count, const ashlar_handle fields[], double time) {
+    return guarded(__func__, [&] { fill_ghosts_within_level(fields_to_fill(count, fields), time); });
 }
 
 int ashlar_field_unify_shared_points(ashlar_handle field) {

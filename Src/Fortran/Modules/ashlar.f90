@@ -16,7 +16,7 @@ module ashlar
   use ashlar_field_specs, only: field_spec_t, field_spec, holds_real64, holds_real32, holds_integer, on_cells, &
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
                                 quadratic_interpolation, quartic_interpolation
-  use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts
+  use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts, fill_ghosts_within_level
   use ashlar_tiles, only: access_t, reads, writes, updates, tile_t, tile_routine, for_each_host_tile, &
                           for_each_host_box, device_array_t, device_arrays, point_at
   use ashlar_hooks, only: level_t, plain_routine, level_routine, levels_routine, field_routine, step_routine, &

@@ -6,7 +6,7 @@ module ashlar_fields
   use ashlar_layouts
   implicit none
   private
-  public :: term, fill_ghosts, handles_of
+  public :: term, fill_ghosts, fill_ghosts_within_level, handles_of
 
   !> A field on one level, or on all levels of a hierarchy.
   type, abstract, extends(handle_t), public :: values_t
@@ -167,6 +167,16 @@ contains
     real(c_double), optional, intent(in) :: time
     include "status.inc"
     call check(ashlar_fill_ghosts(size(fields), handles_of(fields), given(time, 0.0_c_double)), stat, errmsg)
+  end subroutine
+
+  !> As `fill_ghosts`, on any level. Ghosts that lie over the level below keep their values and count as filled.
+  !> Collective.
+  subroutine fill_ghosts_within_level(fields, time, stat, errmsg)
+    type(field_t), intent(in) :: fields(:)
+    real(c_double), optional, intent(in) :: time
+    include "status.inc"
+    call check(ashlar_fill_ghosts_within_level(size(fields), handles_of(fields), given(time, 0.0_c_double)), stat, &
+               errmsg)
   end subroutine
 
   !> Gives all copies of a face, edge or node its owner's value. Collective.

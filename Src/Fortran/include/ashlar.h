@@ -271,6 +271,8 @@ int ashlar_field_set_product(ashlar_handle field, int count, const ashlar_term t
 /// Of any number of fields in one exchange, with their walls as of `time`. A refined level needs the
 /// one below, so use `ashlar_amr_field_fill_ghosts` there. Collective.
 int ashlar_fill_ghosts(int count, const ashlar_handle fields[], double time);
+/// The same on any level. Ghosts that lie over the level below keep their values and count as filled. Collective.
+int ashlar_fill_ghosts_within_level(int count, const ashlar_handle fields[], double time);
 /// Gives all copies of a face, edge or node its owner's value. Collective.
 int ashlar_field_unify_shared_points(ashlar_handle field);
 /// Sets the points under a finer field to its means. Collective.

@@ -107,6 +107,11 @@ detail::Blend<T> AmrField<T>::at_time(int level, double time) const {
 }
 
 template <FieldValue T>
+void AmrField<T>::fill_ghosts() {
+    for (const Level& level : hierarchy().levels()) fill_ghosts(level);
+}
+
+template <FieldValue T>
 void AmrField<T>::fill_ghosts(int level) {
     fill_ghosts(level, (*this)[level], hierarchy()[level].time);
 }
@@ -145,7 +150,7 @@ detail::GhostFill AmrField<T>::begin_fill(int level, Field<T>& values, double ti
         plan.run(below != nullptr ? detail::Blend<T>{below->views(0)} : at_time(level - 1, time), model.spec(), time,
                  values);
     }
-    return {values, &(*this)[0].spec(), time};  // on a refined level, never the values' own, which would be refused
+    return {.values = values, .spec = &model.spec(), .time = time, .is_within_level = true};
 }
 
 template <FieldValue T>

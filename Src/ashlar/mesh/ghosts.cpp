@@ -46,15 +46,24 @@ void copy_ghosts(const std::vector<PlannedFill>& fills, const std::function<void
     std::visit(with_its_kind, first.fill->values.field);
 }
 
-// A fill that comes with another field's spec has had its values from the level below.
-void require_whole_fill(const FieldBase& field, const FieldSpec* spec) {
-    if (spec != &field.spec() || field.fresh_ghosts() == field.ghosts()) return;
-    if (field.layout().cell_count() == field.geometry().domain().size()) return;
+void require_whole_fill(const FieldBase& field) {
+    if (field.ghosts() == 0 || field.layout().cell_count() == field.geometry().domain().size()) return;
     if (const int level = detail::refined_level_of(field.layout()); level > 0)
         detail::fail(
             "field '{}' is on level {}, where some ghosts come from the level below, so it cannot be filled by itself; "
-            "use the fill_ghosts of an AmrField, which also takes values that stand for its own",
+            "use the fill_ghosts of an AmrField, which also takes values that stand for its own, or "
+            "fill_ghosts_within_level to leave those ghosts as they are",
             field.name(), level);
+}
+
+void fill_by_own_boundaries(const std::vector<FieldToFill>& fields, double time, bool is_within_level) {
+    std::vector<detail::GhostFill> fills;
+    fills.reserve(fields.size());
+    for (const FieldToFill& any : fields) {
+        const FieldSpec* spec = std::visit([](const FieldBase* field) { return &field->spec(); }, any.field);
+        fills.push_back({any, spec, time, is_within_level});
+    }
+    detail::fill_together(fills);
 }
 
 }  // namespace
@@ -78,7 +87,7 @@ void detail::fill_together(const std::vector<GhostFill>& fills, const std::funct
     for (const GhostFill& fill : fills) {
         const FieldBase& field = *std::visit([](const FieldBase* base) { return base; }, fill.values.field);
         field.require_values("fill_ghosts");
-        require_whole_fill(field, fill.spec);
+        if (!fill.is_within_level) require_whole_fill(field);
         require_boundaries(*fill.spec, field.geometry(), field.ghosts());
         planned.push_back({&fill, &ghost_plan(field)});
     }
@@ -98,12 +107,10 @@ void fill_ghosts(Field<T>& field, double time) {
     detail::fill_together({{field, &field.spec(), time}});
 }
 
-void fill_ghosts(const std::vector<FieldToFill>& fields, double time) {
-    std::vector<detail::GhostFill> fills;
-    fills.reserve(fields.size());
-    for (const FieldToFill& any : fields)
-        fills.push_back({any, std::visit([](const FieldBase* field) { return &field->spec(); }, any.field), time});
-    detail::fill_together(fills);
+void fill_ghosts(const std::vector<FieldToFill>& fields, double time) { fill_by_own_boundaries(fields, time, false); }
+
+void fill_ghosts_within_level(const std::vector<FieldToFill>& fields, double time) {
+    fill_by_own_boundaries(fields, time, true);
 }
 
 template <FieldValue T>

@@ -18,15 +18,19 @@ struct FieldToFill {
 };
 
 /// Fills all ghosts, edges and corners included: from other boxes, around periodic sides, and beyond walls by the
-/// field's boundaries at `time`. It unifies shared points too. Ghosts that no box covers stay as they are, so on a
-/// hierarchy's refined level it throws unless a kernel has just written them: use `AmrField::fill_ghosts` there. Throws
-/// if the field has no values, or a wall has no boundary. Collective.
+/// field's boundaries at `time`. It unifies shared points too. Ghosts that no box covers stay as they are, so it throws
+/// on a hierarchy's refined level that has any: use `AmrField::fill_ghosts` there. It also throws if the field has no
+/// values, or a wall has no boundary. Collective.
 template <FieldValue T>
 void fill_ghosts(Field<T>& field, double time = 0);
 
 /// The same for any fields in one exchange: `fill_ghosts({u, v, w})`. All their messages travel at once, and fields
 /// alike in layout, centring, ghosts and type share one message per neighbouring rank. Collective.
 void fill_ghosts(const std::vector<FieldToFill>& fields, double time = 0);
+
+/// As `fill_ghosts`, but allowed on a refined level, where the caller answers for the ghosts that lie over the level
+/// below: they keep their values and count as filled. Collective.
+void fill_ghosts_within_level(const std::vector<FieldToFill>& fields, double time = 0);
 
 /// Gives all copies of a face, edge or node, periodic images included, the value that its owner holds. Throws if the
 /// field has no values. Collective.
@@ -40,6 +44,7 @@ struct GhostFill {
     FieldToFill values;
     const FieldSpec* spec;  ///< for the boundaries: its own, or that of a field of the same centring and components
     double time;
+    bool is_within_level = false;  ///< the ghosts over the level below have been seen to
 };
 
 /// One exchange for all. `meanwhile` runs when only ghosts from other ranks and beyond walls are missing. Collective.

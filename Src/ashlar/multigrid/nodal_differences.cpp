@@ -83,7 +83,8 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
         FieldSpec spec = values[level].spec();
         spec.boundaries = stack.walls();
         detail::set_absent(values[level], 0);
-        detail::fill_together({{values[level], &spec, stack.time()}});
+        detail::fill_together(
+            {{.values = values[level], .spec = &spec, .time = stack.time(), .is_within_level = true}});
         const Field<double> is_open = mesh.on_cells(level, one.on(level, 0), NodeMesh::Cells::uncovered);
         for_each_cell(
             "nodal divergence", writes(sums[level]), reads(values[level], Reach{1}), reads(is_open, Reach{1}),
