@@ -17,14 +17,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ashlar" / "clang-tidy"
-TIDY = ("clang-tidy-19", "--quiet")
+# LLVM 22 passes over system headers, which makes it three times as fast, but it cannot parse Debian's ROCm.
+LLVM_FOR_CPU = 22
+LLVM_FOR_HIP = 19
 # Unlike plain preprocessing, this keeps NOLINT comments.
-EXPAND_INCLUDES = ("clang++-19", "-E", "-frewrite-includes", "--offload-host-only", "-Qunused-arguments")
+EXPAND_INCLUDES = ("-E", "-frewrite-includes", "--offload-host-only", "-Qunused-arguments")
 
 # Clang stops at a g++ option that it does not know, so it gets only those that affect how a file is parsed.
-PARSING_OPTIONS = ("-D", "-U", "-I", "-isystem", "-include", "-std=", "-march=", "-fopenmp", "-pthread",
+PARSING_OPTIONS = ("-D", "-U", "-I", "-isystem", "-std=", "-march=", "-fopenmp", "-pthread",
                    "-x", "--offload-arch=", "--rocm-")
-OPTIONS_BEFORE_A_VALUE = ("-D", "-U", "-I", "-isystem", "-include", "-x")
+OPTIONS_BEFORE_A_VALUE = ("-D", "-U", "-I", "-isystem", "-x")
 
 # It is in both builds, and brings in the launchers' GPU side.
 ALSO_AS_HIP = ROOT / "Src/ashlar/mesh/measures.cpp"
@@ -56,27 +58,29 @@ def output_of(*command: str) -> bytes:
 
 
 @functools.cache
-def tidy_setup(folder: Path) -> tuple[bytes, bytes]:
+def tidy_setup(folder: Path, llvm: int) -> tuple[bytes, bytes]:
     """The settings and the version of clang-tidy, which the files of one folder share."""
-    return output_of(*TIDY, "--dump-config", str(folder / "any.cpp"), "--"), output_of("clang++-19", "-dumpversion")
+    settings = output_of(f"clang-tidy-{llvm}", "--dump-config", str(folder / "any.cpp"), "--")
+    return settings, output_of(f"clang++-{llvm}", "-dumpversion")
 
 
-def fingerprint(source: Path, options: list[str]) -> str:
+def fingerprint(source: Path, options: list[str], llvm: int) -> str:
     """A hash of all that decides the verdict."""
-    text = output_of(*EXPAND_INCLUDES, *options, str(source))
-    parts = [shlex.join([*TIDY, *options]).encode(), text, *tidy_setup(source.parent)]
+    text = output_of(f"clang++-{llvm}", *EXPAND_INCLUDES, *options, str(source))
+    parts = [shlex.join(options).encode(), text, *tidy_setup(source.parent, llvm)]
     return hashlib.sha256(b"\0".join(parts).replace(bytes(ROOT), b"")).hexdigest()
 
 
-def is_tidy(source: Path, options: list[str]) -> bool:
+def is_tidy(source: Path, options: list[str], llvm: int) -> bool:
     try:
-        record = PASSES / fingerprint(source, options)
+        record = PASSES / fingerprint(source, options, llvm)
     except subprocess.CalledProcessError:
         return False  # Clang has said why.
     if record.exists():
         return True
     # clang-tidy 19 takes its header filter from the working directory's settings, not the file's.
-    result = subprocess.run([*TIDY, str(source), "--", *options], capture_output=True, text=True, cwd=ROOT)
+    command = [f"clang-tidy-{llvm}", "--quiet", str(source), "--", *options]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
         return False
@@ -92,8 +96,9 @@ def main() -> int:
     cpu, hip = (read_sources(ROOT / "build" / preset / "compile_commands.json") for preset in ("cpu", "hip"))
     for file in chosen - cpu.keys() - hip.keys():
         sys.exit(f"{file} is in neither build; name a .cpp file that is built")
-    jobs = [*cpu.items(), *((file, hip[file]) for file in hip if file not in cpu or file == ALSO_AS_HIP)]
-    jobs = [(file, options) for file, options in jobs if not chosen or file in chosen]
+    jobs = [(file, hip[file], LLVM_FOR_HIP) for file in hip if file not in cpu or file == ALSO_AS_HIP]
+    jobs += [(file, options, LLVM_FOR_CPU) for file, options in cpu.items()]
+    jobs = [job for job in jobs if not chosen or job[0] in chosen]
 
     PASSES.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:

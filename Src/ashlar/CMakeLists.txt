@@ -18,6 +18,12 @@ function(ashlar_add_library name)
   if(arg_KERNELS)
     ashlar_enable_kernels(ashlar_${name} ${arg_KERNELS})
   endif()
+  # This takes a third off a first build. A compiler cache would refuse to keep the objects.
+  if(ASHLAR_BACKEND STREQUAL CPU AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    target_precompile_headers(ashlar_${name} PRIVATE
+      <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <variant>
+      <fmt/format.h> mesh/field.hpp)
+  endif()
 endfunction()
 
 ashlar_add_library(mesh
@@ -39,7 +45,8 @@ ashlar_add_library(mesh
     mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/nan_check.cpp mesh/on_host.cpp mesh/wall_plan.cpp
     amr/average_down.cpp amr/face_vector.cpp amr/flux_register.cpp amr/integral.cpp amr/interpolation_plan.cpp
     amr/margins.cpp amr/runge_kutta.cpp amr/tag_rules.cpp amr/tags.cpp amr/tile_costs.cpp amr/wall_crossing.cpp)
-set_source_files_properties(base/square_root.cpp PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-math-errno>)
+set_source_files_properties(base/square_root.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-math-errno> SKIP_PRECOMPILE_HEADERS ON)
 
 ashlar_add_library(multigrid
   SOURCES

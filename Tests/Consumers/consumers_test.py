@@ -130,8 +130,10 @@ class Consumers(Workshop):
         cmake = os.environ["ASHLAR_CMAKE_4"]
         self.assertIn("version 4", self.command(cmake, "--version"))
         off = [f"-DASHLAR_{name}=OFF" for name in ("HDF5", "MPI", "OPENMP", "PNG", "TESTS", "TUTORIALS")]
-        build = self.configure(SOURCE, "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_BUILD_TYPE=None", *off, cmake=cmake,
-                               into="shared")
+        uncached = ["-DASHLAR_CCACHE=OFF", "-DCMAKE_CXX_COMPILER_LAUNCHER="]
+        build = self.configure(SOURCE, "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_BUILD_TYPE=None", *off, *uncached,
+                               cmake=cmake, into="shared")
+        self.assertIn("cmake_pch", self.compile_lines(build)["field.cpp"])
         self.command(cmake, "--build", build)
         self.moved_prefix("cpu", build, cmake)
         self.link_all_ways("cpu", self.folder / "moved prefix", cmake)

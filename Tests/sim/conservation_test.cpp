@@ -102,10 +102,10 @@ Outcome transport(const std::string& settings, double centre, Advance how = Adva
 }
 
 constexpr Box square_32{0, {31, 31, 0}};
-const std::string two_levels = "mesh.cells = 32 32\namr.max_level = 1\ntime.max_steps = 100\n";
+constexpr const char* two_levels = "mesh.cells = 32 32\namr.max_level = 1\ntime.max_steps = 100\n";
 
 TEST(FluxCorrection, WorksAcrossAPeriodicCornerAsInTheMiddle) {
-    const std::string periodic = two_levels + "mesh.periodic = 1 1\n";
+    const std::string periodic = std::string(two_levels) + "mesh.periodic = 1 1\n";
     const Outcome corner = transport(periodic + "amr.fixed.1 = 0 0 0.375 0.125  0 0 0.125 0.375", 0.875);
     const Outcome middle = transport(periodic + "amr.fixed.1 = 0.5 0.5 0.875 0.625  0.5 0.5 0.625 0.875", 0.375);
     for_each_point(square_32, [&](Index cell) {
@@ -144,7 +144,7 @@ TEST(FluxCorrection, TakesNothingFromBeyondAWall) {
             EXPECT_EQ(outcome.coarsest(cell), 0);
         }
     });
-    transport(two_levels + "amr.fixed.1 = 0.625 0.875 1 1  0.875 0.625 1 1", 0.5);
+    transport(std::string(two_levels) + "amr.fixed.1 = 0.625 0.875 1 1  0.875 0.625 1 1", 0.5);
 }
 
 TEST(FluxCorrection, ConservesThroughRegridsAtAnyRatioAndGivesTheSameBitsOnAnyBoxes) {
@@ -158,7 +158,7 @@ TEST(FluxCorrection, ConservesThroughRegridsAtAnyRatioAndGivesTheSameBitsOnAnyBo
         EXPECT_EQ(transport(mesh, 0.7).digest, transport(mesh + "mesh.max_box = 4", 0.7).digest) << mesh;
 }
 
-const std::string three_levels = "mesh.cells = 32 32\nmesh.periodic = 1 1\namr.max_level = 2\n";
+constexpr const char* three_levels = "mesh.cells = 32 32\nmesh.periodic = 1 1\namr.max_level = 2\n";
 
 TEST(FluxCorrection, ServesAProgramsOwnUpdateInStages) {
     const Outcome own = transport(three_levels, 0.9, Advance::by_own_update);
@@ -167,8 +167,8 @@ TEST(FluxCorrection, ServesAProgramsOwnUpdateInStages) {
 }
 
 TEST(FluxCorrection, IsTheSameWhenAllLevelsAdvanceAtOnce) {
-    EXPECT_EQ(transport(three_levels + "amr.subcycle = 1", 0.9, Advance::all_at_once).digest,
-              transport(three_levels + "amr.subcycle = 0", 0.9).digest);
+    EXPECT_EQ(transport(std::string(three_levels) + "amr.subcycle = 1", 0.9, Advance::all_at_once).digest,
+              transport(std::string(three_levels) + "amr.subcycle = 0", 0.9).digest);
 }
 
 TEST(FluxCorrection, RefusesAFieldThatTheFluxesDoNotFit) {
