@@ -90,7 +90,7 @@ struct Receive {
 }  // namespace
 
 template <>
-inline constexpr bool covers_whole_boxes<Stored> = true;
+[[maybe_unused]] inline constexpr bool covers_whole_boxes<Stored> = true;  // on the CPU, reductions do not ask
 
 CellSystem::CellSystem(const Problem& problem, Part part) : System(problem, part), walls_(stack().size()) {
     for (int level = 0; level < stack().size(); ++level)
