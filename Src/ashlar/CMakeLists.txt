@@ -22,7 +22,7 @@ function(ashlar_add_library name)
   if(ASHLAR_BACKEND STREQUAL CPU AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     target_precompile_headers(ashlar_${name} PRIVATE
       <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <variant>
-      <fmt/format.h> mesh/field.hpp)
+      <fmt/format.h> <ashlar/mesh/field.hpp>)
   endif()
 endfunction()
 
