@@ -41,7 +41,7 @@ struct Store {
 }  // namespace
 
 template <>
-inline constexpr bool covers_whole_boxes<CopyComponent> = true;
+[[maybe_unused]] inline constexpr bool covers_whole_boxes<CopyComponent> = true;  // on the CPU, reductions do not ask
 template <>
 inline constexpr bool covers_whole_boxes<Store> = true;
 
