@@ -40,7 +40,7 @@ public:
     void fill_ghosts(int level);
     /// The same for every level, coarsest first. Collective.
     void fill_ghosts();
-    /// The same for `values` that stand for this field at `time`, such as a stage of a step, by this field's boundaries
+    /// Fills the ghosts of `values`, which stand for this field at `time`, such as a stage, by this field's boundaries
     /// and interpolation. The level below is interpolated linearly to that time, which must lie within its latest step.
     /// Throws unless `values` has the layout, centring and components of the level's own. Collective.
     void fill_ghosts(int level, Field<T>& values, double time) const;
