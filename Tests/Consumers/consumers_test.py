@@ -113,6 +113,18 @@ class Consumers(Workshop):
         self.command("cmake", "--build", self.configure("plain", *BACKENDS.get(preset, []),
                                                         f"-DCMAKE_PREFIX_PATH={prefix}"))
 
+    def test_the_first_project_of_the_manual(self):
+        self.command("git", "clone", "--quiet", self.repository(), "ashlar")
+        project = self.folder / "drift"
+        project.mkdir()
+        page = (SOURCE / "Docs/getting-started.md").read_text(encoding="utf-8")
+        section = page.partition("## A program of your own")[2]
+        *files, commands, shown = re.findall(r"^```\w+\n(.*?)^```$", section, re.MULTILINE | re.DOTALL)
+        for name, text in zip(("drift.cpp", "inputs", "CMakeLists.txt"), files, strict=True):
+            (project / name).write_text(text, encoding="utf-8")
+        printed = self.command("sh", "-ec", f"cd drift\n{commands}")
+        self.assertIn(shown.splitlines()[-1], printed.splitlines())
+
     def test_fortran_by_flang_from_a_package(self):
         self.fortran_from_a_package("flang")
         self.assertIn("cannot read the modules", self.command(
