@@ -42,7 +42,8 @@ inline HardSum scaled_integers(Dice& dice, int exponent) {
 
 /// `survivor`, hidden among opposite pairs of magnitudes from 10^-`decades` to 10^`decades`.
 inline HardSum cancelling_pairs(Dice& dice, int decades, double survivor) {
-    HardSum sum{"pairs that cancel over " + std::to_string(2 * decades) + " decades", {survivor}, survivor};
+    HardSum sum{"pairs that cancel, over decades: ", {survivor}, survivor};
+    sum.name += std::to_string(2 * decades);  // g++ 12 falsely warns of a chain of + here
     const int binades = decades * 10 / 3;
     for (int pair = 0; pair < 1000; ++pair) {
         const auto mantissa = double(random_mantissa(dice));
