@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(ashlar VERSION 1.0.0 DESCRIPTION "Block-structured adaptive mesh refinement" LANGUAGES CXX)
 
 include(Tools/CMake/Options.cmake)
+include(Tools/CMake/BuildSpeed.cmake)
 include(Tools/CMake/Consuming.cmake)
 include(Tools/CMake/Dependencies.cmake)
 include(Tools/CMake/Toolchain.cmake)

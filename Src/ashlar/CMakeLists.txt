@@ -18,12 +18,7 @@ function(ashlar_add_library name)
   if(arg_KERNELS)
     ashlar_enable_kernels(ashlar_${name} ${arg_KERNELS})
   endif()
-  # This takes a third off a first build. A compiler cache would refuse to keep the objects.
-  if(ASHLAR_BACKEND STREQUAL CPU AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    target_precompile_headers(ashlar_${name} PRIVATE
-      <algorithm> <chrono> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <span> <variant>
-      <fmt/format.h> <ashlar/mesh/field.hpp>)
-  endif()
+  ashlar_precompile_headers(ashlar_${name} <fmt/format.h> <ashlar/mesh/field.hpp>)
 endfunction()
 
 ashlar_add_library(mesh
