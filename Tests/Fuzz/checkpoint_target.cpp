@@ -27,7 +27,7 @@ void renew_checksums(ListedObject& parts, const std::string& data) {
     std::int64_t item_bytes = is_narrow ? 4 : 8;
     if (parts.path == "frames") item_bytes = 1;
     if (parts.path.starts_with("species_")) item_bytes = particle_bytes;
-    detail::Part part{};
+    detail::StoredPart part{};
     for (std::size_t start = 0; start + sizeof part <= parts.bytes.size(); start += sizeof part) {
         std::memcpy(&part, &parts.bytes[start], sizeof part);
         if (part.offset < 0 || part.offset > std::ssize(data) || part.count < 0 ||
@@ -42,7 +42,8 @@ Files checkpoint_from(std::vector<ListedObject> objects, std::string data) {
     for (const ListedObject& object : objects)
         if (object.kind == "data") patch(data, object);
     for (ListedObject& object : objects)
-        if (object.kind == "dataset" && object.element.bytes() == sizeof(detail::Part)) renew_checksums(object, data);
+        if (object.kind == "dataset" && object.element.bytes() == sizeof(detail::StoredPart))
+            renew_checksums(object, data);
     return {{"index.h5", detail::sealed(hdf5_image(objects, detail::CheckpointIndex::seal_bytes))},
             {"data_0000.h5", data}};
 }

@@ -54,7 +54,7 @@ struct Inputs::State {
     void override_with(const std::vector<Setting>& later) {
         for (const Setting& setting : later) {
             if (setting.key.size() > longest_key)
-                detail::Place{setting.file, setting.line, {}}.refuse(
+                detail::InputsPlace{setting.file, setting.line, {}}.refuse(
                     fmt::format("the key {} is longer than the limit of {} characters; check that this is a setting",
                                 detail::excerpt(setting.key), longest_key));
             settings.insert_or_assign(setting.key, setting);

@@ -9,7 +9,7 @@
 namespace ashlar::detail {
 namespace {
 
-constexpr Place command_line{};
+constexpr InputsPlace command_line{};
 
 /// A dash starts an option unless it starts a negative number.
 bool is_option(std::string_view argument) {

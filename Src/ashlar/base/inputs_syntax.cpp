@@ -86,7 +86,7 @@ char take_escaped_character(std::string_view& rest) {
     return character;
 }
 
-Word take_quoted_word(std::string_view& rest, const Place& place) {
+Word take_quoted_word(std::string_view& rest, const InputsPlace& place) {
     const char mark = rest.front();
     rest.remove_prefix(1);
     std::string text;
@@ -112,7 +112,7 @@ std::optional<std::string_view> foreign_comment_mark(std::string_view word) {
     return std::nullopt;
 }
 
-void refuse_foreign_comment(std::string_view word, const Place& place) {
+void refuse_foreign_comment(std::string_view word, const InputsPlace& place) {
     if (const auto mark = foreign_comment_mark(word))
         place.refuse(
             fmt::format("'{}' does not start a comment or end a setting; start comments with #, or quote the value "
@@ -120,7 +120,7 @@ void refuse_foreign_comment(std::string_view word, const Place& place) {
                         *mark));
 }
 
-Word take_bare_word(std::string_view& rest, const Place& place) {
+Word take_bare_word(std::string_view& rest, const InputsPlace& place) {
     const std::string_view text = take_until(rest, at_value_end);
     refuse_foreign_comment(text, place);
     if (contains(text, "="))
@@ -135,7 +135,7 @@ Word take_bare_word(std::string_view& rest, const Place& place) {
 }
 
 /// Takes `key =` from the start of a line, and returns the key.
-std::string_view take_key(std::string_view& rest, const Place& place) {
+std::string_view take_key(std::string_view& rest, const InputsPlace& place) {
     rest = skip_blanks(rest);
     const std::string_view line = rest;
     const std::string_view key = take_until(rest, at_key_end);
@@ -147,7 +147,7 @@ std::string_view take_key(std::string_view& rest, const Place& place) {
             excerpt(line)));
     rest = skip_blanks(rest);
     if (!rest.starts_with('='))
-        Place{place.file, place.line, key}.refuse(
+        InputsPlace{place.file, place.line, key}.refuse(
             "no '=' after the key; write 'key = value', or start a comment with #");
     rest.remove_prefix(1);
     return key;
@@ -155,7 +155,7 @@ std::string_view take_key(std::string_view& rest, const Place& place) {
 
 /// Adds the words in `rest` to `setting`, and returns whether a continuation mark follows them.
 bool append_words(std::string_view rest, int line, Setting& setting) {
-    const Place place{setting.file, line, setting.key};
+    const InputsPlace place{setting.file, line, setting.key};
     while (!is_spent(rest)) {
         rest = skip_blanks(rest);
         if (is_continuation_mark(rest)) return true;
@@ -170,7 +170,7 @@ bool starts_a_setting(std::string_view line) {
 }
 
 /// Takes the line after the continuation mark at `mark`.
-std::string_view take_continued_line(std::string_view& rest, const Place& mark) {
+std::string_view take_continued_line(std::string_view& rest, const InputsPlace& mark) {
     if (rest.empty()) mark.refuse("the line ends with \\ but the file ends there; remove the \\");
     const std::string_view line = take_line(rest);
     if (is_spent(line))
@@ -186,7 +186,7 @@ void refuse_other_than_text(std::string_view text, std::string_view file) {
     for (int number = 1; !text.empty(); ++number)
         for (const char& c : take_line(text))
             if (is_control_character(c) && !at_blank_or_end({&c, 1}))
-                Place{file, number, {}}.refuse(
+                InputsPlace{file, number, {}}.refuse(
                     fmt::format("byte 0x{:02X} is not text, so this may be a binary or UTF-16 file; give an inputs "
                                 "file saved as plain UTF-8",
                                 static_cast<int>(c)));
@@ -204,9 +204,9 @@ bool is_key_character(char c) { return is_letter(c) || (c >= '0' && c <= '9') ||
 
 }  // namespace
 
-std::string Place::where() const { return line == 0 ? "command line" : fmt::format("{}:{}", file, line); }
+std::string InputsPlace::where() const { return line == 0 ? "command line" : fmt::format("{}:{}", file, line); }
 
-void Place::refuse(std::string_view problem) const {
+void InputsPlace::refuse(std::string_view problem) const {
     if (key.empty()) fail("{}: {}", where(), problem);
     fail("{}: {}: {}", where(), key, problem);
 }
@@ -232,7 +232,7 @@ std::vector<Setting> parse_settings(std::string_view text, std::string_view file
     return settings;
 }
 
-std::vector<Word> split_words(std::string_view text, const Place& place) {
+std::vector<Word> split_words(std::string_view text, const InputsPlace& place) {
     std::vector<Word> words;
     for (text = skip_blanks(text); !text.empty(); text = skip_blanks(text)) {
         if (starts_with_quote(text))

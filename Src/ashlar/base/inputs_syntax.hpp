@@ -9,7 +9,7 @@
 namespace ashlar::detail {
 
 /// Where something was set. Line 0 is the command line.
-struct Place {
+struct InputsPlace {
     std::string_view file;
     int line = 0;
     std::string_view key;  ///< empty where no key is known
@@ -33,15 +33,15 @@ struct Setting {
     std::vector<Word> words;
 
     [[nodiscard]] bool is_from_command_line() const { return line == 0; }
-    [[nodiscard]] Place place() const { return {file, line, key}; }
-    [[nodiscard]] Place place_of(const Word& word) const { return {file, word.line, key}; }
+    [[nodiscard]] InputsPlace place() const { return {file, line, key}; }
+    [[nodiscard]] InputsPlace place_of(const Word& word) const { return {file, word.line, key}; }
 };
 
 /// The settings in `text`, in order. Each has at least one word, and no key occurs twice.
 std::vector<Setting> parse_settings(std::string_view text, std::string_view file);
 
 /// Splits `text` at blanks outside quotes. Nothing else is special, as befits text that a shell has handled.
-std::vector<Word> split_words(std::string_view text, const Place& place);
+std::vector<Word> split_words(std::string_view text, const InputsPlace& place);
 
 /// `text` written as one word that reads back unchanged.
 std::string quote(std::string_view text);

@@ -31,7 +31,7 @@ std::string_view without_plus(std::string_view number) {
 }
 
 /// `word` as std::from_chars wants it: with no plus sign, and with e for Fortran's d. Refuses all but finite numbers.
-std::string standard_number(std::string_view word, const Place& place) {
+std::string standard_number(std::string_view word, const InputsPlace& place) {
     std::string number = lower_case(without_plus(word));
     std::replace(number.begin(), number.end(), 'd', 'e');
     double value = 0;
@@ -69,7 +69,7 @@ std::optional<std::string> whole_digits(std::string_view number) {
 }
 
 template <class T>
-T parse_integer(std::string_view word, const Place& place) {
+T parse_integer(std::string_view word, const InputsPlace& place) {
     const std::optional<std::string> digits = whole_digits(standard_number(word, place));
     if (!digits) place.refuse(fmt::format("{} has a fraction; give a whole number", excerpt(word)));
     T value = 0;
@@ -79,7 +79,7 @@ T parse_integer(std::string_view word, const Place& place) {
     return value;
 }
 
-double parse_double(std::string_view word, const Place& place) {
+double parse_double(std::string_view word, const InputsPlace& place) {
     double value = 0;
     if (convert_all(standard_number(word, place), value) != std::errc{})
         place.refuse(
@@ -87,7 +87,7 @@ double parse_double(std::string_view word, const Place& place) {
     return value;
 }
 
-bool parse_bool(std::string_view word, const Place& place) {
+bool parse_bool(std::string_view word, const InputsPlace& place) {
     const std::string lower = lower_case(word);
     for (const std::string_view spelling : {"1", "true", "t", ".true.", ".t.", "yes", "on"})
         if (lower == spelling) return true;
@@ -96,7 +96,7 @@ bool parse_bool(std::string_view word, const Place& place) {
     place.refuse(fmt::format("{} is neither true nor false; write 1, 0, true or false", excerpt(word)));
 }
 
-std::string parse_text(const Word& word, const Place& place) {
+std::string parse_text(const Word& word, const InputsPlace& place) {
     if (word.cut_by_comment)
         place.refuse(fmt::format("a # touches {}; quote the value if the # is part of it, or put a space before the #",
                                  excerpt(word.text)));
@@ -106,7 +106,7 @@ std::string parse_text(const Word& word, const Place& place) {
     return word.text;
 }
 
-void check_range(double value, Range range, std::string_view word, const Place& place) {
+void check_range(double value, Range range, std::string_view word, const InputsPlace& place) {
     if (accepts(range, value)) return;
     std::string bounds;
     if (std::isfinite(range.lowest))
@@ -123,7 +123,7 @@ bool is_thousands_group(std::string_view word) {
 }
 
 template <class T>
-T parse_number(std::string_view word, Range range, const Place& place) {
+T parse_number(std::string_view word, Range range, const InputsPlace& place) {
     T value{};
     if constexpr (std::is_integral_v<T>)
         value = parse_integer<T>(word, place);

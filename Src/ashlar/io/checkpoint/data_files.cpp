@@ -14,8 +14,8 @@ enum class Which : std::uint8_t { all, the_rest };
 // Calls `visit(part, item_bytes, path)`.
 template <class Visit>
 void for_each_part(const CheckpointIndex& index, Which which, const Visit& visit) {
-    const auto visit_all = [&](const std::vector<Part>& parts, std::int64_t item_bytes, const std::string& path) {
-        for (const Part& part : parts) visit(part, item_bytes, path);
+    const auto visit_all = [&](const std::vector<StoredPart>& parts, std::int64_t item_bytes, const std::string& path) {
+        for (const StoredPart& part : parts) visit(part, item_bytes, path);
     };
     visit_all(index.frames, 1, "HDF5's own records");
     for (const FieldEntry& field : index.fields)
@@ -39,7 +39,7 @@ void DataFiles::require_sizes() {
                  input.size() < bytes ? "is cut short" : "has grown", input.size(), bytes);
         room += double(bytes);
     }
-    for_each_part(index_, Which::all, [&](const Part& part, std::int64_t item_bytes, const std::string& path) {
+    for_each_part(index_, Which::all, [&](const StoredPart& part, std::int64_t item_bytes, const std::string& path) {
         room -= double(part.count) * double(item_bytes);
         if (part.file < 0 || part.file >= std::ssize(index_.file_bytes) || room < 0 || part.offset < 0 ||
             part.offset > index_.file_bytes[part.file] ||
@@ -52,7 +52,7 @@ void DataFiles::verify(int share, int shares) {
     double total = 0;
     for (const std::int64_t bytes : index_.file_bytes) total += double(bytes);
     double before = 0;
-    for_each_part(index_, Which::all, [&](const Part& part, std::int64_t item_bytes, const std::string& path) {
+    for_each_part(index_, Which::all, [&](const StoredPart& part, std::int64_t item_bytes, const std::string& path) {
         if (std::min(int(before / total * shares), shares - 1) == share) read(part, item_bytes, path);
         before += double(part.count) * double(item_bytes);
     });
@@ -62,7 +62,7 @@ void DataFiles::verify_the_rest() {
     for_each_part(index_, Which::the_rest, [&](const auto&... arguments) { read(arguments...); });
 }
 
-std::span<const std::byte> DataFiles::read(const Part& part, std::int64_t item_bytes, const std::string& path) {
+std::span<const std::byte> DataFiles::read(const StoredPart& part, std::int64_t item_bytes, const std::string& path) {
     if (&part == latest_) return bytes_;
     latest_ = nullptr;
     const InputFile& file = files_[folder_ / data_name(part.file)];

@@ -19,13 +19,13 @@ public:
     void verify_the_rest();
 
     /// `path` says in an error what it holds. The result lasts until the next call.
-    std::span<const std::byte> read(const Part& part, std::int64_t item_bytes, const std::string& path);
+    std::span<const std::byte> read(const StoredPart& part, std::int64_t item_bytes, const std::string& path);
 
 private:
     std::filesystem::path folder_;
     const CheckpointIndex& index_;
     InputFiles files_;
-    const Part* latest_ = nullptr;
+    const StoredPart* latest_ = nullptr;
     std::vector<std::byte> bytes_;
 };
 

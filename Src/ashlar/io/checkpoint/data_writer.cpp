@@ -66,14 +66,14 @@ void write_data_files(const Communicator& ranks, const std::filesystem::path& fo
     });
     const std::vector<Place> places = ranks.deliver(layout.places)[leader];
 
-    std::vector<Part> frames;
-    std::vector<std::vector<Part>> parts(shares.size());
+    std::vector<StoredPart> frames;
+    std::vector<std::vector<StoredPart>> parts(shares.size());
     ranks.together([&] {
         RecordWriter writer({.durable = true});
         const auto write = [&](Place place, std::span<const std::byte> bytes, std::int64_t item_bytes) {
             writer.start(path, place.offset);
             writer.append(bytes);
-            return Part{file, crc32_of(bytes), place.offset, place.start, std::ssize(bytes) / item_bytes};
+            return StoredPart{file, crc32_of(bytes), place.offset, place.start, std::ssize(bytes) / item_bytes};
         };
         for (const FramePiece& piece : layout.frame.pieces)
             frames.push_back(write({piece.offset, 0}, std::as_bytes(std::span(piece.bytes)), 1));

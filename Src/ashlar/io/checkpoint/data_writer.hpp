@@ -14,7 +14,7 @@ struct DatasetShare {
     /// Hands the sink that many items, a part to each call.
     std::function<void(const ByteSink&)> produce;
     /// Where the root is to put the parts of all ranks.
-    std::vector<Part>* parts;
+    std::vector<StoredPart>* parts;
 };
 
 /// Writes at most `files` data files into the new `folder`, durably, and completes the root's `index`. Neighbouring

@@ -79,13 +79,13 @@ ValueType type_called(const std::string& name) {
     fail("'{}' is no type of value", name);
 }
 
-void add_parts(Hdf5Builder& file, const std::string& path, const std::vector<Part>& parts) {
+void add_parts(Hdf5Builder& file, const std::string& path, const std::vector<StoredPart>& parts) {
     file.add(path, part_element(), std::as_bytes(std::span(parts)));
 }
 
-std::vector<Part> get_parts(const Hdf5Input& file, const std::string& path) {
-    std::vector<Part> parts = file.read_all<Part>(path, part_element());
-    if (std::ranges::any_of(parts, [](const Part& part) { return part.count < 1; }))
+std::vector<StoredPart> get_parts(const Hdf5Input& file, const std::string& path) {
+    std::vector<StoredPart> parts = file.read_all<StoredPart>(path, part_element());
+    if (std::ranges::any_of(parts, [](const StoredPart& part) { return part.count < 1; }))
         fail("'{}' has a part with no items", path);
     return parts;
 }
@@ -138,7 +138,7 @@ FieldEntry get_field(const Hdf5Input& file, const std::string& name, const Check
     for (int number = 0; const StoredLevel& level : index.levels) {
         const std::string path = field_path(name, number);
         const std::size_t components = field.component_names.size();
-        const std::vector<Part>& parts = field.parts.emplace_back(get_parts(file, path));
+        const std::vector<StoredPart>& parts = field.parts.emplace_back(get_parts(file, path));
         if (components == 0 || parts.size() != level.boxes.size() * components)
             fail("'{}' has {} parts for {} blocks of {} components", path, parts.size(), level.boxes.size(),
                  components);
@@ -177,7 +177,7 @@ SpeciesEntry get_species(const Hdf5Input& file, const std::string& name) {
                          get_parts(file, particles_path(name, true))};
     for (const auto& [key, member] : tally_members) species.tally.*member = get_count(file, group, key);
     std::int64_t missing = species.tally.present;
-    for (const Part& part : species.present) missing = part.count <= missing ? missing - part.count : -1;
+    for (const StoredPart& part : species.present) missing = part.count <= missing ? missing - part.count : -1;
     if (missing != 0 || species.tally.created - species.tally.present - species.tally.absorbed != species.tally.removed)
         fail("the counts of '/{}' do not agree with each other and with its parts", group);
 

@@ -9,7 +9,7 @@
 namespace ashlar::detail {
 
 /// A run of items in a data file, with its own checksum.
-struct Part {
+struct StoredPart {
     std::int32_t file;
     std::uint32_t crc32;
     std::int64_t offset;  ///< in the file, in bytes
@@ -22,10 +22,10 @@ struct FieldEntry {
     ValueType type;
     Centring centring;
     std::vector<std::string> component_names;
-    std::vector<int> ghosts_filled{};        ///< by level
-    std::vector<std::vector<Part>> parts{};  ///< by level: for each block, each component
+    std::vector<int> ghosts_filled{};              ///< by level
+    std::vector<std::vector<StoredPart>> parts{};  ///< by level: for each block, each component
 
-    [[nodiscard]] const Part& part(int level, int block, int component) const {
+    [[nodiscard]] const StoredPart& part(int level, int block, int component) const {
         return parts[level][block * component_names.size() + component];
     }
 };
@@ -36,8 +36,8 @@ struct SpeciesEntry {
     bool single_positions;
     Tally tally;
     std::int64_t next_id;
-    std::vector<Part> present{};
-    std::vector<Part> absorbed{};
+    std::vector<StoredPart> present{};
+    std::vector<StoredPart> absorbed{};
 };
 
 struct CheckpointIndex {
@@ -52,7 +52,7 @@ struct CheckpointIndex {
     std::map<std::string, NamedValue> values{};
     std::string settings{};
     std::string build{};
-    std::vector<Part> frames{};  ///< the bytes of the data files that are HDF5's own
+    std::vector<StoredPart> frames{};  ///< the bytes of the data files that are HDF5's own
     std::vector<std::int64_t> file_bytes{};
 
     [[nodiscard]] int dimensions() const { return levels.front().geometry.dimensions(); }

@@ -50,7 +50,7 @@ void load(AmrField<T>& field, const FieldEntry& entry, const CheckpointIndex& in
 void load(Species& species, const SpeciesEntry& entry, int dimensions, DataFiles& files) {
     const Communicator& ranks = species.hierarchy().runtime().ranks();
     const Rows rows(entry.attributes, dimensions);
-    const auto share_of = [&](const std::vector<Part>& parts, const std::string& path) {
+    const auto share_of = [&](const std::vector<StoredPart>& parts, const std::string& path) {
         std::vector<std::int64_t> words;
         ranks.together([&] {
             for (std::size_t part = parts.size() * ranks.rank() / ranks.size();
