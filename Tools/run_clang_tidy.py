@@ -9,6 +9,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -41,15 +42,22 @@ def parsing_options(command: str) -> list[str]:
     ]
 
 
+def sources_in(file: Path) -> list[Path]:
+    """The file, or those that it includes if it is one of CMake's unity files."""
+    if file.parent.name != "Unity":
+        return [file]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', file.read_text(encoding="utf-8"))]
+
+
 def read_sources(database: Path) -> dict[Path, list[str]]:
     """The options of each of our own sources, leaving out generated and fetched ones."""
     if not database.is_file():
         sys.exit(f"{database} is missing; run cmake --preset {database.parent.name}")
     sources = {}
     for entry in json.loads(database.read_text(encoding="utf-8")):
-        path = Path(entry["directory"], entry["file"]).resolve()
-        if path.suffix == ".cpp" and path.is_relative_to(ROOT) and not path.is_relative_to(database.parent):
-            sources[path] = parsing_options(entry["command"])
+        for path in sources_in(Path(entry["directory"], entry["file"]).resolve()):
+            if path.suffix == ".cpp" and path.is_relative_to(ROOT) and not path.is_relative_to(database.parent):
+                sources[path] = parsing_options(entry["command"])
     return sources
 
 

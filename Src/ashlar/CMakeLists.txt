@@ -5,7 +5,8 @@ configure_file(base/build_summary.cpp.in build_summary.cpp @ONLY)
 # ashlar_add_library(<name> SOURCES <file>... KERNELS <file>...): KERNELS are the sources that launch any.
 function(ashlar_add_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS")
-  add_library(ashlar_${name} ${arg_SOURCES} ${arg_KERNELS})
+  add_library(ashlar_${name} ${arg_KERNELS})
+  ashlar_add_host_sources(ashlar_${name} ${arg_SOURCES})
   add_library(ashlar::${name} ALIAS ashlar_${name})
   set_target_properties(ashlar_${name} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION})
   target_include_directories(ashlar_${name} PUBLIC

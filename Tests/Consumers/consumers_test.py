@@ -145,7 +145,7 @@ class Consumers(Workshop):
         uncached = ["-DASHLAR_CCACHE=OFF", "-DCMAKE_CXX_COMPILER_LAUNCHER="]
         build = self.configure(SOURCE, "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_BUILD_TYPE=None", *off, *uncached,
                                cmake=cmake, into="shared")
-        self.assertIn("cmake_pch", self.compile_lines(build)["field.cpp"])
+        self.assertIn("cmake_pch", self.compile_lines(build)["copy_plan.cpp"])
         self.command(cmake, "--build", build)
         self.moved_prefix("cpu", build, cmake)
         self.link_all_ways("cpu", self.folder / "moved prefix", cmake)

@@ -26,10 +26,11 @@ class RecordOfPassesTest(unittest.TestCase):
         first = self.check()
         self.assertEqual(first.returncode, 0, first.stdout + first.stderr)
 
-    def check(self, clone="first", header=HEADER, config=CONFIG, level=1):
+    def check(self, clone="first", header=HEADER, config=CONFIG, level=1, compiled="a.cpp"):
         root = self.folder / clone
-        database = [{"directory": str(root), "file": "a.cpp", "command": f"g++ -I{root} -DLEVEL={level} a.cpp"}]
+        database = [{"directory": str(root), "file": compiled, "command": f"g++ -I{root} -DLEVEL={level} a.cpp"}]
         files = {"a.cpp": '#include "a.hpp"\n', "a.hpp": header, ".clang-tidy": config,
+                 "build/cpu/Unity/unity.cxx": f'#include "{root}/a.cpp"\n',
                  "build/cpu/compile_commands.json": json.dumps(database), "build/hip/compile_commands.json": "[]"}
         for name, text in files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -55,6 +56,9 @@ class RecordOfPassesTest(unittest.TestCase):
 
     def test_sees_a_new_option(self):
         self.assert_fails_each_time("use nullptr", level=2)
+
+    def test_checks_the_sources_of_a_unity_file(self):
+        self.assert_fails_each_time("use nullptr", level=2, compiled="build/cpu/Unity/unity.cxx")
 
     def test_sees_a_new_check(self):
         self.assert_fails_each_time("instead of 'typedef'", config=CONFIG.replace("nullptr", "using"))

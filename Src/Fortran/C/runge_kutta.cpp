@@ -14,23 +14,23 @@ namespace {
 struct Abandoned {};
 
 struct Stepping;
-thread_local const Stepping* innermost = nullptr;
+thread_local const Stepping* innermost_step = nullptr;
 
 /// A step that is under way.
 struct Stepping {
     const Hierarchy& hierarchy;
-    const Stepping* outer = std::exchange(innermost, this);
+    const Stepping* outer = std::exchange(innermost_step, this);
 
     explicit Stepping(const Hierarchy& on) : hierarchy(on) {}
     Stepping(const Stepping&) = delete;
     Stepping& operator=(const Stepping&) = delete;
-    ~Stepping() { innermost = outer; }
+    ~Stepping() { innermost_step = outer; }
 };
 
 }  // namespace
 
 Hierarchy ashlar::c::outside_stages(const Hierarchy& hierarchy) {
-    for (const Stepping* step = innermost; step != nullptr; step = step->outer)
+    for (const Stepping* step = innermost_step; step != nullptr; step = step->outer)
         if (&step->hierarchy.levels() == &hierarchy.levels())
             detail::fail(
                 "this cannot be done within a Runge-Kutta stage of the same hierarchy; let the step return first");

@@ -291,5 +291,6 @@ std::uint64_t digest(const AmrField<T>& field) {
     template detail::FieldAccess<const T> fills_old(AmrField<T>&, const Level&, Reach); \
     template std::uint64_t digest(const AmrField<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

@@ -69,5 +69,6 @@ double probe(const AmrField<T>& field, Point place, int component) {
 
 #define ASHLAR_INSTANTIATE(T) template double probe(const AmrField<T>&, Point, int);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

@@ -1,4 +1,4 @@
-target_sources(ashlar_ashlar PRIVATE
+ashlar_add_host_sources(ashlar_ashlar
   canvas.cpp claims.cpp draft.cpp figure.cpp files.cpp font.cpp output_folder.cpp image.cpp pixel_map.cpp plot.cpp
   plot_values.cpp png_encoding.cpp reader.cpp record_writer.cpp scale.cpp series.cpp slice.cpp snapshot_reading.cpp
   stored_state.cpp stored_state_fill.cpp
@@ -16,7 +16,7 @@ if(NOT ASHLAR_HAS_HDF5)
   return()
 endif()
 
-target_sources(ashlar_ashlar PRIVATE
+ashlar_add_host_sources(ashlar_ashlar
   checkpoint/batches.cpp checkpoint/data_files.cpp checkpoint/data_writer.cpp checkpoint/declared.cpp
   checkpoint/index.cpp checkpoint/reader.cpp checkpoint/restore.cpp checkpoint/rows.cpp checkpoint/save.cpp
   chombo/particles.cpp chombo/plot.cpp chombo/reader.cpp

@@ -138,5 +138,6 @@ void StoredState::fill(Species& species, const std::string& name) const try {
 
 #define ASHLAR_INSTANTIATE(T) template void StoredState::fill(Field<T>&, const std::vector<std::string>&) const;
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

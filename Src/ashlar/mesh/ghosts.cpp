@@ -128,5 +128,6 @@ void unify_shared_points(Field<T>& field) {
     template void fill_ghosts(Field<T>&, double); \
     template void unify_shared_points(Field<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

@@ -148,5 +148,6 @@ void DeclaredFields::require_written(const Level& level) const {
 
 #define ASHLAR_INSTANTIATE(T) template AmrField<T>& DeclaredFields::add(FieldSpec);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar::detail

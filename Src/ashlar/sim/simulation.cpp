@@ -306,5 +306,6 @@ void Simulation::report(const std::string& name, double value) {
 
 #define ASHLAR_INSTANTIATE(T) template AmrField<T>& Simulation::declare_field(FieldSpec);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

@@ -119,5 +119,6 @@ void unpack_blocks(Field<T>& field, const std::vector<Box>& blocks,
     template void unpack_blocks(Field<T>&, const std::vector<Box>&, \
                                 const std::function<std::span<const std::byte>(int, int)>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar::detail
