@@ -1,4 +1,5 @@
-ashlar_add_library(c
+ashlar_add_library(c)
+ashlar_add_sources(ashlar_c
   SOURCES
     C/amr_fields.cpp C/batches.cpp C/call.cpp C/convert.cpp C/debugging.cpp C/face_vectors.cpp C/fields.cpp
     C/handles.cpp C/hierarchy.cpp C/hooks.cpp C/inputs.cpp C/layouts.cpp C/neighbours.cpp C/output.cpp C/random.cpp

@@ -2,11 +2,18 @@ configure_file(base/config.hpp.in include/ashlar/base/config.hpp)
 list(JOIN ashlar_summary "\n" summary_text)
 configure_file(base/build_summary.cpp.in build_summary.cpp @ONLY)
 
-# ashlar_add_library(<name> SOURCES <file>... KERNELS <file>...): KERNELS are the sources that launch any.
-function(ashlar_add_library name)
+# ashlar_add_sources(<target> SOURCES <file>... KERNELS <file>...): KERNELS are the sources that launch any.
+function(ashlar_add_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS")
-  add_library(ashlar_${name} ${arg_KERNELS})
-  ashlar_add_host_sources(ashlar_${name} ${arg_SOURCES})
+  ashlar_add_host_sources(${target} ${arg_SOURCES})
+  if(arg_KERNELS)
+    target_sources(${target} PRIVATE ${arg_KERNELS})
+    ashlar_enable_kernels(${target} ${arg_KERNELS})
+  endif()
+endfunction()
+
+function(ashlar_add_library name)
+  add_library(ashlar_${name})
   add_library(ashlar::${name} ALIAS ashlar_${name})
   set_target_properties(ashlar_${name} PROPERTIES EXPORT_NAME ${name} VERSION ${PROJECT_VERSION})
   target_include_directories(ashlar_${name} PUBLIC
@@ -16,13 +23,11 @@ function(ashlar_add_library name)
   # Without it, fmt 9 does not parse under nvcc in C++20.
   target_compile_definitions(ashlar_${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
   ashlar_enable_warnings(ashlar_${name})
-  if(arg_KERNELS)
-    ashlar_enable_kernels(ashlar_${name} ${arg_KERNELS})
-  endif()
   ashlar_precompile_headers(ashlar_${name} <fmt/format.h> <ashlar/mesh/field.hpp>)
 endfunction()
 
-ashlar_add_library(mesh
+ashlar_add_library(mesh)
+ashlar_add_sources(ashlar_mesh
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/build_summary.cpp
     base/box.cpp base/exact_sum.cpp base/inputs.cpp base/inputs_command_line.cpp base/inputs_file.cpp
@@ -44,31 +49,14 @@ ashlar_add_library(mesh
 set_source_files_properties(base/square_root.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-math-errno> SKIP_PRECOMPILE_HEADERS ON)
 
-ashlar_add_library(multigrid
-  SOURCES
-    multigrid/fields.cpp multigrid/from_below.cpp multigrid/grids.cpp multigrid/iteration.cpp
-    multigrid/preconditioner.cpp multigrid/problem.cpp multigrid/signature.cpp multigrid/solve.cpp
-  KERNELS
-    multigrid/cell_operator.cpp multigrid/cell_system.cpp multigrid/coarse_network.cpp multigrid/cycle.cpp
-    multigrid/jumps.cpp multigrid/level_values.cpp multigrid/node_mesh.cpp multigrid/project.cpp
-    multigrid/node_system.cpp multigrid/nodal_differences.cpp multigrid/small_grids.cpp multigrid/stack.cpp
-    multigrid/vectors.cpp multigrid/wall_table.cpp)
+ashlar_add_library(multigrid)
 target_link_libraries(ashlar_multigrid PUBLIC ashlar::mesh)
 
-ashlar_add_library(particles
-  SOURCES particles/box_finder.cpp particles/population.cpp particles/request.cpp particles/table.cpp
-  KERNELS
-    particles/bins.cpp particles/creation.cpp particles/deposit.cpp particles/ghosts.cpp particles/migration.cpp
-    particles/neighbours.cpp particles/rim_shares.cpp particles/scatter.cpp particles/settle.cpp particles/species.cpp
-    particles/counting.cpp particles/store.cpp)
+ashlar_add_library(particles)
 target_link_libraries(ashlar_particles PUBLIC ashlar::mesh)
 
-ashlar_add_library(ashlar
-  SOURCES
-    sim/checkpoint_settings.cpp sim/checkpointer.cpp sim/console.cpp sim/debug_settings.cpp sim/declared_fields.cpp
-    sim/output_settings.cpp sim/plotter.cpp sim/program.cpp sim/run.cpp sim/simulation.cpp sim/stepper.cpp
-    sim/stop_signals.cpp sim/history.cpp sim/summary.cpp sim/tagger.cpp sim/time_settings.cpp
-  KERNELS io/slice_particles.cpp)
+ashlar_add_library(ashlar)
+ashlar_add_sources(ashlar_ashlar KERNELS io/slice_particles.cpp)
 set_target_properties(ashlar_ashlar PROPERTIES OUTPUT_NAME ashlar)
 target_link_libraries(ashlar_ashlar PUBLIC ashlar::mesh ashlar::multigrid ashlar::particles)
 
@@ -101,4 +89,6 @@ if(ashlar_platform STREQUAL "amd")
   endif()
 endif()
 
-add_subdirectory(io)
+foreach(layer multigrid particles io sim)
+  add_subdirectory(${layer})
+endforeach()
