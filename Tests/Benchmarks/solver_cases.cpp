@@ -20,7 +20,7 @@ struct Workload {
 // Each finer level is the central half of the one below.
 Hierarchy hierarchy_for(const Setup& setup, int levels) {
     AmrSettings settings{.max_level = levels - 1, .max_box = setup.box};
-    if (levels > 1 && setup.n % (2 * settings.tile) != 0) settings.tile = 2;
+    if (levels > 1 && setup.n % (2 * Tiling::default_edge) != 0) settings.tile = 2;
     const auto corner = [&](double share) {
         return Point{share * setup.shape[0], share * setup.shape[1], share * setup.shape[2]};
     };

@@ -147,6 +147,7 @@ TEST(ForEachTile, ShrinksItsTilesToFitManyComponents) {
 }
 
 TEST(ForEachTile, RefusesScratchThatNoTileCanHold) {
+    if (!gpu_build) GTEST_SKIP() << "a CPU's scratch may be of any size";
     const Layout layout(runtime(), periodic_box({2, 2, 2}));
     const Field<> u = noise_with_ghosts(layout, 4000, 2);
     Field<> v(layout, {.name = "v", .components = 4000});

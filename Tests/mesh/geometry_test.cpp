@@ -28,6 +28,23 @@ TEST(Geometry, PlacesPointsByIndexAndCentring) {
     EXPECT_EQ(listed(geometry.position(2, 18, 0, Centring::node())), listed({1, 4, 0.5}));
 }
 
+TEST(Geometry, PlacesMirrorImagesAlikeToTheBit) {
+    for (const auto& [lo, hi] : {std::pair{0.0, 1.0}, {-0.3, 0.3}, {-7.0, 0.0}, {0.0, 12.56}, {1.0, 3.0}}) {
+        for (int cells = 1; cells < 120; ++cells) {
+            const Geometry geometry({.cells = {cells}, .lo = {lo}, .hi = {hi}});
+            EXPECT_EQ(geometry.coordinate(0, 0, Centring::node()), lo);
+            EXPECT_EQ(geometry.coordinate(0, cells, Centring::node()), hi);
+            for (const int nodal : {0, 1}) {
+                const auto at = [&](int index) { return geometry.coordinate(0, index, {nodal}); };
+                for (int i = 0; i < cells; ++i) {
+                    EXPECT_EQ(at(i) - (lo + hi) / 2, (lo + hi) / 2 - at(cells - 1 + nodal - i)) << i << " of " << cells;
+                    EXPECT_NEAR(at(i), lo + (hi - lo) * (i + 0.5 - 0.5 * nodal) / cells, 5e-16 * (hi - lo));
+                }
+            }
+        }
+    }
+}
+
 TEST(Geometry, RefinesAndCoarsensOnlyItsActiveAxes) {
     const Geometry coarse({.cells = {4, 3}, .first_index = {-2, 1}});
     const Geometry fine = coarse.refined({2, 4, 4});

@@ -46,9 +46,9 @@ std::optional<Flaw> find_flaw(const AmrSettings& settings, const Geometry& geome
         if (const int given = settings.ratio[axis]; given != 1 && given != 2 && given != 4)
             return Flaw{"amr.ratio", fmt::format("{} is not a ratio; use 1, 2 or 4", given)};
     const Index ratio = geometry.on_active_axes(settings.ratio);
-    if (settings.tile < 1 || settings.tile > largest_tile || settings.tile % ratio.largest() != 0)
-        return Flaw{"amr.tile",
-                    fmt::format("use a multiple of the ratio, {}, up to {}", ratio.largest(), largest_tile)};
+    if (settings.tile < 0 || settings.tile > largest_tile || settings.tile % ratio.largest() != 0)
+        return Flaw{"amr.tile", fmt::format("use a multiple of the ratio, {}, up to {}, or 0 to have one chosen",
+                                            ratio.largest(), largest_tile)};
     if (settings.buffer < 0 || settings.buffer > widest_buffer)
         return Flaw{"amr.buffer", fmt::format("use 0 to {} cells", widest_buffer)};
     if (settings.max_box != Layout::no_limit && settings.max_box < (settings.max_level > 0 ? ratio.largest() : 1))
@@ -126,7 +126,8 @@ AmrSettings AmrSettings::from_inputs(Inputs& inputs, const Geometry& geometry, c
     settings.max_level = inputs.get("amr.max_level", defaults.max_level, "finest level", between(0, deepest_level));
     settings.ratio = read_ratio(inputs, geometry.dimensions(), defaults.ratio);
     settings.tile =
-        inputs.get("amr.tile", defaults.tile, "tile edge in cells of the refined level; a multiple of the ratio");
+        inputs.get("amr.tile", defaults.tile,
+                   "tile edge in cells of the refined level; a multiple of the ratio; 0: one that divides the levels");
     settings.buffer = inputs.get("amr.buffer", defaults.buffer, "cells added around tags");
     for (int level = 1; level <= deepest_level; ++level)
         if (level <= std::max(1, settings.max_level) || inputs.is_set(fixed_key(level)))
@@ -134,6 +135,21 @@ AmrSettings AmrSettings::from_inputs(Inputs& inputs, const Geometry& geometry, c
     std::erase_if(settings.fixed, [](const auto& level) { return level.second.empty(); });
     if (const auto flaw = find_flaw(settings, geometry)) inputs.refuse(flaw->key, flaw->problem);
     return settings;
+}
+
+// Tiles are counted from the low corner, so a clipped last one would refine the two sides of a symmetric problem
+// differently. The choice does not depend on max_level, which a restart may raise.
+int AmrSettings::tile_for(const Geometry& geometry) const {
+    if (tile != automatic) return tile;
+    const Index ratios = geometry.on_active_axes(ratio);
+    const auto divides = [&](int edge, int axis) {
+        std::int64_t cells = std::int64_t{geometry.domain().extent()[axis]} * ratios[axis];
+        while (cells < edge && ratios[axis] > 1) cells *= ratios[axis];  // levels of a single tile are symmetric
+        return cells < edge || cells % edge == 0;
+    };
+    for (const int edge : {Tiling::default_edge, 10, 6, 12, 14, 4})
+        if (edge % ratios.largest() == 0 && divides(edge, 0) && divides(edge, 1) && divides(edge, 2)) return edge;
+    return Tiling::default_edge;
 }
 
 void AmrSettings::validate(const Geometry& geometry) const {

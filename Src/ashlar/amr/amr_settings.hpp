@@ -20,12 +20,13 @@ struct Zone {
 /// The shape of a hierarchy. Each member is the inputs key `amr.<member>`, except `mesh.max_box`.
 struct AmrSettings {
     static constexpr int deepest_level = 30;  ///< the largest `max_level`
+    static constexpr int automatic = 0;       ///< as `tile`: near 8, and if possible a size that divides the levels
 
-    int max_level = 0;                ///< the finest that may exist
-    Index ratio = 2;                  ///< between any two levels: 1, 2 or 4 per axis
-    int tile = Tiling::default_edge;  ///< in cells of the refined level; a multiple of the ratio
-    int buffer = 1;                   ///< cells added around each tag, on the tag's level
-    int max_box = Layout::no_limit;   ///< the longest edge of a box, in cells
+    int max_level = 0;               ///< the finest that may exist
+    Index ratio = 2;                 ///< between any two levels: 1, 2 or 4 per axis
+    int tile = automatic;            ///< in cells of the refined level; a multiple of the ratio
+    int buffer = 1;                  ///< cells added around each tag, on the tag's level
+    int max_box = Layout::no_limit;  ///< the longest edge of a box, in cells
     /// Levels that ignore tags and cover these zones: whole tiles, and enough more for finer fixed levels to nest.
     std::map<int, std::vector<Zone>> fixed{};
 
@@ -33,6 +34,8 @@ struct AmrSettings {
     static AmrSettings from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& defaults);
     /// Throws if these settings cannot refine `geometry`.
     void validate(const Geometry& geometry) const;
+    /// `tile`, or if that is automatic, the one that suits `geometry`.
+    [[nodiscard]] int tile_for(const Geometry& geometry) const;
 };
 
 }  // namespace ashlar

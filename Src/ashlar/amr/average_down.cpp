@@ -1,6 +1,7 @@
 #include "ashlar/amr/average_down.hpp"
 
 #include "ashlar/amr/ratio.hpp"
+#include "ashlar/base/symmetric_sum.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/kernel_request.hpp"
@@ -19,18 +20,11 @@ struct Average {
         return [this, from = fine[box], to = coarse[box], component](int i, int j, int k) {
             const Index count = children();
             const Index first = Index(i, j, k) * (std::is_same_v<Ratio, detail::RatioTwo> ? count : ratio);
-            // Axis by axis, which keeps a constant exactly.
-            T total = 0;
-            for (int z = 0; z < count.z; ++z) {
-                T plane = 0;
-                for (int y = 0; y < count.y; ++y) {
-                    T row = 0;
-                    for (int x = 0; x < count.x; ++x) row += from(first + Index(x, y, z), component);
-                    plane += row;
-                }
-                total += plane;
-            }
-            to(i, j, k, component) = total / T(count.x * count.y * count.z);
+            const auto value = [&](Index child) { return from(first + child, component); };
+            if constexpr (std::is_integral_v<T>)
+                to(i, j, k, component) = detail::largest_over(count, value);
+            else
+                to(i, j, k, component) = detail::symmetric_mean(count, value);
         };
     }
 };
@@ -45,7 +39,7 @@ void average_down(const Field<T>& fine, Field<T>& coarse) {
     Field<T> means(fine.layout().coarsened(ratio),
                    {.name = fine.name(), .components = fine.components(), .centring = fine.centring()}, Unwritten{});
     const detail::KernelRequest request("average down", writes(means));
-    const Index children = std::is_integral_v<T> ? 1 : ratio - (ratio - 1) * fine.centring().nodal;
+    const Index children = ratio - (ratio - 1) * fine.centring().nodal;
     const auto average = [&]<class Ratio>(Ratio count) {
         detail::launch("average down", request.points(), fine.components(),
                        Average<T, Ratio>{fine.views(0), means.views(0), ratio, count});

@@ -5,6 +5,7 @@
 
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/base/fail.hpp"
+#include "ashlar/base/symmetric_sum.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/measures.hpp"
@@ -19,7 +20,7 @@ ASHLAR_INLINE double divergence(const Faces& x, const Faces& y, const Faces& z, 
     const auto rise = [&](const Faces& faces, int axis) {
         return (faces(cell + Index::unit(axis)) - faces(cell)) * inverse[axis];
     };
-    return rise(x, 0) + rise(y, 1) + rise(z, 2);
+    return detail::symmetric_sum(rise(x, 0), rise(y, 1), rise(z, 2));
 }
 
 struct AbsoluteDivergence {
@@ -31,30 +32,63 @@ struct AbsoluteDivergence {
     }
 };
 
-// Runs over coarse cells. Along each line of children, it changes the faces between them until their divergences are
-// equal. After all axes, all children have the same; the coarse cell's own faces have not changed.
+// Runs over blocks of fine cells, and changes the faces that cut each into halves until all parts have the same
+// divergence. Of all such changes it makes the least, which treats the axes alike. The block's own faces stay.
 struct EvenOut {
     detail::Views<double> x, y, z;
-    Index ratio;
+    Index halves;  // 2 along the axes on which a block is cut, else 1
+    Index part;    // the cells of a part
     Point inverse;
-    int axis;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, xs = x[box], ys = y[box], zs = z[box],
-                across = (axis == 0   ? x
-                          : axis == 1 ? y
-                                      : z)[box]](int i, int j, int k) {
-            const Index step = Index::unit(axis);
-            const Box lines = Box::of_extent(ratio.with(axis, 1)).shifted(Index(i, j, k) * ratio);
-            for (int line = 0; line < int(lines.size()); ++line) {
-                const Index first = lines.point(line);
-                double mean = 0;
-                for (int n = 0; n < ratio[axis]; ++n)
-                    mean += divergence(xs, ys, zs, first + n * step, inverse) / ratio[axis];
-                for (int n = 1; n < ratio[axis]; ++n)
-                    across(first + n * step) -=
-                        (divergence(xs, ys, zs, first + (n - 1) * step, inverse) - mean) / inverse[axis];
+        return [this, xs = x[box], ys = y[box], zs = z[box]](int i, int j, int k) {
+            const Index first = Index(i, j, k) * halves * part;
+            const Index last = halves - 1;
+            // Three bits stand for a part, or for a set of axes.
+            const auto bits = [](int n) { return Index(n & 1, n >> 1 & 1, n >> 2); };
+            const auto number = [](Index of) { return of.x + 2 * of.y + 4 * of.z; };
+            const auto sign = [](Index axes, Index half) {
+                const Index signs = 1 - 2 * axes * (1 - half);
+                return signs.x * signs.y * signs.z;
+            };
+
+            // The divergence is a sum of modes, each of which changes its sign along one set of axes.
+            double divergences[8];
+            double modes[8]{};
+            ASHLAR_UNROLL
+            for (int n = 0; n < 8; ++n) {
+                const auto in_part = [&](Index corner) {
+                    return divergence(xs, ys, zs, first + bits(n) * last * part + corner * (part - 1), inverse);
+                };
+                divergences[n] = part == 1 ? in_part(0) : detail::sum_of_corners(in_part) / 8;
             }
+            const Point per_part{inverse.x / part.x, inverse.y / part.y, inverse.z / part.z};
+            ASHLAR_UNROLL
+            for (int n = 1; n < 8; ++n) {
+                const Index axes = bits(n);
+                const double stiffness = detail::symmetric_sum(axes.x * square(per_part.x), axes.y * square(per_part.y),
+                                                               axes.z * square(per_part.z));
+                const auto term = [&](Index half) { return sign(axes, half) * divergences[number(half)]; };
+                if (all_at_most(axes, last)) modes[n] = detail::sum_of_corners(term) / 8 / stiffness;
+            }
+
+            const auto change = [&](const View<double>& faces, int axis) {
+                const Index along = Index::unit(axis);
+                const Index one = Index::unit((axis + 1) % 3);
+                const Index other = Index::unit((axis + 2) % 3);
+                const Box middle = Box::of_extent((halves * part).with(axis, 1));
+                for (int n = 0; last[axis] > 0 && n < int(middle.size()); ++n) {
+                    const Index face = middle.point(n);
+                    const auto mode = [&](Index across) {
+                        return sign(across, floor_divide(face, part)) * modes[number(along + across)];
+                    };
+                    faces(first + along * part + face) +=
+                        per_part[axis] * ((mode(0) + mode(one + other)) + (mode(one) + mode(other)));
+                }
+            };
+            change(xs, 0);
+            change(ys, 1);
+            change(zs, 2);
         };
     }
 };
@@ -195,13 +229,16 @@ void FaceVector::remake_level(const Level& level) {
     }
     make_level(level);
 
-    const Index ratio = hierarchy().ratio();
-    for (detail::WorkBox& added : sources.uncovered) added.box = added.box.coarsened(ratio);
-    const detail::Sweep parents(hierarchy().runtime(), sources.uncovered);
     const auto views = [&](int axis) { return (*this)[axis][level].views(0); };
-    for (int axis = 0; axis < level.geometry.dimensions(); ++axis)
-        detail::launch("even out divergence", parents, 1,
-                       EvenOut{views(0), views(1), views(2), ratio, level.geometry.inverse_spacing(), axis});
+    // A coarse cell is halved, and for a ratio of 4 its parts are halved again.
+    for (Index block = hierarchy().ratio(); block != 1;) {
+        std::vector<detail::WorkBox> blocks = sources.uncovered;
+        for (detail::WorkBox& added : blocks) added.box = added.box.coarsened(block);
+        const Index halves = lesser(block, 2);
+        block = floor_divide(block, halves);
+        detail::launch("even out divergence", detail::Sweep(hierarchy().runtime(), blocks), 1,
+                       EvenOut{views(0), views(1), views(2), halves, block, level.geometry.inverse_spacing()});
+    }
 }
 
 void FaceVector::remove_finest_level() { levels_.pop_back(); }

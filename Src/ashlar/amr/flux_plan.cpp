@@ -1,6 +1,7 @@
 #include "ashlar/amr/flux_plan.hpp"
 
 #include "ashlar/amr/ratio.hpp"
+#include "ashlar/mesh/box_tree.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -45,7 +46,6 @@ FluxPlan make_plan(const Layout& coarse, const Layout& fine) {
     std::vector<Seam> seams;
     std::vector<WorkBox> coarse_side;
     std::vector<WorkBox> fine_side;
-    std::array<std::vector<WorkBox>, directions> by_direction;
     std::int64_t points = 0;
     const auto add = [&](const std::vector<Transfer>& transfers, bool coarse_here, bool fine_here) {
         const std::int64_t first_point = points;
@@ -57,7 +57,6 @@ FluxPlan make_plan(const Layout& coarse, const Layout& fine) {
                              fine_here ? fine.local_number(transfer.source) : 0, direction / 2, direction % 2 == 1});
             if (fine_here) fine_side.push_back(work);
             if (coarse_here) coarse_side.push_back(work);
-            if (coarse_here) by_direction[direction].push_back(work);
             points += transfer.points.size();
         }
         return first_point;
@@ -66,15 +65,23 @@ FluxPlan make_plan(const Layout& coarse, const Layout& fine) {
     const std::int64_t first_received = add(routes.in.transfers, true, false);
     const std::int64_t first_sent = add(routes.out.transfers, false, true);
 
-    std::vector<Sweep> sweeps;
-    sweeps.reserve(directions);
-    for (const auto& work : by_direction) sweeps.emplace_back(runtime, work);
+    const BoxTree tree(std::span<const Box>(sheets.data(), coarse_side.size()));
+    std::vector<SeamOverlap> overlaps;
+    std::vector<int> first_overlaps{0};
+    for (const WorkBox& seam : coarse_side) {
+        tree.for_each_overlap(seam.box, [&](int other, const Box& cells) {
+            if (other != seam.item) overlaps.push_back({cells, other});
+        });
+        first_overlaps.push_back(int(overlaps.size()));
+    }
     return {.ratio = ratio,
             .storage = Storage(runtime, sheets, coarse.geometry().active()),
             .seams = DeviceArray<Seam>(runtime, seams),
             .coarse_side = Sweep(runtime, coarse_side, FluxPlan::tile_edge),
             .fine_side = Sweep(runtime, fine_side, floor_divide(FluxPlan::tile_edge, ratio)),
-            .by_direction = std::move(sweeps),
+            .coarse_cells = Sweep(runtime, coarse_side),
+            .overlaps = DeviceArray<SeamOverlap>(runtime, overlaps),
+            .first_overlaps = DeviceArray<int>(runtime, first_overlaps),
             .from = routes.in.peers,
             .to = routes.out.peers,
             .first_received_point = first_received,

@@ -17,6 +17,33 @@ struct Seam {
     ASHLAR_INLINE Index to_face(bool in_fine) const { return (above ? 0 : Index::unit(axis)) + (in_fine ? shift : 0); }
 };
 
+/// Where a seam shares coarse cells with another, as it does in a concave corner or a gap of one cell.
+struct SeamOverlap {
+    Box cells;
+    int other;
+};
+
+/// Lets one launch over all seams change each coarse cell once, for all its faces together.
+struct SeamsByCell {
+    const Seam* seams;
+    const SeamOverlap* overlaps;
+    const int* first_overlaps;  ///< for each seam, and one past the last
+
+    /// Calls `visit(number, seam)` for each seam that has `cell` of the seam `own`. Returns whether `own` is the first
+    /// of them, and so the one that is to change the cell.
+    template <class Visit>
+    ASHLAR_INLINE bool for_each_at(int own, Index cell, const Visit& visit) const {
+        visit(own, seams[own]);
+        for (int n = first_overlaps[own]; n < first_overlaps[own + 1]; ++n) {
+            const SeamOverlap overlap = overlaps[n];
+            if (!overlap.cells.contains(cell)) continue;
+            if (overlap.other < own) return false;
+            visit(overlap.other, seams[overlap.other]);
+        }
+        return true;
+    }
+};
+
 /// The faces between a level and the one below it. Seams are numbered: those with both boxes on this rank, then those
 /// with only the coarse box here, then those with only the fine box here. Each has a slot in `storage`.
 struct FluxPlan {
@@ -32,13 +59,16 @@ struct FluxPlan {
     DeviceArray<Seam> seams;
     Sweep coarse_side;
     Sweep fine_side;
-    /// The points of `coarse_side`, split so that no cell occurs twice in one sweep.
-    std::vector<Sweep> by_direction;
+    Sweep coarse_cells;  ///< those of `coarse_side`, for kernels that take a point at a time
+    DeviceArray<SeamOverlap> overlaps;
+    DeviceArray<int> first_overlaps;
 
     std::vector<Routes::Peer> from;
     std::vector<Routes::Peer> to;
     std::int64_t first_received_point;
     std::int64_t first_sent_point;
+
+    [[nodiscard]] SeamsByCell by_cell() const { return {seams.data(), overlaps.data(), first_overlaps.data()}; }
 };
 
 }  // namespace ashlar::detail

@@ -1,6 +1,7 @@
 #include "ashlar/amr/flux_register.hpp"
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/base/symmetric_sum.hpp"
 #include "ashlar/device/launch.hpp"
 
 namespace ashlar::detail {
@@ -8,17 +9,24 @@ namespace {
 
 template <class T>
 struct Correct {
-    const Seam* seams;
+    SeamsByCell seams;
     Views<double> coarse_totals;
     Views<double> fine_totals;
     Views<T> field;
     Point inverse_spacing;
 
     ASHLAR_INLINE auto bind(int item, int component) const {
-        const Seam seam = seams[item];
-        return [used = coarse_totals[item], due = fine_totals[item], u = field[seam.coarse_box], component,
-                scale = (seam.above ? 1 : -1) * inverse_spacing[seam.axis]](int i, int j, int k) {
-            u(i, j, k, component) += T(scale * (due(i, j, k, component) - used(i, j, k, component)));
+        return [this, item, u = field[seams.seams[item].coarse_box], component](int i, int j, int k) {
+            // Each axis has at most two terms, whose order does not matter.
+            Point gain;
+            const bool is_first = seams.for_each_at(item, {i, j, k}, [&](int number, const Seam& seam) {
+                const double excess =
+                    fine_totals[number](i, j, k, component) - coarse_totals[number](i, j, k, component);
+                const double inflow = (seam.above ? 1 : -1) * inverse_spacing[seam.axis] * excess;
+                gain =
+                    gain + Point{seam.axis == 0 ? inflow : 0, seam.axis == 1 ? inflow : 0, seam.axis == 2 ? inflow : 0};
+            });
+            if (is_first) u(i, j, k, component) += T(symmetric_sum(gain.x, gain.y, gain.z));
         };
     }
 };
@@ -66,10 +74,9 @@ void FluxRegister::correct(Field<T>& coarse) {
     double* totals = fine_totals_.array.data();
     exchange("correct fluxes", coarse.runtime(), plan_->to, totals + plan_->first_sent_point * components, plan_->from,
              totals + plan_->first_received_point * components, sizeof(double) * components, [] {});
-    for (const Sweep& sweep : plan_->by_direction)
-        launch("correct fluxes", sweep, components,
-               Correct<T>{plan_->seams.data(), coarse_totals(), fine_totals(), coarse.views(0),
-                          coarse.geometry().inverse_spacing()});
+    launch("correct fluxes", plan_->coarse_cells, components,
+           Correct<T>{plan_->by_cell(), coarse_totals(), fine_totals(), coarse.views(0),
+                      coarse.geometry().inverse_spacing()});
     coarse.mark_written();
 }
 

@@ -17,6 +17,7 @@
 #include "ashlar/amr/flux_register.hpp"
 #include "ashlar/amr/runge_kutta.hpp"
 #include "ashlar/amr/wall_crossing.hpp"
+#include "ashlar/base/symmetric_sum.hpp"
 #include "ashlar/mesh/for_each.hpp"
 
 namespace ashlar {
@@ -77,19 +78,18 @@ struct RecordFluxes {
         bound.at(Place{is_fine ? seam.fine_box : seam.coarse_box})(seam.axis, faces, fluxes);
 
         const View<double> total = totals[item];
-        const double weight = duration / (parts.x * parts.y * parts.z);
         tile.for_each(tile.box, [&](int i, int j, int k) {
             const Index first = (Index(i, j, k) + to_face) * ratio;
-            for (int n = 0; n < totals.components; ++n) {
-                double sum = 0;
-                for (int z = 0; z < parts.z; ++z)
-                    for (int y = 0; y < parts.y; ++y)
-                        for (int x = 0; x < parts.x; ++x) sum += fluxes(first + Index(x, y, z), n);
-                total(i, j, k, n) += weight * sum;
-            }
+            for (int n = 0; n < totals.components; ++n)
+                total(i, j, k, n) +=
+                    duration * symmetric_mean(parts, [&](Index part) { return fluxes(first + part, n); });
         });
     }
 };
+
+// The count of components may be known only at run time.
+template <class Bound>
+inline constexpr bool scratch_may_spill<RecordFluxes<Bound>> = true;
 
 /// Records the fluxes that `bound.at(place)(axis, faces, fluxes)` computes, on both of a level's registers and,
 /// if the field asks for it, on the walls.
@@ -125,8 +125,8 @@ inline Point flux_scale(const Level& level) {
 /// What leaves a cell in a step.
 template <class Faces>
 ASHLAR_INLINE double outflow(Point scale, const Faces& x, const Faces& y, const Faces& z, int i, int j, int k, int n) {
-    return scale.x * (x(i + 1, j, k, n) - x(i, j, k, n)) + scale.y * (y(i, j + 1, k, n) - y(i, j, k, n)) +
-           scale.z * (z(i, j, k + 1, n) - z(i, j, k, n));
+    return symmetric_sum(scale.x * (x(i + 1, j, k, n) - x(i, j, k, n)), scale.y * (y(i, j + 1, k, n) - y(i, j, k, n)),
+                         scale.z * (z(i, j, k + 1, n) - z(i, j, k, n)));
 }
 
 /// Computes each flux of a tile once, into scratch, and then takes their divergence.
@@ -194,6 +194,13 @@ struct RateOfFluxes {
 
 template <int N, class Flux>
 inline constexpr int blocks_at_once<RateOfFluxes<N, Flux>> = N <= 5 ? 3 : 2;
+
+// With so many components, the faces of a few cells fill a GPU block's shared memory.
+inline constexpr int most_components_in_shared_memory = 256;
+template <int N, class T, class Flux>
+inline constexpr bool scratch_may_spill<ApplyFluxes<N, T, Flux>> = N > most_components_in_shared_memory;
+template <int N, class Flux>
+inline constexpr bool scratch_may_spill<RateOfFluxes<N, Flux>> = N > most_components_in_shared_memory;
 
 // A flux of one component needs few registers, and hides the barriers between stages behind other tiles.
 template <class T, class Flux>

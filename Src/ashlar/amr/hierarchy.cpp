@@ -129,6 +129,7 @@ struct Hierarchy::State {
 Hierarchy::Hierarchy(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings)
     : state_(std::make_shared<State>(State{runtime, coarsest, settings})) {
     settings.validate(coarsest);
+    state_->settings.tile = settings.tile_for(coarsest);
     // So that a reference to a level survives a regrid that adds another.
     state_->levels.reserve(settings.max_level + 1);
     state_->records.resize(settings.max_level + 1);

@@ -23,47 +23,93 @@ struct RefineCells {
         const WorkBox target = on.targets[item];
         return [this, box = Target(target.box), coarse = on.patches[item], fine = on.fine[target.item], component](
                    int i, int j, int k) {
-            const Profile profile(coarse, {i, j, k}, component, ratio(), on.slope_axes);
+            const Profile profile({coarse, {i, j, k}, ratio(), on.slope_axes}, component);
             write_children(fine, box, {i, j, k}, ratio(), component,
                            [&](Index child) { return profile.at(child, ratio()); });
         };
     }
 };
 
-// Linear between the coarse points along nodal axes, and as for cells along the others. Integers are copied.
+// The limiter looks at all components of a cell, so one thread takes them all.
+template <class T, class Ratio>
+struct RefineCellsTogether {
+    Refinement<T> on;
+    Ratio ratio;
+
+    ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
+        const WorkBox target = on.targets[item];
+        return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item]](int i, int j, int k) {
+            const Parent<T> parent{coarse, {i, j, k}, ratio(), on.slope_axes};
+            const SharedLimiter<T> limiter(parent);
+            for (int component = 0; component < coarse.components; ++component) {
+                const Variation<T> variation(parent, component);
+                const Slopes<T> slopes = limiter.slopes_of(variation);
+                write_children(fine, box, parent.cell, ratio(), component,
+                               [&](Index child) { return variation.centre + slopes.rise(child, ratio()); });
+            }
+        };
+    }
+};
+
+// A fine face or edge needs the slopes of several coarse ones, so those are found first, three for each component.
+template <class T>
+struct StoreSlopes {
+    Views<const T> patches;
+    Views<T> slopes;
+    Index ratio;
+    Index slope_axes;
+
+    ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
+        return [this, coarse = patches[item], to = slopes[item]](int i, int j, int k) {
+            const Parent<T> parent{coarse, {i, j, k}, ratio, slope_axes};
+            const SharedLimiter<T> limiter(parent);
+            for (int component = 0; component < coarse.components; ++component) {
+                const Slopes<T> found = limiter.slopes_of(Variation<T>(parent, component));
+                ASHLAR_UNROLL
+                for (int axis = 0; axis < 3; ++axis) to(i, j, k, 3 * component + axis) = found.along[axis];
+            }
+        };
+    }
+};
+
+// Linear between the coarse points along nodal axes, and as for cells along the others. An integer is the largest of
+// those coarse points.
 template <class T>
 struct RefinePoints {
     Refinement<T> on;
+    Views<const T> slopes;  // not read if there are no slope axes
     Index ratio;
     Index nodal;
 
-    ASHLAR_INLINE T value_of(const View<const T>& coarse, Index parent, Index child, int component) const {
+    ASHLAR_INLINE T value_of(const View<const T>& coarse, const View<const T>& slope, Index parent, Index child,
+                             int n) const {
+        const Index along = child * nodal;
+        const Index last = lesser(along, 1);
         if constexpr (std::is_integral_v<T>) {
-            return coarse(parent, component);
+            return largest_over(last + 1, [&](Index corner) { return coarse(parent + corner, n); });
         } else {
-            const Index along = child * nodal;
-            const Index last = lesser(along, 1);
-            T first = 0;
-            T change = 0;  // from the first corner, so that a constant comes out exactly
-            for (int n = 0; n < 8; ++n) {
-                const Index corner(n & 1, n >> 1 & 1, n >> 2);
-                if (!all_at_most(corner, last)) continue;
-                const T value =
-                    Reconstruction<T>(coarse, parent + corner, component, ratio, on.slope_axes).at(child, ratio);
+            // Only differences from the mean are weighted, so that a constant comes out exactly.
+            const T mean = sum_of_corners([&](Index corner) { return coarse(parent + corner * last, n); }) / 8;
+            const T change = sum_of_corners([&](Index corner) {
+                if (!all_at_most(corner, last)) return T(0);
+                const Index at = parent + corner;
+                const T rise =
+                    on.slope_axes == 0
+                        ? 0
+                        : Slopes<T>{{slope(at, 3 * n), slope(at, 3 * n + 1), slope(at, 3 * n + 2)}}.rise(child, ratio);
                 const Index share = corner * along + (1 - corner) * (ratio - along);
-                if (n == 0) first = value;
-                change += (value - first) * T(share.product()) / T(ratio.product());
-            }
-            return first + change;
+                return ((coarse(at, n) - mean) + rise) * T(share.x * share.y * share.z);
+            });
+            return mean + change / T(ratio.x * ratio.y * ratio.z);
         }
     }
 
     ASHLAR_INLINE auto bind(int item, int component) const {
         const WorkBox target = on.targets[item];
-        return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item], component](int i, int j,
-                                                                                                           int k) {
+        return [this, box = target.box, coarse = on.patches[item], slope = slopes[item], fine = on.fine[target.item],
+                component](int i, int j, int k) {
             write_children(fine, box, {i, j, k}, ratio, component,
-                           [&](Index child) { return value_of(coarse, {i, j, k}, child, component); });
+                           [&](Index child) { return value_of(coarse, slope, {i, j, k}, child, component); });
         };
     }
 };
@@ -113,7 +159,13 @@ InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine
                fine.geometry().active()),
       gather_(coarse, sources_of(patches_, coarse, fine)),
       walls_(fine.runtime(), coarse.geometry(), fine.centring(), patches_),
-      parents_(parents_of(fine.runtime(), targets, ratio_)) {}
+      parents_(parents_of(fine.runtime(), targets, ratio_)) {
+    if (is_own_ || method == Interpolation::quartic || fine.centring() == Centring::cell() || slope_axes_ == 0) return;
+    std::vector<WorkBox> sloped;
+    sloped.reserve(targets.size());
+    for (int item = 0; const Slot& slot : patches_.slots()) sloped.push_back({slot.box.grown(-slope_axes_), item++});
+    sloped_points_.emplace(fine.runtime(), sloped);
+}
 
 InterpolationPlan::Parents InterpolationPlan::parents_of(const Runtime& runtime, const std::vector<WorkBox>& targets,
                                                          Index ratio) {
@@ -140,11 +192,20 @@ void InterpolationPlan::run(const Blend<T>& coarse, const FieldSpec& spec, doubl
                method_ >= Interpolation::quadratic ? Boundary::Kind::linear : Boundary::Kind::constant);
 
     const Refinement<T> on{targets_.data(), patches.views.read_only(), fine.views(fine.ghosts()), slope_axes_};
-    for (const bool whole : {true, false}) refine(whole, on, spec, fine.centring());
+    std::optional<Buffer<T>> slopes;
+    if constexpr (std::is_floating_point_v<T>) {
+        if (sloped_points_) {
+            slopes.emplace(fine.runtime(), patches_, 3 * fine.components(), "coarse slopes");
+            launch("interpolate", *sloped_points_, 1, StoreSlopes<T>{on.patches, slopes->views, ratio_, slope_axes_});
+        }
+    }
+    for (const bool whole : {true, false})
+        refine(whole, on, slopes ? slopes->views.read_only() : on.patches, spec, fine.centring());
 }
 
 template <class T>
-void InterpolationPlan::refine(bool whole, const Refinement<T>& on, const FieldSpec& spec, Centring centring) const {
+void InterpolationPlan::refine(bool whole, const Refinement<T>& on, const Views<const T>& slopes, const FieldSpec& spec,
+                               Centring centring) const {
     const Sweep& parents = whole ? parents_.whole : parents_.clipped;
     const auto run_with = [&](const auto& body) { launch("interpolate", parents, on.fine.components, body); };
     if (is_own_) {
@@ -164,9 +225,14 @@ void InterpolationPlan::refine(bool whole, const Refinement<T>& on, const FieldS
         if (method_ == Interpolation::quartic) return run_with(RefineByChild<T, Quartic<T>>{on, ratio_, {}});
         if (centring == Centring::cell() && method_ == Interpolation::quadratic)
             return run_on_cells(std::type_identity<QuadraticReconstruction<T>>());
-        if (centring == Centring::cell()) return run_on_cells(std::type_identity<Reconstruction<T>>());
+        if (centring == Centring::cell() && (on.fine.components == 1 || slope_axes_ == 0))
+            return run_on_cells(std::type_identity<LinearReconstruction<T>>());
+        if (centring == Centring::cell())
+            return with_ratio(ratio_, [&]<class Ratio>(Ratio ratio) {
+                launch("interpolate", parents, 1, RefineCellsTogether<T, Ratio>{on, ratio});
+            });
     }
-    run_with(RefinePoints<T>{on, ratio_, centring.nodal});
+    run_with(RefinePoints<T>{on, slopes, ratio_, centring.nodal});
 }
 
 #define ASHLAR_INSTANTIATE(T) \

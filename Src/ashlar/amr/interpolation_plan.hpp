@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "ashlar/mesh/copy_plan.hpp"
 #include "ashlar/mesh/wall_plan.hpp"
 
@@ -30,7 +32,8 @@ private:
     static Parents parents_of(const Runtime& runtime, const std::vector<WorkBox>& targets, Index ratio);
 
     template <class T>
-    void refine(bool whole, const Refinement<T>& on, const FieldSpec& spec, Centring centring) const;
+    void refine(bool whole, const Refinement<T>& on, const Views<const T>& slopes, const FieldSpec& spec,
+                Centring centring) const;
 
     Index ratio_;
     Interpolation method_;
@@ -41,6 +44,7 @@ private:
     CopyPlan gather_;
     WallPlan walls_;
     Parents parents_;
+    std::optional<Sweep> sloped_points_;  // of the patches, for faces and edges
 };
 
 /// How many coarse points around a fine point's parent are read.

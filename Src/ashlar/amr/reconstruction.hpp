@@ -1,82 +1,51 @@
 #pragma once
 
+// Profiles across one coarse cell, whose children average to the cell's value. All are symmetric to the bit, under
+// mirrors and swaps of axes.
+
 #include "ashlar/amr/interpolator.hpp"
+#include "ashlar/amr/limiter.hpp"
+#include "ashlar/base/magnitude.hpp"
 
 namespace ashlar::detail {
 
-/// A linear profile across one coarse cell. Its children average to the cell's value, reproduce linear data, and
-/// stay within the range of the cell's neighbours.
+/// It reproduces linear data, and stays within the range of the cell's neighbours.
 template <class T>
-class Reconstruction {
+class LinearReconstruction {
 public:
-    /// With slopes along the axes where `axes` is 1.
-    ASHLAR_INLINE Reconstruction(const View<const T>& coarse, Index cell, int component, Index ratio, Index axes)
-        : centre_(coarse(cell, component)) {
-        T lowest = centre_;
-        T highest = centre_;
-        // The monotonised central slope, per child.
-        const auto slope = [&](Index step, int children) {
-            const T before = coarse(cell - step, component);
-            const T after = coarse(cell + step, component);
-            lowest = lesser(lowest, lesser(before, after));
-            highest = greater(highest, greater(before, after));
-            const T rising = greater(T(0), 2 * lesser(centre_ - before, after - centre_));
-            const T falling = lesser(T(0), 2 * greater(centre_ - before, after - centre_));
-            return lesser(rising, greater(falling, (after - before) / 2)) / T(children);
-        };
-        x_ = slope({axes.x, 0, 0}, ratio.x);
-        y_ = slope({0, axes.y, 0}, ratio.y);
-        z_ = slope({0, 0, axes.z}, ratio.z);
-
-        // Each slope keeps to the range by itself, but in a corner they add up.
-        const T spread =
-            (std::abs(x_) * T(ratio.x - 1) + std::abs(y_) * T(ratio.y - 1) + std::abs(z_) * T(ratio.z - 1)) / 2;
-        if (spread <= lesser(highest - centre_, centre_ - lowest)) return;
-        for (int k = -axes.z; k <= axes.z; ++k) {
-            for (int j = -axes.y; j <= axes.y; ++j) {
-                for (int i = -axes.x; i <= axes.x; ++i) {
-                    const T neighbour = coarse(cell + Index(i, j, k), component);
-                    lowest = lesser(lowest, neighbour);
-                    highest = greater(highest, neighbour);
-                }
-            }
-        }
-        const T scale = lesser(T(1), lesser(highest - centre_, centre_ - lowest) / spread);
-        x_ *= scale;
-        y_ *= scale;
-        z_ *= scale;
+    /// Limits the component by itself; see SharedLimiter for several.
+    ASHLAR_INLINE LinearReconstruction(const Parent<T>& parent, int component) {
+        const Variation<T> variation(parent, component);
+        centre_ = variation.centre;
+        slopes_ = variation.limit(variation.central).slopes;
     }
 
     /// `child` counts from 0 to `ratio` - 1.
-    ASHLAR_INLINE T at(Index child, Index ratio) const {
-        const Index twice_offset = 2 * child + 1 - ratio;
-        return centre_ + (x_ * T(twice_offset.x) + y_ * T(twice_offset.y) + z_ * T(twice_offset.z)) / 2;
-    }
+    ASHLAR_INLINE T at(Index child, Index ratio) const { return centre_ + slopes_.rise(child, ratio); }
 
 private:
     T centre_;
-    T x_;
-    T y_;
-    T z_;
+    Slopes<T> slopes_;
 };
 
-/// A quadratic profile across one coarse cell. Its children average to the cell's value, and are exact where the
-/// values are the cell averages of a quadratic.
+/// It is exact where the values are the cell averages of a quadratic.
 template <class T>
 class QuadraticReconstruction {
 public:
-    ASHLAR_INLINE QuadraticReconstruction(const View<const T>& coarse, Index cell, int component, Index /*ratio*/,
-                                          Index axes)
-        : centre_(coarse(cell, component)) {
-        const auto across = [&](Index at, Index step) {
-            return coarse(at + step, component) - coarse(at - step, component);
+    ASHLAR_INLINE QuadraticReconstruction(const Parent<T>& parent, int component)
+        : centre_(parent.coarse(parent.cell, component)) {
+        const auto opposite = [&](Index step) {
+            return (parent.coarse(parent.cell + step, component) - centre_) +
+                   (parent.coarse(parent.cell - step, component) - centre_);
         };
         const auto fit = [&](int axis) {
-            const Index step = Index::unit(axis) * axes;
-            const Index next = Index::unit((axis + 1) % 3) * axes;
-            slope_[axis] = across(cell, step) / 2;
-            bend_[axis] = (coarse(cell + step, component) - centre_) + (coarse(cell - step, component) - centre_);
-            twist_[axis] = (across(cell + next, step) - across(cell - next, step)) / 4;
+            const Index step = Index::unit(axis) * parent.axes;
+            const Index one = Index::unit((axis + 1) % 3) * parent.axes;
+            const Index other = Index::unit((axis + 2) % 3) * parent.axes;
+            slope_[axis] =
+                (parent.coarse(parent.cell + step, component) - parent.coarse(parent.cell - step, component)) / 2;
+            bend_[axis] = opposite(step);
+            twist_[axis] = (opposite(one + other) - opposite(one - other)) / 4;
         };
         fit(0);
         fit(1);
@@ -84,54 +53,78 @@ public:
     }
 
     ASHLAR_INLINE T at(Index child, Index ratio) const {
-        const auto offset = [&](int axis) { return (T(child[axis]) + T(0.5)) / T(ratio[axis]) - T(0.5); };
-        const auto along = [&](int axis) {
+        const auto offset = [&](int axis) { return Slopes<T>::offset_of(child[axis % 3], ratio[axis % 3]); };
+        const auto term = [&](int axis) {
             const T x = offset(axis);
             const T excess_square = x * x + (1 / T(square(ratio[axis])) - 1) / 12;
-            return x * (slope_[axis] + offset((axis + 1) % 3) * twist_[axis]) + excess_square / 2 * bend_[axis];
+            return (x * slope_[axis] + excess_square / 2 * bend_[axis]) +
+                   offset(axis + 1) * offset(axis + 2) * twist_[axis];
         };
-        return centre_ + (along(0) + along(1) + along(2));
+        return centre_ + symmetric_sum(term(0), term(1), term(2));
     }
 
 private:
     T centre_;
     T slope_[3]{};
     T bend_[3]{};
-    T twist_[3]{};  // with the next axis
+    T twist_[3]{};  // between the other two axes
 };
 
 /// A child's average of the polynomial, quartic along each axis, that has the averages of the coarse cells around it.
 template <class T>
 struct Quartic {
-    /// Of five values along one axis.
-    template <class Value>
-    ASHLAR_INLINE static T along(int child, int ratio, const Value& value) {
-        const T centre = value(0);
-        if (ratio == 1) return centre;
-        T odd[2];
-        T even[2];
-        for (int n = 0; n < 2; ++n) {
-            const T before = value(-n - 1);
-            const T after = value(n + 1);
-            odd[n] = (after - before) / 2;
-            even[n] = (after - centre) + (before - centre);
-        }
-        // The integral of the profile less its mean, from the cell's side to x, by Bessel's formula.
-        const auto integral = [&](T x) {
-            const T far = (x * x - T(2.25)) / 24 * (odd[1] - 2 * odd[0] + x / 5 * (even[1] - 4 * even[0]));
-            return (x * x - T(0.25)) * (odd[0] / 2 + x / 6 * even[0] + far);
-        };
-        return centre +
-               T(ratio) * (integral(T(child + 1) / T(ratio) - T(0.5)) - integral(T(child) / T(ratio) - T(0.5)));
-    }
+    /// What the five coarse cells along one axis count for. For a ratio of 2 or 4 they are exact in binary.
+    struct Weights {
+        double odd[2];
+        double even[2];
 
+        ASHLAR_INLINE Weights(int child, int ratio) {
+            // By Bessel's formula, the profile less its mean, integrated from the cell's side to x, is
+            // (x^2 - 1/4) (o1 / 2 + x e1 / 6 + (x^2 - 9/4) (o2 - 2 o1 + x (e2 - 4 e1) / 5) / 24), where o and e are
+            // the odd and even differences to the neighbours at a distance of 1 and 2.
+            const auto mean = [&](const auto& integral) {
+                const auto to = [&](int side) {
+                    const double x = double(side) / ratio - 0.5;
+                    return (x * x - 0.25) * integral(x, x * x - 2.25);
+                };
+                return ratio * (to(child + 1) - to(child));
+            };
+            odd[0] = mean([](double /*x*/, double far) { return 6 - far; }) / 24;
+            odd[1] = mean([](double /*x*/, double far) { return far; }) / 48;
+            even[0] = mean([](double x, double far) { return x * (5 - far); }) / 30;
+            even[1] = mean([](double x, double far) { return x * far; }) / 120;
+        }
+
+        ASHLAR_INLINE double operator()(int step) const {
+            const double sign = step < 0 ? -1 : 1;
+            if (step == 0) return 1 - 2 * (even[0] + even[1]);
+            return step * step == 1 ? even[0] + sign * odd[0] : even[1] + sign * odd[1];
+        }
+    };
+
+    // The terms are added as integers, in units of a small share of the largest, so that their order does not matter.
     ASHLAR_INLINE T operator()(Child child, const View<const T>& coarse) const {
-        return along(child.offset.z, child.ratio.z, [&](int k) {
-            return along(child.offset.y, child.ratio.y, [&](int j) {
-                return along(child.offset.x, child.ratio.x,
-                             [&](int i) { return coarse(child.parent + Index(i, j, k), child.component); });
-            });
-        });
+        const Index reach = 2 * lesser(child.ratio - 1, 1);
+        const double centre = coarse(child.parent, child.component);
+        const auto for_each_difference = [&](const auto& visit) {
+            for (int k = -reach.z; k <= reach.z; ++k)
+                for (int j = -reach.y; j <= reach.y; ++j)
+                    for (int i = -reach.x; i <= reach.x; ++i)
+                        visit(i, j, k, coarse(child.parent + Index(i, j, k), child.component) - centre);
+        };
+        std::uint64_t largest = magnitude_bits(0x1p-900);
+        for_each_difference([&](int, int, int, double rise) { largest = greater(largest, magnitude_bits(rise)); });
+        const double unit = std::bit_cast<double>(largest >> 52 << 52);
+        if (!is_finite(unit)) return T(std::bit_cast<double>(largest));
+
+        const Weights x(child.offset.x, child.ratio.x);
+        const Weights y(child.offset.y, child.ratio.y);
+        const Weights z(child.offset.z, child.ratio.z);
+        const double per_unit = 0x1p58 / unit;  // the weights' magnitudes add up to less than 8
+        std::int64_t total = 0;
+        for_each_difference(
+            [&](int i, int j, int k, double rise) { total += std::int64_t(x(i) * y(j) * z(k) * (rise * per_unit)); });
+        return T(centre + double(total) / per_unit);
     }
 };
 

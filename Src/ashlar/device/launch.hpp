@@ -73,6 +73,7 @@ void launch(const char* label, const Sweep& sweep, int layers, const Body& body)
 
 template <class Body>
 void launch_tiles(const char* label, const Sweep& sweep, std::size_t scratch_bytes, const Body& body) {
+    if (!scratch_may_spill<Body>) require_scratch_fits(label, scratch_bytes);
     labelled(label, sweep, [&] { run_tiles(sweep, scratch_bytes, body); });
 }
 

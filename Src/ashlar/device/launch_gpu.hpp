@@ -33,8 +33,7 @@ inline unsigned resident_blocks(const Device& device, std::int64_t wanted) {
 
 /// Calls `launch(patches, count)` on runs of a sweep's patches: HIP takes fewer than 2^32 threads in a launch.
 template <class Launch>
-void in_launches(const Sweep& sweep, const Launch& launch) {
-    constexpr std::int64_t most_blocks = 1 << 23;
+void in_launches(const Sweep& sweep, const Launch& launch, std::int64_t most_blocks = 1 << 23) {
     for (std::int64_t first = 0; first < sweep.size(); first += most_blocks)
         launch(sweep.patches() + first, unsigned(lesser(most_blocks, sweep.size() - first)));
 }
@@ -107,19 +106,44 @@ void run_points(const Sweep& sweep, int layers, const Body& body) {
     });
 }
 
+/// The scratch of all blocks of a launch, if it is in main memory.
+struct SpilledScratch {
+    std::byte* memory = nullptr;
+    std::size_t bytes_per_block = 0;
+};
+
 template <class Body>
-__global__ void ASHLAR_BOUNDS(tile_threads, Body) tile_kernel(const Patch* patches, ASHLAR_PARAMETER Body body) {
+__global__ void ASHLAR_BOUNDS(tile_threads, Body)
+    tile_kernel(const Patch* patches, SpilledScratch spilled, ASHLAR_PARAMETER Body body) {
     await_earlier_kernels();
     extern __shared__ double2 tile_scratch[];
     const Patch patch = own_patch(patches);
-    body(patch.item, Tile{patch.box}, reinterpret_cast<std::byte*>(tile_scratch));
+    auto* scratch = reinterpret_cast<std::byte*>(tile_scratch);
+    if (scratch_may_spill<Body> && spilled.memory != nullptr)
+        scratch = spilled.memory + blockIdx.x * spilled.bytes_per_block;
+    body(patch.item, Tile{patch.box}, scratch);
 }
 
 template <class Body>
 void run_tiles(const Sweep& sweep, std::size_t scratch_bytes, const Body& body) {
-    in_launches(sweep, [&](const Patch* patches, unsigned count) {
-        enqueue(sweep.runtime().device(), {count, tile_threads, scratch_bytes}, tile_kernel<Body>, patches, body);
-    });
+    Device& device = sweep.runtime().device();
+    if (scratch_bytes <= shared_memory_bytes)
+        return in_launches(sweep, [&](const Patch* patches, unsigned count) {
+            enqueue(device, {count, tile_threads, scratch_bytes}, tile_kernel<Body>, patches, SpilledScratch{}, body);
+        });
+
+    // The launches take turns at one piece of memory, so its size does not grow with the mesh.
+    constexpr std::size_t most_bytes = 256 << 20;
+    const std::size_t stride = round_up(scratch_bytes, std::size_t{256});
+    const auto blocks = lesser<std::int64_t>(sweep.size(), std::int64_t(ceil_divide(most_bytes, stride)));
+    DeviceArray<std::byte> memory(sweep.runtime(), stride * blocks);
+    const SpilledScratch spilled{memory.data(), stride};
+    in_launches(
+        sweep,
+        [&](const Patch* patches, unsigned count) {
+            enqueue(device, {count, tile_threads}, tile_kernel<Body>, patches, spilled, body);
+        },
+        blocks);
 }
 
 /// The `value` of the thread `distance` further along the wavefront.

@@ -25,6 +25,14 @@ inline constexpr int tile_threads = 256;
 template <class Kernel>
 inline constexpr int blocks_at_once = 0;
 
+/// The shared memory that every GPU grants a block.
+inline constexpr std::size_t shared_memory_bytes = 48 << 10;
+
+/// Whether a tile kernel takes its scratch from a GPU's main memory when it needs more than that. Others are refused,
+/// because a kernel is slower if it cannot tell which memory it has.
+template <class Kernel>
+inline constexpr bool scratch_may_spill = false;
+
 /// The points of a box by number, with division by a multiplication that is exact for the counts a tile can have.
 struct NumberedPoints {
     Index lo;

@@ -44,6 +44,13 @@ inline constexpr int blocks_at_once<KernelLink<Source, Rest>> = blocks_at_once<R
 template <class Kernel>
 inline constexpr int blocks_at_once<KernelEnd<Kernel>> = blocks_at_once<Kernel>;
 
+template <class Bound>
+inline constexpr bool scratch_may_spill<TileBody<Bound>> = scratch_may_spill<Bound>;
+template <class Source, class Rest>
+inline constexpr bool scratch_may_spill<KernelLink<Source, Rest>> = scratch_may_spill<Rest>;
+template <class Kernel>
+inline constexpr bool scratch_may_spill<KernelEnd<Kernel>> = scratch_may_spill<Kernel>;
+
 }  // namespace detail
 
 /// As `for_each_cell`, for schemes in stages. The kernel is `(Tile tile, views...)`, runs its stages with

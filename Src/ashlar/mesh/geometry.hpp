@@ -67,10 +67,17 @@ public:
     ASHLAR_INLINE Point inverse_spacing() const { return inverse_spacing_; }
     ASHLAR_INLINE double cell_volume() const { return spacing_.x * spacing_.y * spacing_.z; }
 
-    /// Along `axis`, of the points with that index: by default, of the cells' centres.
+    /// Along `axis`, of the points with that index: by default, of the cells' centres. Mirror images lie at exactly
+    /// the same distance from the middle of the domain, and the outermost nodes exactly at `lo` and `hi`.
     ASHLAR_INLINE double coordinate(int axis, int index, Centring centring = {}) const {
+        const int cells = domain_.extent()[axis];
         const double offset = centring.nodal[axis] * active()[axis] == 0 ? 0.5 : 0.0;
-        return lo_[axis] + (index - domain_.lo[axis] + offset) * spacing_[axis];
+        const double past_middle = index - domain_.lo[axis] + (offset - 0.5 * cells);
+        // The distance from the nearer side is rounded as it would be at the side that is further from zero.
+        const double furthest = greater(-lo_[axis], hi_[axis]);
+        const double inwards = furthest - (furthest - (0.5 * cells - std::abs(past_middle)) * spacing_[axis]);
+        return choose(past_middle < 0, lo_[axis] + inwards,
+                      choose(past_middle > 0, hi_[axis] - inwards, 0.5 * lo_[axis] + 0.5 * hi_[axis]));
     }
     /// The same for all axes.
     ASHLAR_INLINE Point position(int i, int j, int k, Centring centring = {}) const {

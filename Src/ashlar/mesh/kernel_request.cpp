@@ -92,7 +92,7 @@ const Sweep& KernelRequest::distinct_points() const {
 }
 
 void KernelRequest::cut_into_tiles() {
-    tile_extent_ = choose_tile_extent(label_, space_.layout->geometry().active(),
+    tile_extent_ = choose_tile_extent(space_.layout->geometry().active(),
                                       [&](Index extent) { return bytes_before(scratch_.size(), extent); });
 }
 

@@ -64,13 +64,17 @@ struct Describe {
 constexpr float inward_share = 0.125F;
 
 struct Give {
-    const Seam* seams;
+    SeamsByCell seams;
     Views<const float> r;
     Views<float> f;
 
     ASHLAR_INLINE auto bind(int seam, int /*layer*/) const {
-        const int box = seams[seam].coarse_box;
-        return [from = r[box], to = f[box]](int i, int j, int k) { to(i, j, k) -= inward_share * from(i, j, k); };
+        const int box = seams.seams[seam].coarse_box;
+        return [this, seam, from = r[box], to = f[box]](int i, int j, int k) {
+            int faces = 0;
+            if (seams.for_each_at(seam, {i, j, k}, [&](int /*number*/, const Seam& /*seam*/) { ++faces; }))
+                to(i, j, k) -= float(faces) * inward_share * from(i, j, k);
+        };
     }
 };
 
@@ -222,8 +226,7 @@ void CellSystem::hand_down(const Field<float>& fine, Field<float>& r, Field<floa
     const Views<const float> from = r.views(r.ghosts()).read_only();
     const FluxPlan& plan = FluxPlan::between(coarse.layout(), fine.layout());
     launch("multigrid: hand down", covered_cells(coarse.layout(), fine.layout()), 1, Receive{from, coarse.views(0)});
-    for (const Sweep& sweep : plan.by_direction)
-        launch("multigrid: hand down", sweep, 1, Give{plan.seams.data(), from, coarse.views(0)});
+    launch("multigrid: hand down", plan.coarse_cells, 1, Give{plan.by_cell(), from, coarse.views(0)});
 }
 
 void CellSystem::hand_up(int level, const Field<float>& coarse, Field<float>& fine) {

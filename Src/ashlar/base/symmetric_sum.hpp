@@ -1,0 +1,85 @@
+#pragma once
+
+// Sums whose rounding is the same when the mesh is mirrored or its axes are swapped, so that a symmetric problem keeps
+// its symmetry to the bit. They sort their terms, and add the outer two first, so negating all terms negates the sum.
+
+#include "ashlar/base/index.hpp"
+#include "ashlar/base/math.hpp"
+
+namespace ashlar::detail {
+
+/// Leaves the lesser in `low`. A NaN stays in one of the two.
+template <class T>
+ASHLAR_INLINE void put_in_order(T& low, T& high) {
+    const T least = lesser(low, high);
+    high = greater(high, low);
+    low = least;
+}
+
+/// Of one term for each axis.
+template <class T>
+ASHLAR_INLINE T symmetric_sum(T a, T b, T c) {
+    put_in_order(a, b);
+    put_in_order(b, c);
+    put_in_order(a, b);
+    return (a + c) + b;
+}
+
+/// Of `value(corner)` over the eight corners of a cube, whose indices are 0 or 1. A symmetry of the cube only permutes
+/// its four diagonals, so the ends of each can be added before the sort.
+ASHLAR_ANY_CALLER
+template <class Value>
+ASHLAR_INLINE auto sum_of_corners(const Value& value) {
+    decltype(value(Index{})) a{};
+    auto b = a;
+    auto c = a;
+    auto d = a;
+    // The values move along, because an array with a varying index would not stay in a GPU's registers.
+    for (int diagonal = 0; diagonal < 4; ++diagonal) {
+        const Index corner(0, diagonal & 1, diagonal >> 1);
+        d = c;
+        c = b;
+        b = a;
+        a = value(corner) + value(1 - corner);
+    }
+    put_in_order(a, b);
+    put_in_order(c, d);
+    put_in_order(a, c);
+    put_in_order(b, d);
+    return (a + d) + (b + c);
+}
+
+/// The mean of `value(point)` over the points from 0 to `count` - 1. For counts of 1, 2 or 4, which are those of a
+/// hierarchy, it is symmetric, and exact for a constant.
+ASHLAR_ANY_CALLER
+template <class Value>
+ASHLAR_INLINE auto symmetric_mean(Index count, const Value& value) {
+    using T = decltype(value(Index{}));
+    const Index halves = lesser(count, 2);
+    const Index half = lesser(greater(count - 2, 1), 2);
+    const auto mean_from = [&](Index first, Index extent) {
+        return sum_of_corners([&](Index corner) { return value(first + corner * (extent - 1)); }) / 8;
+    };
+    if (count == halves) return mean_from(0, count);
+    if (count == halves * half)
+        return sum_of_corners([&](Index corner) { return mean_from(corner * (halves - 1) * half, half); }) / 8;
+
+    T total = 0;
+    for (int k = 0; k < count.z; ++k)
+        for (int j = 0; j < count.y; ++j)
+            for (int i = 0; i < count.x; ++i) total += value(Index(i, j, k));
+    return total / T(count.x * count.y * count.z);
+}
+
+/// What stands for a mean of integers, which are labels rather than amounts.
+ASHLAR_ANY_CALLER
+template <class Value>
+ASHLAR_INLINE auto largest_over(Index count, const Value& value) {
+    auto largest = value(Index(0));
+    for (int k = 0; k < count.z; ++k)
+        for (int j = 0; j < count.y; ++j)
+            for (int i = 0; i < count.x; ++i) largest = greater(largest, value(Index(i, j, k)));
+    return largest;
+}
+
+}  // namespace ashlar::detail
