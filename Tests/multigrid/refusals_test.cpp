@@ -206,18 +206,19 @@ TEST(Failure, RunningOutOfIterationsThrowsTheReportAndKeepsTheIterate) {
     }
 }
 
-TEST(Failure, AToleranceBelowRoundOffStallsAndSaysWhere) {
+TEST(Failure, InsistingOnAToleranceBelowRoundOffStallsAndSaysWhere) {
     for (const Centring centring : {Centring::cell(), Centring::node()}) {
         Plate plate(dirichlet(0), centring);
-        const SolveReport report = solve(Poisson{}, plate.u, plate.rhs, {.tolerance = 1e-18, .must_converge = false});
+        const SolveReport report =
+            solve(Poisson{}, plate.u, plate.rhs, {.tolerance = 1e-18, .accept_floor = false, .must_converge = false});
         EXPECT_EQ(report.status, Status::stalled);
         EXPECT_THAT(report.message, mentions("round-off floor"));
         EXPECT_LT(report.iterations, 25);
-        EXPECT_EQ(report.relative_residual, std::ranges::min(report.history));
+        EXPECT_EQ(report.relative_residual, report.history.back());
         EXPECT_EQ(report.residual, plate.true_residual());
         EXPECT_LT(report.round_off_floor, 30 * report.relative_residual);
 
-        EXPECT_EQ(solve(Poisson{}, plate.u, plate.rhs, {.tolerance = 0, .accept_floor = true}).status, Status::stalled);
+        EXPECT_EQ(solve(Poisson{}, plate.u, plate.rhs, {.tolerance = 0}).status, Status::converged);
         plate.u.discard();
         EXPECT_TRUE(solve(Poisson{}, plate.u, plate.rhs, {.tolerance = report.round_off_floor}).converged());
     }

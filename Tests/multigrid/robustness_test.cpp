@@ -72,6 +72,32 @@ TEST(Robustness, AnyCountOfCellsCoarsens) {
             }
 }
 
+// Every other source is uniform but for its last digits, as a deposit of evenly spread particles is.
+TEST(Robustness, AThinAxisMayBeLeftUnrefinedAndASourceMayBeRoundOff) {
+    for (int trial = 0; trial < 96; ++trial) {
+        Dice dice(trial);
+        const int thin = dice.roll(0, 1);
+        const int width = trial < 48 ? 1 : dice.roll(2, 3);
+        const Index cells = Index(dice.roll(20, 33)).with(thin, width);
+        const Centring centring = trial % 4 == 0 ? Centring::cell() : Centring::node();
+        const bool is_periodic = !dice.one_in(4);
+        const double start = 0.01 * dice.roll(0, 40);
+        const double end = dice.one_in(2) ? 1 : 0.7;
+        const Zone zone = thin == 0 ? Zone{{0, start}, {1, end}} : Zone{{start, 0}, {end, 1}};
+        Hierarchy hierarchy(
+            runtime(), Geometry({.cells = {cells.x, cells.y}, .periodic = {is_periodic, is_periodic}}),
+            {.max_level = 1, .ratio = Index(2 << dice.roll(0, 1)).with(thin, 1), .tile = 4, .fixed = {{1, {zone}}}});
+        AmrField<double> u(hierarchy, {.name = "u", .centring = centring, .boundaries = neumann()});
+        AmrField<double> rhs(hierarchy, {.name = "rhs", .centring = centring});
+        hierarchy.build({});
+        const double size = dice.one_in(2) ? 1 : 1e-15 * dice.roll(1, 20);
+        set_to(rhs, [&](Point x, int n) { return 1 + size * source_at(x, n); });
+        const SolveReport report = solve(Poisson{}, u, rhs, {.remove_mean = true, .must_converge = false});
+        EXPECT_TRUE(report.converged() && report.iterations <= 15)
+            << "trial " << trial << ", " << to_string(cells) << ", periodic " << is_periodic << ": " << report.message;
+    }
+}
+
 TEST(Robustness, CoefficientsThatDifferByAxisNeedNoTuning) {
     const Layout layout(runtime(), Geometry({.cells = {48, 48}}));
     Field<double> u(layout, {.name = "u", .boundaries = dirichlet(0)});

@@ -16,12 +16,12 @@ template <class Operator>
 struct Residual {
     Operator op;
     Source rhs;
-    double shift;
+    Shift shift;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [in = op.in(box), source = rhs[box], less = shift](int i, int j, int k) {
             const Index cell(i, j, k);
-            return Imbalance{source(cell) - less - in.stored(cell) -
+            return Imbalance{less.taken_from(source(cell)) - in.stored(cell) -
                              (outflow<0>(in, cell) + outflow<1>(in, cell) + outflow<2>(in, cell))};
         };
     }
@@ -120,7 +120,7 @@ auto with_operator(const CellOperator& on, const Use& use) {
 
 // Residuals are taken often enough to repay a kernel that reads no coefficients.
 template <class Use>
-auto with_residual(const CellOperator& on, double shift, const Use& use) {
+auto with_residual(const CellOperator& on, Shift shift, const Use& use) {
     const Problem& problem = on.problem;
     const auto use_residual = [&]<class Operator>(const Operator& op) {
         return use(Residual<Operator>{op, problem.rhs.on(on.level, on.part.first + on.component), shift});
@@ -139,11 +139,11 @@ inline constexpr bool covers_whole_boxes<Residual<Diffusion<Values>>> = true;
 template <class Operator>
 [[maybe_unused]] inline constexpr int blocks_at_once<KeepNarrow<Residual<Operator>>> = 4;
 
-void CellOperator::residual(double shift, Field<double>& r) const {
+void CellOperator::residual(Shift shift, Field<double>& r) const {
     with_residual(*this, shift, [&](const auto& body) { keep_wide("multigrid: residual", body, r, component); });
 }
 
-std::uint64_t CellOperator::residual(double shift, double scale, Field<float>& r) const {
+std::uint64_t CellOperator::residual(Shift shift, double scale, Field<float>& r) const {
     return with_residual(*this, shift,
                          [&](const auto& body) { return keep_narrow("multigrid: residual", body, scale, r); });
 }

@@ -15,9 +15,9 @@ struct CellOperator {
     const Field<double>& u;
 
     /// With `shift` taken from the right-hand side.
-    void residual(double shift, Field<double>& r) const;
+    void residual(Shift shift, Field<double>& r) const;
     /// Returns the `magnitude_bits` of this rank's largest residual.
-    std::uint64_t residual(double shift, double scale, Field<float>& r) const;
+    std::uint64_t residual(Shift shift, double scale, Field<float>& r) const;
 
     /// Records the fluxes through the faces between two levels, of which this is the fine or the coarse one.
     void record_fluxes(FluxRegister& fluxes, bool is_fine) const;

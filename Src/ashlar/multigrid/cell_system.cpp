@@ -11,11 +11,25 @@
 namespace ashlar::detail {
 namespace {
 
-struct Stored {
-    Source values;
+struct Shifted {
+    Source rhs;
+    Shift shift;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [r = values[box]](int i, int j, int k) { return Imbalance{r(i, j, k)}; };
+        return [f = rhs[box], less = shift](int i, int j, int k) { return Imbalance{less.taken_from(f(i, j, k))}; };
+    }
+};
+
+struct LessMassTerm {
+    Shifted rhs;
+    double a;
+    Source alpha;
+    Source u;
+
+    ASHLAR_INLINE auto bind(int box, int layer) const {
+        return [f = rhs.bind(box, layer), factor = a, mass = alpha[box], values = u[box]](int i, int j, int k) {
+            return Imbalance{f(i, j, k).residual - factor * mass(i, j, k) * values(i, j, k)};
+        };
     }
 };
 
@@ -94,7 +108,7 @@ struct Receive {
 }  // namespace
 
 template <>
-[[maybe_unused]] inline constexpr bool covers_whole_boxes<Stored> = true;  // on the CPU, reductions do not ask
+[[maybe_unused]] inline constexpr bool covers_whole_boxes<Shifted> = true;  // on the CPU, reductions do not ask
 
 CellSystem::CellSystem(const Problem& problem, Part part) : System(problem, part), walls_(stack().size()) {
     for (int level = 0; level < stack().size(); ++level)
@@ -110,6 +124,12 @@ void CellSystem::synchronise(Wide& values) {
 double CellSystem::mean(Wide& values, int component) {
     synchronise(values);
     return sum(values.front(), component) / double(stack().layout(0).cell_count());
+}
+
+void CellSystem::find_volumes(int level, Field<float>& shares) const {
+    set_points(KernelRequest("multigrid: volumes", writes(shares)).points(), shares, 1);
+    if (level + 1 < stack().size()) set_points(covered_cells(shares.layout(), stack().layout(level + 1)), shares, 0);
+    shares.mark_written();
 }
 
 void CellSystem::complete(Wide& u) {
@@ -152,13 +172,41 @@ double CellSystem::residual(Wide& u, double scale, Narrow& r) {
                            Unwritten{});
         residual_on(level, u, wide);
         for (int component = 0; component < part().count; ++component) {
-            const Stored stored{{wide.views(0).read_only(), component}};
+            const Shifted stored{{wide.views(0).read_only(), component}, {}};
             largest = greater(largest, keep_narrow("multigrid: round residual", stored, scale, r[component][level]));
         }
     }
     for (int component = 0; component < part().count; ++component) {
         const CellOperator on{problem(), part(), finest, component, u[finest]};
         largest = greater(largest, on.residual(shift(component), scale, r[component][finest]));
+    }
+    return largest_magnitude(stack().runtime(), largest);
+}
+
+double CellSystem::largest_source(const Wide* u) {
+    const char* label = "multigrid: measure source";
+    const auto with_source = [&](int level, int component, const auto& use) {
+        const int n = part().first + component;
+        const Shifted rhs{problem().rhs.on(level, n), shift(component)};
+        if (u == nullptr) return use(rhs);
+        return use(LessMassTerm{rhs, problem().a, problem().alpha.on(level, n), {(*u)[level].views(0), component}});
+    };
+    Wide means;
+    if (stack().size() > 1) {
+        means = stack().make(part());
+        for (int level = 0; level < stack().size(); ++level)
+            for (int component = 0; component < part().count; ++component)
+                with_source(level, component,
+                            [&](const auto& source) { keep_wide(label, source, means[level], component); });
+        synchronise(means);
+    }
+    std::uint64_t largest = 0;
+    const auto take = [&](const auto& source) { largest = greater(largest, measure(label, source, stack()[0])); };
+    for (int component = 0; component < part().count; ++component) {
+        if (means.empty())
+            with_source(0, component, take);
+        else
+            take(Shifted{{means.front().views(0).read_only(), component}, {}});
     }
     return largest_magnitude(stack().runtime(), largest);
 }

@@ -14,8 +14,10 @@ public:
 
     void synchronise(Wide& values) override;
     double mean(Wide& values, int component) override;
+    void find_volumes(int level, Field<float>& shares) const override;
     void residual(Wide& u, Wide& r) override;
     double residual(Wide& u, double scale, Narrow& r) override;
+    double largest_source(const Wide* u) override;
     [[nodiscard]] bool is_held(int level, int component) const override {
         return walls_[level][component].holds_somewhere();
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The two ways to keep a residual. Each takes a body for the launchers whose points return an Imbalance.
+// The ways to keep or measure a residual. Each takes a body for the launchers whose points return an Imbalance.
 
 #include "ashlar/mesh/kernel_request.hpp"
 #include "ashlar/multigrid/magnitude.hpp"
@@ -45,6 +45,19 @@ struct KeepNarrow {
 };
 
 template <class Body>
+struct Measure {
+    Body body;
+
+    ASHLAR_INLINE auto bind(int box, int layer) const {
+        return [imbalance = body.bind(box, layer)](int i, int j, int k) {
+            return magnitude_bits(imbalance(i, j, k).residual);
+        };
+    }
+};
+
+template <class Body>
+inline constexpr bool covers_whole_boxes<Measure<Body>> = true;
+template <class Body>
 inline constexpr bool covers_whole_boxes<KeepWide<Body>> = covers_whole_boxes<Body>;
 template <class Body>
 inline constexpr bool covers_whole_boxes<KeepNarrow<Body>> = covers_whole_boxes<Body>;
@@ -61,6 +74,13 @@ std::uint64_t keep_narrow(const char* label, const Body& body, double scale, Fie
     r.mark_written();
     return fold_over<Largest>(label, KernelRequest(label, writes(r)).points(),
                               KeepNarrow<Body>{body, r.views(0), scale});
+}
+
+/// The same with nothing kept, over the points of `field`.
+template <class Body>
+std::uint64_t measure(const char* label, const Body& body, const FieldBase& field) {
+    return fold_over<Largest>(label, KernelRequest(label, over(field.layout(), field.centring())).points(),
+                              Measure<Body>{body});
 }
 
 }  // namespace ashlar::detail

@@ -144,5 +144,6 @@ void NodeMesh::add_down(const Field<T>& fine, const Sweep& points, Field<T>& coa
 }
 
 template void NodeMesh::add_down(const Field<float>&, const Sweep&, Field<float>&);
+template void NodeMesh::add_down(const Field<double>&, const Sweep&, Field<double>&);
 
 }  // namespace ashlar::detail

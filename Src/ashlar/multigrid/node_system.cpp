@@ -153,16 +153,36 @@ struct AddJacobiStep {
 
 struct Residual {
     Views<const double> rhs;
-    double shift;
+    Shift shift;
     Views<const double> outflows;
     Views<const double> volumes;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [source = rhs[box], less = shift, outflow = outflows[box], volume = volumes[box]](int i, int j, int k) {
             const double share = volume(i, j, k);
-            const double rest = source(i, j, k) - less + outflow(i, j, k) / (share + choose(share > 0, 0.0, 1.0));
+            const double rest =
+                less.taken_from(source(i, j, k)) + outflow(i, j, k) / (share + choose(share > 0, 0.0, 1.0));
             return Imbalance{choose(share > 0, rest, 0.0), share};
         };
+    }
+};
+
+struct SourceInVolume {
+    Views<const double> rhs;
+    Shift shift;
+    Views<const double> volumes;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [source = rhs[box], less = shift, volume = volumes[box]](int i, int j, int k) {
+            const double share = volume(i, j, k);
+            return Imbalance{choose(share > 0, less.taken_from(source(i, j, k)), 0.0) * share};
+        };
+    }
+};
+
+struct Round {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> to, View<const double> from) const {
+        to(i, j, k) = float(from(i, j, k));
     }
 };
 
@@ -253,6 +273,10 @@ double NodeSystem::mean(Wide& values, int /*component*/) {
     return total / (stack().geometry(0).cell_volume() * double(stack().layout(0).cell_count()));
 }
 
+void NodeSystem::find_volumes(int level, Field<float>& shares) const {
+    for_each_cell("multigrid: volumes", writes(shares), reads(volumes_[level]), Round{});
+}
+
 Wide NodeSystem::outflows(Wide& u) {
     if (below()) take_from_below(Targets::rim, *below(), u.front());
     NodeMesh::hang(u);
@@ -286,6 +310,21 @@ double NodeSystem::residual(Wide& u, double scale, Narrow& r) {
         largest = greater(largest, keep_narrow("multigrid: residual", body, scale, r.front()[level]));
     }
     return largest_magnitude(stack().runtime(), largest);
+}
+
+double NodeSystem::largest_source(const Wide* /*u*/) {
+    const char* label = "multigrid: measure source";
+    const auto source = [&](int level) {
+        return SourceInVolume{rhs_[level].views(0).read_only(), shift(0), volumes_[level].views(0).read_only()};
+    };
+    if (stack().size() == 1) return largest_magnitude(stack().runtime(), measure(label, source(0), rhs_.front()));
+    Wide sums = mesh_.on_nodes("multigrid.source");
+    for (int level = stack().size() - 1; level >= 0; --level) {
+        keep_wide(label, source(level), sums[level], 0);
+        if (level + 1 < stack().size())
+            NodeMesh::add_down(sums[level + 1], KernelRequest(label, reads(sums[level + 1])).points(), sums[level]);
+    }
+    return norm_max(sums.front());
 }
 
 // The network is up to nine times too stiff for values that alternate along several axes. Two steps with these

@@ -16,8 +16,10 @@ public:
     void impose_walls(Wide& u) override;
     void synchronise(Wide& values) override;
     double mean(Wide& values, int component) override;
+    void find_volumes(int level, Field<float>& shares) const override;
     void residual(Wide& u, Wide& r) override;
     double residual(Wide& u, double scale, Narrow& r) override;
+    double largest_source(const Wide* u) override;
     [[nodiscard]] std::vector<double> jacobi_weights() const override;
     void add_jacobi_step(double weight, const Narrow& r, Narrow& correction) override;
     [[nodiscard]] bool is_held(int level, int /*component*/) const override { return walls_[level].holds_somewhere(); }

@@ -15,12 +15,12 @@ public:
     [[nodiscard]] bool is_singular(int component) const { return singular_[component]; }
 
     [[nodiscard]] Narrow make_values() const;
+    /// The same for one component.
+    [[nodiscard]] std::vector<Field<float>> make_levels() const;
     /// `r` keeps its valid values, and `spare` does not.
     void apply(Cycle::Form form, Narrow& r, Narrow& correction, Narrow& spare);
 
 private:
-    [[nodiscard]] std::vector<Field<float>> make_levels() const;
-
     System& system_;
     std::vector<std::vector<Cycle>> cycles_;  // for each component and level
     std::vector<bool> singular_;

@@ -5,6 +5,15 @@
 
 namespace ashlar::detail {
 
+/// A constant that is taken from a right-hand side. It is held in two parts, because what is left may be as small as
+/// its last digit, and must have no mean all the same.
+struct Shift {
+    double high = 0;
+    double low = 0;
+
+    ASHLAR_INLINE double taken_from(double value) const { return (value - high) - low; }
+};
+
 /// Everything that a caller gave, checked and found on each level.
 struct Problem {
     /// Without `rhs` it is zero. Collective.

@@ -39,9 +39,9 @@ void add_levels(Wide& fields, const Stack& stack, const FieldSpec& spec) {
     for (int level = 0; level < stack.size(); ++level) fields.emplace_back(stack.layout(level), spec);
 }
 
-// The size of the terms that a divergence is made of.
-double scale_of(const Field<double>& velocity) {
-    const Point inverse = velocity.geometry().inverse_spacing();
+// The size of the terms that a divergence is made of on the coarsest level. Finer cells must not loosen its tolerance.
+double scale_of(const Field<double>& velocity, const Stack& stack) {
+    const Point inverse = stack.geometry(0).inverse_spacing();
     double largest = 0;
     for (int component = 0; component < velocity.components(); ++component)
         largest = std::max(largest, norm_max(velocity, component));
@@ -93,7 +93,7 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
         for (int level = 0; level < stack.size(); ++level) {
             for_each_cell("divergence", updates(divergence[level]), reads(on(velocity, level, axis)),
                           AddRise{axis, stack.geometry(level).inverse_spacing()[axis]});
-            scale = std::max(scale, scale_of(on(velocity, level, axis)));
+            scale = std::max(scale, scale_of(on(velocity, level, axis), stack));
         }
     }
 
@@ -115,7 +115,7 @@ SolveReport project_cells(const Unknown<double>& velocity, const Unknown<double>
     add_levels(gradient, stack, {.name = "gradient", .components = stack.components()});
     nodal_divergence(velocity, divergence);
     double scale = 0;
-    for (int level = 0; level < stack.size(); ++level) scale = std::max(scale, scale_of(stack[level]));
+    for (int level = 0; level < stack.size(); ++level) scale = std::max(scale, scale_of(stack[level], stack));
 
     SolveReport report = solve_for(potential, beta, divergence, scale, options);
     nodal_gradient(potential, gradient);

@@ -49,8 +49,9 @@ void merge(SolveReport& all, SolveReport part) {
 
 std::string message_for(const SolveReport& report, const std::string& subject, const SolveOptions& options) {
     if (report.converged())
-        return fmt::format("the solve for {} converged in {} iterations, to a relative residual of {:.2g}", subject,
-                           report.iterations, report.relative_residual);
+        return fmt::format("the solve for {} converged in {} iterations, to a relative residual of {:.2g}{}", subject,
+                           report.iterations, report.relative_residual,
+                           report.round_off_floor > 0 ? ", which is the round-off floor" : "");
     const auto missed = [&](const char* how, const std::string& advice) {
         return fmt::format(
             "the solve for {} {} after {} iterations; its best relative residual, which the field now "
@@ -60,7 +61,7 @@ std::string message_for(const SolveReport& report, const std::string& subject, c
     if (report.status == Status::stalled)
         return missed("stalled at the round-off floor",
                       fmt::format("rounding the solution to double precision alone can leave {:.2g}, so ask for no "
-                                  "less, set accept_floor, or take a large constant out of the solution",
+                                  "less, or leave accept_floor on",
                                   report.round_off_floor));
     const std::string causes =
         "look for a part of the domain that zero coefficients cut off, or a large jump in viscosity that crosses the "
@@ -112,8 +113,7 @@ SolveReport solve_parts(const Problem& problem, const Unknown<double>& u, const 
     }
     for (const auto& [part, values] : solved) problem.stack.store(values, part, u.fields(), "the unknown");
     if (report.converged()) report.message = message_for(report, name, options);
-    const bool is_accepted = report.converged() || (report.status == Status::stalled && options.accept_floor);
-    if (!is_accepted && options.must_converge) throw SolveError(std::move(report));
+    if (!report.converged() && options.must_converge) throw SolveError(std::move(report));
     return report;
 }
 

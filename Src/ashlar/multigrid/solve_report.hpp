@@ -10,7 +10,8 @@ namespace ashlar {
 
 /// When a solve is to stop, and what counts as failure.
 struct SolveOptions {
-    /// The residual to reach, in the maximum norm over all levels, as a share of the residual of u = 0.
+    /// The residual to reach, in the maximum norm over all levels, as a share of the largest source. That is the
+    /// right-hand side, or what the term `a alpha u` leaves of it if that is less, averaged down to the coarsest level.
     double tolerance = 1e-10;
     /// A residual that is small enough whatever the right-hand side.
     double absolute_tolerance = 0;
@@ -18,8 +19,8 @@ struct SolveOptions {
     int max_iterations = 200;
     /// Whether a singular problem may be made solvable by taking a constant from its right-hand side.
     bool remove_mean = false;
-    /// Whether a solve that stalls at the round-off floor has done well enough, and need not throw.
-    bool accept_floor = false;
+    /// Whether a solve has converged once u is right to round-off, though its residual is above the tolerance.
+    bool accept_floor = true;
     /// If not, a solve that misses its tolerance says so only in its report.
     bool must_converge = true;
 };
@@ -29,7 +30,7 @@ struct SolveReport {
     /// Why it stopped.
     enum class Status : std::uint8_t {
         converged,
-        stalled,  ///< at the round-off floor
+        stalled,  ///< at the round-off floor, which `accept_floor` does not allow
         out_of_iterations,
         diverged,
     };
@@ -37,9 +38,9 @@ struct SolveReport {
     Status status = Status::converged;
     int iterations = 0;                 ///< multigrid cycles
     double residual = 0;                ///< of the u that was returned, computed in double precision
-    double relative_residual = 0;       ///< in the terms of `tolerance`
+    double relative_residual = 0;       ///< in the terms of `tolerance`; with no source, a share of the first
     std::vector<double> history;        ///< the relative residual of the guess, and after each iteration
-    double round_off_floor = 0;         ///< the relative residual that rounding u can cause; known after a failure
+    double round_off_floor = 0;         ///< the relative residual that rounding u can cause; 0 if the tolerance was met
     std::vector<double> means_removed;  ///< from the right-hand side, for each component
     std::string message;                ///< all of this in a sentence, with advice after a failure
 

@@ -25,11 +25,11 @@ public:
     [[nodiscard]] const Stack& stack() const { return problem_.stack; }
     [[nodiscard]] Part part() const { return part_; }
     /// What is taken from the right-hand side of a component.
-    [[nodiscard]] double& shift(int component) { return shifts_[component]; }
+    [[nodiscard]] Shift& shift(int component) { return shifts_[component]; }
 
     /// After the problem has.
     virtual void take_data() {
-        shifts_.assign(part_.count, 0);
+        shifts_.assign(part_.count, {});
         below_.reset();
         below_ = stack().below(part_);
     }
@@ -41,10 +41,17 @@ public:
     /// Over the domain, by volume.
     virtual double mean(Wide& values, int component) = 0;
 
+    /// Sets `shares` to each point's share of a cell's volume, which is zero where it is not an unknown.
+    virtual void find_volumes(int level, Field<float>& shares) const = 0;
+
     /// Both set all of `u` that follows from its unknowns, ghosts included.
     virtual void residual(Wide& u, Wide& r) = 0;
     /// Sets `r` to the residual times `scale` and each point's share of a cell's volume. Returns its true norm.
     virtual double residual(Wide& u, double scale, Narrow& r) = 0;
+
+    /// The largest source in the volume of a point of the coarsest level, which finer levels count for by their mean.
+    /// The source is the right-hand side less its shift, and given `u`, less the term in u that has no derivative.
+    virtual double largest_source(const Wide* u) = 0;
 
     /// For equations that the network describes only loosely: the weights of the Jacobi steps that follow a cycle.
     [[nodiscard]] virtual std::vector<double> jacobi_weights() const { return {}; }
@@ -66,7 +73,7 @@ protected:
 private:
     const Problem& problem_;
     Part part_;
-    std::vector<double> shifts_;
+    std::vector<Shift> shifts_;
     std::optional<Field<double>> below_;
 };
 

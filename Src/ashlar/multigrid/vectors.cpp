@@ -1,6 +1,7 @@
 #include "ashlar/multigrid/vectors.hpp"
 
 #include "ashlar/base/hash.hpp"
+#include "ashlar/base/magnitude.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/measures.hpp"
 
@@ -26,6 +27,15 @@ struct Rescale {
         values(i, j, k, component) = factor * values(i, j, k, component) + constant;
     }
 };
+
+struct TakeMagnitudes {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> values) const {
+        for (int n = 0; n < values.components; ++n) values(i, j, k, n) = std::abs(values(i, j, k, n));
+    }
+};
+
+// A NaN wins.
+double larger(double a, double b) { return magnitude_bits(a) > magnitude_bits(b) ? a : b; }
 
 struct Jitter {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> result, View<const double> x) const {
@@ -56,6 +66,24 @@ void combine(Wide& result, const Wide& x, double factor, const Narrow& y) {
 void rescale(Wide& values, int component, double factor, double constant) {
     for (Field<double>& level : values)
         for_each_cell("multigrid: rescale", updates(level), Rescale{factor, constant, component});
+}
+
+void take_magnitudes(Wide& values) {
+    for (Field<double>& level : values) for_each_cell("multigrid: magnitudes", updates(level), TakeMagnitudes{});
+}
+
+double norm_max(const Wide& values) {
+    double largest = 0;
+    for (const Field<double>& level : values)
+        for (int n = 0; n < level.components(); ++n) largest = larger(largest, ashlar::norm_max(level, n));
+    return largest;
+}
+
+double norm_max(const Narrow& values) {
+    double largest = 0;
+    for (const auto& component : values)
+        for (const Field<float>& level : component) largest = larger(largest, ashlar::norm_max(level));
+    return largest;
 }
 
 double dot(const Narrow& x, const Narrow& y) {

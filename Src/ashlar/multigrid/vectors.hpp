@@ -14,6 +14,13 @@ void combine(Wide& result, const Wide& x, double factor, const Narrow& y);
 /// `values = factor * values + constant`
 void rescale(Wide& values, int component, double factor, double constant);
 
+/// Replaces each value by its magnitude.
+void take_magnitudes(Wide& values);
+
+/// The largest magnitude on any level. Collective.
+double norm_max(const Wide& values);
+double norm_max(const Narrow& values);
+
 /// Weighted by the volume of a cell, in units of the coarsest level's. Collective.
 double dot(const Narrow& x, const Narrow& y);
 
