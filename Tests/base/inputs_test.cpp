@@ -240,10 +240,52 @@ TEST(InputsCommandLine, RefusesStrayWords) {
     EXPECT_THAT(refusal([] { command_line({"one", "two"}); }), HasSubstr("'two' is not a setting"));
     EXPECT_THAT(refusal([] { command_line({"--a=1"}); }), HasSubstr("unknown option '--a=1'"));
     EXPECT_THAT(refusal([] { command_line({"a=1", "-v"}); }), HasSubstr("unknown option '-v'"));
-    EXPECT_THAT(refusal([] { command_line({"a=", "b=1"}); }), StartsWith("command line: a: no value"));
     EXPECT_THAT(refusal([] { command_line({""}); }), HasSubstr("argument 1 is empty"));
     EXPECT_THAT(refusal([] { from_arguments({"dir=out", "inputs"}).get("dir", "", ""); }),
                 HasSubstr("an inputs file goes before all settings"));
+}
+
+TEST(InputsCommandLine, TakesAnEmptyValueAsTheEmptyText) {
+    EXPECT_EQ(from_arguments({"a=", "b=1"}, "a = file").get("a", "default", ""), "");
+    EXPECT_EQ(from_arguments({"a", "=", ""}).get_path("a", "default", ""), "");
+    EXPECT_THAT(refusal([] { from_arguments({"a=", "b=1"}).get("a", 0, ""); }),
+                StartsWith("command line: a: no value"));
+    EXPECT_THAT(refusal([] { from_arguments({"a="}).get_list<std::string>("a", {}, ""); }), HasSubstr("a: no value"));
+}
+
+Inputs with_variables(const std::string& text) {
+    return {detail::CommandLine{}, text, "\0HOME=/home/me\0SCRATCH_2=/fast $x\0EMPTY=\0MINE=~/mine"s};
+}
+
+TEST(InputsPaths, AreExpandedOnceAndSavedAsTheyWereUsed) {
+    for (const auto& [written, path] :
+         std::vector<std::pair<std::string, std::string>>{{"~", "/home/me"},
+                                                          {"'~/my run'", "/home/me/my run"},
+                                                          {"./~/a~", "./~/a~"},
+                                                          {"$SCRATCH_2/run", "/fast $x/run"},
+                                                          {"a${HOME}b$HOME", "a/home/meb/home/me"},
+                                                          {"$MINE/run", "/home/me/mine/run"},
+                                                          {"$$HOME$$", "$HOME$"}}) {
+        Inputs inputs = with_variables("dir = " + written);
+        EXPECT_EQ(inputs.get_path("dir", "$UNSET", ""), path);
+        EXPECT_EQ(Inputs(inputs.settings()).get_path("dir", "", ""), path);
+    }
+    EXPECT_EQ(with_variables("").get_path("dir", "~/default", ""), "/home/me/default");
+    EXPECT_EQ(with_variables("title = ~/$HOME").get("title", "", ""), "~/$HOME");
+    EXPECT_EQ(from_arguments({"--help"}).get_path("dir", "$ASHLAR_UNSET", ""), "$ASHLAR_UNSET");
+}
+
+TEST(InputsPaths, AreRefusedWithTheVariableThatIsMissing) {
+    for (const auto& [written, cause] :
+         std::vector<std::pair<std::string, std::string>>{{"$SCRATCH/run", "variable SCRATCH is not set"},
+                                                          {"${EMPTY}/run", "variable EMPTY is empty"},
+                                                          {"$(pwd)/run", "'$(pwd)/run' does not start with a variable"},
+                                                          {"${HOME", "does not start with a variable"},
+                                                          {"${A:-b}", "does not start with a variable"},
+                                                          {"a$", "does not start with a variable"},
+                                                          {"~you/run", "only for your own home folder"}})
+        EXPECT_THAT(refusal([text = "dir = " + written] { with_variables(text).get_path("dir", "", ""); }),
+                    AllOf(StartsWith("inputs:1: dir: "), HasSubstr(cause)));
 }
 
 TEST(InputsKeys, ListsAllUnknownKeysWithSuggestions) {
@@ -313,6 +355,24 @@ TEST(InputsHelp, TabulatesEveryKeyWhateverTheSettings) {
     }
 }
 
+TEST(InputsSettings, AreComparedWithThoseOfAnEarlierRun) {
+    Inputs inputs("moved = 2\nrespelt = 1.50\nnew_and_set = 1\nnew_at_default = 0\ntext = 'a # \"b'");
+    for (const char* key : {"moved", "respelt", "omitted", "switched_off", "new", "new_and_set", "new_at_default"})
+        inputs.get(key, 0.0, "");
+    inputs.get("text", "", "");
+    EXPECT_FALSE(inputs.is_set("optional"));
+    std::vector<std::string> found;
+    for (const detail::SettingChange& change : inputs.changes_since(
+             "moved = 1  # a = b\nrespelt = 1.5\nomitted = 3 4\n# switched_off = none  # x\noptional = 5\ngone = 6\n"
+             "# gone_too = none\ntext = \"a # \\\"b\"  # c\n# remark = 7\nany other line\n"))
+        found.push_back(change.key + ' ' + change.before.value_or("-") + ' ' + change.now.value_or("-") +
+                        (change.is_set ? " set" : ""));
+    EXPECT_THAT(found, ElementsAre("moved 1 2 set", "omitted 3 4 0", "switched_off none 0", "new_and_set - 1 set",
+                                   "gone 6 -", "optional 5 none"));
+    EXPECT_THAT(inputs.changes_since(inputs.settings()), IsEmpty());
+    EXPECT_THAT(inputs.changes_since(""), IsEmpty());
+}
+
 TEST(InputsSettings, CommentsOutKeysThatHaveNoValue) {
     Inputs inputs = from_arguments({"stop=none"}, "stop = 1\ndir = ''");
     EXPECT_EQ(inputs.get("stop", infinity, "final time", above(0)), infinity);
@@ -321,7 +381,7 @@ TEST(InputsSettings, CommentsOutKeysThatHaveNoValue) {
     inputs.get("max_box", 0, "largest edge", at_least(1));
     inputs.get("dir", "out", "two\nlines = 1");
     EXPECT_EQ(inputs.settings(),
-              "# stop    = none  # final time\n"
+              "stop      = none  # final time\n"
               "# fixed   = none  # regions\n"
               "# restart = none  # checkpoint\n"
               "# max_box = none  # largest edge\n"

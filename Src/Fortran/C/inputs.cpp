@@ -81,6 +81,15 @@ int ashlar_inputs_get_text(ashlar_handle inputs, const char* key, const char* fa
     });
 }
 
+int ashlar_inputs_get_path(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
+                           const char** value) {
+    return guarded(__func__, [&] {
+        auto& given = object_of<Inputs>(NAMED(inputs));
+        required(NAMED(value)) =
+            kept(given.get_path(text_of(NAMED(key)), text_of(NAMED(fallback)), text_of(NAMED(meaning))))->c_str();
+    });
+}
+
 int ashlar_inputs_choose(ashlar_handle inputs, const char* key, const char* choices, const char* meaning,
                          const char** value) {
     return guarded(__func__, [&] {

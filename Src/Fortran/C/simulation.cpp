@@ -25,7 +25,8 @@ TagSettings tags_in(const std::string& text, Inputs& given) {
 }
 
 SimulationDefaults defaults_in(const std::string& text) try {
-    Inputs given(text);
+    // Paths are expanded later, and only if the run does not set others.
+    Inputs given(detail::CommandLine{}, text, std::nullopt);
     SimulationDefaults defaults;
     const bool has_mesh = given.is_set("mesh.cells") || given.is_set("mesh.lo") || given.is_set("mesh.hi") ||
                           given.is_set("mesh.periodic") || given.is_set("mesh.first_index");

@@ -9,7 +9,7 @@ module ashlar_inputs
   !> The settings of a run. A program declares a key by getting it, with its default and meaning.
   type, extends(handle_t), public :: inputs_t
   contains
-    procedure :: read => read_command_line, parse, choose, is_set, refuse, finish
+    procedure :: read => read_command_line, parse, get_path, choose, is_set, refuse, finish
     generic :: get => get_logical, get_integer, get_int64, get_real, get_text, get_integers, get_reals
     procedure, private :: get_logical, get_integer, get_int64, get_real, get_text, get_integers, get_reals
   end type
@@ -173,6 +173,18 @@ contains
     text = c_null_ptr
     call check(ashlar_inputs_get_text(self%handle, c_text(key), c_text(default), c_text(meaning), text), stat, errmsg)
     call fortran_text(text, value)
+  end function
+
+  !> The path of a file or folder, with a leading `~`, `$NAME` and `${NAME}` expanded. `$$` is a `$`.
+  function get_path(self, key, default, meaning, stat, errmsg) result(path)
+    class(inputs_t), intent(in) :: self
+    character(*), intent(in) :: key, default, meaning
+    include "status.inc"
+    character(:), allocatable :: path
+    type(c_ptr) :: text
+    text = c_null_ptr
+    call check(ashlar_inputs_get_path(self%handle, c_text(key), c_text(default), c_text(meaning), text), stat, errmsg)
+    call fortran_text(text, path)
   end function
 
   !> One of `choices`, the first being the default.

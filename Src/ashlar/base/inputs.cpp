@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 #include <span>
 #include <tuple>
 #include <type_traits>
@@ -49,6 +50,9 @@ struct Inputs::State {
     detail::CommandLine command;
     std::map<std::string, Setting, std::less<>> settings;
     std::vector<Key> keys;  ///< in the order of reading
+    /// The keys that the program has asked `is_set` about. It may read such a key only when it is set.
+    std::set<std::string, std::less<>> looked_for;
+    std::optional<std::string> environment;
     bool finished = false;
 
     void override_with(const std::vector<Setting>& later) {
@@ -74,9 +78,9 @@ struct Inputs::State {
     void declare(Key key) {
         if (const Key* earlier = find_key(key.name)) {
             // No saved file could reproduce a run in which one key had two values.
-            if (!find_setting(key.name) && earlier->value != key.value)
+            if (!find_setting(key.name) && earlier->fallback != key.fallback)
                 detail::fail("the program reads {} with two defaults, {} and {}; give it the same one in both places",
-                             key.name, earlier->value, key.value);
+                             key.name, earlier->fallback, key.fallback);
             return;
         }
         if (!detail::is_key(key.name))
@@ -88,7 +92,22 @@ struct Inputs::State {
             detail::fail(
                 "the program first reads {} after the inputs were checked; read all keys before the run starts",
                 key.name);
+        key.is_set = find_setting(key.name) != nullptr;
         keys.push_back(std::move(key));
+    }
+
+    /// The values of `key`, and its record, which is still to be declared.
+    template <class T>
+    [[nodiscard]] std::pair<std::vector<T>, Key> look_up(std::string_view key, std::vector<T> fallback,
+                                                         std::string_view meaning, Count count, Range range) const {
+        const bool fallback_is_none = means_none(fallback, count, range);
+        const std::string shown = fallback_is_none ? std::string(detail::none) : detail::format_values(fallback);
+        Key record{std::string(key), std::string(meaning), shown, shown};
+        const Setting* setting = find_setting(key);
+        if (!setting || (fallback_is_none && detail::is_none(*setting))) return {std::move(fallback), record};
+        std::vector<T> values = detail::parse_values<T>(*setting, count, range);
+        record.value = detail::format_values(values);
+        return {std::move(values), record};
     }
 
     /// The settings that nothing has read, in the order of their lines.
@@ -136,10 +155,12 @@ Inputs::Inputs() : Inputs(std::string_view{}) {}
 
 Inputs::Inputs(std::string_view text) : Inputs(detail::CommandLine{}, text) {}
 
-Inputs::Inputs(const detail::CommandLine& command, std::string_view file_text) : state_(std::make_unique<State>()) {
+Inputs::Inputs(const detail::CommandLine& command, std::string_view file_text, std::optional<std::string> environment)
+    : state_(std::make_unique<State>()) {
     state_->command = command;
     // Help is most wanted when the settings are wrong, so it does not look at them.
     if (command.help) return;
+    state_->environment = std::move(environment);
     state_->override_with(detail::parse_settings(file_text, command.file.empty() ? "inputs" : command.file));
     state_->override_with(detail::parse_arguments(command.settings));
 }
@@ -160,16 +181,25 @@ std::string Inputs::get(std::string_view key, const char* fallback, std::string_
 template <class T>
 std::vector<T> Inputs::get_list(std::string_view key, std::vector<T> fallback, std::string_view meaning, Count count,
                                 Range range) {
-    const bool fallback_is_none = means_none(fallback, count, range);
-    const std::string shown = fallback_is_none ? std::string(detail::none) : detail::format_values(fallback);
-    const Setting* setting = state_->find_setting(key);
-    if (!setting || (fallback_is_none && detail::is_none(*setting))) {
-        state_->declare({std::string(key), std::string(meaning), shown, shown});
-        return fallback;
+    auto [values, record] = state_->look_up(key, std::move(fallback), meaning, count, range);
+    state_->declare(std::move(record));
+    return std::move(values);
+}
+
+std::string Inputs::get_path(std::string_view key, const std::string& fallback, std::string_view meaning) {
+    auto [values, record] = state_->look_up<std::string>(key, {fallback}, meaning, {.fewest = 1, .most = 1}, {});
+    std::string path = values.front();
+    if (state_->environment && !path.empty()) {
+        try {
+            path = detail::expand_path(path, *state_->environment);
+        } catch (const Error& error) {
+            refuse(key, error.what());
+        }
+        // The record says where the files really are, whatever the environment of its reader.
+        record.value = detail::format_path(path);
     }
-    std::vector<T> values = detail::parse_values<T>(*setting, count, range);
-    state_->declare({std::string(key), std::string(meaning), shown, detail::format_values(values)});
-    return values;
+    state_->declare(std::move(record));
+    return path;
 }
 
 template <class T>
@@ -193,7 +223,10 @@ std::string Inputs::choose(std::string_view key, const std::vector<std::string>&
     return choice;
 }
 
-bool Inputs::is_set(std::string_view key) const { return state_->find_setting(key) != nullptr; }
+bool Inputs::is_set(std::string_view key) const {
+    state_->looked_for.emplace(key);
+    return state_->find_setting(key) != nullptr;
+}
 
 bool Inputs::wants_help() const { return state_->command.help; }
 
@@ -209,6 +242,25 @@ void Inputs::finish() {
 }
 
 std::string Inputs::settings() const { return detail::format_settings(state_->keys); }
+
+std::vector<detail::SettingChange> Inputs::changes_since(std::string_view earlier_settings) const {
+    std::map<std::string, std::string> earlier = detail::saved_values(earlier_settings);
+    std::vector<detail::SettingChange> changes;
+    if (earlier.empty()) return changes;
+    for (const Key& key : state_->keys) {
+        const auto before = earlier.extract(key.name);
+        // A key that the earlier run did not read is a change only if it departs from its default.
+        if (key.value != (before ? before.mapped() : key.fallback))
+            changes.push_back(
+                {key.name, before ? std::optional(before.mapped()) : std::nullopt, key.value, key.is_set});
+    }
+    for (const auto& [name, before] : earlier)
+        if (before != detail::none)
+            changes.push_back(
+                {name, before,
+                 state_->looked_for.contains(name) ? std::optional(std::string(detail::none)) : std::nullopt});
+    return changes;
+}
 
 #define ASHLAR_INSTANTIATE_INPUTS(T)                                                                            \
     template T Inputs::get(std::string_view, T, std::string_view, Range);                                       \

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,6 +45,17 @@ struct CommandLine {
 /// The text of an inputs file. Throws when it cannot be read or is past the size limit.
 std::string read_inputs_file(const std::string& path);
 
+/// This process's environment variables, each as a null character followed by `NAME=value`.
+std::string process_environment();
+
+/// A key whose value is not the one that an earlier run saved. Values are as an inputs file holds them.
+struct SettingChange {
+    std::string key;
+    std::optional<std::string> before;  ///< nothing if the earlier run did not read the key
+    std::optional<std::string> now;     ///< nothing if this program has no use for the key
+    bool is_set = false;                ///< whether this run's file or command line sets it
+};
+
 }  // namespace detail
 
 /// Thrown by `Inputs::finish` under `--help`; `ashlar::run` prints the text and ends with status 0. It is not an Error.
@@ -74,6 +86,10 @@ public:
     /// The same for a string.
     std::string get(std::string_view key, const char* fallback, std::string_view meaning);
 
+    /// The same for the path of a file or folder. A leading `~` is replaced by the home folder, `$NAME` and `${NAME}`
+    /// by that environment variable, and `$$` by `$`. Throws, naming it, if a variable is unset or empty.
+    std::string get_path(std::string_view key, const std::string& fallback, std::string_view meaning);
+
     /// The same for a list, whose length must be within `count`.
     template <class T>
     std::vector<T> get_list(std::string_view key, std::vector<T> fallback, std::string_view meaning, Count count = {},
@@ -103,7 +119,11 @@ public:
 
     /// @cond LIBRARY
     /// The settings in `file_text`, which errors attribute to `command.file`, overridden by the command line's.
-    Inputs(const detail::CommandLine& command, std::string_view file_text);
+    /// Paths take their variables from `environment`; without one they are left as they were written.
+    Inputs(const detail::CommandLine& command, std::string_view file_text,
+           std::optional<std::string> environment = detail::process_environment());
+    /// How the keys read so far differ from what `settings` gave in an earlier run.
+    [[nodiscard]] std::vector<detail::SettingChange> changes_since(std::string_view earlier_settings) const;
     /// @endcond
 
 private:

@@ -44,7 +44,7 @@ Setting take_setting(std::span<const std::string>& arguments) {
     setting.key = trim_blanks(std::string_view(head).substr(0, equals));
     append_value(std::string_view(head).substr(equals + 1), setting);
     while (!arguments.empty() && !starts_with_setting(arguments)) append_value(take_argument(), setting);
-    if (setting.words.empty()) setting.place().refuse("no value; write one after the '='");
+    if (setting.words.empty()) setting.words.emplace_back();
     return setting;
 }
 
@@ -71,7 +71,7 @@ CommandLine CommandLine::parse(int argc, const char* const* argv) {
             command_line.refuse(
                 fmt::format("unknown option {}; settings are written key=value, without dashes, and --help lists them",
                             excerpt(argument)));
-        else if (argument.empty())
+        else if (argument.empty() && (command.settings.empty() || !command.settings.back().ends_with('=')))
             command_line.refuse(fmt::format("argument {} is empty; is a shell variable unset?", i));
         else
             command.settings.emplace_back(argument);

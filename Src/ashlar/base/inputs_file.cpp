@@ -3,6 +3,8 @@
 #include <fstream>
 #include <system_error>
 
+#include <unistd.h>
+
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/inputs.hpp"
 
@@ -27,6 +29,12 @@ std::string read_inputs_file(const std::string& path) {
     if (text.size() > size_limit)
         fail("'{}' is larger than the {} MiB that an inputs file may hold; check that it is the right file", path,
              size_limit_in_mib);
+    return text;
+}
+
+std::string process_environment() {
+    std::string text;
+    for (char* const* entry = environ; entry != nullptr && *entry != nullptr; ++entry) (text += '\0') += *entry;
     return text;
 }
 

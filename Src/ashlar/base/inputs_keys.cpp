@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <sstream>
 
 #include <fmt/core.h>
 
@@ -41,6 +42,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     return row.back();
 }
 
+std::string_view without_comment(std::string_view line) {
+    bool in_quotes = false;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+        if (line[i] == '#' && !in_quotes) return line.substr(0, i);
+        if (line[i] == '"') in_quotes = !in_quotes;
+        if (line[i] == '\\') ++i;
+    }
+    return line;
+}
+
 std::string_view last_part(std::string_view key) { return key.substr(key.rfind('.') + 1); }
 
 }  // namespace
@@ -59,8 +70,9 @@ std::string format_help(std::string_view program, const std::vector<Key>& keys) 
 
 std::string format_settings(const std::vector<Key>& keys) {
     std::vector<Key> rows = keys;
+    // A `none` that was set stays a setting, because it may switch off a default of the program.
     for (Key& row : rows)
-        if (row.value == none) row.name = "# " + row.name;
+        if (row.value == none && !row.is_set) row.name = "# " + row.name;
     const std::size_t name_width = column_width(rows, &Key::name);
     const std::size_t value_width = column_width(rows, &Key::value);
     std::string text;
@@ -68,6 +80,21 @@ std::string format_settings(const std::vector<Key>& keys) {
         text += fmt::format("{:<{}} = {:<{}}  # {}\n", row.name, name_width, row.value, value_width,
                             on_one_line(row.meaning));
     return text;
+}
+
+std::map<std::string, std::string> saved_values(std::string_view settings) {
+    std::map<std::string, std::string> values;
+    std::istringstream lines{std::string(settings)};
+    for (std::string line; std::getline(lines, line);) {
+        const bool is_commented_out = line.starts_with('#');
+        const std::string_view setting = without_comment(std::string_view(line).substr(is_commented_out ? 1 : 0));
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string_view::npos) continue;
+        const std::string_view key = trim_blanks(setting.substr(0, equals));
+        const std::string_view value = trim_blanks(setting.substr(equals + 1));
+        if (is_key(key) && (!is_commented_out || value == none)) values.emplace(key, value);
+    }
+    return values;
 }
 
 std::optional<std::string_view> nearest(std::string_view name, const std::vector<std::string_view>& candidates) {

@@ -180,6 +180,30 @@ bool needs_quotes(std::string_view text) {
            lower.find("//") != std::string::npos;
 }
 
+std::string_view variable(std::string_view name, std::string_view environment) {
+    const std::string mark = '\0' + std::string(name) + '=';
+    const std::size_t found = environment.find(mark);
+    const std::string_view rest = found == std::string_view::npos ? "" : environment.substr(found + mark.size());
+    // An empty variable is refused too, because it would turn $SCRATCH/run into /run.
+    if (rest.empty() || rest.front() == '\0')
+        fail("the environment variable {} is {}; export it, or write $$ for a $ that is part of the path", name,
+             found == std::string_view::npos ? "not set" : "empty");
+    return rest.substr(0, rest.find('\0'));
+}
+
+/// Takes `$NAME` or `${NAME}` from the front of `rest`, and returns the name.
+std::string_view take_variable_name(std::string_view& rest) {
+    constexpr std::string_view allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+    const bool has_braces = rest.starts_with("${");
+    const std::string_view tail = rest.substr(has_braces ? 2 : 1);
+    const std::string_view name = tail.substr(0, tail.find_first_not_of(allowed));
+    if (!is_key(name) || (has_braces && !tail.substr(name.size()).starts_with('}')))
+        fail("{} does not start with a variable; write $NAME or ${{NAME}}, or $$ for a $ that is part of the path",
+             excerpt(rest));
+    rest = tail.substr(name.size() + (has_braces ? 1 : 0));
+    return name;
+}
+
 }  // namespace
 
 bool is_none(const Setting& setting) {
@@ -197,6 +221,9 @@ bool accepts(Count count, std::size_t size) {
 
 template <class T>
 std::vector<T> parse_values(const Setting& setting, Count count, [[maybe_unused]] Range range) {
+    // A shell turns key="" into key=, which is the empty text. No other kind of value can be empty.
+    if (setting.is_from_command_line() && setting.words.front().text.empty() && !(is_text<T> && count.most == 1))
+        setting.place().refuse("no value; write one after the '='");
     const std::vector<Word> words = words_of<T>(setting, count);
     if constexpr (is_number<T>) {
         for (std::size_t i = 1; i < words.size(); ++i)
@@ -230,6 +257,32 @@ std::string format_values(const std::vector<T>& values) {
             text += fmt::format("{}", value);
     }
     return text;
+}
+
+std::string expand_path(std::string_view path, std::string_view environment) {
+    std::string expanded;
+    while (!path.empty()) {
+        if (path.starts_with('$') && !path.starts_with("$$")) {
+            expanded += variable(take_variable_name(path), environment);
+        } else {
+            expanded += path.front();
+            path.remove_prefix(path.starts_with("$$") ? 2 : 1);
+        }
+    }
+    // The ~ comes last, so that one at the start of a variable's value does not become a folder's name either.
+    if (!expanded.starts_with('~')) return expanded;
+    if (expanded != "~" && !expanded.starts_with("~/"))
+        fail(
+            "{} starts with ~, which stands only for your own home folder, as in ~/run; write the path in full, or "
+            "start it with ./",
+            excerpt(expanded));
+    return expanded.replace(0, 1, variable("HOME", environment));
+}
+
+std::string format_path(std::string_view path) {
+    std::string escaped;
+    for (const char c : path) escaped.append(c == '$' ? 2 : 1, c);
+    return format_values<std::string>({escaped});
 }
 
 template std::vector<bool> parse_values(const Setting&, Count, Range);

@@ -29,4 +29,10 @@ std::vector<T> parse_values(const Setting& setting, Count count, Range range);
 template <class T>
 std::string format_values(const std::vector<T>& values);
 
+/// `path` with its `~` and variables replaced from `environment`, which is as `process_environment` gives it.
+std::string expand_path(std::string_view path, std::string_view environment);
+
+/// `path` as a word that reads back, and expands, to the same path.
+std::string format_path(std::string_view path);
+
 }  // namespace ashlar::detail

@@ -17,7 +17,9 @@ Inputs read_inputs(const Communicator& ranks, int argc, const char* const* argv)
     ranks.together([&] {
         if (ranks.is_root() && !command.file.empty() && !command.help) text = detail::read_inputs_file(command.file);
     });
-    return {command, ranks.broadcast(text)};
+    text = ranks.broadcast(text);
+    // A launcher may not pass variables on to other nodes, and all ranks must expand a path alike.
+    return {command, text, ranks.broadcast(detail::process_environment())};
 }
 
 int run(int argc, const char* const* argv, const std::function<void(const Runtime&, Inputs&)>& program) {
