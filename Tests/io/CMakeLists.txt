@@ -3,7 +3,8 @@ target_include_directories(ashlar_sample_run PUBLIC ..)
 target_link_libraries(ashlar_sample_run PUBLIC ashlar::ashlar)
 ashlar_enable_warnings(ashlar_sample_run)
 
-set(sources damage_test.cpp output_folder_test.cpp plotfile_test.cpp scale_test.cpp stored_state_test.cpp
+set(sources
+  capacity_test.cpp damage_test.cpp output_folder_test.cpp plotfile_test.cpp scale_test.cpp stored_state_test.cpp
   ../Fuzz/inputs_target.cpp ../Fuzz/mutation.cpp ../Fuzz/plotfile_target.cpp ../Fuzz/stored_files.cpp)
 set(libraries ashlar_test_main ashlar_sample_run)
 if(ASHLAR_HAS_PNG)

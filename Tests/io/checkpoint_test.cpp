@@ -190,14 +190,6 @@ TEST(Checkpoints, AreNotWrittenInMidStepOrWithoutLevels) {
     EXPECT_THAT(names_in(folder), ElementsAre());
 }
 
-TEST(Checkpoints, AreNotWrittenBeyondWhatCanBeRead) {
-    SampleRun run = usual();
-    run.make();
-    for (int number = 0; number < 65536; ++number) run.hierarchy.declare_value(std::to_string(number), 0);
-    EXPECT_THAT(refusal([&] { write_checkpoint(scratch_folder() + "/chk", run.hierarchy); }),
-                mentions("number of values is 65541", "to 65536"));
-}
-
 TEST_F(Checkpoint, HasNoMoreFilesThanAskedFor) {
     std::set<std::string> expected{"index.h5", "data_0000.h5"};
     if (runtime().ranks().size() > 1) expected.insert("data_0001.h5");

@@ -83,9 +83,10 @@ TEST(DamagedPlotfile, IsRefusedWithMorePointsThanCanBeCounted) {
     // A thin domain of 2^60 cells, whose ghosts would make it 2^71.
     const std::string low = "((-536870912,-536870912,0) ";
     const std::string box = low + "(536870911,536870911,0) (0,0,0))";
-    const std::string header = "HyperCLaw-V1.1 1 u\n3 0 0 0 0 0 1 1 1 " + box + " 0 1 1 1 0 0 0 0 0 0 Level_0/Cell\n";
+    const std::string header = "HyperCLaw-V1.1 1\nu\n3 0 0 0 0 0 1 1 1 " + box + " 0 1 1 1 0 0 0 0 0 0 Level_0/Cell\n";
+    const std::string numbers = "((8, (64 11 52 0 1 12 0 1023)),(8, (8 7 6 5 4 3 2 1)))";
     EXPECT_THAT(nodal({{"HyperCLaw", header},
-                       {"2\n1\n2\n0\n(2 0", "2 1 1 1024 (1 0 " + box + ") 1 FabOnDisk: Cell_D_00000 0\n"}}),
+                       {"2\n1\n2\n0\n(2 0", "2 1 1 1024 (1 0 " + box + ") 1 FabOnDisk: Cell_D_00000 0\n" + numbers}}),
                 mentions("Cell_D_00000' is cut short"));
 }
 

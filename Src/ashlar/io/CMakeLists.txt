@@ -3,8 +3,8 @@ ashlar_add_host_sources(ashlar_ashlar
   plot_values.cpp png_encoding.cpp reader.cpp record_writer.cpp scale.cpp series.cpp slice.cpp snapshot_reading.cpp
   stored_state.cpp stored_state_fill.cpp
   chombo/layout.cpp
-  plotfile/header_text.cpp plotfile/headers.cpp plotfile/particles.cpp plotfile/plan.cpp plotfile/plot.cpp
-  plotfile/reader.cpp plotfile/stored_particles.cpp plotfile/stored_records.cpp)
+  plotfile/fab.cpp plotfile/header_text.cpp plotfile/headers.cpp plotfile/particles.cpp plotfile/plan.cpp
+  plotfile/plot.cpp plotfile/reader.cpp plotfile/stored_particles.cpp plotfile/stored_records.cpp)
 target_link_libraries(ashlar_ashlar PRIVATE Threads::Threads)
 
 if(ASHLAR_HAS_PNG)

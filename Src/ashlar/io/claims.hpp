@@ -5,13 +5,12 @@
 #include <string_view>
 
 #include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/base/limits.hpp"
 
 namespace ashlar::detail {
 
 inline constexpr int most_stored_boxes = 1 << 26;  // of a level
 inline constexpr int most_stored_components = 1 << 20;
-inline constexpr int most_stored_attributes = 1 << 16;
-inline constexpr int most_stored_species = 1 << 10;
 inline constexpr int most_stored_ghosts = 1 << 10;
 inline constexpr std::size_t longest_stored_name = 1024;
 

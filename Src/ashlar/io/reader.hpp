@@ -9,14 +9,13 @@ namespace ashlar::detail {
 /// What each format of file tells a StoredState. Its constructor checks all claimed sizes against the files.
 class Reader {
 public:
-    /// How the values of a box lie in a file: x fastest, with ghosts around them and each cell repeated.
+    /// How the values of a box lie in a file: x fastest, with other points around them and each cell repeated.
     struct Padding {
-        Index ghosts = 0;
+        Index below = 0;
+        Index above = 0;
         Index repeats = 1;
 
-        [[nodiscard]] Box as_stored(const Box& points) const {
-            return Box::of_extent(points.extent() * repeats).grown(ghosts);
-        }
+        [[nodiscard]] Box as_stored(const Box& points) const { return {-below, points.extent() * repeats - 1 + above}; }
     };
 
     /// The count of a species that cannot be read. Asking for its pieces throws the cause.
@@ -31,7 +30,7 @@ public:
     /// Of a level's boxes.
     [[nodiscard]] const BoxTree& tree(int level) const { return trees_[level]; }
 
-    [[nodiscard]] virtual Padding padding(int /*level*/) const { return {}; }
+    [[nodiscard]] virtual Padding padding(int /*level*/, int /*box*/) const { return {}; }
     /// Fills `into` with one component of one box, from the `first` stored value on.
     virtual void read_run(int level, int box, int component, std::int64_t first, std::span<double> into) = 0;
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/io/claims.hpp"
 #include "ashlar/particles/population.hpp"
 
 namespace ashlar::detail {
@@ -22,7 +23,10 @@ void require_fields(const Snapshot& snapshot) {
     }
 }
 
-void require_distinct(const std::vector<std::string>& names) {
+void validate_component_names(const std::vector<std::string>& names) {
+    if (std::ssize(names) > most_stored_components)
+        fail("the output has {} components, and the limit is {}; choose fewer fields for it", names.size(),
+             most_stored_components);
     std::set<std::string_view> seen;
     for (const std::string& name : names)
         if (!seen.insert(name).second) fail("two components of the output are called '{}'; rename one", name);
@@ -72,7 +76,7 @@ void validate(const Snapshot& snapshot) {
     require_fields(snapshot);
     ranks_of(snapshot).together([&] {
         if (occupied_levels(snapshot) == 0) fail("there is nothing to write: level 0 of the snapshot has no cells");
-        require_distinct(component_names(snapshot.levels.front()));
+        validate_component_names(component_names(snapshot.levels.front()));
         for (std::size_t level = 0; level < snapshot.levels.size(); ++level) validate_level(snapshot, level);
         for (std::size_t level = occupied_levels(snapshot); level < snapshot.levels.size(); ++level)
             if (layout_of(snapshot.levels[level]).cell_count() > 0)

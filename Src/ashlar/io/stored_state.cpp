@@ -90,11 +90,11 @@ StoredValues StoredState::read(int level, int component, const Box& cells) const
     if (component < 0 || component >= std::ssize(contents().components))
         fail("'{}' has no component {}", path_, component);
     const Centring centring = contents().components[component].centring;
-    const Reader::Padding padding = reader_->padding(level);
     StoredValues result(cells & contents().levels[level].geometry.domain(), centring);
     std::vector<double> run;
 
     const auto read_box = [&](int number, const Box& box) {
+        const Reader::Padding padding = reader_->padding(level, number);
         const Box stored = padding.as_stored(centring.points(box));
         const auto place = [&](Index point) { return stored.ordinal((point - box.lo) * padding.repeats); };
         const Box wanted = centring.points(box & cells);

@@ -181,7 +181,7 @@ SpeciesEntry get_species(const Hdf5Input& file, const std::string& name) {
     if (missing != 0 || species.tally.created - species.tally.present - species.tally.absorbed != species.tally.removed)
         fail("the counts of '/{}' do not agree with each other and with its parts", group);
 
-    const std::vector<std::string> names = words_of(file, group, "attribute_names", most_stored_attributes);
+    const std::vector<std::string> names = words_of(file, group, "attribute_names", most_attributes);
     std::vector<std::string> types = words_of(file, group, "attribute_types", names.size());
     types.resize(names.size());
     for (std::size_t number = 0; number < names.size(); ++number)
@@ -205,9 +205,9 @@ CheckpointIndex get_index(const Hdf5Input& file) {
     index.counters = {get_count(file, "", "cell_updates"), get_count(file, "", "clipped_tiles")};
     for (const std::string& name : members_of(file, "fields", most_stored_components))
         index.fields.push_back(get_field(file, name, index));
-    for (const std::string& name : members_of(file, "species", most_stored_species))
+    for (const std::string& name : members_of(file, "species", most_species))
         index.species.push_back(get_species(file, name));
-    const std::vector<std::string> names = members_of(file, "value_names", most_stored_attributes);
+    const std::vector<std::string> names = members_of(file, "value_names", most_values);
     std::vector<std::string> kinds = words_of(file, "", "value_kinds", names.size());
     kinds.resize(names.size());
     for (std::size_t number = 0; number < names.size(); ++number)

@@ -8,7 +8,6 @@
 #include "ashlar/io/checkpoint/declared.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/checkpoint/rows.hpp"
-#include "ashlar/io/claims.hpp"
 #include "ashlar/io/draft.hpp"
 #include "ashlar/io/snapshot_reading.hpp"
 #include "ashlar/particles/population.hpp"
@@ -24,12 +23,6 @@ class Contents {
 public:
     Contents(const Hierarchy& hierarchy, const std::string& settings) : declared_(hierarchy) {
         hierarchy.require_one_time("save them");
-        // What no restart would read is better refused now.
-        claimed("the number of species", std::ssize(declared_.species), 0, most_stored_species);
-        claimed("the number of values", std::ssize(hierarchy.values()), 0, most_stored_attributes);
-        for (const auto& [name, species] : declared_.species)
-            claimed("the number of attributes of " + name, std::ssize(species->attributes()), 0,
-                    most_stored_attributes);
         for (const Level& level : hierarchy.levels()) {
             index.levels.push_back({level.geometry, blocks_of(boxes_by_owner(level.layout), level.geometry), level.time,
                                     level.old_time, level.steps});

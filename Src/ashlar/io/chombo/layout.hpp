@@ -12,8 +12,10 @@ namespace ashlar::detail {
 std::vector<Index> chombo_shifts(const std::vector<Geometry>& levels);
 
 inline std::string level_group(int level) { return "level_" + std::to_string(level); }
-inline std::string boxes_path(int level) { return level_group(level) + "/boxes"; }
-inline std::string values_path(int level) { return level_group(level) + "/data:datatype=0"; }
+inline constexpr const char* boxes_name = "boxes";
+inline std::string boxes_path(int level) { return level_group(level) + '/' + boxes_name; }
+inline constexpr const char* values_name = "data:datatype=0";
+inline std::string values_path(int level) { return level_group(level) + '/' + values_name; }
 inline std::string particles_path(int level) { return level_group(level) + "/particles:data"; }
 inline constexpr const char* offsets_name = "data:offsets=0";
 inline std::string offsets_path(int level) { return level_group(level) + '/' + offsets_name; }

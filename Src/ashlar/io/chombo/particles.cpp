@@ -1,6 +1,6 @@
 #include "ashlar/io/chombo/particles.hpp"
 
-#include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -14,10 +14,12 @@ ChomboParticles::ChomboParticles(std::vector<const Species*> species, int dimens
     : species_(std::move(species)), dimensions_(dimensions) {
     for (int axis = 0; axis < dimensions; ++axis) columns_.push_back(fmt::format("position_{}", "xyz"[axis]));
     columns_.insert(columns_.end(), labels.begin(), labels.end());
+    // Species share the column of an attribute that they both have.
+    std::map<std::string, std::size_t> column_called;
     for (const Species* one : species_) {
         std::vector<std::size_t>& columns = column_of_.emplace_back();
         for (const AttributeSpec& attribute : one->attributes()) {
-            columns.push_back(std::ranges::find(columns_, attribute.name) - columns_.begin());
+            columns.push_back(column_called.emplace(attribute.name, columns_.size()).first->second);
             if (columns.back() == columns_.size()) columns_.push_back(attribute.name);
         }
     }

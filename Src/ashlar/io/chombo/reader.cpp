@@ -20,32 +20,25 @@ class ChomboReader final : public Reader {
 public:
     explicit ChomboReader(const std::filesystem::path& path) : file_(path) {
         if (!file_.has_member("", "Chombo_global")) fail("it is HDF5, but not a plot: it has no group Chombo_global");
-        dimensions_ = file_.get<int>("Chombo_global", "SpaceDim");
-        if (dimensions_ < 1 || dimensions_ > 3) fail("it claims {} dimensions", dimensions_);
-        if (file_.has("", "data_centering") && file_.get<int>("", "data_centering") != 0)
-            fail("its values are not at the centres of cells, and only such plots can be read");
         is_ours_ = file_.has_member("", "ashlar");
-
-        StoredContents& contents = contents_so_far();
-        contents.format = "HDF5 plot";
-        const ValueType type = file_.item_bytes(values_path(0)) == 4 ? ValueType::float32 : ValueType::float64;
-        const std::int64_t components =
-            claimed("num_components", file_.get<int>("", "num_components"), 1, most_stored_components);
-        for (int number = 0; number < components; ++number)
-            contents.components.push_back({name_at("", component_attribute(number)), {}, type});
-        const std::int64_t levels =
-            claimed("num_levels", file_.get<int>("", "num_levels"), 1, AmrSettings::deepest_level + 1);
-        for (int level = 0; level < levels; ++level) {
-            read_level(level);
-            find_values(level);
+        const bool is_checkpoint = !is_ours_ && looks_like_a_checkpoint();
+        contents_so_far().format = is_checkpoint ? "Chombo checkpoint" : "HDF5 plot";
+        // Each Chombo program lays out its checkpoints in its own way, and some use the layout of a plot.
+        try {
+            read_contents();
+        } catch (const Error& error) {
+            if (!is_checkpoint) throw;
+            throw UnsupportedFile(
+                fmt::format("it is a Chombo checkpoint, not a plot; have the program that wrote it write a plot, and "
+                            "give that (read as a plot, {})",
+                            error.what()));
         }
-        if (is_ours_) find_species();
     }
 
-    [[nodiscard]] Padding padding(int level) const override { return {ghosts_[level]}; }
+    [[nodiscard]] Padding padding(int level, int /*box*/) const override { return {ghosts_[level], ghosts_[level]}; }
 
     void read_run(int level, int box, int component, std::int64_t first, std::span<double> into) override {
-        const std::int64_t points = padding(level).as_stored(contents().levels[level].boxes[box]).size();
+        const std::int64_t points = padding(level, box).as_stored(contents().levels[level].boxes[box]).size();
         file_.read(values_path(level), Element::of<double>(), offsets_[level][box] + component * points + first,
                    std::as_writable_bytes(into));
     }
@@ -75,6 +68,36 @@ private:
         std::int64_t first;
         std::int64_t count;
     };
+
+    // A checkpoint has the state of Chombo's regridding, or boxes whose values are under names of the program's own.
+    [[nodiscard]] bool looks_like_a_checkpoint() const {
+        if (file_.has("", "regrid_interval_0") || file_.has("", "steps_since_regrid_0")) return true;
+        const std::string group = level_group(0);
+        if (!file_.has_member("", group)) return false;
+        return file_.has(group, "tag_buffer_size") ||
+               (file_.has_member(group, boxes_name) && !file_.has_member(group, values_name));
+    }
+
+    void read_contents() {
+        dimensions_ = file_.get<int>("Chombo_global", "SpaceDim");
+        if (dimensions_ < 1 || dimensions_ > 3) fail("it claims {} dimensions", dimensions_);
+        if (file_.has("", "data_centering") && file_.get<int>("", "data_centering") != 0)
+            fail("its values are not at the centres of cells, and only such plots can be read");
+
+        StoredContents& contents = contents_so_far();
+        const ValueType type = file_.item_bytes(values_path(0)) == 4 ? ValueType::float32 : ValueType::float64;
+        const std::int64_t components =
+            claimed("num_components", file_.get<int>("", "num_components"), 1, most_stored_components);
+        for (int number = 0; number < components; ++number)
+            contents.components.push_back({name_at("", component_attribute(number)), {}, type});
+        const std::int64_t levels =
+            claimed("num_levels", file_.get<int>("", "num_levels"), 1, AmrSettings::deepest_level + 1);
+        for (int level = 0; level < levels; ++level) {
+            read_level(level);
+            find_values(level);
+        }
+        if (is_ours_) find_species();
+    }
 
     // Other writers pad their strings.
     [[nodiscard]] std::string name_at(const std::string& group, const std::string& attribute) const {
@@ -165,7 +188,7 @@ private:
         const std::int64_t components = std::ssize(contents().components);
         std::vector<std::int64_t>& offsets = offsets_.emplace_back(1, 0);
         for (const Box& box : contents().levels[level].boxes) {
-            const std::int64_t points = capped_size(padding(level).as_stored(box));
+            const std::int64_t points = capped_size(box.grown(ghosts));
             if (points > (room - offsets.back()) / components)
                 fail("'{}' has {} values, too few for the level's boxes", values_path(level), room);
             offsets.push_back(offsets.back() + points * components);
@@ -177,19 +200,19 @@ private:
     void find_species() {
         std::vector<std::string> names;
         const std::int64_t fixed_columns = dimensions_ + std::ssize(ChomboParticles::labels);
-        for (; file_.has("", column_attribute(width_)); ++width_) {
-            claimed("the number of columns of particles", width_ + 1, 0, fixed_columns + most_stored_attributes);
+        for (; file_.has("", column_attribute(width_)); ++width_)
             names.push_back(name_at("", column_attribute(width_)));
-        }
 
         for (int number = 0; file_.has_member("ashlar", species_member(number)); ++number) {
-            claimed("the number of species", number + 1, 0, most_stored_species);
+            claimed("the number of species", number + 1, 0, most_species);
             const std::string group = species_group(number);
             StoredSpecies species{name_at(group, "name"),
                                   {},
                                   claimed("the count of " + group, file_.get<std::int64_t>(group, "count"), 0,
                                           std::numeric_limits<std::int64_t>::max())};
-            if (fixed_columns + file_.length(group, "columns") > width_)
+            const std::int64_t attributes =
+                claimed("the number of attributes of " + group, file_.length(group, "columns"), 0, most_attributes);
+            if (fixed_columns + attributes > width_)
                 fail("the table of particles has {} columns, too few for species '{}'", width_, species.name);
             for (const std::int64_t column : columns_.emplace_back(file_.list<std::int64_t>(group, "columns"))) {
                 if (column < 0 || column >= width_)
@@ -200,7 +223,7 @@ private:
             contents_so_far().species.push_back(std::move(species));
         }
         if (columns_.empty()) return;
-        const std::int64_t rows_per_piece = values_per_piece / width_;
+        const std::int64_t rows_per_piece = std::max<std::int64_t>(1, values_per_piece / width_);
         for (int level = 0; level < std::ssize(contents().levels); ++level) {
             const std::int64_t rows = file_.count(particles_path(level)) / width_;
             for (std::int64_t first = 0; first < rows; first += rows_per_piece)

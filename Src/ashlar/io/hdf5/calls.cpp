@@ -16,6 +16,14 @@ hid_t native_type(Scalar scalar) {
     return H5I_INVALID_HID;
 }
 
+// HDF5 describes a compound type in one message of under 64 KiB. A member takes its name, an offset of up to 4 bytes,
+// and up to 20 bytes for its own type.
+bool fits_a_compound(const Element& element) {
+    std::size_t bytes = 0;
+    for (const Element::Member& member : element.members) bytes += member.name.size() + 1 + 4 + 20;
+    return bytes <= 65000;
+}
+
 herr_t keep_first_cause(unsigned /*depth*/, const H5E_error2_t* error, void* cause) {
     std::string& text = *static_cast<std::string*>(cause);
     if (text.empty() && error->desc != nullptr) text = error->desc;
@@ -43,6 +51,7 @@ void fail_in_hdf5(std::string_view subject) {
 
 Handle type_of(const Element& element) {
     if (element.members.empty()) return {H5Tcopy(native_type(element.scalar)), "a type"};
+    if (!fits_a_compound(element)) return {H5Tcreate(H5T_OPAQUE, element.bytes()), "a type"};
     Handle compound(H5Tcreate(H5T_COMPOUND, element.bytes()), "a type");
     for (std::size_t offset = 0; const Element::Member& member : element.members) {
         checked(H5Tinsert(compound, member.name.c_str(), offset, native_type(member.type)), member.name);

@@ -56,6 +56,7 @@ private:
     hid_t id_ = H5I_INVALID_HID;
 };
 
+/// Items with more members than HDF5 can describe are stored as plain runs of the same bytes.
 Handle type_of(const Element& element);
 Handle text_type(std::size_t bytes);
 Handle list_space(std::int64_t count);

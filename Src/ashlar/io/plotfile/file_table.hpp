@@ -23,13 +23,13 @@ public:
     void claim(InputFiles& files, int number, std::int64_t offset, std::int64_t count, std::int64_t item_bytes) {
         const InputFile& file = files[paths_[number]];
         file.require_room(offset, count, item_bytes);
-        file.require_room(0, taken_[number] += count, item_bytes);
+        file.require_room(0, taken_[number] += count * item_bytes, 1);
     }
 
 private:
     std::map<std::string, int> numbers_;
     std::vector<std::filesystem::path> paths_;
-    std::vector<std::int64_t> taken_;
+    std::vector<std::int64_t> taken_;  // in bytes
 };
 
 }  // namespace ashlar::detail

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/base/inputs_syntax.hpp"
 #include "ashlar/io/claims.hpp"
 #include "ashlar/io/plotfile/stored_particles.hpp"
 #include "ashlar/io/plotfile/stored_records.hpp"
@@ -41,27 +43,35 @@ class PlotfileReader final : public Reader {
 public:
     explicit PlotfileReader(const fs::path& folder) : folder_(folder) {
         HeaderText header(InputFile(folder / "Header").read_all(), "Header");
-        if (!header.take("HyperCLaw-V1.1") && !header.take("NavierStokes-V1.1"))
-            header.refuse("a plotfile's version, HyperCLaw-V1.1");
+        // Programs give their plotfiles versions of their own, all with the same layout.
+        const std::string version = header.word("a plotfile's version");
+        if (lower_case(version).starts_with("checkpoint"))
+            throw UnsupportedFile(
+                "it is a checkpoint of an AMReX program, not a plotfile; have that program write a plotfile, and give "
+                "that");
         StoredContents& contents = contents_so_far();
         contents.format = "plotfile";
-        for (int left = header.count("a number of components", most_stored_components); left > 0; --left)
-            contents.components.push_back({header.line("a component's name")});
-        if (contents.components.empty()) header.refuse("any component");
+        read_names(header);
         dimensions_ = int(header.integer("a number of dimensions", 1, 3));
         read_levels(header);
+        const bool is_single = std::ranges::all_of(records_, &StoredRecords::is_single_precision);
         for (StoredComponent& component : contents.components) {
-            component.centring = records_.front().centring();
-            component.type = records_.front().type();
+            component.centring = centring_.value_or(Centring::cell());
+            component.type = is_single ? ValueType::float32 : ValueType::float64;
         }
         for (const fs::path& entry : list_folder(folder))
             if (is_folder(entry) && StoredParticles::may_be_in(entry)) {
-                claimed("the number of species", std::ssize(species_) + 1, 0, most_stored_species);
+                claimed("the number of species", std::ssize(species_) + 1, 0, most_species);
                 contents.species.push_back(species_.emplace_back(entry, dimensions_).species());
             }
     }
 
-    [[nodiscard]] Padding padding(int level) const override { return {records_[level].ghosts(), repeats_[level]}; }
+    [[nodiscard]] Padding padding(int level, int box) const override {
+        const StoredRecords& records = records_[level];
+        const Box points = records.centring().points(records.pieces()[box].cells);
+        const Box& stored = records.stored_points(box);
+        return {points.lo - stored.lo, stored.hi - points.hi, repeats_[level]};
+    }
     void read_run(int level, int box, int component, std::int64_t first, std::span<double> into) override {
         records_[level].read(box, component, first, files_, into);
     }
@@ -71,6 +81,17 @@ public:
     }
 
 private:
+    // Components are asked for by name, so one whose name is blank or taken gets its number too.
+    void read_names(HeaderText& header) {
+        std::set<std::string> taken{""};
+        const int count = header.count("a number of components", most_stored_components);
+        for (int number = 0; number < count; ++number) {
+            std::string name = header.next_line("a component's name");
+            while (!taken.insert(name).second) name = fmt::format("{}_{}", name.empty() ? "component" : name, number);
+            contents_so_far().components.push_back({std::move(name)});
+        }
+    }
+
     void read_levels(HeaderText& header) {
         const auto skip_reals = [&](std::int64_t count, const char* expected) {
             for (; count > 0; --count) header.real(expected);
@@ -83,25 +104,29 @@ private:
         // The domains tell the ratios too, and for each axis.
         if (levels > 1) header.line("the ratios");
         std::vector<Box> domains(levels);
-        for (Box& domain : domains) domain = header.box(dimensions_).points;
+        header.skip_to('(');
+        for (Box& domain : domains) {
+            const auto [points, centring] = header.box(dimensions_);
+            domain = {points.lo, points.hi - centring.nodal};
+        }
         std::vector<std::int64_t> steps(levels);
-        for (std::int64_t& count : steps)
-            count = header.integer("a level's steps", -1, std::numeric_limits<std::int64_t>::max());
+        for (std::int64_t& count : steps) count = header.any_integer("a level's steps");
         skip_reals(levels * dimensions_ + 2, "the cells' widths");
 
         const Notes notes(folder_, dimensions_);
         for (int level = 0; level < levels; ++level) {
-            header.integer("the next level's number", level, level);
+            header.any_integer("the next level's number");
             const int boxes = header.count("a number of boxes", most_stored_boxes);
             skip_reals(2 + 2 * std::int64_t{boxes} * dimensions_, "a box's extent");
             const Index repeats =
                 repeats_.emplace_back(notes.get(fmt::format("ashlar.repeats.{}", level), 1, 1, 1 << 20));
             StoredLevel stored{
                 geometry_of(spec, domains[level].coarsened(repeats), notes), {}, time, time, steps[level]};
-            const fs::path path = header.word("the path of a level");
-            if (path.is_absolute() || std::count(path.begin(), path.end(), "..") > 0)
-                header.refuse("the path of a level within the plotfile");
-            read_boxes(path, domains[level], std::move(stored));
+            const std::string path = header.word("the path of a level");
+            if (!StoredRecords::stays_inside(path)) header.refuse("the path of a level within the plotfile");
+            // A plotfile of particles alone has no files for its levels.
+            if (!contents().components.empty()) read_boxes(path, domains[level], stored);
+            add_level(std::move(stored));
         }
     }
 
@@ -125,25 +150,26 @@ private:
         }
     }
 
-    void read_boxes(const std::string& path, const Box& domain, StoredLevel level) {
+    void read_boxes(const std::string& path, const Box& domain, StoredLevel& level) {
         const Index repeats = repeats_.back();
         if (level.geometry.domain().extent() * repeats != domain.extent())
             fail("job_info does not fit the cells of {}", path);
         const StoredRecords& records =
             records_.emplace_back(folder_, path, domain, dimensions_, int(contents().components.size()));
-        if (records.centring() != records_.front().centring()) fail("{} has another centring than level 0", path);
-        for (const Box& cells : records.cells()) {
+        for (const auto& [cells, fab] : records.pieces()) {
+            if (!centring_) centring_ = records.centring();
+            if (records.centring() != *centring_) fail("{} has another centring than the levels below it", path);
             const Box box = cells.shifted(-domain.lo).coarsened(repeats);
             if (box.refined(repeats).shifted(domain.lo) != cells ||
                 (repeats != 1 && records.centring() != Centring::cell()))
                 fail("job_info does not fit the boxes of {}", path);
             level.boxes.push_back(box.shifted(level.geometry.domain().lo));
         }
-        add_level(std::move(level));
     }
 
     fs::path folder_;
     int dimensions_ = 0;
+    std::optional<Centring> centring_;    // once a level has had a box
     std::vector<StoredRecords> records_;  // by level
     std::vector<Index> repeats_;          // by level
     std::vector<StoredParticles> species_;

@@ -43,15 +43,16 @@ std::int64_t StoredParticles::pieces() const {
 
 void StoredParticles::read_header(const std::filesystem::path& folder) {
     HeaderText header(InputFile(folder / "Header").read_all(), species_.name + "/Header");
-    header.require("Version_Two_Dot_");
+    header.require("Version_");
     const std::string version = header.word("a version");
-    has_packed_ids_ = version.starts_with("One");
+    has_packed_ids_ = version.starts_with("Two_Dot_One");
+    if (!has_packed_ids_ && !version.starts_with("Two_Dot_Zero") && !version.starts_with("One_Dot_"))
+        header.refuse("a known version");
     if (version.ends_with("single")) real_type_ = ValueType::float32;
     header.integer("the mesh's dimensions", dimensions_, dimensions_);
 
     const auto read_names = [&](ValueType type) {
-        const int count =
-            header.count("a number of attributes", most_stored_attributes - int(species_.attributes.size()));
+        const int count = header.count("a number of attributes", most_attributes - int(species_.attributes.size()));
         for (int number = 0; number < count; ++number)
             species_.attributes.push_back(stored_attribute(header.line("an attribute's name"), type));
         return count;
@@ -61,7 +62,7 @@ void StoredParticles::read_header(const std::filesystem::path& folder) {
     has_integers_ = header.integer("whether integers are present", 0, 1) == 1;
     if (!has_integers_) species_.attributes.resize(reals_, {});
     species_.count = header.integer("the number of particles", 0, any);
-    header.integer("the next identifier", 0, any);
+    header.any_integer("the next identifier");
 
     std::vector<int> boxes(1 + header.integer("the finest level", 0, AmrSettings::deepest_level));
     for (int& count : boxes) count = header.count("a number of boxes", most_stored_boxes);
@@ -69,9 +70,9 @@ void StoredParticles::read_header(const std::filesystem::path& folder) {
     std::int64_t total = 0;
     for (int level = 0; level < std::ssize(boxes); ++level)
         for (int box = 0; box < boxes[level]; ++box) {
-            const std::int64_t file = header.integer("a file's number", 0, any);
+            const std::int64_t file = header.any_integer("a file's number");
             const std::int64_t count = header.integer("a box's number of particles", 0, any);
-            const std::int64_t offset = header.integer("an offset", 0, any);
+            const std::int64_t offset = header.any_integer("an offset");
             if (count == 0) continue;
             pieces_.push_back({paths_.number_of(data_file(folder, level, file)), count, offset});
             paths_.claim(files, pieces_.back().file, offset, count, integer_bytes() + real_bytes());

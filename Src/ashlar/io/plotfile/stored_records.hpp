@@ -1,44 +1,50 @@
 #pragma once
 
+#include "ashlar/io/plotfile/fab.hpp"
 #include "ashlar/io/plotfile/file_table.hpp"
-#include "ashlar/io/plotfile/header_text.hpp"
-#include "ashlar/particles/attribute.hpp"
 
 namespace ashlar::detail {
 
 /// What `Cell_H` says of one level of a plotfile, in the file's own indices.
 class StoredRecords {
 public:
+    /// Cells whose values are all in one FAB.
+    struct Piece {
+        Box cells;
+        int fab;
+    };
+
+    /// Whether a path that a header names stays inside the folder of that header.
+    static bool stays_inside(const std::filesystem::path& path);
+
     /// `path` is the plotfile's name for it, such as "Level_0/Cell". Throws unless the data files hold what it claims.
     StoredRecords(const std::filesystem::path& plotfile, const std::string& path, const Box& domain, int dimensions,
                   int components);
 
-    [[nodiscard]] const std::vector<Box>& cells() const { return cells_; }
+    /// The level's boxes, less what lies outside the domain or in an earlier box.
+    [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
+    /// Those of the FAB that holds a piece.
+    [[nodiscard]] const Box& stored_points(int piece) const { return fabs_[pieces_[piece].fab].points; }
     [[nodiscard]] Centring centring() const { return centring_; }
-    [[nodiscard]] Index ghosts() const { return ghosts_; }
-    [[nodiscard]] ValueType type() const { return type_; }
+    [[nodiscard]] bool is_single_precision() const;
 
-    void read(int box, int component, std::int64_t first, InputFiles& files, std::span<double> into) const;
+    /// Fills `into` with one component of that FAB, from its `first` point on.
+    void read(int piece, int component, std::int64_t first, InputFiles& files, std::span<double> into);
 
 private:
-    struct Place {
-        int file;
-        std::int64_t offset;  ///< of the values
-    };
-
-    [[nodiscard]] Box stored_points(int box) const { return centring_.points(cells_[box]).grown(ghosts_); }
-    void list_boxes(HeaderText& header, const Box& domain);
-    /// Returns its length.
-    std::int64_t check_heading(const InputFile& file, int box);
+    /// Returns their cells.
+    std::vector<Box> list_boxes(HeaderText& header);
+    void cut_into_pieces(const std::vector<Box>& boxes, const Box& domain);
 
     int dimensions_;
-    int components_;
     Centring centring_;
-    Index ghosts_;
-    ValueType type_ = ValueType::float64;
-    std::vector<Box> cells_;
-    std::vector<Place> places_;
+    std::vector<Fab> fabs_;
+    std::vector<int> file_of_;  // by FAB
     FileTable paths_;
+    std::vector<Piece> pieces_;
+    // The latest FAB that had to be decoded whole.
+    int decoded_fab_ = -1;
+    std::vector<double> decoded_;
 };
 
 }  // namespace ashlar::detail
