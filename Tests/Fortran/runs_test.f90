@@ -16,6 +16,7 @@ contains
     call checkpoints_restore()
     call simulations_call_every_hook()
     call defaults_may_tag()
+    call restarts_check_their_keys()
     call bad_simulations_are_refused()
   end subroutine
 
@@ -234,6 +235,41 @@ contains
     levels = sim%hierarchy()
     call expect(levels%level_count() == 3, "ones pass the first two thresholds")
     call sim%destroy()
+  end subroutine
+
+  subroutine restarts_check_their_keys()
+    type(inputs_t) :: inputs
+    type(simulation_t) :: sim
+    character(300) :: lines(3)
+    character(:), allocatable :: path
+    real(dp) :: gamma
+    integer :: job
+
+    lines(1) = "mesh.cells = 16"
+    lines(2) = 'output.dir = "' // scratch // '/$$keys"'
+    do job = 1, 2
+      lines(3) = merge("gas.gamma = 1.667", "# gamma is absent", job == 1)
+      call inputs%parse(lines)
+      ! The default folder is not used, so its variable need not be set.
+      call sim%create(runtime, inputs, [character(32) :: "restart = latest", "output.quiet = 1", &
+                      "output.dir = $ASHLAR_UNSET"])
+      gamma = inputs%get("gas.gamma", 1.4_dp, "ratio of specific heats")
+      path = inputs%get_path("output.dir", "$ASHLAR_UNSET", "folder")
+      call expect(path == scratch // "/$keys", "a path is expanded once")
+      u = sim%declare_field(field_spec("u"))
+      call sim%set_scheme(initialise=begin, stable_step=quarter, advance_all=double_all)
+      if (job == 1) then
+        call sim%run()
+        call expect(index(contents(path // "/settings.inputs"), "1.667") > 0 .and. gamma > 1.6_dp, "the saved settings")
+      else
+        call sim%run(stat, errmsg)
+        call expect_refusal("gas.gamma was 1.667", "would now be 1.4")
+      end if
+      call sim%destroy()
+    end do
+    call inputs%parse(["table = $ASHLAR_UNSET/eos"])
+    path = inputs%get_path("table", "", "file", stat, errmsg)
+    call expect_refusal("ASHLAR_UNSET is not set")
   end subroutine
 
   subroutine bad_simulations_are_refused()

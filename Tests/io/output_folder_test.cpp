@@ -60,6 +60,28 @@ TEST(OutputFolder, MovesEarlierOutputAsideAndNothingElse) {
     EXPECT_EQ(open_folder(path).earlier_output(), "");
 }
 
+TEST(OutputFolder, KeepsTheHistoryBesideTheCheckpointThatIsContinued) {
+    const std::string path = scratch_folder();
+    for (const char* name : {"chk000002", "chk000004", "best", "history.csv", "summary.json"})
+        put_file(path + "/" + name, name);
+    const OutputFolder back(runtime().ranks(), path, path + "/chk000002");
+    EXPECT_THAT(names_in(path), ElementsAre("best", "chk000002", "earlier-1", "history.csv"));
+    EXPECT_THAT(names_in(back.earlier_output()), ElementsAre("chk000004", "history.csv", "summary.json"));
+    const OutputFolder renamed(runtime().ranks(), path, path + "/best");
+    EXPECT_THAT(names_in(path), ElementsAre("best", "earlier-1", "earlier-2", "history.csv"));
+    EXPECT_EQ(contents(renamed.earlier_output() + "/history.csv"), "history.csv");
+}
+
+TEST(OutputFolder, KeepsTheLatestCheckpointsThatExist) {
+    const std::string path = scratch_folder();
+    for (const char* name : {"chk000001", "chk000002", "plt000001"}) put_file(path + "/" + name, name);
+    const OutputFolder folder(runtime().ranks(), path, path + "/chk000002");
+    put_file(folder.checkpoint_path(3), "");
+    EXPECT_EQ(folder.checkpoint_path(4), path + "/chk000004");  // and is never written
+    folder.keep_latest_checkpoints(2);
+    EXPECT_THAT(names_in(path), ElementsAre("chk000002", "chk000003", "plt000001"));
+}
+
 TEST(OutputFolder, RefusesAPathThatCannotBeAFolder) {
     const std::string file = scratch_folder() + "/file";
     put_file(file, "mine");

@@ -52,6 +52,8 @@ class Program(unittest.TestCase):
             ("amr.fixed.20 = 0 0 1 1\namr.max_level = 20", "level 20 alone need 4 PiB"),
             ("output.image_field = psi", "choose from phi"),
             ("output.dir = file/output", "file/output"),
+            ("output.dir = $ASHLAR_UNSET/output", "ASHLAR_UNSET is not set"),
+            ("restart = ${ASHLAR_UNSET}/chk000001", "ASHLAR_UNSET is not set"),
         ]:
             self.expect_refusal(f"mesh.cells = 16 16\n{line}\n", f"inputs:2: {line.split()[0]}", *parts)
 
@@ -75,6 +77,13 @@ class Program(unittest.TestCase):
         self.assertEqual(self.summary()["digest"], first["digest"])
         self.assertEqual(self.summary("output/earlier-1"), first)
         self.assertTrue((self.folder / "output/earlier-1/plt000000/Header").exists())
+
+    def test_paths_are_expanded_and_an_empty_folder_means_no_output(self):
+        text = "mesh.cells = 16 16\ntime.max_steps = 1\noutput.plot_every = 1\noutput.dir = ~/$RUN\n"
+        self.assertIn("writes no files", self.vortex(text, "output.dir=").stdout)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["inputs"])
+        self.vortex(text, environment={"HOME": str(self.folder), "RUN": "first"})
+        self.assertEqual(self.summary("first")["steps"], 1)
 
     def test_progress_is_plain_lines_and_the_profile_names_kernels(self):
         said = self.vortex("mesh.cells = 16 16\ntime.max_steps = 4\noutput.profile = 1").stdout

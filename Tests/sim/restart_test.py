@@ -80,7 +80,8 @@ class Restarts(unittest.TestCase):
 
     def test_after_50_kills(self):
         dice = random.Random(1)
-        chain = ["restart=latest", "checkpoint.every=1", "checkpoint.keep=1", "output.plot_every=3"]
+        chain = ["restart=latest", "checkpoint.every=1", "checkpoint.keep=1", "output.plot_every=3",
+                 "output.history_every=1"]
         for _ in range(50):
             before = steps_saved(self.out)[-1:]
             process = self.start(BIN / "heat", *ENDLESS, *chain)
@@ -94,10 +95,11 @@ class Restarts(unittest.TestCase):
             self.assertGreaterEqual(steps_saved(self.out)[-1:], before)
         steps = steps_saved(self.out)[-1] + 2
         run("heat", *ENDLESS, *chain, f"time.max_steps={steps}", f"output.dir={self.out}")
-        run("heat", *ENDLESS, f"time.max_steps={steps}", f"output.dir={self.folder}/whole")
+        run("heat", *ENDLESS, f"time.max_steps={steps}", f"output.dir={self.folder}/whole", "output.history_every=1")
+        self.assertEqual((self.out / "history.csv").read_text(), (self.folder / "whole/history.csv").read_text())
         self.assertEqual(results(self.out), results(self.folder / "whole"))
         self.assertEqual(steps_saved(self.out), [steps])
-        self.assertEqual([name for name in names(self.out) if not name.startswith(("chk", "earlier", "s"))],
+        self.assertEqual([name for name in names(self.out) if not name.startswith(("chk", "earlier", "history", "s"))],
                          [f"plt{step:06}" for step in [*range(0, steps, 3), steps]])
 
     def check_stopped(self, printed, cause):
@@ -131,7 +133,8 @@ class Restarts(unittest.TestCase):
             if job < 2:
                 self.check_stopped(printed, "time.wall_limit")
         self.assertEqual(results(self.out), results(self.folder / "whole"))
-        self.assertEqual(names(self.out), ["chk000001", "chk000002", *names(self.folder / "whole")])
+        self.assertEqual(names(self.out), ["chk000001", "chk000002", "chk000003", "earlier-1", "earlier-2",
+                                           *names(self.folder / "whole")])
         run("ashlar", "compare", self.out / "plt000002.h5", self.folder / "whole/plt000002.h5")
 
     def test_a_second_job_is_kept_out_and_a_killed_one_has_not_finished(self):
@@ -139,10 +142,11 @@ class Restarts(unittest.TestCase):
         run("heat", *chain, "time.max_steps=2", f"output.dir={self.out}")
         self.assertTrue(results(self.out)["finished"])
         process = self.start(BIN / "heat", *chain)
-        wait_until(lambda: not (self.out / "summary.json").exists(), process)
+        wait_until(lambda: (self.out / "earlier-1/settings.inputs").exists()
+                   and (self.out / "settings.inputs").exists(), process)
         self.assertIn("another run is writing there", run("heat", *chain, f"output.dir={self.out}", check=False).stderr)
         self.assertIsNone(process.poll())
-        self.assertEqual(names(self.out), ["chk000002", "settings.inputs"])
+        self.assertEqual(names(self.out), ["chk000002", "earlier-1", "settings.inputs"])
 
     def test_going_back_keeps_the_later_output_aside(self):
         self.vortex(4, "checkpoint.every=2", "output.plot_every=2")
@@ -169,6 +173,7 @@ class Restarts(unittest.TestCase):
                                  (["restart=latest", "vortex.tracers=0"], "species 'tracers'.*does not declare"),
                                  ([f"restart={self.out}/chk2"], "chk2.*no such folder"),
                                  ([f"restart={self.out}/plt000002"], "is a plotfile"),
+                                 ([f"restart={self.out}/summary.json"], "it is a file"),
                                  (["output.format=hdf5", "mesh.hi=1 2"], "output.format.*use output.format=plotfile"),
                                  (["output.fields=dye"], "output.fields.*'dye'; choose from phi, tracers")]:
             with self.subTest(arguments):

@@ -150,10 +150,9 @@ TEST(History, IsThatOfAnUnbrokenRunAfterRestarts) {
     EXPECT_EQ(run("/chain", "time.max_steps = 7\nrestart = " + folder + "/link"), whole);
     EXPECT_EQ(run("/elsewhere", "time.max_steps = 7\nrestart = " + folder + "/chain/chk000002/"), whole);
 
-    EXPECT_THAT(run("/chain", "time.max_steps = 4\nrestart = latest\noutput.probes = 0.45"),
-                testing::StartsWith("step,time,advances,u@0.45\n4,0.25,28,0.99"));
-    run("/chain", "time.max_steps = 4\nrestart = " + folder + "/chain/chk000003\noutput.probes = 0.5");
-    EXPECT_EQ(contents(folder + "/chain/history-before-3.csv"), whole.substr(0, whole.find("4,0.25")));
+    EXPECT_THAT(run("/chain", "time.max_steps = 5\nrestart = " + folder + "/chain/chk000002\noutput.probes = 0.325"),
+                testing::StartsWith("step,time,advances,u@0.325\n2,0.125,14,0.99"));
+    EXPECT_EQ(contents(folder + "/chain/history-before-2.csv"), whole.substr(0, whole.find("4,0.25")));
     EXPECT_THAT(refusal([&] { run("/bad", "output.probes = 2"); }), mentions("output.probes", "outside"));
 }
 

@@ -158,15 +158,69 @@ TEST(TimeLoop, LeavesNoSliverWhereTheClockIsCoarse) {
     };
     EXPECT_EQ(steps("time.start = 1e6\ntime.stop = 1000001", 0.1), 10);
     EXPECT_EQ(steps("time.start = 1e11\ntime.stop = 100000000000.30004", 0.1), 4);
-    EXPECT_EQ(steps("time.start = 1000000.2\ntime.stop = 1000000.202\noutput.plot_interval = 0.001\noutput.dir = '" +
+    EXPECT_EQ(steps("time.start = 1000000.2\ntime.stop = 1000000.202\noutput.plot_interval = 0.001\n"
+                    "output.exact_times = 1\noutput.dir = '" +
                         scratch_folder() + "'",
                     1),
               2);
 }
 
-TEST(TimeLoop, LandsOnEachPlotInterval) {
+TEST(TimeLoop, PlotsAtTheFirstStepThatReachesEachInterval) {
+    const auto plotted = [](const std::string& settings, double dt) {
+        const std::string folder = scratch_folder();
+        Clock clock(settings + "\noutput.dir = '" + folder + "'", dt);
+        clock.sim.run();
+        std::vector<int> steps;
+        for (int step = 0; step <= clock.sim.summary().steps; ++step)
+            if (std::filesystem::exists(folder + "/plt" + std::to_string(1000000 + step).substr(1)))
+                steps.push_back(step);
+        return steps;
+    };
+    using testing::ElementsAre;
+    EXPECT_THAT(plotted("time.stop = 1.4\noutput.plot_interval = 0.3", 0.2), ElementsAre(0, 2, 3, 5, 6, 7));
+    EXPECT_THAT(plotted("time.start = -0.1\ntime.stop = 0.7\noutput.plot_interval = 0.5", 0.2), ElementsAre(0, 3, 4));
+    EXPECT_THAT(plotted("time.stop = 0.6\noutput.plot_interval = 0.01", 0.2), ElementsAre(0, 1, 2, 3));
+    // Eight steps of 0.1 add up to a little less than 0.8.
+    EXPECT_THAT(plotted("output.plot_interval = 0.4", 0.1), ElementsAre(0, 4, 8, 10));
+}
+
+TEST(TimeLoop, HidesTheGhostFillOfADerivedFieldFromTheScheme) {
+    const auto seen_with = [](const std::string& settings) {
+        Clock clock("time.max_steps = 3\n" + settings);
+        auto& wall = clock.sim.declare_field({.name = "wall", .ghosts = 1, .boundaries = neumann(), .evolves = false});
+        clock.sim.derive({.name = "zero"}, [](const Level&, Field<double>&) {});
+        // Ghosts that are up to date as far as the program is concerned, and that a fill would change.
+        clock.sim.after_step = [&] {
+            fill(wall[0], 1.0);
+            for (int box = 0; box < wall[0].layout().local_count(); ++box) {
+                HostBox<double> host = wall[0].to_host(box);
+                host(host.points().lo) = 7;
+                wall[0].from_host(host);
+            }
+            wall[0].mark_written(wall[0].ghosts());
+        };
+        std::vector<double> seen;
+        clock.sim.stable_step = [&](const Level& level) {
+            seen.push_back(clock.elapsed[level].fresh_ghosts().x);
+            if (level.steps > 0 && level.layout.local_count() > 0) {
+                const HostBox<double> host = wall[level].to_host(0);
+                EXPECT_EQ(host(host.points().lo), 7);
+            }
+            return 0.1;
+        };
+        clock.sim.run();
+        return std::pair(seen, clock.sim.summary().digest);
+    };
+    EXPECT_EQ(seen_with("output.plot_every = 1\noutput.dir = " + scratch_folder()), seen_with(""));
+    if (!ASHLAR_HAS_PNG) return;
+    EXPECT_EQ(seen_with("output.image_every = 1\noutput.image_field = zero\noutput.dir = " + scratch_folder()),
+              seen_with(""));
+}
+
+TEST(TimeLoop, LandsOnEachPlotIntervalIfAskedTo) {
     const std::string folder = scratch_folder();
-    Clock clock("time.stop = 0.9\noutput.plot_interval = 0.3\noutput.dir = '" + folder + "'", 0.2);
+    Clock clock("time.stop = 0.9\noutput.plot_interval = 0.3\noutput.exact_times = 1\noutput.dir = '" + folder + "'",
+                0.2);
     std::vector<double> times;
     clock.sim.after_step = [&] { times.push_back(clock.sim.hierarchy()[0].time); };
     clock.sim.run();

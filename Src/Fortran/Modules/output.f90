@@ -142,7 +142,8 @@ contains
     call fortran_text(text, path)
   end function
 
-  !> Removes all checkpoints but that many, which must be at least one. Collective.
+  !> Removes all checkpoints but that many, which must be at least one, of those that were there at the start or are
+  !> named by `checkpoint_path`. Collective.
   subroutine keep_latest_checkpoints(self, count, stat, errmsg)
     class(output_folder_t), intent(in) :: self
     integer, intent(in) :: count

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "ashlar/amr/hierarchy.hpp"
@@ -9,7 +10,7 @@ namespace ashlar {
 /// For `write_checkpoint`.
 struct CheckpointOptions {
     int files = 256;         ///< the most data files; fewer ranks write one each
-    std::string settings{};  ///< kept for whoever looks at it later: `Inputs::settings()`
+    std::string settings{};  ///< `Inputs::settings()`, against which a Simulation checks its restart
 };
 
 /// Throws if this build has no HDF5, so that a run can be refused before its first step.
@@ -30,4 +31,14 @@ void read_checkpoint(const std::string& path, Hierarchy& hierarchy);
 /// still to be built. Collective.
 std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy);
 
+namespace detail {
+
+/// Is given the settings of a sound checkpoint before anything is restored, and throws to refuse it.
+using SettingsCheck = std::function<void(const std::string&)>;
+
+/// `read_checkpoint` and `read_latest_checkpoint`, with such a check unless it is empty.
+void restore_checkpoint(const std::string& path, Hierarchy& hierarchy, const SettingsCheck& check);
+std::string restore_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy, const SettingsCheck& check);
+
+}  // namespace detail
 }  // namespace ashlar

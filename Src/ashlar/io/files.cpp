@@ -159,11 +159,17 @@ void create_file(const fs::path& path, std::string_view contents) {
     file.close();
 }
 
-void write_whole_file(const fs::path& path, std::string_view contents) {
+void write_whole_file(const fs::path& path, std::string_view contents, Durability durability) {
     const StagingFolder staging(path.parent_path());
     const fs::path draft = staging.path() / path.filename();
     create_file(draft, contents);
+    if (durability == Durability::on_disk) {
+        OpenFile file(draft);
+        file.sync();
+        file.close();
+    }
     move_path(draft, path);
+    if (durability == Durability::on_disk) sync_folder(path.parent_path());
 }
 
 void move_path(const fs::path& from, const fs::path& to) {

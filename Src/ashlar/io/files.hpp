@@ -95,8 +95,11 @@ std::shared_ptr<void> claim_folder(const std::filesystem::path& path);
 bool create_folder(const std::filesystem::path& path);
 /// `path` must not exist.
 void create_file(const std::filesystem::path& path, std::string_view contents = {});
+/// Whether a write may stay in the system's cache, or must outlast a loss of power once it returns.
+enum class Durability : std::uint8_t { cached, on_disk };
 /// Creates or replaces the file, whole or not at all.
-void write_whole_file(const std::filesystem::path& path, std::string_view contents);
+void write_whole_file(const std::filesystem::path& path, std::string_view contents,
+                      Durability durability = Durability::cached);
 void move_path(const std::filesystem::path& from, const std::filesystem::path& to);
 /// Hides it first, so that nobody sees a part of it.
 void remove_whole(const std::filesystem::path& path);

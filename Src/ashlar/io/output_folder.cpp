@@ -22,6 +22,8 @@ constexpr std::int64_t no_step = -1;
 constexpr std::string_view summary_name = "summary.json";
 constexpr std::string_view settings_name = "settings.inputs";
 constexpr std::string_view profile_name = "profile.txt";
+// Each job writes these for itself.
+constexpr std::array job_records{summary_name, settings_name, profile_name};
 
 // All ranks write to one file, as they will for a plot. That also finds a disk which only some of them can see.
 void prove_writable(const Communicator& ranks, const fs::path& folder) {
@@ -54,30 +56,23 @@ std::int64_t step_continued(const fs::path& folder, const fs::path& checkpoint) 
     return no_step;
 }
 
-// Returns where it went, or nothing if there was none.
-std::string move_output_aside(const fs::path& folder, std::int64_t last_kept) {
+// The checkpoints come first, latest first. If moving these is cut short, a restart then finds the output that leads up
+// to the latest checkpoint that is left.
+std::vector<fs::path> output_after(const fs::path& folder, std::int64_t last_kept) {
     std::vector<fs::path> found;
     for (const detail::Series& series : all_series)
         for (const auto& [step, path] : series.find_in(folder))
             if (step > last_kept) found.emplace_back(path);
-    // A run that only goes on from where the last one stopped takes over its summary too.
-    if (last_kept != no_step && found.empty()) return {};
-    for (const std::string_view name : {summary_name, settings_name, profile_name, OutputFolder::history_name})
-        if (detail::is_taken(folder / name)) found.push_back(folder / name);
-    if (found.empty()) return {};
-    // Checkpoints first, latest first: if this is cut short, a restart finds the output that leads up to its own.
     std::ranges::reverse(found);
-    for (int number = 1;; ++number) {
-        const fs::path aside = folder / fmt::format("earlier-{}", number);
-        if (detail::is_taken(aside) || !detail::create_folder(aside)) continue;
-        for (const fs::path& path : found) detail::move_path(path, aside / path.filename());
-        return aside;
-    }
+    return found;
 }
 
 }  // namespace
 
 OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint)
+    : OutputFolder(ranks, std::move(path), checkpoint, Job{}) {}
+
+OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint, Job job)
     : ranks_(ranks), path_(std::move(path)) {
     if (path_.empty()) detail::fail("the output folder has an empty name; give one, or '.' for the current folder");
     std::int64_t last_kept = no_step;
@@ -86,25 +81,70 @@ OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const st
             detail::create_folder(path_);
             claim_ = detail::claim_folder(path_);
             remove_drafts(path_);  // first, because they may be what fills the disk
+            last_kept = step_continued(path_, checkpoint);
         });
         prove_writable(ranks_, path_);
+        last_kept = ranks_.max(last_kept);
+        only_adds_ = !job.takes_steps && last_kept != no_step;
         on_root(ranks_, [&] {
-            last_kept = step_continued(path_, checkpoint);
-            earlier_output_ = move_output_aside(path_, last_kept);
+            if (!only_adds_) move_output_aside(last_kept, checkpoint);
+            for (const auto& entry : detail::checkpoint_series.find_in(path_)) checkpoint_steps_.insert(entry.first);
         });
     } catch (const Error& error) {
         detail::fail("'{}' cannot be the output folder: {}; choose one that every rank can write to", path_,
                      error.what());
     }
     earlier_output_ = ranks_.broadcast(earlier_output_);
-    last_kept = ranks_.max(last_kept);
-    if (last_kept == no_step) return;
-    for (const detail::Series& series : all_series) {
-        const fs::path kept = fs::path(path_) / series.name(last_kept);
-        bool exists = false;
-        on_root(ranks_, [&] { exists = detail::is_taken(kept); });
-        if (ranks_.max(int{exists}) > 0) kept_.insert(kept);
-    }
+    if (last_kept != no_step) find_kept(last_kept);
+}
+
+void OutputFolder::move_output_aside(std::int64_t last_kept, const std::string& checkpoint) {
+    const fs::path folder = path_;
+    std::vector<fs::path> found = output_after(folder, last_kept);
+    // The history stays beside the checkpoint that continues it, so that it is found however soon this job is killed.
+    // Later output that is moved takes a copy along.
+    std::error_code ignored;
+    const bool history_stays =
+        last_kept != no_step || fs::equivalent(fs::canonical(checkpoint, ignored).parent_path(), folder, ignored);
+    if (history_stays && !found.empty()) copy_history_aside();
+    for (const std::string_view name : job_records) found.push_back(folder / name);
+    if (!history_stays) found.push_back(folder / history_name);
+    for (const fs::path& path : found)
+        if (detail::is_taken(path)) detail::move_path(path, make_earlier_output() / path.filename());
+}
+
+void OutputFolder::find_kept(std::int64_t last_kept) {
+    const auto keep_if = [&](const fs::path& path, bool even_if_missing) {
+        bool is_kept = even_if_missing;
+        on_root(ranks_, [&] { is_kept = is_kept || detail::is_taken(path); });
+        if (ranks_.max(int{is_kept}) > 0) kept_.insert(path);
+    };
+    for (const detail::Series& series : all_series) keep_if(fs::path(path_) / series.name(last_kept), false);
+    if (!only_adds_) return;
+    // If the run in this folder went further, this job's summary would not describe it.
+    bool went_further = false;
+    on_root(ranks_, [&] { went_further = !output_after(path_, last_kept).empty(); });
+    for (const std::string_view name : job_records) keep_if(fs::path(path_) / name, went_further);
+}
+
+const std::string& OutputFolder::make_earlier_output() {
+    for (int number = 1; earlier_output_.empty(); ++number)
+        if (const fs::path aside = fs::path(path_) / fmt::format("earlier-{}", number);
+            !detail::is_taken(aside) && detail::create_folder(aside))
+            earlier_output_ = aside;
+    return earlier_output_;
+}
+
+void OutputFolder::copy_history_aside() {
+    const fs::path history = fs::path(path_) / history_name;
+    if (!detail::is_taken(history)) return;
+    if (const fs::path copy = fs::path(make_earlier_output()) / history_name; !detail::is_taken(copy))
+        detail::write_whole_file(copy, detail::InputFile(history).read_all(), detail::Durability::on_disk);
+}
+
+void OutputFolder::keep_copy_of_history() {
+    on_root(ranks_, [&] { copy_history_aside(); });
+    earlier_output_ = ranks_.broadcast(earlier_output_);
 }
 
 std::string OutputFolder::plot_path(std::int64_t step, PlotFormat format) const {
@@ -113,6 +153,7 @@ std::string OutputFolder::plot_path(std::int64_t step, PlotFormat format) const 
 }
 
 std::string OutputFolder::checkpoint_path(std::int64_t step) const {
+    checkpoint_steps_.insert(step);
     return fs::path(path_) / detail::checkpoint_series.name(step);
 }
 
@@ -123,16 +164,10 @@ std::string OutputFolder::image_path(std::int64_t step) const {
 void OutputFolder::keep_latest_checkpoints(int count) const {
     if (count < 1) detail::fail("at least one checkpoint must be kept, not {}", count);
     on_root(ranks_, [&] {
-        for (auto found = detail::checkpoint_series.find_in(path_); std::ssize(found) > count;
-             found.erase(found.begin()))
-            detail::remove_whole(found.begin()->second);
-    });
-}
-
-void OutputFolder::remove_summary() const {
-    const fs::path summary = fs::path(path_) / summary_name;
-    on_root(ranks_, [&] {
-        if (detail::is_taken(summary)) detail::remove_whole(summary);
+        const auto path_of = [&](std::int64_t step) { return fs::path(path_) / detail::checkpoint_series.name(step); };
+        std::erase_if(checkpoint_steps_, [&](std::int64_t step) { return !detail::is_taken(path_of(step)); });
+        for (; std::ssize(checkpoint_steps_) > count; checkpoint_steps_.erase(checkpoint_steps_.begin()))
+            detail::remove_whole(path_of(*checkpoint_steps_.begin()));
     });
 }
 
@@ -141,7 +176,8 @@ void OutputFolder::write_settings(std::string_view text) const { write_text(sett
 void OutputFolder::write_profile(std::string_view text) const { write_text(profile_name, text); }
 
 void OutputFolder::write_text(std::string_view name, std::string_view text) const {
-    on_root(ranks_, [&] { detail::write_whole_file(fs::path(path_) / name, text); });
+    const fs::path path = fs::path(path_) / name;
+    if (!has_kept(path)) on_root(ranks_, [&] { detail::write_whole_file(path, text); });
 }
 
 }  // namespace ashlar

@@ -17,8 +17,8 @@ public:
 
     /// Creates the folder, keeps other programs out of it, and proves that every rank can write to it. What an earlier
     /// run left there is moved to a new subfolder, `earlier-1`, `earlier-2` and so on; other files stay. A run that
-    /// continues from a `checkpoint` in this folder keeps the output up to that step. Throws if the folder cannot be
-    /// written or is in use. Collective.
+    /// continues from a `checkpoint` in this folder keeps the history, and the plots, pictures and checkpoints up to
+    /// that step. Throws if the folder cannot be written or is in use. Collective.
     OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint = {});
 
     [[nodiscard]] const std::string& path() const { return path_; }
@@ -36,11 +36,9 @@ public:
     /// `path()/slice000040.png`
     [[nodiscard]] std::string image_path(std::int64_t step) const;
 
-    /// Removes all checkpoints but that many. Throws unless it is at least one. Collective.
+    /// Removes all checkpoints but that many, of those that were there at the start or are named by `checkpoint_path`.
+    /// Throws unless it is at least one. Collective.
     void keep_latest_checkpoints(int count) const;
-
-    /// Removes `summary.json`, for a restarted run that is about to make it out of date. Collective.
-    void remove_summary() const;
 
     /// Writes the root's `text` to `summary.json`, whole or not at all, in place of what was there. Collective.
     void write_summary(std::string_view text) const;
@@ -49,7 +47,23 @@ public:
     /// The same for `profile.txt`. Collective.
     void write_profile(std::string_view text) const;
 
+    /// @cond LIBRARY
+    struct Job {
+        bool takes_steps = true;
+    };
+    /// A job that takes no step from a checkpoint in this folder moves and replaces nothing, and only adds the files
+    /// that a killed job left unwritten.
+    OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint, Job job);
+    [[nodiscard]] bool only_adds() const { return only_adds_; }
+    /// Copies the history, if there is one, to `earlier_output`, which is made if need be. Collective.
+    void keep_copy_of_history();
+    /// @endcond
+
 private:
+    void move_output_aside(std::int64_t last_kept, const std::string& checkpoint);
+    void find_kept(std::int64_t last_kept);
+    void copy_history_aside();
+    const std::string& make_earlier_output();
     void write_text(std::string_view name, std::string_view text) const;
 
     Communicator ranks_;
@@ -57,6 +71,10 @@ private:
     std::shared_ptr<void> claim_;  // on the root
     std::string earlier_output_;
     std::set<std::string> kept_;
+    bool only_adds_ = false;
+    // The steps that may have a checkpoint. Listing the folder for each new one would take ever longer as plots pile
+    // up.
+    mutable std::set<std::int64_t> checkpoint_steps_;
 };
 
 }  // namespace ashlar

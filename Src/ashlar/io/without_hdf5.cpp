@@ -25,6 +25,13 @@ std::string read_latest_checkpoint(const std::string& /*folder*/, Hierarchy& /*h
 
 namespace detail {
 
+void restore_checkpoint(const std::string& /*path*/, Hierarchy& /*hierarchy*/, const SettingsCheck& /*check*/) {
+    refuse();
+}
+std::string restore_latest_checkpoint(const std::string& /*folder*/, Hierarchy& /*hierarchy*/,
+                                      const SettingsCheck& /*check*/) {
+    refuse();
+}
 void write_chombo_plot(const Draft& /*draft*/, RecordWriter& /*writer*/, const Snapshot& /*snapshot*/,
                        const PlotOptions& /*options*/) {
     refuse();

@@ -10,8 +10,8 @@ CheckpointSettings CheckpointSettings::from_inputs(Inputs& inputs, const Checkpo
                                 "steps between checkpoints, the last state included; 0: none", at_least(0));
     settings.keep = inputs.get("checkpoint.keep", defaults.keep, "how many of the latest to keep; 0: all", at_least(0));
     settings.files = inputs.get("checkpoint.files", defaults.files, "most data files in a checkpoint", at_least(1));
-    settings.restart = inputs.get("restart", defaults.restart,
-                                  "checkpoint to continue from; latest: the latest in output.dir, if there is one");
+    settings.restart = inputs.get_path(
+        "restart", defaults.restart, "checkpoint to continue from; latest: the latest in output.dir, if there is one");
     return settings;
 }
 

@@ -26,9 +26,9 @@ Checkpointer::Checkpointer(Hierarchy hierarchy, const Inputs& inputs, Checkpoint
     if (!settings_.restart.empty()) require("restart", settings_.restart == CheckpointSettings::latest);
 }
 
-std::string Checkpointer::restart() {
-    if (settings_.restart == CheckpointSettings::latest) return read_latest_checkpoint(folder_, hierarchy_);
-    if (!settings_.restart.empty()) read_checkpoint(settings_.restart, hierarchy_);
+std::string Checkpointer::restart(const SettingsCheck& check) {
+    if (settings_.restart == CheckpointSettings::latest) return restore_latest_checkpoint(folder_, hierarchy_, check);
+    if (!settings_.restart.empty()) restore_checkpoint(settings_.restart, hierarchy_, check);
     return settings_.restart;
 }
 
@@ -46,6 +46,9 @@ std::string Checkpointer::reason_to_stop() const {
 }
 
 bool Checkpointer::is_due(bool is_first, bool is_last) const {
+    // A chain of jobs saves its last state, so that a spare job finds the run at its end and does not repeat it.
+    const bool is_chain = wall_limit_ > 0 || !settings_.restart.empty();
+    if (is_chain && is_last && !is_first) return true;
     return settings_.every > 0 && (is_last || (!is_first && hierarchy_[0].steps % settings_.every == 0));
 }
 

@@ -19,8 +19,9 @@ public:
 
     [[nodiscard]] const CheckpointSettings& settings() const { return settings_; }
 
-    /// Restores the hierarchy if the settings say so, and returns from where, or "".
-    std::string restart();
+    /// Restores the hierarchy if the settings say so, and returns from where, or "". `check` is given the
+    /// checkpoint's settings first, and may throw.
+    std::string restart(const SettingsCheck& check);
 
     /// From one call to the other, signals ask for a stop, if a checkpoint can be written.
     void begin_listening();

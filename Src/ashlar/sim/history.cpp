@@ -48,8 +48,12 @@ std::string History::header() const {
 }
 
 void History::read_before(const std::string& checkpoint) {
-    if (checkpoint.empty() || settings_.history_every == 0) return;
-    on_root(hierarchy_.runtime().ranks(), [&] {
+    if (checkpoint.empty()) return;
+    const Communicator& ranks = hierarchy_.runtime().ranks();
+    const std::int64_t now = hierarchy_[0].steps;
+    // A job also writes a row for its last step, which an unbroken run has only if a row is due there.
+    const bool is_due = settings_.history_every == 0 || now % settings_.history_every == 0;
+    on_root(ranks, [&] {
         const fs::path path = fs::canonical(checkpoint).parent_path() / OutputFolder::history_name;
         if (!is_taken(path)) return;
         std::istringstream lines(InputFile(path).read_all());
@@ -58,37 +62,53 @@ void History::read_before(const std::string& checkpoint) {
             if (line.ends_with('\r')) line.pop_back();
             std::int64_t step = -1;
             std::from_chars(line.data(), line.data() + line.size(), step);
-            if (step >= hierarchy_[0].steps) break;  // that of the checkpoint is written again, if it is due
+            drops_rows_ = step > now || (step == now && !is_due);
+            if (drops_rows_) break;
+            if (step == now) step_written_ = now;
             earlier_ += line + '\n';
         }
     });
+    drops_rows_ = ranks.max(int{drops_rows_}) > 0;
 }
 
-std::string History::open(const OutputFolder& folder) {
+std::string History::first_text(const fs::path& folder, std::string& note) {
+    std::string earlier = std::exchange(earlier_, {});
+    if (settings_.history_every == 0) return earlier;
+    const std::int64_t step = hierarchy_.level_count() > 0 ? hierarchy_[0].steps : 0;
+    if (step > 0 && earlier.empty()) note = "there is no history beside the checkpoint, so a new one begins";
+    if (earlier.starts_with(header())) return earlier;
+    if (std::ranges::count(earlier, '\n') > 1) {
+        fs::path aside = folder / fmt::format("history-before-{}.csv", step);
+        for (int copy = 2; is_taken(aside); ++copy)
+            aside.replace_filename(fmt::format("history-before-{}-{}.csv", step, copy));
+        write_whole_file(aside, earlier, Durability::on_disk);
+        note = fmt::format("the history had other columns, so its rows so far are in {}", aside.string());
+    }
+    step_written_ = -1;
+    return header();
+}
+
+std::string History::open(OutputFolder& folder) {
     std::string note;
-    if (settings_.history_every == 0) return note;
-    on_root(hierarchy_.runtime().ranks(), [&] {
+    if (folder.only_adds()) return note;
+    if (drops_rows_) folder.keep_copy_of_history();
+    is_open_ = settings_.history_every > 0;
+    const Communicator& ranks = hierarchy_.runtime().ranks();
+    on_root(ranks, [&] {
         path_ = fs::path(folder.path()) / OutputFolder::history_name;
-        const std::int64_t step = hierarchy_.level_count() > 0 ? hierarchy_[0].steps : 0;
-        if (step > 0 && earlier_.empty()) note = "there is no history beside the checkpoint, so a new one begins";
-        if (std::ranges::count(earlier_, '\n') < 2) earlier_.clear();
-        if (!earlier_.empty() && !earlier_.starts_with(header())) {
-            fs::path aside = fs::path(folder.path()) / fmt::format("history-before-{}.csv", step);
-            for (int copy = 2; is_taken(aside); ++copy)
-                aside.replace_filename(fmt::format("history-before-{}-{}.csv", step, copy));
-            create_file(aside, std::exchange(earlier_, {}));
-            note = fmt::format("the history had other columns, so its rows so far are in {}", aside.string());
-        }
-        const std::string text = earlier_.empty() ? header() : std::exchange(earlier_, {});
-        write_whole_file(path_, text);
+        // A job that writes no rows must still drop those of the steps that it redoes, or a later job would adopt them.
+        if (!is_open_ && !(drops_rows_ && is_taken(path_))) return;
+        const std::string text = first_text(folder.path(), note);
+        write_whole_file(path_, text, Durability::on_disk);
         length_ = std::ssize(text);
     });
+    step_written_ = ranks.max(step_written_);
     return note;
 }
 
 void History::write_if_due(bool is_last) {
     const Level& clock = hierarchy_[0];
-    if (settings_.history_every == 0 || (clock.steps % settings_.history_every != 0 && !is_last)) return;
+    if (!is_open_ || clock.steps == step_written_ || (clock.steps % settings_.history_every != 0 && !is_last)) return;
     std::string row = fmt::format("{},{}", clock.steps, clock.time);
     for (const auto& column : columns_) row += fmt::format(",{}", column.second());
     row += '\n';
@@ -101,7 +121,7 @@ void History::write_if_due(bool is_last) {
 }
 
 void History::sync() const {
-    if (settings_.history_every == 0) return;
+    if (!is_open_) return;
     on_root(hierarchy_.runtime().ranks(), [&] {
         OpenFile file(path_);
         file.sync();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "ashlar/io/output_folder.hpp"
 #include "ashlar/sim/declared_fields.hpp"
 #include "ashlar/sim/output_settings.hpp"
@@ -19,18 +21,24 @@ public:
 
     /// Before the folder is opened: takes in the rows that lead up to a checkpoint, from beside it.
     void read_before(const std::string& checkpoint);
-    /// Starts the file afresh with those. Returns a note for the user, if there is one.
-    std::string open(const OutputFolder& folder);
+    /// Makes those the whole of the file, in one atomic step. If that drops a row, the folder keeps a copy of the old
+    /// file first. Returns a note for the user, if there is one.
+    std::string open(OutputFolder& folder);
     void write_if_due(bool is_last);
     /// Returns once all rows are on the disk, as they must be before a checkpoint.
     void sync() const;
 
 private:
     [[nodiscard]] std::string header() const;
+    /// On the root: returns the text that the file starts with, and sets `note`.
+    std::string first_text(const std::filesystem::path& folder, std::string& note);
 
     Hierarchy hierarchy_;
     const OutputSettings& settings_;
     std::vector<std::pair<std::string, std::function<double()>>> columns_;
+    bool is_open_ = false;
+    std::int64_t step_written_ = -1;  // that of the checkpoint, if its row is among the earlier ones
+    bool drops_rows_ = false;
     // On the root.
     std::string earlier_;
     std::string path_;

@@ -72,11 +72,14 @@ PlotOptions read_plot(Inputs& inputs, PlotOptions plot) {
 OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& amr,
                                            const OutputSettings& defaults) {
     OutputSettings settings;
-    settings.dir = inputs.get("output.dir", defaults.dir, "folder for everything that the run writes");
+    settings.dir = inputs.get_path("output.dir", defaults.dir, "folder for everything that the run writes");
     settings.plot_every = inputs.get("output.plot_every", defaults.plot_every,
                                      "steps between plots, the first and last state included; 0: none", at_least(0));
-    settings.plot_interval = inputs.get("output.plot_interval", defaults.plot_interval,
-                                        "time between plots; steps are shortened to land on it; 0: none", at_least(0));
+    settings.plot_interval =
+        inputs.get("output.plot_interval", defaults.plot_interval,
+                   "time between plots, each at the first step that reaches its time; 0: none", at_least(0));
+    settings.exact_times = inputs.get("output.exact_times", defaults.exact_times,
+                                      "1: shorten steps to land on those times, which changes the results");
     settings.plot = read_plot(inputs, defaults.plot);
     settings.fields = inputs.get_list("output.fields", defaults.fields, "fields and species in plots, if not all", {1});
     settings.overlap =
@@ -94,7 +97,9 @@ OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geome
     settings.profile = inputs.get("output.profile", defaults.profile, "1: show the time per kernel label at the end");
     settings.quiet = inputs.get("output.quiet", defaults.quiet, "1: print nothing but errors");
 
-    if (settings.dir.empty() && (settings.plot_every > 0 || settings.plot_interval > 0 || settings.image_every > 0))
+    // Setting the folder to "" switches off whatever output the inputs file asks for.
+    if (settings.dir.empty() && !inputs.is_set("output.dir") &&
+        (settings.plot_every > 0 || settings.plot_interval > 0 || settings.image_every > 0))
         inputs.refuse("output.dir", "plots and pictures need a folder; name one");
     try {
         if (settings.image_every > 0) require_png();

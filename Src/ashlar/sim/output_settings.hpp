@@ -14,6 +14,8 @@ struct OutputSettings {
     std::string dir = "output";   ///< empty: write nothing
     std::int64_t plot_every = 0;  ///< steps between plots; 0: none
     double plot_interval = 0;     ///< time between plots; 0: none
+    /// Whether steps are shortened to land on the times of `plot_interval`, which changes the results.
+    bool exact_times = false;
     PlotOptions plot{};
     std::vector<std::string> fields{};  ///< and species; empty: all that are `plotted`
     bool overlap = false;               ///< whether steps go on while a plot is written

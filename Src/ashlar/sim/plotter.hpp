@@ -16,7 +16,9 @@ public:
     /// Call it once all is declared. Refuses settings that name what is not.
     void choose_contents(const Inputs& inputs);
 
-    /// The first time after `time` on which a step must land for a plot; infinity if none.
+    /// How far a time may fall short of a plot's time by rounding alone.
+    [[nodiscard]] double rounding_at(double time) const;
+    /// The first time after `time` on which a step must land for a plot; infinity unless exact times are asked for.
     [[nodiscard]] double next_plot_time(double time) const;
 
     /// Call it for the initial state and after each step. Collective.
@@ -27,7 +29,10 @@ public:
 private:
     void plot(const OutputFolder& folder, std::int64_t step);
     [[nodiscard]] double plot_time(double number) const { return start_time_ + number * settings_.plot_interval; }
-    [[nodiscard]] double nearest_plot(double time) const;
+    /// The number of the last multiple of the plot interval that `time` has reached.
+    [[nodiscard]] double intervals_reached(double time) const;
+    /// What to write, with the declared fields left exactly as they were.
+    [[nodiscard]] DeclaredFields::Shown show(const DeclaredFields::Selection& selection);
 
     DeclaredFields& fields_;
     OutputSettings settings_;

@@ -9,6 +9,7 @@
 #include "ashlar/sim/declared_fields.hpp"
 #include "ashlar/sim/history.hpp"
 #include "ashlar/sim/plotter.hpp"
+#include "ashlar/sim/restart_settings.hpp"
 #include "ashlar/sim/stepper.hpp"
 #include "ashlar/sim/tagger.hpp"
 
@@ -31,6 +32,8 @@ struct Simulation::State {
 
     void check_scheme(const Scheme& scheme);
     void check_memory() const;
+    /// Reads the checkpoint, if there is one to continue from, and returns its path.
+    std::string restart();
     void open_folder(const std::string& checkpoint);
     [[nodiscard]] Hierarchy::Tagger with_rules(const Hierarchy::Tagger& tag) const;
     [[nodiscard]] Scheme with_checks(Scheme scheme) const;
@@ -93,18 +96,42 @@ void Simulation::State::check_memory() const {
         for (const Zone& zone : zones) require_room(fmt::format("amr.fixed.{}", level), level, zone);
 }
 
+std::string Simulation::State::restart() {
+    detail::RestartSettings settings;
+    std::string checkpoint = checkpointer.restart([&](const std::string& saved) { settings = {inputs, saved}; });
+    if (checkpoint.empty()) {
+        if (!checkpointer.settings().restart.empty())
+            console.say(fmt::format("there is no checkpoint in {} yet, so the run starts afresh", output.dir));
+        return checkpoint;
+    }
+    is_spare = at_end();
+    if (is_spare) settings.require_unchanged(checkpoint);
+    console.say(fmt::format("restarted from {}, at step {} and t = {:.10g}", checkpoint, hierarchy[0].steps,
+                            hierarchy[0].time));
+    for (const std::string& note : settings.notes()) console.say(note);
+    if (is_spare) console.say("that is at or past time.stop or time.max_steps, so this job takes no step");
+    return checkpoint;
+}
+
 void Simulation::State::open_folder(const std::string& checkpoint) {
-    if (output.dir.empty()) return;
+    if (output.dir.empty()) {
+        if (inputs.is_set("output.dir")) console.say("output.dir is empty, so this run writes no files");
+        return;
+    }
     history.read_before(checkpoint);
     try {
-        folder.emplace(hierarchy.runtime().ranks(), output.dir, checkpoint);
+        folder.emplace(hierarchy.runtime().ranks(), output.dir, checkpoint,
+                       OutputFolder::Job{.takes_steps = !is_spare});
     } catch (const Error& error) {
         inputs.refuse("output.dir", error.what());
     }
-    if (!folder->earlier_output().empty())
-        console.say("the output of an earlier run was moved to " + folder->earlier_output());
     folder->write_settings(inputs.settings());
-    if (const std::string note = history.open(*folder); !note.empty()) console.say(note);
+    const std::string note = history.open(*folder);
+    if (!folder->earlier_output().empty())
+        console.say((checkpoint.empty() ? "the output of an earlier run was moved to "
+                                        : "the files that this job replaces are kept in ") +
+                    folder->earlier_output());
+    if (!note.empty()) console.say(note);
 }
 
 Hierarchy::Tagger Simulation::State::with_rules(const Hierarchy::Tagger& tag) const {
@@ -133,8 +160,7 @@ Scheme Simulation::State::with_checks(Scheme scheme) const {
 double Simulation::State::next_landing() const {
     const double plot = plotter.next_plot_time(hierarchy[0].time);
     // Three intervals of 0.3 fall short of a stop at 0.9 by a rounding error, which is not worth a step.
-    const double rounding = 1e-9 * output.plot_interval + 1e-15 * std::abs(plot);
-    return plot + rounding < time.stop ? plot : time.stop;
+    return plot + plotter.rounding_at(plot) < time.stop ? plot : time.stop;
 }
 
 bool Simulation::State::at_end() const {
@@ -248,13 +274,7 @@ void Simulation::start() {
     state.checkpointer.begin_listening();
 
     // Before the folder is opened, so that a refusal leaves it as it was.
-    const std::string checkpoint = state.checkpointer.restart();
-    if (!checkpoint.empty())
-        state.console.say(fmt::format("restarted from {}, at step {} and t = {:.10g}", checkpoint, hierarchy()[0].steps,
-                                      hierarchy()[0].time));
-    else if (!state.checkpointer.settings().restart.empty())
-        state.console.say(fmt::format("there is no checkpoint in {} yet, so the run starts afresh", state.output.dir));
-    state.is_spare = !checkpoint.empty() && state.at_end();
+    const std::string checkpoint = state.restart();
     state.open_folder(checkpoint);
     if (!state.debug.caveat().empty()) state.console.say("note: " + state.debug.caveat());
 
@@ -267,7 +287,6 @@ void Simulation::start() {
             state.hierarchy.regrid(0, state.with_rules(tag));
     state.console.show_start(state.hierarchy, state.time);
     state.check_finite();
-    if (state.folder && !checkpoint.empty()) state.folder->remove_summary();
     state.write_what_is_due(true);
 }
 

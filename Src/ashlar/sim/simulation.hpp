@@ -53,7 +53,7 @@ public:
     /// the declared fields' ghosts are filled.
     void derive(FieldSpec spec, std::function<void(const Level&, Field<double>&)> compute);
 
-    /// A column of `history.csv`. All ranks call `measure` for each row.
+    /// A column of `history.csv`. All ranks call `measure` for each row. It must not change the run's state.
     void record(const std::string& name, std::function<double()> measure);
 
     /// It has no levels until `start`.
@@ -61,7 +61,8 @@ public:
 
     /// Refuses bad inputs, makes the initial state or reads the checkpoint, and writes its output. `run` calls it if
     /// the program has not. Read all keys before. Throws unless `stable_step`, and one of `advance` and `advance_all`,
-    /// are set.
+    /// are set. A restart also throws if a key that affects results would change because it was left out, or has a new
+    /// value with no step left to take.
     void start();
     /// Steps to the end, or until a signal or `time.wall_limit` stops it with a checkpoint, and writes the summary.
     /// Throws if a step leaves a field unwritten or not finite, and if it has run already.

@@ -23,7 +23,10 @@ namespace fs = std::filesystem;
 CheckpointIndex verified_index(const Communicator& ranks, const fs::path& folder) {
     std::string image;
     on_root(ranks, [&] {
-        if (!is_folder(folder)) fail("there is no such folder; a checkpoint is a folder such as chk000040");
+        if (!is_folder(folder))
+            fail("{}; a checkpoint is a folder such as chk000040",
+                 is_taken(folder) ? "it is a file, such as an HDF5 plot or a Chombo checkpoint"
+                                  : "there is no such folder");
         if (is_taken(folder / "Header")) fail("it is a plotfile; a checkpoint is a folder such as chk000040");
         image = InputFile(folder / index_name).read_all();
     });
@@ -70,7 +73,8 @@ void load(Species& species, const SpeciesEntry& entry, int dimensions, DataFiles
     all.admit(share_of(entry.present, particles_path(entry.name, false)));
 }
 
-void restore(Hierarchy& hierarchy, const fs::path& folder, const CheckpointIndex& index) {
+void restore(Hierarchy& hierarchy, const fs::path& folder, const CheckpointIndex& index, const SettingsCheck& check) {
+    if (check) check(index.settings);
     const Declared declared(hierarchy);
     declared.require_match(index);
     hierarchy.restore(index.levels, index.counters);
@@ -104,23 +108,22 @@ std::vector<fs::path> checkpoints_in(const Communicator& ranks, const fs::path& 
 }
 
 }  // namespace
-}  // namespace detail
 
-void read_checkpoint(const std::string& path, Hierarchy& hierarchy) try {
-    detail::restore(hierarchy, path, detail::verified_index(hierarchy.runtime().ranks(), path));
+void restore_checkpoint(const std::string& path, Hierarchy& hierarchy, const SettingsCheck& check) try {
+    restore(hierarchy, path, verified_index(hierarchy.runtime().ranks(), path), check);
 } catch (const Error& error) {
-    detail::refuse(path, error);
+    refuse(path, error);
 }
 
-std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy) {
+std::string restore_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy, const SettingsCheck& check) {
     const Communicator& ranks = hierarchy.runtime().ranks();
     std::string first_damage;
-    for (const std::filesystem::path& path : detail::checkpoints_in(ranks, folder)) {
-        detail::CheckpointIndex index;
+    for (const fs::path& path : checkpoints_in(ranks, folder)) {
+        CheckpointIndex index;
         try {
-            index = detail::verified_index(ranks, path);
+            index = verified_index(ranks, path);
         } catch (const UnsupportedFile& error) {
-            detail::refuse(path, error);
+            refuse(path, error);
         } catch (const Error& error) {
             const std::string damage = fmt::format("'{}': {}", path.string(), error.what());
             if (ranks.is_root()) fmt::print(stderr, "warning: passing over the checkpoint {}\n", damage);
@@ -128,16 +131,24 @@ std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarc
             continue;
         }
         try {
-            detail::restore(hierarchy, path, index);
+            restore(hierarchy, path, index, check);
         } catch (const Error& error) {
-            detail::refuse(path, error);
+            refuse(path, error);
         }
         return path;
     }
     if (!first_damage.empty())
-        detail::fail("every checkpoint in '{}' is damaged; move them away to start afresh. The latest is {}", folder,
-                     first_damage);
+        fail("every checkpoint in '{}' is damaged; move them away to start afresh. The latest is {}", folder,
+             first_damage);
     return {};
+}
+
+}  // namespace detail
+
+void read_checkpoint(const std::string& path, Hierarchy& hierarchy) { detail::restore_checkpoint(path, hierarchy, {}); }
+
+std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy) {
+    return detail::restore_latest_checkpoint(folder, hierarchy, {});
 }
 
 }  // namespace ashlar
