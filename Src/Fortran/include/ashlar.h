@@ -124,6 +124,9 @@ int ashlar_inputs_get_list(ashlar_handle inputs, const char* key, const char* me
 /// The text lasts until this thread's next call.
 int ashlar_inputs_get_text(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
                            const char** value);
+/// The same for a path, with a leading `~`, `$NAME` and `${NAME}` expanded. `$$` is a `$`.
+int ashlar_inputs_get_path(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
+                           const char** value);
 /// One of the list `choices`, the first being the default. It lasts until this thread's next call.
 int ashlar_inputs_choose(ashlar_handle inputs, const char* key, const char* choices, const char* meaning,
                          const char** value);

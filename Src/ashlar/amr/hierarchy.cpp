@@ -8,6 +8,7 @@
 #include "ashlar/amr/regridder.hpp"
 #include "ashlar/amr/tags.hpp"
 #include "ashlar/base/fail.hpp"
+#include "ashlar/base/limits.hpp"
 #include "ashlar/mesh/ghosts.hpp"
 #include "ashlar/mesh/refined_level.hpp"
 
@@ -256,6 +257,9 @@ std::function<void()> Hierarchy::savepoint() {
 
 NamedValue& Hierarchy::add_value(const std::string& name, NamedValue initial) {
     detail::validate_name(name);
+    if (std::ssize(state_->values) == detail::most_values)
+        detail::fail("the value '{}' is past the limit of {} declared values; keep numbers together in a list", name,
+                     detail::most_values);
     const auto [entry, is_new] = state_->values.emplace(name, std::move(initial));
     if (!is_new) detail::fail("the value '{}' is declared twice; give each its own name", name);
     return entry->second;

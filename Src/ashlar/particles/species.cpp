@@ -5,6 +5,7 @@
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/hash.hpp"
+#include "ashlar/base/limits.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/particles/population.hpp"
 
@@ -60,6 +61,11 @@ ParticleWalls& ParticleWalls::on(Side side, WallAction action) {
 Species::Species(const Hierarchy& hierarchy, SpeciesSpec spec)
     : Follower(hierarchy), population_(std::make_unique<Population>(Population{hierarchy, std::move(spec)})) {
     validate(population_->spec);
+    const std::vector<Follower*>& all = hierarchy.followers();
+    const auto is_species = [](const Follower* one) { return dynamic_cast<const Species*>(one) != nullptr; };
+    if (std::ssize(all) > detail::most_species && std::ranges::count_if(all, is_species) > detail::most_species)
+        fail("species '{}' is past the limit of {} species; tell kinds of particle apart by an attribute",
+             this->spec().name, detail::most_species);
 }
 
 Species::~Species() = default;
@@ -71,6 +77,9 @@ const Tally& Species::tally() const { return population_->tally; }
 std::uint32_t Species::add_column(std::string name, ValueType type, Along along) {
     Population& all = *population_;
     detail::validate_name(name);
+    if (std::ssize(all.attributes) == detail::most_attributes)
+        fail("attribute '{}' is past the limit of {} attributes of species '{}'; split the species", name,
+             detail::most_attributes, spec().name);
     if (std::ranges::count(all.attributes, name, &AttributeSpec::name) > 0 || name == "id" || name == "cpu" ||
         name == "species" || name.starts_with("position_"))
         fail("species '{}' has a value called '{}' already; give the attribute another name", spec().name, name);
