@@ -1,22 +1,16 @@
 """What the parts of the site's preparation share."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 DOCS = ROOT / "Docs"
 
+# The interface in one language: what to append to each page of Docs/reference.
+Reference = dict[str, str]
+
 
 class Refusal(Exception):
     """Something in the repository that must be put right."""
-
-
-@dataclass
-class Reference:
-    """The interface in one language."""
-
-    pages: dict[str, str] = field(default_factory=dict)  # what to append to each page of Docs/reference
-    names: set[str] = field(default_factory=set)
 
 
 def heading(title: str) -> str:

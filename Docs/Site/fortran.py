@@ -40,7 +40,6 @@ class Entry:
     code: str = ""
     comment: str = ""
     members: list["Entry"] = field(default_factory=list)
-    components: list[str] = field(default_factory=list)
 
 
 def split_list(text: str) -> list[str]:
@@ -141,7 +140,6 @@ class Module:
             elif statement.items:
                 entry.code += "\n" + textwrap.indent(
                     declaration(statement.attributes, statement.items, statement.comment), "  ")
-                entry.components += map(name_of, statement.items)
         return entry
 
     def entries(self, wanted: set[str]) -> Iterator[Entry]:
@@ -198,7 +196,7 @@ def reference() -> Reference:
         elif statement.text.startswith("use "):
             raise Refusal(f"module ashlar has `{statement.text}`; name what it takes, with `only`")
 
-    result = Reference()
+    listed: set[str] = set()
     text = f"\n{modules['ashlar'].unit.comment}\n"
     for name, wanted in exported.items():
         if name == "ashlar_c":
@@ -211,10 +209,8 @@ def reference() -> Reference:
             raise Refusal(f"the definition of {', '.join(sorted(missing))} was not found in module {name}")
         text += "".join(map(render, entries))
         for entry in entries:
-            result.names.update(entry.name.split(), (member.name for member in entry.members),
-                                (f"{entry.name}%{component}" for component in entry.components))
+            listed.update(entry.name.split(), (member.name for member in entry.members))
 
-    if unlisted := set(re.findall(r"procedure\((\w+)\)", text)) - result.names:
+    if unlisted := set(re.findall(r"procedure\((\w+)\)", text)) - listed:
         raise Refusal(f"a program must write a {', '.join(sorted(unlisted))}; make module ashlar give its interface")
-    result.pages["fortran"] = text
-    return result
+    return {"fortran": text}

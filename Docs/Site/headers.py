@@ -5,7 +5,6 @@ The order is that of the source, because a comment often builds on the one befor
 
 import re
 import subprocess
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -133,16 +132,6 @@ def entities_of(compounds: dict[str, Element]) -> list[Entity]:
     return sorted(found, key=lambda entity: place_of(entity.node))
 
 
-def names_in(name: str, node: Element, compounds: dict[str, Element]) -> Iterator[str]:
-    is_anonymous = name.startswith("@")
-    if not is_anonymous:
-        yield name
-    for member in node.findall("enumvalue") + node.findall("sectiondef/memberdef"):
-        yield from names_in(("" if is_anonymous else f"{name}::") + text_of(member.find("name")), member, compounds)
-    for inner in node.findall("innerclass"):
-        yield from names_in(text_of(inner), compounds[inner.attrib["refid"]], compounds)
-
-
 def directive(entity: Entity, project: str, is_overloaded: bool = False) -> str:
     arguments = text_of(entity.node.find("argsstring")) if is_overloaded else ""
     return f".. doxygen{entity.kind}:: {entity.name}{arguments}\n   :project: {project}\n\n"
@@ -164,7 +153,7 @@ def cxx_reference(output: Path) -> Reference:
     entities = entities_of(compounds)
     require_comments(compounds, entities)
 
-    reference = Reference()
+    reference: Reference = {}
     all_names = [entity.name for entity in entities]
     for header in sorted({place_of(entity.node)[0] for entity in entities}):
         include = header.relative_to(SOURCES)
@@ -173,9 +162,8 @@ def cxx_reference(output: Path) -> Reference:
         for entity in entities:
             if place_of(entity.node)[0] == header:
                 text += directive(entity, "cxx", all_names.count(entity.name) > 1)
-                reference.names.update(names_in(entity.name, entity.node, compounds))
         layer = include.parts[1]
-        reference.pages[layer] = reference.pages.get(layer, "") + text
+        reference[layer] = reference.get(layer, "") + text
     return reference
 
 
@@ -185,7 +173,6 @@ def c_reference(output: Path) -> Reference:
     source = C_HEADER.read_text(encoding="utf-8")
     opening = re.sub(r"(?m)^/+ ?(@file)?", "", source.split("\n\n")[0])
 
-    reference = Reference()
     parts = [(0, f"\n{opening}\n")]
     for number, line in enumerate(source.splitlines(), start=1):
         if line.startswith("// ---- "):
@@ -195,6 +182,4 @@ def c_reference(output: Path) -> Reference:
         repeats_struct = entity.kind == "typedef" and text_of(entity.node.find("type")) == f"struct {entity.name}"
         if not repeats_struct and entity.name != "ASHLAR_H":
             parts.append((place_of(entity.node)[1], directive(entity, "c")))
-            reference.names.update(name.replace("::", ".") for name in names_in(entity.name, entity.node, compounds))
-    reference.pages["c"] = "".join(text for _, text in sorted(parts))
-    return reference
+    return {"c": "".join(text for _, text in sorted(parts))}

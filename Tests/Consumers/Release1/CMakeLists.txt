@@ -1,4 +1,4 @@
-# Without the project's warnings: these files cannot be edited to suit a later compiler.
+# Without the project's warnings: these files are not edited to suit a later compiler.
 enable_language(C)
 add_executable(release1_cpp reaction.cpp)
 target_link_libraries(release1_cpp PRIVATE ashlar::ashlar)
