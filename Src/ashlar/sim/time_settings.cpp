@@ -1,5 +1,7 @@
 #include "ashlar/sim/time_settings.hpp"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "ashlar/base/inputs.hpp"
@@ -23,6 +25,12 @@ TimeSettings TimeSettings::from_inputs(Inputs& inputs, const TimeSettings& defau
     settings.max_retries =
         inputs.get("time.max_retries", defaults.max_retries,
                    "how often a step that the program rejects is redone at half the length", between(0, 50));
+    // A program's own default is not held to the key's range, so both are checked here.
+    if (!(std::isless(0.0, settings.cfl) && settings.cfl <= 1))
+        inputs.refuse("time.cfl",
+                      fmt::format("{} is not a fraction of the stable step; give more than 0 and at most 1, "
+                                  "and if longer steps are stable, have stable_step return those",
+                                  settings.cfl));
     if (settings.stop < settings.start)
         inputs.refuse("time.stop",
                       fmt::format("{} is before time.start, {}; give a later time", settings.stop, settings.start));

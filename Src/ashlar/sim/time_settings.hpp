@@ -15,7 +15,7 @@ struct TimeSettings {
     double stop = 1;
     std::int64_t max_steps = no_step_limit;  ///< of level 0
     double wall_limit = 0;                   ///< in seconds; 0: none
-    double cfl = 0.9;                        ///< the fraction of the stable step that is taken
+    double cfl = 0.9;                        ///< the fraction of the stable step that is taken; at most 1
     int max_retries = 0;                     ///< of a rejected step
     bool subcycle = true;                    ///< whether finer levels take more and shorter steps
     int regrid_every = 2;                    ///< steps of a level between regrids of the finer ones; 0: never
