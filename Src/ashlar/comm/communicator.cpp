@@ -30,11 +30,16 @@ struct Communicator::State {
         detail::Stopwatch stopwatch_;
     };
 
-    Visit enter(Collective call) { return {*this, call}; }
+    Visit enter(Collective call) {
+        ++collective_calls;
+        return {*this, call};
+    }
 
     std::unique_ptr<detail::Transport> transport;
     double timeout = 0;
     double seconds_waited = 0;
+    std::int64_t collective_calls = 0;
+    std::int64_t sent_less_received = 0;  // bytes
 };
 
 Communicator::Communicator(std::unique_ptr<detail::Transport> transport)
@@ -86,6 +91,8 @@ std::map<int, std::vector<std::byte>> Communicator::deliver_bytes(
 void Communicator::exchange(const char* label, std::span<const detail::Message> sends,
                             std::span<const detail::Message> receives, const std::function<void()>& meanwhile) const {
     State& state = *state_;
+    for (const detail::Message& message : sends) state.sent_less_received += std::ssize(message.bytes);
+    for (const detail::Message& message : receives) state.sent_less_received -= std::ssize(message.bytes);
     const detail::Stopwatch stopwatch;
     double working = 0;
     std::exception_ptr failure;  // kept until the messages are through, since unwinding would free their memory
@@ -116,6 +123,15 @@ void Communicator::together(const std::function<void()>& work) const {
     }
     const auto first_failed = int(min(failed ? rank() : size()));
     if (first_failed < size()) throw Error(broadcast(message, first_failed));
+}
+
+Communicator::Votes Communicator::vote(bool in_favour, double patience, const std::string& complaint) const {
+    const State::Visit transport = state_->enter(Collective::vote);
+    // A rank can finish a send or a broadcast that another never came to. These two sum to zero only if none did.
+    const std::int64_t calls = state_->collective_calls * (is_root() ? size() - 1 : -1);
+    std::int64_t sums[] = {in_favour ? 1 : 0, calls, state_->sent_less_received};
+    if (!transport->sum_apart(sums, in_favour ? patience : 0)) detail::end_job(*state_->transport, complaint);
+    return {int(sums[0]), sums[1] == 0 && sums[2] == 0};
 }
 
 bool Communicator::all_fail_within(double seconds) const { return state_->transport->all_fail_within(seconds); }

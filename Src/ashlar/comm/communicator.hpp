@@ -123,6 +123,14 @@ public:
     /// Only the ranks that are named take part. `meanwhile` may make further exchanges, but no collective call.
     void exchange(const char* label, std::span<const detail::Message> sends, std::span<const detail::Message> receives,
                   const std::function<void()>& meanwhile) const;
+    /// The outcome of `vote`.
+    struct Votes {
+        int in_favour;
+        bool is_in_step;  ///< whether all ranks had made the same calls before it; if not, none may communicate again
+    };
+    /// Counts the ranks that are `in_favour`. Such a rank may have left code in which the others still wait for it, so
+    /// it waits `patience` seconds at most, and then ends the job with `complaint`. Collective.
+    [[nodiscard]] Votes vote(bool in_favour, double patience, const std::string& complaint) const;
     /// For a rank that has failed: whether all others call this too within `seconds`. If not, they may be waiting
     /// for this rank, and only `abort` can end them.
     [[nodiscard]] bool all_fail_within(double seconds) const;

@@ -39,6 +39,16 @@ bool mpi_has_ended() {
     return ended != 0;
 }
 
+bool completes_within(MPI_Request& request, double seconds) {
+    for (const detail::Stopwatch waited; waited.seconds() < seconds;) {
+        int done = 0;
+        ASHLAR_MPI(MPI_Test, &request, &done, MPI_STATUS_IGNORE);
+        if (done) return true;
+        std::this_thread::sleep_for(std::chrono::microseconds(100));
+    }
+    return false;
+}
+
 // MPI as started by Ashlar.
 struct Session {
     Session() {
@@ -98,6 +108,7 @@ public:
     std::vector<int> exchange(Channel channel, std::span<const detail::Message> sends,
                               std::span<const detail::Message> receives, const std::function<void()>& meanwhile,
                               double patience) override;
+    bool sum_apart(std::span<std::int64_t> values, double patience) override;
     bool all_fail_within(double seconds) override;
     void abort(int status) override;
 
@@ -105,12 +116,13 @@ private:
     std::shared_ptr<Session> session_;
     OwnedComm work_;
     OwnedComm failures_;  // apart from `work_`, on which other ranks may be in any call
+    OwnedComm votes_;     // apart from both
     detail::Seat seat_;
     int deliveries_ = 0;
 };
 
 MpiTransport::MpiTransport(std::shared_ptr<Session> session, MPI_Comm given)
-    : session_(std::move(session)), work_(given), failures_(work_.comm) {
+    : session_(std::move(session)), work_(given), failures_(work_.comm), votes_(work_.comm) {
     ASHLAR_MPI(MPI_Comm_rank, work_.comm, &seat_.rank);
     ASHLAR_MPI(MPI_Comm_size, work_.comm, &seat_.size);
     MPI_Comm node = MPI_COMM_NULL;
@@ -238,16 +250,19 @@ std::vector<int> MpiTransport::exchange(Channel channel, std::span<const detail:
     return {late.begin(), late.end()};
 }
 
+bool MpiTransport::sum_apart(std::span<std::int64_t> values, double patience) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    ASHLAR_MPI(MPI_Iallreduce, MPI_IN_PLACE, values.data(), mpi_count(values.size()), MPI_INT64_T, MPI_SUM, votes_.comm,
+               &request);
+    if (patience > 0) return completes_within(request, patience);
+    ASHLAR_MPI(MPI_Wait, &request, MPI_STATUS_IGNORE);
+    return true;
+}
+
 bool MpiTransport::all_fail_within(double seconds) {
     MPI_Request request = MPI_REQUEST_NULL;
     ASHLAR_MPI(MPI_Ibarrier, failures_.comm, &request);
-    for (const detail::Stopwatch waited; waited.seconds() < seconds;) {
-        int done = 0;
-        ASHLAR_MPI(MPI_Test, &request, &done, MPI_STATUS_IGNORE);
-        if (done) return true;
-        std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    }
-    return false;
+    return completes_within(request, seconds);
 }
 
 void MpiTransport::abort(int status) {

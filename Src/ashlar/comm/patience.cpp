@@ -21,7 +21,8 @@ const char* name_of(Collective call) {
                                      "a sum over lower ranks",
                                      "a broadcast",
                                      "a gather",
-                                     "a delivery of plans or particles"};
+                                     "a delivery of plans or particles",
+                                     "the vote on StepRejected"};
     return names[std::size_t(call)];
 }
 
@@ -29,15 +30,6 @@ std::string list_of(const std::vector<int>& ranks) {
     const std::size_t shown = std::min<std::size_t>(ranks.size(), 16);
     return fmt::format("rank{} {}{}", ranks.size() > 1 ? "s" : "", fmt::join(std::span(ranks).first(shown), ", "),
                        shown < ranks.size() ? fmt::format(" and {} more", ranks.size() - shown) : "");
-}
-
-// Nothing is thrown, because MPI still holds the buffers of the messages under way.
-[[noreturn]] void end_job(Transport& transport, const std::string& message) {
-    std::fflush(stdout);
-    fmt::print(stderr, "error on rank {}: {}\n", transport.seat().rank, message);
-    std::this_thread::sleep_for(time_for_others_to_speak);
-    transport.abort(EXIT_FAILURE);
-    std::_Exit(EXIT_FAILURE);
 }
 
 void pass(Transport& transport, std::span<const Message> sends, std::span<const Message> receives, Collective call,
@@ -48,6 +40,14 @@ void pass(Transport& transport, std::span<const Message> sends, std::span<const 
 }
 
 }  // namespace
+
+void end_job(Transport& transport, const std::string& message) {
+    std::fflush(stdout);
+    fmt::print(stderr, "error on rank {}: {}\n", transport.seat().rank, message);
+    std::this_thread::sleep_for(time_for_others_to_speak);
+    transport.abort(EXIT_FAILURE);
+    std::_Exit(EXIT_FAILURE);
+}
 
 void give_up(Transport& transport, const std::string& what, const std::vector<int>& late, double seconds) {
     end_job(transport, fmt::format("waited {:.3g} s for {} in {}; a rank that is named and says nothing itself is "

@@ -7,11 +7,14 @@
 namespace ashlar::detail {
 
 /// The calls that all ranks make together.
-enum class Collective : std::uint8_t { barrier, sum, extreme, running_sum, broadcast, gather, delivery };
+enum class Collective : std::uint8_t { barrier, sum, extreme, running_sum, broadcast, gather, delivery, vote };
 
 /// Returns once all ranks have come to `call`, which then cannot hang. If some do not within `patience` seconds, or
 /// come to another call, it names them and ends the job.
 void call_roll(Transport& transport, Collective call, double patience);
+
+/// Prints `message` and ends the job. Nothing is thrown, because MPI still holds the buffers of the messages under way.
+[[noreturn]] void end_job(Transport& transport, const std::string& message);
 
 /// Says that this rank has waited `seconds` for the `late` ranks in `what`, and ends the job.
 [[noreturn]] void give_up(Transport& transport, const std::string& what, const std::vector<int>& late, double seconds);

@@ -32,6 +32,10 @@ public:
                                       std::span<const Message> receives, const std::function<void()>& meanwhile,
                                       double patience);
 
+    /// As `sum`, but never taken for another collective call that some rank is in. Returns false if it is not over
+    /// within `patience` seconds, and only `abort` may follow then. A patience of zero never runs out.
+    virtual bool sum_apart(std::span<std::int64_t> /*values*/, double /*patience*/) { return true; }
+
     virtual bool all_fail_within(double /*seconds*/) { return true; }
     /// Ends the other ranks.
     virtual void abort(int /*status*/) {}
