@@ -36,4 +36,5 @@ target_link_libraries(ashlar_fortran PUBLIC ashlar::c INTERFACE ${ashlar_fortran
 foreach(flags IN LISTS ashlar_FORTRAN_flags)
   target_compile_options(ashlar_fortran PUBLIC "$<$<COMPILE_LANGUAGE:Fortran>:SHELL:${flags}>")
 endforeach()
+ashlar_make_position_independent(ashlar_fortran)
 ashlar_enable_warnings(ashlar_fortran)

@@ -12,6 +12,18 @@ function(ashlar_add_sources target)
   endif()
 endfunction()
 
+# Lets a static library be linked into a shared one. Compilers would then assume that another library may replace any
+# of its functions, and stop inlining them, unless told otherwise.
+function(ashlar_make_position_independent target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    ashlar_host_flags(${target} PRIVATE -fno-semantic-interposition)
+  endif()
+  # Older versions of CMake do not know Flang's flag.
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-fno-semantic-interposition>
+                                           $<$<COMPILE_LANG_AND_ID:Fortran,LLVMFlang>:-fPIC>)
+endfunction()
+
 function(ashlar_add_library name)
   add_library(ashlar_${name})
   add_library(ashlar::${name} ALIAS ashlar_${name})
@@ -22,6 +34,7 @@ function(ashlar_add_library name)
   target_link_libraries(ashlar_${name} PUBLIC ashlar_backend PRIVATE fmt::fmt)
   # Without it, fmt 9 does not parse under nvcc in C++20.
   target_compile_definitions(ashlar_${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
+  ashlar_make_position_independent(ashlar_${name})
   ashlar_enable_warnings(ashlar_${name})
   ashlar_precompile_headers(ashlar_${name} <fmt/format.h> <ashlar/mesh/field.hpp>)
 endfunction()
@@ -40,10 +53,11 @@ ashlar_add_sources(ashlar_mesh
     mesh/axis_table.cpp mesh/boundary.cpp mesh/box_tree.cpp mesh/dealing.cpp mesh/field.cpp mesh/field_spec.cpp
     mesh/geometry.cpp mesh/ghosts.cpp mesh/interiors.cpp mesh/kernel_request.cpp mesh/layout.cpp mesh/region.cpp
     mesh/storage.cpp mesh/transfers.cpp
-    amr/amr_field.cpp amr/amr_settings.cpp amr/flux_plan.cpp amr/hierarchy.cpp amr/load.cpp amr/nesting.cpp
-    amr/paces.cpp amr/probe.cpp amr/ratio.cpp amr/regridder.cpp
+    amr/amr_field.cpp amr/amr_settings.cpp amr/flux_plan.cpp amr/hierarchy.cpp amr/load.cpp amr/named_values.cpp
+    amr/nesting.cpp amr/paces.cpp amr/probe.cpp amr/ratio.cpp amr/regridder.cpp
   KERNELS
-    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/nan_check.cpp mesh/on_host.cpp mesh/wall_plan.cpp
+    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/nan_check.cpp mesh/on_host.cpp mesh/poison.cpp
+    mesh/stale_ghosts.cpp mesh/wall_plan.cpp
     amr/average_down.cpp amr/face_vector.cpp amr/flux_register.cpp amr/integral.cpp amr/interpolation_plan.cpp
     amr/margins.cpp amr/runge_kutta.cpp amr/tag_rules.cpp amr/tags.cpp amr/tile_costs.cpp amr/wall_crossing.cpp)
 set_source_files_properties(base/square_root.cpp PROPERTIES

@@ -1,4 +1,5 @@
 ashlar_add_test_program(faults KERNELS refusals_test.cpp)
+ashlar_add_test_program(mistakes KERNELS level_clock_test.cpp mistakes_test.cpp RANKS 3)
 
 add_executable(provoke provoke.cpp)
 target_link_libraries(provoke PRIVATE ashlar::ashlar)

@@ -61,6 +61,14 @@ class Ranks(Case):
     def test_an_error_on_one_rank_ends_the_job_with_its_message(self):
         self.expect_failure("fault=error culprit=1", "error on rank 1: the culprit's own message", ranks=3)
 
+    def test_a_step_that_one_rank_rejects_ends_the_job_while_the_other_waits_in_an_exchange(self):
+        self.expect_failure("fault=rejection culprit=1 exchanges=1 time.max_retries=2",
+                            "rejected on rank 1 (the culprit's own reason), but not on all ranks", ranks=2)
+
+    def test_and_at_once_with_a_timeout_while_it_waits_in_a_reduction(self):
+        self.expect_failure("fault=rejection culprit=1 debug.timeout=60", "rank 1 is in the vote on StepRejected",
+                            ranks=2)
+
     def test_a_timeout_names_the_rank_that_a_collective_call_waits_for(self):
         result = self.expect_failure("fault=stall culprit=2 debug.timeout=3", "rank 0: waited 3 s for rank 2 in a",
                                      ranks=3)

@@ -9,9 +9,11 @@ using namespace ashlar;
 
 void provoke(const Runtime& runtime, Inputs& inputs) {
     const std::string fault = inputs.choose(
-        "fault", {"none", "division", "address", "stream", "memory", "error", "stall", "stray"}, "what goes wrong");
+        "fault", {"none", "division", "address", "stream", "memory", "error", "stall", "stray", "rejection"},
+        "what goes wrong");
     const bool is_culprit =
-        inputs.get("culprit", 0, "the rank that has an error, stalls or strays") == runtime.ranks().rank();
+        inputs.get("culprit", 0, "the rank that has an error, stalls, strays or rejects the step") ==
+        runtime.ranks().rank();
     const bool exchanges = inputs.get("exchanges", false, "whether the ranks then exchange ghosts");
     void* const foreign = const_cast<char*>("the mock's other GPU");
     if (fault == "stream") Runtime::on_stream(runtime.ranks(), foreign);
@@ -37,6 +39,7 @@ void provoke(const Runtime& runtime, Inputs& inputs) {
         if (is_culprit && fault == "error") throw Error("the culprit's own message");
         if (is_culprit && fault == "stall") std::this_thread::sleep_for(std::chrono::hours(1));
         if (is_culprit && fault == "stray") runtime.ranks().barrier();
+        if (is_culprit && fault == "rejection") throw StepRejected("the culprit's own reason");
         if (exchanges) u.fill_ghosts(level);
     };
     sim.run();

@@ -63,6 +63,38 @@ static void zero_gives_the_defaults(ashlar_handle layout) {
     expect_near(value, -7.5, __LINE__);
 }
 
+static int time_on_the_wall(void* context, ashlar_wall* wall) {
+    (void)context;
+    wall->a = 1;
+    wall->value = wall->time;
+    return ASHLAR_OK;
+}
+
+// The field is zero, so its first ghost is twice the value on the wall. This test runs on one rank.
+static void a_level_knows_its_time(ashlar_handle runtime, const ashlar_geometry* line) {
+    const ashlar_boundary walls = {.kind = ASHLAR_VARYING, .routine = time_on_the_wall};
+    const ashlar_field_spec spec = {.name = "u", .ghosts = {1}, .boundary_count = 1, .boundaries = &walls};
+    ashlar_handle inputs = 0, hierarchy = 0, u = 0, old = 0;
+    ashlar_level before = {0}, after = {0};
+    double values[102] = {0};
+    ashlar_array array = {0};
+    SUCCEEDS(ashlar_inputs_parse("", &inputs));
+    SUCCEEDS(ashlar_hierarchy_create(runtime, line, inputs, &hierarchy));
+    SUCCEEDS(ashlar_amr_field_create(hierarchy, &spec, &u));
+    SUCCEEDS(ashlar_hierarchy_build(hierarchy, (ashlar_hook){0}, (ashlar_hook){0}, 3));
+    SUCCEEDS(ashlar_hierarchy_level(hierarchy, 0, &before));
+    SUCCEEDS(ashlar_hierarchy_begin_step(hierarchy, 0, 4));
+    SUCCEEDS(ashlar_hierarchy_level(hierarchy, 0, &after));
+    SUCCEEDS(after.stamp != before.stamp ? ASHLAR_OK : ASHLAR_FAILED);
+
+    SUCCEEDS(ashlar_amr_field_old(u, 0, &old));
+    SUCCEEDS(ashlar_fill_ghosts(1, &old, ASHLAR_FIELD_TIME));
+    SUCCEEDS(ashlar_field_host_shape(old, 0, &array));
+    array.data = values;
+    SUCCEEDS(ashlar_field_to_host(old, 0, &array));
+    expect_near(values[0], 2 * 3, __LINE__);
+}
+
 int main(void) {
     ashlar_handle runtime = 0, layout = 0, field = 0, inputs = 0, hierarchy = 0;
     ashlar_geometry line;
@@ -73,6 +105,7 @@ int main(void) {
     SUCCEEDS(ashlar_field_create(layout, &spec, &field));
 
     zero_gives_the_defaults(layout);
+    a_level_knows_its_time(runtime, &line);
 
     const ashlar_access writes = {.field = field, .mode = ASHLAR_WRITES};
     double factor = 2, total = 0;

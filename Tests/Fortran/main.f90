@@ -6,6 +6,7 @@ program main
   use fields_test
   use fluxes_test
   use levels_test
+  use mistakes_test
   use multigrid_test
   use neighbours_test
   use particles_test
@@ -24,6 +25,7 @@ program main
   call test_levels()
   call test_fluxes()
   call test_steps()
+  call test_mistakes()
   call test_balance()
   call test_multigrid()
   call test_particles()

@@ -62,6 +62,7 @@ if(NOT fmt_FOUND)
   FetchContent_Declare(fmt GIT_REPOSITORY https://github.com/fmtlib/fmt.git GIT_TAG 10.2.1 GIT_SHALLOW ON SYSTEM)
   set(FMT_INSTALL ${ASHLAR_INSTALL})
   FetchContent_MakeAvailable(fmt)
+  set_target_properties(fmt PROPERTIES POSITION_INDEPENDENT_CODE ON)
   set(fmt_VERSION "10.2.1, fetched")
 endif()
 

@@ -12,6 +12,7 @@
 #include "ashlar/multigrid/solve_report.hpp"
 #include "ashlar/sim/program.hpp"
 #include "handles.hpp"
+#include "lent_arrays.hpp"
 
 namespace ashlar::c {
 namespace {
@@ -58,9 +59,10 @@ Call::Call(const char* function, Place place) : function_(function), place_(plac
 
 Call::~Call() { innermost = outer_; }
 
-void Call::require_right_place() const {
+void Call::begin() const {
     if (in_routine && place_ != Place::anywhere)
         detail::fail("{} cannot be called from a routine for tiles, walls or particles; call it beforehand", function_);
+    if (place_ == Place::outside_routines) finish_probe_of_lent_arrays();
 }
 
 int Call::record_failure() noexcept {

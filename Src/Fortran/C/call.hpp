@@ -28,14 +28,19 @@ Named(T, const char*) -> Named<T>;
 /// One call in progress on this thread.
 class Call {
 public:
-    enum class Place : std::uint8_t { outside_routines, anywhere };
+    enum class Place : std::uint8_t {
+        outside_routines,
+        around_kernels,  ///< the same, for a call that may come between `ashlar_device_arrays` and the kernel it is for
+        anywhere,
+    };
 
     Call(const char* function, Place place);
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
     ~Call();
 
-    void require_right_place() const;
+    /// Throws if the call may not be made here, or the program has just read stale ghosts.
+    void begin() const;
     /// The status for the exception that is being handled.
     static int record_failure() noexcept;
 
@@ -58,7 +63,7 @@ template <class Work>
 int guarded(const char* function, const Work& work, Call::Place place = Call::Place::outside_routines) noexcept {
     const Call call(function, place);
     try {
-        call.require_right_place();
+        call.begin();
         work();
         return ASHLAR_OK;
     } catch (...) {

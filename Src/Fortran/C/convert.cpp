@@ -31,8 +31,10 @@ ashlar_geometry to_c(const Geometry& geometry) {
 }
 
 ashlar_level to_c(const Level& level, ashlar_handle owner) {
-    return {level.number, view_of(owner, Kind::layout, level.number), to_c(level.geometry), level.time, level.old_time,
-            level.steps};
+    return {level.number,         view_of(owner, Kind::layout, level.number),
+            to_c(level.geometry), level.time,
+            level.old_time,       level.steps,
+            level.stamp()};
 }
 
 Geometry geometry_of(Named<const ashlar_geometry*> geometry) {

@@ -12,8 +12,13 @@ namespace {
 std::vector<FieldToFill> fields_to_fill(int count, const ashlar_handle fields[]) {
     std::vector<FieldToFill> all;
     for (const ashlar_handle field : list_of(NAMED(fields), count))
-        std::visit([&](auto* found) { all.emplace_back(*found); }, field_of({field, "fields"}, Use::write));
+        std::visit([&](auto* found) { all.emplace_back(*found); }, field_of({field, "fields"}, Use::read));
     return all;
+}
+
+std::optional<double> time_if_given(double time) {
+    if (time == ASHLAR_FIELD_TIME) return std::nullopt;
+    return time;
 }
 
 }  // namespace
@@ -44,11 +49,11 @@ int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source) {
 }
 
 int ashlar_fill_ghosts(int count, const ashlar_handle fields[], double time) {
-    return guarded(__func__, [&] { fill_ghosts(fields_to_fill(count, fields), time); });
+    return guarded(__func__, [&] { fill_ghosts(fields_to_fill(count, fields), time_if_given(time)); });
 }
 
 int ashlar_fill_ghosts_within_level(int count, const ashlar_handle fields[], double time) {
-    return guarded(__func__, [&] { fill_ghosts_within_level(fields_to_fill(count, fields), time); });
+    return guarded(__func__, [&] { fill_ghosts_within_level(fields_to_fill(count, fields), time_if_given(time)); });
 }
 
 int ashlar_field_unify_shared_points(ashlar_handle field) {

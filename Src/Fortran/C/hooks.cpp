@@ -5,6 +5,7 @@
 #include "ashlar/amr/tags.hpp"
 #include "ashlar/sim/scheme.hpp"
 #include "convert.hpp"
+#include "lent_arrays.hpp"
 
 namespace ashlar::c {
 namespace {
@@ -32,7 +33,9 @@ double call_hook(ashlar_hook hook, ashlar_handle owner, std::span<const Level> l
     ashlar_event event{int(described.size()), described.data(), 0, 0, 0};
     std::optional<Loan> loan;
     if (lent) (std::holds_alternative<AnyLevel>(*lent) ? event.field : event.stage) = loan.emplace(*lent).handle();
-    pass_on(hook.routine(hook.context, &event));
+    const int status = hook.routine(hook.context, &event);
+    finish_probe_of_lent_arrays();
+    pass_on(status);
     return event.result;
 }
 

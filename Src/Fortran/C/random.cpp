@@ -25,13 +25,13 @@ void store(const Random& source, ashlar_random* random) {
 
 }  // namespace
 
-int ashlar_random_for_particle(int64_t seed, int64_t step, int64_t id, ashlar_random* random) {
-    return guarded(__func__, [&] { store(Random(seed, step, id), random); }, Call::Place::anywhere);
+int ashlar_random_for_particle(int64_t seed, int64_t stamp, int64_t id, ashlar_random* random) {
+    return guarded(__func__, [&] { store(Random(seed, stamp, id), random); }, Call::Place::anywhere);
 }
 
-int ashlar_random_for_cell(int64_t seed, int64_t step, int level, const int cell[3], ashlar_random* random) {
+int ashlar_random_for_cell(int64_t seed, int64_t stamp, int level, const int cell[3], ashlar_random* random) {
     return guarded(
-        __func__, [&] { store(Random(seed, step, level, {required(NAMED(cell)), cell[1], cell[2]}), random); },
+        __func__, [&] { store(Random(seed, stamp, level, {required(NAMED(cell)), cell[1], cell[2]}), random); },
         Call::Place::anywhere);
 }
 

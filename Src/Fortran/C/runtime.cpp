@@ -46,7 +46,7 @@ int ashlar_runtime_describe(ashlar_handle runtime, ashlar_runtime_facts* facts) 
 }
 
 int ashlar_runtime_wait(ashlar_handle runtime) {
-    return guarded(__func__, [&] { object_of<Runtime>(NAMED(runtime)).wait(); });
+    return guarded(__func__, [&] { object_of<Runtime>(NAMED(runtime)).wait(); }, Call::Place::around_kernels);
 }
 
 int ashlar_runtime_reduce(ashlar_handle runtime, int how, double value, double* result) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "lent_arrays.hpp"
+
 namespace ashlar::c {
 namespace {
 
@@ -69,6 +71,20 @@ void run_routine(detail::HostPieces pieces, const char* label, const std::vector
     const TileRoutine call(NAMED(routine), context, guide.geometry(), fields);
     detail::run_on_host(&required(NAMED(label)), {fields, over(guide.layout(), guide.centring(), ghosts)}, pieces,
                         [&](const Box& points, std::span<const detail::HostCopy> copies) { call(points, copies); });
+}
+
+// The program may write the ghosts of the arrays that it writes, so only those of the others can be put back later.
+void probe_stale_ghosts(std::vector<detail::Access> accesses, const Over& space) {
+    bool writes_any = false;
+    for (detail::Access& access : accesses) {
+        const auto writes_it = [&](const detail::Access& other) { return other.written == access.field; };
+        if (std::ranges::none_of(accesses, writes_it)) continue;
+        access.is_read = false;
+        writes_any = true;
+    }
+    if (!writes_any) return;
+    detail::StaleGhostProbe probe("the user of device_arrays", accesses, space);
+    if (probe.is_active()) probe_of_lent_arrays() = std::move(probe);
 }
 
 }  // namespace
@@ -159,6 +175,7 @@ int ashlar_device_arrays(int count, const ashlar_access accesses[], int box_coun
         ashlar_array* next = list_of(NAMED(arrays), std::int64_t{count} * boxes).data();
         for (int box = 0; box < boxes; ++box)
             for (const detail::HostArgument& argument : arguments) *next++ = in_place(argument, box);
+        probe_stale_ghosts(all, checked.space());
         for (const detail::Access& access : all)
             if (access.written != nullptr) access.written->mark_written();
     });

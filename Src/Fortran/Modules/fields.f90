@@ -32,6 +32,9 @@ module ashlar_fields
     type(ashlar_term), private :: plain
   end type
 
+  ! ASHLAR_FIELD_TIME of the C interface.
+  real(c_double), parameter :: field_time = -huge(1.0_c_double)
+
 contains
 
   pure function handles_of(objects) result(handles)
@@ -152,13 +155,13 @@ contains
     call check(ashlar_field_set_product(self%handle, size(terms), c_term(terms), from_one(component)), stat, errmsg)
   end subroutine
 
-  !> From other boxes, around periodic sides, and beyond walls at `time`. Those from a coarser level need the AMR field.
-  !> Collective.
+  !> From other boxes, around periodic sides, and beyond walls at `time`, or else at the field's own time. Those from
+  !> a coarser level need the AMR field. Collective.
   subroutine fill_own_ghosts(self, time, stat, errmsg)
     class(field_t), intent(in) :: self
     real(c_double), optional, intent(in) :: time
     include "status.inc"
-    call check(ashlar_fill_ghosts(1, [self%handle], given(time, 0.0_c_double)), stat, errmsg)
+    call check(ashlar_fill_ghosts(1, [self%handle], given(time, field_time)), stat, errmsg)
   end subroutine
 
   !> As `field%fill_ghosts`, for any fields in one exchange. Collective.
@@ -166,7 +169,7 @@ contains
     type(field_t), intent(in) :: fields(:)
     real(c_double), optional, intent(in) :: time
     include "status.inc"
-    call check(ashlar_fill_ghosts(size(fields), handles_of(fields), given(time, 0.0_c_double)), stat, errmsg)
+    call check(ashlar_fill_ghosts(size(fields), handles_of(fields), given(time, field_time)), stat, errmsg)
   end subroutine
 
   !> As `fill_ghosts`, on any level. Ghosts that lie over the level below keep their values and count as filled.
@@ -175,7 +178,7 @@ contains
     type(field_t), intent(in) :: fields(:)
     real(c_double), optional, intent(in) :: time
     include "status.inc"
-    call check(ashlar_fill_ghosts_within_level(size(fields), handles_of(fields), given(time, 0.0_c_double)), stat, &
+    call check(ashlar_fill_ghosts_within_level(size(fields), handles_of(fields), given(time, field_time)), stat, &
                errmsg)
   end subroutine
 

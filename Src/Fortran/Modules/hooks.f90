@@ -17,6 +17,7 @@ module ashlar_hooks
     real(c_double) :: time = 0  !< during a step, the time being stepped to
     real(c_double) :: old_time = 0, dt = 0
     integer(c_int64_t) :: steps = 0
+    integer(c_int64_t) :: stamp = 0  !< names the latest step, for random numbers; it never repeats on any level
   end type
 
   abstract interface
@@ -60,7 +61,7 @@ contains
   elemental type(level_t) function level_of(level)
     type(ashlar_level), intent(in) :: level
     level_of = level_t(level%number, layout_t(level%layout), level%geometry, level%time, level%old_time, &
-                       level%time - level%old_time, level%steps)
+                       level%time - level%old_time, level%steps, level%stamp)
   end function
 
   function levels_of(event) result(levels)

@@ -16,14 +16,14 @@ module ashlar_randoms
 
 contains
 
-  !> `id` is the particle's identifier.
+  !> `step` is `level%stamp`, and `id` the particle's identifier.
   type(random_t) function particle_random(seed, step, id) result(random)
     integer, intent(in) :: seed
     integer(c_int64_t), intent(in) :: step, id
     call check(ashlar_random_for_particle(int(seed, c_int64_t), step, id, random%state))
   end function
 
-  !> `cell` has an index for each axis.
+  !> `step` is `level%stamp`, and `cell` has an index for each axis.
   type(random_t) function cell_random(seed, step, level, cell) result(random)
     integer, intent(in) :: seed, level, cell(:)
     integer(c_int64_t), intent(in) :: step

@@ -20,6 +20,7 @@
 
 // NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C
 
+#include <float.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -271,8 +272,11 @@ int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source);
 int ashlar_field_set_sum(ashlar_handle field, int count, const ashlar_term terms[], int component);
 /// Sets a component, or ASHLAR_ALL, to the product of one to four terms, in order. They may include the field itself.
 int ashlar_field_set_product(ashlar_handle field, int count, const ashlar_term terms[], int component);
-/// Of any number of fields in one exchange, with their walls as of `time`. A refined level needs the
-/// one below, so use `ashlar_amr_field_fill_ghosts` there. Collective.
+/// As the `time` of a ghost fill: each field's own. On a level's layout that is the level's time, or that of its old
+/// values or of the stage under way. On any other it is 0.
+#define ASHLAR_FIELD_TIME (-DBL_MAX)
+/// Of any number of fields in one exchange, with their walls as of `time`, which is usually ASHLAR_FIELD_TIME. A
+/// refined level needs the one below, so use `ashlar_amr_field_fill_ghosts` there. Collective.
 int ashlar_fill_ghosts(int count, const ashlar_handle fields[], double time);
 /// The same on any level. Ghosts that lie over the level below keep their values and count as filled. Collective.
 int ashlar_fill_ghosts_within_level(int count, const ashlar_handle fields[], double time);
@@ -356,6 +360,7 @@ typedef struct ashlar_level {
     double time;  ///< during a step, the time being stepped to
     double old_time;
     int64_t steps;
+    int64_t stamp;  ///< names the latest step, for random numbers; it never repeats, on this level or another
 } ashlar_level;
 
 /// What a hierarchy tells of itself.
@@ -406,7 +411,8 @@ int ashlar_hierarchy_add_work_time(ashlar_handle hierarchy, int level, double se
 int ashlar_hierarchy_begin_step(ashlar_handle hierarchy, int level, double time);
 /// Once the level above `coarse` has caught up with it: corrects fluxes, and averages down. Collective.
 int ashlar_hierarchy_synchronise(ashlar_handle hierarchy, int coarse);
-/// A double, int or int64_t, zero at first, that checkpoints keep. `place` lasts as long as the hierarchy.
+/// A double, int or int64_t, zero at first, that checkpoints keep. Between steps it must be the same on all ranks.
+/// `place` lasts as long as the hierarchy.
 int ashlar_hierarchy_declare_value(ashlar_handle hierarchy, const char* name, int type, void** place);
 /// Creates a field of ints on a level: 1 in the cells that no finer level covers, and 0 in the others. Collective.
 int ashlar_hierarchy_uncovered_cells(ashlar_handle hierarchy, int level, ashlar_handle* field);
@@ -424,7 +430,7 @@ int ashlar_savepoint_go_back(ashlar_handle savepoint);
 int ashlar_amr_field_create(ashlar_handle hierarchy, const ashlar_field_spec* spec, ashlar_handle* amr_field);
 /// A field that stands for a level's present values, through steps and regrids. It needs no destroying.
 int ashlar_amr_field_at(ashlar_handle amr_field, int level, ashlar_handle* field);
-/// As `ashlar_amr_field_at`, for the values with which the level's latest step began. They cannot be changed.
+/// As `ashlar_amr_field_at`, for the values with which the level's latest step began. Only their ghosts can be filled.
 int ashlar_amr_field_old(ashlar_handle amr_field, int level, ashlar_handle* field);
 /// `level` may be ASHLAR_ALL. Collective.
 int ashlar_amr_field_fill_ghosts(ashlar_handle amr_field, int level);
@@ -522,7 +528,7 @@ typedef struct ashlar_unknown {
     bool has_last_level;  ///< or else it is the finest
     int last_level;
     ashlar_handle above;  ///< for a field that does not cover the domain: the coarser one around it
-    bool has_time;        ///< for the walls and the level below; or else it is that of the first level, or 0
+    bool has_time;        ///< for the walls and the level below; or else it is the first level's own
     double time;
 } ashlar_unknown;
 
@@ -703,10 +709,10 @@ typedef struct ashlar_random {
 /// Between 0 and 1, and neither; or of mean 0 and variance 1.
 enum { ASHLAR_UNIFORM = 0, ASHLAR_NORMAL = 1 };
 
-/// The numbers follow from the arguments alone, so give each use its own seed.
-int ashlar_random_for_particle(int64_t seed, int64_t step, int64_t id, ashlar_random* random);
-/// The numbers follow from the arguments alone, so give each use its own seed.
-int ashlar_random_for_cell(int64_t seed, int64_t step, int level, const int cell[3], ashlar_random* random);
+/// `stamp` is the level's. The numbers follow from the arguments alone, so give each use its own seed.
+int ashlar_random_for_particle(int64_t seed, int64_t stamp, int64_t id, ashlar_random* random);
+/// `stamp` is the level's. The numbers follow from the arguments alone, so give each use its own seed.
+int ashlar_random_for_cell(int64_t seed, int64_t stamp, int level, const int cell[3], ashlar_random* random);
 int ashlar_random_draw(ashlar_random* random, int distribution, double* value);
 /// `mean` may be from 0 to 1e12.
 int ashlar_random_poisson(ashlar_random* random, double mean, int64_t* value);

@@ -11,6 +11,7 @@
 #include "ashlar/mesh/ghost_plan.hpp"
 #include "ashlar/mesh/ghosts.hpp"
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/mesh/poison.hpp"
 
 namespace ashlar {
 namespace {
@@ -113,7 +114,7 @@ void AmrField<T>::fill_ghosts() {
 
 template <FieldValue T>
 void AmrField<T>::fill_ghosts(int level) {
-    fill_ghosts(level, (*this)[level], hierarchy()[level].time);
+    fill_ghosts(level, (*this)[level], (*this)[level].time());
 }
 
 template <FieldValue T>
@@ -238,6 +239,21 @@ void AmrField<T>::begin_step(const Level& level) {
     if (!values.old) values.old.emplace(level.layout, spec_, Unwritten{});
     std::swap(values.current, *values.old);
     values.current.discard();
+    values.current.set_time_level(detail::TimeLevel::step_end);
+    values.old->set_time_level(detail::TimeLevel::step_start);
+}
+
+template <FieldValue T>
+void AmrField<T>::poison_new_values(const Level& level) {
+    if (spec_.evolves) detail::poison_values((*this)[level]);
+}
+
+template <FieldValue T>
+void AmrField<T>::require_written(const Level& level) const {
+    if (!spec_.evolves) return;
+    detail::require_no_unwritten(
+        (*this)[level], fmt::format("a step of level {} did not write", level.number),
+        "write every component at every point, copying from the old values what does not change");
 }
 
 template <FieldValue T>
@@ -269,7 +285,7 @@ std::function<void()> AmrField<T>::savepoint() {
 
 template <FieldValue T>
 detail::FieldAccess<const T> fills(AmrField<T>& field, const Level& level, Reach reach) {
-    return filling(field, level, field[level], level.time, reach);
+    return filling(field, level, field[level], field[level].time(), reach);
 }
 
 template <FieldValue T>

@@ -36,7 +36,8 @@ public:
     /// has begun on the level's present boxes. A field that does not evolve gives its only values.
     [[nodiscard]] const Field<T>& old(int level) const;
 
-    /// Fills all ghosts of `(*this)[level]`. Throws if it or the level below has no values at that time. Collective.
+    /// Fills all ghosts of `(*this)[level]`, at its own time (see FieldBase). Throws if it or the level below has no
+    /// values at that time. Collective.
     void fill_ghosts(int level);
     /// The same for every level, coarsest first. Collective.
     void fill_ghosts();
@@ -74,6 +75,8 @@ private:
     void add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const override;
     void add_ghost_fills(const Level& level, bool for_step, std::vector<detail::GhostFill>& fills) override;
     void begin_step(const Level& level) override;
+    void poison_new_values(const Level& level) override;
+    void require_written(const Level& level) const override;
     void synchronise(const Level& coarse) override;
     std::function<void()> savepoint() override;
 

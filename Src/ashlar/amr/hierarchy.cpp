@@ -6,11 +6,14 @@
 #include "ashlar/amr/load.hpp"
 #include "ashlar/amr/paces.hpp"
 #include "ashlar/amr/regridder.hpp"
+#include "ashlar/amr/stamps.hpp"
 #include "ashlar/amr/tags.hpp"
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/limits.hpp"
 #include "ashlar/mesh/ghosts.hpp"
+#include "ashlar/mesh/level_clock.hpp"
 #include "ashlar/mesh/refined_level.hpp"
+#include "ashlar/mesh/stale_ghosts.hpp"
 
 namespace ashlar {
 namespace {
@@ -24,6 +27,15 @@ struct Record {
 // An imbalance is taken to last as long again as the boxes have, and at least this many steps.
 constexpr std::int64_t least_steps_ahead = 10;
 
+// How far a level is with its first step in this process, which is checked for the program's mistakes.
+enum class FirstStep : std::uint8_t { awaited, poisoned, written, over };
+
+// Tells the fields on a level's layout what they cannot know by themselves. Call it whenever the level changes.
+void describe_to_fields(const Level& level) {
+    detail::keep_level_number(level.layout, level.number);
+    detail::clock_of(level.layout) = {level.old_time, level.time};
+}
+
 }  // namespace
 
 struct Hierarchy::State {
@@ -36,14 +48,39 @@ struct Hierarchy::State {
     Counters counters{};
     std::map<std::string, NamedValue> values{};
     std::vector<Record> records{};
-    bool is_timed = false;       // on this rank
-    bool has_had_costs = false;  // beyond those of cells, on any rank
+    detail::Stamps stamps{};
+    std::vector<FirstStep> first_steps{};
+    std::shared_ptr<detail::StaleGhostWatch> stale_ghost_watch{};  // while any level is in its first step
+    bool is_timed = false;                                         // on this rank
+    bool has_had_costs = false;                                    // beyond those of cells, on any rank
 
     [[nodiscard]] std::unique_ptr<detail::Regridder> make_regridder() const {
         if (regridder) detail::fail("a hierarchy is built or restored once; to change its levels, regrid it");
         Index ghosts = 1;  // what a solver needs, whatever the fields have
         for (const Follower* follower : followers) ghosts = greater(ghosts, follower->ghosts());
         return std::make_unique<detail::Regridder>(runtime, geometry, settings, ghosts);
+    }
+
+    void add_level(const Layout& layout, double time, double old_time, std::int64_t steps) {
+        Level& level = levels.emplace_back(Level{int(levels.size()), layout, layout.geometry(), time, old_time, steps});
+        level.latest_stamp = stamps.next(level, levels.front());
+        describe_to_fields(level);
+    }
+
+    // Call when `level` has begun a step.
+    void update_first_step_checks(const Level& level) {
+        if (first_steps[level] == FirstStep::awaited) {
+            first_steps[level] = FirstStep::poisoned;
+            for (Follower* follower : followers) follower->poison_new_values(level);
+            stale_ghost_watch = detail::StaleGhostWatch::start(runtime);
+            return;
+        }
+        first_steps[level] = FirstStep::over;
+        const auto is_in_first_step = [](FirstStep step) {
+            return step == FirstStep::poisoned || step == FirstStep::written;
+        };
+        if (std::ranges::none_of(std::span(first_steps).first(levels.size()), is_in_first_step))
+            stale_ghost_watch.reset();
     }
 
     void require_one_time(int first, int last, const char* action) const {
@@ -109,14 +146,11 @@ struct Hierarchy::State {
         bool any_changed = false;
         for (std::size_t number = base + 1; const Layout& layout : layouts) {
             const bool is_new = number == levels.size();
-            if (is_new) {
-                const Level& below = levels.back();
-                levels.push_back({int(number), layout, layout.geometry(), below.time, below.time, below.steps});
-            }
+            if (is_new) add_level(layout, levels.back().time, levels.back().time, levels.back().steps);
             Level& level = levels[number++];
             if (!is_new && level.layout == layout) continue;
             level.layout = layout;
-            detail::keep_level_number(layout, level.number);
+            describe_to_fields(level);
             records[level].steps_on_boxes = 0;
             records[level].paces.drop_time();
             changed(level);
@@ -134,6 +168,7 @@ Hierarchy::Hierarchy(const Runtime& runtime, const Geometry& coarsest, const Amr
     // So that a reference to a level survives a regrid that adds another.
     state_->levels.reserve(settings.max_level + 1);
     state_->records.resize(settings.max_level + 1);
+    state_->first_steps.resize(settings.max_level + 1, FirstStep::awaited);
 }
 
 const Runtime& Hierarchy::runtime() const { return state_->runtime; }
@@ -160,7 +195,8 @@ void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double t
         for (Follower* follower : state.followers) follower->make_level(level);
         if (initialise) initialise(level);
     };
-    state.levels.push_back({0, state.regridder->coarsest(), state.geometry, time, time, 0});
+    const auto watch = detail::StaleGhostWatch::start(state.runtime);
+    state.add_level(state.regridder->coarsest(), time, time, 0);
     make(state.levels.front());
     for (int pass = 0; pass < state.settings.max_level; ++pass) {
         const auto result = state.plan(0, state.settings.max_level, tag);
@@ -176,10 +212,8 @@ void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& 
     const std::vector<Layout> layouts = regridder->reproduce(stored);
     state.regridder = std::move(regridder);
     state.counters = counters;
-    for (int number = 0; const StoredLevel& level : stored) {
-        const Layout& layout = layouts[number];
-        detail::keep_level_number(layout, number);
-        state.levels.push_back({number++, layout, layout.geometry(), level.time, level.old_time, level.steps});
+    for (const StoredLevel& level : stored) {
+        state.add_level(layouts[state.levels.size()], level.time, level.old_time, level.steps);
         for (Follower* follower : state.followers) follower->make_level(state.levels.back());
     }
     for (Follower* follower : state.followers) follower->finish_regrid(0);
@@ -227,17 +261,31 @@ void Hierarchy::begin_step(int level, double time) {
             "too small to show at this time",
             level, stepping.time, time);
     state_->fill_ghosts(stepping, true);
+    require_written(level);
     for (Follower* follower : state_->followers) follower->begin_step(stepping);
     ++state_->records[level].steps_on_boxes;
     stepping.old_time = stepping.time;
     stepping.time = time;
     ++stepping.steps;
+    stepping.latest_stamp = state_->stamps.next(stepping, levels().front());
+    describe_to_fields(stepping);
     state_->counters.cell_updates += stepping.layout.cell_count();
+    state_->update_first_step_checks(stepping);
+}
+
+void Hierarchy::require_written(int level) {
+    FirstStep& first_step = state_->first_steps[(*this)[level]];
+    if (first_step != FirstStep::poisoned) return;
+    first_step = FirstStep::written;
+    for (const Follower* follower : followers()) follower->require_written(levels()[level]);
 }
 
 void Hierarchy::synchronise(int coarse) {
     state_->require_one_time((*this)[coarse], (*this)[coarse + 1], "synchronise");
     for (Follower* follower : state_->followers) follower->synchronise(levels()[coarse]);
+    // Only now, because a program need not write the cells that averaging down replaces.
+    require_written(coarse + 1);
+    require_written(coarse);
 }
 
 std::function<void()> Hierarchy::savepoint() {
@@ -245,10 +293,13 @@ std::function<void()> Hierarchy::savepoint() {
     std::vector<std::function<void()>> parts;
     parts.reserve(followers().size());
     for (Follower* follower : followers()) parts.push_back(follower->savepoint());
-    return [state = state_, levels = levels(), counters = counters(), values = values(), parts = std::move(parts)] {
+    return [state = state_, levels = levels(), counters = counters(), values = values(),
+            first_steps = state_->first_steps, parts = std::move(parts)] {
         // In place, because programs hold references to levels and values.
         state->levels.assign(levels.begin(), levels.end());
+        for (const Level& level : levels) describe_to_fields(level);
         state->counters = counters;
+        state->first_steps = first_steps;  // a step that is redone is checked again
         for (const auto& [name, value] : values) state->values.at(name) = value;
         for (const auto& go_back : parts)
             if (go_back) go_back();

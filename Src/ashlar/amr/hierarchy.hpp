@@ -24,7 +24,13 @@ struct Level {
     double time;         ///< of the current values; during a step, the time being stepped to
     double old_time;     ///< of the old values, with which the latest step began
     std::int64_t steps;  ///< begun so far; a new level continues the count of the one below
+    /// @cond LIBRARY
+    std::int64_t latest_stamp = 0;
+    /// @endcond
 
+    /// Names the level's latest step, for `Random`. Unlike `steps`, it never repeats, on this level or another, within
+    /// 2^34 steps of level 0. It is the same on any boxes, ranks and backend, and after a restart.
+    [[nodiscard]] std::int64_t stamp() const { return latest_stamp; }
     /// The length of the latest step.
     [[nodiscard]] double dt() const { return time - old_time; }
     operator int() const { return number; }
@@ -95,7 +101,9 @@ public:
 
     /// Starts a step of `level` that ends at `time`: each field's values, with their ghosts filled if it is
     /// `prefilled`, become its old values, and new ones are awaited. Throws unless `time` is later than the level's,
-    /// and the fluxes of its last step are corrected. Collective.
+    /// and the fluxes of its last step are corrected. A level's first step in this process is checked for values that
+    /// it leaves unwritten, which the next `begin_step` or `synchronise` refuses, and for kernels that read stale
+    /// ghosts. Collective.
     void begin_step(int level, double time);
     /// Once the level above `coarse` has caught up with it: corrects fluxes, and averages down. Throws unless that
     /// level exists and is at the same time. Collective.
@@ -106,8 +114,9 @@ public:
     /// collective.
     [[nodiscard]] std::function<void()> savepoint();
 
-    /// A variable that lives as long as the hierarchy, and that checkpoints save and restore. Keep it the same on all
-    /// ranks. Its type is one of NamedValue's. Throws if the name is taken, or could not be a field's.
+    /// A variable that lives as long as the hierarchy, and that checkpoints save and restore. Between steps it must be
+    /// the same on all ranks, or checkpoints and a Simulation's steps refuse it. Its type is one of NamedValue's.
+    /// Throws if the name is taken, or could not be a field's.
     template <class T>
     T& declare_value(const std::string& name, T initial) {
         return std::get<T>(add_value(name, std::move(initial)));
@@ -116,6 +125,8 @@ public:
     /// @cond LIBRARY
     /// Throws, saying that it cannot do `action`, unless all levels are at one time.
     void require_one_time(const char* action) const;
+    /// If the level's first step has not been checked yet: throws if it has left a value unwritten. Collective.
+    void require_written(int level);
     [[nodiscard]] std::map<std::string, NamedValue>& values() const;
     /// In order of construction.
     [[nodiscard]] const std::vector<Follower*>& followers() const;
@@ -164,6 +175,10 @@ private:
     /// The program is about to read `level` with its ghosts, for a step or else to tag it. All share one exchange.
     virtual void add_ghost_fills(const Level& /*level*/, bool /*for_step*/, std::vector<detail::GhostFill>& /*fills*/) {
     }
+    /// `level` has just begun its first step. Marks the values that the program must write.
+    virtual void poison_new_values(const Level& /*level*/) {}
+    /// That step is over. Throws if any of them is still marked.
+    virtual void require_written(const Level& /*level*/) const {}
     /// @endcond
     /// The clock of `level` is about to move on.
     virtual void begin_step(const Level& level) = 0;

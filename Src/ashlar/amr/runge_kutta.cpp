@@ -6,6 +6,8 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/kernel_request.hpp"
+#include "ashlar/mesh/level_clock.hpp"
+#include "ashlar/mesh/poison.hpp"
 
 namespace ashlar {
 namespace {
@@ -101,10 +103,35 @@ void add_rates(const Field<double>& start, double dt, const Weights& weights, st
     request.mark_written();
 }
 
-Field<double> like(const Field<double>& field, const std::string& name) {
-    return {
-        field.layout(), {.name = name, .components = field.components(), .centring = field.centring()}, Unwritten{}};
+Field<double> like(const Field<double>& field) {
+    return {field.layout(),
+            {.name = field.name(),
+             .components = field.components(),
+             .component_names = field.spec().component_names,
+             .centring = field.centring()},
+            Unwritten{}};
 }
+
+// While it lives, the fields being stepped and any temporaries on the level stand for the stage's time.
+class StageClock {
+public:
+    StageClock(const Stage& stage, const std::vector<AmrField<double>*>& fields)
+        : level_(stage.level), fields_(fields) {
+        set(stage.time, detail::TimeLevel::present);
+    }
+    StageClock(const StageClock&) = delete;
+    StageClock& operator=(const StageClock&) = delete;
+    ~StageClock() { set(std::nullopt, detail::TimeLevel::step_end); }
+
+private:
+    void set(std::optional<double> time, detail::TimeLevel time_level) const {
+        detail::clock_of(level_.layout).stage_time = time;
+        for (AmrField<double>* field : fields_) (*field)[level_].set_time_level(time_level);
+    }
+
+    const Level& level_;
+    const std::vector<AmrField<double>*>& fields_;
+};
 
 }  // namespace
 
@@ -138,7 +165,7 @@ detail::GhostFill RungeKutta::begin_fill(const Level& level, int stage, std::siz
             level.number, u.spec().name, level.old_time, level.time, coarse.number);
     const Weights weights = weights_below(method_of(order_), stage, (level.old_time - coarse.old_time) / coarse.dt(),
                                           level.dt() / coarse.dt());
-    Field<double> below = like(u.old(coarse), u.spec().name);
+    Field<double> below = like(u.old(coarse));
     add_rates(u.old(coarse), coarse.dt(), weights, rates.by_field[field], below);
     return u.begin_fill(level, u[level], time, &below);
 }
@@ -155,11 +182,14 @@ void RungeKutta::step(const Level& level, const std::function<void(const Stage&)
                 field->spec().name, level.number);
     // The old ghosts are right unless they lie within a coarse step.
     const bool starts_from_old = level == 0 || level.old_time == fields_.front()->hierarchy()[level - 1].old_time;
+    // The rates are checked in the same step as the fields themselves.
+    const bool checks_rates = (*fields_.front())[level].is_poisoned();
 
     for (int number = 0; number < order_; ++number) {
         const double share = method.start_of(number);
         Stage stage(level, share == 1 ? level.time : level.old_time + share * level.dt(), method.b[number] * level.dt(),
                     fields_);
+        const StageClock clock(stage, fields_);
         std::vector<detail::GhostFill> fills;
         for (std::size_t field = 0; field < fields_.size(); ++field) {
             AmrField<double>& u = *fields_[field];
@@ -169,12 +199,17 @@ void RungeKutta::step(const Level& level, const std::function<void(const Stage&)
                 fills.push_back(begin_fill(level, number, field, stage.time));
             }
             stage.values_.push_back(is_old ? &u.old(level) : &u[level]);
-            stage.rates_.push_back(&own.by_field[field].emplace_back(like(u[level], u.spec().name)));
+            stage.rates_.push_back(&own.by_field[field].emplace_back(like(u[level])));
+            if (checks_rates) detail::poison_values(*stage.rates_.back());
         }
         detail::fill_together(fills);
         rates(stage);
-        for (const Field<double>* rate : stage.rates_)
+        for (const Field<double>* rate : stage.rates_) {
             if (!rate->has_values()) fail("a Runge-Kutta stage did not set the rate of field '{}'", rate->name());
+            if (checks_rates)
+                detail::require_no_unwritten(*rate, "a Runge-Kutta stage did not set the rate of",
+                                             "set every component at every point, to zero for what does not change");
+        }
     }
     for (std::size_t field = 0; field < fields_.size(); ++field)
         add_rates(fields_[field]->old(level), level.dt(), method.b, own.by_field[field], (*fields_[field])[level]);

@@ -8,7 +8,7 @@ namespace ashlar {
 class Stage {
 public:
     const Level& level;
-    double time;      ///< that the values stand for
+    double time;      ///< that the values stand for, and at which walls are taken during the stage
     double duration;  ///< the step times this stage's weight: how long its rates count for
 
     /// What `field` is in this stage, with its ghosts filled. Throws unless the RungeKutta was given that field.

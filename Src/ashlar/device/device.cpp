@@ -71,6 +71,7 @@ struct Device::State {
     MemoryPool host_pool{source_of(backend, Memory::host)};
     std::map<void*, NamedBlock> named_blocks;
     DeviceChecks checks;
+    std::weak_ptr<StaleGhostWatch> stale_ghost_watch;
     std::optional<Profiler> profiler;
     BoundsFault* bounds_fault = nullptr;
     Tally tally{};
@@ -97,6 +98,7 @@ const DeviceFacts& Device::facts() const { return state_->backend.facts(); }
 MemoryUse Device::memory_use() const { return state_->device_pool.use(); }
 void* Device::stream() const { return state_->backend.stream(); }
 DeviceChecks& Device::checks() { return state_->checks; }
+std::weak_ptr<StaleGhostWatch>& Device::stale_ghost_watch() { return state_->stale_ghost_watch; }
 const KernelLog& Device::kernel_log() const { return state_->backend.kernel_log(); }
 
 void Device::wait() {

@@ -16,6 +16,7 @@ namespace ashlar::detail {
 
 struct BoundsFault;
 class KernelLog;
+class StaleGhostWatch;
 
 enum class Memory : std::uint8_t {
     device,  ///< what kernels use
@@ -44,6 +45,8 @@ public:
     void wait();
 
     [[nodiscard]] DeviceChecks& checks();
+    /// The watch for reads of stale ghosts, which is on while someone owns it. The mesh layer defines it.
+    [[nodiscard]] std::weak_ptr<StaleGhostWatch>& stale_ghost_watch();
 
     void start_profile();
     [[nodiscard]] std::vector<ProfileEntry> profile();

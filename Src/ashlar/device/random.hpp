@@ -43,15 +43,15 @@ ASHLAR_INLINE PhiloxBlock philox(std::uint64_t key, std::uint64_t stream, std::u
 
 /// Random numbers for one particle or cell in one step, in a kernel or on the host. They follow from the arguments
 /// alone, so there is no state to keep, and two of these made alike draw alike: give each use its own `seed`.
-/// Steps count modulo 2^38, and each has 2^25 draws.
+/// `stamp` names the step: on a hierarchy it is `level.stamp()`. Each has 2^25 draws.
 class Random {
 public:
     /// For a particle, or anything else that has a number.
-    ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t step, std::int64_t identifier)
-        : key_(seed), stream_(std::uint64_t(identifier)), first_(std::uint64_t(step) << 26 >> 2) {}
+    ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t stamp, std::int64_t identifier)
+        : key_(key_for(seed, stamp)), stream_(std::uint64_t(identifier)), first_(std::uint64_t(stamp) << 26 >> 2) {}
     /// For a cell.
-    ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t step, int level, Index cell)
-        : Random(seed ^ mix_bits(joined(cell.z, level)), step, std::int64_t(joined(cell.x, cell.y))) {}
+    ASHLAR_INLINE Random(std::uint64_t seed, std::int64_t stamp, int level, Index cell)
+        : Random(seed ^ mix_bits(joined(cell.z, level)), stamp, std::int64_t(joined(cell.x, cell.y))) {}
 
     /// 64 random bits: one draw.
     ASHLAR_INLINE std::uint64_t bits() {
@@ -80,6 +80,11 @@ public:
     }
 
 private:
+    // Philox's counter has room for the low 38 bits of a stamp, so the others go into its key.
+    ASHLAR_INLINE static std::uint64_t key_for(std::uint64_t seed, std::int64_t stamp) {
+        return seed ^ mix_bits(std::uint64_t(stamp) >> 38) ^ mix_bits(0);
+    }
+
     ASHLAR_INLINE static std::uint64_t joined(int low, int high) {
         return std::uint64_t{unsigned(high)} << 32 | unsigned(low);
     }

@@ -49,7 +49,7 @@ detail::FieldAccess<const T> reads(const Field<T>& field, Reach reach = {}) {
 /// The kernel must read no further from its own point than `reach`. The launch becomes collective. On a refined level,
 /// give the `AmrField` instead.
 template <FieldValue T>
-detail::FieldAccess<const T> fills(Field<T>& field, Reach reach, double time = 0) {
+detail::FieldAccess<const T> fills(const Field<T>& field, Reach reach, std::optional<double> time = {}) {
     detail::FieldAccess<const T> access = reads(field, reach);
     access.fill = detail::GhostFill{field, &field.spec(), time};
     return access;

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/mesh/level_clock.hpp"
 
 namespace ashlar {
 namespace {
@@ -30,12 +31,13 @@ const detail::Storage& storage_for(const Layout& layout, Centring centring, Inde
 
 }  // namespace
 
-FieldBase::FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_bytes)
+FieldBase::FieldBase(const Layout& layout, FieldSpec spec, detail::FieldType type, std::size_t value_bytes)
     : layout_(layout),
       spec_(fitted(std::move(spec), layout.geometry())),
       storage_(&storage_for(layout, spec_.centring, spec_.ghosts, int(value_bytes))),
       byte_count_(storage_->values(spec_.components) * value_bytes),
-      revision_(next_revision()) {
+      revision_(next_revision()),
+      type_(type) {
     try {
         allocation_ = detail::Allocation(runtime(), detail::Memory::device, byte_count_, name());
     } catch (const Error& error) {
@@ -48,6 +50,18 @@ FieldBase::FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_byt
 void FieldBase::mark_written(Index fresh_ghosts) {
     fresh_ghosts_ = fresh_ghosts;
     revision_ = next_revision();
+    is_poisoned_ = false;
+}
+
+void FieldBase::mark_filled() const {
+    fresh_ghosts_ = ghosts();
+    revision_ = next_revision();
+}
+
+double FieldBase::time() const {
+    const detail::LevelClock& clock = detail::clock_of(layout_);
+    if (time_level_ == detail::TimeLevel::step_start) return clock.old_time;
+    return time_level_ == detail::TimeLevel::present ? clock.stage_time.value_or(clock.time) : clock.time;
 }
 
 void FieldBase::discard() {

@@ -16,10 +16,32 @@ concept FieldValue = std::same_as<T, double> || std::same_as<T, float> || std::s
 /// Asks for a field whose values are not set, because all are about to be written.
 struct Unwritten {};
 
+namespace detail {
+
+enum class FieldType : std::uint8_t { float64, float32, int32 };
+
+template <FieldValue T>
+inline constexpr FieldType field_type_of = std::same_as<T, double>  ? FieldType::float64
+                                           : std::same_as<T, float> ? FieldType::float32
+                                                                    : FieldType::int32;
+
+/// Which of its level's times a field stands for.
+enum class TimeLevel : std::uint8_t {
+    present,     ///< that of the Runge-Kutta stage under way, or else the level's `time`
+    step_start,  ///< the level's `old_time`
+    step_end,    ///< the level's `time`, during a stage too
+};
+
+}  // namespace detail
+
 /// What all fields have, whatever their type of value.
 ///
 /// A field knows whether it has values and how many ghost layers are up to date, so that a kernel which would read
 /// garbage is refused by name. Writing makes the ghosts stale; filling them makes them fresh.
+///
+/// A field on a level's layout also knows its time, at which walls are taken unless a call is given another: the
+/// level's `old_time` for old values, a Runge-Kutta stage's time during that stage, and otherwise the level's `time`.
+/// On any other layout it is 0.
 class FieldBase {
 public:
     FieldBase(const FieldBase&) = delete;
@@ -50,13 +72,21 @@ public:
     /// @cond LIBRARY
     /// For code that writes the values other than through a launcher.
     void mark_written(Index fresh_ghosts = 0);
+    /// Ghosts only repeat other values, so those of a const field can be filled too.
+    void mark_filled() const;
+    /// From `poison_values` until the next write.
+    [[nodiscard]] bool is_poisoned() const { return is_poisoned_; }
+    void mark_poisoned() { is_poisoned_ = true; }
+    [[nodiscard]] double time() const;
+    void set_time_level(detail::TimeLevel time_level) { time_level_ = time_level; }
+    [[nodiscard]] detail::FieldType type() const { return type_; }
     /// Throws unless the field has values. `reader` says who wants them.
     void require_values(std::string_view reader) const;
     void require_component(int component) const;
     [[nodiscard]] const detail::Storage& storage() const { return *storage_; }
 
 protected:
-    FieldBase(const Layout& layout, FieldSpec spec, std::size_t value_bytes);
+    FieldBase(const Layout& layout, FieldSpec spec, detail::FieldType type, std::size_t value_bytes);
     FieldBase(FieldBase&&) noexcept = default;
     FieldBase& operator=(FieldBase&&) noexcept = default;
     ~FieldBase() = default;
@@ -72,8 +102,11 @@ private:
     const detail::Storage* storage_;  // kept by the layout
     std::size_t byte_count_;
     detail::Allocation allocation_;
-    std::optional<Index> fresh_ghosts_;
-    std::uint64_t revision_;
+    mutable std::optional<Index> fresh_ghosts_;
+    mutable std::uint64_t revision_;
+    detail::FieldType type_;
+    detail::TimeLevel time_level_ = detail::TimeLevel::present;
+    bool is_poisoned_ = false;
 };
 
 /// One box of a field, ghosts included, copied to the host.
@@ -111,7 +144,8 @@ public:
     /// All zero, with stale ghosts. Throws if the spec makes no sense, or the device has no room.
     Field(const Layout& layout, FieldSpec spec) : Field(layout, std::move(spec), Unwritten{}) { set_to_zero(); }
     /// The same, with no values.
-    Field(const Layout& layout, FieldSpec spec, Unwritten /*tag*/) : FieldBase(layout, std::move(spec), sizeof(T)) {}
+    Field(const Layout& layout, FieldSpec spec, Unwritten /*tag*/)
+        : FieldBase(layout, std::move(spec), detail::field_type_of<T>, sizeof(T)) {}
 
     /// A copy of one of this rank's boxes, for output and tests; computing belongs in kernels. Throws if there is no
     /// such local number.
@@ -143,6 +177,17 @@ private:
     }
 };
 
+namespace detail {
+
+/// Calls `visit(const Field<T>&)` for the field's own T.
+template <class Visit>
+auto visit_field(const FieldBase& field, const Visit& visit) {
+    if (field.type() == FieldType::float64) return visit(static_cast<const Field<double>&>(field));
+    if (field.type() == FieldType::float32) return visit(static_cast<const Field<float>&>(field));
+    return visit(static_cast<const Field<int>&>(field));
+}
+
+}  // namespace detail
 }  // namespace ashlar
 
 /// @cond LIBRARY

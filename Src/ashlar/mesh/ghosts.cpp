@@ -56,7 +56,7 @@ void require_whole_fill(const FieldBase& field) {
             field.name(), level);
 }
 
-void fill_by_own_boundaries(const std::vector<FieldToFill>& fields, double time, bool is_within_level) {
+void fill_by_own_boundaries(const std::vector<FieldToFill>& fields, std::optional<double> time, bool is_within_level) {
     std::vector<detail::GhostFill> fills;
     fills.reserve(fields.size());
     for (const FieldToFill& any : fields) {
@@ -94,8 +94,9 @@ void detail::fill_together(const std::vector<GhostFill>& fills, const std::funct
     copy_ghosts(planned, meanwhile);
     for (const PlannedFill& one : planned) {
         const auto finish = [&]<class T>(Field<T>* field) {
-            one.plan->walls.run(*one.fill->spec, one.fill->time, field->views(field->ghosts()));
-            field->mark_written(field->ghosts());
+            const double time = one.fill->time ? *one.fill->time : field->time();
+            one.plan->walls.run(*one.fill->spec, time, field->views(field->ghosts()));
+            field->mark_filled();
             check_for_nan<T>("fill ghosts", *field);
         };
         std::visit(finish, one.fill->values.field);
@@ -103,13 +104,15 @@ void detail::fill_together(const std::vector<GhostFill>& fills, const std::funct
 }
 
 template <FieldValue T>
-void fill_ghosts(Field<T>& field, double time) {
+void fill_ghosts(const Field<T>& field, std::optional<double> time) {
     detail::fill_together({{field, &field.spec(), time}});
 }
 
-void fill_ghosts(const std::vector<FieldToFill>& fields, double time) { fill_by_own_boundaries(fields, time, false); }
+void fill_ghosts(const std::vector<FieldToFill>& fields, std::optional<double> time) {
+    fill_by_own_boundaries(fields, time, false);
+}
 
-void fill_ghosts_within_level(const std::vector<FieldToFill>& fields, double time) {
+void fill_ghosts_within_level(const std::vector<FieldToFill>& fields, std::optional<double> time) {
     fill_by_own_boundaries(fields, time, true);
 }
 
@@ -124,8 +127,8 @@ void unify_shared_points(Field<T>& field) {
     plan.template run<T>("unify shared points", {values.read_only()}, values);
 }
 
-#define ASHLAR_INSTANTIATE(T)                     \
-    template void fill_ghosts(Field<T>&, double); \
+#define ASHLAR_INSTANTIATE(T)                                          \
+    template void fill_ghosts(const Field<T>&, std::optional<double>); \
     template void unify_shared_points(Field<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 #undef ASHLAR_INSTANTIATE

@@ -5,6 +5,7 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/interiors.hpp"
 #include "ashlar/mesh/refined_level.hpp"
+#include "ashlar/mesh/stale_ghosts.hpp"
 #include "ashlar/mesh/transfers.hpp"
 
 namespace ashlar::detail {
@@ -101,11 +102,32 @@ Sweep KernelRequest::sweep_of(const std::vector<WorkBox>& work) const {
     return tile_extent_ == 0 ? Sweep(runtime, work, Unaligned{space_.ghosts.x}) : Sweep(runtime, work, tile_extent_);
 }
 
+bool KernelRequest::writes_a_field() const {
+    return std::ranges::any_of(accesses_, [](const Access& access) { return access.written != nullptr; });
+}
+
 void KernelRequest::run(void (*launch)(const void* context, const Sweep& part), const void* context) const {
-    if (fills_.empty()) {
+    // Poison could not be found in anything but a field.
+    StaleGhostProbe probe(label_, writes_a_field() ? std::span(accesses_) : std::span<const Access>(), space_);
+    if (fills_.empty())
         launch(context, points());
-        return mark_written();
-    }
+    else
+        run_during_fills(launch, context);
+    probe.finish();
+    mark_written();
+}
+
+void KernelRequest::run_reduction(bool (*reduce)(const void* context), const void* context) const {
+    StaleGhostProbe probe(label_, accesses_, space_);
+    const bool is_nan = reduce(context);
+    probe.finish();
+    // A reduction keeps no payload of a NaN. The poison was its cause if it goes away with the poison.
+    if (is_nan && probe.is_active() && !writes_a_field() && !reduce(context)) probe.refuse("its result");
+    mark_written();
+}
+
+void KernelRequest::run_during_fills(void (*launch)(const void* context, const Sweep& part),
+                                     const void* context) const {
     // A shared point may belong to the box of the cell on either side, and a cell's kernel reads both its faces.
     Index depth = 0;
     for (const Access& access : accesses_) depth = greater(depth, access.reach + access.field->centring().nodal);
@@ -122,7 +144,6 @@ void KernelRequest::run(void (*launch)(const void* context, const Sweep& part), 
         });
     fill_together(fills_, [&] { launch(context, parts.early); });
     launch(context, parts.late);
-    mark_written();
 }
 
 std::size_t KernelRequest::bytes_before(std::size_t scratch, Index tile_extent) const {

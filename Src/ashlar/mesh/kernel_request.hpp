@@ -40,6 +40,13 @@ public:
         run([](const void* context, const Sweep& part) { (*static_cast<const Launch*>(context))(part); }, &launch);
     }
 
+    /// Calls `reduce()`, which launches a reduction and returns whether this rank's result is NaN; then `mark_written`.
+    /// It may be called again if so, to learn whether stale ghosts were the cause.
+    template <class Reduce>
+    void run_reduction(const Reduce& reduce) const {
+        run_reduction([](const void* context) { return (*static_cast<const Reduce*>(context))(); }, &reduce);
+    }
+
 private:
     struct ScratchNeed {
         std::size_t point_bytes;
@@ -56,6 +63,9 @@ private:
     }
 
     void run(void (*launch)(const void* context, const Sweep& part), const void* context) const;
+    void run_during_fills(void (*launch)(const void* context, const Sweep& part), const void* context) const;
+    void run_reduction(bool (*reduce)(const void* context), const void* context) const;
+    [[nodiscard]] bool writes_a_field() const;
     [[nodiscard]] Sweep sweep_of(const std::vector<WorkBox>& work) const;
     void check();
     void check(const Access& access) const;

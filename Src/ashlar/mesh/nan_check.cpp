@@ -3,6 +3,7 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/kernel_request.hpp"
+#include "ashlar/mesh/poison.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -16,7 +17,10 @@ struct NanMarks {
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [this, u = values[box]](int i, int j, int k) {
-            return std::isnan(u(i, j, k, component)) ? ~std::uint64_t(space.ordinal({i, j, k})) : 0;
+            // A later kernel of the step may yet write over the poison.
+            const T value = u(i, j, k, component);
+            return std::isnan(value) && !is_poison(value, Poison::unwritten) ? ~std::uint64_t(space.ordinal({i, j, k}))
+                                                                             : 0;
         };
     }
 };

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/mesh/poison.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -33,6 +34,22 @@ void for_each_row(const HostArgument& argument, const HostMirror& mirror, int bo
     }
 }
 
+// With `is_guarded`, poison lies before and after the values, as far as a read of the field's ghosts would go.
+HostCopy allocate_copy(const HostArgument& argument, const Box& points, bool is_guarded) {
+    const FieldBase& field = *argument.access.field;
+    const Index layers = is_guarded ? greater(field.ghosts(), field.geometry().active()) : 0;
+    const Index extent = greater(points.extent(), Index(0));
+    const std::int64_t guard = layers.x + std::int64_t{extent.x} * (layers.y + std::int64_t{extent.y} * layers.z);
+    const std::int64_t count = points.size() * field.components();
+    std::byte* start = new std::byte[(count + 2 * guard) * argument.value_bytes];
+    visit_field(field, [&]<class T>(const Field<T>& /*typed*/) {
+        for (const std::int64_t first : {std::int64_t{0}, guard + count})
+            std::fill_n(reinterpret_cast<T*>(start) + first, guard, poison_value<T>(Poison::stale_ghost));
+    });
+    const auto guard_bytes = std::size_t(guard) * argument.value_bytes;
+    return {{start + guard_bytes, {guard_bytes}}, points, field.components()};
+}
+
 std::vector<WorkBox> pieces_of(const Over& space, HostPieces pieces) {
     constexpr Index tile_extents[] = {{4096, 1, 1}, {256, 16, 1}, {128, 16, 8}};
     std::vector<WorkBox> work;
@@ -51,7 +68,9 @@ std::vector<WorkBox> pieces_of(const Over& space, HostPieces pieces) {
 }  // namespace
 
 HostFields::HostFields(const char* label, HostArguments arguments)
-    : fields_(std::move(arguments.fields)), request_(label, accesses_of(fields_), arguments.space) {
+    : fields_(std::move(arguments.fields)),
+      request_(label, accesses_of(fields_), arguments.space),
+      probe_(label, accesses_of(fields_), space(), StaleGhostProbe::Operands::copies) {
     for (const HostArgument& argument : fields_) {
         const auto writes_it = [&](const HostArgument& other) { return other.access.written == argument.access.field; };
         if (std::ranges::count_if(fields_, writes_it) > 1)
@@ -76,8 +95,8 @@ std::vector<HostCopy> HostFields::copy_out(int box, const Box& points) const {
         const Box part = staggering.points(points).grown(reach) & field.valid_points(box).grown(space().ghosts + reach);
         const std::size_t bytes = std::size_t(part.size()) * field.components() * argument.value_bytes;
         const HostMirror& mirror = mirrors_[copies.size()];
-        copies.push_back({std::make_unique_for_overwrite<std::byte[]>(bytes), part, field.components()});
-        if (field.has_values())
+        copies.push_back(allocate_copy(argument, part, probe_.is_active() && argument.access.is_read));
+        if (field.has_values() || field.is_poisoned())
             for_each_row(argument, mirror, box, copies.back(),
                          [](const std::byte* from, std::byte* to, std::size_t row) { std::memcpy(to, from, row); });
         else  // so that a point which the routine leaves out is NaN, on any layout
@@ -93,14 +112,15 @@ void HostFields::copy_back(int box, std::span<const HostCopy> copies) const {
                          [](std::byte* to, const std::byte* from, std::size_t row) { std::memcpy(to, from, row); });
 }
 
-void HostFields::finish() const {
+void HostFields::finish() {
     for (std::size_t n = 0; n < fields_.size(); ++n)
         if (fields_[n].access.written != nullptr) mirrors_[n].store();
+    probe_.finish();
     request_.mark_written();
 }
 
 void run_on_host(const char* label, HostArguments arguments, HostPieces pieces, const HostRoutine& routine) {
-    const HostFields fields(label, std::move(arguments));
+    HostFields fields(label, std::move(arguments));
     const std::vector<WorkBox> work = pieces_of(fields.space(), pieces);
     Device& device = fields.space().layout->runtime().device();
     const auto run = [&](const WorkBox& piece) {

@@ -10,6 +10,7 @@
 
 #include "ashlar/device/host_mirror.hpp"
 #include "ashlar/mesh/bound_kernel.hpp"
+#include "ashlar/mesh/stale_ghosts.hpp"
 
 namespace ashlar {
 
@@ -51,8 +52,15 @@ struct HostArguments {
     void add(const Over& points) { space = points; }
 };
 
+/// Frees the values of a HostCopy, whose allocation may begin before them.
+struct FreeHostCopy {
+    std::size_t guard_bytes = 0;
+
+    void operator()(const std::byte* values) const { delete[] (values - guard_bytes); }
+};
+
 struct HostCopy {
-    std::unique_ptr<std::byte[]> values;
+    std::unique_ptr<std::byte[], FreeHostCopy> values;
     Box points;
     int components;
 };
@@ -66,12 +74,13 @@ public:
     /// Of each field, what a routine for these points of a local box may touch.
     [[nodiscard]] std::vector<HostCopy> copy_out(int box, const Box& points) const;
     void copy_back(int box, std::span<const HostCopy> copies) const;
-    /// Gives what was written to the device.
-    void finish() const;
+    /// Gives what was written to the device. Throws if the routine was seen to read beyond its Reach.
+    void finish();
 
 private:
     std::vector<HostArgument> fields_;
     KernelRequest request_;
+    StaleGhostProbe probe_;
     std::vector<HostMirror> mirrors_;
 };
 

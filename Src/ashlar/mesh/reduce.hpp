@@ -42,6 +42,13 @@ struct Total {
             here.merge(sum_over(label, sweep, body).words());
     }
 
+    [[nodiscard]] bool has_nan() {
+        if constexpr (Integers)
+            return false;
+        else
+            return here.words()[ExactSum::digit_count] != 0;
+    }
+
     /// Collective.
     auto over_ranks(const Runtime& runtime) {
         if constexpr (Integers) {
@@ -60,8 +67,11 @@ auto reduce_to_extreme(const char* label, const ArgumentsThenKernel&... all) {
             KernelRequest request(label, arguments...);
             auto body = point_body(request, kernel, arguments...);
             const Sweep& points = request.distinct_points();
-            const std::uint64_t here = fold_over<Largest>(label, points, RankedTerms<decltype(body), Smallest>{body});
-            request.mark_written();
+            std::uint64_t here = 0;
+            request.run_reduction([&] {
+                here = fold_over<Largest>(label, points, RankedTerms<decltype(body), Smallest>{body});
+                return !has_integer_terms<decltype(body)> && here == ~std::uint64_t{0};
+            });
             return Ranking<Smallest>::template over_ranks<has_integer_terms<decltype(body)>>(points.runtime().ranks(),
                                                                                              here);
         },
@@ -79,8 +89,11 @@ auto reduce_sum(const char* label, const ArgumentsThenKernel&... all) {
             auto body = detail::point_body(request, kernel, arguments...);
             const detail::Sweep& points = request.distinct_points();
             detail::Total<detail::has_integer_terms<decltype(body)>> total;
-            total.add(label, points, body);
-            request.mark_written();
+            request.run_reduction([&] {
+                total = {};
+                total.add(label, points, body);
+                return total.has_nan();
+            });
             return total.over_ranks(points.runtime());
         },
         all...);

@@ -48,6 +48,17 @@ typename Fields<T>::Single& Fields<T>::on(const Layout& layout, Centring centrin
         names.empty() ? "none" : names.substr(1));
 }
 
+detail::UnknownSpec detail::UnknownSpec::with_time() const {
+    UnknownSpec timed = *this;
+    if (time) return timed;
+    // Levels that do not exist are for the solver to refuse.
+    if (!levels.empty())
+        timed.time = levels.front()->time();
+    else if (layered != nullptr && first_level >= 0 && first_level < layered->hierarchy().level_count())
+        timed.time = (*layered)[first_level].time();
+    return timed;
+}
+
 template class Fields<double>;
 template class Fields<const double>;
 

@@ -60,6 +60,9 @@ struct UnknownSpec {
     const Field<double>* below = nullptr;
     std::optional<Boundaries> walls{};
     std::optional<double> time{};
+
+    /// A copy that has a time: the one that was given, or else that of the first level's field as of now.
+    [[nodiscard]] UnknownSpec with_time() const;
 };
 
 }  // namespace detail
@@ -81,7 +84,7 @@ public:
     /// An unknown converts to one that is only read.
     template <class Mutable>
         requires(std::is_const_v<T> && std::is_same_v<Mutable, double>)
-    Unknown(const Unknown<Mutable>& other) : spec_(other.spec()) {}
+    Unknown(const Unknown<Mutable>& other) : spec_(other.spec_) {}
 
     /// Only these levels of an AmrField. The level below them gives the values around the first. Using it throws unless
     /// they exist and are at one time.
@@ -100,7 +103,7 @@ public:
         spec_.walls = std::move(walls);
         return *this;
     }
-    /// The time for the walls and the level below. By default that of an AmrField's first level, or 0.
+    /// The time for the walls and the level below. By default it is the first level's own; see FieldBase.
     Unknown& at(double time) {
         spec_.time = time;
         return *this;
@@ -108,10 +111,13 @@ public:
 
     /// @cond LIBRARY
     [[nodiscard]] const Fields<T>& fields() const { return fields_; }
-    [[nodiscard]] const detail::UnknownSpec& spec() const { return spec_; }
+    [[nodiscard]] detail::UnknownSpec spec() const { return spec_.with_time(); }
     /// @endcond
 
 private:
+    template <class>
+    friend class Unknown;
+
     Fields<T> fields_;
     detail::UnknownSpec spec_;
 };

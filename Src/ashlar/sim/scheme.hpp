@@ -8,7 +8,8 @@
 namespace ashlar {
 
 /// Thrown on all ranks from `advance`, `advance_all` or `after_synchronise`, with the reason. The whole step of level 0
-/// is then redone at half the length, up to `time.max_retries` times.
+/// is then redone at half the length, up to `time.max_retries` times. The ranks' reasons may differ. If only some ranks
+/// throw it, the run ends with an error.
 class StepRejected : public Error {
 public:
     using Error::Error;
@@ -23,7 +24,8 @@ struct Scheme {
     /// The longest stable step of a level, which must be the same on all ranks. `time.cfl` scales it.
     std::function<double(const Level&)> stable_step;
 
-    /// Writes `field[level]` from `field.old(level)`, a time `level.dt()` earlier, for every field that evolves.
+    /// Writes `field[level]` from `field.old(level)`, a time `level.dt()` earlier, for every field that evolves:
+    /// every component, at every point.
     std::function<void(const Level&)> advance;
     /// In place of `advance`, for schemes that solve across levels: the same for all levels at once, which then do
     /// not subcycle.

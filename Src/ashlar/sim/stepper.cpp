@@ -3,12 +3,19 @@
 #include <algorithm>
 #include <bit>
 
+#include "ashlar/amr/named_values.hpp"
 #include "ashlar/base/fail.hpp"
 
 namespace ashlar::detail {
 namespace {
 
 constexpr int steps_per_balance = 10;
+constexpr int steps_per_comparison = 10;
+
+// A rank that rejects a step cannot tell whether the others are slower, or are waiting for it in some other call. It
+// gives them this many seconds, and several times the longest step so far.
+constexpr double least_patience = 10;
+constexpr double steps_of_patience = 4;
 
 }  // namespace
 
@@ -34,18 +41,15 @@ std::vector<std::string> Stepper::step(double limit) {
     const std::function<void()> go_back = settings_.max_retries > 0 ? hierarchy_.savepoint() : nullptr;
     const std::int64_t number = hierarchy_[0].steps + 1;
     for (std::vector<std::string> reasons;; end = now + (end - now) / 2) {
-        try {
-            attempt(phase, end);
-            return reasons;
-        } catch (const StepRejected& rejection) {
-            if (std::ssize(reasons) == settings_.max_retries)
-                fail(
-                    "step {} was rejected with a length of {:.3g}, after {} retries: {}; raise time.max_retries, or "
-                    "lower time.cfl",
-                    number, end - now, reasons.size(), rejection.what());
-            reasons.emplace_back(rejection.what());
-            go_back();
-        }
+        const std::optional<std::string> rejection = attempt(phase, end);
+        if (!rejection) return reasons;
+        if (std::ssize(reasons) == settings_.max_retries)
+            fail(
+                "step {} was rejected with a length of {:.3g}, after {} retries: {}; raise time.max_retries, or "
+                "lower time.cfl",
+                number, end - now, reasons.size(), *rejection);
+        reasons.push_back(*rejection);
+        go_back();
     }
 }
 
@@ -66,12 +70,45 @@ void Stepper::work_on(int first, int last, const std::function<void()>& work) {
                                             double(std::max<std::int64_t>(cells, 1)));
 }
 
-void Stepper::attempt(int phase, double end) {
-    // A level added in mid-step would have had no say in the length of the step.
-    if (scheme_.advance)
-        step_level(0, phase, end, hierarchy_.level_count() - 1);
-    else
-        step_all_levels(end);
+std::optional<std::string> Stepper::attempt(int phase, double end) {
+    const std::int64_t number = hierarchy_[0].steps + 1;
+    const Stopwatch stopwatch;
+    std::optional<std::string> rejection;
+    try {
+        // A level added in mid-step would have had no say in the length of the step.
+        if (scheme_.advance)
+            step_level(0, phase, end, hierarchy_.level_count() - 1);
+        else
+            step_all_levels(end);
+    } catch (const StepRejected& rejected) {
+        rejection = rejected.what();
+    }
+    longest_attempt_ = std::max(longest_attempt_, stopwatch.seconds());
+
+    // Without retries any rejection ends the run, so a step that passes need not pay for a vote.
+    if (rejection || settings_.max_retries > 0) require_all_or_none(rejection, number);
+    if (!rejection) return std::nullopt;
+    return hierarchy_.runtime().ranks().broadcast(*rejection);
+}
+
+void Stepper::require_all_or_none(const std::optional<std::string>& rejection, std::int64_t number) const {
+    const Communicator& ranks = hierarchy_.runtime().ranks();
+    const auto complaint = [&](const std::string& problem) {
+        return fmt::format(
+            "step {} was rejected{}, but {}; all ranks must throw StepRejected together, so decide with a reduction "
+            "such as reduce_max",
+            number, rejection ? fmt::format(" on rank {} ({})", ranks.rank(), *rejection) : "", problem);
+    };
+    const double patience = least_patience + steps_of_patience * longest_attempt_;
+    const std::string if_late = complaint(
+        fmt::format("not on all ranks within {:.3g} s (if they are just slow, set a longer debug.timeout)", patience));
+    const Communicator::Votes votes = ranks.vote(rejection.has_value(), patience, if_late);
+    if (votes.in_favour == 0) return;
+    if (!votes.is_in_step) throw Error(complaint("not on all ranks at the same point of the step"));
+    if (votes.in_favour == ranks.size()) return;
+    ranks.together([&] {
+        if (rejection) throw Error(complaint(fmt::format("on only {} of {} ranks", votes.in_favour, ranks.size())));
+    });
 }
 
 int Stepper::finer_phase(int phase, int substep) const {
@@ -103,19 +140,32 @@ double Stepper::stable_step() const {
         shortest = std::min(shortest, steps_of_level * dt);
         steps_of_level *= substeps_;
     }
-    const auto bits = std::bit_cast<std::int64_t>(shortest);
-    const Communicator& ranks = hierarchy_.runtime().ranks();
-    if (ranks.min(bits) != ranks.max(bits))
-        fail("the ranks disagree on the stable time step at step {}; compute it with a reduction such as reduce_min",
-             hierarchy_[0].steps + 1);
+    require_agreement(shortest);
     return settings_.cfl * shortest;
+}
+
+// A checkpoint refuses declared values that differ, but the first may be hours away. So they are also compared now and
+// then, in the same messages as the step.
+void Stepper::require_agreement(double dt) const {
+    const Communicator& ranks = hierarchy_.runtime().ranks();
+    if (ranks.size() == 1) return;
+    const bool compares_values = hierarchy_[0].steps % steps_per_comparison == 0;
+    const auto key =
+        std::int64_t(std::bit_cast<std::uint64_t>(dt) ^ (compares_values ? hash_of(hierarchy_.values()) : 0));
+    if (ranks.min(key) == ranks.max(key)) return;
+    if (compares_values) require_same_on_all_ranks(ranks, hierarchy_.values());
+    fail("the ranks disagree on the stable time step at step {}; compute it with a reduction such as reduce_min",
+         hierarchy_[0].steps + 1);
 }
 
 void Stepper::step_level(int level, int phase, double end, int finest) {
     const double start = hierarchy_[level].time;
     hierarchy_.begin_step(level, end);
     work_on(level, level, [&] { scheme_.advance(hierarchy_[level]); });
-    if (level + 1 == hierarchy_.level_count()) return;
+    const bool is_finest = level + 1 == hierarchy_.level_count();
+    // Substeps interpolate from the new values. Without them the check can wait until those are averaged down onto.
+    if (is_finest || substeps_ > 1) hierarchy_.require_written(level);
+    if (is_finest) return;
 
     for (int substep = 0; substep < substeps_; ++substep) {
         if (substep > 0) regrid_if_due(level + 1, finer_phase(phase, substep), finest);
@@ -129,6 +179,7 @@ void Stepper::step_level(int level, int phase, double end, int finest) {
 void Stepper::step_all_levels(double end) {
     for (int level = 0; level < hierarchy_.level_count(); ++level) hierarchy_.begin_step(level, end);
     work_on(0, hierarchy_.level_count() - 1, [&] { scheme_.advance_all(hierarchy_.levels()); });
+    hierarchy_.require_written(hierarchy_.level_count() - 1);
     for (int coarse = hierarchy_.level_count() - 2; coarse >= 0; --coarse) synchronise(coarse);
 }
 

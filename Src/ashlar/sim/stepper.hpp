@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "ashlar/sim/scheme.hpp"
 #include "ashlar/sim/time_settings.hpp"
 
@@ -21,9 +23,13 @@ private:
     void regrid_if_due(int level, int phase, int finest);
 
     [[nodiscard]] double stable_step() const;
+    /// Throws unless all ranks have this step and, on the steps that compare them, the same declared values.
+    void require_agreement(double dt) const;
     /// Runs the scheme on the levels from `first` to `last`, and times it if that is wanted.
     void work_on(int first, int last, const std::function<void()>& work);
-    void attempt(int phase, double end);
+    /// Returns the reason if all ranks rejected it. Throws, or ends the job, if only some did.
+    [[nodiscard]] std::optional<std::string> attempt(int phase, double end);
+    void require_all_or_none(const std::optional<std::string>& rejection, std::int64_t number) const;
     void step_level(int level, int phase, double end, int finest);
     void step_all_levels(double end);
     void synchronise(int coarse);
@@ -32,6 +38,7 @@ private:
     const Scheme& scheme_;
     TimeSettings settings_;
     int substeps_;
+    double longest_attempt_ = 0;  // in seconds
 };
 
 }  // namespace ashlar::detail
