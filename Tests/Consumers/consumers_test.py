@@ -113,6 +113,32 @@ class Consumers(Workshop):
         self.command("cmake", "--build", self.configure("plain", *BACKENDS.get(preset, []),
                                                         f"-DCMAKE_PREFIX_PATH={prefix}"))
 
+    def build_plugin(self, backend, *options):
+        build = self.configure(HERE / "Plugin", *BACKENDS[backend], f"-DCMAKE_Fortran_COMPILER={FORTRAN[backend]}",
+                               *options, into="plugin")
+        self.command("cmake", "--build", build)
+        return build / "host"
+
+    def shared_library(self, backend):
+        host = self.build_plugin(backend, f"-DCMAKE_PREFIX_PATH={self.installed(backend)}")
+        printed = self.command(host, check=False, CUDA_VISIBLE_DEVICES="", HIP_VISIBLE_DEVICES="-1")
+        self.assertIn("total: 128" if backend == "cpu" else "finds no GPU", printed)
+
+    def test_the_checked_build_by_fetch_content_and_from_its_package(self):
+        checked = ["-DASHLAR_CHECKED=ON", "-DASHLAR_INSTALL=ON", "-DASHLAR_FORTRAN=ON"]
+        project = shutil.copytree(SOURCE / "Tutorials/HeatF", self.folder / "project")
+        build = self.configure(project, f"-DASHLAR_REPOSITORY={self.repository()}", "-DCMAKE_Fortran_COMPILER=gfortran",
+                               *checked)
+        self.assertIn("-fcheck=bounds", self.compile_lines(build)["heat.f90"])
+        self.command("cmake", "--build", build)
+        self.command("cmake", "--install", build, "--prefix", "checked")
+
+        plain = self.installed("cpu")
+        self.assertIn("built with ASHLAR_CHECKED=OFF", self.command(
+            "cmake", "-S", HERE / "Plugin", "-B", "refused", f"-DCMAKE_PREFIX_PATH={plain}", checked[0], check=False))
+        host = self.build_plugin("cpu", f"-DCMAKE_PREFIX_PATH={plain};{self.folder}/checked", checked[0])
+        self.assertIn("kernel 'neighbours' touched 'u'", self.command(host, "distance=2", check=False))
+
     def test_the_first_project_of_the_manual(self):
         self.command("git", "clone", "--quiet", self.repository(), "ashlar")
         project = self.folder / "drift"
@@ -159,7 +185,7 @@ class Consumers(Workshop):
 
 def add_tests(backend):
     for route in (Consumers.fetch_content, Consumers.add_subdirectory, Consumers.archive,
-                  Consumers.fortran_from_a_package):
+                  Consumers.fortran_from_a_package, Consumers.shared_library):
         setattr(Consumers, f"test_{backend}_by_{route.__name__}", lambda self, route=route: route(self, backend))
     setattr(Consumers, f"test_{backend}_from_a_moved_prefix",
             lambda self: self.moved_prefix(backend, SOURCE / "build" / backend))

@@ -22,6 +22,19 @@ install(FILES LICENSE TYPE DOC)
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/ashlarConfig.cmake.in package/ashlarConfig.cmake @ONLY)
 write_basic_package_version_file(package/ashlarConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+# The checks change the layout of views, so they cannot be added to libraries that are built. A project that sets
+# ASHLAR_CHECKED passes over an installation of the other kind, and finds or fetches one that suits it.
+if(ASHLAR_CHECKED)
+  set(wants_other_kind "DEFINED ASHLAR_CHECKED AND NOT ASHLAR_CHECKED")
+else()
+  set(wants_other_kind ASHLAR_CHECKED)
+endif()
+file(APPEND ${PROJECT_BINARY_DIR}/package/ashlarConfigVersion.cmake "
+if(${wants_other_kind})
+  string(APPEND PACKAGE_VERSION \" (built with ASHLAR_CHECKED=${ASHLAR_CHECKED})\")
+  set(PACKAGE_VERSION_UNSUITABLE TRUE)
+endif()
+")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/Consuming.cmake DESTINATION ${package_folder})
 

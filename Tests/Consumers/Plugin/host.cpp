@@ -1,0 +1,3 @@
+int run_plugin(int argc, char** argv);
+
+int main(int argc, char** argv) { return run_plugin(argc, argv); }
