@@ -1,5 +1,6 @@
 #include "ashlar/particles/neighbours.hpp"
 
+#include "ashlar/particles/cubes.hpp"
 #include "ashlar/particles/for_each_particle.hpp"
 #include "particles/swarm.hpp"
 
@@ -44,6 +45,14 @@ int brute_force(const Swarm& swarm, const ParticleTable& table, std::int64_t row
     return int(hash >> 33);
 }
 
+void expect_brute_force(Swarm& swarm, const Neighbours& neighbours, double cutoff) {
+    const ParticleTable before = swarm.everyone();
+    for_each_particle("survey", updates(swarm.species), reads(neighbours), Survey{swarm.weight, swarm.label});
+    const ParticleTable after = swarm.everyone();
+    for (std::int64_t row = 0; row < after.size(); ++row)
+        EXPECT_EQ(after.get(row, swarm.label), brute_force(swarm, before, row, cutoff));
+}
+
 TEST(Neighbours, EqualABruteForceSearchInOrderOfIdentifier) {
     for (int seed = 0; seed < 24; ++seed) {
         SCOPED_TRACE(seed);
@@ -59,12 +68,45 @@ TEST(Neighbours, EqualABruteForceSearchInOrderOfIdentifier) {
             if (geometry.periodic()[axis] != 0) cutoff = std::min(cutoff, geometry.hi()[axis] - geometry.lo()[axis]);
 
         Neighbours neighbours(swarm.species, cutoff);
-        for (int round = 0; round < 2; ++round, neighbours.refresh()) {
-            const ParticleTable before = swarm.everyone();
-            for_each_particle("survey", updates(swarm.species), reads(neighbours), Survey{swarm.weight, swarm.label});
-            const ParticleTable after = swarm.everyone();
-            for (std::int64_t row = 0; row < after.size(); ++row)
-                EXPECT_EQ(after.get(row, swarm.label), brute_force(swarm, before, row, cutoff));
+        for (int round = 0; round < 2; ++round, neighbours.refresh()) expect_brute_force(swarm, neighbours, cutoff);
+    }
+}
+
+// Down to the spacing of doubles and below it, where the particles of a cluster coincide.
+constexpr double tiny_cutoffs[] = {1e-7, 1e-12, 1e-15, 1.2e-16, 3e-17, 1e-40, 1e-150};
+
+TEST(Neighbours, EqualABruteForceSearchInTightClusters) {
+    for (int dimensions = 1; dimensions <= 3; ++dimensions) {
+        for (const double cutoff : tiny_cutoffs) {
+            SCOPED_TRACE(testing::Message() << dimensions << "D, cutoff " << cutoff);
+            Dice dice(dimensions);
+            Swarm swarm(Geometry({.cells = std::vector(dimensions, 16),
+                                  .lo = std::vector(dimensions, -1.0),
+                                  .periodic = std::vector(dimensions, true)}));
+            swarm.hierarchy.build({});
+            std::vector<Point> places;
+            for (const double centre : {0.0, 0.3, -0.5, 1.0}) {
+                const auto near = [&] { return centre + 4 * cutoff * (chance(dice) - 0.5); };
+                for (int n = 0; n < 25; ++n) places.push_back({near(), near(), near()});
+            }
+            swarm.create(places);
+            expect_brute_force(swarm, Neighbours(swarm.species, cutoff), cutoff);
+        }
+    }
+}
+
+// This is what keeps a search from being quadratic.
+TEST(Neighbours, AreNotLookedForMuchBeyondTheCutoff) {
+    const Geometry geometry({.cells = {16}, .lo = {-1}});
+    Dice dice(1);
+    for (const double cutoff : tiny_cutoffs) {
+        const detail::Cubes cubes(geometry, cutoff);
+        for (int n = 0; n < 2000; ++n) {
+            const double x = (chance(dice) - 0.5) * std::max(cutoff, std::ldexp(1.0, -dice.roll(0, 130)));
+            const double gap = 4 * std::max(cutoff, std::abs(x) * 0x1p-52);
+            EXPECT_GT(cubes.number(0, x + gap), cubes.highest_near({x}).x) << x << ", cutoff " << cutoff;
+            EXPECT_LT(cubes.number(0, x - gap), cubes.lowest_near({x}).x) << x << ", cutoff " << cutoff;
+            EXPECT_LE(cubes.highest_near({x}).x - cubes.lowest_near({x}).x, 5U) << x << ", cutoff " << cutoff;
         }
     }
 }

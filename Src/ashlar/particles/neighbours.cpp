@@ -1,67 +1,58 @@
-// Particles and ghosts are sorted into cubes as wide as the cutoff. Only occupied cubes take memory: a row of them is
-// found by bisection.
-
 #include "ashlar/particles/neighbours.hpp"
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/device/algorithms.hpp"
 #include "ashlar/device/launch.hpp"
+#include "ashlar/particles/cubes.hpp"
 #include "ashlar/particles/ghosts.hpp"
 
 namespace ashlar {
 namespace {
 
 using detail::ConstRecords;
+using detail::Cube;
+using detail::Cubes;
 using detail::fail;
 
 constexpr std::int64_t most_items = 2'000'000'000;
 
-struct Cubes {
-    static constexpr int bits = 21;
+// The keys for two sorts in turn, which order the rows by identifier and then image. `order` then holds the row of each
+// place in that order.
+struct MakeIdKeys {
+    bool of_image;
+    ConstRecords records;
+    std::int64_t* order;
+    std::uint64_t* keys;
 
-    Point origin;
-    double inverse_width;
-
-    static Cubes for_cutoff(const Geometry& geometry, double cutoff) {
-        double width = cutoff * (1 + 1e-6);  // so that round-off cannot put neighbours two cubes apart
-        for (int axis = 0; axis < geometry.dimensions(); ++axis)
-            width = greater(width, (geometry.hi()[axis] - geometry.lo()[axis]) / (1 << (bits - 1)));
-        return {geometry.lo(), 1 / width};
-    }
-
-    // From 1 on, also for a ghost.
-    ASHLAR_INLINE Index of(Point position, Index active) const {
-        const auto along = [&](int axis) {
-            return 3 + int(std::floor(active[axis] * (position[axis] - origin[axis]) * inverse_width));
-        };
-        return {along(0), along(1), along(2)};
-    }
-    ASHLAR_INLINE static std::uint64_t key(Index cube) {
-        return (std::uint64_t(cube.z) << bits | std::uint64_t(cube.y)) << bits | std::uint64_t(cube.x);
+    ASHLAR_INLINE void operator()(std::int64_t n) const {
+        if (of_image) order[n] = n;
+        keys[n] = of_image ? records[n].place() : records[order[n]].id();
     }
 };
 
-// The keys for three sorts in turn. The first two order rows by identifier and image; `order` then holds the row of
-// each place in that order. The third orders those places by cube.
-struct MakeKeys {
-    enum class Pass : std::uint8_t { image, id, cube };
-
-    Pass pass;
+// The keys for a sort along each axis in turn, from x on, which orders those places by cube.
+struct MakeCubeKeys {
+    int axis;
     ConstRecords records;
     Cubes cubes;
-    Index active;
-    std::int64_t* order;
-    std::uint64_t* keys;
+    const std::int64_t* order;
     std::int64_t* places;
+    std::uint64_t* keys;
 
     ASHLAR_INLINE void operator()(std::int64_t n) const {
-        if (pass == Pass::image) order[n] = n;
-        const detail::ConstRecord record = records[order[n]];
-        keys[n] = pass == Pass::image ? record.place()
-                  : pass == Pass::id  ? record.id()
-                                      : Cubes::key(cubes.of(record.position(), active));
-        places[n] = n;
+        if (axis == 0) places[n] = n;
+        keys[n] = cubes.number(axis, records[order[places[n]]].position()[axis]);
     }
+};
+
+struct ListCubes {
+    ConstRecords records;
+    Cubes cubes;
+    const std::int64_t* order;
+    const std::int64_t* places;
+    Cube* sorted;
+
+    ASHLAR_INLINE void operator()(std::int64_t n) const { sorted[n] = cubes.of(records[order[places[n]]].position()); }
 };
 
 // Counts each particle's neighbours into `starts`, or, given `pairs`, lists them as sort keys.
@@ -69,9 +60,8 @@ struct FindPairs {
     ConstRecords records;
     std::int64_t count;
     Cubes cubes;
-    Index active;
     double cutoff_squared;
-    const std::uint64_t* keys;
+    const Cube* sorted;
     const std::int64_t* places;
     const std::int64_t* order;
     int place_bits;
@@ -81,12 +71,13 @@ struct FindPairs {
 
     ASHLAR_INLINE void operator()(std::int64_t row) const {
         const Point here = records[row].position();
-        const Index cube = cubes.of(here, active);
+        const Cube low = cubes.lowest_near(here);
+        const Cube high = cubes.highest_near(here);
         std::int64_t next = pairs != nullptr ? starts[row] : 0;
-        for (int z = -active.z; z <= active.z; ++z) {
-            for (int y = -active.y; y <= active.y; ++y) {
-                const std::uint64_t first = Cubes::key(cube + Index(-1, y, z));
-                for (std::int64_t n = detail::count_below(keys, count, first); n < count && keys[n] <= first + 2; ++n) {
+        for (std::uint64_t z = low.z; z <= high.z; ++z) {
+            for (std::uint64_t y = low.y; y <= high.y; ++y) {
+                const Cube end{high.x + 1, y, z};
+                for (std::int64_t n = count_before(sorted, count, {low.x, y, z}); n < count && sorted[n] < end; ++n) {
                     const std::int64_t other = order[places[n]];
                     const Point there = records[other].position();
                     if (other == row ||
@@ -160,22 +151,27 @@ void Neighbours::State::find_pairs(double cutoff) {
     DeviceArray<std::int64_t> order(runtime, count);
     DeviceArray<std::uint64_t> keys(runtime, count);
     DeviceArray<std::int64_t> places(runtime, count);
-    const Cubes cubes = Cubes::for_cutoff(geometry, cutoff);
-    const auto sort = [&](MakeKeys::Pass pass, DeviceArray<std::int64_t>& values, int bits) {
-        for_each_index(
-            "neighbours: sort keys", runtime, count,
-            MakeKeys{pass, copy.records(), cubes, geometry.active(), order.data(), keys.data(), places.data()});
+    const auto sort = [&](const auto& make_keys, DeviceArray<std::int64_t>& values, int bits) {
+        for_each_index("neighbours: sort keys", runtime, count, make_keys);
         sort_by_key(runtime, keys.span(), values.span(), bits);
     };
-    sort(MakeKeys::Pass::image, order, 5);
-    sort(MakeKeys::Pass::id, order, int(std::bit_width(std::uint64_t(all.next_id))));
-    sort(MakeKeys::Pass::cube, places, Cubes::bits * geometry.dimensions());
+    sort(MakeIdKeys{true, copy.records(), order.data(), keys.data()}, order, 5);
+    sort(MakeIdKeys{false, copy.records(), order.data(), keys.data()}, order,
+         int(std::bit_width(std::uint64_t(all.next_id))));
+    const Cubes cubes(geometry, cutoff);
+    for (int axis = 0; axis < geometry.dimensions(); ++axis)
+        sort(MakeCubeKeys{axis, copy.records(), cubes, order.data(), places.data(), keys.data()}, places,
+             cubes.bits(axis));
+    keys = {};
+    DeviceArray<Cube> sorted(runtime, count);
+    for_each_index("neighbours: list cubes", runtime, count,
+                   ListCubes{copy.records(), cubes, order.data(), places.data(), sorted.data()});
 
     starts = DeviceArray<std::int64_t>(runtime, copy.own_count() + 1);
     starts.set_to_zero();
     const auto place_bits = int(std::bit_width(std::uint64_t(count) | 1));
-    FindPairs find{copy.records(), count,        cubes,      geometry.active(), square(cutoff), keys.data(),
-                   places.data(),  order.data(), place_bits, starts.data(),     nullptr,        nullptr};
+    FindPairs find{copy.records(), count,      cubes,         square(cutoff), sorted.data(), places.data(),
+                   order.data(),   place_bits, starts.data(), nullptr,        nullptr};
     for_each_index("neighbours: count", runtime, copy.own_count(), find);
     const std::int64_t total = detail::counts_to_starts(runtime, starts);
     require_room(total);
