@@ -122,7 +122,8 @@ int ashlar_for_each_host_batch(const char* label, ashlar_handle species, int mod
         const bool may_move = one_of(NAMED(mode), ASHLAR_READS, ASHLAR_MOVES) == ASHLAR_MOVES;
         required(NAMED(routine));
         const Neighbours* lists = neighbours != nullptr ? &object_of<Neighbours>({*neighbours, "neighbours"}) : nullptr;
-        detail::ParticleRequest request(&required(NAMED(label)), {&found, level_or_all(level), may_move});
+        detail::ParticleRequest request(&required(NAMED(label)),
+                                        {&found, level_or_all(level), mode != ASHLAR_READS, may_move});
         detail::Device& device = request.runtime().device();
         while (request.next_level()) {
             const int count = request.store().count();

@@ -8,12 +8,12 @@
 namespace ashlar {
 
 /// Names one value that each particle has. `Species::add_attribute` gives it, and kernels capture it. It also serves
-/// another species that was given the same attributes in the same order.
+/// another species that has one of the same name and type at the same place in its list. The rest refuse it.
 template <FieldValue T = double>
 struct Attribute {
     /// @cond LIBRARY
     int number = -1;
-    std::uint32_t tag = 0;  ///< a hash of its name and type
+    std::uint32_t tag = 0;  ///< a hash of its name and type, of 31 bits
     /// @endcond
 };
 
@@ -44,8 +44,16 @@ inline constexpr ValueType value_type_of = std::is_same_v<T, double>  ? ValueTyp
 
 std::uint32_t attribute_tag(const std::string& name, ValueType type);
 
-/// Throws unless `number` and `tag` are those of one of `attributes`.
-void require_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag);
+/// Lets `refuse_attribute` name it.
+void remember_name(const AttributeSpec& attribute);
+
+/// Whether `number` and `tag` are those of one of `attributes`.
+inline bool has_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag) {
+    return number >= 0 && number < std::ssize(attributes) && attributes[number].tag == tag;
+}
+
+/// Throws, saying that `user`, such as a kernel, used an attribute with particles that do not have it.
+[[noreturn]] void refuse_attribute(const std::string& user, std::uint32_t tag);
 
 }  // namespace detail
 }  // namespace ashlar

@@ -56,12 +56,12 @@ struct Raise {
     Litter litter;
     Kernel kernel;
 
-    ASHLAR_INLINE void operator()(std::int64_t turn) const {
+    ASHLAR_INLINE void operator()(std::int64_t turn, std::uint32_t& foreign) const {
         const std::int64_t n = litter.first + turn;
         const std::int64_t offset = litter.arrays.ids[n] - litter.first_id;
         const Index cell = litter.cells.point(offset / litter.stride);
         const Point corner = litter.geometry.position(cell.x, cell.y, cell.z, Centring::node());
-        kernel(MovingParticle(litter.arrays, n),
+        kernel(MovingParticle({&litter.arrays, n, &foreign}),
                Birth{litter.level, cell, int(offset % litter.stride), corner, litter.geometry.spacing()});
     }
 };
@@ -74,10 +74,14 @@ struct Raise {
 template <class Kernel>
 void create_particles(const char* label, Species& species, const PerCell& counts, const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();
-    for (const detail::Litter& litter : detail::bear(species, counts))
-        detail::launch_indices(label, species.hierarchy().runtime(), litter.count,
-                               detail::Raise<Kernel>{litter, kernel});
-    species.redistribute();
+    std::vector<detail::Litter> litters = detail::bear(species, counts);
+    detail::ParticleRequest request(label, moves(species));
+    while (request.next_level()) {
+        detail::Litter& litter = litters[request.level()];
+        litter.arrays = request.arrays();
+        detail::launch_particles(request, litter.count, detail::Raise<Kernel>{litter, kernel});
+    }
+    request.finish();
 }
 
 }  // namespace ashlar

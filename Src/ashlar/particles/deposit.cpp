@@ -215,7 +215,7 @@ void prepare_deposit(const Species& species) { species.population().require_sett
 
 void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& target,
                        const DepositOptions& options) {
-    require_attribute(species.attributes(), number, tag);
+    if (!has_attribute(species.attributes(), number, tag)) refuse_attribute("a deposit", tag);
     prepare_deposit(species);
     std::vector<Amounts> amounts;
     amounts.reserve(species.population().levels.size());

@@ -5,7 +5,6 @@
 /// has the same bits for any order of particles, boxes, ranks and threads. Its integral, taking the mean of the points
 /// of each cell that no finer level covers, is the sum of the amounts. Both calls are collective, and throw if the
 /// field is of another hierarchy or lacks the component, or an amount is not finite.
-
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/particles/for_each_particle.hpp"
 #include "ashlar/particles/shape.hpp"
@@ -35,7 +34,7 @@ struct KeepAmount {
     Call call;
     double* amounts;
 
-    ASHLAR_INLINE void operator()(std::int64_t n) const { amounts[n] = call(n); }
+    ASHLAR_INLINE void operator()(std::int64_t n, std::uint32_t& foreign) const { amounts[n] = call(n, foreign); }
 };
 
 }  // namespace detail
@@ -59,8 +58,7 @@ void deposit(const char* label, const Species& species, AmrField<double>& densit
         request,
         [&]<class Call>(const detail::Store& store, const Call& call) {
             amounts.emplace_back(store.runtime(), store.count());
-            detail::launch_indices(label, store.runtime(), store.count(),
-                                   detail::KeepAmount<Call>{call, amounts.back().data()});
+            detail::launch_particles(request, store.count(), detail::KeepAmount<Call>{call, amounts.back().data()});
         },
         all...);
     request.finish();

@@ -4,10 +4,11 @@
 /// Kernels over particles. Their arguments are `reads`, `updates` or `moves` of a species, then any `gathers` or
 /// `reads(neighbours)`, and last the kernel, which gets the particle and one object for each of those. A kernel changes
 /// only its own particle. All launches are collective, and no result depends on boxes, ranks, threads or order. They
-/// throw until the hierarchy is built, and if a particle gathers beyond a field's fresh ghosts.
+/// throw until the hierarchy is built, if a particle gathers beyond a field's fresh ghosts, and if the kernel uses
+/// another species' attribute.
 
 #include "ashlar/mesh/reduce.hpp"
-#include "ashlar/particles/request.hpp"
+#include "ashlar/particles/launch.hpp"
 
 namespace ashlar {
 
@@ -17,13 +18,13 @@ inline detail::ParticleAccess<ConstParticle> reads(const Species& species, std::
 }
 /// The same with a Particle.
 inline detail::ParticleAccess<Particle> updates(Species& species, std::optional<int> level = {}) {
-    return {{&species, level}};
+    return {{.species = &species, .level = level, .may_write = true}};
 }
 /// The same with a MovingParticle. To move all levels, they must be at one time. A particle that is moved on one level
 /// stays on it until the levels synchronise. The launch throws if a position is not finite, crosses a wall that has no
 /// action, or leaves its level by too far.
 inline detail::ParticleAccess<MovingParticle> moves(Species& species, std::optional<int> level = {}) {
-    return {{&species, level, true}};
+    return {{.species = &species, .level = level, .may_write = true, .may_move = true}};
 }
 
 namespace detail {
@@ -33,10 +34,13 @@ struct OnParticle {
     ParticleArrays arrays;
     Bound bound;
 
-    ASHLAR_INLINE auto operator()(std::int64_t n) const { return bound.at(ParticlePlace{&arrays, n})(P(arrays, n)); }
+    ASHLAR_INLINE auto operator()(std::int64_t n, std::uint32_t& foreign) const {
+        const ParticlePlace place{&arrays, n, &foreign};
+        return bound.at(place)(P(place));
+    }
 };
 
-/// Calls `use(store, call)` for each level, where `call(n)` runs the kernel on a particle of the store.
+/// Calls `use(store, call)` for each level, where `call(n, foreign)` runs the kernel on a particle of the store.
 template <class P, class Use, class... ArgumentsThenKernel>
 void for_each_level(ParticleRequest& request, const Use& use, const ArgumentsThenKernel&... all) {
     with_kernel_first(
@@ -46,7 +50,7 @@ void for_each_level(ParticleRequest& request, const Use& use, const ArgumentsThe
             std::vector<std::pair<const Store*, Call>> calls;
             while (request.next_level())
                 calls.emplace_back(&request.store(),
-                                   Call{request.store().arrays(), bind_kernel(request, kernel, arguments...)});
+                                   Call{request.arrays(), bind_kernel(request, kernel, arguments...)});
             for (const auto& on_level : calls) use(*on_level.first, on_level.second);
         },
         all...);
@@ -57,8 +61,9 @@ template <class P, class... ArgumentsThenKernel>
 auto term_of(ParticleRequest& request, const ArgumentsThenKernel&... all) {
     return with_kernel_first(
         [&](const auto& kernel, const auto&... arguments) {
+            std::uint32_t foreign = 0;
             return OnParticle<P, decltype(bind_kernel(request, kernel, arguments...))>{
-                {}, bind_kernel(request, kernel, arguments...)}(0);
+                {}, bind_kernel(request, kernel, arguments...)}(0, foreign);
         },
         all...);
 }
@@ -66,7 +71,9 @@ auto term_of(ParticleRequest& request, const ArgumentsThenKernel&... all) {
 template <class Call, bool Smallest>
 struct RankedCall {
     Call call;
-    ASHLAR_INLINE std::uint64_t operator()(int n) const { return Ranking<Smallest>::mark(call(n)); }
+    ASHLAR_INLINE std::uint64_t operator()(int n, std::uint32_t& foreign) const {
+        return Ranking<Smallest>::mark(call(n, foreign));
+    }
 };
 
 template <bool Smallest, class P, class... ArgumentsThenKernel>
@@ -77,8 +84,8 @@ auto reduce_particles_to_extreme(const char* label, const ParticleAccess<P>& acc
     for_each_level<P>(
         request,
         [&]<class Call>(const Store& store, const Call& call) {
-            mark = greater(mark, fold_over<Largest>(label, store.sweep(),
-                                                    OverParticles<RankedCall<Call, Smallest>>{{call}, store.count()}));
+            const ReportingTerms<RankedCall<Call, Smallest>> marks{{call}, store.count(), request.report()};
+            mark = greater(mark, fold_over<Largest>(label, store.sweep(), marks));
         },
         all...);
     request.finish();
@@ -89,8 +96,8 @@ auto reduce_particles_to_extreme(const char* label, const ParticleAccess<P>& acc
 template <class Call>
 struct MarkRemoved {
     Call call;
-    ASHLAR_INLINE void operator()(std::int64_t n) const {
-        if (call(n)) call.arrays.boxes[n] = removed;
+    ASHLAR_INLINE void operator()(std::int64_t n, std::uint32_t& foreign) const {
+        if (call(n, foreign)) call.arrays.boxes[n] = removed;
     }
 };
 
@@ -107,9 +114,7 @@ void for_each_particle(const char* label, const detail::ParticleAccess<P>& acces
     detail::ParticleRequest request(label, access);
     detail::for_each_level<P>(
         request,
-        [&](const detail::Store& store, const auto& call) {
-            detail::launch_indices(label, store.runtime(), store.count(), call);
-        },
+        [&](const detail::Store& store, const auto& call) { detail::launch_particles(request, store.count(), call); },
         all...);
     request.finish();
 }
@@ -119,11 +124,11 @@ void for_each_particle(const char* label, const detail::ParticleAccess<P>& acces
 template <class... ArgumentsThenKernel>
 std::int64_t remove_particles(const char* label, Species& species, const ArgumentsThenKernel&... all) {
     const std::int64_t before = species.tally().removed;
-    detail::ParticleRequest request(label, {&species, {}, true});
+    detail::ParticleRequest request(label, {.species = &species, .level = {}, .may_move = true});
     detail::for_each_level<ConstParticle>(
         request,
         [&]<class Call>(const detail::Store& store, const Call& call) {
-            detail::launch_indices(label, store.runtime(), store.count(), detail::MarkRemoved<Call>{call});
+            detail::launch_particles(request, store.count(), detail::MarkRemoved<Call>{call});
         },
         all...);
     request.finish();
@@ -138,7 +143,7 @@ auto reduce_sum(const char* label, const detail::ParticleAccess<P>& access, cons
     detail::for_each_level<P>(
         request,
         [&]<class Call>(const detail::Store& store, const Call& call) {
-            total.add(label, store.sweep(), detail::OverParticles<Call>{call, store.count()});
+            total.add(label, store.sweep(), detail::ReportingTerms<Call>{call, store.count(), request.report()});
         },
         all...);
     request.finish();

@@ -10,18 +10,21 @@ public:
     ASHLAR_INLINE std::int64_t id() const { return record_.id(); }
     /// That of the near image, so perhaps outside the domain.
     ASHLAR_INLINE Point position() const { return record_.position(); }
-    /// The attribute must be its species' own, which is not checked.
+    /// The attribute must be its species' own, or else the launch throws.
     template <class T>
     ASHLAR_INLINE T operator[](Attribute<T> attribute) const {
-        return record_.get<T>(attribute.number);
+        // Another species' attribute gets the number -1, which reads a coordinate instead.
+        return record_.get<T>(attribute.number | int(owner_.foreign_mask(attribute)));
     }
 
     /// @cond LIBRARY
-    ASHLAR_INLINE explicit Neighbour(detail::ConstRecord record) : record_(record) {}
+    ASHLAR_INLINE Neighbour(detail::ConstRecord record, const detail::ParticlePlace& owner)
+        : record_(record), owner_(owner) {}
     /// @endcond
 
 private:
     detail::ConstRecord record_;
+    detail::ParticlePlace owner_;  // the particle whose neighbour it is
 };
 
 /// One particle's neighbours in a kernel, in order of identifier: `for (const Neighbour other : list)`.
@@ -30,8 +33,9 @@ struct NeighbourList {
     struct Iterator {
         detail::ConstRecords records;
         const int* row;
+        detail::ParticlePlace owner;
 
-        ASHLAR_INLINE Neighbour operator*() const { return Neighbour(records[*row]); }
+        ASHLAR_INLINE Neighbour operator*() const { return {records[*row], owner}; }
         ASHLAR_INLINE void operator++() { ++row; }
         ASHLAR_INLINE bool operator!=(const Iterator& other) const { return row != other.row; }
     };
@@ -39,13 +43,14 @@ struct NeighbourList {
     detail::ConstRecords records;
     const int* rows;
     int count;
+    detail::ParticlePlace owner;
     /// @endcond
 
     ASHLAR_INLINE int size() const { return count; }
     /// `n` must be below `size()`.
-    ASHLAR_INLINE Neighbour operator[](int n) const { return Neighbour(records[rows[n]]); }
-    ASHLAR_INLINE Iterator begin() const { return {records, rows}; }
-    ASHLAR_INLINE Iterator end() const { return {records, rows + count}; }
+    ASHLAR_INLINE Neighbour operator[](int n) const { return {records[rows[n]], owner}; }
+    ASHLAR_INLINE Iterator begin() const { return {records, rows, owner}; }
+    ASHLAR_INLINE Iterator end() const { return {records, rows + count, owner}; }
 };
 
 namespace detail {
@@ -56,7 +61,7 @@ struct NeighbourSource {
     const int* rows;
 
     ASHLAR_INLINE NeighbourList view(const ParticlePlace& place) const {
-        return {records, rows + starts[place.n], int(starts[place.n + 1] - starts[place.n])};
+        return {records, rows + starts[place.n], int(starts[place.n + 1] - starts[place.n]), place};
     }
 };
 

@@ -3,6 +3,8 @@
 /// @file
 /// A particle as a kernel sees it.
 
+#include <bit>
+
 #include "ashlar/particles/attribute.hpp"
 
 namespace ashlar {
@@ -10,9 +12,9 @@ namespace detail {
 
 struct AttributeArray {
     void* data;
+    std::uint64_t tag;  ///< wider than an int, so that the compiler knows that writing an attribute cannot change it
     ValueType type;
     int along;
-    std::uint32_t tag;
 };
 
 /// This rank's particles on one level: an array for each of their values.
@@ -25,11 +27,11 @@ struct ParticleArrays {
     void* x;
     void* y;
     void* z;
-    const AttributeArray* attributes;
+    const AttributeArray* attributes;  ///< and after them one whose tag matches none
     int attribute_count;
     int dimensions;
     bool is_single;  ///< whether positions are floats
-    BoundsFault* fault;
+    void* spare;  ///< in a program's kernel: 8 bytes for each particle, which stand in for another species' attribute
 
     ASHLAR_INLINE Point position(std::int64_t n) const { return is_single ? load<float>(n) : load<double>(n); }
     ASHLAR_INLINE void set_position(std::int64_t n, Point position) const {
@@ -55,16 +57,6 @@ struct ParticleArrays {
         }
     }
 
-    template <class T>
-    ASHLAR_INLINE T& value(Attribute<T> attribute, std::int64_t n) const {
-#if ASHLAR_CHECKED
-        if (attribute.number < 0 || attribute.number >= attribute_count ||
-            attributes[attribute.number].tag != attribute.tag)
-            return fault->stand_in_for(static_cast<T*>(x), attribute.number, 0);
-#endif
-        return static_cast<T*>(attributes[attribute.number].data)[n];
-    }
-
 private:
     template <class T>
     ASHLAR_INLINE Point load(std::int64_t n) const {
@@ -79,33 +71,59 @@ private:
     }
 };
 
+/// Where a kernel over particles is running.
+struct ParticlePlace {
+    const ParticleArrays* arrays;
+    std::int64_t n;
+    std::uint32_t* foreign;  ///< zero, or the complement of the tag of another species' attribute that the kernel used
+
+    /// All ones if the species lacks the attribute, which is then noted, and otherwise zero. Nothing here depends on
+    /// the particle, and masks stand in for branches, so a compiler can move it all out of the loop.
+    template <class T>
+    ASHLAR_INLINE std::intptr_t foreign_mask(Attribute<T> attribute) const {
+        const std::intptr_t mask = -std::intptr_t{array_of(attribute.number).tag != attribute.tag};
+        *foreign = greater(*foreign, std::uint32_t(mask) & ~attribute.tag);
+        return mask;
+    }
+
+    template <class T>
+    ASHLAR_INLINE T& value(Attribute<T> attribute) const {
+        const auto own = std::bit_cast<std::intptr_t>(array_of(attribute.number).data);
+        const auto spare = std::bit_cast<std::intptr_t>(arrays->spare);
+        return std::bit_cast<T*>(own ^ ((own ^ spare) & foreign_mask(attribute)))[n];
+    }
+
+private:
+    ASHLAR_INLINE const AttributeArray& array_of(int number) const {
+        return arrays->attributes[lesser(unsigned(number), unsigned(arrays->attribute_count))];
+    }
+};
+
 }  // namespace detail
 
 /// For `reads(species)`: it can only be read.
 class ConstParticle {
 public:
     /// Unique in its species, and kept for life.
-    ASHLAR_INLINE std::int64_t id() const { return arrays().ids[n_]; }
+    ASHLAR_INLINE std::int64_t id() const { return place_.arrays->ids[place_.n]; }
     /// 0.5 along an inactive axis.
-    ASHLAR_INLINE Point position() const { return arrays().position(n_); }
+    ASHLAR_INLINE Point position() const { return place_.arrays->position(place_.n); }
 
-    /// The attribute must be its species' own. A checked build reports one that is not.
+    /// The attribute must be its species' own, or else the launch throws, and what it wrote is unspecified.
     template <class T>
     ASHLAR_INLINE T operator[](Attribute<T> attribute) const {
-        return arrays().value(attribute, n_);
+        return place_.value(attribute);
     }
 
     /// @cond LIBRARY
-    ASHLAR_INLINE ConstParticle(const detail::ParticleArrays& arrays, std::int64_t n) : arrays_(&arrays), n_(n) {}
+    ASHLAR_INLINE explicit ConstParticle(const detail::ParticlePlace& place) : place_(place) {}
 
 protected:
-    ASHLAR_INLINE const detail::ParticleArrays& arrays() const { return *arrays_; }
-    ASHLAR_INLINE std::int64_t number() const { return n_; }
+    ASHLAR_INLINE const detail::ParticlePlace& place() const { return place_; }
     /// @endcond
 
 private:
-    const detail::ParticleArrays* arrays_;
-    std::int64_t n_;
+    detail::ParticlePlace place_;
 };
 
 /// For `updates(species)`: its attributes may be written.
@@ -117,7 +135,7 @@ public:
 
     template <class T>
     ASHLAR_INLINE T& operator[](Attribute<T> attribute) const {
-        return arrays().value(attribute, number());
+        return place().value(attribute);
     }
 };
 
@@ -128,7 +146,7 @@ public:
     using Particle::Particle;
     /// @endcond
 
-    ASHLAR_INLINE void move_to(Point place) const { arrays().set_position(number(), place); }
+    ASHLAR_INLINE void move_to(Point target) const { place().arrays->set_position(place().n, target); }
     ASHLAR_INLINE void move_by(Point step) const { move_to(position() + step); }
 };
 

@@ -51,6 +51,7 @@ void Population::admit(std::vector<std::int64_t> words) {
     const std::int64_t count = std::ssize(words) / record_width();
     for (std::int64_t row = 0; row < count; ++row) Records{words.data(), record_width()}[row].place() = unplaced;
     const DeviceArray<std::int64_t> records(runtime(), words);
+    is_known_finite = false;
     levels.front()->store.append({records.data(), record_width()}, count);
     settle(*this, 0, finest());
 }

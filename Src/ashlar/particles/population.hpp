@@ -29,10 +29,22 @@ struct Population {
     std::int64_t next_id = spec.first_id;
     std::int64_t arrangement = 0;  ///< changes whenever a particle's position or place in memory may have
     std::vector<std::int64_t> absorbed_words{};
+    bool is_known_finite = false;  ///< no attribute has been written since all were found finite
+    /// The word of `ParticleRequest::report`. It is in host memory that kernels can reach, so reading it needs no copy.
+    Allocation foreign_attribute{runtime(), Memory::host, sizeof(std::uint32_t)};
 
     [[nodiscard]] const Runtime& runtime() const { return hierarchy.runtime(); }
     [[nodiscard]] int record_width() const { return Record::fixed_words + int(attributes.size()); }
     [[nodiscard]] int finest() const { return hierarchy.level_count() - 1; }
+
+    /// The largest `mark_of(store, level)` of all levels and ranks. Marks are below 2^63. Collective.
+    template <class MarkOf>
+    [[nodiscard]] std::int64_t largest_mark(const MarkOf& mark_of) const {
+        std::int64_t largest = 0;
+        for (int level = 0; level < std::ssize(levels); ++level)
+            largest = greater(largest, std::int64_t(mark_of(levels[level]->store, level)));
+        return runtime().ranks().max(largest);
+    }
 
     /// Each throws unless the species is fit for `action`, such as "deposit".
     void require_levels(const char* action) const;

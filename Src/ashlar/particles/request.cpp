@@ -1,5 +1,7 @@
 #include "ashlar/particles/request.hpp"
 
+#include <utility>
+
 #include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/refined_level.hpp"
 #include "ashlar/particles/population.hpp"
@@ -11,14 +13,26 @@ ParticleRequest::ParticleRequest(const char* label, const SpeciesAccess& access)
       access_(access),
       level_(access.level.value_or(0) - 1),
       last_(access.level.value_or(species().population().finest())) {
-    const Population& all = species().population();
+    Population& all = species().population();
     const std::string action = fmt::format("run kernel '{}'", label);
     all.require_levels(action.c_str());
     static_cast<void>(all.hierarchy[last_]);
     if (!access.level && access.may_move) all.require_one_time(action.c_str());
+    if (access.may_write) all.is_known_finite = false;
 }
 
 const Store& ParticleRequest::store() const { return species().population().levels[level_]->store; }
+
+// A sound kernel never touches the spare array, so it costs no memory traffic.
+ParticleArrays ParticleRequest::arrays() {
+    ParticleArrays with_spare = store().arrays();
+    with_spare.spare = spares_.emplace_back(runtime(), store().count()).data();
+    return with_spare;
+}
+
+std::uint32_t* ParticleRequest::report() const {
+    return reinterpret_cast<std::uint32_t*>(species().population().foreign_attribute.data());
+}
 
 std::uint64_t* ParticleRequest::admit(const FieldBase& field, Index ghosts_needed) {
     species().population().require_boxes("gather");
@@ -38,9 +52,28 @@ std::uint64_t* ParticleRequest::admit(const FieldBase& field, Index ghosts_neede
     return mark.data();
 }
 
+// The kernels must have finished.
+void ParticleRequest::require_own_attributes() const {
+    const auto foreign = std::uint32_t(runtime().ranks().max(std::int64_t{std::exchange(*report(), 0)}));
+    if (foreign != 0)
+        refuse_attribute(fmt::format("kernel '{}' over species '{}'", label_, species().spec().name), ~foreign);
+}
+
 void ParticleRequest::finish() {
     Population& all = species().population();
-    if (access_.may_move) settle(all, access_.level.value_or(0), last_);
+    spares_.clear();
+    if (access_.may_move) {
+        // Settling waits for the kernels anyway. If it finds a bad position, a wrong attribute may be the cause.
+        try {
+            settle(all, access_.level.value_or(0), last_);
+        } catch (const Error&) {
+            require_own_attributes();
+            throw;
+        }
+    } else {
+        runtime().wait();
+    }
+    require_own_attributes();
     for (const auto& [field, mark] : overreaches_) {
         const std::uint64_t here = mark.to_host().front();
         const std::int64_t id = runtime().ranks().min(here != 0 ? std::int64_t(~here) : Species::last_id + 1);

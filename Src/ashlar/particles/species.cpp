@@ -1,6 +1,8 @@
 #include "ashlar/particles/species.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <limits>
 #include <utility>
 
 #include "ashlar/base/fail.hpp"
@@ -50,6 +52,32 @@ void validate(const SpeciesSpec& spec) {
     if (spec.cost < 0) fail("species '{}' has the cost {}, which is negative", spec.name, spec.cost);
 }
 
+// Every move is rounded to a position that can be stored, and one of less than half their spacing is lost altogether.
+void require_resolved_positions(const SpeciesSpec& spec, const Hierarchy& hierarchy) {
+    constexpr int least_per_cell = 256;
+    const int digits = spec.single_positions ? std::numeric_limits<float>::digits : std::numeric_limits<double>::digits;
+    const Geometry& geometry = hierarchy.coarsest_geometry();
+    const int finest = hierarchy.settings().max_level;
+    for (int axis = 0; axis < geometry.dimensions(); ++axis) {
+        const double width = geometry.spacing()[axis] / std::pow(hierarchy.ratio()[axis], finest);
+        const double furthest = greater(std::abs(geometry.lo()[axis]), std::abs(geometry.hi()[axis]));
+        if (spec.single_positions && (furthest > std::numeric_limits<float>::max() ||
+                                      width < least_per_cell * std::numeric_limits<float>::min()))
+            fail(
+                "species '{}' stores positions in single precision, whose range does not hold cells {:.3g} wide at "
+                "|{}| = {}; turn off single_positions, or change the unit of length",
+                spec.name, width, "xyz"[axis], furthest);
+        const double gap = std::ldexp(1.0, std::ilogb(std::nextafter(furthest, 0.0)) + 1 - digits);
+        if (width < least_per_cell * gap)
+            fail(
+                "the positions of species '{}' are too coarse for the cells of level {}: in {} precision they are "
+                "{:.3g} apart at |{}| = {}, and a cell of width {:.3g} must span {} of them; {}move the domain nearer "
+                "to the origin, or use coarser cells",
+                spec.name, finest, spec.single_positions ? "single" : "double", gap, "xyz"[axis], furthest, width,
+                least_per_cell, spec.single_positions ? "turn off single_positions, " : "");
+    }
+}
+
 }  // namespace
 
 ParticleWalls& ParticleWalls::on(Side side, WallAction action) {
@@ -66,6 +94,9 @@ Species::Species(const Hierarchy& hierarchy, SpeciesSpec spec)
     if (std::ssize(all) > detail::most_species && std::ranges::count_if(all, is_species) > detail::most_species)
         fail("species '{}' is past the limit of {} species; tell kinds of particle apart by an attribute",
              this->spec().name, detail::most_species);
+    require_resolved_positions(population_->spec, hierarchy);
+    hierarchy.runtime().wait();  // a copy that is still queued may be using the same host memory
+    std::memset(population_->foreign_attribute.data(), 0, sizeof(std::uint32_t));
 }
 
 Species::~Species() = default;
@@ -90,6 +121,7 @@ std::uint32_t Species::add_column(std::string name, ValueType type, Along along)
 
     const std::uint32_t tag = detail::attribute_tag(name, type);
     all.attributes.push_back({std::move(name), type, along, tag});
+    detail::remember_name(all.attributes.back());
     for (const auto& level : all.levels) level->store.add_attribute(all.attributes.back());
     return tag;
 }
@@ -198,6 +230,7 @@ std::function<void()> Species::savepoint() {
         }
         all.placement = Placement::settled;
         all.is_faulty = false;
+        all.is_known_finite = false;
         all.tally = tally;
         all.next_id = next_id;
         all.absorbed_words = absorbed;

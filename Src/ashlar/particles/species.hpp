@@ -51,7 +51,8 @@ public:
     /// Identifiers lie from 1 to this.
     static constexpr std::int64_t last_id = (std::int64_t{1} << 62) - 1;
 
-    /// It has no particles yet. Throws if the hierarchy is built already, or the spec makes no sense. Collective.
+    /// It has no particles yet. Throws if the hierarchy is built already, the spec makes no sense, or a cell of the
+    /// finest level that may exist spans fewer than 256 of the positions that it can store. Collective.
     Species(const Hierarchy& hierarchy, SpeciesSpec spec);
     ~Species() override;
 

@@ -100,15 +100,15 @@ Store::Store(const Runtime& runtime, int dimensions, bool single_positions,
     for (int axis = 0; axis < 3; ++axis) columns_.push_back({axis >= dimensions ? 0 : single_positions ? 4 : 8});
     arrays_.dimensions = dimensions;
     arrays_.is_single = single_positions;
-    arrays_.fault = checked_build ? runtime.device().bounds_fault() : nullptr;
     for (const AttributeSpec& attribute : attributes) add_attribute(attribute);
 }
 
 void Store::publish() {
     std::vector<AttributeArray> table;
-    table.reserve(attributes_.size());
+    table.reserve(attributes_.size() + 1);
     for (int column = Record::fixed_words; const AttributeSpec& attribute : attributes_)
-        table.push_back({columns_[column++].values.data(), attribute.type, attribute.along.axis, attribute.tag});
+        table.push_back({columns_[column++].values.data(), attribute.tag, attribute.type, attribute.along.axis});
+    table.push_back({nullptr, ~std::uint64_t{0}, ValueType::int32, -1});
     table_ = DeviceArray<AttributeArray>(runtime_, table);
     arrays_.ids = reinterpret_cast<std::int64_t*>(columns_[0].values.data());
     arrays_.boxes = reinterpret_cast<int*>(columns_[1].values.data());
@@ -116,12 +116,16 @@ void Store::publish() {
     arrays_.y = columns_[3].values.data();
     arrays_.z = columns_[4].values.data();
     arrays_.attributes = table_.data();
-    arrays_.attribute_count = int(table.size());
+    arrays_.attribute_count = int(attributes_.size());
 }
 
 const Sweep& Store::sweep() const {
-    if (!sweep_)
-        sweep_.emplace(runtime_, std::vector<WorkBox>{{Box::of_extent({sweep_row, 1, capacity_ / sweep_row}), 0}});
+    const int points = gpu_build ? capacity_ : count_;
+    if (points == swept_) return *sweep_;
+    const int rows = points / sweep_row;
+    const Box last_row = Box::of_extent({points % sweep_row, 1, 1}).shifted({0, 0, rows});
+    sweep_ = Sweep(runtime_, std::vector<WorkBox>{{Box::of_extent({sweep_row, 1, rows}), 0}, {last_row, 0}});
+    swept_ = points;
     return *sweep_;
 }
 
@@ -137,7 +141,6 @@ void Store::add_attribute(const AttributeSpec& attribute) {
 void Store::reallocate(int capacity) {
     capacity = round_up(capacity, sweep_row);
     capacity_ = lesser(capacity_, capacity);
-    sweep_.reset();
     for (Column& column : columns_) {
         if (column.bytes == 0) continue;
         DeviceArray<std::byte> values(runtime_, std::size_t(capacity) * column.bytes);

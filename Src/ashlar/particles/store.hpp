@@ -46,9 +46,12 @@ public:
     }
     [[nodiscard]] int record_width() const { return Record::fixed_words + int(attributes_.size()); }
 
-    /// Covers the capacity, with point (i, 0, k) for particle i + `sweep_row` * k.
+    /// Point (i, 0, k) stands for particle i + `sweep_row` * k. A GPU's sweep covers the capacity, so that it need not
+    /// be uploaded whenever the count changes. A CPU's covers just the particles, so that its loops have no branch.
     [[nodiscard]] const Sweep& sweep() const;
     static constexpr int sweep_row = 64;
+    /// Whether point `n` of the sweep is one of `count` particles.
+    ASHLAR_INLINE static bool is_particle(int n, int count) { return !gpu_build || n < count; }
 
     void add_attribute(const AttributeSpec& attribute);
     /// Makes room for so many more.
@@ -80,6 +83,7 @@ private:
     int count_ = 0;
     int capacity_ = 0;
     mutable std::optional<Sweep> sweep_;
+    mutable int swept_ = -1;  // the points of `sweep_`
 };
 
 /// Makes a body for the launchers from `term(n)`. Past the last particle it gives zero, which changes no fold or sum.
@@ -91,7 +95,7 @@ struct OverParticles {
     ASHLAR_INLINE auto bind(int /*item*/, int /*layer*/) const {
         return [this](int i, int /*j*/, int k) {
             const int n = i + Store::sweep_row * k;
-            return n < count ? term(n) : decltype(term(n)){};
+            return Store::is_particle(n, count) ? term(n) : decltype(term(n)){};
         };
     }
 };

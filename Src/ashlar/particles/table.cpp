@@ -3,21 +3,11 @@
 #include <algorithm>
 
 #include "ashlar/base/fail.hpp"
-#include "ashlar/base/hash.hpp"
 
 namespace ashlar {
 
-std::uint32_t detail::attribute_tag(const std::string& name, ValueType type) {
-    auto hash = std::uint64_t(type);
-    for (const char letter : name) hash = mix_bits(hash) + letter;
-    return std::uint32_t(mix_bits(hash));
-}
-
-void detail::require_attribute(const std::vector<AttributeSpec>& attributes, int number, std::uint32_t tag) {
-    if (number < 0 || number >= std::ssize(attributes) || attributes[number].tag != tag)
-        fail(
-            "an attribute was used with particles that do not have it; use one from their own species' "
-            "add_attribute()");
+void ParticleTable::require_attribute(int number, std::uint32_t tag) const {
+    if (!detail::has_attribute(attributes_, number, tag)) detail::refuse_attribute("a table of particles", tag);
 }
 
 std::int64_t ParticleTable::start_of(std::int64_t row) const {

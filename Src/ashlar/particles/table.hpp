@@ -22,12 +22,12 @@ public:
 
     template <class T>
     [[nodiscard]] T get(std::int64_t row, Attribute<T> attribute) const {
-        detail::require_attribute(attributes_, attribute.number, attribute.tag);
+        require_attribute(attribute.number, attribute.tag);
         return record(row).template get<T>(attribute.number);
     }
     template <class T>
     void set(std::int64_t row, Attribute<T> attribute, std::type_identity_t<T> value) {
-        detail::require_attribute(attributes_, attribute.number, attribute.tag);
+        require_attribute(attribute.number, attribute.tag);
         detail::Record{words_.data() + start_of(row)}.set(attribute.number, value);
     }
 
@@ -44,6 +44,7 @@ public:
 private:
     [[nodiscard]] int width() const { return detail::Record::fixed_words + int(attributes_.size()); }
     [[nodiscard]] std::int64_t start_of(std::int64_t row) const;
+    void require_attribute(int number, std::uint32_t tag) const;
 
     std::vector<AttributeSpec> attributes_;
     std::vector<std::int64_t> words_;

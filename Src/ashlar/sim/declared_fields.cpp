@@ -7,6 +7,7 @@
 #include "ashlar/base/hash.hpp"
 #include "ashlar/base/per_axis.hpp"
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/particles/finite_check.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -115,6 +116,9 @@ std::uint64_t DeclaredFields::digest() const {
 }
 
 void DeclaredFields::require_finite() const {
+    const std::int64_t step = hierarchy_[0].steps;
+    const char* const advice =
+        step == 0 ? "check the initial state" : "try a lower time.cfl, or debug.trap_fpe=1 to stop where it arises";
     // Finest first: averaging down has copied its faults to the coarser levels.
     for (int number = hierarchy_.level_count() - 1; number >= 0; --number) {
         const Level& level = hierarchy_[number];
@@ -124,16 +128,18 @@ void DeclaredFields::require_finite() const {
             const FieldSpec& spec = field[level].spec();
             const Index at = found->point;
             const int dimensions = level.geometry.dimensions();
-            const std::int64_t step = hierarchy_[0].steps;
             fail("field '{}'{} is NaN or infinite on level {} in cell {}, at {}, after step {} (time {}); {}",
                  spec.name,
                  spec.components > 1 ? fmt::format(", component '{}',", spec.component_name(found->component)) : "",
                  number, on_active_axes(at, dimensions),
                  on_active_axes(level.geometry.position(at.x, at.y, at.z, spec.centring), dimensions), step, level.time,
-                 step == 0 ? "check the initial state"
-                           : "try a lower time.cfl, or debug.trap_fpe=1 to stop where it arises");
+                 advice);
         });
     }
+    for (const auto& species : species_)
+        if (const auto found = first_non_finite_attribute(*species))
+            fail("attribute '{}' of species '{}' is NaN or infinite in particle {}, after step {} (time {}); {}",
+                 found->name, species->spec().name, found->particle, step, hierarchy_[0].time, advice);
 }
 
 void DeclaredFields::require_written(const Level& level) const {

@@ -49,7 +49,8 @@ public:
     // These are collective.
     [[nodiscard]] Shown show(const Selection& selection);
     [[nodiscard]] std::uint64_t digest() const;
-    /// Throws, naming field, level, cell and step, at a NaN or an infinity.
+    /// Throws at a NaN or an infinity, naming the step, and the field, level and cell or the species, attribute and
+    /// particle.
     void require_finite() const;
     /// Throws if the step that `level` has just taken left a field without values.
     void require_written(const Level& level) const;
