@@ -1,16 +1,20 @@
 module particles_test
+  use, intrinsic :: ieee_arithmetic, only: ieee_quiet_nan, ieee_value
   use support
   implicit none
   private
   public :: test_particles
 
   type(amr_field_t) :: force
+  type(species_t) :: tracers
 
 contains
 
   subroutine test_particles()
     call library_kernels_match()
     call routines_move_and_remove()
+    call walls_mirror_with_parity()
+    call unsound_species_are_refused()
   end subroutine
 
   subroutine initialise(level)
@@ -142,5 +146,62 @@ contains
     if (status == 0) call stop_with("an integer attribute was given as reals")
     call batch%get("mass", values)
     values = 1e9_dp
+  end subroutine
+
+  subroutine walls_mirror_with_parity()
+    type(hierarchy_t) :: levels
+    type(amr_field_t) :: even, odd
+    type(species_t) :: dust
+
+    levels = two_levels()
+    call even%create(levels, field_spec("even"))
+    call odd%create(levels, field_spec("odd", boundaries=[dirichlet()]))
+    call dust%create(levels, species_spec("dust"))
+    call levels%build()
+    ! A quarter of a cell from the low y wall, so that its image sends a quarter back.
+    call dust%create_at(spread([0.75_dp, 0.25_dp / 16], 2, merge(1, 0, runtime%rank() == 0)))
+    call dust%deposit(even)
+    call dust%deposit(odd)
+    call expect(even%integral() == 1, "a field with no boundaries keeps the total")
+    call expect(odd%integral() == 0.5_dp, "an odd wall turns the image over")
+  end subroutine
+
+  subroutine spoil(batch)
+    type(batch_t), intent(in) :: batch
+    real(dp), pointer, contiguous :: energy(:)
+    call batch%get("energy", energy)
+    where (batch%ids == 5) energy = ieee_value(0.0_dp, ieee_quiet_nan)
+  end subroutine
+
+  subroutine load_tracers()
+    call tracers%create_in_cells()
+  end subroutine
+
+  real(dp) function tenth(level)
+    type(level_t), intent(in) :: level
+    tenth = 0.1_dp / (1 + level%number)
+  end function
+
+  subroutine spoil_in_second_step(level)
+    type(level_t), intent(in) :: level
+    if (level%steps == 2) call for_each_host_batch("spoil", tracers, updating, spoil, level=level%number)
+  end subroutine
+
+  subroutine unsound_species_are_refused()
+    type(inputs_t) :: inputs
+    type(simulation_t) :: sim
+
+    call inputs%parse([character(20) :: "mesh.cells = 64", "mesh.lo = 1e5", "mesh.hi = 100001", 'output.dir = ""', &
+                       "output.quiet = 1", "time.max_steps = 3"])
+    call sim%create(runtime, inputs)
+    tracers = sim%declare_species(species_spec("floats", single_positions=.true.), stat, errmsg)
+    call expect_refusal("species 'floats'", "too coarse")
+    tracers = sim%declare_species(species_spec("tracers"))
+    call tracers%add_attribute("energy")
+    call sim%set_scheme(after_initialise=load_tracers, stable_step=tenth, advance=spoil_in_second_step)
+    call sim%run(stat, errmsg)
+    call expect_refusal("attribute 'energy' of species 'tracers'", "particle 5, after step 2")
+    call sim%destroy()
+    call inputs%destroy()
   end subroutine
 end module

@@ -1,3 +1,5 @@
+#include <list>
+
 #include "ashlar/mesh/measures.hpp"
 #include "particles/swarm.hpp"
 
@@ -12,26 +14,32 @@ long double spline(Shape shape, long double distance) {
     return d < 0.5L ? 0.75L - d * d : d < 1.5L ? (1.5L - d) * (1.5L - d) / 2 : 0;
 }
 
+// The signs of the images in the low x wall, the high x wall, and so on.
+using Signs = std::array<int, 6>;
+constexpr Signs all_even{1, 1, 1, 1, 1, 1};
+
 // With the images in periodic sides and in walls.
-long double weight_along(const Geometry& geometry, int axis, Shape shape, double particle, double point) {
+long double weight_along(const Geometry& geometry, int axis, Shape shape, const Signs& signs, double particle,
+                         double point) {
     if (axis >= geometry.dimensions()) return 1;
     const long double lo = geometry.lo()[axis];
     const long double length = geometry.hi()[axis] - lo;
     long double total = 0;
-    const auto add = [&](long double image) { total += spline(shape, (image - point) / geometry.spacing()[axis]); };
+    const auto at = [&](long double image) { return spline(shape, (image - point) / geometry.spacing()[axis]); };
+    const int low = signs[Side::low(axis).number()];
+    const int high = signs[Side::high(axis).number()];
     for (int period = -2; period <= 2; ++period) {
-        if (geometry.periodic()[axis] != 0) {
-            add(particle + period * length);
-        } else {
-            add(particle + 2 * period * length);
-            add(2 * lo - particle + 2 * period * length);
-        }
+        if (geometry.periodic()[axis] != 0)
+            total += at(particle + period * length);
+        else
+            total += (period % 2 == 0 ? 1 : low * high) *
+                     (at(particle + 2 * period * length) + low * at(2 * lo - particle + 2 * period * length));
     }
     return total / geometry.spacing()[axis];
 }
 
-// As a share of the largest density.
-double error_of(const Swarm& swarm, const Field<double>& density, Shape shape) {
+// As a share of the largest density, or of 1 if odd walls cancel more than that.
+double error_of(const Swarm& swarm, const Field<double>& density, Shape shape, const Signs& signs = all_even) {
     const ParticleTable table = swarm.everyone();
     const Geometry& geometry = density.geometry();
     const Gathered found(density);
@@ -44,14 +52,19 @@ double error_of(const Swarm& swarm, const Field<double>& density, Shape shape) {
         for (std::int64_t row = 0; row < table.size(); ++row) {
             long double term = table.get(row, swarm.weight);
             for (int axis = 0; axis < 3 && term != 0; ++axis)
-                term *= weight_along(geometry, axis, shape, table.position(row)[axis], x[axis]);
+                term *= weight_along(geometry, axis, shape, signs, table.position(row)[axis], x[axis]);
             const long double total = expected + (term + lost);
             lost = (term + lost) - (total - expected);
             expected = total;
         }
         error = std::max(error, std::abs(found(point) - expected));
     });
-    return double(error) / norm_max(density);
+    return double(error) / std::max(norm_max(density), 1.0);
+}
+
+bool is_covered(const Hierarchy& hierarchy, int level, Index cell) {
+    return level + 1 < hierarchy.level_count() &&
+           times_covered(hierarchy[level + 1].layout.boxes(), cell * hierarchy.ratio()) > 0;
 }
 
 // Over the cells that no finer level covers.
@@ -61,9 +74,7 @@ double integral_of(const AmrField<double>& density) {
     for (const Level& level : hierarchy.levels()) {
         const Gathered values(density[level]);
         for_each_cell_of(level, [&](Index cell) {
-            if (level + 1 < hierarchy.level_count() &&
-                times_covered(hierarchy[level + 1].layout.boxes(), cell * hierarchy.ratio()) > 0)
-                return;
+            if (is_covered(hierarchy, level, cell)) return;
             const Box points = density[level].centring().points({cell, cell});
             for_each_point(points, [&](Index point) {
                 total += values(point) * level.geometry.cell_volume() / double(points.size());
@@ -85,6 +96,70 @@ TEST(Deposit, MatchesBruteForceForEveryShapeAndCentring) {
         swarm.drift();
         swarm.deposit(density, shape);
         EXPECT_LT(error_of(swarm, density[0], shape), 1e-14);
+    }
+}
+
+TEST(Deposit, IsMirroredWithTheParityThatTheBoundariesState) {
+    const Boundary even[] = {{}, neumann(), dirichlet(1), robin(1, 1, 0), Boundary::fixed(0), Boundary::extrapolated()};
+    for (int seed = 0; seed < 72; ++seed) {
+        SCOPED_TRACE(seed);
+        Dice dice(seed);
+        const auto shape = Shape(1 + seed % 3);
+        Signs signs{};
+        Boundaries boundaries;
+        for (int side = 0; side < 6; ++side) {
+            signs[side] = dice.one_in(2) ? 1 : -1;
+            boundaries.on(Side::numbered(side), signs[side] < 0 ? dirichlet() : even[dice.roll(0, 5)]);
+        }
+        Swarm swarm(random_geometry(dice, 5), {.tile = 2, .max_box = dice.roll(2, 6)});
+        AmrField<double> current(swarm.hierarchy,
+                                 {.name = "current", .centring = {random_index(dice, 0, 1)}, .boundaries = boundaries});
+        swarm.hierarchy.build({});
+        swarm.create_at_random(dice, seed % 2 == 0 ? 8 : 100, 2);
+        swarm.drift();
+        swarm.deposit(current, shape);
+        EXPECT_LT(error_of(swarm, current[0], shape, signs), 1e-14);
+    }
+}
+
+// A square with three levels that meet its low walls, against the square of twice the side that holds its images.
+TEST(Deposit, BesideWallsAndLevelsEqualsADoubledDomain) {
+    const auto settings = [](double least) {
+        AmrSettings made{.max_level = 2, .tile = 2};
+        made.fixed[1] = {{{0.5 * least, 0.25 * least}, {0.5, 0.25}}, {{0.25 * least, 0.5 * least}, {0.25, 0.5}}};
+        made.fixed[2] = {{{0.25 * least, 0.125 * least}, {0.25, 0.125}}};
+        return made;
+    };
+    for (int choice = 0; choice < 12; ++choice) {
+        SCOPED_TRACE(choice);
+        const Centring centring{Box{0, {1, 1, 0}}.point(choice % 4)};
+        const auto shape = Shape(1 + choice / 4);
+        Swarm part(Geometry({.cells = {8, 8}}), settings(0));
+        Swarm whole(Geometry({.cells = {16, 16}, .lo = {-1, -1}, .first_index = {-8, -8}}), settings(-1));
+        AmrField<double> found(
+            part.hierarchy,
+            {.name = "found", .centring = centring, .boundaries = Boundaries().on(Side::low(0), dirichlet())});
+        AmrField<double> expected(whole.hierarchy, {.name = "expected", .centring = centring});
+        part.hierarchy.build({});
+        whole.hierarchy.build({});
+
+        Dice dice(choice);
+        std::vector<Point> places(600);
+        for (Point& place : places) place = {square(chance(dice)), square(chance(dice))};
+        std::vector<Point> images;
+        for (const auto [x, y, z] : places) images.insert(images.end(), {{x, y}, {-x, y}, {x, -y}, {-x, -y}});
+        part.create(places);
+        whole.create(images, [&](ParticleTable& table, std::int64_t row, int n) {
+            table.set(row, whole.weight, images[n].x < 0 ? -1 : 1);
+        });
+        part.deposit(found, shape);
+        whole.deposit(expected, shape);
+        for (const Level& level : part.hierarchy.levels()) {
+            const Gathered mine(found[level]);
+            const Gathered doubled(expected[level]);
+            for (const Box& box : level.layout.boxes())
+                for_each_point(centring.points(box), [&](Index at) { EXPECT_NEAR(mine(at), doubled(at), 1e-9); });
+        }
     }
 }
 
@@ -137,23 +212,73 @@ TEST(Deposit, ConservesAcrossLevelsWithOneDigestForAnyBoxesAndOrder) {
     }
 }
 
-TEST(Deposit, OfAnEvenLatticeIsEvenAcrossLevelsWhereNoCloudCrossesThem) {
-    AmrSettings settings{.max_level = 1, .tile = 2};
-    settings.fixed[1] = {{{0, 0.25}, {0.5, 0.5}}, {{0.25, 0.5}, {0.5, 0.75}}};
-    for (const auto& [centring, shape] : {std::pair{Centring::node(), Shape::linear},
-                                          {Centring::cell(), Shape::nearest},
-                                          {Centring::face(1), Shape::nearest}}) {
-        Swarm swarm(Geometry({.cells = {8, 8}}), settings);
-        AmrField<double> density(swarm.hierarchy, {.name = "density", .centring = centring});
-        swarm.hierarchy.build({});
-        std::vector<Point> lattice;
-        for_each_point(Box::of_extent({32, 32, 1}),
-                       [&](Index n) { lattice.push_back({(n.x + 0.5) / 32, (n.y + 0.5) / 32}); });
-        swarm.create(lattice);
-        swarm.deposit(density, shape);
-        for (const Level& level : swarm.hierarchy.levels())
-            EXPECT_TRUE(holds(density[level], [](const Stored&) { return 1024; }));
+// A density of 1, as the corners of a small box in the middle of each cell that no finer level covers.
+void create_evenly(Swarm& swarm, Dice& dice) {
+    const Hierarchy& hierarchy = swarm.hierarchy;
+    std::vector<Point> places;
+    std::vector<double> weights;
+    for (const Level& level : hierarchy.levels()) {
+        const Point size{0.1 + 0.8 * chance(dice), 0.1 + 0.8 * chance(dice), 0.1 + 0.8 * chance(dice)};
+        const Box corners{0, level.geometry.active()};
+        for_each_cell_of(level, [&](Index cell) {
+            if (is_covered(hierarchy, level, cell)) return;
+            for_each_point(corners, [&](Index corner) {
+                const auto along = [&](int axis) {
+                    return level.geometry.coordinate(axis, cell[axis]) +
+                           (corner[axis] - 0.5) * size[axis] * level.geometry.spacing()[axis];
+                };
+                places.push_back({along(0), along(1), along(2)});
+                weights.push_back(level.geometry.cell_volume() / double(corners.size()));
+            });
+        });
     }
+    swarm.create(places,
+                 [&](ParticleTable& table, std::int64_t row, int n) { table.set(row, swarm.weight, weights[n]); });
+}
+
+TEST(Deposit, OfAnEvenDensityIsEvenAcrossLevelsForEveryShapeAndCentring) {
+    for (int seed = 0; seed < (checked_build ? 8 : 48); ++seed) {
+        SCOPED_TRACE(seed);
+        Dice dice(seed);
+        const Geometry geometry = random_geometry(dice, 7);
+        AmrSettings settings = random_settings(dice, 2);
+        settings.tile = settings.ratio.largest();
+        settings.buffer = 0;
+        Swarm swarm(geometry, settings);
+        std::list<AmrField<double>> densities;
+        for_each_point(Box{0, geometry.active()}, [&](Index nodal) {
+            densities.emplace_back(swarm.hierarchy, FieldSpec{.name = "density", .centring = {nodal}});
+        });
+        swarm.hierarchy.build({}, tagger(random_tags(seed)));
+        create_evenly(swarm, dice);
+        for (AmrField<double>& density : densities) {
+            for (const Shape shape : {Shape::nearest, Shape::linear, Shape::quadratic}) {
+                SCOPED_TRACE(testing::Message()
+                             << to_string(density.spec().centring.nodal) << ", shape " << int(shape));
+                swarm.deposit(density, shape);
+                for (const Level& level : swarm.hierarchy.levels()) {
+                    EXPECT_NEAR(minimum(density[level]), 1, 1e-13);
+                    EXPECT_NEAR(maximum(density[level]), 1, 1e-13);
+                }
+            }
+        }
+    }
+}
+
+TEST(Deposit, KeepsInItsCellOnlyTheSharesThatWouldLeaveItsLevel) {
+    AmrSettings settings{.max_level = 1, .tile = 2};
+    settings.fixed[1] = {{{0.5}, {1}}};
+    Swarm swarm(Geometry({.cells = {8}}), settings);
+    AmrField<double> density(swarm.hierarchy, {.name = "density"});
+    swarm.hierarchy.build({});
+    // At the centres of the two cells beside the edge, where the shares are 1/8, 3/4 and 1/8.
+    swarm.create({{3.5 / 8}, {8.5 / 16}});
+    swarm.deposit(density, Shape::quadratic);
+    const std::map<int, double> expected[] = {{{2, 1}, {3, 7}, {4, 8}}, {{8, 14}, {9, 2}}};
+    for (const Level& level : swarm.hierarchy.levels())
+        EXPECT_TRUE(holds(density[level], [&](const Stored& at) {
+            return expected[level].contains(at.point.x) ? expected[level].at(at.point.x) : 0;
+        }));
 }
 
 TEST(Deposit, RefusesAnAmountThatIsNotFinite) {

@@ -1,6 +1,7 @@
 // Creation, reductions and gathers.
 
 #include "ashlar/device/random.hpp"
+#include "ashlar/mesh/boundary_function.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/particles/creation.hpp"
 #include "ashlar/particles/deposit.hpp"
@@ -106,6 +107,38 @@ TEST(Deposit, OfAKernelMayAddToOneComponent) {
     EXPECT_NEAR(sum(density[0], 1) / 64, 30 - 3, 1e-13);
 }
 
+// Each component is odd at the walls across its own axis, but the last only along a part of them.
+struct SlipWall {
+    ASHLAR_INLINE WallCondition operator()(Wall wall) const {
+        const bool is_odd = wall.component < 2 ? wall.component == wall.side.axis : wall.position.y < 0.9;
+        return is_odd ? dirichlet() : neumann();
+    }
+};
+
+TEST(Deposit, FollowsTheParityOfEachComponentHoweverItIsStated) {
+    const Boundaries listed = Boundaries(neumann())
+                                  .on(Side::low(0), 0, dirichlet())
+                                  .on(Side::low(1), 1, dirichlet())
+                                  .on(Side::low(1), 2, dirichlet());
+    for (const Boundaries& walls : {listed, Boundaries(wall_condition(SlipWall{}))}) {
+        Swarm swarm(Geometry({.cells = {16, 16}}));
+        AmrField<double> current(
+            swarm.hierarchy, {.name = "current", .components = 3, .centring = Centring::node(), .boundaries = walls});
+        swarm.hierarchy.build({});
+        // A quarter of a cell from the low x wall, and then half a cell from the low y wall.
+        swarm.create({{0.25 / 16, 0.5}, {0.5, 0.5 / 16}});
+        const double at_x_wall[] = {0, 384, 384};
+        const double at_y_wall[] = {256, 0, 0};
+        for (int component = 0; component < 3; ++component) {
+            deposit(swarm.species, swarm.weight, current, {.component = component});
+            const Gathered found(current[0], component);
+            EXPECT_EQ(found({0, 8, 0}), at_x_wall[component]);
+            EXPECT_EQ(found({1, 8, 0}), 64);
+            EXPECT_EQ(found({8, 0, 0}), at_y_wall[component]);
+        }
+    }
+}
+
 ASHLAR_INLINE double plane(Point p) { return 1 + 2 * p.x - 3 * p.y + 0.5 * p.z; }
 
 struct Miss {
@@ -148,10 +181,13 @@ struct Sample {
     ASHLAR_INLINE double operator()(ConstParticle p, Gather<> field) const { return p[weight] * field(p.position()); }
 };
 
-TEST(Gather, IsTheTransposeOfDeposit) {
+TEST(Gather, IsTheTransposeOfDepositAlsoAtOddAndEvenWalls) {
     for (const Shape shape : {Shape::nearest, Shape::linear, Shape::quadratic}) {
-        Swarm swarm(Geometry({.cells = {7, 6, 5}, .periodic = {true, true, true}}), {.tile = 2, .max_box = 4});
-        const FieldSpec spec{.name = "field", .centring = Centring::edge(1), .ghosts = 1};
+        Swarm swarm(Geometry({.cells = {7, 6, 5}, .periodic = {true, false, true}}), {.tile = 2, .max_box = 4});
+        const FieldSpec spec{.name = "field",
+                             .centring = Centring::edge(1),
+                             .ghosts = 1,
+                             .boundaries = Boundaries(neumann()).on(Side::high(1), dirichlet())};
         AmrField<double> field(swarm.hierarchy, spec);
         AmrField<double> density(swarm.hierarchy, spec);
         swarm.hierarchy.build(

@@ -1,6 +1,6 @@
-// Each particle is spread on its own level. What lands outside that level, or on its rim, is handed down to the
-// coarser one, and what lands under a finer level is handed up. A point's density is then its amount over the
-// volume that it stands for.
+// Each particle is spread over the open cells of its own level. Faces, edges and nodes on the rim of a level take their
+// values from the coarser one, so what lands on them is handed down to it, with the volume that they stand for. A
+// point's density is then its amount over its volume.
 
 #include "ashlar/particles/deposit.hpp"
 
@@ -9,6 +9,7 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/particles/cell_states.hpp"
 #include "ashlar/particles/fixed_point.hpp"
 #include "ashlar/particles/rim_shares.hpp"
 
@@ -33,21 +34,16 @@ struct MarkIfNotFinite {
 // The power of two by which amounts become units of a FixedSum.
 int scale_exponent(const Population& all, const std::vector<Amounts>& amounts) {
     const auto largest = [&](const auto& term_on) {
-        std::uint64_t found = 0;
-        for (std::size_t level = 0; level < amounts.size(); ++level) {
-            const Store& store = all.levels[level]->store;
+        return std::uint64_t(all.largest_mark([&](const Store& store, int level) {
             auto term = term_on(level, store);
-            found = greater(found, fold_over<Largest>("particles: find largest amount", store.sweep(),
-                                                      OverParticles<decltype(term)>{term, store.count()}));
-        }
-        return std::uint64_t(all.runtime().ranks().max(std::int64_t(found)));
+            return fold_over<Largest>("particles: find largest amount", store.sweep(),
+                                      OverParticles<decltype(term)>{term, store.count()});
+        }));
     };
-    const std::uint64_t bits =
-        largest([&](std::size_t level, const Store& /*store*/) { return Magnitude{amounts[level]}; });
+    const std::uint64_t bits = largest([&](int level, const Store& /*store*/) { return Magnitude{amounts[level]}; });
     if (bits >= infinity_bits) {
-        const std::uint64_t mark = largest([&](std::size_t level, const Store& store) {
-            return MarkIfNotFinite{{amounts[level]}, store.arrays().ids};
-        });
+        const std::uint64_t mark = largest(
+            [&](int level, const Store& store) { return MarkIfNotFinite{{amounts[level]}, store.arrays().ids}; });
         fail("particle {} of species '{}' has an amount to deposit that is NaN or infinite",
              Species::last_id + 1 - mark, all.spec.name);
     }
@@ -75,10 +71,6 @@ struct SharedSums {
     }
 };
 
-// The components of what a level hands up, both per unit volume.
-constexpr int density = 0;
-constexpr int under_cover = 1;
-
 // Views that a level has no use for are null.
 struct FindDensity {
     Views<const std::int64_t> own;
@@ -87,7 +79,8 @@ struct FindDensity {
     Views<const double> from_below;
     Views<const double> from_above;
     Views<double> result;
-    Box walls;  // the cells within them
+    Box walls;        // the cells within them
+    Box uncancelled;  // the points that are on no odd wall
     Centring centring;
     double per_unit;
 
@@ -95,12 +88,15 @@ struct FindDensity {
         ASHLAR_PER_THREAD(box);
         return [this, box, mine = own[box], others = shared[box], to = result[box]](int i, int j, int k) {
             const Index point(i, j, k);
+            if (!uncancelled.contains(point)) {
+                to(point) = 0;
+                return;
+            }
             const auto word = [&](int n) { return mine(point, n) + others(point, n); };
             double amount = per_unit * FixedSum::value(word(0), word(1), word(2));
-            const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
-            const double within_walls = double(inside.x * inside.y * inside.z) / double((centring.nodal + 1).product());
             if (states.slots == nullptr) {
-                to(point) = amount / within_walls;
+                const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
+                to(point) = amount / (double(inside.x * inside.y * inside.z) / double((centring.nodal + 1).product()));
                 return;
             }
             int open = 0;
@@ -110,13 +106,11 @@ struct FindDensity {
                 hangs = hangs || (state(cell) == absent_cell && walls.contains(cell));
             });
             double volume = open / 8.0;
-            if (from_below.slots != nullptr) amount += within_walls * from_below[box](point, under_cover);
             if (from_above.slots != nullptr) {
                 amount += per_unit * from_above[box](point, 0);
                 volume += from_above[box](point, 1);
             }
-            to(point, density) = hangs ? from_below[box](point, density) : open > 0 ? amount / volume : 0;
-            to(point, under_cover) = open > 0 ? 0 : amount / within_walls;
+            to(point) = hangs ? from_below[box](point) : open > 0 ? amount / volume : 0;
         };
     }
 };
@@ -144,33 +138,33 @@ Field<double> handed_up(const Field<double>& coarse, const Layout& layout) {
     return fine;
 }
 
-// `below` is what this gave for the next coarser level.
-Field<double> density_on(const Hierarchy& hierarchy, int level, Centring centring, const std::vector<Scatter>& sums,
-                         const Field<double>* below, double per_unit) {
+// `states` are the level's, or null if no point is shared between levels. `below` is what this gave for the next
+// coarser level.
+Field<double> density_on(const Hierarchy& hierarchy, int level, const Spreading& spreading,
+                         const std::vector<Scatter>& sums, const Field<int>* states, const Field<double>* below) {
     const Layout& layout = hierarchy[level].layout;
+    const Centring centring = spreading.centring;
     const SharedSums& plan = SharedSums::of(layout, centring);
     Buffer<std::int64_t> shared(layout.runtime(), plan.storage, FixedSum::words, "deposit sums");
     shared.array.set_to_zero();
     plan.collect.add("particles: collect sums", sums[level].sums(), shared.views);
 
-    std::optional<Field<int>> states;
-    std::optional<Field<double>> from_below;
-    std::optional<Field<double>> from_above;
-    if (hierarchy.level_count() > 1) states = cell_states(hierarchy, level);
-    if (below != nullptr) from_below = handed_up(*below, layout);
-    if (states && level + 1 < hierarchy.level_count())
-        from_above = rim_shares(*states, hierarchy[level + 1].layout, centring, sums[level + 1]);
-    const auto views = []<class T>(const std::optional<Field<T>>& field) {
-        return field ? field->views(field->ghosts()) : Views<const T>{};
+    std::optional<const Field<double>> from_below;
+    std::optional<const Field<double>> from_above;
+    if (states != nullptr && level > 0) from_below.emplace(handed_up(*below, layout));
+    if (states != nullptr && level + 1 < hierarchy.level_count())
+        from_above.emplace(rim_shares(*states, hierarchy[level + 1].layout, centring, sums[level + 1]));
+    const auto views = [](const auto& field) {
+        return field ? field->views(field->ghosts()) : decltype(field->views(0)){};
     };
 
-    Field<double> result(layout, {.name = "particles.density", .components = states ? 2 : 1, .centring = centring},
-                         Unwritten{});
+    Field<double> result(layout, {.name = "particles.density", .centring = centring}, Unwritten{});
     const Geometry& geometry = layout.geometry();
     launch("particles: find density", KernelRequest("particles: find density", writes(result)).points(), 1,
            FindDensity{sums[level].sums(), shared.views.read_only(), views(states), views(from_below),
-                       views(from_above), result.views(0), geometry.domain().grown(geometry.periodic()), centring,
-                       per_unit / geometry.cell_volume()});
+                       views(from_above), result.views(0), geometry.domain().grown(geometry.periodic()),
+                       spreading.parity.uncancelled_points(geometry.domain(), centring), centring,
+                       1 / spreading.scale / geometry.cell_volume()});
     result.mark_written();
     return result;
 }
@@ -188,19 +182,25 @@ void deposit_all(const Species& species, const std::vector<Amounts>& amounts, Am
     for (int level = 0; options.adds && level < hierarchy.level_count(); ++level)
         target[level].require_values("a deposit that adds");
 
-    const Centring centring = target[0].centring();
-    const int exponent = scale_exponent(all, amounts);
+    const Spreading spreading{target[0].centring(), options.shape, WallParity::of(target, options.component),
+                              std::ldexp(1.0, scale_exponent(all, amounts))};
+    const bool is_refined = hierarchy.level_count() > 1;
+    std::vector<Field<int>> states;
     std::vector<Scatter> sums;
+    states.reserve(amounts.size());
     sums.reserve(amounts.size());
-    for (const Level& level : hierarchy.levels())
-        sums.emplace_back(*all.levels[level], level.layout, centring, options.shape, amounts[level],
-                          std::ldexp(1.0, exponent));
+    for (const Level& level : hierarchy.levels()) {
+        if (is_refined) states.push_back(cell_states(hierarchy, level));
+        sums.emplace_back(*all.levels[level], level.layout, is_refined ? &states.back() : nullptr, amounts[level],
+                          spreading);
+    }
 
+    const bool shares_points = is_refined && spreading.centring != Centring::cell();
     std::vector<Field<double>> densities;
     densities.reserve(amounts.size());
     for (const Level& level : hierarchy.levels())
-        densities.push_back(density_on(hierarchy, level, centring, sums, level > 0 ? &densities.back() : nullptr,
-                                       std::ldexp(1.0, -exponent)));
+        densities.push_back(density_on(hierarchy, level, spreading, sums, shares_points ? &states[level] : nullptr,
+                                       level > 0 ? &densities.back() : nullptr));
     for (int level = all.finest(); level >= 0; --level) {
         if (level < all.finest()) average_down(densities[level + 1], densities[level]);
         if (!target[level].has_values()) fill(target[level], 0);
@@ -215,7 +215,9 @@ void prepare_deposit(const Species& species) { species.population().require_sett
 
 void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& target,
                        const DepositOptions& options) {
-    if (!has_attribute(species.attributes(), number, tag)) refuse_attribute("a deposit", tag);
+    if (!has_attribute(species.attributes(), number, tag))
+        refuse_attribute("a deposit of species '" + species.spec().name + "' on field '" + target.spec().name + "'",
+                         tag);
     prepare_deposit(species);
     std::vector<Amounts> amounts;
     amounts.reserve(species.population().levels.size());

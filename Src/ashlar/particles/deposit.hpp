@@ -3,8 +3,11 @@
 /// @file
 /// From particles to a density on the mesh: the amounts that they spread over each point, per unit volume. A density
 /// has the same bits for any order of particles, boxes, ranks and threads. Its integral, taking the mean of the points
-/// of each cell that no finer level covers, is the sum of the amounts. Both calls are collective, and throw if the
+/// of each cell that no finer level covers, is the sum of the amounts, and an even density stays even across the
+/// edges of levels. A wall mirrors the particles. Where the field's boundary for the component is `dirichlet(0)`, their
+/// images have the opposite sign, and the integral lacks what they cancel. Both calls are collective, and throw if the
 /// field is of another hierarchy or lacks the component, or an amount is not finite.
+
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/particles/for_each_particle.hpp"
 #include "ashlar/particles/shape.hpp"

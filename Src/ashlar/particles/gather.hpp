@@ -33,11 +33,7 @@ struct GatherSource {
 template <class T>
 GatherSource<T> source_of(ParticleRequest& request, const GatherAccess<T>& access) {
     const Field<T>& field = access.levels != nullptr ? (*access.levels)[request.level()] : *access.field;
-    // Linear weights on a nodal axis stay within the cell.
-    const Index ghosts = access.shape == Shape::quadratic ? 1
-                         : access.shape == Shape::linear  ? 1 - field.centring().nodal
-                                                          : 0;
-    std::uint64_t* overreach = request.admit(field, ghosts);
+    std::uint64_t* overreach = request.admit(field, cloud_reach(access.shape, field.centring()));
     return {field.views(field.fresh_ghosts()),     field.geometry(), field.centring(), access.shape,
             field.ghosts() - field.fresh_ghosts(), overreach};
 }

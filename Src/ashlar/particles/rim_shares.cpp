@@ -2,17 +2,17 @@
 
 #include <utility>
 
-#include "ashlar/amr/margins.hpp"
 #include "ashlar/amr/ratio.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/kernel_request.hpp"
 #include "ashlar/mesh/region.hpp"
+#include "ashlar/particles/cell_states.hpp"
 #include "ashlar/particles/fixed_point.hpp"
 
 namespace ashlar::detail {
 namespace {
 
-// The coarse points near the edge of the fine level, in pieces, and for each piece the fine points under it.
+// The coarse points on the edge of the fine level, in pieces, and for each piece the fine points under it.
 struct RimPlan {
     DeviceArray<int> boxes;
     Sweep pieces;
@@ -27,9 +27,9 @@ std::vector<WorkBox> find_pieces(const Layout& coarse, const Layout& cover, Cent
         const Box points = centring.points(coarse.local_box(box));
         std::vector<Box> near;
         std::vector<Box> within;
-        cover.for_each_overlap(points.grown(2 * reach), [&](int number, const Box& /*part*/, Index shift) {
+        cover.for_each_overlap(points.grown(reach), [&](int number, const Box& /*part*/, Index shift) {
             const Box covered = centring.points(cover.boxes()[number].shifted(-shift));
-            near.push_back(covered.grown(reach) & points);
+            near.push_back(covered & points);
             within.push_back(covered.grown(-centring.nodal) & points);
         });
         for (const Box& piece : (Region(near) - Region(within)).boxes()) pieces.push_back({piece, box});
@@ -94,16 +94,6 @@ struct TakeShares {
 };
 
 }  // namespace
-
-Field<int> cell_states(const Hierarchy& hierarchy, int level) {
-    const Layout& layout = hierarchy[level].layout;
-    Field<int> states(layout, {.name = "particles.cells", .ghosts = 1});
-    set_points(KernelRequest("particles: find open cells", writes(states)).points(), states, open_cell);
-    if (level + 1 < hierarchy.level_count())
-        set_points(covered_cells(layout, hierarchy[level + 1].layout), states, covered_cell);
-    exchange_ghosts(states);
-    return states;
-}
 
 Field<double> rim_shares(const Field<int>& coarse_states, const Layout& fine, Centring centring,
                          const Scatter& fine_sums) {

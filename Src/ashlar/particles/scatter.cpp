@@ -1,15 +1,19 @@
 #include "ashlar/particles/scatter.hpp"
 
+#include <utility>
+
 #include "ashlar/device/launch.hpp"
 #include "ashlar/device/tile_counters.hpp"
 #include "ashlar/particles/fixed_point.hpp"
+#include "ashlar/particles/mirrored_cloud.hpp"
 
 namespace ashlar::detail {
 namespace {
 
 // A bin's particles add to counters in scratch memory, which are then added to the box's sums. Strays, wraps of a
-// counter and fractions of a unit are rare, and go to those sums directly.
-template <Shape shape>
+// counter and fractions of a unit are rare, and go to those sums directly. `has_edges` says whether a cloud can reach
+// another level; only then is each particle's cell looked up in `closed`.
+template <Shape shape, bool has_edges>
 struct ScatterBin {
     ParticleArrays arrays;
     int count;
@@ -18,35 +22,44 @@ struct ScatterBin {
     Centring centring;
     Amounts amounts;
     double scale;
+    WallParity parity;
+    Views<const int> closed;
     Views<std::int64_t> sums;
 
-    struct Landing {
+    // Doubles, so that a CPU stores all members alike.
+    struct PlainLanding {
         Point offsets;
-        // A double, so that a CPU stores all four alike.
         double counter;  // of the first point; negative unless all are in the window, and none beyond a wall
     };
+    struct LandingInCell : PlainLanding {
+        double indices[4];  // of the particle's cell, padded to a size that suits vector stores
 
-    ASHLAR_INLINE void mirror_at_walls(Weights& weights, const Box& points, int axis) const {
-        if (shape == Shape::nearest || geometry.periodic()[axis] != 0) return;
-        const bool is_nodal = centring.nodal[axis] != 0;
-        const auto fold = [](double& beyond, double& onto) {
-            onto += beyond;
-            beyond = 0;
-        };
-        double(&of)[3] = weights.of;
-        if (points.lo[axis] < geometry.domain().lo[axis]) is_nodal ? fold(of[0], of[2]) : fold(of[0], of[1]);
-        if (points.hi[axis] <= geometry.domain().hi[axis] + int{is_nodal}) return;
-        if (shape == Shape::linear)
-            fold(of[1], of[0]);
-        else
-            is_nodal ? fold(of[2], of[0]) : fold(of[2], of[1]);
+        ASHLAR_INLINE Index cell() const { return {int(indices[0]), int(indices[1]), int(indices[2])}; }
+    };
+    using Landing = std::conditional_t<has_edges, LandingInCell, PlainLanding>;
+
+    ASHLAR_INLINE static Landing landing_of(PlainLanding plain, [[maybe_unused]] const Geometry& mesh,
+                                            [[maybe_unused]] Point position) {
+        if constexpr (has_edges) {
+            Index cell = cell_of(mesh, position);
+            return {plain, {double(cell.x), double(cell.y), double(cell.z), 0}};
+        } else {
+            return plain;
+        }
+    }
+
+    ASHLAR_INLINE int closed_around([[maybe_unused]] int n, [[maybe_unused]] const Landing& landing) const {
+        int bits = 0;
+        if constexpr (has_edges) bits = closed[arrays.boxes[n]](landing.cell());
+        return bits;
     }
 
     ASHLAR_INLINE static int counter_of(const Box& window, Index offset) {
         return offset.x + window.extent().x * (offset.y + window.extent().y * offset.z);
     }
 
-    ASHLAR_INLINE void add_in_window(const Cloud& cloud, double amount, int first, const Bin& bin,
+    template <class AnyCloud>
+    ASHLAR_INLINE void add_in_window(const AnyCloud& cloud, double amount, int first, const Bin& bin,
                                      TileCounters counters) const {
         cloud.spread(amount, [&, window = bin.window](Index offset, double share) {
             const int counter = first + counter_of(window, offset);
@@ -66,12 +79,9 @@ struct ScatterBin {
         return std::abs(amount) < FixedSum::least_whole && amount != 0;
     }
 
-    ASHLAR_SELDOM void add_with_care(int n, double amount, Point offsets, const Bin& bin, TileCounters counters) const {
-        Cloud cloud(offsets, shape, geometry.active());
-        const Box points = Footprint::at(geometry, arrays.position(n), shape, centring).points;
-        mirror_at_walls(cloud.x, points, 0);
-        mirror_at_walls(cloud.y, points, 1);
-        mirror_at_walls(cloud.z, points, 2);
+    template <class AnyCloud>
+    ASHLAR_INLINE void add_anywhere(int n, const AnyCloud& cloud, double amount, const Box& points, const Bin& bin,
+                                    TileCounters counters) const {
         const Box near = points.shifted(shift_into(bin.window, points, geometry));
         const bool is_binned = bin.window.contains(near);
         if (is_binned) add_in_window(cloud, amount, counter_of(bin.window, near.lo - bin.window.lo), bin, counters);
@@ -83,6 +93,22 @@ struct ScatterBin {
             if (!is_binned) sum.add_whole(whole);
             if (is_light(amount)) sum.add_fraction(share - double(whole));
         });
+    }
+
+    ASHLAR_SELDOM void add_with_care(int n, double amount, const Landing& landing, const Bin& bin,
+                                     TileCounters counters) const {
+        const Box points = Footprint::at(geometry, arrays.position(n), shape, centring).points;
+        const Box walls = centring.points(geometry.domain().grown(geometry.periodic())).shifted(-points.lo);
+        const Cloud whole(landing.offsets, shape, geometry.active());
+        const Cloud cloud = mirrored_at_walls(whole, shape, centring, walls, parity);
+        if constexpr (has_edges) {
+            if (const int closed_here = closed_around(n, landing); closed_here != 0) {
+                const EdgeCloud at_edge{cloud, mirrored_at_walls(whole, shape, centring, walls, {}),
+                                        landing.cell() - points.lo, closed_here, centring};
+                return add_anywhere(n, at_edge, amount, points, bin, counters);
+            }
+        }
+        add_anywhere(n, cloud, amount, points, bin, counters);
     }
 
     ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* scratch) const {
@@ -98,13 +124,13 @@ struct ScatterBin {
                 Footprint footprint = Footprint::at(mesh, position_of(n), shape, on);
                 Box near = footprint.points.shifted(shift_into(window, footprint.points, mesh));
                 const int margin = lesser(near.lo - plain.lo, plain.hi - near.hi).smallest();
-                return Landing{footprint.offsets,
-                               double(counter_of(window, (near.lo - window.lo) * int{margin >= 0}) - int{margin < 0})};
+                const int counter = counter_of(window, (near.lo - window.lo) * int{margin >= 0}) - int{margin < 0};
+                return landing_of({footprint.offsets, double(counter)}, mesh, position_of(n));
             };
             tile.for_each_index(bin.first, lesser(bin.end, count), land, [&](int n, const Landing& landing) {
                 const double amount = amounts[n] * scale;
-                if (landing.counter < 0 || is_light(amount))
-                    return add_with_care(n, amount, landing.offsets, bin, counters);
+                if (landing.counter < 0 || is_light(amount) || closed_around(n, landing) != 0)
+                    return add_with_care(n, amount, landing, bin, counters);
                 add_in_window(Cloud(landing.offsets, shape, geometry.active()), amount, int(landing.counter), bin,
                               counters);
             });
@@ -129,20 +155,31 @@ const Storage& storage_of_sums(const Layout& layout) {
 
 }  // namespace
 
-Scatter::Scatter(Population::OnLevel& particles, const Layout& layout, Centring centring, Shape shape, Amounts amounts,
-                 double scale)
+// By itself nvcc gives the seldom taken paths so many registers that only two bins run at once.
+template <bool has_edges>
+[[maybe_unused]] inline constexpr int blocks_at_once<ScatterBin<Shape::linear, has_edges>> = 3;
+
+Scatter::Scatter(Population::OnLevel& particles, const Layout& layout, const Field<int>* states, Amounts amounts,
+                 const Spreading& spreading)
     : sums_(layout.runtime(), storage_of_sums(layout), FixedSum::words, "deposit sums") {
     sums_.array.set_to_zero();
     const Store& store = particles.store;
     const Sweep& bins = particles.bins.sweep(store);
+    std::optional<Field<int>> closed;
+    if (states != nullptr && cloud_reach(spreading.shape, spreading.centring) * layout.geometry().active() != 0)
+        closed = closed_neighbours(*states);
     const auto run = [&]<class Body>(std::type_identity<Body>) {
         launch_tiles("particles: deposit", bins, particles.bins.window_size() * sizeof(std::int64_t),
-                     Body{store.arrays(), store.count(), particles.bins.list(), layout.geometry(), centring, amounts,
-                          scale, sums_.views});
+                     Body{store.arrays(), store.count(), particles.bins.list(), layout.geometry(), spreading.centring,
+                          amounts, spreading.scale, spreading.parity,
+                          closed ? std::as_const(*closed).views(0) : Views<const int>{}, sums_.views});
     };
-    if (shape == Shape::nearest) run(std::type_identity<ScatterBin<Shape::nearest>>());
-    if (shape == Shape::linear) run(std::type_identity<ScatterBin<Shape::linear>>());
-    if (shape == Shape::quadratic) run(std::type_identity<ScatterBin<Shape::quadratic>>());
+    const Shape shape = spreading.shape;
+    if (shape == Shape::nearest) run(std::type_identity<ScatterBin<Shape::nearest, false>>());
+    if (shape == Shape::linear && !closed) run(std::type_identity<ScatterBin<Shape::linear, false>>());
+    if (shape == Shape::linear && closed) run(std::type_identity<ScatterBin<Shape::linear, true>>());
+    if (shape == Shape::quadratic && !closed) run(std::type_identity<ScatterBin<Shape::quadratic, false>>());
+    if (shape == Shape::quadratic && closed) run(std::type_identity<ScatterBin<Shape::quadratic, true>>());
 }
 
 void Scatter::find_sources(const Layout& layout, Centring centring, const WorkBox& wanted,

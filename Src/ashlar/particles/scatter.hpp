@@ -3,6 +3,7 @@
 #include "ashlar/mesh/copy_plan.hpp"
 #include "ashlar/particles/population.hpp"
 #include "ashlar/particles/shape.hpp"
+#include "ashlar/particles/wall_parity.hpp"
 
 namespace ashlar::detail {
 
@@ -18,13 +19,21 @@ struct Amounts {
     }
 };
 
+/// How amounts are spread, on every level.
+struct Spreading {
+    Centring centring;
+    Shape shape;
+    WallParity parity;
+    double scale;  ///< on every amount
+};
+
 /// The amounts of one level's particles, as FixedSums at the points of each local box and of a halo around it.
-/// What would lie beyond a wall is mirrored back.
+/// Only the points of open cells get any: see EdgeCloud.
 class Scatter {
 public:
-    /// Amounts are multiplied by `scale`. Involves no other rank.
-    Scatter(Population::OnLevel& particles, const Layout& layout, Centring centring, Shape shape, Amounts amounts,
-            double scale);
+    /// `states` are the level's `cell_states`, or null if there is no other level. Involves no other rank.
+    Scatter(Population::OnLevel& particles, const Layout& layout, const Field<int>* states, Amounts amounts,
+            const Spreading& spreading);
 
     [[nodiscard]] Views<const std::int64_t> sums() const { return sums_.views.read_only(); }
 

@@ -34,6 +34,11 @@ struct Location {
     }
 };
 
+/// The layers of points by which a cloud may reach past those of its particle's cell, along each axis.
+inline Index cloud_reach(Shape shape, Centring centring) {
+    return shape == Shape::quadratic ? 1 : shape == Shape::linear ? 1 - centring.nodal : 0;
+}
+
 /// The index of the cell that holds `x`.
 ASHLAR_INLINE int locate(const Geometry& geometry, int axis, double x) {
     return geometry.domain().lo[axis] + int(Location::of(geometry, axis, x).whole);
@@ -67,6 +72,9 @@ struct Footing {
 /// Of the points along one axis. Those past the shape's width are zero.
 struct Weights {
     double of[3];
+
+    /// Selects, because an array indexed by a variable would go to a GPU's memory.
+    ASHLAR_INLINE double operator[](int point) const { return point == 0 ? of[0] : point == 1 ? of[1] : of[2]; }
 
     ASHLAR_INLINE static Weights at(double offset, Shape shape, int active) {
         if (shape == Shape::linear) return {{1 - offset, offset, 0}};
