@@ -49,8 +49,7 @@ void require_same_on_all_ranks(const Communicator& ranks, const std::map<std::st
         const std::string theirs = name_at(on_root, at);
         fail(
             "the declared value '{}' differs between ranks 0 and {}, and a checkpoint keeps only one; compute it with "
-            "a "
-            "reduction, such as ranks().sum",
+            "a reduction, such as ranks().sum",
             ours.empty() || theirs.empty() ? ours + theirs : std::min(ours, theirs), ranks.rank());
     });
 }

@@ -81,7 +81,6 @@ Stack::Stack(const UnknownSpec& unknown)
             levels_.push_back(&(*field)[level]);
         }
         first_number_ = first;
-        time_ = unknown.time.value_or(hierarchy[first].time);
         if (first > 0 && below_ == nullptr) {
             below_ = &(*field)[first - 1];
             below_values_ = field->at_time(first - 1, time_);

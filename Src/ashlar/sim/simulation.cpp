@@ -3,6 +3,7 @@
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/base/units.hpp"
+#include "ashlar/mesh/stale_ghosts.hpp"
 #include "ashlar/sim/checkpointer.hpp"
 #include "ashlar/sim/console.hpp"
 #include "ashlar/sim/debug_settings.hpp"
@@ -280,7 +281,10 @@ void Simulation::start() {
 
     const DebugScope debugging(state.hierarchy.runtime(), state.debug);
     if (checkpoint.empty()) state.hierarchy.build(initialise, state.with_rules(tag), state.time.start);
-    if (const auto& after = checkpoint.empty() ? after_initialise : after_restart) after();
+    if (const auto& after = checkpoint.empty() ? after_initialise : after_restart) {
+        const auto watch = detail::StaleGhostWatch::start(state.hierarchy.runtime());
+        after();
+    }
     // Particles are made once the levels are, so only now can they be counted.
     if (checkpoint.empty() && state.rules.counts_particles())
         for (int pass = 0; pass < hierarchy().settings().max_level; ++pass)

@@ -1,3 +1,4 @@
+#include "ashlar/amr/named_values.hpp"
 #include "ashlar/base/build_summary.hpp"
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/units.hpp"
@@ -23,6 +24,7 @@ class Contents {
 public:
     Contents(const Hierarchy& hierarchy, const std::string& settings) : declared_(hierarchy) {
         hierarchy.require_one_time("save them");
+        require_same_on_all_ranks(hierarchy.runtime().ranks(), hierarchy.values());
         for (const Level& level : hierarchy.levels()) {
             index.levels.push_back({level.geometry, blocks_of(boxes_by_owner(level.layout), level.geometry), level.time,
                                     level.old_time, level.steps});
