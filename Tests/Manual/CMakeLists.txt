@@ -2,9 +2,10 @@
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/Docs/*.md)
 set(whole_files drift.cpp inputs printed.txt)
 set(extractor ${CMAKE_CURRENT_SOURCE_DIR}/extract_samples.py)
-add_custom_command(OUTPUT samples.c samples.cpp samples.F90 ${whole_files} DEPENDS ${extractor} ${pages}
+add_custom_command(OUTPUT samples.c samples.cpp samples.F90 samples_to_run.hpp ${whole_files}
+  DEPENDS ${extractor} ${pages}
   COMMAND ${ASHLAR_PYTHON} ${extractor} --pages ${pages} --files ${whole_files} VERBATIM)
-add_custom_target(manual_sources DEPENDS samples.cpp)  # so that the two targets below do not race to extract them
+add_custom_target(manual_sources DEPENDS samples.cpp)  # so that the targets below do not race to extract them
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 
 enable_language(C)
@@ -19,6 +20,10 @@ endif()
 if(ashlar_platform STREQUAL "cpu")
   target_compile_options(manual_samples PRIVATE -O0)
 endif()
+
+ashlar_add_test_program(manual KERNELS values_test.cpp RANKS 3)
+add_dependencies(manual_test manual_sources)
+target_include_directories(manual_test PRIVATE ${here})
 
 add_executable(manual_drift ${here}/drift.cpp)
 add_dependencies(manual_drift manual_sources)

@@ -20,6 +20,7 @@ class Sample:
     language: str
     note: str
     code: str
+    run_as: str = ""
 
     def noted(self, word):
         """What follows `word:` in its comment."""
@@ -36,13 +37,17 @@ def samples_of(page):
     text = page.read_text(encoding="utf-8")
     for block in BLOCK.finditer(text):
         line = text.count("\n", 0, block.start("code")) + 1
-        yield Sample(page, line, block["language"].strip(), (block["note"] or "").strip(), block["code"])
+        note = re.fullmatch(r"(?:run as (\w+);)?\s*(.*)", (block["note"] or "").strip(), re.DOTALL)
+        yield Sample(page, line, block["language"].strip(), note[2], block["code"], note[1] or "")
 
 
 def as_c(sample, name):
     if sample.note == "top level":
         return sample.located(sample.code)
-    return sample.located(f"void {name}({sample.noted('given') or 'void'}) {{", -2) + sample.located(sample.code + "}")
+    given, end = sample.noted("given") or "void", "}"
+    if sample.run_as:  # a test can run a simulation while the sample's variables still live
+        given, end = given + ", const std::function<void()>& then = [] {}", "then();\n}"
+    return sample.located(f"void {name}({given}) {{", -2) + sample.located(sample.code + end)
 
 
 def as_cpp(sample, name):
@@ -75,12 +80,14 @@ def main():
     parser.add_argument("--files", nargs="*", default=[], help="the whole files that the pages must hold")
     arguments = parser.parse_args()
 
-    files = {name: start for name, start, _ in LANGUAGES.values()}
+    files = {name: start for name, start, _ in LANGUAGES.values()} | {"samples_to_run.hpp": ""}
     for number, sample in enumerate(sample for page in arguments.pages for sample in samples_of(page.resolve())):
         if name := sample.noted("file"):
             if name not in arguments.files or name in files:
                 sample.refuse(f"{name} is given twice, or Tests/Manual/CMakeLists.txt does not list it")
             files[name] = sample.located(sample.code) if sample.language in LANGUAGES else sample.code
+        elif sample.run_as:
+            files["samples_to_run.hpp"] += as_cpp(sample, f"manual::{sample.run_as}")
         elif sample.language in LANGUAGES:
             name, _, wrap = LANGUAGES[sample.language]
             files[name] += wrap(sample, f"sample_{number}")

@@ -160,7 +160,7 @@ struct Inflow {
     }
 
     ASHLAR_INLINE double operator()(int i, int j, int k, Ghost ghost, View<const double> u) const {
-        return forcing(i, j, k, ghost) + u(ghost.mirror, ghost.component);
+        return forcing(i, j, k, ghost) + (u(ghost.mirror) + u(ghost.mirror, ghost.component)) / 2;
     }
 };
 

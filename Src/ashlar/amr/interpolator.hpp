@@ -46,8 +46,8 @@ struct RefineByChild {
 
     ASHLAR_INLINE auto bind(int item, int component) const {
         const WorkBox target = on.targets[item];
-        return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item], component](int i, int j,
-                                                                                                           int k) {
+        return [this, box = target.box, coarse = on.patches[item].for_component(component), fine = on.fine[target.item],
+                component](int i, int j, int k) {
             write_children(fine, box, {i, j, k}, ratio, component,
                            [&](Index offset) { return T(kernel(Child{{i, j, k}, offset, ratio, component}, coarse)); });
         };
@@ -89,9 +89,9 @@ private:
 
 }  // namespace detail
 
-/// For `FieldSpec::interpolator`: fine points get what `kernel(Child child, View<const T> coarse)` returns. It may read
-/// coarse points up to `reach` from the parent. Throws unless `reach` is from 0 to 16. `T` must be the field's type, or
-/// else interpolating throws.
+/// For `FieldSpec::interpolator`: fine points get what `kernel(Child child, View<const T> coarse)` returns. It is
+/// called for each component, which is the one that `coarse(point)` reads. It may read coarse points up to `reach` from
+/// the parent. Throws unless `reach` is from 0 to 16. `T` must be the field's type, or else interpolating throws.
 template <FieldValue T = double, class Kernel>
 std::shared_ptr<const detail::Interpolator> interpolator(int reach, const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();

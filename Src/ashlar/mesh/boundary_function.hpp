@@ -83,7 +83,7 @@ struct FillByFunction {
                 u(point, component) =
                     T(condition.offset(distance) + condition.mirror_weight(distance) * u(ghost.mirror, component));
             } else {
-                u(point, component) = kernel(i, j, k, ghost, View<const T>(u));
+                u(point, component) = kernel(i, j, k, ghost, View<const T>(u).for_component(component));
             }
         };
     }
@@ -115,8 +115,8 @@ private:
 }  // namespace detail
 
 /// A boundary whose ghosts hold what `kernel(int i, int j, int k, Ghost ghost, View<const T> u)` returns. The kernel
-/// may read `u` on the straight line from the wall to `ghost.mirror`. `T` must be the field's type, or else filling its
-/// ghosts throws.
+/// may read `u` on the straight line from the wall to `ghost.mirror`; `u(point)` is the component `ghost.component`.
+/// `T` must be the field's type, or else filling its ghosts throws.
 template <FieldValue T = double, class Kernel>
 Boundary boundary_function(const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();

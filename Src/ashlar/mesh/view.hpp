@@ -26,8 +26,14 @@ struct View {
     detail::BoundsGuard guard;
     /// @endcond
 #endif
+    /// The one that an access means if it names none. It is 0, except in a kernel that is called for each component in
+    /// turn, such as an interpolator, where it is the one being asked for.
+    int own_component = 0;
 
-    ASHLAR_INLINE T& operator()(int i, int j, int k, int component = 0) const {
+    ASHLAR_INLINE T& operator()(int i, int j, int k) const { return (*this)(i, j, k, own_component); }
+    ASHLAR_INLINE T& operator()(Index point) const { return (*this)(point.x, point.y, point.z, own_component); }
+
+    ASHLAR_INLINE T& operator()(int i, int j, int k, int component) const {
 #if ASHLAR_CHECKED
         if (!guard.permits({i, stride_y != 0 ? j : lo.y, stride_z != 0 ? k : lo.z}, component, components))
             return *data;
@@ -38,18 +44,26 @@ struct View {
         return data[std::ptrdiff_t{component} * stride_component + offset];
     }
 
-    ASHLAR_INLINE T& operator()(Index point, int component = 0) const {
+    ASHLAR_INLINE T& operator()(Index point, int component) const {
         return (*this)(point.x, point.y, point.z, component);
     }
+
+    /// @cond LIBRARY
+    [[nodiscard]] ASHLAR_INLINE View for_component(int component) const {
+        View view = *this;
+        view.own_component = component;
+        return view;
+    }
+    /// @endcond
 
     /// A view converts to a view of const values.
     template <class Const>
         requires(!std::is_const_v<T> && std::is_same_v<Const, const T>)
     ASHLAR_INLINE operator View<Const>() const {
 #if ASHLAR_CHECKED
-        return {data, lo, stride_y, stride_z, stride_component, components, guard};
+        return {data, lo, stride_y, stride_z, stride_component, components, guard, own_component};
 #else
-        return {data, lo, stride_y, stride_z, stride_component, components};
+        return {data, lo, stride_y, stride_z, stride_component, components, own_component};
 #endif
     }
 };

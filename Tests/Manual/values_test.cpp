@@ -1,0 +1,197 @@
+// Runs those samples of the manual whose result is known.
+
+#include <ashlar/ashlar.hpp>
+
+#include "samples_to_run.hpp"
+#include "support/hierarchies.hpp"
+
+namespace ashlar::test {
+namespace {
+
+using Profile = std::function<double(Point)>;
+
+void set_profile(Field<double>& field, const Profile& value) {
+    set_values(field, [&](const Stored& at) { return value(field.geometry().position(at.point.x, at.point.y, 0)); });
+}
+
+double distance_from(const Field<double>& field, const Profile& expected, int component = 0) {
+    const Gathered values(field, component);
+    double largest = 0;
+    for (const Box& box : field.layout().boxes())
+        for_each_point(box, [&](Index cell) {
+            largest =
+                std::max(largest, std::abs(values(cell) - expected(field.geometry().position(cell.x, cell.y, 0))));
+        });
+    return largest;
+}
+
+Profile wave(double height, double shift = 0) {
+    return [=](Point p) { return height * std::sin(2 * pi * (p.x - shift)); };
+}
+
+// Takes steps of `dt` to a time of 0.1.
+struct ShortRun {
+    Inputs inputs;
+    Simulation sim;
+
+    ShortRun(const std::string& settings, double dt)
+        : inputs(settings),
+          sim(runtime(), inputs, {.time = {.stop = 0.1, .cfl = 1}, .output = {.dir = "", .quiet = true}}) {
+        sim.stable_step = [dt](const Level& level) { return dt / (1 << level); };
+        sim.advance = [](const Level& /*level*/) {};
+    }
+
+    AmrField<double>& field(const Profile& start, const Boundaries& walls = {}) {
+        AmrField<double>& u = sim.declare_field({.name = "u", .ghosts = 1, .boundaries = walls});
+        sim.initialise = [&u, start](const Level& level) { set_profile(u[level], start); };
+        return u;
+    }
+};
+
+const std::string ring = "mesh.cells = 64\nmesh.periodic = 1\n";
+const std::string with_patch = "amr.max_level = 1\namr.fixed.1 = 0.25 0.5\n";
+
+TEST(Manual, StencilsScaleAWaveByTheirSymbols) {
+    const Layout layout(runtime(), Geometry({.cells = {16}, .periodic = {true}}));
+    Field<double> u(layout, {.name = "u", .ghosts = 1});
+    Field<double> v(layout, {.name = "v"});
+    set_profile(u, wave(1));
+    manual::smooth::sample(u, v);
+    EXPECT_LT(distance_from(v, wave(std::cos(pi / 8))), 1e-15);
+    manual::two_stages::sample(u, v);
+    EXPECT_LT(distance_from(v, wave(2 * std::cos(pi / 8) - 2)), 1e-15);
+}
+
+TEST(Manual, AnInflowHasItsTimeAndPlace) {
+    FieldSpec spec{.name = "u", .components = 3, .ghosts = {1, 0, 0}};
+    manual::inflow::sample(spec);
+    Field<double> u(Layout(runtime(), Geometry({.cells = {4, 4}})), spec);
+    fill_ghosts(u, 8);
+    EXPECT_TRUE(holds(u, [](const Stored& at) { return at.point.x < 0 ? 2 * at.point.y + 1 : 0; }));
+}
+
+TEST(Manual, ATagRefinesTheTilesAtAJump) {
+    ShortRun run("mesh.cells = 64\namr.max_level = 1\n", 1);
+    AmrField<double>& rho = run.field([](Point p) { return p.x < 0.5 ? 1 : 0; }, neumann());
+    manual::steep::sample(run.sim, rho, [&] { run.sim.start(); });
+    EXPECT_EQ(run.sim.hierarchy()[1].layout.cell_count(), 16);
+}
+
+TEST(Manual, TheInterpolatorServesEachComponent) {
+    ShortRun run(ring, 1);
+    manual::linear_in_x::sample(run.sim);
+    FieldSpec spec = dynamic_cast<const AmrField<double>&>(*run.sim.hierarchy().followers().front()).spec();
+    spec.components = 4;
+    spec.boundaries = Boundary::extrapolated_linearly();
+
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {8}}), {.max_level = 1});
+    AmrField<double> u(hierarchy, spec);
+    hierarchy.build([&](const Level& level) {
+        set_values(u[level], [](const Stored& at) { return (at.component + 1) * (at.point.x + 0.5) / 8; });
+    });
+    hierarchy.regrid(0, tagger([](const Level& /*level*/, Index /*cell*/) { return true; }));
+    for (int n = 0; n < 4; ++n) EXPECT_EQ(distance_from(u[1], [n](Point p) { return (n + 1) * p.x; }, n), 0);
+}
+
+TEST(Manual, DecayIsExponential) {
+    ShortRun run(ring + with_patch, 0.01);
+    AmrField<double>& u = run.field(wave(1));
+    manual::decay::sample(run.sim, u, 3, [&] { run.sim.run(); });
+    EXPECT_LT(distance_from(u[1], wave(std::exp(-0.3))), 1e-14);
+}
+
+TEST(Manual, FluxesDiffuseAWave) {
+    ShortRun run(ring + with_patch, 5e-5);
+    AmrField<double>& u = run.field(wave(1));
+    run.sim.advance = [&](const Level& level) { manual::diffuse::sample(u, level); };
+    run.sim.run();
+    EXPECT_LT(distance_from(u[0], wave(std::exp(-0.4 * pi * pi))), 1e-4);
+}
+
+TEST(Manual, RungeKuttaCarriesAWave) {
+    ShortRun run(ring + with_patch, 0.005);
+    AmrField<double>& u = run.field(wave(1));
+    manual::advect::sample(run.sim, u, 1, [&] { run.sim.run(); });
+    EXPECT_LT(distance_from(u[0], wave(1, 0.1)), 2e-3);
+}
+
+TEST(Manual, GravityOfAWaveIsAWave) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {64}, .periodic = {true}}));
+    AmrField<double> phi(hierarchy, {.name = "phi"});
+    AmrField<double> rho(hierarchy, {.name = "rho"});
+    hierarchy.build([&](const Level& level) { set_profile(rho[level], wave(1)); });
+    manual::gravity::sample(phi, rho);
+    EXPECT_LT(distance_from(phi[0], wave(-1 / square(128 * std::sin(pi / 64)))), 1e-11);
+}
+
+TEST(Manual, TheImplicitStepCoolsAtRoomTemperature) {
+    ShortRun run("mesh.cells = 64\n", 0.01);
+    AmrField<double>& t = run.field([](Point p) { return 300 + std::sin(pi * p.x); }, dirichlet(300));
+    run.sim.advance = nullptr;
+    manual::implicit_step::sample(run.sim, t, 50, [&] { run.sim.run(); });
+    const double height = std::pow(1 + 0.5 * square(128 * std::sin(pi / 128)), -10);
+    EXPECT_LT(distance_from(t[0], [&](Point p) { return 300 + height * std::sin(pi * p.x); }), 1e-4 * height);
+}
+
+TEST(Manual, AHeatedWallWarmsAnInsulatedPlateToItsTime) {
+    const Layout layout(runtime(), Geometry({.cells = {16, 16}}));
+    Field<double> phi(layout, {.name = "phi"});
+    manual::heated::sample(phi, Field<double>(layout, {.name = "rho"}), 7);
+    EXPECT_LT(distance_from(phi, [](Point /*p*/) { return 7; }), 1e-12);
+}
+
+// Eight particles, spread evenly, with each attribute given its value.
+void add_lattice(Species& species, const std::vector<std::pair<Attribute<double>, double>>& values) {
+    ParticleTable table = species.make_table();
+    for (int n = 0; n < 8 && runtime().ranks().is_root(); ++n) {
+        const auto row = table.add({(n + 0.5) / 8, 0.5, 0.5});
+        for (const auto& [attribute, value] : values) table.set(row, attribute, value);
+    }
+    species.create(table);
+}
+
+struct Total {
+    Attribute<double> attribute;
+    ASHLAR_INLINE double operator()(ConstParticle p) const { return p[attribute]; }
+};
+
+TEST(Manual, DepositsAndNeighboursOfALattice) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {8}, .periodic = {true}}));
+    AmrField<double> rho(hierarchy, {.name = "rho"});
+    AmrField<double> j(hierarchy, {.name = "j"});
+    Species ions(hierarchy, {.name = "ions"});
+    Species electrons(hierarchy, {.name = "electrons"});
+    const Attribute charge = ions.add_attribute("charge");
+    const Attribute vx = ions.add_attribute("vx");
+    const Attribute weight = electrons.add_attribute("weight");
+    hierarchy.build({});
+    add_lattice(ions, {{charge, 3}, {vx, 5}});
+    add_lattice(electrons, {{weight, 2}});
+
+    manual::deposits::sample(ions, electrons, charge, weight, vx, rho, j);
+    EXPECT_LT(distance_from(rho[0], [](Point /*p*/) { return 8 * (3 - 2); }), 1e-13);
+    EXPECT_LT(distance_from(j[0], [](Point /*p*/) { return 8 * 3 * 5; }), 1e-13);
+    manual::neighbours::sample(ions, 0.3, vx, charge);
+    EXPECT_EQ(reduce_sum("total", reads(ions), Total{vx}), 8 * 4 * 3);
+}
+
+struct AtMiddle {
+    ASHLAR_INLINE void operator()(MovingParticle p, Birth /*birth*/) const { p.move_to({0.5, 0.5, 0.5}); }
+};
+
+struct SquaredDistance {
+    ASHLAR_INLINE double operator()(ConstParticle p) const { return square(p.position().x - 0.5); }
+};
+
+TEST(Manual, BrownianParticlesSpreadAsTheyShouldAcrossLevels) {
+    ShortRun run(ring + with_patch, 0.005);
+    Species& ions = run.sim.declare_species({.name = "ions"});
+    run.sim.after_initialise = [&] { create_particles("load", ions, 500, AtMiddle{}); };
+    run.sim.advance = [&](const Level& level) { manual::brownian::sample(ions, level, 0.01); };
+    run.sim.run();
+    const double variance = reduce_sum("spread", reads(ions), SquaredDistance{}) / double(ions.tally().present);
+    EXPECT_NEAR(variance / (2 * 0.01 * 0.1), 1, 0.03);
+}
+
+}  // namespace
+}  // namespace ashlar::test
