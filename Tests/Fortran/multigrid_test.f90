@@ -145,6 +145,11 @@ contains
     call solve(poisson_equation(), phi, source, &
                solve_options(remove_mean=.true., max_iterations=0, must_converge=.false.), report)
     call expect(report%iterations == 0 .and. .not. report%converged, "a solve that need not converge")
+    call solve(poisson_equation(), phi, source, solve_options(tolerance=0.0_dp, remove_mean=.true.), report)
+    call expect(report%converged .and. report%round_off_floor > 0, "a solve that ends at the floor")
+    call solve(poisson_equation(), phi, source, solve_options(tolerance=0.0_dp, remove_mean=.true., accept_floor=.false.), &
+               stat=stat, errmsg=errmsg)
+    call expect(stat == ashlar_not_converged .and. index(errmsg, "round-off floor") > 0, trim(errmsg))
     call solve(poisson_equation(), unknown(phi, above=never), source, stat=stat, errmsg=errmsg)
     call expect_refusal("'above' was never created")
     call solve(poisson_equation(coefficient(never)), phi, source, stat=stat, errmsg=errmsg)

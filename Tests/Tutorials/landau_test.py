@@ -30,6 +30,12 @@ class Short(unittest.TestCase):
             for ranks in rank_counts(1, 3):
                 self.assertEqual(landau(*short, "mesh.max_box=8", ranks=ranks)["digest"], expected["digest"])
 
+    def test_a_mesh_one_cell_wide_has_a_source_of_round_off_only(self):
+        summary = summary_of("landau", "mesh.cells=1 26", "amr.ratio=1 2", "amr.max_level=1", "amr.tile=4",
+                             "landau.speeds=4", "landau.places=2", "landau.amplitude=0.5",
+                             "amr.fixed.1=1.94 0.155 10.3 1")
+        self.assertTrue(summary["finished"])
+
 
 if __name__ == "__main__":
     unittest.main()

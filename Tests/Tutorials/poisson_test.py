@@ -37,10 +37,10 @@ class Poisson(unittest.TestCase):
         for ranks in rank_counts(1, 2, 5):
             self.assertEqual(summary_of("poisson", *short, "mesh.max_box=8", ranks=ranks)["digest"], expected["digest"])
 
-    def test_a_tolerance_out_of_reach_is_explained(self):
-        result = run("poisson", "mesh.cells=32 32", "poisson.tolerance=1e-20", "output.dir=''", check=False)
-        self.assertNotEqual(result.returncode, 0)
-        self.assertIn("'phi' stalled at the round-off floor", result.stderr)
+    def test_a_tolerance_out_of_reach_ends_at_the_round_off_floor(self):
+        usual, strict = (summary_of("poisson", "mesh.cells=32 32", f"poisson.tolerance={t}") for t in (1e-10, 1e-20))
+        self.assertLess(strict["residual"], 1e-12)
+        self.assertAlmostEqual(strict["error"], usual["error"], delta=1e-9)
 
     def test_its_inputs_file_plots_the_solution(self):
         with tempfile.TemporaryDirectory() as folder:

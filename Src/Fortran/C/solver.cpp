@@ -82,7 +82,7 @@ void run_solve(const ashlar_solve_options* options, ashlar_solve_report* report,
                               .absolute_tolerance = given.absolute_tolerance,
                               .max_iterations = GIVEN(given, max_iterations).value_or(usual.max_iterations),
                               .remove_mean = given.remove_mean,
-                              .accept_floor = given.accept_floor,
+                              .accept_floor = GIVEN(given, accept_floor).value_or(usual.accept_floor),
                               .must_converge = !given.need_not_converge}));
     } catch (const SolveError& error) {
         tell(error.report());

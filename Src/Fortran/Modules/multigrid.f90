@@ -22,7 +22,7 @@ module ashlar_multigrid
 
 contains
 
-  !> By default a solve must reach a relative `tolerance` of 1e-10 within 200 iterations.
+  !> By default a solve must reach a relative `tolerance` of 1e-10, or else the round-off floor, within 200 iterations.
   pure type(solve_options_t) function solve_options(tolerance, absolute_tolerance, max_iterations, remove_mean, &
                                                     accept_floor, must_converge) result(made)
     real(c_double), optional, intent(in) :: tolerance, absolute_tolerance
@@ -35,6 +35,7 @@ contains
     made%plain%has_max_iterations = present(max_iterations)
     made%plain%max_iterations = given(max_iterations, 0)
     made%plain%remove_mean = c_flag(remove_mean)
+    made%plain%has_accept_floor = present(accept_floor)
     made%plain%accept_floor = c_flag(accept_floor)
     made%plain%need_not_converge = .not. c_flag(must_converge, .true.)
   end function

@@ -542,6 +542,7 @@ typedef struct ashlar_solve_options {
     bool remove_mean;
     bool accept_floor;
     bool need_not_converge;  ///< the opposite of `must_converge`
+    bool has_accept_floor;   ///< or else `accept_floor` is true
 } ashlar_solve_options;
 
 /// How a solve went.
@@ -550,7 +551,7 @@ typedef struct ashlar_solve_report {
     int iterations;
     double residual;
     double relative_residual;
-    double round_off_floor;  ///< known after a failure
+    double round_off_floor;  ///< 0 if the tolerance was met
 } ashlar_solve_report;
 
 /// Starts from `u`. `options` and `report` may be null. The report is set for ASHLAR_NOT_CONVERGED too. Collective.
