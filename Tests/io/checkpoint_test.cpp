@@ -293,6 +293,38 @@ TEST_F(Checkpoint, IsRefusedByOtherDeclarations) {
     EXPECT_THAT(refusal([&] { read_checkpoint(path, other); }), mentions("'corner' as float64", "declares float32"));
 }
 
+TEST_F(Checkpoint, GivesItsTileToARunThatLeavesItAutomatic) {
+    AmrSettings settings = saved.hierarchy.settings();
+    settings.tile = AmrSettings::automatic;
+    SampleRun run(Hierarchy(runtime(), saved.hierarchy.coarsest_geometry(), settings));
+    EXPECT_EQ(run.hierarchy.settings().tile, 8);
+    read_checkpoint(path, run.hierarchy);
+    EXPECT_EQ(run.hierarchy.settings().tile, 4);
+    EXPECT_EQ(run.digests(), saved.digests());
+}
+
+TEST_F(Checkpoint, MayWidenPositionsButNotNarrowThem) {
+    const auto restarted = [&](bool saves_floats, bool restores_floats) {
+        const Geometry line({.cells = {4}, .periodic = {true}});
+        Hierarchy before(runtime(), line);
+        Species stored(before, {.name = "dust", .single_positions = saves_floats});
+        before.build({});
+        ParticleTable table = stored.make_table();
+        if (runtime().ranks().is_root()) table.add({0.1, 0.5, 0.5});
+        stored.create(table);
+        const std::string place = scratch_folder() + "/chk";
+        write_checkpoint(place, before);
+
+        Hierarchy after(runtime(), line);
+        const Species dust(after, {.name = "dust", .single_positions = restores_floats});
+        read_checkpoint(place, after);
+        const ParticleTable here = dust.to_host();
+        return runtime().ranks().all_gather(std::vector(here.size(), here.size() > 0 ? here.position(0).x : 0));
+    };
+    EXPECT_THAT(restarted(true, false), testing::ElementsAre(double(0.1F)));
+    EXPECT_THAT(refusal([&] { restarted(false, true); }), mentions("float64 positions", "declares float32"));
+}
+
 TEST_F(Checkpoint, ThatIsLatestAndSoundIsChosen) {
     const auto latest_in = [](const std::string& place) {
         SampleRun run = usual();

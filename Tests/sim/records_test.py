@@ -10,7 +10,7 @@ from pathlib import Path
 
 from programs import BIN, SOURCE, rank_counts, results, run
 
-SOD = ["mesh.cells=32", "amr.max_level=1", "output.history_every=1"]
+SOD = ["mesh.cells=35", "amr.max_level=1", "output.history_every=1"]
 GAMMA = "euler.gamma=1.667"
 
 

@@ -42,6 +42,7 @@ struct Hierarchy::State {
     Runtime runtime;
     Geometry geometry;
     AmrSettings settings;
+    bool has_automatic_tile;
     std::vector<Level> levels{};
     std::vector<Follower*> followers{};
     std::unique_ptr<detail::Regridder> regridder{};
@@ -54,11 +55,11 @@ struct Hierarchy::State {
     bool is_timed = false;                                         // on this rank
     bool has_had_costs = false;                                    // beyond those of cells, on any rank
 
-    [[nodiscard]] std::unique_ptr<detail::Regridder> make_regridder() const {
+    [[nodiscard]] std::unique_ptr<detail::Regridder> make_regridder(const AmrSettings& shape) const {
         if (regridder) detail::fail("a hierarchy is built or restored once; to change its levels, regrid it");
         Index ghosts = 1;  // what a solver needs, whatever the fields have
         for (const Follower* follower : followers) ghosts = greater(ghosts, follower->ghosts());
-        return std::make_unique<detail::Regridder>(runtime, geometry, settings, ghosts);
+        return std::make_unique<detail::Regridder>(runtime, geometry, shape, ghosts);
     }
 
     void add_level(const Layout& layout, double time, double old_time, std::int64_t steps) {
@@ -162,7 +163,7 @@ struct Hierarchy::State {
 };
 
 Hierarchy::Hierarchy(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings)
-    : state_(std::make_shared<State>(State{runtime, coarsest, settings})) {
+    : state_(std::make_shared<State>(State{runtime, coarsest, settings, settings.tile == AmrSettings::automatic})) {
     settings.validate(coarsest);
     state_->settings.tile = settings.tile_for(coarsest);
     // So that a reference to a level survives a regrid that adds another.
@@ -189,7 +190,7 @@ const Level& Hierarchy::operator[](int level) const {
 
 void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double time) {
     State& state = *state_;
-    state.regridder = state.make_regridder();
+    state.regridder = state.make_regridder(state.settings);
 
     const auto make = [&](const Level& level) {
         for (Follower* follower : state.followers) follower->make_level(level);
@@ -206,10 +207,15 @@ void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double t
     for (int coarse = level_count() - 2; coarse >= 0; --coarse) synchronise(coarse);
 }
 
-void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& counters) {
+void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& counters, int tile) {
     State& state = *state_;
-    auto regridder = state.make_regridder();
+    AmrSettings shape = state.settings;
+    // A single level may be restarted with a larger ratio, which its tile need not suit.
+    if (state.has_automatic_tile && tile != AmrSettings::automatic && tile % ratio().largest() == 0) shape.tile = tile;
+    shape.validate(state.geometry);
+    auto regridder = state.make_regridder(shape);
     const std::vector<Layout> layouts = regridder->reproduce(stored);
+    state.settings.tile = shape.tile;
     state.regridder = std::move(regridder);
     state.counters = counters;
     for (const StoredLevel& level : stored) {

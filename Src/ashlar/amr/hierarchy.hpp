@@ -71,6 +71,7 @@ public:
 
     [[nodiscard]] const Runtime& runtime() const;
     [[nodiscard]] const Geometry& coarsest_geometry() const;
+    /// With the tile that was chosen, if it was automatic.
     [[nodiscard]] const AmrSettings& settings() const;
     /// 1 on inactive axes.
     [[nodiscard]] Index ratio() const;
@@ -86,8 +87,10 @@ public:
     /// averages them down. Throws if it has levels already. Collective.
     void build(const Initialiser& initialise, const Tagger& tag = {}, double time = 0);
     /// In place of `build`: makes levels with these cells and clocks, on boxes that suit this run. Fields are zero.
-    /// Throws, and changes nothing, if the settings cannot give such levels. Collective.
-    void restore(const std::vector<StoredLevel>& stored, const Counters& counters = {});
+    /// If the settings left the tile automatic, it becomes `tile`, with which the levels were made. Throws, and changes
+    /// nothing, if the settings cannot give such levels. Collective.
+    void restore(const std::vector<StoredLevel>& stored, const Counters& counters = {},
+                 int tile = AmrSettings::automatic);
 
     /// Remakes the levels above `base` from tags, keeping the values they had and interpolating the rest. The levels
     /// from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are clipped to nest.

@@ -117,8 +117,10 @@ std::uint64_t DeclaredFields::digest() const {
 
 void DeclaredFields::require_finite() const {
     const std::int64_t step = hierarchy_[0].steps;
-    const char* const advice =
-        step == 0 ? "check the initial state" : "try a lower time.cfl, or debug.trap_fpe=1 to stop where it arises; or look for a value that advance does not write, or a read of ghosts without a Reach";
+    const char* const advice = step == 0
+                                   ? "check the initial state"
+                                   : "try a lower time.cfl, or debug.trap_fpe=1 to stop where it arises; or look for a "
+                                     "value that advance does not write, or a read of ghosts without a Reach";
     // Finest first: averaging down has copied its faults to the coarser levels.
     for (int number = hierarchy_.level_count() - 1; number >= 0; --number) {
         const Level& level = hierarchy_[number];

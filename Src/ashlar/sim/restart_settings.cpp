@@ -26,7 +26,7 @@ bool is_free(std::string_view key) {
 RestartSettings::RestartSettings(const Inputs& inputs, std::string_view saved) {
     std::vector<std::string> left_out;
     for (const auto& [key, before, now, is_set] : inputs.changes_since(saved)) {
-        if (is_free(key)) continue;
+        if (is_free(key) || (key == "amr.tile" && now == "0")) continue;  // an automatic tile is the checkpoint's
         // A key that the program no longer reads cannot be set, so refusing it would leave no way to restart.
         if (!now)
             unread_.push_back(fmt::format("{} = {}", key, *before));

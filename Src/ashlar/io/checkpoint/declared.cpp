@@ -17,9 +17,9 @@ std::string describe(const FieldEntry& field) {
                        fmt::join(field.component_names, ", "), to_string(field.centring.nodal));
 }
 
-std::string describe(const SpeciesEntry& species) {
-    std::string text = species.single_positions ? "float32 positions" : "float64 positions";
-    for (const AttributeSpec& attribute : species.attributes)
+std::string describe(bool single_positions, const std::vector<AttributeSpec>& attributes) {
+    std::string text = single_positions ? "float32 positions" : "float64 positions";
+    for (const AttributeSpec& attribute : attributes)
         text += fmt::format(", {} {}", name_of(attribute.type), attribute.name);
     return text;
 }
@@ -85,8 +85,14 @@ void Declared::require_match(const CheckpointIndex& index) const {
 
     Descriptions stored_species;
     Descriptions declared_species;
-    for (const SpeciesEntry& one : index.species) stored_species[one.name] = describe(one);
-    for (const auto& [name, one] : species) declared_species[name] = describe(entry_for(*one));
+    for (const SpeciesEntry& one : index.species) {
+        // Doubles hold floats exactly, so a run whose float positions have become too coarse can go on in doubles.
+        const auto declared = species.find(one.name);
+        const bool is_widened = declared != species.end() && !declared->second->spec().single_positions;
+        stored_species[one.name] = describe(one.single_positions && !is_widened, one.attributes);
+    }
+    for (const auto& [name, one] : species)
+        declared_species[name] = describe(one->spec().single_positions, one->attributes());
     require_same("species", stored_species, declared_species);
 
     require_same("value", describe(index.values), describe(hierarchy.values()));

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <set>
 #include <sstream>
 
 #include <fmt/ranges.h>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/base/inputs_keys.hpp"
 #include "ashlar/io/blocks.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/chombo/layout.hpp"
@@ -198,6 +200,15 @@ NamedValue get_value(const Hdf5Input& file, const std::string& name, const std::
     return file.text("values", name);
 }
 
+// Release 1.0.0 has the tile only among the settings, if it saved any, and its default was always 8.
+int get_tile(const Hdf5Input& file, const std::string& settings) {
+    if (file.has("", "tile")) return int(get_count(file, "", "tile", 1, std::numeric_limits<int>::max()));
+    const std::string text = saved_values(settings)["amr.tile"];
+    int tile = 8;
+    std::from_chars(text.data(), text.data() + text.size(), tile);
+    return tile;
+}
+
 CheckpointIndex get_index(const Hdf5Input& file) {
     CheckpointIndex index;
     for (std::int64_t left = get_count(file, "", "levels", 1, AmrSettings::deepest_level + 1); left > 0; --left)
@@ -213,6 +224,7 @@ CheckpointIndex get_index(const Hdf5Input& file) {
     for (std::size_t number = 0; number < names.size(); ++number)
         index.values[names[number]] = get_value(file, names[number], kinds[number]);
     index.settings = file.text("", "settings");
+    index.tile = get_tile(file, index.settings);
     index.build = file.text("", "build");
     index.frames = get_parts(file, "frames");
     index.file_bytes = file.read_all<std::int64_t>("file_bytes");
@@ -235,6 +247,7 @@ std::string encode(const CheckpointIndex& index) {
     Hdf5Builder file(CheckpointIndex::seal_bytes);
     file.set("", "format_version", CheckpointIndex::format_version);
     file.set("", "levels", int(index.levels.size()));
+    file.set("", "tile", index.tile);
     file.set("", "cell_updates", index.counters.cell_updates);
     file.set("", "clipped_tiles", index.counters.clipped_tiles);
     file.set("", "fields", joined(index.fields, &FieldEntry::name));

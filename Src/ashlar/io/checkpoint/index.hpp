@@ -47,6 +47,7 @@ struct CheckpointIndex {
 
     std::vector<StoredLevel> levels{};  ///< whose boxes are the blocks
     Counters counters{};
+    int tile = 0;
     std::vector<FieldEntry> fields{};
     std::vector<SpeciesEntry> species{};
     std::map<std::string, NamedValue> values{};

@@ -77,7 +77,7 @@ void restore(Hierarchy& hierarchy, const fs::path& folder, const CheckpointIndex
     if (check) check(index.settings);
     const Declared declared(hierarchy);
     declared.require_match(index);
-    hierarchy.restore(index.levels, index.counters);
+    hierarchy.restore(index.levels, index.counters, index.tile);
 
     // Programs hold references to the values.
     for (const auto& [name, value] : index.values) hierarchy.values().at(name) = value;

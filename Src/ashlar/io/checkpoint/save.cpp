@@ -30,6 +30,7 @@ public:
                                     level.old_time, level.steps});
         }
         index.counters = hierarchy.counters();
+        index.tile = hierarchy.settings().tile;
         index.values = hierarchy.values();
         index.settings = settings;
         index.build = build_summary();
