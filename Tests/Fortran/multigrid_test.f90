@@ -133,7 +133,7 @@ contains
 
   subroutine failures_are_reported()
     type(solve_report_t) :: report
-    type(field_t) :: phi, source, never
+    type(field_t) :: phi, held, source, never
 
     source = noise(walled(), field_spec("source"), 1)
     call phi%create(source%layout(), field_spec("phi", boundaries=[neumann()]))
@@ -145,9 +145,10 @@ contains
     call solve(poisson_equation(), phi, source, &
                solve_options(remove_mean=.true., max_iterations=0, must_converge=.false.), report)
     call expect(report%iterations == 0 .and. .not. report%converged, "a solve that need not converge")
-    call solve(poisson_equation(), phi, source, solve_options(tolerance=0.0_dp, remove_mean=.true.), report)
+    call held%create(source%layout(), field_spec("held", boundaries=[dirichlet(0.0_dp)]))
+    call solve(poisson_equation(), held, source, solve_options(tolerance=0.0_dp), report)
     call expect(report%converged .and. report%round_off_floor > 0, "a solve that ends at the floor")
-    call solve(poisson_equation(), phi, source, solve_options(tolerance=0.0_dp, remove_mean=.true., accept_floor=.false.), &
+    call solve(poisson_equation(), held, source, solve_options(tolerance=0.0_dp, accept_floor=.false.), &
                stat=stat, errmsg=errmsg)
     call expect(stat == ashlar_not_converged .and. index(errmsg, "round-off floor") > 0, trim(errmsg))
     call solve(poisson_equation(), unknown(phi, above=never), source, stat=stat, errmsg=errmsg)

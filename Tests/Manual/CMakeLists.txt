@@ -23,7 +23,7 @@ endif()
 
 ashlar_add_test_program(manual KERNELS values_test.cpp RANKS 3)
 add_dependencies(manual_test manual_sources)
-target_include_directories(manual_test PRIVATE ${here})
+target_include_directories(manual_test SYSTEM PRIVATE ${here})  # a sample names a view after its field, and so shadows it
 
 add_executable(manual_drift ${here}/drift.cpp)
 add_dependencies(manual_drift manual_sources)

@@ -209,7 +209,7 @@ TEST(FluxCorrection, RefusesWhatWouldSilentlyLoseIt) {
 TEST(SameBits, OnEveryBackendAndCompilerWithoutContraction) {
     if (gpu_build && !ASHLAR_STRICT_FP) GTEST_SKIP() << "configure with -DASHLAR_STRICT_FP=ON";
     EXPECT_EQ(transport("mesh.cells = 16 12 10\nmesh.periodic = 1 0 1\namr.max_level = 2\n", 0.7).digest,
-              0x401d5d741418299U);
+              0x50c77753384203c9U);
 }
 
 }  // namespace

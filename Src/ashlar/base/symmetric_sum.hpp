@@ -8,11 +8,17 @@
 
 namespace ashlar::detail {
 
-/// Leaves the lesser in `low`. A NaN stays in one of the two.
+/// Leaves the lesser in `low`. A NaN stays in one of the two, and sets off no trap, so that the check which looks for
+/// it can name its place.
 template <class T>
 ASHLAR_INLINE void put_in_order(T& low, T& high) {
-    const T least = lesser(low, high);
-    high = greater(high, low);
+#if ASHLAR_DEVICE_PASS
+    const bool is_in_order = low < high;
+#else
+    const bool is_in_order = std::isless(low, high);
+#endif
+    const T least = choose(is_in_order, low, high);
+    high = choose(is_in_order, high, low);
     low = least;
 }
 

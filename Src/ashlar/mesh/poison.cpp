@@ -62,6 +62,15 @@ struct WeighEvidence {
     }
 };
 
+}  // namespace
+
+template <class T>
+inline constexpr bool covers_whole_boxes<SetUnwritten<T>> = true;
+template <class T>
+inline constexpr bool covers_whole_boxes<MarkComponent<T>> = true;
+
+namespace {
+
 template <class T>
 std::optional<FieldPoint> search(const Field<T>& field, Index ghosts, Poison kind) {
     constexpr const char* label = "look for poison";

@@ -93,7 +93,9 @@ struct Prepared {
 
     Prepared(const Problem& problem, Part part) : system(detail::System::of(problem, part)), preconditioner(*system) {}
 
-    detail::Solution solve(const SolveOptions& options) { return detail::iterate(*system, preconditioner, options); }
+    detail::Solution solve(const SolveOptions& options) {
+        return detail::Iteration(*system, preconditioner, options).run();
+    }
 };
 
 SolveReport solve_parts(const Problem& problem, const Unknown<double>& u, const SolveOptions& options,
