@@ -24,7 +24,7 @@ struct RefineCells {
         return [this, box = Target(target.box), coarse = on.patches[item], fine = on.fine[target.item], component](
                    int i, int j, int k) {
             const Profile profile({coarse, {i, j, k}, ratio(), on.slope_axes}, component);
-            write_children(fine, box, {i, j, k}, ratio(), component,
+            write_children(fine, box, {i, j, k}, ratio, component,
                            [&](Index child) { return profile.at(child, ratio()); });
         };
     }
@@ -40,13 +40,10 @@ struct RefineCellsTogether {
         const WorkBox target = on.targets[item];
         return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item]](int i, int j, int k) {
             const Parent<T> parent{coarse, {i, j, k}, ratio(), on.slope_axes};
-            const SharedLimiter<T> limiter(parent);
-            for (int component = 0; component < coarse.components; ++component) {
-                const Variation<T> variation(parent, component);
-                const Slopes<T> slopes = limiter.slopes_of(variation);
-                write_children(fine, box, parent.cell, ratio(), component,
-                               [&](Index child) { return variation.centre + slopes.rise(child, ratio()); });
-            }
+            limit_together(parent, [&](int component, T centre, const Slopes<T>& slopes) {
+                write_children(fine, box, parent.cell, ratio, component,
+                               [&](Index child) { return centre + slopes.rise(child, ratio()); });
+            });
         };
     }
 };
@@ -62,12 +59,11 @@ struct StoreSlopes {
     ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
         return [this, coarse = patches[item], to = slopes[item]](int i, int j, int k) {
             const Parent<T> parent{coarse, {i, j, k}, ratio, slope_axes};
-            const SharedLimiter<T> limiter(parent);
-            for (int component = 0; component < coarse.components; ++component) {
-                const Slopes<T> found = limiter.slopes_of(Variation<T>(parent, component));
-                ASHLAR_UNROLL
-                for (int axis = 0; axis < 3; ++axis) to(i, j, k, 3 * component + axis) = found.along[axis];
-            }
+            limit_together(parent, [&](int component, T /*centre*/, const Slopes<T>& found) {
+                to(i, j, k, 3 * component) = found.along[0];
+                to(i, j, k, 3 * component + 1) = found.along[1];
+                to(i, j, k, 3 * component + 2) = found.along[2];
+            });
         };
     }
 };
@@ -108,7 +104,7 @@ struct RefinePoints {
         const WorkBox target = on.targets[item];
         return [this, box = target.box, coarse = on.patches[item], slope = slopes[item], fine = on.fine[target.item],
                 component](int i, int j, int k) {
-            write_children(fine, box, {i, j, k}, ratio, component,
+            write_children(fine, box, {i, j, k}, AnyRatio{ratio}, component,
                            [&](Index child) { return value_of(coarse, slope, {i, j, k}, child, component); });
         };
     }

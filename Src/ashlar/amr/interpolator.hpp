@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/amr/ratio.hpp"
 #include "ashlar/device/launch.hpp"
 #include "ashlar/mesh/field.hpp"
 
@@ -25,16 +26,20 @@ struct Refinement {
     Index slope_axes;
 };
 
-template <class T, class Target, class Value>
-ASHLAR_INLINE void write_children(const View<T>& fine, const Target& target, Index parent, Index ratio, int component,
+template <class T, class Target, class Ratio, class Value>
+ASHLAR_INLINE void write_children(const View<T>& fine, const Target& target, Index parent, Ratio ratio, int component,
                                   const Value& value_of) {
-    for (int k = 0; k < ratio.z; ++k) {
-        for (int j = 0; j < ratio.y; ++j) {
-            for (int i = 0; i < ratio.x; ++i) {
-                const Index point = parent * ratio + Index(i, j, k);
-                if (target.contains(point)) fine(point, component) = value_of(Index(i, j, k));
-            }
-        }
+    const auto write = [&](Index child) {
+        const Index point = parent * ratio() + child;
+        if (target.contains(point)) fine(point, component) = value_of(child);
+    };
+    if constexpr (std::is_same_v<Ratio, RatioTwo>) {
+        ASHLAR_UNROLL
+        for (int n = 0; n < 8; ++n) write({n & 1, n >> 1 & 1, n >> 2});
+    } else {
+        for (int k = 0; k < ratio().z; ++k)
+            for (int j = 0; j < ratio().y; ++j)
+                for (int i = 0; i < ratio().x; ++i) write({i, j, k});
     }
 }
 
@@ -48,7 +53,7 @@ struct RefineByChild {
         const WorkBox target = on.targets[item];
         return [this, box = target.box, coarse = on.patches[item].for_component(component), fine = on.fine[target.item],
                 component](int i, int j, int k) {
-            write_children(fine, box, {i, j, k}, ratio, component,
+            write_children(fine, box, {i, j, k}, AnyRatio{ratio}, component,
                            [&](Index offset) { return T(kernel(Child{{i, j, k}, offset, ratio, component}, coarse)); });
         };
     }

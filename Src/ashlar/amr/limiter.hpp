@@ -139,9 +139,15 @@ template <class T>
 class SharedLimiter {
 public:
     ASHLAR_INLINE explicit SharedLimiter(const Parent<T>& parent) : parent_(parent) {
-        if (parent.coarse.components == 1) return;
         find_least_major();
-        if (choose_tilts()) choose_shares();
+        choose_tilts();
+        choose_shares();
+    }
+
+    /// Whether more than round-off has been taken from the central slopes.
+    ASHLAR_INLINE static bool was_too_steep(const Variation<T>& variation, const Slopes<T>& limited) {
+        const auto loss = [&](int axis) { return std::abs(variation.central.along[axis] - limited.along[axis]); };
+        return greater(loss(0), greater(loss(1), loss(2))) > slack(variation) && !is_noise(variation);
     }
 
     [[nodiscard]] ASHLAR_INLINE Slopes<T> slopes_of(const Variation<T>& variation) const {
@@ -200,24 +206,21 @@ private:
         } while (next < least_major_);
     }
 
-    // Returns whether the central slopes are too steep for any component.
-    ASHLAR_INLINE bool choose_tilts() {
+    ASHLAR_INLINE void choose_tilts() {
         TiltBound least[3];
         TiltBound negated_most[3];
-        bool is_too_steep = false;
         for (int n = 0; n < parent_.coarse.components; ++n) {
             const Variation<T> variation(parent_, n);
-            if (is_noise(variation)) continue;
+            if (is_noise(variation) || variation.magnitude() < least_major_) continue;
             const Slopes<T> bounds = variation.limit(variation.central).bounds;
             ASHLAR_UNROLL
             for (int axis = 0; axis < 3; ++axis) {
                 const T bound = bounds.along[axis] + slack(variation);
                 const T central = variation.central.along[axis];
                 const T bend = variation.bend.along[axis];
-                is_too_steep = is_too_steep || std::abs(central) > bound;
                 const bool tilt_matters =
                     std::abs(central) + std::abs(bend) > bound && std::abs(bend) > T(0x1p-30) * std::abs(central);
-                if (!tilt_matters || variation.magnitude() < least_major_) continue;
+                if (!tilt_matters) continue;
                 const T middle = -central / bend;
                 const T radius = bound / std::abs(bend);
                 least[axis].raise(middle - radius, radius);
@@ -234,7 +237,6 @@ private:
                                : (low.tilt * high.radius + high.tilt * low.radius) / (low.radius + high.radius);
             tilts_[axis] = lesser(T(1), greater(T(-1), tilt));
         }
-        return is_too_steep;
     }
 
     ASHLAR_INLINE void choose_shares() {
@@ -262,5 +264,25 @@ private:
     T shares_[3]{1, 1, 1};
     T minor_shares_[3]{1, 1, 1};
 };
+
+/// Calls `use(component, centre, slopes)` for each component of a coarse cell. The central slopes suit most cells, so
+/// it tries those first. If they do not suit, it calls `use` again for each component.
+ASHLAR_ANY_CALLER
+template <class T, class Use>
+ASHLAR_INLINE void limit_together(const Parent<T>& parent, const Use& use) {
+    bool is_too_steep = false;
+    for (int n = 0; n < parent.coarse.components && !is_too_steep; ++n) {
+        const Variation<T> variation(parent, n);
+        const Slopes<T> slopes = variation.limit(variation.central).slopes;
+        is_too_steep = parent.coarse.components > 1 && SharedLimiter<T>::was_too_steep(variation, slopes);
+        use(n, variation.centre, slopes);
+    }
+    if (!is_too_steep) return;
+    const SharedLimiter<T> limiter(parent);
+    for (int n = 0; n < parent.coarse.components; ++n) {
+        const Variation<T> variation(parent, n);
+        use(n, variation.centre, limiter.slopes_of(variation));
+    }
+}
 
 }  // namespace ashlar::detail

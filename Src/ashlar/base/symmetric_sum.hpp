@@ -8,8 +8,18 @@
 
 namespace ashlar::detail {
 
-/// Leaves the lesser in `low`. A NaN stays in one of the two, and sets off no trap, so that the check which looks for
-/// it can name its place.
+/// Of one term for each axis. It is NaN unless all are finite.
+template <class T>
+ASHLAR_INLINE T symmetric_sum(T a, T b, T c) {
+    const T low = lesser(a, b);
+    const T high = greater(a, b);
+    const T middle = greater(low, lesser(high, c));
+    // The comparisons may drop a NaN, which the last term brings back.
+    return (lesser(low, c) + greater(high, c)) + (middle + 0 * (a + b + c));
+}
+
+/// Leaves the lesser in `low`. A NaN stays in one of the two, and sets off no trap, so that one which is averaged down
+/// is still named by the check after the step.
 template <class T>
 ASHLAR_INLINE void put_in_order(T& low, T& high) {
 #if ASHLAR_DEVICE_PASS
@@ -20,15 +30,6 @@ ASHLAR_INLINE void put_in_order(T& low, T& high) {
     const T least = choose(is_in_order, low, high);
     high = choose(is_in_order, high, low);
     low = least;
-}
-
-/// Of one term for each axis.
-template <class T>
-ASHLAR_INLINE T symmetric_sum(T a, T b, T c) {
-    put_in_order(a, b);
-    put_in_order(b, c);
-    put_in_order(a, b);
-    return (a + c) + b;
 }
 
 /// Of `value(corner)` over the eight corners of a cube, whose indices are 0 or 1. A symmetry of the cube only permutes
@@ -64,8 +65,13 @@ ASHLAR_INLINE auto symmetric_mean(Index count, const Value& value) {
     const Index halves = lesser(count, 2);
     const Index half = lesser(greater(count - 2, 1), 2);
     const auto mean_from = [&](Index first, Index extent) {
-        return sum_of_corners([&](Index corner) { return value(first + corner * (extent - 1)); }) / 8;
+        if (extent == 2) return sum_of_corners([&](Index corner) { return value(first + corner); }) / 8;
+        // A square needs no sort, having only two diagonals. A line or a point is one with its corners repeated.
+        const Index last = extent - 1;
+        const Index side = last.x == 1 ? Index(1, 0, 0) : Index(0, last.y, 0);
+        return ((value(first) + value(first + last)) + (value(first + side) + value(first + last - side))) / 4;
     };
+    if (count == 1) return value(Index(0));
     if (count == halves) return mean_from(0, count);
     if (count == halves * half)
         return sum_of_corners([&](Index corner) { return mean_from(corner * (halves - 1) * half, half); }) / 8;
