@@ -245,12 +245,11 @@ TEST(InputsCommandLine, RefusesStrayWords) {
                 HasSubstr("an inputs file goes before all settings"));
 }
 
-TEST(InputsCommandLine, TakesAnEmptyValueAsTheEmptyText) {
-    EXPECT_EQ(from_arguments({"a=", "b=1"}, "a = file").get("a", "default", ""), "");
-    EXPECT_EQ(from_arguments({"a", "=", ""}).get_path("a", "default", ""), "");
-    EXPECT_THAT(refusal([] { from_arguments({"a=", "b=1"}).get("a", 0, ""); }),
-                StartsWith("command line: a: no value"));
-    EXPECT_THAT(refusal([] { from_arguments({"a="}).get_list<std::string>("a", {}, ""); }), HasSubstr("a: no value"));
+TEST(InputsCommandLine, TakesNoValueOnlyAsNoOutputFolder) {
+    EXPECT_EQ(from_arguments({"output.dir=", "b=1"}, "output.dir = file").get_path("output.dir", "default", ""), "");
+    EXPECT_EQ(from_arguments({"output.dir", "=", ""}).get_path("output.dir", "default", ""), "");
+    EXPECT_EQ(from_arguments({"a=\"\""}).get("a", "default", ""), "");
+    EXPECT_THAT(refusal([] { command_line({"a=", "b=1"}); }), StartsWith("command line: a: no value"));
 }
 
 Inputs with_variables(const std::string& text) {

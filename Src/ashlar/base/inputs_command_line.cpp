@@ -44,6 +44,9 @@ Setting take_setting(std::span<const std::string>& arguments) {
     setting.key = trim_blanks(std::string_view(head).substr(0, equals));
     append_value(std::string_view(head).substr(equals + 1), setting);
     while (!arguments.empty() && !starts_with_setting(arguments)) append_value(take_argument(), setting);
+    // A shell passes output.dir="" without its quotes. For any other key, this is likelier to be an unset variable.
+    if (setting.words.empty() && setting.key != "output.dir")
+        setting.place().refuse("no value; write one after the '=', or '\"\"' for an empty text");
     if (setting.words.empty()) setting.words.emplace_back();
     return setting;
 }

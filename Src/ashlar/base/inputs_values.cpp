@@ -221,9 +221,6 @@ bool accepts(Count count, std::size_t size) {
 
 template <class T>
 std::vector<T> parse_values(const Setting& setting, Count count, [[maybe_unused]] Range range) {
-    // A shell turns key="" into key=, which is the empty text. No other kind of value can be empty.
-    if (setting.is_from_command_line() && setting.words.front().text.empty() && !(is_text<T> && count.most == 1))
-        setting.place().refuse("no value; write one after the '='");
     const std::vector<Word> words = words_of<T>(setting, count);
     if constexpr (is_number<T>) {
         for (std::size_t i = 1; i < words.size(); ++i)
