@@ -64,6 +64,15 @@ class Output(InFolder):
 
 
 class Settings(InFolder):
+    def test_output_keys_that_set_the_steps_are_not_free(self):
+        self.euler(2, "output.exact_times=1", "output.plot_interval=0.01", "checkpoint.every=2")
+        self.expect_refusal("output.exact_times was true", 4, "output.plot_interval=0.01")
+        self.expect_refusal("output.plot_interval was 0.01", 4, "output.exact_times=1")
+
+    def test_an_unset_variable_does_not_start_the_run_afresh(self):
+        self.euler(2, "checkpoint.every=2")
+        self.expect_refusal("restart: no value", 4, "restart=")
+
     def test_a_key_that_is_left_out_is_refused_by_name(self):
         for key, cause in [(GAMMA, "euler.gamma was 1.667, and would now be 1.4"),
                            ("time.cfl=0.5", "time.cfl was 0.5"),

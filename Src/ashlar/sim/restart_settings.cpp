@@ -16,17 +16,19 @@ constexpr std::string_view free_keys[] = {
     "amr.balance_by_time", "checkpoint.",    "debug.",    "mesh.max_box",   "output.", "restart",
     "time.max_retries",    "time.max_steps", "time.stop", "time.wall_limit"};
 
-bool is_free(std::string_view key) {
+bool is_free(std::string_view key, bool lands_on_plots) {
+    if (key == "output.exact_times" || (key == "output.plot_interval" && lands_on_plots)) return false;
     return std::ranges::any_of(
         free_keys, [&](std::string_view name) { return name.ends_with('.') ? key.starts_with(name) : key == name; });
 }
 
 }  // namespace
 
-RestartSettings::RestartSettings(const Inputs& inputs, std::string_view saved) {
+RestartSettings::RestartSettings(const Inputs& inputs, std::string_view saved, bool lands_on_plots) {
     std::vector<std::string> left_out;
     for (const auto& [key, before, now, is_set] : inputs.changes_since(saved)) {
-        if (is_free(key) || (key == "amr.tile" && now == "0")) continue;  // an automatic tile is the checkpoint's
+        if (is_free(key, lands_on_plots) || (key == "amr.tile" && now == "0"))
+            continue;  // an automatic tile is the checkpoint's
         // A key that the program no longer reads cannot be set, so refusing it would leave no way to restart.
         if (!now)
             unread_.push_back(fmt::format("{} = {}", key, *before));

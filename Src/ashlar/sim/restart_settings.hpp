@@ -16,7 +16,8 @@ public:
     /// No differences, as for a run that starts afresh.
     RestartSettings() = default;
     /// `saved` is the checkpoint's settings. Throws, naming them, if keys would change only because they were left out.
-    RestartSettings(const Inputs& inputs, std::string_view saved);
+    /// If steps land on the times of plots, those affect the results too.
+    RestartSettings(const Inputs& inputs, std::string_view saved, bool lands_on_plots);
 
     /// Throws if any key was given a new value. A job that takes no step would put that label on the old result.
     void require_unchanged(const std::string& checkpoint) const;

@@ -99,7 +99,8 @@ void Simulation::State::check_memory() const {
 
 std::string Simulation::State::restart() {
     detail::RestartSettings settings;
-    std::string checkpoint = checkpointer.restart([&](const std::string& saved) { settings = {inputs, saved}; });
+    std::string checkpoint =
+        checkpointer.restart([&](const std::string& saved) { settings = {inputs, saved, output.exact_times}; });
     if (checkpoint.empty()) {
         if (!checkpointer.settings().restart.empty())
             console.say(fmt::format("there is no checkpoint in {} yet, so the run starts afresh", output.dir));
