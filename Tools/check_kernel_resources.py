@@ -19,10 +19,12 @@ EXCUSED = {
     "rocprim::detail::sort_and_scatter_kernel": "it is rocPRIM's own",
     "ApplyFluxes.*UpwindFlux": "six views and the flow need more scalar registers than there are",
     "::Rehouse": "the six walls need more too, and it meets only the few particles that are out of place",
-    "ScatterBin<.ashlar::Shape.3": "the quadratic shape's walls and window need two more",
+    "ScatterBin<.ashlar::Shape.3": "the quadratic shape's walls and window need more",
+    "ScatterBin<.ashlar::Shape.2, true": "so does the linear shape on a level with edges, for the cells' neighbours",
     "OnParticle<.*GatherSource": "a geometry, a field's views and the particles' arrays need more",
-    "WhereUncovered<(euler|mhd)": "a geometry and the exact solutions need more, and they run once",
-    "Raise<landau": "a geometry and the particles' arrays need more, and it runs once",
+    r"WhereUncovered<(euler|mhd|cavity)|FieldSource<double>, \S*KernelEnd<euler":
+        "a geometry and the exact solutions need more, and they run once",
+    "Raise<(landau|.anonymous namespace.::Scatter)": "a geometry and the particles' arrays need more, and it runs once",
 }
 
 LLVM_FOLDERS = (Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "llvm/bin"), Path("/usr/lib/llvm-19/bin"))

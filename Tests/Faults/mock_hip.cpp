@@ -13,8 +13,9 @@ namespace {
 
 bool gpu_is(std::string_view kind) { return std::getenv("MOCK_GPU") == kind; }
 
-// provoke.cpp launches the start-up probe, two kernels that check the initial state, 'guarded', and then 'culprit'.
-constexpr int culprit = 5;
+// provoke.cpp launches the start-up probe, two kernels that check the initial state, one that poisons the new state,
+// 'guarded', and then 'culprit'.
+constexpr int culprit = 6;
 int launches = 0;
 bool is_probe = false;
 int own_handle = 0;

@@ -41,6 +41,7 @@ struct EvenOut {
     Point inverse;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        ASHLAR_PER_THREAD(box);
         return [this, xs = x[box], ys = y[box], zs = z[box]](int i, int j, int k) {
             const Index first = Index(i, j, k) * halves * part;
             const Index last = halves - 1;

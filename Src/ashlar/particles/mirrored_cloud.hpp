@@ -14,7 +14,7 @@ ASHLAR_INLINE Cloud mirrored_at_walls(Cloud cloud, Shape shape, Centring centrin
                                       const WallParity& parity) {
     const auto mirror = [&](double(&of)[3], int axis) {
         const auto fold = [](double& beyond, double& onto, int sign) {
-            onto += sign < 0 ? -beyond : beyond;
+            onto += sign * beyond;
             beyond = 0;
         };
         const bool is_nodal = centring.nodal[axis] != 0;
