@@ -132,6 +132,55 @@ TEST(Components, StayOfSecondOrderAtEachOthersExtremesAndBesideRoundOff) {
     }
 }
 
+TEST(Components, OfNoiseAroundZeroLeaveTheOthersAloneBesideATrace) {
+    for (const double size : {1e-16, 1e-13}) {
+        const Refined field(Geometry({.cells = {24, 24}}), 2, 4, [&](const Geometry& geometry, Index cell, int n) {
+            const double sign = (cell.x + cell.y) % 2 == 0 ? 1 : -1;
+            return n == 0 ? 1 + geometry.coordinate(0, cell.x) : n == 1 ? 1e-3 : sign * size * (1 + noise(cell, n));
+        });
+        EXPECT_LT(field.largest([&](Index cell) {
+            const bool is_at_wall = cell.x < 2 || cell.x >= 46;
+            return is_at_wall ? 0 : field.fine[0](cell) - 1 - field.u[1].geometry().coordinate(0, cell.x);
+        }),
+                  1e-15);
+    }
+}
+
+struct KeepComponent {
+    int n;
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<const double> before, View<double> after) const {
+        after(i, j, k, n) = before(i, j, k, n);
+    }
+};
+
+// The first step finds poison in the other components, and the later ones what they held two steps ago.
+TEST(Components, ThatAStepHasYetToWriteDoNotLimitTheOthers) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {16}}), {.max_level = 1, .fixed = {{1, {{{0.3}, {0.7}}}}}});
+    AmrField<double> u(hierarchy, {.name = "u", .components = 3, .ghosts = 2, .boundaries = neumann()});
+    const auto line = [&](int level, Index cell) { return hierarchy[level].geometry.coordinate(0, cell.x); };
+    hierarchy.build([&](const Level& level) {
+        set_values(u[level], [&](const Stored& at) {
+            return at.component == 0 ? line(level, at.point) : at.point.x % 2 + noise(at.point, at.component) / 2;
+        });
+    });
+    const auto keep = [&](int n) {
+        for (const Level& level : hierarchy.levels())
+            for_each_cell("keep", reads(u.old(level)), writes(u[level]), KeepComponent{n});
+    };
+    for (int step = 1; step <= 3; ++step) {
+        for (const Level& level : hierarchy.levels()) hierarchy.begin_step(level, step);
+        keep(0);
+        u.fill_ghosts();
+        for (int box = 0; box < hierarchy[1].layout.local_count(); ++box) {
+            const HostBox<double> values = u[1].to_host(box);
+            for_each_point(values.points(), [&](Index cell) { EXPECT_EQ(values(cell, 0), line(1, cell)) << step; });
+        }
+        keep(1);
+        keep(2);
+        hierarchy.synchronise(0);
+    }
+}
+
 template <int N>
 struct Upwind {
     ASHLAR_INLINE std::array<double, N> operator()(int i, int j, int k, int axis, View<const double> u) const {

@@ -236,6 +236,12 @@ void AmrField<T>::begin_step(const Level& level) {
     // Whether they were filled since the last step may depend on the ranks.
     if (!spec_.prefilled && values.current.has_values()) values.current.mark_written();
     if (!spec_.evolves) return;
+    // The levels step together, so the program may fill these ghosts while only some components of the level below are
+    // written. What the others held before must not limit the slopes of those.
+    if (level > 0 && std::is_floating_point_v<T> && spec_.components > 1) {
+        Field<T>& below = state(level - 1).current;
+        if (!below.has_values() && !below.is_poisoned()) detail::set_to_poison(below);
+    }
     if (!values.old) values.old.emplace(level.layout, spec_, Unwritten{});
     std::swap(values.current, *values.old);
     values.current.discard();

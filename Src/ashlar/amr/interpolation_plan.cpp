@@ -37,6 +37,7 @@ struct RefineCellsTogether {
     Ratio ratio;
 
     ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
+        ASHLAR_PER_THREAD(item);
         const WorkBox target = on.targets[item];
         return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item]](int i, int j, int k) {
             const Parent<T> parent{coarse, {i, j, k}, ratio(), on.slope_axes};
@@ -221,7 +222,7 @@ void InterpolationPlan::refine(bool whole, const Refinement<T>& on, const Views<
         if (method_ == Interpolation::quartic) return run_with(RefineByChild<T, Quartic<T>>{on, ratio_, {}});
         if (centring == Centring::cell() && method_ == Interpolation::quadratic)
             return run_on_cells(std::type_identity<QuadraticReconstruction<T>>());
-        if (centring == Centring::cell() && (on.fine.components == 1 || slope_axes_ == 0))
+        if (centring == Centring::cell() && on.fine.components == 1)
             return run_on_cells(std::type_identity<LinearReconstruction<T>>());
         if (centring == Centring::cell())
             return with_ratio(ratio_, [&]<class Ratio>(Ratio ratio) {

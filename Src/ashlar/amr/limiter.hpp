@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "ashlar/base/magnitude.hpp"
 #include "ashlar/base/symmetric_sum.hpp"
 #include "ashlar/mesh/view.hpp"
 
@@ -35,6 +36,9 @@ struct Parent {
     Index cell;
     Index ratio;
     Index axes;
+
+    /// A component that a step has not written yet is NaN.
+    [[nodiscard]] ASHLAR_INLINE bool has(int component) const { return is_finite(coarse(cell, component)); }
 };
 
 /// How one component varies around a coarse cell, and which slopes keep the children within its neighbours' range.
@@ -65,6 +69,8 @@ public:
 
     [[nodiscard]] ASHLAR_INLINE T magnitude() const { return greater(-lowest_, highest_); }
     [[nodiscard]] ASHLAR_INLINE T range() const { return highest_ - lowest_; }
+    /// Whether it reaches well to both sides of zero.
+    [[nodiscard]] ASHLAR_INLINE bool is_around_zero() const { return 64 * lesser(-lowest_, highest_) > magnitude(); }
 
     struct Limited {
         Slopes<T> slopes;
@@ -151,7 +157,7 @@ public:
     }
 
     [[nodiscard]] ASHLAR_INLINE Slopes<T> slopes_of(const Variation<T>& variation) const {
-        const bool is_minor = variation.magnitude() < least_major_;
+        const bool is_minor = weight_of(variation) < least_major_ && !is_noise(variation);
         Slopes<T> slopes{};
         ASHLAR_UNROLL
         for (int axis = 0; axis < 3; ++axis)
@@ -185,23 +191,32 @@ private:
         return variation.central.along[axis] + tilts_[axis] * variation.bend.along[axis];
     }
 
+    // How large a component counts as beside the others. One that lies around zero is likelier to be noise.
+    ASHLAR_INLINE static T weight_of(const Variation<T>& variation) {
+        constexpr T discount = std::is_same_v<T, double> ? 0x1p-16 : 0x1p-3;
+        return is_noise(variation) ? 0 : variation.magnitude() * (variation.is_around_zero() ? discount : 1);
+    }
+    [[nodiscard]] ASHLAR_INLINE T weight_of(int n) const {
+        return parent_.has(n) ? weight_of(Variation<T>(parent_, n)) : 0;
+    }
+
     // Components that are below the round-off of all the others may be noise around zero, so they must not limit
     // those. But they may as well be fractions beside an energy in small units, so they still limit each other.
     ASHLAR_INLINE void find_least_major() {
         T largest = 0;
         T smallest = std::numeric_limits<T>::max();
         for (int n = 0; n < parent_.coarse.components; ++n) {
-            const T magnitude = Variation<T>(parent_, n).magnitude();
-            largest = greater(largest, magnitude);
-            smallest = magnitude > 0 ? lesser(smallest, magnitude) : smallest;
+            const T weight = weight_of(n);
+            largest = greater(largest, weight);
+            smallest = weight > 0 ? lesser(smallest, weight) : smallest;
         }
         if (smallest > noise * largest) return;
         T next = largest;
         do {
             least_major_ = next;
             for (int n = 0; n < parent_.coarse.components; ++n) {
-                const T magnitude = Variation<T>(parent_, n).magnitude();
-                if (magnitude > noise * next && magnitude < next) next = magnitude;
+                const T weight = weight_of(n);
+                if (weight > noise * next && weight < next) next = weight;
             }
         } while (next < least_major_);
     }
@@ -210,8 +225,9 @@ private:
         TiltBound least[3];
         TiltBound negated_most[3];
         for (int n = 0; n < parent_.coarse.components; ++n) {
+            if (!parent_.has(n)) continue;
             const Variation<T> variation(parent_, n);
-            if (is_noise(variation) || variation.magnitude() < least_major_) continue;
+            if (is_noise(variation) || weight_of(variation) < least_major_) continue;
             const Slopes<T> bounds = variation.limit(variation.central).bounds;
             ASHLAR_UNROLL
             for (int axis = 0; axis < 3; ++axis) {
@@ -241,10 +257,11 @@ private:
 
     ASHLAR_INLINE void choose_shares() {
         for (int n = 0; n < parent_.coarse.components; ++n) {
+            if (!parent_.has(n)) continue;
             const Variation<T> variation(parent_, n);
             if (is_noise(variation)) continue;
             const Slopes<T> bounds = variation.limit(variation.central).bounds;
-            const bool is_minor = variation.magnitude() < least_major_;
+            const bool is_minor = weight_of(variation) < least_major_;
             ASHLAR_UNROLL
             for (int axis = 0; axis < 3; ++axis) {
                 const T bound = bounds.along[axis] + 2 * slack(variation);
@@ -259,7 +276,7 @@ private:
     }
 
     const Parent<T>& parent_;
-    T least_major_ = 0;  // components of a smaller magnitude are minor
+    T least_major_ = 0;  // components of a smaller weight are minor
     T tilts_[3]{};
     T shares_[3]{1, 1, 1};
     T minor_shares_[3]{1, 1, 1};
@@ -272,6 +289,10 @@ template <class T, class Use>
 ASHLAR_INLINE void limit_together(const Parent<T>& parent, const Use& use) {
     bool is_too_steep = false;
     for (int n = 0; n < parent.coarse.components && !is_too_steep; ++n) {
+        if (!parent.has(n)) {
+            use(n, parent.coarse(parent.cell, n), Slopes<T>{});
+            continue;
+        }
         const Variation<T> variation(parent, n);
         const Slopes<T> slopes = variation.limit(variation.central).slopes;
         is_too_steep = parent.coarse.components > 1 && SharedLimiter<T>::was_too_steep(variation, slopes);
@@ -280,8 +301,8 @@ ASHLAR_INLINE void limit_together(const Parent<T>& parent, const Use& use) {
     if (!is_too_steep) return;
     const SharedLimiter<T> limiter(parent);
     for (int n = 0; n < parent.coarse.components; ++n) {
-        const Variation<T> variation(parent, n);
-        use(n, variation.centre, limiter.slopes_of(variation));
+        const T centre = parent.coarse(parent.cell, n);
+        use(n, centre, parent.has(n) ? limiter.slopes_of(Variation<T>(parent, n)) : Slopes<T>{});
     }
 }
 

@@ -98,8 +98,12 @@ void set_unwritten(const Field<T>& field) {
 
 }  // namespace
 
-void poison_values(FieldBase& field) {
+void set_to_poison(FieldBase& field) {
     visit_field(field, [](const auto& typed) { set_unwritten(typed); });
+}
+
+void poison_values(FieldBase& field) {
+    set_to_poison(field);
     field.mark_poisoned();
 }
 

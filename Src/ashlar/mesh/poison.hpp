@@ -45,6 +45,8 @@ ASHLAR_INLINE bool is_poison(T value, Poison kind) {
 }
 
 /// Poisons the valid points of a field that has no values and is about to be written. Its ghosts stay as they are.
+void set_to_poison(FieldBase& field);
+/// The same for values that `require_no_unwritten` will check.
 void poison_values(FieldBase& field);
 
 /// The first point of this rank's part of `field`, with `ghosts` layers around it, that holds this poison.
