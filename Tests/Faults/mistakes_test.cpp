@@ -30,13 +30,13 @@ struct Neighbour {
     ASHLAR_INLINE double operator()(int i, int j, int k, View<const double> u) const { return u(i + 1, j, k); }
 };
 
-const FieldSpec pair{.name = "u", .components = 2, .component_names = {"a", "passive"}};
-const FieldSpec with_two_ghosts{.name = "u", .ghosts = 2, .boundaries = neumann()};
+FieldSpec pair() { return {.name = "u", .components = 2, .component_names = {"a", "passive"}}; }
+FieldSpec with_two_ghosts() { return {.name = "u", .ghosts = 2, .boundaries = neumann()}; }
 
 template <class T>
 void expect_unwritten_values_to_be_refused() {
     SmallRun component;
-    auto& u = component.sim.declare_field<T>(pair);
+    auto& u = component.sim.declare_field<T>(pair());
     component.sim.advance = [&](const Level& level) { for_each_cell("set", writes(u[level]), SetComponent<T>{0, 1}); };
     EXPECT_THAT(component.refusal_to_run(), mentions("level 0 did not write field 'u', component 'passive'"));
 
@@ -48,7 +48,7 @@ void expect_unwritten_values_to_be_refused() {
     EXPECT_THAT(face.refusal_to_run(), mentions("did not write field 'v' at (16, 11, 0)"));
 
     SmallRun on_host;
-    auto& w = on_host.sim.declare_field<T>(pair);
+    auto& w = on_host.sim.declare_field<T>(pair());
     on_host.sim.advance = [&](const Level& level) {
         for_each_host_tile("set", writes(w[level]), [](const Box& points, HostArray<T> values) {
             for_each_point(points, [&](Index at) { values(at.x, at.y, at.z, 1) = 1; });
@@ -65,7 +65,7 @@ TEST(UnwrittenValues, AreRefusedInEveryTypeOfField) {
 
 // Has `advance` write component 1 of a new field only when `remembers` says so.
 void forget_unless(SmallRun& run, const std::function<bool(const Level&)>& remembers) {
-    run.sim.advance = [&u = run.sim.declare_field(pair), remembers](const Level& level) {
+    run.sim.advance = [&u = run.sim.declare_field(pair()), remembers](const Level& level) {
         for_each_cell("set", writes(u[level]), SetComponent<double>{0, 1});
         if (remembers(level)) for_each_cell("set", updates(u[level]), SetComponent<double>{1, 7});
     };
@@ -96,14 +96,14 @@ TEST(UnwrittenValues, AreRefusedAfterARestart) {
     for (const bool is_restart : {false, true}) {
         SmallRun run(settings + (is_restart ? "" : "\ntime.max_steps = 2"));
         forget_unless(run, [&](const Level& /*level*/) { return !is_restart; });
-        EXPECT_THAT(run.refusal_to_run(), mentions(is_restart ? "did not write" : no_refusal));
+        EXPECT_THAT(run.refusal_to_run(), mentions(is_restart ? "did not write" : no_refusal()));
         EXPECT_EQ(run.sim.hierarchy()[0].steps, is_restart ? 3 : 2);
     }
 }
 
 TEST(UnwrittenValues, AreRefusedInTheRateOfAStage) {
     SmallRun run;
-    auto& u = run.sim.declare_field(pair);
+    auto& u = run.sim.declare_field(pair());
     RungeKutta stepper({&u}, 2);
     run.sim.advance = [&](const Level& level) {
         stepper.step(level, [&](const Stage& stage) {
@@ -115,7 +115,7 @@ TEST(UnwrittenValues, AreRefusedInTheRateOfAStage) {
 
 TEST(UnwrittenValues, AreRefusedInAProgramsOwnTimeLoop) {
     Hierarchy hierarchy(runtime(), Geometry({.cells = {16, 16}}));
-    AmrField<double> u(hierarchy, pair);
+    AmrField<double> u(hierarchy, pair());
     hierarchy.build({});
     hierarchy.begin_step(0, 1);
     for_each_cell("set", writes(u[0]), SetComponent<double>{0, 1});
@@ -126,7 +126,7 @@ TEST(UnwrittenValues, AreAllowedWhereAveragingDownReplacesThem) {
     SmallRun run("amr.max_level = 1\namr.subcycle = 0");
     run.refine_when([](const Level& /*level*/) { return true; });
     forget_unless(run, [](const Level& level) { return level.number == 1; });
-    EXPECT_EQ(run.refusal_to_run(), no_refusal);
+    EXPECT_EQ(run.refusal_to_run(), no_refusal());
 }
 
 // Copies a field to a temporary, forgets to fill its ghosts, and gives it to `use`.
@@ -134,7 +134,7 @@ template <class T>
 std::string refusal_to_use_stale_ghosts(const std::function<void(const Field<T>&, Field<T>&)>& use, int on_level = 0) {
     SmallRun run("amr.max_level = 1");
     run.refine_when([](const Level& level) { return level.steps >= 2; });
-    auto& u = run.sim.declare_field<T>(with_two_ghosts);
+    auto& u = run.sim.declare_field<T>(with_two_ghosts());
     run.sim.advance = [&](const Level& level) {
         Field<T> stale(level.layout, {.name = "stale", .ghosts = 2});
         copy(u.old(level), stale);
@@ -191,20 +191,20 @@ TEST(StaleGhosts, KeepTheirValuesThroughTheCheck) {
         fill_ghosts(walled);
         for_each_cell("smooth", reads(walled, Reach{1}), writes(u[level]), Smooth<double>{1});
     };
-    EXPECT_EQ(run.refusal_to_run(), no_refusal);
+    EXPECT_EQ(run.refusal_to_run(), no_refusal());
     EXPECT_EQ(sum(u[0]), 3 * 256);
 }
 
 TEST(StaleGhosts, AreNotBlamedForAProgramsOwnNaN) {
     const WithoutTraps nans;
     const auto spoil = [](const Field<>& from, Field<>& /*to*/) {
-        Field<double> one(from.layout(), with_two_ghosts);
-        Field<double> other(from.layout(), with_two_ghosts);
+        Field<double> one(from.layout(), with_two_ghosts());
+        Field<double> other(from.layout(), with_two_ghosts());
         fill(one, NAN);
         for_each_cell("copy", reads(one), writes(other), Smooth<double>{0});
         EXPECT_TRUE(std::isnan(maximum(other)));
     };
-    EXPECT_EQ(refusal_to_use_stale_ghosts<double>(spoil), no_refusal);
+    EXPECT_EQ(refusal_to_use_stale_ghosts<double>(spoil), no_refusal());
 }
 
 // Counts through all large integers in steps of 200, and so meets values that look like poison.
@@ -218,7 +218,7 @@ TEST(StaleGhosts, AreNotBlamedForLargeIntegers) {
     const auto count = [](const Field<int>& from, Field<int>& to) {
         for_each_cell("count", reads(from), writes(to), CountUp{});
     };
-    EXPECT_EQ(refusal_to_use_stale_ghosts<int>(count), no_refusal);
+    EXPECT_EQ(refusal_to_use_stale_ghosts<int>(count), no_refusal());
 }
 
 TEST(FirstStepChecks, LaunchNothingInLaterSteps) {
@@ -226,7 +226,7 @@ TEST(FirstStepChecks, LaunchNothingInLaterSteps) {
         const Runtime own(runtime().ranks());
         own.start_profile();
         Hierarchy hierarchy(own, Geometry({.cells = {64, 64}}));
-        AmrField<double> u(hierarchy, with_two_ghosts);
+        AmrField<double> u(hierarchy, with_two_ghosts());
         hierarchy.build({});
         for (int step = 1; step <= steps; ++step) {
             hierarchy.begin_step(0, step);
@@ -244,7 +244,7 @@ TEST(FirstStepChecks, LaunchNothingInLaterSteps) {
 
 TEST(CheckedBuild, RefusesAShortReachAndAStencilInPlace) {
     if (!checked_build) GTEST_SKIP() << "only a checked build looks";
-    Field<double> u(Layout(runtime(), Geometry({.cells = {64, 64}})), with_two_ghosts);
+    Field<double> u(Layout(runtime(), Geometry({.cells = {64, 64}})), with_two_ghosts());
     Field<double> v(u.layout(), {.name = "v"});
     fill_ghosts(u);
     EXPECT_THAT(refusal([&] { for_each_cell("short", reads(u, Reach{1}), writes(v), Smooth<double>{2}); }),
@@ -264,7 +264,7 @@ TEST(DeclaredValues, ThatDifferBetweenRanksAreRefusedWithinTenSteps) {
         run.sim.after_step = [&] { lost[1] = is_reduced ? ranks.sum(lost[1]) : lost[1]; };
         EXPECT_THAT(
             run.refusal_to_run(),
-            mentions(is_reduced || ranks.size() == 1 ? no_refusal : "value 'lost' differs between ranks 0 and 1"));
+            mentions(is_reduced || ranks.size() == 1 ? no_refusal() : "value 'lost' differs between ranks 0 and 1"));
     }
 }
 
@@ -294,7 +294,7 @@ TEST(StepRejected, MayHaveAnotherReasonOnEachRank) {
     run.sim.advance = [&](const Level& level) {
         if (level.dt() == 0.25) throw StepRejected(std::to_string(runtime().ranks().rank()));
     };
-    EXPECT_EQ(run.refusal_to_run(), no_refusal);
+    EXPECT_EQ(run.refusal_to_run(), no_refusal());
     EXPECT_EQ(run.sim.summary().time, 0.25);
 }
 
@@ -308,7 +308,7 @@ TEST(Cfl, AboveOneIsRefusedFromInputsAndFromDefaults) {
         const WithoutTraps nans;
         EXPECT_THAT(refusal_of("", fallback), mentions("time.cfl", "default", "at most 1"));
     }
-    EXPECT_EQ(refusal_of("time.cfl = 1", 2), no_refusal);
+    EXPECT_EQ(refusal_of("time.cfl = 1", 2), no_refusal());
 }
 
 }  // namespace

@@ -26,6 +26,8 @@ struct SmallRun {
     Simulation sim;
 };
 
-inline const std::string no_refusal = refusal([] {});
+inline std::string no_refusal() {
+    return refusal([] {});
+}
 
 }  // namespace ashlar::test

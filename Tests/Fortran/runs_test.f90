@@ -257,7 +257,7 @@ contains
       path = inputs%get_path("output.dir", "$ASHLAR_UNSET", "folder")
       call expect(path == scratch // "/$keys", "a path is expanded once")
       u = sim%declare_field(field_spec("u"))
-      call sim%set_scheme(initialise=begin, stable_step=quarter, advance_all=double_all)
+      call sim%set_scheme(initialise=begin, stable_step=quarter, advance=begin)
       if (job == 1) then
         call sim%run()
         call expect(index(contents(path // "/settings.inputs"), "1.667") > 0 .and. gamma > 1.6_dp, "the saved settings")

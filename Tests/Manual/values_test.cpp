@@ -48,8 +48,9 @@ struct ShortRun {
     }
 };
 
-const std::string ring = "mesh.cells = 64\nmesh.periodic = 1\n";
-const std::string with_patch = "amr.max_level = 1\namr.fixed.1 = 0.25 0.5\n";
+constexpr const char* ring = "mesh.cells = 64\nmesh.periodic = 1\n";
+constexpr const char* ring_with_patch =
+    "mesh.cells = 64\nmesh.periodic = 1\namr.max_level = 1\namr.fixed.1 = 0.25 0.5\n";
 
 TEST(Manual, StencilsScaleAWaveByTheirSymbols) {
     const Layout layout(runtime(), Geometry({.cells = {16}, .periodic = {true}}));
@@ -94,14 +95,14 @@ TEST(Manual, TheInterpolatorServesEachComponent) {
 }
 
 TEST(Manual, DecayIsExponential) {
-    ShortRun run(ring + with_patch, 0.01);
+    ShortRun run(ring_with_patch, 0.01);
     AmrField<double>& u = run.field(wave(1));
     manual::decay::sample(run.sim, u, 3, [&] { run.sim.run(); });
     EXPECT_LT(distance_from(u[1], wave(std::exp(-0.3))), 1e-14);
 }
 
 TEST(Manual, FluxesDiffuseAWave) {
-    ShortRun run(ring + with_patch, 5e-5);
+    ShortRun run(ring_with_patch, 5e-5);
     AmrField<double>& u = run.field(wave(1));
     run.sim.advance = [&](const Level& level) { manual::diffuse::sample(u, level); };
     run.sim.run();
@@ -109,7 +110,7 @@ TEST(Manual, FluxesDiffuseAWave) {
 }
 
 TEST(Manual, RungeKuttaCarriesAWave) {
-    ShortRun run(ring + with_patch, 0.005);
+    ShortRun run(ring_with_patch, 0.005);
     AmrField<double>& u = run.field(wave(1));
     manual::advect::sample(run.sim, u, 1, [&] { run.sim.run(); });
     EXPECT_LT(distance_from(u[0], wave(1, 0.1)), 2e-3);
@@ -184,7 +185,7 @@ struct SquaredDistance {
 };
 
 TEST(Manual, BrownianParticlesSpreadAsTheyShouldAcrossLevels) {
-    ShortRun run(ring + with_patch, 0.005);
+    ShortRun run(ring_with_patch, 0.005);
     Species& ions = run.sim.declare_species({.name = "ions"});
     run.sim.after_initialise = [&] { create_particles("load", ions, 500, AtMiddle{}); };
     run.sim.advance = [&](const Level& level) { manual::brownian::sample(ions, level, 0.01); };

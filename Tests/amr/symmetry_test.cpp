@@ -48,7 +48,9 @@ int asymmetric_points(const Field<T>& field) {
     return count;
 }
 
-const auto everywhere = tagger([](const Level& /*level*/, Index /*cell*/) { return true; });
+auto everywhere() {
+    return tagger([](const Level& /*level*/, Index /*cell*/) { return true; });
+}
 
 Geometry cube(int dimensions, int cells) {
     return Geometry({.cells = std::vector(dimensions, cells), .periodic = std::vector(dimensions, true)});
@@ -61,7 +63,7 @@ void expect_symmetric_transfers(int dimensions, Index ratio, const FieldSpec& sp
     Hierarchy hierarchy(runtime(), cube(dimensions, 5), {.max_level = 1, .ratio = ratio});
     AmrField<T> u(hierarchy, spec);
     hierarchy.build([&](const Level& level) { set_symmetric(u[level]); });
-    hierarchy.regrid(0, everywhere);
+    hierarchy.regrid(0, everywhere());
     EXPECT_EQ(asymmetric_points(u[1]), 0) << "interpolated";
 
     set_symmetric(u[1]);
@@ -113,7 +115,7 @@ TEST(Symmetry, OfAVectorOnFacesSurvivesARegrid) {
                         return sign * rough(key, 0);
                     });
             });
-            hierarchy.regrid(0, everywhere);
+            hierarchy.regrid(0, everywhere());
 
             std::map<std::array<int, 3>, double> by_key;
             int asymmetric = 0;

@@ -25,7 +25,7 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// The message of the Error that `action` throws.
 template <class Action>
-std::string refusal(Action action) {
+std::string refusal(const Action& action) {
     try {
         action();
     } catch (const Error& error) {
