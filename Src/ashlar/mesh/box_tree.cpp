@@ -32,7 +32,7 @@ std::vector<Leaf> sorted_leaves(std::span<const Box> boxes) {
 }
 
 // Branches over so few leaves would take more memory than they save time.
-constexpr std::size_t most_leaves_of_a_branch = 6;
+constexpr std::size_t most_leaves_of_a_branch = 12;
 
 // Splits where the keys first differ, which is a plane in space. Returns the bounds.
 Box add_subtree(std::span<const Leaf> leaves, std::span<const Box> boxes, std::vector<BoxTree::Node>& nodes) {
