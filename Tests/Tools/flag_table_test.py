@@ -18,10 +18,10 @@ EARLY_INLINE = "-mllvm -amdgpu-early-inline-all=true"
 MAY_TRAP = "-ffp-exception-behavior=maytrap"
 
 
-def consult(compiler="amdclang 19", rocm="6.4.2", gpus="gfx90a", platform="amd", **options):
+def consult(compiler="amdclang 19", rocm="6.4.2", platform="amd", **options):
     kind, version = compiler.split()
     variables = {"ashlar_compiler": kind, "ashlar_compiler_version": version, "ashlar_rocm_version": rocm,
-                 "ashlar_gpu_targets": gpus, "ashlar_platform": platform, **options}
+                 "ashlar_platform": platform, **options}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "ask.cmake").write_text(SCRIPT)
         command = [os.environ["ASHLAR_CMAKE"], *(f"-D{name}={value}" for name, value in variables.items())]
@@ -34,15 +34,26 @@ def flags(*keys, **named):
     return [flag for flag in result.stdout.removeprefix("-- ").strip().split(";") if flag]
 
 
-class FlagTable(unittest.TestCase):
-    def test_each_amd_compiler_gets_the_inlining_flags_once(self):
-        for compiler, rocm in (("cray 13", "4.5.2"), ("cray 20", "6.4.2"), ("hipcc 19", "6.4"),
-                               ("amdclang 18", "6.3.4"), ("clang 19", "5.2")):
-            self.assertEqual([flag for flag in flags(compiler, rocm) if "-mllvm" in flag], [NO_CALLS, EARLY_INLINE])
+def inlining(*keys, **named):
+    return [flag for flag in flags(*keys, **named) if "-mllvm" in flag]
 
-    def test_an_llvm_that_refuses_repeats_is_not_given_what_it_has(self):
-        self.assertNotIn(NO_CALLS, flags("hipcc 15", "5.2"))
-        self.assertIn("cannot be OFF", consult("hipcc 15", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF").stderr)
+
+class FlagTable(unittest.TestCase):
+    def test_only_old_toolchains_get_the_inlining_flags(self):
+        for compiler, rocm in (("cray 13", "4.5.2"), ("cray 17.0.1", "6.0.3"), ("hipcc 17", "6.1.3"),
+                               ("amdclang 17", "5.7.1"), ("clang 19", "5.2")):
+            self.assertEqual(inlining(compiler, rocm), [NO_CALLS, EARLY_INLINE], compiler)
+        for compiler, rocm in (("cray 20", "6.4.2"), ("hipcc 19", "6.4"), ("amdclang 18", "6.3.4"),
+                               ("clang 22", "7.2.4")):
+            self.assertEqual(inlining(compiler, rocm), [], compiler)
+
+    def test_the_inlining_flags_can_be_turned_on_and_off(self):
+        for compiler in ("cray 20", "amdclang 19"):
+            self.assertEqual(inlining(compiler, ASHLAR_FLAG_NO_DEVICE_CALLS="ON"), [NO_CALLS])
+            self.assertEqual(inlining(compiler, ASHLAR_FLAG_NO_DEVICE_CALLS="OFF"), [])
+        self.assertEqual(inlining("cray 13", "4.5.2", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF"), [EARLY_INLINE])
+        self.assertEqual(inlining("clang 19", "5.2", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF"),
+                         ["-mllvm -amdgpu-function-calls=true", EARLY_INLINE])
 
     def test_each_fortran_compiler_gets_its_own_flags_and_no_hip_ones(self):
         others = flags()
@@ -52,10 +63,9 @@ class FlagTable(unittest.TestCase):
             self.assertEqual(" ".join(flags(ashlar_fortran=fortran)[len(others):]), expected, fortran)
         self.assertIn("-O3", flags(ashlar_fortran="flang", ashlar_fortran_lacks_build_flags="ON")[-1])
 
-    def test_atomics_follow_the_gpu(self):
-        for gpus, has_them in (("gfx90a:xnack-", True), ("gfx942", True), ("gfx906", False), ("gfx1030", False),
-                               ("gfx906;gfx90a", True)):
-            self.assertEqual("-munsafe-fp-atomics" in flags(gpus=gpus), has_them, gpus)
+    def test_unsafe_atomics_are_passed_only_on_request(self):
+        self.assertNotIn("-munsafe-fp-atomics", flags())
+        self.assertIn("-munsafe-fp-atomics", flags(ASHLAR_FLAG_HARDWARE_ATOMICS="ON"))
 
     def test_other_platforms_get_no_amd_flags(self):
         self.assertEqual(flags("clang 19", platform="cpu", ASHLAR_STRICT_FP="ON"),
@@ -74,11 +84,9 @@ class FlagTable(unittest.TestCase):
         self.assertEqual(consult(rocm="7.0.2", ASHLAR_FLAG_ROCM_7_0="OFF").stderr, "")
 
     def test_each_entry_can_be_overridden(self):
-        self.assertNotIn("-munsafe-fp-atomics", flags(ASHLAR_FLAG_HARDWARE_ATOMICS="OFF"))
-        self.assertIn("-munsafe-fp-atomics", flags(gpus="gfx906", ASHLAR_FLAG_HARDWARE_ATOMICS="ON"))
+        self.assertEqual(flags("gcc 12", platform="cpu", ASHLAR_FLAG_HOST_CONTRACTION="OFF"), [])
+        self.assertIn("-march=native", flags("gcc 12", platform="cpu", ASHLAR_FLAG_NATIVE="ON"))
         self.assertEqual(flags("gcc 12", platform="cpu", ASHLAR_FLAG_HOST_CONTRACTION="-a -b"), ["-a -b"])
-        self.assertIn("-mllvm -amdgpu-function-calls=true", flags(ASHLAR_FLAG_NO_DEVICE_CALLS="OFF"))
-        self.assertNotIn("function-calls", str(flags("cray 13", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF")))
 
     def test_a_mistyped_override_is_refused(self):
         for name, value, remedy in (("ASHLAR_FLAG_ATOMICS", "OFF", "HARDWARE_ATOMICS"),

@@ -4,14 +4,13 @@
 #   PLATFORM cpu|amd|nvidia      against ashlar_platform
 #   COMPILERS <kind>...          ashlar_compiler: gcc, clang, amdclang, hipcc, cray or other
 #   FORTRANS <kind>...           ashlar_fortran: gfortran, flang, amdflang, cray or other
-#   SINCE <version>              ashlar_compiler_version
+#   BEFORE <version>             ashlar_compiler_version
 #   ROCM <first> <end>           ashlar_rocm_version
-#   GPUS <pattern>               any of ashlar_gpu_targets
 #   PROCESSORS <pattern>         CMAKE_SYSTEM_PROCESSOR
 #   IF <variable>
-# It then adds its HOST, DEVICE, FORTRAN or LINK flags to ashlar_<that>_flags and a line to ashlar_flag_report, or WARNs.
-# GIVEN says that the toolchain passes the flags itself, so they are only reported. UNTESTED says that the row follows
-# the compiler's manual and has never met the compiler.
+# It then adds its HOST, DEVICE, FORTRAN or LINK flags to ashlar_<that>_flags and a line to ashlar_flag_report, or
+# WARNs. A row marked ON_REQUEST never fits, so only an override takes it. UNTESTED says that the row follows the
+# compiler's manual and has never met the compiler.
 #
 # ASHLAR_FLAG_<name> overrides it: ON takes the row for this platform whatever its other conditions; OFF drops it,
 # passing UNDO where the toolchain has the flag itself; anything else is passed in its place.
@@ -25,17 +24,13 @@ set(ashlar_flag_names "")
 set(ashlar_flags_taken "")
 
 macro(ashlar_test_row)
-  set(gpus ${ashlar_gpu_targets})
-  if(row_GPUS)
-    list(FILTER gpus INCLUDE REGEX "${row_GPUS}")
-  endif()
   list(POP_FRONT row_ROCM first_rocm end_rocm)
   set(fits ON)
-  if((row_COMPILERS AND NOT ashlar_compiler IN_LIST row_COMPILERS)
+  if(row_ON_REQUEST
+     OR (row_COMPILERS AND NOT ashlar_compiler IN_LIST row_COMPILERS)
      OR (row_FORTRANS AND NOT ashlar_fortran IN_LIST row_FORTRANS)
-     OR (row_SINCE AND ashlar_compiler_version VERSION_LESS row_SINCE)
+     OR (row_BEFORE AND NOT ashlar_compiler_version VERSION_LESS row_BEFORE)
      OR (end_rocm AND (ashlar_rocm_version VERSION_LESS first_rocm OR NOT ashlar_rocm_version VERSION_LESS end_rocm))
-     OR (row_GPUS AND NOT gpus)
      OR (row_PROCESSORS AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "${row_PROCESSORS}")
      OR (row_IF AND NOT ${row_IF}))
     set(fits OFF)
@@ -43,8 +38,8 @@ macro(ashlar_test_row)
 endmacro()
 
 function(ashlar_flag name)
-  cmake_parse_arguments(PARSE_ARGV 1 row "GIVEN;UNTESTED"
-                        "PLATFORM;SINCE;GPUS;PROCESSORS;IF;HOST;DEVICE;FORTRAN;LINK;UNDO;WARN;WHY" "COMPILERS;FORTRANS;ROCM")
+  cmake_parse_arguments(PARSE_ARGV 1 row "ON_REQUEST;UNTESTED"
+    "PLATFORM;BEFORE;PROCESSORS;IF;HOST;DEVICE;FORTRAN;LINK;UNDO;WARN;WHY" "COMPILERS;FORTRANS;ROCM")
   set(ashlar_flag_names ${ashlar_flag_names} ${name} PARENT_SCOPE)
   if(name IN_LIST ashlar_flags_taken OR (row_PLATFORM AND NOT row_PLATFORM STREQUAL ashlar_platform))
     return()
@@ -58,19 +53,12 @@ function(ashlar_flag name)
   if(choice STREQUAL "AUTO")
     if(NOT fits)
       return()
-    elseif(row_GIVEN)
-      unset(row_DEVICE)
-      set(row_WHY "passed by the toolchain itself")
     elseif(row_UNTESTED)
       string(APPEND row_WHY ", untested")
     endif()
   elseif(NOT choice)
-    if(fits AND row_GIVEN)
-      message(FATAL_ERROR "ASHLAR_FLAG_${name} cannot be OFF: this toolchain passes '${flags}' itself, and takes no "
-                          "second value. Use one based on LLVM 16 or later.")
-    endif()
     set(flags "")
-    if(fits AND NOT ashlar_compiler STREQUAL "cray")
+    if(fits)
       set(flags "${row_UNDO}")
     endif()
     set(row_WARN "")
@@ -108,5 +96,6 @@ if(overrides)
   list(GET overrides 0 unknown)
   list(REMOVE_DUPLICATES ashlar_flag_names)
   list(JOIN ashlar_flag_names ", " known)
-  message(FATAL_ERROR "ASHLAR_FLAG_${unknown} names no flag; remove it with -UASHLAR_FLAG_${unknown}. The names are ${known}.")
+  message(FATAL_ERROR "ASHLAR_FLAG_${unknown} names no flag; remove it with -UASHLAR_FLAG_${unknown}. "
+                      "The names are ${known}.")
 endif()

@@ -1,20 +1,26 @@
 # Every compiler flag that Ashlar injects, into its own code and its users', and why. FlagRules.cmake says how a row
 # is read. Of several rows with one name, the first that fits is taken.
 
-# Inlining on AMD GPUs. Cray's wrapper gets these from nowhere else. hipcc, and hip::device for a clang++, pass them
-# too, and repeating one is an error for LLVM 14, whose linker a clang 15 may be paired with.
-foreach(compilers IN ITEMS "cray" "hipcc;amdclang;clang;SINCE;16" "hipcc;amdclang;clang;GIVEN")
-  ashlar_flag(NO_DEVICE_CALLS PLATFORM amd COMPILERS ${compilers}
-    DEVICE "-mllvm -amdgpu-function-calls=false" UNDO "-mllvm -amdgpu-function-calls=true"
-    WHY "calls need scratch memory, and make Cray CC 13 fail to 'scavenge a register' in large kernels")
-  ashlar_flag(EARLY_INLINE PLATFORM amd COMPILERS ${compilers}
-    DEVICE "-mllvm -amdgpu-early-inline-all=true" UNDO "-mllvm -amdgpu-early-inline-all=false"
-    WHY "inlines before optimising, which alone does not cure that failure")
-endforeach()
+# Inlining on AMD GPUs, which only old toolchains need: newer ones can take many times the memory to compile with it.
+# Cray's wrapper gets these flags from nowhere else.
+ashlar_flag(NO_DEVICE_CALLS PLATFORM amd COMPILERS cray BEFORE 18
+  DEVICE "-mllvm -amdgpu-function-calls=false"
+  WHY "calls need scratch memory, and make Cray CC 13 fail to 'scavenge a register' in large kernels")
+ashlar_flag(EARLY_INLINE PLATFORM amd COMPILERS cray BEFORE 18
+  DEVICE "-mllvm -amdgpu-early-inline-all=true"
+  WHY "inlines before optimising, which alone does not cure that failure")
+# An old ROCm's hipcc and hip::device pass them too, so turning one off takes its opposite.
+ashlar_flag(NO_DEVICE_CALLS PLATFORM amd COMPILERS hipcc amdclang clang ROCM 0 6.2
+  DEVICE "-mllvm -amdgpu-function-calls=false" UNDO "-mllvm -amdgpu-function-calls=true"
+  WHY "calls need scratch memory, and this ROCm expects kernels to make none")
+ashlar_flag(EARLY_INLINE PLATFORM amd COMPILERS hipcc amdclang clang ROCM 0 6.2
+  DEVICE "-mllvm -amdgpu-early-inline-all=true" UNDO "-mllvm -amdgpu-early-inline-all=false"
+  WHY "inlines before optimising, as this ROCm expects")
 
-ashlar_flag(HARDWARE_ATOMICS PLATFORM amd GPUS "^gfx(908|90a|94.|95.|11..|12..)"
+# Ashlar has no floating-point atomics of its own, so this is only for users' kernels.
+ashlar_flag(HARDWARE_ATOMICS PLATFORM amd ON_REQUEST
   DEVICE "-munsafe-fp-atomics"
-  WHY "a floating-point atomicAdd in one instruction, which is safe on the device memory that Ashlar allocates")
+  WHY "a floating-point atomicAdd in one instruction, which silently does nothing on pinned or managed memory")
 
 ashlar_flag(WRONG_SIDE PLATFORM amd
   DEVICE "-Werror=gpu-maybe-wrong-side"
