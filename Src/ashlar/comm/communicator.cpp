@@ -83,6 +83,10 @@ std::vector<std::byte> Communicator::all_gather_bytes(std::span<const std::byte>
     return state_->enter(Collective::gather)->all_gather(bytes, item);
 }
 
+std::vector<std::byte> Communicator::gather_bytes(std::span<const std::byte> bytes, std::size_t item) const {
+    return state_->enter(Collective::gather_on_root)->gather(bytes, item);
+}
+
 std::map<int, std::vector<std::byte>> Communicator::deliver_bytes(
     const std::map<int, std::span<const std::byte>>& outgoing) const {
     return state_->enter(Collective::delivery)->deliver(outgoing);

@@ -42,6 +42,10 @@ struct MpiFacts {
 };
 
 /// The ranks of a run. A cheap handle. In a build without MPI there is one rank.
+///
+/// Ashlar calls MPI only on the thread that called Ashlar, and starts it with `MPI_THREAD_SERIALIZED`, so threads may
+/// take turns. If the caller started MPI with a lower level, or the library grants no more, only the thread that
+/// started MPI may call Ashlar. MPI must also end on that thread, so destroy the last communicator there.
 class Communicator {
 public:
     /// All ranks of the job. Starts MPI if the caller has not, and then ends it when its last user is gone. Throws if
@@ -98,8 +102,16 @@ public:
         return from_bytes<T>(all_gather_bytes(std::as_bytes(std::span(items)), sizeof(T)));
     }
 
+    /// The same on the root, and nothing on the other ranks. Collective.
+    template <class T>
+    [[nodiscard]] std::vector<T> gather(const std::vector<T>& items) const {
+        return from_bytes<T>(gather_bytes(std::as_bytes(std::span(items)), sizeof(T)));
+    }
+
     /// Sends each list to the rank that is its key; returns the lists sent here, keyed by sender. No rank need know who
-    /// will write to it, and the cost follows the number of lists, not of ranks. `T` is trivially copyable. Collective.
+    /// will write to it, and the cost follows the number of lists, not of ranks. The lists arrive unannounced, and a
+    /// network holds only so many such messages: where all ranks write to one, use `gather`. `T` is trivially
+    /// copyable. Collective.
     template <class T>
     [[nodiscard]] std::map<int, std::vector<T>> deliver(const std::map<int, std::vector<T>>& outgoing) const {
         std::map<int, std::span<const std::byte>> letters;
@@ -150,6 +162,7 @@ private:
     [[nodiscard]] double sum_of_reals(double value) const;
     [[nodiscard]] double max_of_reals(double value) const;
     [[nodiscard]] std::vector<std::byte> all_gather_bytes(std::span<const std::byte> bytes, std::size_t item) const;
+    [[nodiscard]] std::vector<std::byte> gather_bytes(std::span<const std::byte> bytes, std::size_t item) const;
     [[nodiscard]] std::map<int, std::vector<std::byte>> deliver_bytes(
         const std::map<int, std::span<const std::byte>>& outgoing) const;
 

@@ -53,7 +53,7 @@ bool completes_within(MPI_Request& request, double seconds) {
 struct Session {
     Session() {
         int provided = 0;
-        ASHLAR_MPI(MPI_Init_thread, nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+        ASHLAR_MPI(MPI_Init_thread, nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     }
     Session(const Session&) = delete;
     Session& operator=(const Session&) = delete;
@@ -93,6 +93,26 @@ struct OwnedComm {
     }
 };
 
+// One item of a gather. MPI's counts are 32-bit, so counting items rather than bytes lets a gather exceed 2 GiB.
+struct ItemType {
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+
+    explicit ItemType(std::size_t bytes) {
+        ASHLAR_MPI(MPI_Type_contiguous, mpi_count(bytes), MPI_BYTE, &type);
+        ASHLAR_MPI(MPI_Type_commit, &type);
+    }
+    ItemType(const ItemType&) = delete;
+    ItemType& operator=(const ItemType&) = delete;
+    ~ItemType() { MPI_Type_free(&type); }
+};
+
+// Where the items of each rank begin in the result of a gather, and last where they all end.
+std::vector<int> displacements(const std::vector<int>& counts) {
+    std::vector<int> starts{0};
+    for (const int count : counts) starts.push_back(mpi_count(std::size_t(starts.back()) + count));
+    return starts;
+}
+
 class MpiTransport final : public detail::Transport {
 public:
     MpiTransport(std::shared_ptr<Session> session, MPI_Comm given);
@@ -104,6 +124,7 @@ public:
     std::int64_t sum_before(std::int64_t value) override;
     std::string broadcast(std::string text, int from) override;
     std::vector<std::byte> all_gather(std::span<const std::byte> bytes, std::size_t item) override;
+    std::vector<std::byte> gather(std::span<const std::byte> bytes, std::size_t item) override;
     std::map<int, std::vector<std::byte>> deliver(const Letters& outgoing) override;
     std::vector<int> exchange(Channel channel, std::span<const detail::Message> sends,
                               std::span<const detail::Message> receives, const std::function<void()>& meanwhile,
@@ -113,6 +134,8 @@ public:
     void abort(int status) override;
 
 private:
+    [[nodiscard]] std::vector<int> counts_of_all(std::size_t own) const;
+
     std::shared_ptr<Session> session_;
     OwnedComm work_;
     OwnedComm failures_;  // apart from `work_`, on which other ranks may be in any call
@@ -157,23 +180,32 @@ std::string MpiTransport::broadcast(std::string text, int from) {
     return text;
 }
 
-std::vector<std::byte> MpiTransport::all_gather(std::span<const std::byte> bytes, std::size_t item) {
-    const int count = mpi_count(bytes.size() / item);
+std::vector<int> MpiTransport::counts_of_all(std::size_t own) const {
+    const int count = mpi_count(own);
     std::vector<int> counts(seat_.size);
     ASHLAR_MPI(MPI_Allgather, &count, 1, MPI_INT, counts.data(), 1, MPI_INT, work_.comm);
-    std::vector<int> starts;
-    std::size_t total = 0;
-    for (const int items : counts) {
-        starts.push_back(mpi_count(total));
-        total += items;
-    }
+    return counts;
+}
 
-    std::vector<std::byte> all(total * item);
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    ASHLAR_MPI(MPI_Type_contiguous, mpi_count(item), MPI_BYTE, &type);
-    ASHLAR_MPI(MPI_Type_commit, &type);
-    ASHLAR_MPI(MPI_Allgatherv, bytes.data(), count, type, all.data(), counts.data(), starts.data(), type, work_.comm);
-    ASHLAR_MPI(MPI_Type_free, &type);
+std::vector<std::byte> MpiTransport::all_gather(std::span<const std::byte> bytes, std::size_t item) {
+    const std::vector<int> counts = counts_of_all(bytes.size() / item);
+    const std::vector<int> starts = displacements(counts);
+    std::vector<std::byte> all(starts.back() * item);
+    const ItemType items(item);
+    ASHLAR_MPI(MPI_Allgatherv, bytes.data(), counts[seat_.rank], items.type, all.data(), counts.data(), starts.data(),
+               items.type, work_.comm);
+    return all;
+}
+
+// Every rank learns the counts, so that all throw together if there are too many items. That also holds the senders
+// back until the root has come to this call.
+std::vector<std::byte> MpiTransport::gather(std::span<const std::byte> bytes, std::size_t item) {
+    const std::vector<int> counts = counts_of_all(bytes.size() / item);
+    const std::vector<int> starts = displacements(counts);
+    std::vector<std::byte> all(seat_.rank == 0 ? starts.back() * item : 0);
+    const ItemType items(item);
+    ASHLAR_MPI(MPI_Gatherv, bytes.data(), counts[seat_.rank], items.type, all.data(), counts.data(), starts.data(),
+               items.type, 0, work_.comm);
     return all;
 }
 

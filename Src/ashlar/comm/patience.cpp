@@ -21,6 +21,7 @@ const char* name_of(Collective call) {
                                      "a sum over lower ranks",
                                      "a broadcast",
                                      "a gather",
+                                     "a gather on rank 0",
                                      "a delivery of plans or particles",
                                      "the vote on StepRejected"};
     return names[std::size_t(call)];

@@ -7,7 +7,17 @@
 namespace ashlar::detail {
 
 /// The calls that all ranks make together.
-enum class Collective : std::uint8_t { barrier, sum, extreme, running_sum, broadcast, gather, delivery, vote };
+enum class Collective : std::uint8_t {
+    barrier,
+    sum,
+    extreme,
+    running_sum,
+    broadcast,
+    gather,
+    gather_on_root,
+    delivery,
+    vote
+};
 
 /// Returns once all ranks have come to `call`, which then cannot hang. If some do not within `patience` seconds, or
 /// come to another call, it names them and ends the job.

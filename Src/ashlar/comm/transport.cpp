@@ -8,6 +8,10 @@ std::vector<std::byte> Transport::all_gather(std::span<const std::byte> bytes, s
     return {bytes.begin(), bytes.end()};
 }
 
+std::vector<std::byte> Transport::gather(std::span<const std::byte> bytes, std::size_t /*item*/) {
+    return {bytes.begin(), bytes.end()};
+}
+
 std::map<int, std::vector<std::byte>> Transport::deliver(const Letters& outgoing) {
     std::map<int, std::vector<std::byte>> incoming;
     for (const auto& [rank, bytes] : outgoing) incoming[rank].assign(bytes.begin(), bytes.end());

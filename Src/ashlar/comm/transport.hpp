@@ -24,6 +24,7 @@ public:
     virtual std::int64_t sum_before(std::int64_t /*value*/) { return 0; }
     virtual std::string broadcast(std::string text, int /*from*/) { return text; }
     virtual std::vector<std::byte> all_gather(std::span<const std::byte> bytes, std::size_t item);
+    virtual std::vector<std::byte> gather(std::span<const std::byte> bytes, std::size_t item);
     virtual std::map<int, std::vector<std::byte>> deliver(const Letters& outgoing);
 
     /// Returns the ranks whose messages were still under way `patience` seconds after `meanwhile`; if there are any,
