@@ -22,6 +22,30 @@ else()
   set(ASHLAR_HAS_OPENMP OFF)
 endif()
 
+# Sets `fault` to the reason why C++ cannot be built against the HDF5 that was found, or to nothing.
+function(ashlar_try_hdf5 fault)
+  set(libraries ${HDF5_LIBRARIES} ZLIB::ZLIB)
+  if(HDF5_IS_PARALLEL)
+    list(APPEND libraries MPI::MPI_CXX)
+  endif()
+  try_compile(works SOURCE_FROM_CONTENT uses_hdf5.cpp "#include <hdf5.h>\nint main() { return H5open(); }\n"
+              CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${HDF5_INCLUDE_DIRS}" LINK_LIBRARIES ${libraries}
+              COMPILE_DEFINITIONS -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX OUTPUT_VARIABLE output NO_CACHE)
+  if(works)
+    set(${fault} "" PARENT_SCOPE)
+    return()
+  endif()
+  set(log ${PROJECT_BINARY_DIR}/hdf5_check.log)
+  file(WRITE ${log} "${output}")
+  set(reason "${CMAKE_CXX_COMPILER} cannot build with the HDF5 that was found (see ${log})")
+  # When the C compiler needs no flags for HDF5, CMake reports it as found, and gives no paths.
+  if(HDF5_C_COMPILER_NO_INTERROGATE)
+    string(APPEND reason ". The C compiler ${CMAKE_C_COMPILER} brings HDF5 by itself, as Cray's cc does. In a new "
+                         "build folder, set CMAKE_C_COMPILER to a plain compiler, such as amdclang or gcc")
+  endif()
+  set(${fault} "${reason}" PARENT_SCOPE)
+endfunction()
+
 # CMake asks the C compiler about HDF5. A parallel build of it serves as well, but its headers include MPI's.
 set(ASHLAR_HAS_HDF5 OFF)
 set(ashlar_hdf5_text OFF)
@@ -42,14 +66,16 @@ if(NOT ASHLAR_HDF5 STREQUAL OFF)
   elseif(HDF5_IS_PARALLEL AND NOT ASHLAR_HAS_MPI)
     set(hdf5_lack "the HDF5 that was found is parallel, and this build has no MPI")
   else()
+    ashlar_try_hdf5(hdf5_lack)
+  endif()
+  if(hdf5_lack STREQUAL "")
     set(ASHLAR_HAS_HDF5 ON)
     set(ashlar_hdf5_text "ON, ${HDF5_VERSION}")
-  endif()
-  if(NOT ASHLAR_HAS_HDF5)
+  else()
     set(ashlar_hdf5_text "OFF, so no checkpoints: ${hdf5_lack}")
     if(ASHLAR_HDF5 STREQUAL ON)
-      message(FATAL_ERROR "ASHLAR_HDF5 is ON, but ${hdf5_lack}. Install it, point HDF5_ROOT or CMAKE_PREFIX_PATH at "
-                          "it, or configure with -DASHLAR_HDF5=OFF.")
+      message(FATAL_ERROR "ASHLAR_HDF5 is ON, but ${hdf5_lack}. HDF5_ROOT or CMAKE_PREFIX_PATH says where HDF5 is "
+                          "installed, and -DASHLAR_HDF5=OFF builds without it.")
     endif()
   endif()
 endif()
