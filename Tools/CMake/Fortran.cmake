@@ -32,11 +32,23 @@ get_directory_property(parent PARENT_DIRECTORY)
 if(parent AND CMAKE_Fortran_COMPILER_LOADED)
   get_directory_property(parent_has_cxx DIRECTORY ${parent} DEFINITION CMAKE_CXX_COMPILER_LOADED)
   if(NOT parent_has_cxx)
-    message(FATAL_ERROR "Ashlar is written in C++, so a project that links it must say project(... LANGUAGES CXX Fortran).")
+    message(FATAL_ERROR "Ashlar is written in C++, so a project that links it must say "
+                        "project(... LANGUAGES CXX Fortran).")
   endif()
 endif()
 
 enable_language(Fortran)
+# CMake calls Classic Flang "Flang", and LLVM's "LLVMFlang". Either may be installed as flang or amdflang.
+if(CMAKE_Fortran_COMPILER_ID STREQUAL "Flang")
+  set(refusal "${CMAKE_Fortran_COMPILER} is Classic Flang, which lacks the Fortran 2018 that Ashlar's modules need")
+  if(ASHLAR_FORTRAN STREQUAL ON)
+    message(FATAL_ERROR "ASHLAR_FORTRAN is ON, but ${refusal}. In a new build folder, set CMAKE_Fortran_COMPILER to "
+                        "Cray's ftn under PrgEnv-cray, gfortran, LLVM's Flang, or the amdflang of ROCm 7 or later.")
+  endif()
+  set(ashlar_fortran_text "OFF: ${refusal}")
+  return()
+endif()
+
 # A compiler that may not manage the modules must not break the build of those who did not ask for them.
 set(oldest_GNU 12)
 set(oldest_LLVMFlang 19)
@@ -53,7 +65,7 @@ if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
   set(ashlar_fortran gfortran)
 elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "Cray")
   set(ashlar_fortran cray)
-elseif(NOT CMAKE_Fortran_COMPILER_ID MATCHES "Flang")
+elseif(NOT CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang")
   set(ashlar_fortran other)
 elseif(fortran_name MATCHES "^amdflang")
   set(ashlar_fortran amdflang)
