@@ -83,6 +83,10 @@ class FlagTable(unittest.TestCase):
             self.assertEqual(consult(rocm=rocm).stderr.count("CMake Warning"), warnings, rocm)
         self.assertEqual(consult(rocm="7.0.2", ASHLAR_FLAG_ROCM_7_0="OFF").stderr, "")
 
+    def test_an_unknown_patch_level_draws_only_the_warnings_that_hold_for_all(self):
+        for rocm, warnings in (("7.2", 0), ("6.3", 0), ("7.0", 1), ("6.2", 1)):
+            self.assertEqual(consult(rocm=rocm).stderr.count("CMake Warning"), warnings, rocm)
+
     def test_each_entry_can_be_overridden(self):
         self.assertEqual(flags("gcc 12", platform="cpu", ASHLAR_FLAG_HOST_CONTRACTION="OFF"), [])
         self.assertIn("-march=native", flags("gcc 12", platform="cpu", ASHLAR_FLAG_NATIVE="ON"))

@@ -5,7 +5,7 @@
 #   COMPILERS <kind>...          ashlar_compiler: gcc, clang, amdclang, hipcc, cray or other
 #   FORTRANS <kind>...           ashlar_fortran: gfortran, flang, amdflang, cray or other
 #   BEFORE <version>             ashlar_compiler_version
-#   ROCM <first> <end>           ashlar_rocm_version
+#   ROCM <first> <end>           ashlar_rocm_version; if it has no patch level, every patch level must be in the range
 #   PROCESSORS <pattern>         CMAKE_SYSTEM_PROCESSOR
 #   IF <variable>
 # It then adds its HOST, DEVICE, FORTRAN or LINK flags to ashlar_<that>_flags and a line to ashlar_flag_report, or
@@ -25,12 +25,16 @@ set(ashlar_flags_taken "")
 
 macro(ashlar_test_row)
   list(POP_FRONT row_ROCM first_rocm end_rocm)
+  set(last_patch "${ashlar_rocm_version}")
+  if(last_patch MATCHES "^[0-9]+[.][0-9]+$")
+    string(APPEND last_patch .999)
+  endif()
   set(fits ON)
   if(row_ON_REQUEST
      OR (row_COMPILERS AND NOT ashlar_compiler IN_LIST row_COMPILERS)
      OR (row_FORTRANS AND NOT ashlar_fortran IN_LIST row_FORTRANS)
      OR (row_BEFORE AND NOT ashlar_compiler_version VERSION_LESS row_BEFORE)
-     OR (end_rocm AND (ashlar_rocm_version VERSION_LESS first_rocm OR NOT ashlar_rocm_version VERSION_LESS end_rocm))
+     OR (end_rocm AND (ashlar_rocm_version VERSION_LESS first_rocm OR NOT last_patch VERSION_LESS end_rocm))
      OR (row_PROCESSORS AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "${row_PROCESSORS}")
      OR (row_IF AND NOT ${row_IF}))
     set(fits OFF)

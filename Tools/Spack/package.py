@@ -33,7 +33,7 @@ class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
     depends_on("mpi", when="+mpi")
     depends_on("libpng", when="+png")
     depends_on("cuda@12:", when="+cuda")
-    depends_on("hip@5.2:", when="+rocm")
+    depends_on("hip@5.5:", when="+rocm")  # the first whose hipcc is clang 16
     depends_on("rocprim", when="+rocm")
     depends_on("rocrand", when="+rocm")
 
