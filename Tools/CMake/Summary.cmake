@@ -28,6 +28,10 @@ set(ashlar_summary
 list(TRANSFORM ashlar_flag_report PREPEND "    " OUTPUT_VARIABLE flag_lines)
 list(APPEND ashlar_summary ${flag_lines})
 
+# For a report of a build whose programs do not start.
+list(JOIN ashlar_summary "\n" summary_lines)
+file(WRITE ${PROJECT_BINARY_DIR}/configure_summary.txt "${summary_lines}\n")
+
 foreach(line IN LISTS ashlar_summary)
   message(STATUS "${line}")
 endforeach()

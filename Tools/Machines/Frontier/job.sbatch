@@ -4,11 +4,13 @@
 #SBATCH --job-name=ashlar
 #SBATCH --nodes=1
 #SBATCH --time=00:30:00
-# Three minutes before the end, a simulation writes a checkpoint and stops.
-#SBATCH --signal=USR1@180
+# Three minutes before the end, a simulation writes a checkpoint and stops. The job then queues itself again, up to
+# ASHLAR_MAX_JOBS jobs in all, and adds to the same log.
+#SBATCH --signal=B:USR1@180
+#SBATCH --requeue
+#SBATCH --open-mode=append
 
-# shellcheck source=Tools/Machines/Frontier/modules.sh
-source "${ASHLAR_DIR:-$SLURM_SUBMIT_DIR}/Tools/Machines/Frontier/modules.sh" || exit
-
-# A rank for each of a node's eight devices, on the seven cores nearest to it.
-srun --ntasks-per-node=8 --cpus-per-task=7 --gpus-per-task=1 --gpu-bind=closest "${@:?name the program to run}"
+machines=${ASHLAR_DIR:-$SLURM_SUBMIT_DIR}/Tools/Machines
+# shellcheck source=Tools/Machines/chain.sh
+source "$machines/chain.sh" || exit
+run_chain "$machines/Frontier" "$@"
