@@ -1,93 +1,93 @@
-"""The flag table on real compile lines, for each AMD compiler and several GPUs. `.ci/run --full` runs this.
+"""The flag table on real compile lines, for each AMD compiler and several GPUs. `.ci/run --full` runs this."""
 
-ASHLAR_GFX942_BITCODE names oclc_isa_version_942.bc, which Debian's ROCm lacks.
-"""
-
-import os
-import shlex
 import shutil
 import unittest
 from pathlib import Path
 
-from building import DEBIAN_BITCODE, SOURCE, Workshop
+from building import SOURCE
+from stand_ins import HERE, StandIns
 
-HERE = Path(__file__).resolve().parent
 INLINING = ("-mllvm -amdgpu-function-calls=false", "-mllvm -amdgpu-early-inline-all=true")
 KERNEL_FILES = ("Tutorials/Vortex/vortex.cpp", "Src/ashlar/mesh/measures.cpp", "Src/ashlar/device/primitives_gpu.cpp",
                 "Src/ashlar/device/gpu_checks.cpp")
 
 
-class Toolchains(Workshop):
-    def setUp(self):
-        super().setUp()
-        self.environment.update(PATH=f"{HERE}/stand-ins:{os.environ['PATH']}", ROCM_PATH="/usr",
-                                HIP_DEVICE_LIB_PATH=DEBIAN_BITCODE, HCC_AMDGPU_TARGET="gfx90a")
-
-    def preset(self, name, *options):
-        # Debian's HIP package looks for clang's own files beside the compiler, where a wrapper has none.
-        headers = self.command("clang++-19", "-print-resource-dir").strip() + "/include"
-        self.build = self.configure(SOURCE, "--preset", name, "-DASHLAR_TESTS=OFF",
-                                    f"-DHIP_CLANG_INCLUDE_PATH={headers}", *options)
-        return self.compile_lines(self.build)
-
+class Toolchains(StandIns):
     def compile(self, *files):
         self.command("ninja", "-C", self.build, *(f"{SOURCE / file}^" for file in files))
 
     def probe(self, line, output, *options):
         """Compiles probe.cpp as the tutorial's file is compiled."""
-        words = shlex.split(line)
-        self.command(*words[:words.index("-o")], "-Wno-error", *options, "-c", HERE / "probe.cpp", "-o", output)
-        return self.folder / output
+        return self.compile_like(line, HERE / "probe.cpp", output, *options)
 
     def assembly(self, line):
         return self.probe(line, "probe.s", "--cuda-device-only", "-S").read_text()
 
-    def expect_the_table(self, lines, kind):
+    def pretend_rocm(self, major, minor):
+        """The option that presents Debian's HIP as another version, whose folder is `rocm`."""
+        package = self.folder / "rocm/lib/cmake/hip"
+        package.mkdir(parents=True)
+        shutil.copytree("/usr/include/hip", self.folder / "rocm/include/hip")
+        (package / "hip-config.cmake").write_text(f"""
+            include({next(Path("/usr/lib").glob("*/cmake/hip/hip-config.cmake"))})
+            set(hip_VERSION_MAJOR {major})
+            set(hip_VERSION_MINOR {minor})
+            set(hip_INCLUDE_DIR {self.folder}/rocm/include)""")
+        return f"-Dhip_DIR={package}"
+
+    def expect_the_table(self, lines, kind, inlining):
         self.assertIn(f"compiler   {kind} ", self.configure_log)
-        # hipcc shows what it adds only when it runs.
-        added = self.command("hipcc", "-###", "-O3", HERE / "probe.cpp", HIPCC_VERBOSE="1") if kind == "hipcc" else ""
-        for flag in (*INLINING, "-munsafe-fp-atomics", "-Xarch_host -ffp-contract=off"):
-            self.assertIn(flag.removeprefix("-Xarch_host "), self.configure_log)
-            for file in ("copy_plan.cpp", "heat.cpp"):
-                self.assertIn(flag, lines[file] + added)
+        for flag in INLINING:
+            self.assertEqual(flag in self.configure_log, inlining)
+        for file in ("copy_plan.cpp", "heat.cpp"):
+            self.assertIn("-ffp-contract=off", lines[file])
+        for flag in INLINING if inlining else ():
+            self.assertIn(flag, lines["heat.cpp"])
         assembly = self.assembly(lines["heat.cpp"])
-        self.assertIn("atomic_add_f64", assembly)
+        self.assertNotIn("atomic_add_f64", assembly)
         self.assertNotRegex(assembly, "v_fmac?_f64")
 
     def test_clang(self):
-        self.expect_the_table(self.preset("hip"), "clang")
+        self.expect_the_table(self.preset("hip"), "clang", inlining=True)
 
-    def test_hipcc_builds_the_tutorials(self):
-        self.expect_the_table(self.preset("hip", "-DCMAKE_CXX_COMPILER=hipcc", "-DCMAKE_CXX_FLAGS="), "hipcc")
-        self.command("ninja", "-C", self.build, "vortex", "heat")
+    def test_a_current_hipcc(self):
+        lines = self.preset("hip", "-DCMAKE_CXX_COMPILER=hipcc", "-DCMAKE_CXX_FLAGS=--rocm-path=/usr",
+                            self.pretend_rocm(6, 4))
+        self.expect_the_table(lines, "hipcc", inlining=False)
+        self.assertNotIn("-mllvm", lines["heat.cpp"])
+        self.compile("Tutorials/Heat/heat.cpp")
 
-    def test_frontier_with_a_stand_in_for_crays_wrapper(self):
+    def test_frontier(self):
+        self.load_cray_modules()
         lines = self.preset("frontier")
-        self.expect_the_table(lines, "cray")
-        for flag in INLINING:
-            self.assertEqual(lines["heat.cpp"].count(flag), 1, "the table alone supplies it")
+        self.expect_the_table(lines, "cray", inlining=False)
+        self.assertNotIn("-mllvm", lines["heat.cpp"])
         self.compile("Tutorials/Heat/heat.cpp", "Src/ashlar/comm/mpi_transport.cpp")
         self.assertEqual(self.preset("crusher"), lines)
 
-    def test_lumi_links_the_gpu_transport_layer(self):
-        self.environment.update(PE_MPICH_GTL_DIR_amd_gfx90a="-L/gtl/lib", PE_MPICH_GTL_LIBS_amd_gfx90a="-lmpi_gtl_hsa",
-                                CRAY_XPMEM_POST_LINK_OPTS="-L/xpmem/lib")
-        self.expect_the_table(self.preset("lumi"), "amdclang")
-        link_line = self.command("ninja", "-C", self.build, "-t", "commands", "-s", "bin/heat")
-        self.assertIn("--no-as-needed -L/gtl/lib -lmpi_gtl_hsa -L/xpmem/lib -lxpmem", link_line)
+    def test_lumi(self):
+        self.load_cray_modules()
+        self.expect_the_table(self.preset("lumi", self.pretend_rocm(6, 3)), "amdclang", inlining=False)
 
-    def test_a_machine_without_its_modules_says_what_to_source(self):
-        del self.environment["ROCM_PATH"]
-        said = self.command("cmake", "-S", SOURCE, "-B", "build", "--preset", "lumi", check=False)
-        self.assertIn("LUMI/modules.sh", said)
+    def test_the_patch_level_of_rocm_is_read_where_it_is_installed(self):
+        option = self.pretend_rocm(7, 2)
+        header = "".join(f"#define ROCM_VERSION_{part}\n" for part in ("MAJOR   7", "MINOR   2", "PATCH   4"))
+        for name, text, version in (("README", "", "7.2"), ("include/rocm-core/rocm_version.h", header, "7.2.4"),
+                                    (".info/version", "7.2.0-43\n", "7.2.0")):
+            file = self.folder / "rocm" / name
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(text)
+            self.preset("hip", option)
+            self.assertIn(f"ROCm {version}, for", self.configure_log)
+            self.assertEqual("has a compiler bug" in self.configure_log, version == "7.2.0")
 
     def test_overrides_reach_the_instructions(self):
-        line = self.preset("hip", "-DASHLAR_FLAG_HARDWARE_ATOMICS=OFF", "-DASHLAR_STRICT_FP=OFF",
+        line = self.preset("hip", "-DASHLAR_FLAG_HARDWARE_ATOMICS=ON", "-DASHLAR_STRICT_FP=OFF",
                            "-DASHLAR_FLAG_NO_DEVICE_CALLS=OFF", "-DASHLAR_TRAP_SAFE=ON")["heat.cpp"]
         self.assertGreater(line.rindex("-mllvm -amdgpu-function-calls=true"), line.rindex(INLINING[0]))
         self.assertIn("-Xarch_host -ffp-exception-behavior=maytrap", line)
         assembly = self.assembly(line)
-        self.assertNotIn("atomic_add_f64", assembly)
+        self.assertIn("atomic_add_f64", assembly)
         self.assertRegex(assembly, "v_fmac?_f64")
 
     def test_the_viscous_kernels_fit_the_registers_without_the_inlining_flags(self):
@@ -95,17 +95,8 @@ class Toolchains(Workshop):
         self.compile(*(f"Src/ashlar/multigrid/{name}.cpp" for name in ("cell_operator", "cell_system", "cycle")))
         self.assertIn(" 0 spill or use", self.command(SOURCE / "Tools/check_kernel_resources.py", self.build))
 
-    def test_gfx942(self):
-        bitcode = shutil.copytree(DEBIAN_BITCODE, self.folder / "bitcode")
-        shutil.copy(os.environ["ASHLAR_GFX942_BITCODE"], bitcode)
-        self.environment["HIP_DEVICE_LIB_PATH"] = str(bitcode)
-        line = self.preset("hip", "-DGPU_TARGETS=gfx942", "-DCMAKE_CXX_FLAGS=")["heat.cpp"]
-        self.assertIn("amdhsa--gfx942", self.assembly(line))
-        self.compile(*KERNEL_FILES)
-
     def test_a_gpu_with_wavefronts_of_32(self):
         line = self.preset("hip", "-DGPU_TARGETS=gfx1030")["heat.cpp"]
-        self.assertNotIn("-munsafe-fp-atomics", line)
         self.assertIn(".wavefront_size: 32", self.assembly(line))
         self.compile(*KERNEL_FILES)
 

@@ -3,7 +3,10 @@
 set(ashlar_machine ${CMAKE_CURRENT_LIST_DIR})
 include(${ashlar_machine}/../mi250x.cmake)
 set(CMAKE_CXX_COMPILER amdclang++)
-set(CMAKE_Fortran_COMPILER amdflang)
+# CMake asks the C compiler about HDF5. Cray's cc brings HDF5 by itself, so CMake would learn no paths for amdclang++.
+set(CMAKE_C_COMPILER amdclang)
+# Before ROCm 7, amdflang is Classic Flang, which cannot compile Ashlar's modules.
+set(CMAKE_Fortran_COMPILER ftn)
 if(DEFINED ENV{MPICH_DIR})
   set(MPI_HOME $ENV{MPICH_DIR})
 endif()
