@@ -24,11 +24,16 @@ class Machines(StandIns):
         self.compile_like(line, source, "uses_hdf5.o", "-fsyntax-only")
 
     def test_lumi(self):
+        mpicxx = self.folder / "mpich/bin/mpicxx"
+        mpicxx.parent.mkdir(parents=True)
+        mpicxx.symlink_to(shutil.which("mpicxx"))
         self.environment.update(PE_MPICH_GTL_DIR_amd_gfx90a="-L/gtl/lib", PE_MPICH_GTL_LIBS_amd_gfx90a="-lmpi_gtl_hsa",
-                                CRAY_XPMEM_POST_LINK_OPTS="-L/xpmem/lib")
+                                CRAY_XPMEM_POST_LINK_OPTS="-L/xpmem/lib", MPICH_DIR=str(self.folder / "mpich"))
         self.expect_hdf5(self.preset("lumi", "-DASHLAR_FORTRAN=ON"))
         self.assertRegex(self.configure_log, r"Fortran    .*/ftn\)")
-        self.assertRegex((self.build / "CMakeCache.txt").read_text(), "MPIEXEC_EXECUTABLE:FILEPATH=.*/LUMI/launch\n")
+        cache = (self.build / "CMakeCache.txt").read_text().splitlines()
+        self.assertIn(f"MPI_CXX_COMPILER:FILEPATH={mpicxx}", cache)
+        self.assertIn(f"MPIEXEC_EXECUTABLE:FILEPATH={SOURCE}/Tools/Machines/LUMI/launch", cache)
         link_line = self.command("ninja", "-C", self.build, "-t", "commands", "-s", "bin/heat")
         self.assertIn("--no-as-needed -L/gtl/lib -lmpi_gtl_hsa -L/xpmem/lib -lxpmem", link_line)
         self.assertIn("libhdf5", link_line)

@@ -7,6 +7,7 @@ set(CMAKE_CXX_COMPILER amdclang++)
 set(CMAKE_C_COMPILER amdclang)
 # Before ROCm 7, amdflang is Classic Flang, which cannot compile Ashlar's modules.
 set(CMAKE_Fortran_COMPILER ftn)
+# MPI_HOME would not do: CMake uses it only to find mpiexec, and looks for mpicxx beside that.
 if(DEFINED ENV{MPICH_DIR})
-  set(MPI_HOME $ENV{MPICH_DIR})
+  list(APPEND CMAKE_PROGRAM_PATH $ENV{MPICH_DIR}/bin)
 endif()
