@@ -32,7 +32,6 @@ Regridder::Regridder(const Runtime& runtime, const Geometry& coarsest, const Amr
 }
 
 void Regridder::make_fixed_levels() {
-    fixed_.resize(settings_.max_level + 1);
     Region needed;  // by the fixed levels above
     for (int level = settings_.max_level; level >= 0; --level) {
         if (const auto zones = settings_.fixed.find(level); zones != settings_.fixed.end()) {
@@ -40,7 +39,7 @@ void Regridder::make_fixed_levels() {
             std::vector<Box> tiles;
             for (const Zone& zone : zones->second) tiles.push_back(tiling.tiles_over(zone.cells(tiling.geometry())));
             needed = needed | deal_known_tiles(runtime_.ranks(), tiling, tiles);
-            fixed_[level] = std::make_unique<DealtLevel>(deal(level, needed));
+            fixed_.emplace(level, deal(level, needed));
         }
         if (level > 0) needed = nesting_.support(level, needed);
     }
@@ -75,7 +74,7 @@ Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const s
             Region clipped;
             if (frozen_level > 0) {
                 clipped = nesting_.unsupported(level, tagged->second, frozen_level,
-                                               frozen_level == base ? base_layout : fixed_[frozen_level]->layout);
+                                               frozen_level == base ? base_layout : fixed_.at(frozen_level).layout);
                 if (ranks.max(clipped.size()) > 0)
                     result.clipped_tiles += ranks.sum(deal_tiles(ranks, nesting_.tiling(level), clipped).tiles.size());
             }
@@ -83,7 +82,7 @@ Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const s
         }
 
         const DealtLevel made =
-            is_fixed(level) ? *fixed_[level] : deal(level, needed, costs(level, nesting_.tiling(level)));
+            is_fixed(level) ? fixed_.at(level) : deal(level, needed, costs(level, nesting_.tiling(level)));
         if (made.layout.cell_count() > 0) result.layouts.insert(result.layouts.begin(), made.layout);
         needed = level - 1 > frozen_level ? nesting_.support(level, made.share) : Region();
     }
@@ -94,7 +93,7 @@ Layout Regridder::rebalance(int level, const Layout& layout, const std::vector<T
     std::optional<Region> share = share_worth_moving_to(layout, nesting_.tiling(level), costs, steps);
     if (!share) return layout;
     const DealtLevel dealt = merge(level, std::move(*share));
-    if (is_fixed(level)) *fixed_[level] = dealt;
+    if (is_fixed(level)) fixed_.at(level) = dealt;
     return dealt.layout;
 }
 
@@ -124,13 +123,13 @@ std::vector<Layout> Regridder::reproduce(const std::vector<StoredLevel>& stored)
         if (dealt.layout.cell_count() != cells)
             fail("the stored level {} is not made of whole tiles of {} cells; use the amr.tile that it was made with",
                  level, settings_.tile);
-        if (is_fixed(level) && !are_shares_of_one_region(ranks, tiling, dealt.share, fixed_[level]->share))
+        if (is_fixed(level) && !are_shares_of_one_region(ranks, tiling, dealt.share, fixed_.at(level).share))
             fail("the stored level {0} covers other cells than amr.fixed.{0} asks for; give that key as before", level);
         if (level > 0 && ranks.max(nesting_.unsupported(level, dealt.share, level - 1, layouts.back()).size()) > 0)
             fail(
                 "the stored level {} lies too near the edge of level {} for the fields' ghosts; declare them as before",
                 level, level - 1);
-        layouts.push_back(is_fixed(level) ? fixed_[level]->layout : dealt.layout);
+        layouts.push_back(is_fixed(level) ? fixed_.at(level).layout : dealt.layout);
     }
     return layouts;
 }

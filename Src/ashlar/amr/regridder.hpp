@@ -15,8 +15,8 @@ public:
     /// The levels will nest widely enough to interpolate `ghosts` layers around each.
     Regridder(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings, Index ghosts);
 
-    [[nodiscard]] const Layout& coarsest() const { return fixed_.front()->layout; }
-    [[nodiscard]] bool is_fixed(int level) const { return fixed_[level] != nullptr; }
+    [[nodiscard]] const Layout& coarsest() const { return fixed_.at(0).layout; }
+    [[nodiscard]] bool is_fixed(int level) const { return fixed_.contains(level); }
     /// The tiles of `level` + 1, in the cells of `level`.
     [[nodiscard]] Tiling tiling_of_tags(int level) const;
 
@@ -50,8 +50,7 @@ private:
     Runtime runtime_;
     AmrSettings settings_;
     Nesting nesting_;
-    // By level, and null unless fixed; level 0 is. A map of these crashes clang 15 in HIP mode.
-    std::vector<std::unique_ptr<DealtLevel>> fixed_;
+    std::map<int, DealtLevel> fixed_;  // by level; level 0 is always among them
 };
 
 }  // namespace ashlar::detail

@@ -1,5 +1,7 @@
 #include "ashlar/multigrid/solve.hpp"
 
+#include <map>
+
 #include "ashlar/base/fail.hpp"
 #include "ashlar/multigrid/cell_system.hpp"
 #include "ashlar/multigrid/iteration.hpp"
@@ -131,10 +133,10 @@ SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fiel
 struct Solver::Kept {
     detail::Signature signature;
     Problem problem;
-    std::vector<std::unique_ptr<Prepared>> parts;  // by their first components; a map of them crashes clang 15
+    std::map<int, Prepared> parts;  // by their first components
 
     Kept(detail::Signature of, const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs)
-        : signature(std::move(of)), problem(equation, u.spec(), &rhs), parts(problem.stack.components()) {}
+        : signature(std::move(of)), problem(equation, u.spec(), &rhs) {}
 };
 
 Solver::Solver() = default;
@@ -154,12 +156,9 @@ SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, co
         kept_ = std::make_unique<Kept>(std::move(signature), equation, u, rhs);
     }
     return solve_parts(kept_->problem, u, options, [&](Part part) {
-        std::unique_ptr<Prepared>& prepared = kept_->parts[part.first];
-        if (prepared)
-            prepared->system->take_data();
-        else
-            prepared = std::make_unique<Prepared>(kept_->problem, part);
-        return prepared->solve(options);
+        const auto [prepared, is_new] = kept_->parts.try_emplace(part.first, kept_->problem, part);
+        if (!is_new) prepared->second.system->take_data();
+        return prepared->second.solve(options);
     });
 }
 
