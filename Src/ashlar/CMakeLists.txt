@@ -34,6 +34,7 @@ function(ashlar_add_library name)
   target_link_libraries(ashlar_${name} PUBLIC ashlar_backend PRIVATE fmt::fmt)
   # Without it, fmt 9 does not parse under nvcc in C++20.
   target_compile_definitions(ashlar_${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
+  ashlar_compile_as_plain_cxx(ashlar_${name})
   ashlar_make_position_independent(ashlar_${name})
   ashlar_enable_warnings(ashlar_${name})
   ashlar_precompile_headers(ashlar_${name} <fmt/format.h> <ashlar/mesh/field.hpp>)
@@ -49,7 +50,7 @@ ashlar_add_sources(ashlar_mesh
     comm/communicator.cpp comm/patience.cpp comm/transport.cpp
     device/algorithms.cpp device/crash_reporter.cpp device/device.cpp device/device_array.cpp
     device/floating_point_traps.cpp device/host_mirror.cpp device/kernel_log.cpp device/memory_pool.cpp
-    device/profiler.cpp device/runtime.cpp device/sweep.cpp device/threads.cpp
+    device/profiler.cpp device/runtime.cpp device/sweep.cpp device/threads.cpp device/tile_budget.cpp
     mesh/axis_table.cpp mesh/boundary.cpp mesh/box_tree.cpp mesh/dealing.cpp mesh/field.cpp mesh/field_spec.cpp
     mesh/geometry.cpp mesh/ghosts.cpp mesh/interiors.cpp mesh/kernel_request.cpp mesh/layout.cpp mesh/region.cpp
     mesh/storage.cpp mesh/transfers.cpp
@@ -96,11 +97,17 @@ endif()
 
 if(ashlar_platform STREQUAL "amd")
   target_link_libraries(ashlar_mesh PRIVATE $<BUILD_INTERFACE:roc::rocprim>)
-  find_library(ASHLAR_ROCTX_LIBRARY roctx64 HINTS ${hip_LIB_INSTALL_DIR})
-  if(ASHLAR_ROCTX_LIBRARY)
-    target_compile_definitions(ashlar_mesh PRIVATE ASHLAR_ROCTX)
-    target_link_libraries(ashlar_mesh PRIVATE ${ASHLAR_ROCTX_LIBRARY})
-  endif()
+  # Ranges for profilers. rocprofv3 sees only those of rocprofiler-sdk's library, which replaces roctracer's.
+  set(roctx_libraries rocprofiler-sdk-roctx roctx64)
+  set(roctx_headers rocprofiler-sdk-roctx/roctx.h roctracer/roctx.h)
+  foreach(library header IN ZIP_LISTS roctx_libraries roctx_headers)
+    find_library(roctx_${library} ${library} HINTS ${hip_LIB_INSTALL_DIR} NO_CACHE)
+    if(roctx_${library} AND EXISTS ${hip_INCLUDE_DIR}/${header})
+      set_property(SOURCE device/backend_gpu.cpp PROPERTY COMPILE_DEFINITIONS "ASHLAR_ROCTX_HEADER=<${header}>")
+      target_link_libraries(ashlar_mesh PRIVATE ${roctx_${library}})
+      break()
+    endif()
+  endforeach()
 endif()
 
 foreach(layer multigrid particles io sim)

@@ -1,6 +1,7 @@
 add_library(ashlar_sample_run STATIC sample_run.cpp)
 target_include_directories(ashlar_sample_run PUBLIC ..)
 target_link_libraries(ashlar_sample_run PUBLIC ashlar::ashlar)
+ashlar_compile_as_plain_cxx(ashlar_sample_run)
 ashlar_enable_warnings(ashlar_sample_run)
 
 set(sources

@@ -19,11 +19,11 @@ endfunction()
 
 if(ashlar_gpu_runtime)
   target_link_libraries(ashlar_backend INTERFACE $<LINK_ONLY:${ashlar_gpu_runtime}>)
-  ashlar_pass_on_requirements(ashlar_backend ${ashlar_gpu_runtime})
 endif()
-
 if(ashlar_platform STREQUAL "amd")
-  ashlar_pass_on_requirements(ashlar_backend roc::rocrand)  # its headers only
+  ashlar_pass_on_hip(ashlar_backend)
+elseif(ashlar_gpu_runtime)
+  ashlar_pass_on_requirements(ashlar_backend ${ashlar_gpu_runtime})
 endif()
 
 set(device_language CXX)

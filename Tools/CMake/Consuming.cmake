@@ -2,9 +2,11 @@
 
 # ashlar_enable_kernels(<target> [<source>...])
 #
-# Lets the C++ sources of a target, or just those named, launch kernels. It has nvcc compile them in a build for
-# NVIDIA GPUs, and does nothing in the others. Call it outside any function, where CMake can enable a language.
+# Lets the C++ sources of a target, or just those named, launch kernels. For NVIDIA GPUs it has nvcc compile them. For
+# AMD GPUs all are compiled as HIP unless some are named, and then the others are plain C++, which takes half the time.
+# Call it outside any function, where CMake can enable a language.
 macro(ashlar_enable_kernels target)
+  ashlar_compile_as_hip(${target} ${ARGN})
   get_target_property(ashlar_architectures ashlar::backend ASHLAR_CUDA_ARCHITECTURES)
   if(ashlar_architectures)
     if(NOT CMAKE_CUDA_COMPILER_LOADED)
@@ -16,6 +18,24 @@ macro(ashlar_enable_kernels target)
     ashlar_compile_with_nvcc(${target} "${ashlar_architectures}" ${ARGN})
   endif()
 endmacro()
+
+# For AMD GPUs: only those sources of `target` that are named to ashlar_enable_kernels are HIP.
+function(ashlar_compile_as_plain_cxx target)
+  set_target_properties(${target} PROPERTIES ASHLAR_PLAIN_CXX ON)
+endfunction()
+
+function(ashlar_compile_as_hip target)
+  get_target_property(is_for_amd ashlar::backend ASHLAR_AMD)
+  get_property(is_decided TARGET ${target} PROPERTY ASHLAR_PLAIN_CXX SET)
+  if(is_for_amd AND ARGN)
+    if(NOT is_decided)
+      ashlar_compile_as_plain_cxx(${target})
+    endif()
+    set_property(SOURCE ${ARGN} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS "-x;hip")
+  elseif(is_for_amd)
+    set_target_properties(${target} PROPERTIES ASHLAR_PLAIN_CXX OFF)
+  endif()
+endfunction()
 
 function(ashlar_compile_with_nvcc target architectures)
   set(sources ${ARGN})
@@ -61,4 +81,15 @@ function(ashlar_pass_on_requirements target runtime)
       ashlar_pass_on_requirements(${target} ${dependency})
     endif()
   endforeach()
+endfunction()
+
+# What the C++ files of `backend`'s users need for AMD GPUs.
+function(ashlar_pass_on_hip backend)
+  ashlar_pass_on_requirements(${backend} hip::device)
+  ashlar_pass_on_requirements(${backend} roc::rocrand)  # its headers only
+  # The last -x wins: this follows that of hip::device, and a source's own options follow this.
+  set(is_plain $<AND:$<COMPILE_LANGUAGE:CXX>,$<BOOL:$<TARGET_PROPERTY:ASHLAR_PLAIN_CXX>>>)
+  set_property(TARGET ${backend} APPEND PROPERTY INTERFACE_COMPILE_OPTIONS
+    "$<BUILD_INTERFACE:$<${is_plain}:SHELL:-x c++ -Wno-unused-command-line-argument>>")
+  set_target_properties(${backend} PROPERTIES ASHLAR_AMD ON)
 endfunction()

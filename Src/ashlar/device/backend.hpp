@@ -33,9 +33,11 @@ public:
     void zero(void* block, std::size_t bytes);
     void wait();
 
-    /// Opens and closes a range for external profilers; closing it checks the launch in between.
+    /// Opens and closes a range for external profilers.
     void begin_kernel(const char* label);
-    void end_kernel();
+    void end_kernel() noexcept;
+    /// Throws unless `status`, which a launch of the kernel `label` returned, is success.
+    void check_launch(int status, const char* label) const;
     [[nodiscard]] const KernelLog& kernel_log() const { return suspects_; }
 
     /// Marks the stream's present position; `seconds_between` waits until the later mark is reached.
@@ -44,7 +46,8 @@ public:
     void forget_marks();
 
 private:
-    void check(int status, const char* call) const;
+    void check(int status, std::string_view call) const;
+    void make_current() const;
 
     struct State;
     std::unique_ptr<State> state_;

@@ -11,6 +11,7 @@
 #include "ashlar/base/stopwatch.hpp"
 #include "ashlar/device/backend.hpp"
 #include "ashlar/device/threads.hpp"
+#include "ashlar/device/tile_budget.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -32,6 +33,7 @@ Backend::Backend(int /*rank_on_node*/, int ranks_on_node, std::optional<void*> s
     facts_.name = "CPU";
     facts_.workers = default_thread_count(ranks_on_node);
     facts_.memory_bytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE)) / ranks_on_node;
+    facts_.tile_scratch_bytes = tile_scratch_budget(448 << 10);  // a part of the second-level cache
 }
 
 Backend::~Backend() = default;
@@ -69,7 +71,8 @@ void Backend::zero(void* block, std::size_t bytes) {
 
 void Backend::wait() {}
 void Backend::begin_kernel(const char* label) { suspects_.add(label); }
-void Backend::end_kernel() { suspects_.clear(); }
+void Backend::end_kernel() noexcept { suspects_.clear(); }
+void Backend::check_launch(int /*status*/, const char* /*label*/) const {}
 
 int Backend::mark() {
     state_->marks.push_back(state_->clock.seconds());

@@ -6,8 +6,8 @@
 
 #if ASHLAR_NVCC
 #include <nvtx3/nvToolsExt.h>
-#elif defined(ASHLAR_ROCTX)
-#include <roctracer/roctx.h>
+#elif defined(ASHLAR_ROCTX_HEADER)
+#include ASHLAR_ROCTX_HEADER
 #endif
 
 namespace ashlar::detail {
@@ -26,7 +26,7 @@ Status free_pinned(void* block) { return hipHostFree(block); }
 #if ASHLAR_NVCC
 void push_range(const char* label) { nvtxRangePushA(label); }
 void pop_range() { nvtxRangePop(); }
-#elif defined(ASHLAR_ROCTX)
+#elif defined(ASHLAR_ROCTX_HEADER)
 void push_range(const char* label) { roctxRangePushA(label); }
 void pop_range() { roctxRangePop(); }
 #else
@@ -63,15 +63,23 @@ Backend::~Backend() {
 }
 
 // A kernel's fault surfaces in whichever call comes after it.
-void Backend::check(int status, const char* call) const {
-    if (Status(status) == success) return;
+void Backend::check(int status, std::string_view call) const {
+    if (succeeded(Status(status))) return;
     const auto blame = suspects_.blame();
     fail("the {} call {} failed: {}{}{}{}", backend_name, call, text_of(Status(status)), blame[0], blame[1], blame[2]);
+}
+
+// Each thread has a current GPU of its own, which starts as the first and which the program may change.
+void Backend::make_current() const {
+    int current = 0;
+    ASHLAR_GPU_CALL(GetDevice, &current);
+    if (current != state_->gpu) ASHLAR_GPU_CALL(SetDevice, state_->gpu);
 }
 
 void* Backend::stream() const { return state_->stream; }
 
 void* Backend::reserve(Memory kind, std::size_t bytes) {
+    make_current();
     void* block = nullptr;
     const Status status = kind == Memory::host ? reserve_pinned(&block, bytes) : ASHLAR_GPU_API(Malloc)(&block, bytes);
     if (status == exhausted) {
@@ -90,24 +98,31 @@ void Backend::give_back(Memory kind, void* block) noexcept {
 void Backend::require_own_memory(const void* address) const { require_gpu_memory(address, state_->gpu); }
 
 void Backend::copy(void* to, const void* from, std::size_t bytes) {
+    make_current();
     ASHLAR_GPU_CALL(MemcpyAsync, to, from, bytes, ASHLAR_GPU_API(MemcpyDefault), state_->stream);
 }
 
-void Backend::zero(void* block, std::size_t bytes) { ASHLAR_GPU_CALL(MemsetAsync, block, 0, bytes, state_->stream); }
+void Backend::zero(void* block, std::size_t bytes) {
+    make_current();
+    ASHLAR_GPU_CALL(MemsetAsync, block, 0, bytes, state_->stream);
+}
 
 void Backend::wait() {
+    make_current();  // for a GPU-aware MPI too, which is called after a wait
     ASHLAR_GPU_CALL(StreamSynchronize, state_->stream);
     suspects_.clear();
 }
 
 void Backend::begin_kernel(const char* label) {
+    make_current();
     suspects_.add(label);
     push_range(label);
 }
 
-void Backend::end_kernel() {
-    pop_range();
-    check(ASHLAR_GPU_API(GetLastError)(), "LaunchKernel");
+void Backend::end_kernel() noexcept { pop_range(); }
+
+void Backend::check_launch(int status, const char* label) const {
+    if (Status(status) != success) check(status, fmt::format("LaunchKernel, for kernel '{}',", label));
 }
 
 int Backend::mark() {

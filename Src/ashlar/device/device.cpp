@@ -64,17 +64,23 @@ struct Device::State {
         if (tally.on_device != nullptr) backend.give_back(Memory::device, tally.on_device);
     }
 
-    MemoryPool& pool(Memory kind) { return kind == Memory::device ? device_pool : host_pool; }
+    MemoryPool& pool(Memory kind) {
+        if (kind == Memory::messages) return message_pool;
+        return kind == Memory::device ? device_pool : host_pool;
+    }
 
     Backend backend;
     MemoryPool device_pool{source_of(backend, Memory::device)};
     MemoryPool host_pool{source_of(backend, Memory::host)};
+    MemoryPool message_pool{source_of(backend, Memory::messages), MemoryPool::IdleChunks::keep};
     std::map<void*, NamedBlock> named_blocks;
     DeviceChecks checks;
     std::weak_ptr<StaleGhostWatch> stale_ghost_watch;
     std::optional<Profiler> profiler;
     BoundsFault* bounds_fault = nullptr;
     Tally tally{};
+    bool tally_is_zero = false;
+    const char* kernel = "";  // the label of the latest
 
     // A GPU copies from ordinary host memory only by stalling the host. Copies go through this pinned buffer
     // instead, filled from the front and emptied by each wait.
@@ -95,11 +101,16 @@ Device::Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream)
 Device::~Device() = default;
 
 const DeviceFacts& Device::facts() const { return state_->backend.facts(); }
-MemoryUse Device::memory_use() const { return state_->device_pool.use(); }
 void* Device::stream() const { return state_->backend.stream(); }
 DeviceChecks& Device::checks() { return state_->checks; }
 std::weak_ptr<StaleGhostWatch>& Device::stale_ghost_watch() { return state_->stale_ghost_watch; }
 const KernelLog& Device::kernel_log() const { return state_->backend.kernel_log(); }
+
+MemoryUse Device::memory_use() const {
+    const MemoryUse& general = state_->device_pool.use();
+    const MemoryUse& messages = state_->message_pool.use();
+    return {general.in_use + messages.in_use, general.reserved + messages.reserved, general.peak + messages.peak};
+}
 
 void Device::wait() {
     state_->backend.wait();
@@ -108,14 +119,15 @@ void Device::wait() {
 
 void* Device::allocate(Memory kind, std::size_t bytes, std::string_view name) {
     MemoryPool& pool = state_->pool(kind);
+    const std::size_t in_use = kind == Memory::host ? pool.use().in_use : memory_use().in_use;
     // Linux grants more than it has, and kills the process when the pages are touched.
-    const std::size_t room = facts().memory_bytes - std::min(pool.use().in_use, facts().memory_bytes);
-    const bool hopeless = kind == Memory::device && bytes > room;
+    const std::size_t room = facts().memory_bytes - std::min(in_use, facts().memory_bytes);
+    const bool hopeless = kind != Memory::host && bytes > room;
     void* block = hopeless ? nullptr : pool.allocate(bytes);
     if (block == nullptr)
         fail("out of {} memory: {} more are needed with {} in use{}; use a smaller mesh or more nodes",
-             kind == Memory::host ? "pinned host" : facts().name, bytes_text(double(bytes)),
-             bytes_text(double(pool.use().in_use)), largest_of(state_->named_blocks));
+             kind == Memory::host ? "pinned host" : facts().name, bytes_text(double(bytes)), bytes_text(double(in_use)),
+             largest_of(state_->named_blocks));
     if (!name.empty()) state_->named_blocks[block] = {std::string(name), bytes};
     return block;
 }
@@ -124,6 +136,8 @@ void Device::release(Memory kind, void* block) noexcept {
     state_->named_blocks.erase(block);
     state_->pool(kind).release(block);
 }
+
+bool Device::holds(Memory kind, const void* address) const { return state_->pool(kind).holds(address); }
 
 void Device::require_own_memory(const void* start, std::size_t bytes) const {
     if (start == nullptr) fail("a null pointer was given as {} bytes of device memory; allocate it first", bytes);
@@ -168,18 +182,27 @@ void Device::download(void* to, const void* from, std::size_t bytes) {
 
 Device::Tally Device::tally() {
     Tally& tally = state_->tally;
-    if (tally.on_device != nullptr) return tally;
+    if (state_->tally_is_zero) return tally;
     if (tally.on_host == nullptr) tally.on_host = allocate(Memory::host, Tally::bytes);
     // Not from the pool, which could then never give back the chunk around it.
-    tally.on_device = state_->backend.reserve(Memory::device, Tally::bytes);
+    if (tally.on_device == nullptr) tally.on_device = state_->backend.reserve(Memory::device, Tally::bytes);
     if (tally.on_device == nullptr) fail("out of {} memory for a reduction", facts().name);
     zero(tally.on_device, Tally::bytes);
+    state_->tally_is_zero = true;
     return tally;
 }
 
 void Device::begin_kernel(const char* label) {
+    state_->kernel = label;
     state_->backend.begin_kernel(label);
     if (state_->profiler) state_->profiler->begin_kernel();
+}
+
+void Device::check_launch(int status) const { state_->backend.check_launch(status, state_->kernel); }
+
+void Device::abandon_kernel() noexcept {
+    state_->backend.end_kernel();
+    state_->tally_is_zero = false;  // a reduction may have stopped between adding and collecting
 }
 
 void Device::end_kernel(const char* label) {

@@ -21,6 +21,9 @@ class StaleGhostWatch;
 enum class Memory : std::uint8_t {
     device,  ///< what kernels use
     host,    ///< host memory that the device can reach directly (pinned, in a GPU build)
+    /// Device memory that a GPU-aware MPI is given. It stays reserved while the device lives: Cray MPICH keeps a
+    /// mapping of each buffer that it has seen, and before 8.1.33 the memory of a freed one is lost.
+    messages,
 };
 
 /// Ways to find a fault, at a cost in speed.
@@ -54,9 +57,11 @@ public:
     /// The largest blocks with a `name` are listed when memory runs out.
     [[nodiscard]] void* allocate(Memory kind, std::size_t bytes, std::string_view name = {});
     void release(Memory kind, void* block) noexcept;
+    /// Whether `address` lies in memory of that kind.
+    [[nodiscard]] bool holds(Memory kind, const void* address) const;
     void require_own_memory(const void* start, std::size_t bytes) const;
     void zero(void* block, std::size_t bytes);
-    /// Between blocks from `allocate`, of either kind. Does not wait.
+    /// Between blocks from `allocate`, of any kind. Does not wait.
     void copy(void* to, const void* from, std::size_t bytes);
     /// From any host memory, which may be reused as soon as this returns. Does not wait.
     void upload(void* to, const void* from, std::size_t bytes);
@@ -75,9 +80,16 @@ public:
     template <class Launch>
     void run_kernel(const char* label, const Launch& launch) {
         begin_kernel(label);
-        launch();
+        try {
+            launch();
+        } catch (...) {
+            abandon_kernel();
+            throw;
+        }
         end_kernel(label);
     }
+    /// Within `run_kernel`: throws unless `status`, which the GPU's runtime returned for a launch, is success.
+    void check_launch(int status) const;
     [[nodiscard]] const KernelLog& kernel_log() const;
     void record_host_time(const char* label, double seconds);
     /// In a checked build, where kernels record a bad access for `run_kernel` to report.
@@ -86,6 +98,7 @@ public:
 private:
     void begin_kernel(const char* label);
     void end_kernel(const char* label);
+    void abandon_kernel() noexcept;
 
     struct State;
     std::unique_ptr<State> state_;

@@ -33,8 +33,11 @@ public:
     /// Empty.
     DeviceArray() = default;
     /// The values are unspecified.
-    DeviceArray(const Runtime& runtime, std::size_t size)
-        : device_(&runtime.device()), allocation_(runtime, detail::Memory::device, size * sizeof(T)), size_(size) {}
+    DeviceArray(const Runtime& runtime, std::size_t size) : DeviceArray(runtime, size, detail::Memory::device) {}
+    /// @cond LIBRARY
+    DeviceArray(const Runtime& runtime, std::size_t size, detail::Memory kind)
+        : device_(&runtime.device()), allocation_(runtime, kind, size * sizeof(T)), size_(size) {}
+    /// @endcond
     /// A copy of `values`.
     DeviceArray(const Runtime& runtime, const std::vector<T>& values) : DeviceArray(runtime, values.size()) {
         device_->upload(data(), values.data(), size_ * sizeof(T));

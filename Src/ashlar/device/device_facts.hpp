@@ -10,11 +10,14 @@ struct DeviceFacts {
     std::string name;
     int workers = 1;               ///< CPU threads, or a GPU's compute units
     std::size_t memory_bytes = 0;  ///< this rank's share
+    /// The scratch that `for_each_tile` sizes its tiles to. ASHLAR_TILE_SCRATCH_KIB in the environment sets it.
+    std::size_t tile_scratch_bytes = 0;
 
     std::string architecture{};  ///< of a GPU; empty on the CPU
     std::string bus_address{};   ///< likewise
     int wavefront_width = 0;     ///< of a GPU; 0 on the CPU
     int gpus_on_node = 0;        ///< with those hidden from this rank
+    int most_blocks = 0;         ///< in one launch on a GPU; 0 on the CPU
 };
 
 /// Bytes of device memory.

@@ -2,6 +2,8 @@
 
 // How a kernel is put on a GPU's stream.
 
+#include <type_traits>
+
 #include "ashlar/device/device.hpp"
 #include "ashlar/device/gpu_runtime.hpp"
 
@@ -27,10 +29,11 @@ struct LaunchShape {
     std::size_t scratch_bytes = 0;
 };
 
-/// Device::run_kernel finds out if it failed.
-template <class... Parameters, class... Arguments>
+/// Throws if the launch is refused. It goes by the launch's own status, because the runtime's last error cannot be
+/// trusted: ROCm 6 clears it in any call that succeeds, and CUDA and ROCm 7 keep one that the program has dealt with.
+template <class... Parameters>
 void enqueue(const Device& device, const LaunchShape& shape, void (*kernel)(Parameters...),
-             const Arguments&... arguments) {
+             const std::type_identity_t<Parameters>&... arguments) {
     auto* const stream = static_cast<ASHLAR_GPU_API(Stream_t)>(device.stream());
 #ifdef __NVCC__
     cudaLaunchAttribute early_start{};
@@ -38,9 +41,11 @@ void enqueue(const Device& device, const LaunchShape& shape, void (*kernel)(Para
     early_start.val.programmaticStreamSerializationAllowed = 1;
     const cudaLaunchConfig_t configuration{shape.blocks, shape.threads, shape.scratch_bytes,
                                            stream,       &early_start,  all_start_early<__CUDA_ARCH_LIST__> ? 1 : 0};
-    static_cast<void>(cudaLaunchKernelEx(&configuration, kernel, arguments...));
+    device.check_launch(cudaLaunchKernelEx(&configuration, kernel, arguments...));
 #else
-    kernel<<<shape.blocks, shape.threads, shape.scratch_bytes, stream>>>(arguments...);
+    void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+    device.check_launch(hipLaunchKernel(reinterpret_cast<const void*>(kernel), shape.blocks, shape.threads, addresses,
+                                        shape.scratch_bytes, stream));
 #endif
 }
 

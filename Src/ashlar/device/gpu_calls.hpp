@@ -17,15 +17,21 @@ inline constexpr Status success = ASHLAR_GPU_API(Success);
 
 inline const char* text_of(Status status) { return ASHLAR_GPU_API(GetErrorString)(status); }
 
-inline void check(Status status, const char* call) {
-    if (status != success) fail("the {} call {} failed: {}", backend_name, call, text_of(status));
-}
-
 /// For clean-up, which may run after a fault or, for a static object, after the GPU runtime has shut down.
 inline void ignore(Status /*status*/) {}
 
-/// Keeps a failure that has been dealt with from being blamed on the next launch.
+/// CUDA and ROCm 7 keep an error until someone asks for it, whoever caused it.
 inline void forget_last_error() { ignore(ASHLAR_GPU_API(GetLastError)()); }
+
+/// Ashlar answers for its own failed calls, so this also keeps the program from finding one as its last error.
+inline bool succeeded(Status status) {
+    if (status != success) forget_last_error();
+    return status == success;
+}
+
+inline void check(Status status, const char* call) {
+    if (!succeeded(status)) fail("the {} call {} failed: {}", backend_name, call, text_of(status));
+}
 
 /// Makes this rank's GPU the current one, or keeps the caller's, and returns its number. Throws if there is none.
 int choose_gpu(int rank_on_node, bool keep_current);

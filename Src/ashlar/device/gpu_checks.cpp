@@ -8,6 +8,8 @@
 #include <unistd.h>
 
 #include "ashlar/device/gpu_calls.hpp"
+#include "ashlar/device/tile.hpp"
+#include "ashlar/device/tile_budget.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -52,6 +54,17 @@ int visible_gpus() {
         fail("this program was built for {} but finds no GPU ({}); run it on a GPU node, or build the cpu preset",
              backend_name, text_of(status));
     return visible;
+}
+
+// An NVIDIA multiprocessor has room for several blocks that take all they may. An AMD compute unit has little more than
+// one block may take, and a block puts only one wavefront on each of its SIMDs, so there a tile leaves half for
+// another.
+std::size_t usual_tile_scratch([[maybe_unused]] const Properties& properties) {
+#if ASHLAR_NVCC
+    return shared_memory_bytes;
+#else
+    return std::min(shared_memory_bytes, properties.maxSharedMemoryPerMultiProcessor / 2);
+#endif
 }
 
 __global__ void report_wavefront_width(int* width) { *width = warpSize; }
@@ -104,10 +117,13 @@ DeviceFacts describe_gpu(int gpu, int ranks_on_node) {
     return {.name = properties.name,
             .workers = properties.multiProcessorCount,
             .memory_bytes = properties.totalGlobalMem / (visible > 1 ? (ranks_on_node + visible - 1) / visible : 1),
+            .tile_scratch_bytes = tile_scratch_budget(usual_tile_scratch(properties)),
             .architecture = architecture_of(properties),
             .bus_address = address.data(),
             .wavefront_width = properties.warpSize,
-            .gpus_on_node = std::max(visible, gpus_known_to_driver())};
+            .gpus_on_node = std::max(visible, gpus_known_to_driver()),
+            // HIP takes fewer than 2^32 threads in a launch.
+            .most_blocks = std::min(1 << 23, properties.maxGridSize[0])};
 }
 
 void require_runnable_build(const DeviceFacts& facts) {
@@ -116,13 +132,13 @@ void require_runnable_build(const DeviceFacts& facts) {
     int* slot = nullptr;
     int width = 0;
     ASHLAR_GPU_CALL(Malloc, reinterpret_cast<void**>(&slot), sizeof width);
-    forget_last_error();
-    report_wavefront_width<<<1, 1>>>(slot);
-    Status status = ASHLAR_GPU_API(GetLastError)();
+    void* arguments[] = {static_cast<void*>(&slot)};
+    Status status = ASHLAR_GPU_API(LaunchKernel)(reinterpret_cast<const void*>(report_wavefront_width), dim3(1),
+                                                 dim3(1), arguments, 0, nullptr);
     if (status == success) status = ASHLAR_GPU_API(Memcpy)(&width, slot, sizeof width, ASHLAR_GPU_API(MemcpyDefault));
     ignore(ASHLAR_GPU_API(Free)(slot));
 
-    if (status != success) refuse_architecture(facts, text_of(status));
+    if (!succeeded(status)) refuse_architecture(facts, text_of(status));
     if (width != facts.wavefront_width)
         fail(
             "this program was built for wavefronts of {} threads, but this {} has {}; build it for {} with no "
@@ -136,8 +152,7 @@ void require_usable_stream(Stream stream) {
         fail("the stream given to Ashlar is null or a default stream; create one, or let Ashlar make its own");
     // CUDA and ROCm 7 follow a handle without looking, so one that points nowhere must not reach them.
     unsigned flags = 0;
-    if (!is_mapped(stream) || ASHLAR_GPU_API(StreamGetFlags)(stream, &flags) != success) {
-        forget_last_error();
+    if (!is_mapped(stream) || !succeeded(ASHLAR_GPU_API(StreamGetFlags)(stream, &flags))) {
         const auto address = reinterpret_cast<std::intptr_t>(stream);
         if (address >> 32 == 0 || address >> 32 == -1)
             fail("the stream given to Ashlar is uninitialised or was truncated to 32 bits; keep it in a pointer");
@@ -148,8 +163,7 @@ void require_usable_stream(Stream stream) {
     ASHLAR_GPU_CALL(EventCreate, &event);
     const Status status = ASHLAR_GPU_API(EventRecord)(event, stream);
     ignore(ASHLAR_GPU_API(EventDestroy)(event));
-    forget_last_error();
-    if (status != success)
+    if (!succeeded(status))
         fail("the stream given to Ashlar is not one of the current GPU ({}); make its GPU current first",
              text_of(status));
 }
@@ -157,8 +171,7 @@ void require_usable_stream(Stream stream) {
 void require_gpu_memory(const void* address, int gpu) {
     PointerAttributes attributes{};
     // Some versions describe host memory, and others fail on it.
-    const bool known = ASHLAR_GPU_API(PointerGetAttributes)(&attributes, address) == success;
-    forget_last_error();
+    const bool known = succeeded(ASHLAR_GPU_API(PointerGetAttributes)(&attributes, address));
     if (!known || !is_on_a_gpu(attributes))
         fail(
             "the address {} was given as device memory, but is host memory, managed memory, or past the end of its "

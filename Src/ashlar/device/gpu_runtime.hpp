@@ -6,10 +6,11 @@
 
 /// @cond LIBRARY
 #if ASHLAR_HIP
-#if ASHLAR_NVCC
-#include "ashlar/device/old_hip_on_cuda.hpp"
-#endif
+#if ASHLAR_GPU_COMPILER
 #include <hip/hip_runtime.h>
+#else
+#include <hip/hip_runtime_api.h>
+#endif
 #define ASHLAR_GPU_API(name) hip##name
 #elif ASHLAR_CUDA
 #include <cuda_runtime.h>

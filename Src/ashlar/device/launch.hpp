@@ -15,6 +15,7 @@
 #include "ashlar/device/atomic.hpp"
 #include "ashlar/device/sweep.hpp"
 #include "ashlar/device/tile.hpp"
+#include "ashlar/device/tile_budget.hpp"
 
 namespace ashlar::detail {
 

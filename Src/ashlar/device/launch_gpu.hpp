@@ -28,12 +28,13 @@ namespace ashlar::detail {
 
 /// Enough blocks to fill the device, for kernels whose blocks loop over the work.
 inline unsigned resident_blocks(const Device& device, std::int64_t wanted) {
-    return unsigned(lesser<std::int64_t>(wanted, 32 * device.facts().workers));
+    return unsigned(lesser<std::int64_t>(wanted, lesser(32 * device.facts().workers, device.facts().most_blocks)));
 }
 
-/// Calls `launch(patches, count)` on runs of a sweep's patches: HIP takes fewer than 2^32 threads in a launch.
+/// Calls `launch(patches, count)` on runs of a sweep's patches, none longer than `longest` or than the device takes.
 template <class Launch>
-void in_launches(const Sweep& sweep, const Launch& launch, std::int64_t most_blocks = 1 << 23) {
+void in_launches(const Sweep& sweep, const Launch& launch, std::int64_t longest = INT64_MAX) {
+    const auto most_blocks = lesser<std::int64_t>(longest, sweep.runtime().device_facts().most_blocks);
     for (std::int64_t first = 0; first < sweep.size(); first += most_blocks)
         launch(sweep.patches() + first, unsigned(lesser(most_blocks, sweep.size() - first)));
 }

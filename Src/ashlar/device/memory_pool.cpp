@@ -46,6 +46,13 @@ void MemoryPool::release(void* block) {
     if (found != blocks_.begin()) join_with_next(std::prev(found));
 }
 
+bool MemoryPool::holds(const void* address) const {
+    const auto after = chunks_.upper_bound(address);
+    if (after == chunks_.begin()) return false;
+    const auto [start, bytes] = *std::prev(after);
+    return std::less<>()(address, start + bytes);
+}
+
 void MemoryPool::join_with_next(Blocks::iterator block) {
     const auto next = std::next(block);
     if (next == blocks_.end() || !block->second.free || !next->second.free || next->second.chunk != block->second.chunk)
@@ -58,9 +65,11 @@ void MemoryPool::join_with_next(Blocks::iterator block) {
 }
 
 bool MemoryPool::grow(std::size_t bytes) {
-    give_back_idle_chunks();
+    if (idle_chunks_ == IdleChunks::give_back) give_back_idle_chunks();
     // Some headroom, so that a level that grows a little at each regrid does not need a new chunk each time.
     std::size_t size = std::max(smallest_chunk, round_up(bytes, std::max(alignment, std::bit_floor(bytes) / 8)));
+    // Chunks that are kept double the pool each time, so that slowly growing requests leave only a few behind.
+    if (idle_chunks_ == IdleChunks::keep) size = std::max(size, use_.reserved);
     void* chunk = source_.reserve(size);
     if (chunk == nullptr) chunk = source_.reserve(size = bytes);
     if (chunk == nullptr) return false;

@@ -18,7 +18,11 @@ public:
         std::function<void(void*)> give_back;
     };
 
-    explicit MemoryPool(Source source) : source_(std::move(source)) {}
+    /// What becomes of the chunks that are unused and too small when the pool grows.
+    enum class IdleChunks : std::uint8_t { give_back, keep };
+
+    explicit MemoryPool(Source source, IdleChunks idle_chunks = IdleChunks::give_back)
+        : source_(std::move(source)), idle_chunks_(idle_chunks) {}
     MemoryPool(const MemoryPool&) = delete;
     MemoryPool& operator=(const MemoryPool&) = delete;
     ~MemoryPool();
@@ -27,6 +31,7 @@ public:
     void* allocate(std::size_t bytes);
     void release(void* block);
 
+    [[nodiscard]] bool holds(const void* address) const;
     [[nodiscard]] const MemoryUse& use() const { return use_; }
 
 private:
@@ -42,7 +47,8 @@ private:
     void join_with_next(Blocks::iterator block);
 
     Source source_;
-    std::map<std::byte*, std::size_t> chunks_;
+    IdleChunks idle_chunks_;
+    std::map<std::byte*, std::size_t, std::less<>> chunks_;
     Blocks blocks_;
     std::set<std::pair<std::size_t, std::byte*>> free_by_size_;
     MemoryUse use_;

@@ -12,30 +12,23 @@
 #include <rocprim/iterator/counting_iterator.hpp>
 #endif
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/device/gpu_calls.hpp"
 #include "ashlar/device/primitives.hpp"
 
 namespace ashlar::detail {
 namespace {
 
-#if ASHLAR_NVCC
-void check(cudaError_t status) {
-    if (status != cudaSuccess) fail("a call of CUB failed: {}", cudaGetErrorString(status));
-}
-#else
-void check(hipError_t status) {
-    if (status != hipSuccess) fail("a call of rocPRIM failed: {}", hipGetErrorString(status));
-}
-#endif
-
 // Both libraries, given no workspace, only say how much they need.
 template <class Call>
 void with_workspace(const Runtime& runtime, const Call& call) {
-    const auto stream = static_cast<ASHLAR_GPU_API(Stream_t)>(runtime.stream());
+    constexpr const char* library = ASHLAR_NVCC ? "into CUB" : "into rocPRIM";
+    const auto stream = static_cast<Stream>(runtime.stream());
+    // They judge their launches by the last error, which may be one that the program has dealt with.
+    forget_last_error();
     std::size_t bytes = 0;
-    check(call(nullptr, bytes, stream));
+    check(Status(call(nullptr, bytes, stream)), library);
     DeviceArray<std::byte> workspace(runtime, bytes + 1);
-    check(call(workspace.data(), bytes, stream));
+    check(Status(call(workspace.data(), bytes, stream)), library);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace ashlar {
 
 /// The ranks and this rank's device. A cheap handle, which every object made with it keeps a copy of, so nothing
 /// can outlive what it needs. There is no other start-up or shut-down, and several can exist in turn or at once.
-/// Call Ashlar from one thread at a time.
+/// Call Ashlar from one thread at a time; a call that uses the GPU makes it the current one of that thread.
 class Runtime {
 public:
     /// Chooses this rank's device. If any rank finds none that suits the build, all throw. Collective.
@@ -36,8 +36,8 @@ public:
 
     /// @cond LIBRARY
     [[nodiscard]] detail::Device& device() const { return *shared_->device; }
-    /// Whether messages pass through pinned host memory, because MPI cannot take the GPU's.
-    [[nodiscard]] bool stages_messages() const { return shared_->stages_messages; }
+    /// The only kind of memory that MPI is given.
+    [[nodiscard]] detail::Memory message_memory() const { return shared_->message_memory; }
     /// @endcond
 
 private:
@@ -46,7 +46,7 @@ private:
     struct Shared {
         Communicator ranks;
         std::unique_ptr<detail::Device> device;
-        bool stages_messages = false;
+        detail::Memory message_memory = detail::Memory::device;
     };
     std::shared_ptr<Shared> shared_;
 };

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/device/tile.hpp"
-
 namespace ashlar::detail {
 namespace {
 
@@ -111,29 +108,6 @@ void Sweep::adopt(const std::vector<Patch>& patches) {
         before += cpu_cost(patches[n]);
     }
     shares_.resize(threads + 1, size());
-}
-
-Index choose_tile_extent(Index active, const std::function<std::size_t(Index)>& scratch_bytes) {
-    constexpr std::size_t budget = gpu_build ? shared_memory_bytes : 448 << 10;  // a part of a CPU's second-level cache
-    constexpr Index gpu_extents[] = {{1024, 1, 1}, {32, 32, 1}, {16, 8, 8}};
-    constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 16, 1}, {128, 16, 8}};
-    Index extent = (gpu_build ? gpu_extents : cpu_extents)[active.y + active.z];
-    // At five planes, the faces along each axis nearly fill three rounds of a GPU block's threads.
-    if (gpu_build && active.z == 1 && scratch_bytes(extent) > budget && scratch_bytes(extent.with(2, 5)) <= budget)
-        return extent.with(2, 5);
-    while (scratch_bytes(extent) > budget && extent != 1) {
-        // Rows stay twice as long as the other edges.
-        const int across = extent.z >= extent.y ? 2 : 1;
-        const int axis = extent.x > 2 * extent[across] || extent[across] == 1 ? 0 : across;
-        extent = extent.with(axis, extent[axis] / 2);
-    }
-    return extent;
-}
-
-void require_scratch_fits(const char* label, std::size_t bytes) {
-    if (gpu_build && bytes > shared_memory_bytes)
-        fail("kernel '{}' needs {} bytes of scratch for a single cell, and a tile may have {}; split the kernel", label,
-             bytes, shared_memory_bytes);
 }
 
 }  // namespace ashlar::detail

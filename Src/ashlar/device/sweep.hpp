@@ -70,9 +70,4 @@ private:
     std::vector<int> shares_;
 };
 
-/// The largest tile that suits the device, given the scratch bytes that a tile of some extent needs; at least one cell.
-Index choose_tile_extent(Index active, const std::function<std::size_t(Index)>& scratch_bytes);
-/// Throws if a GPU block could not have so much shared memory.
-void require_scratch_fits(const char* label, std::size_t bytes);
-
 }  // namespace ashlar::detail

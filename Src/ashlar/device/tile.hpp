@@ -1,7 +1,9 @@
 #pragma once
 
 #include "ashlar/base/box.hpp"
+#if ASHLAR_GPU_COMPILER
 #include "ashlar/device/gpu_runtime.hpp"
+#endif
 
 namespace ashlar {
 

@@ -118,8 +118,8 @@ void CopyPlan::carry(const char* label, Jobs<T> jobs, const Deliver& deliver,
     };
     const int components = for_each_job([](const Job<T>& /*job*/, int /*first*/) {});
     const Runtime& runtime = local_.sweep.runtime();
-    Buffer<T> outgoing(runtime, pack_.buffer, components, "outgoing message");
-    Buffer<T> incoming(runtime, unpack_.buffer, components, "incoming message");
+    Buffer<T> outgoing(runtime, pack_.buffer, components, "outgoing message", packing_memory(runtime));
+    Buffer<T> incoming(runtime, unpack_.buffer, components, "incoming message", packing_memory(runtime));
 
     for_each_job([&](const Job<T>& job, int first) {
         copy<T>("pack messages", pack_.stage.sweep, pack_.stage.records.data(), {job.from, outgoing.views},

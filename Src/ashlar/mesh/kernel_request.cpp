@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ashlar/base/fail.hpp"
+#include "ashlar/device/tile_budget.hpp"
 #include "ashlar/mesh/interiors.hpp"
 #include "ashlar/mesh/refined_level.hpp"
 #include "ashlar/mesh/stale_ghosts.hpp"
@@ -93,7 +94,8 @@ const Sweep& KernelRequest::distinct_points() const {
 }
 
 void KernelRequest::cut_into_tiles() {
-    tile_extent_ = choose_tile_extent(space_.layout->geometry().active(),
+    const Layout& layout = *space_.layout;
+    tile_extent_ = choose_tile_extent(layout.runtime().device_facts(), layout.geometry().active(),
                                       [&](Index extent) { return bytes_before(scratch_.size(), extent); });
 }
 

@@ -111,8 +111,9 @@ struct Buffer {
     DeviceArray<T> array;
     Views<T> views;
 
-    Buffer(const Runtime& runtime, const Storage& storage, int components, const char* name)
-        : array(runtime, storage.values(components)), views(storage.views(array.data(), components, name)) {}
+    Buffer(const Runtime& runtime, const Storage& storage, int components, const char* name,
+           Memory kind = Memory::device)
+        : array(runtime, storage.values(components), kind), views(storage.views(array.data(), components, name)) {}
 };
 
 }  // namespace ashlar::detail

@@ -13,7 +13,7 @@ Routes::Direction in_order_of_rank(const std::map<int, std::vector<Transfer>>& b
     return direction;
 }
 
-// The messages of one direction. If MPI cannot take a GPU's buffer, that has a pinned twin.
+// The messages of one direction. A GPU's buffer has a twin, unless it is of the kind that MPI is given.
 struct Envelope {
     Allocation twin;
     std::size_t bytes = 0;
@@ -22,8 +22,9 @@ struct Envelope {
     Envelope(const Runtime& runtime, const std::vector<Routes::Peer>& peers, void* buffer,
              std::size_t bytes_per_point) {
         bytes = points_of(peers) * bytes_per_point;
-        if (runtime.stages_messages()) twin = Allocation(runtime, Memory::host, bytes);
-        std::byte* next = runtime.stages_messages() ? twin.data() : static_cast<std::byte*>(buffer);
+        const Memory kind = runtime.message_memory();
+        if (gpu_build && !runtime.device().holds(kind, buffer)) twin = Allocation(runtime, kind, bytes);
+        std::byte* next = twin.data() != nullptr ? twin.data() : static_cast<std::byte*>(buffer);
         for (const Routes::Peer& peer : peers) {
             messages.push_back({peer.rank, {next, peer.points * bytes_per_point}});
             next += messages.back().bytes.size();
@@ -90,6 +91,10 @@ std::int64_t points_of(const std::vector<Routes::Peer>& peers) {
     return points;
 }
 
+Memory packing_memory(const Runtime& runtime) {
+    return runtime.message_memory() == Memory::messages ? Memory::messages : Memory::device;
+}
+
 void exchange(const char* label, const Runtime& runtime, const std::vector<Routes::Peer>& to, const void* outgoing,
               const std::vector<Routes::Peer>& from, void* incoming, std::size_t bytes_per_point,
               const std::function<void()>& meanwhile) {
@@ -100,7 +105,7 @@ void exchange(const char* label, const Runtime& runtime, const std::vector<Route
     Device& device = runtime.device();
     const Envelope sends(runtime, to, const_cast<void*>(outgoing), bytes_per_point);
     const Envelope receives(runtime, from, incoming, bytes_per_point);
-    if (runtime.stages_messages()) device.copy(sends.twin.data(), outgoing, sends.bytes);
+    if (sends.twin.data() != nullptr) device.copy(sends.twin.data(), outgoing, sends.bytes);
     // MPI knows nothing of the stream. This also ends earlier work on the memory that is about to be received into.
     device.wait();
     std::optional<HostTimer> waiting;
@@ -108,7 +113,7 @@ void exchange(const char* label, const Runtime& runtime, const std::vector<Route
         meanwhile();
         waiting.emplace(device, "wait for messages");
     });
-    if (runtime.stages_messages()) device.copy(incoming, receives.twin.data(), receives.bytes);
+    if (receives.twin.data() != nullptr) device.copy(incoming, receives.twin.data(), receives.bytes);
 }
 
 }  // namespace ashlar::detail

@@ -55,6 +55,9 @@ struct Routes {
 
 std::int64_t points_of(const std::vector<Routes::Peer>& peers);
 
+/// The device memory in which to pack messages, so that `exchange` copies them no more than it must.
+Memory packing_memory(const Runtime& runtime);
+
 /// Sends the device buffer `outgoing` and fills `incoming`, both packed in the order of the transfers, while the
 /// kernels that `meanwhile` launches run.
 void exchange(const char* label, const Runtime& runtime, const std::vector<Routes::Peer>& to, const void* outgoing,

@@ -1,8 +1,9 @@
 #pragma once
 
 // The headers of HIP 5's NVIDIA platform wrap calls that CUDA 13 has dropped. With these stand-ins they parse, and
-// those calls, none of which Ashlar makes, fail.
+// those calls, none of which Ashlar makes, fail. The preset hip-nvidia puts this before every file.
 
+#ifdef __HIP_PLATFORM_NVIDIA__
 #include <cuda_runtime.h>
 #include <hip/hip_version.h>
 
@@ -52,4 +53,5 @@ template <class T, int, cudaTextureReadMode> struct texture;
 #undef cudaStreamUpdateCaptureDependencies
 #undef cuCtxCreate_v4
 // clang-format on
+#endif
 #endif
