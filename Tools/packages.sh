@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # Sourced by the scripts that need system packages. ASHLAR_INSTALL_PACKAGES=OFF makes them install nothing.
 
+clang_packages=(clang-19 lld-19 llvm-19 clang-tools-19 libclang-rt-19-dev)
+# shellcheck disable=SC2034  # for the scripts that source this
+hip_packages=("${clang_packages[@]}" llvm-19-dev flang-19 hipcc libamdhip64-dev rocm-device-libs librocprim-dev
+    librocrand-dev)
+
 die() {
     echo "error: $*" >&2
     exit 1
