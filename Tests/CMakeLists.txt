@@ -76,7 +76,13 @@ endforeach()
 
 add_subdirectory(Consumers/Release1)
 add_subdirectory(Headers)
+if(TARGET emulator)
+  add_subdirectory(Emulator/checks)
+endif()
 
 foreach(tool check_layers flag_table job_scripts)
   ashlar_add_host_test(${tool} ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/Tools/${tool}_test.py)
 endforeach()
+if(ashlar_platform STREQUAL "amd")
+  ashlar_add_host_test(machines ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/Toolchains/machines_test.py)
+endif()

@@ -1,4 +1,3 @@
-import os
 import unittest
 
 from programs import MPIEXEC, rank_counts, run
@@ -24,15 +23,16 @@ class Doctor(unittest.TestCase):
         self.assertIn("doctor", run("ashlar", "--help").stdout)
 
 
-class MockAmdGpu(unittest.TestCase):
+class EmulatedAmdGpu(unittest.TestCase):
     @unittest.skipUnless(MPIEXEC, "needs MPI")
-    def test_warns_of_a_shared_gpu_and_fails_where_kernels_do_nothing(self):
-        result = run("ashlar", "doctor", ranks=2, check=False,
-                     environment={"LD_PRELOAD": os.environ["ASHLAR_MOCK_HIP"], "MOCK_GPU": ""})
-        self.assertIn("Mock GPU (architecture gfx90a, wavefronts of 64)", result.stdout)
-        self.assertIn("-mllvm -amdgpu-function-calls=false", result.stdout)
-        self.assertIn("ranks 0-1 share the GPU at 0000:c1:00.0", result.stdout)
-        self.assertIn("the self-test failed", result.stderr)
+    def test_gives_each_rank_its_own_gpu_while_they_last(self):
+        said = run("ashlar", "doctor", ranks=3, environment={"ASHLAR_EMULATOR": "gpus=2"}).stdout
+        self.assertRegex(said, r"Emulated Instinct \(architecture gfx9\w+, wavefronts of 64\)")
+        self.assertRegex(said, r"rank 0: .*0000:c1:00.0.*\nrank 1: .*0000:c2:00.0.*\nrank 2: .*0000:c1:00.0")
+
+    def test_fails_where_kernels_do_not_run(self):
+        result = run("ashlar", "doctor", check=False, environment={"ASHLAR_EMULATOR": "refuse=sum_kernel"})
+        self.assertIn("hipErrorInvalidDeviceFunction", result.stderr)
         self.assertNotEqual(result.returncode, 0)
 
 

@@ -1,6 +1,5 @@
 """Faults that end a program name their cause. The arguments choose the cases that suit the build."""
 
-import os
 import signal
 import unittest
 
@@ -100,34 +99,29 @@ class NoGpu(Case):
         self.assertEqual(result.stderr.count("provoke: error"), 1)
 
 
-class MockAmdGpu(Case):
-    """Ashlar's own HIP code against a stand-in for the runtime, which runs no kernels."""
+class EmulatedAmdGpu(Case):
+    """What only the emulator can stage."""
 
     def expect_with(self, gpu, settings, *parts):
-        return self.expect_failure(settings, *parts,
-                                   environment={"LD_PRELOAD": os.environ["ASHLAR_MOCK_HIP"], "MOCK_GPU": gpu})
+        return self.expect_failure(settings, *parts, environment={"ASHLAR_EMULATOR": gpu})
 
     def test_a_binary_for_another_gpu(self):
-        self.expect_with("other architecture", "", "cannot run on this Mock GPU", "-DGPU_TARGETS=gfx1100\n")
-        self.expect_with("other features", "", "cannot run on this Mock GPU", "hipErrorNoBinaryForGpu")
+        self.expect_with("gpu=gfx1100", "", "cannot run on this Emulated Instinct", "-DGPU_TARGETS=gfx1100\n")
+        self.expect_with("refuse=wavefront_width", "", "cannot run on this", "hipErrorInvalidDeviceFunction")
 
     def test_another_wavefront_width(self):
-        self.expect_with("narrow", "", "built for wavefronts of 64", "has 32")
+        self.expect_with("wavefront_width=32", "", "built for wavefronts of 64", "has 32")
 
-    def test_a_stream_or_memory_of_another_gpu(self):
-        self.expect_with("", "fault=stream", "not one of the current GPU")
-        self.expect_with("", "fault=memory", "memory of GPU 1", "uses GPU 0")
-
-    def test_managed_memory(self):
-        self.expect_with("manages memory", "fault=memory", "managed memory")
+    def test_a_refused_reduction_is_an_error_and_not_a_zero_under_either_rocm(self):
+        for rocm in (6, 7):
+            self.expect_with(f"rocm={rocm} refuse=fold_kernel", "", "LaunchKernel, for kernel '", "', failed")
 
     def test_a_fault_that_the_runtime_returns_names_the_suspects(self):
-        self.expect_with("faults", "", "hipErrorIllegalAddress", "'guarded' 'culprit' 'bystander'")
+        self.expect_with("abort=0", "fault=address", "hipErrorIllegalAddress", "'guarded' 'culprit' 'bystander'")
 
     def test_a_fault_on_which_the_runtime_aborts_names_the_suspects(self):
-        result = self.expect_with("aborts", "", "SIGABRT", "'guarded' 'culprit' 'bystander'", "debug.wait=1")
+        result = self.expect_with("", "fault=address", "SIGABRT", "'guarded' 'culprit' 'bystander'", "debug.wait=1")
         self.assertEqual(result.returncode, -signal.SIGABRT)
-        self.expect_with("aborts", "debug.wait=1", "since the last good wait is 'culprit'\n")
 
 
 if __name__ == "__main__":

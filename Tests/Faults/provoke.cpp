@@ -9,15 +9,11 @@ using namespace ashlar;
 
 void provoke(const Runtime& runtime, Inputs& inputs) {
     const std::string fault = inputs.choose(
-        "fault", {"none", "division", "address", "stream", "memory", "error", "stall", "stray", "rejection"},
-        "what goes wrong");
+        "fault", {"none", "division", "address", "error", "stall", "stray", "rejection"}, "what goes wrong");
     const bool is_culprit =
         inputs.get("culprit", 0, "the rank that has an error, stalls, strays or rejects the step") ==
         runtime.ranks().rank();
     const bool exchanges = inputs.get("exchanges", false, "whether the ranks then exchange ghosts");
-    void* const foreign = const_cast<char*>("the mock's other GPU");
-    if (fault == "stream") Runtime::on_stream(runtime.ranks(), foreign);
-    if (fault == "memory") DeviceSpan<char>::adopt(runtime, static_cast<char*>(foreign), 1);
 
     Simulation sim(runtime, inputs, {.time = {.max_steps = 1}, .output = {.dir = ""}});
     auto& u = sim.declare_field({.name = "u", .ghosts = exchanges ? 1 : 0, .boundaries = neumann()});

@@ -98,6 +98,20 @@ TEST(MemoryPool, UsesAllThatItsSourceHasBeforeGivingUp) {
     EXPECT_EQ(pool.use().peak, all);
 }
 
+TEST(MemoryPool, ThatKeepsItsChunksGivesNoneBackAndStaysSmall) {
+    Lender lender{1024 * mebibyte};
+    MemoryPool pool(lender.source(), MemoryPool::IdleChunks::keep);
+    std::vector<std::byte*> starts;
+    for (std::size_t bytes = 3 * mebibyte; bytes < 100 * mebibyte; bytes += bytes / 50) {
+        starts.push_back(static_cast<std::byte*>(pool.allocate(bytes)));
+        pool.release(starts.back());
+        EXPECT_LE(lender.lent, 4 * bytes);
+    }
+    EXPECT_EQ(pool.use().peak, lender.lent);
+    for (std::byte* start : starts) EXPECT_TRUE(lender.has_lent(start, 1) && pool.holds(start));
+    EXPECT_FALSE(pool.holds(&lender));
+}
+
 std::vector<int> counting(std::size_t size, int first) {
     std::vector<int> values(size);
     std::iota(values.begin(), values.end(), first);

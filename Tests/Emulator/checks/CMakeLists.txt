@@ -1,0 +1,6 @@
+add_executable(planted planted.cpp)
+add_executable(instructions_test instructions_test.cpp)
+target_link_libraries(planted PRIVATE ashlar::backend)
+target_link_libraries(instructions_test PRIVATE ashlar::backend GTest::gmock GTest::gtest_main)
+ashlar_enable_warnings(planted)
+ashlar_enable_warnings(instructions_test)
