@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <map>
 #include <thread>
 #include <utility>
 
@@ -13,7 +14,6 @@
 
 #include "ashlar/base/fail.hpp"
 #include "ashlar/base/units.hpp"
-#include "ashlar/io/by_name.hpp"
 
 namespace ashlar::detail {
 namespace {
@@ -131,8 +131,8 @@ std::shared_ptr<void> claim_folder(const fs::path& path) {
     if (::fstat(descriptor, &status) != 0) fail_to("look at", path);
 
     // A lock would keep out this very process too.
-    static ByName<std::weak_ptr<int>> claims;
-    std::weak_ptr<int>& earlier = claims[fmt::format("{} {}", status.st_dev, status.st_ino)];
+    static std::map<std::pair<dev_t, ino_t>, std::weak_ptr<int>> claims;
+    std::weak_ptr<int>& earlier = claims[{status.st_dev, status.st_ino}];
     if (std::shared_ptr<int> shared = earlier.lock()) return shared;
     // A run that was killed takes a moment to let go.
     for (int tries = 30; ::flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK; --tries) {

@@ -62,7 +62,7 @@ std::vector<fs::path> output_after(const fs::path& folder, std::int64_t last_kep
     std::vector<fs::path> found;
     for (const detail::Series& series : all_series)
         for (const auto& [step, path] : series.find_in(folder))
-            if (step > last_kept) found.emplace_back(path);
+            if (step > last_kept) found.push_back(path);
     std::ranges::reverse(found);
     return found;
 }

@@ -17,8 +17,8 @@ std::optional<std::int64_t> Series::step_of(std::string_view name) const {
     return step >= 0 && name == this->name(step) ? std::optional(step) : std::nullopt;
 }
 
-std::map<std::int64_t, std::string> Series::find_in(const std::filesystem::path& folder) const {
-    std::map<std::int64_t, std::string> found;
+std::map<std::int64_t, std::filesystem::path> Series::find_in(const std::filesystem::path& folder) const {
+    std::map<std::int64_t, std::filesystem::path> found;
     for (const std::filesystem::path& path : list_folder(folder))
         if (const auto step = step_of(path.filename().string())) found[*step] = path;
     return found;

@@ -18,7 +18,7 @@ struct Series {
     /// The reverse; nothing for any other name.
     [[nodiscard]] std::optional<std::int64_t> step_of(std::string_view name) const;
     /// Those in `folder`, by step.
-    [[nodiscard]] std::map<std::int64_t, std::string> find_in(const std::filesystem::path& folder) const;
+    [[nodiscard]] std::map<std::int64_t, std::filesystem::path> find_in(const std::filesystem::path& folder) const;
 };
 
 inline constexpr Series plotfile_series{"plt", ""};

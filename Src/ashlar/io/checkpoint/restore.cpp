@@ -93,8 +93,7 @@ std::vector<fs::path> checkpoints_in(const Communicator& ranks, const fs::path& 
     std::string names;
     on_root(ranks, [&] {
         if (!is_taken(folder)) return;
-        for (const auto& [step, path] : checkpoint_series.find_in(folder))
-            names += fs::path(path).filename().string() + ' ';
+        for (const auto& [step, path] : checkpoint_series.find_in(folder)) names += path.filename().string() + ' ';
     });
     std::istringstream words(ranks.broadcast(names));
     std::vector<fs::path> paths;

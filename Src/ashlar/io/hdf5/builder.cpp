@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "ashlar/base/fail.hpp"
-#include "ashlar/io/by_name.hpp"
 #include "ashlar/io/hdf5/memory_file.hpp"
 
 namespace ashlar::detail {
@@ -20,7 +19,7 @@ Handle without_times(hid_t kind) {
 struct Hdf5Builder::State {
     const Handle& group(const std::string& path) {
         if (path.empty()) return file;
-        if (groups.contains(path)) return groups[path];
+        if (const auto found = groups.find(path); found != groups.end()) return found->second;
         make_parent(path);
         return groups[path] = Handle(
                    H5Gcreate2(file, path.c_str(), H5P_DEFAULT, without_times(H5P_GROUP_CREATE), H5P_DEFAULT), path);
@@ -45,7 +44,7 @@ struct Hdf5Builder::State {
     Hdf5Scope scope;
     MemoryFile memory;
     Handle file;
-    ByName<Handle> groups;
+    std::map<std::string, Handle> groups;
     std::map<std::int64_t, std::int64_t> reserved;  // bytes, by offset
 };
 

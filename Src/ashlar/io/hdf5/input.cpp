@@ -1,7 +1,6 @@
 #include "ashlar/io/hdf5/input.hpp"
 
 #include "ashlar/base/fail.hpp"
-#include "ashlar/io/by_name.hpp"
 #include "ashlar/io/claims.hpp"
 #include "ashlar/io/files.hpp"
 #include "ashlar/io/hdf5/memory_file.hpp"
@@ -41,7 +40,7 @@ struct Hdf5Input::State {
 
     // Kept open, and with it the chunks that were last decompressed.
     const Handle& dataset(const std::string& path) {
-        if (datasets.contains(path)) return datasets[path];
+        if (const auto found = datasets.find(path); found != datasets.end()) return found->second;
         Handle id(H5Dopen2(file, absolute(path).c_str(), H5P_DEFAULT), path);
         if (H5Sget_simple_extent_ndims(Handle(H5Dget_space(id), path)) != 1) fail("'{}' is not a list", path);
         return datasets[path] = std::move(id);
@@ -55,7 +54,7 @@ struct Hdf5Input::State {
     std::int64_t file_bytes = 0;
     std::optional<MemoryFile> memory;
     Handle file;
-    ByName<Handle> datasets;
+    std::map<std::string, Handle> datasets;
 };
 
 Hdf5Input::Hdf5Input(const std::filesystem::path& path) : state_(std::make_unique<State>()) {

@@ -27,7 +27,7 @@ public:
     }
 
 private:
-    std::map<std::string, int> numbers_;
+    std::map<std::filesystem::path, int> numbers_;
     std::vector<std::filesystem::path> paths_;
     std::vector<std::int64_t> taken_;  // in bytes
 };
