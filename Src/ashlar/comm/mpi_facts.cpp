@@ -12,15 +12,30 @@
 namespace ashlar {
 namespace {
 
-bool says_gpu_aware([[maybe_unused]] const std::string& library) {
+// MPICH before version 4 aborts in MPIX_Query_cuda_support if it was built without GPUs, so this is the call to use.
+#ifdef MPIX_GPU_SUPPORT_CUDA
+[[maybe_unused]] bool mpich_supports(int kind_of_gpu) {
+    int supported = 0;
+    return MPIX_GPU_query_support(kind_of_gpu, &supported) == MPI_SUCCESS && supported != 0;
+}
+#endif
+
+bool says_gpu_aware(const std::string& library) {
+    if (library.find("CRAY MPICH") != std::string::npos) {
+        // It does not start with this set unless its GPU transport layer is linked.
+        const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
+        return gpu_build && enabled != nullptr && *enabled == '1';
+    }
 #if ASHLAR_NVCC && defined(OMPI_HAVE_MPI_EXT_CUDA)
     return MPIX_Query_cuda_support() != 0;
+#elif ASHLAR_NVCC && defined(MPIX_GPU_SUPPORT_CUDA)
+    return mpich_supports(MPIX_GPU_SUPPORT_CUDA);
 #elif ASHLAR_HIP && !ASHLAR_NVCC && defined(OMPI_HAVE_MPI_EXT_ROCM)
     return MPIX_Query_rocm_support() != 0;
+#elif ASHLAR_HIP && !ASHLAR_NVCC && defined(MPIX_GPU_SUPPORT_HIP)
+    return mpich_supports(MPIX_GPU_SUPPORT_HIP);
 #else
-    // Cray MPICH does not start with this set unless its GPU transport layer is linked.
-    const char* enabled = std::getenv("MPICH_GPU_SUPPORT_ENABLED");
-    return gpu_build && library.find("CRAY MPICH") != std::string::npos && enabled != nullptr && *enabled == '1';
+    return false;
 #endif
 }
 
