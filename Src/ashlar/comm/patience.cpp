@@ -56,28 +56,35 @@ void give_up(Transport& transport, const std::string& what, const std::vector<in
                                    seconds, list_of(late), what));
 }
 
+// Rank 0 speaks first, once its receives are posted. Otherwise a late rank 0 would be sent an unexpected message by
+// every other rank, and a network holds only so many of those.
 void call_roll(Transport& transport, Collective call, double patience) {
     const Seat seat = transport.seat();
+    std::byte signal{};
     if (seat.rank != 0) {
-        Collective answer{};
+        const Message from_root{0, {&signal, 1}};
         const Message here{0, std::as_writable_bytes(std::span(&call, 1))};
-        const Message go{0, std::as_writable_bytes(std::span(&answer, 1))};
         // Longer than rank 0 takes to come, to give up and to end the job, since only it knows who is missing.
-        pass(transport, {&here, 1}, {&go, 1}, call, 2 * (patience + time_for_others_to_speak.count()));
+        const double longer = 2 * (patience + time_for_others_to_speak.count());
+        pass(transport, {}, {&from_root, 1}, call, longer);
+        pass(transport, {&here, 1}, {&from_root, 1}, call, longer);
         return;
     }
 
     std::vector<Collective> calls(seat.size, call);
-    std::vector<Message> others;
-    for (int rank = 1; rank < seat.size; ++rank)
-        others.push_back({rank, std::as_writable_bytes(std::span(&calls[rank], 1))});
-    pass(transport, {}, others, call, patience);
+    std::vector<Message> signals;
+    std::vector<Message> answers;
+    for (int rank = 1; rank < seat.size; ++rank) {
+        signals.push_back({rank, {&signal, 1}});
+        answers.push_back({rank, std::as_writable_bytes(std::span(&calls[rank], 1))});
+    }
+    pass(transport, signals, answers, call, patience);
     for (int rank = 1; rank < seat.size; ++rank)
         if (calls[rank] != call)
             end_job(transport, fmt::format("this rank is in {} while rank {} is in {}; all ranks must make the same "
                                            "collective calls, in the same order",
                                            name_of(call), rank, name_of(calls[rank])));
-    pass(transport, others, {}, call, patience);
+    pass(transport, signals, {}, call, patience);
 }
 
 }  // namespace ashlar::detail
