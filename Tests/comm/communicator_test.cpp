@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <thread>
 
 #include "support/dice.hpp"
 #include "support/testing.hpp"
@@ -54,6 +55,8 @@ TEST(Communicator, GathersListsOfAnyLengthInOrderOfRank) {
         for (const Item& item : list_of(rank)) expected.push_back(item);
     EXPECT_EQ(ranks().all_gather(list_of(ranks().rank())), expected);
     EXPECT_TRUE(ranks().all_gather(std::vector<Item>{}).empty());
+    EXPECT_EQ(ranks().gather(list_of(ranks().rank())), ranks().is_root() ? expected : std::vector<Item>{});
+    EXPECT_TRUE(ranks().gather(std::vector<Item>{}).empty());
 }
 
 // With no call between the rounds that would hold a fast rank back.
@@ -129,6 +132,19 @@ TEST(Communicator, ThrowsTheLowestFailedRanksMessageOnAll) {
     int calls = 0;
     ranks().together([&] { ++calls; });
     EXPECT_EQ(calls, 1);
+}
+
+TEST(Communicator, ServesThreadsThatTakeTurns) {
+    std::int64_t count = 0;
+    std::thread([&] { count = ranks().sum(std::int64_t{1}); }).join();
+    EXPECT_EQ(count, ranks().size());
+}
+
+TEST(Communicator, GivesTheSameAnswersAfterARollCall) {
+    const Communicator watched = Communicator::world();
+    watched.set_timeout(500);
+    EXPECT_EQ(watched.max(watched.rank()), watched.size() - 1);
+    EXPECT_EQ(std::ssize(watched.gather(std::vector{1})), watched.is_root() ? watched.size() : 0);
 }
 
 TEST(Communicator, NoticesThatAllRanksHaveFailed) { EXPECT_TRUE(Communicator::world().all_fail_within(500)); }

@@ -15,11 +15,13 @@ inline void on_root(const Communicator& ranks, const std::function<void()>& work
 
 /// On the root, the list of each rank; elsewhere nothing.
 template <class T>
-std::vector<std::vector<T>> gather_on_root(const Communicator& ranks, std::vector<T> mine) {
-    std::map<int, std::vector<T>> outgoing;
-    if (!mine.empty()) outgoing[0] = std::move(mine);
-    std::vector<std::vector<T>> by_rank(ranks.is_root() ? ranks.size() : 0);
-    for (auto& [rank, items] : ranks.deliver(outgoing)) by_rank[rank] = std::move(items);
+std::vector<std::vector<T>> gather_on_root(const Communicator& ranks, const std::vector<T>& mine) {
+    const std::vector<T> all = ranks.gather(mine);
+    std::vector<std::vector<T>> by_rank;
+    for (auto next = all.begin(); const std::ptrdiff_t count : ranks.gather(std::vector{std::ssize(mine)})) {
+        by_rank.emplace_back(next, next + count);
+        next += count;
+    }
     return by_rank;
 }
 

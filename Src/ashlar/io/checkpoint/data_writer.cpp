@@ -22,27 +22,40 @@ struct FileLayout {
     Frame frame;
     std::map<int, std::vector<Place>> places;  // by rank and dataset
 
-    void fill(const std::vector<DatasetShare>& shares, const std::map<int, std::vector<std::int64_t>>& counts) {
+    /// `counts` has one for each dataset of rank `first`, then of the next rank, and so on.
+    void fill(const std::vector<DatasetShare>& shares, int first, const std::vector<std::int64_t>& counts) {
         Hdf5Builder file;
         for (std::size_t number = 0; number < shares.size(); ++number) {
             std::int64_t total = 0;
-            for (const auto& [rank, of_rank] : counts) total += of_rank[number];
+            for (std::size_t at = number; at < counts.size(); at += shares.size()) total += counts[at];
             const std::int64_t offset = file.reserve(shares[number].path, shares[number].element, total);
-            for (std::int64_t start = 0; const auto& [rank, of_rank] : counts) {
-                places[rank].push_back({offset + start * shares[number].element.bytes(), start});
-                start += of_rank[number];
+            std::int64_t start = 0;
+            int rank = first;
+            for (std::size_t at = number; at < counts.size(); at += shares.size()) {
+                places[rank++].push_back({offset + start * shares[number].element.bytes(), start});
+                start += counts[at];
             }
         }
         frame = file.finish();
     }
 };
 
-template <class T>
-std::vector<T> join_on_root(const Communicator& ranks, std::vector<T> mine) {
-    std::vector<T> all;
-    for (const std::vector<T>& more : gather_on_root(ranks, std::move(mine)))
+int file_of(int rank, int ranks, int files) { return int(std::int64_t{rank} * files / ranks); }
+int leader_of(int file, int ranks, int files) { return int((std::int64_t{file} * ranks + files - 1) / files); }
+
+// On the first rank of each file, the counts of all that share it. They go by way of the root: with few files, sending
+// them straight there would flood that rank with unexpected messages.
+std::vector<std::int64_t> counts_of_file(const Communicator& ranks, int files,
+                                         const std::vector<DatasetShare>& shares) {
+    std::vector<std::int64_t> counts(shares.size());
+    std::ranges::transform(shares, counts.begin(), &DatasetShare::count);
+    const auto by_rank = gather_on_root(ranks, counts);
+    std::vector<std::vector<std::int64_t>> by_leader(by_rank.size());
+    for (int rank = 0; const std::vector<std::int64_t>& more : by_rank) {
+        auto& all = by_leader[leader_of(file_of(rank++, ranks.size(), files), ranks.size(), files)];
         all.insert(all.end(), more.begin(), more.end());
-    return all;
+    }
+    return scatter_from_root(ranks, std::move(by_leader));
 }
 
 }  // namespace
@@ -50,18 +63,16 @@ std::vector<T> join_on_root(const Communicator& ranks, std::vector<T> mine) {
 void write_data_files(const Communicator& ranks, const std::filesystem::path& folder, int files,
                       const std::vector<DatasetShare>& shares, CheckpointIndex& index) {
     files = std::min(files, ranks.size());
-    const int file = int(std::int64_t{ranks.rank()} * files / ranks.size());
-    const int leader = int((std::int64_t{file} * ranks.size() + files - 1) / files);
+    const int file = file_of(ranks.rank(), ranks.size(), files);
+    const int leader = leader_of(file, ranks.size(), files);
     const bool leads = leader == ranks.rank();
     const std::filesystem::path path = folder / data_name(file);
 
-    std::vector<std::int64_t> counts(shares.size());
-    std::ranges::transform(shares, counts.begin(), &DatasetShare::count);
-    const auto counts_of_file = ranks.deliver<std::int64_t>({{leader, counts}});
+    const std::vector<std::int64_t> counts = counts_of_file(ranks, files, shares);
     FileLayout layout;
     ranks.together([&] {
         if (!leads) return;
-        layout.fill(shares, counts_of_file);
+        layout.fill(shares, leader, counts);
         create_file(path);
     });
     const std::vector<Place> places = ranks.deliver(layout.places)[leader];
@@ -87,10 +98,9 @@ void write_data_files(const Communicator& ranks, const std::filesystem::path& fo
         writer.finish();
     });
 
-    for (std::size_t number = 0; number < shares.size(); ++number)
-        *shares[number].parts = join_on_root(ranks, std::move(parts[number]));
-    index.frames = join_on_root(ranks, std::move(frames));
-    index.file_bytes = join_on_root(ranks, std::vector(leads ? 1 : 0, layout.frame.file_bytes));
+    for (std::size_t number = 0; number < shares.size(); ++number) *shares[number].parts = ranks.gather(parts[number]);
+    index.frames = ranks.gather(frames);
+    index.file_bytes = ranks.gather(std::vector(leads ? 1 : 0, layout.frame.file_bytes));
 }
 
 }  // namespace ashlar::detail

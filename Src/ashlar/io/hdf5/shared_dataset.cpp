@@ -66,7 +66,7 @@ void SharedDataset::reserve(Hdf5Builder* file) {
     }
     std::vector<std::int64_t> sizes(chunks_.size());
     std::ranges::transform(chunks_, sizes.begin(), std::ranges::ssize);
-    std::vector<std::vector<std::int64_t>> by_rank = gather_on_root(ranks_, std::move(sizes));
+    std::vector<std::vector<std::int64_t>> by_rank = gather_on_root(ranks_, sizes);
     on_root(ranks_, [&] {
         std::vector<std::int64_t> all;
         for (const auto& more : by_rank) all.insert(all.end(), more.begin(), more.end());

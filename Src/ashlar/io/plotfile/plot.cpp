@@ -51,7 +51,7 @@ void write_level(const fs::path& folder, RecordWriter& writer, const PlotPlan& p
     const Communicator& ranks = layout.runtime().ranks();
     std::vector<ValueRange> ranges;
     ranks.together([&] { ranges = write_values(folder, writer, plan, level); });
-    const auto by_rank = gather_on_root(ranks, std::move(ranges));
+    const auto by_rank = gather_on_root(ranks, ranges);
     on_root(ranks, [&] {
         create_file(folder / "Cell_H",
                     level_header(plan, level, in_order_of_boxes(layout, by_rank, plan.names.size())));
