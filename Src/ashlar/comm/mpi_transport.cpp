@@ -29,7 +29,8 @@ void check(int status, const char* call) {
 }
 
 int mpi_count(std::size_t count) {
-    if (count > INT_MAX) detail::fail("{} items are more than one MPI call can carry; run on more ranks", count);
+    if (count > INT_MAX)
+        detail::fail("{} items are more than one MPI call can carry; use larger boxes, or run on more ranks", count);
     return int(count);
 }
 
