@@ -94,8 +94,7 @@ TEST(OutputFolder, RefusesAPathThatCannotBeAFolder) {
 TEST(OutputFolder, IsRefusedOnAllRanksWhenOneCannotWrite) {
     const std::string path = scratch_folder();
     put_file(path + "/summary.json", "earlier");
-    EXPECT_THAT(refusal_when_full(runtime().ranks().size() - 1, 0, [&] { open_folder(path); }),
-                mentions(path, "File too large", "every rank"));
+    EXPECT_THAT(refusal_when_full(0, 0, [&] { open_folder(path); }), mentions(path, "File too large", "every rank"));
     EXPECT_THAT(names_in(path), ElementsAre("summary.json"));
 }
 

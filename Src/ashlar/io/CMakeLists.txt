@@ -1,7 +1,7 @@
 ashlar_add_host_sources(ashlar_ashlar
   canvas.cpp claims.cpp draft.cpp figure.cpp files.cpp font.cpp output_folder.cpp image.cpp pixel_map.cpp plot.cpp
-  plot_values.cpp png_encoding.cpp reader.cpp record_writer.cpp scale.cpp series.cpp slice.cpp snapshot_reading.cpp
-  stored_state.cpp stored_state_fill.cpp
+  plot_values.cpp png_encoding.cpp reader.cpp record_writer.cpp scale.cpp series.cpp shared_pages.cpp slice.cpp
+  snapshot_reading.cpp stored_state.cpp stored_state_fill.cpp
   chombo/layout.cpp
   plotfile/fab.cpp plotfile/header_text.cpp plotfile/headers.cpp plotfile/particles.cpp plotfile/plan.cpp
   plotfile/plot.cpp plotfile/reader.cpp plotfile/stored_particles.cpp plotfile/stored_records.cpp)

@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -33,6 +34,14 @@ OpenFile::OpenFile(fs::path path) : path_(std::move(path)), descriptor_(::open(p
 
 OpenFile::~OpenFile() {
     if (descriptor_ >= 0) ::close(descriptor_);  // an error is already on its way
+}
+
+void OpenFile::resize(std::int64_t bytes) {
+    // Beyond this limit the system would end the program with a signal.
+    if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && std::cmp_greater(bytes, limit.rlim_cur))
+        fail_to("write", path_, std::make_error_code(std::errc::file_too_large));
+    while (::ftruncate(descriptor_, bytes) != 0)
+        if (errno != EINTR) fail_to("write", path_);
 }
 
 void OpenFile::write_at(std::int64_t offset, std::span<const std::byte> bytes) {
@@ -156,6 +165,13 @@ void create_file(const fs::path& path, std::string_view contents) {
     if (contents.empty()) return;
     OpenFile file(path);
     file.write_at(0, std::as_bytes(std::span(contents)));
+    file.close();
+}
+
+void create_sized_file(const fs::path& path, std::int64_t bytes) {
+    create_file(path, {});
+    OpenFile file(path);
+    file.resize(bytes);
     file.close();
 }
 

@@ -13,7 +13,7 @@
 
 namespace ashlar::detail {
 
-/// An existing file, open for writing. Several ranks may write to different parts of it.
+/// An existing file, open for writing. Ranks that share a file write through a `RecordWriter`.
 class OpenFile {
 public:
     explicit OpenFile(std::filesystem::path path);
@@ -21,6 +21,7 @@ public:
     OpenFile& operator=(const OpenFile&) = delete;
     ~OpenFile();
 
+    void resize(std::int64_t bytes);
     void write_at(std::int64_t offset, std::span<const std::byte> bytes);
     /// Asks the system to begin moving those bytes to the disk, so that `sync` has less to wait for.
     void begin_sync(std::int64_t offset, std::int64_t bytes) const;
@@ -94,7 +95,10 @@ std::shared_ptr<void> claim_folder(const std::filesystem::path& path);
 /// With any missing parents. Returns whether it is new.
 bool create_folder(const std::filesystem::path& path);
 /// `path` must not exist.
-void create_file(const std::filesystem::path& path, std::string_view contents = {});
+void create_file(const std::filesystem::path& path, std::string_view contents);
+/// The same with that many zeros, for a file that several ranks will write. A client of NFS takes whatever lies beyond
+/// the end that it knows for zeros, and may write them over another node's bytes.
+void create_sized_file(const std::filesystem::path& path, std::int64_t bytes);
 /// Whether a write may stay in the system's cache, or must outlast a loss of power once it returns.
 enum class Durability : std::uint8_t { cached, on_disk };
 /// Creates or replaces the file, whole or not at all.

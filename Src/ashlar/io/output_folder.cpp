@@ -8,6 +8,7 @@
 #include "ashlar/io/files.hpp"
 #include "ashlar/io/on_root.hpp"
 #include "ashlar/io/series.hpp"
+#include "ashlar/io/shared_pages.hpp"
 
 namespace ashlar {
 namespace {
@@ -25,20 +26,36 @@ constexpr std::string_view profile_name = "profile.txt";
 // Each job writes these for itself.
 constexpr std::array job_records{summary_name, settings_name, profile_name};
 
-// All ranks write to one file, as they will for a plot. That also finds a disk which only some of them can see.
+// One rank of each node writes its own page of one file, as for a plot, and the root reads them all back. That finds a
+// disk which only some nodes can see, and one that loses what they write.
 void prove_writable(const Communicator& ranks, const fs::path& folder) {
+    const bool writes = ranks.rank_on_node() == 0;
+    const std::int64_t node = ranks.sum_before(int{writes});
+    const std::int64_t nodes = ranks.sum(int{writes});
+    const std::int64_t page_bytes = detail::largest_page_bytes(ranks);
+    const auto page_of = [&](std::int64_t number) { return std::vector(page_bytes, std::byte(1 + number % 255)); };
+
     std::optional<detail::StagingFolder> staging;
     std::string probe;
     on_root(ranks, [&] {
         probe = staging.emplace(folder).path() / "probe";
-        detail::create_file(probe);
+        detail::create_sized_file(probe, nodes * page_bytes);
     });
     probe = ranks.broadcast(probe);
     ranks.together([&] {
-        const std::byte mark{1};
+        if (!writes) return;
         detail::OpenFile file(probe);
-        file.write_at(ranks.rank(), {&mark, 1});
+        file.write_at(node * page_bytes, page_of(node));
         file.close();
+    });
+    on_root(ranks, [&] {
+        const detail::InputFile file(probe);
+        std::vector<std::byte> found(page_bytes);
+        for (std::int64_t number = 0; number < nodes; ++number) {
+            file.read_at(number * page_bytes, found);
+            if (found != page_of(number))
+                detail::fail("its file system lost what node {} wrote to a shared file", number);
+        }
     });
 }
 

@@ -15,7 +15,7 @@ class OutputFolder {
 public:
     static constexpr std::string_view history_name = "history.csv";  ///< the file of a run's history
 
-    /// Creates the folder, keeps other programs out of it, and proves that every rank can write to it. What an earlier
+    /// Creates the folder, keeps other programs out of it, and proves that every node can write to it. What an earlier
     /// run left there is moved to a new subfolder, `earlier-1`, `earlier-2` and so on; other files stay. A run that
     /// continues from a `checkpoint` in this folder keeps the history, and the plots, pictures and checkpoints up to
     /// that step. Throws if the folder cannot be written or is in use. Collective.

@@ -33,7 +33,7 @@ void naming_the_plot(const std::string& path, const Work& work) {
 
 struct PendingPlot::State {
     State(const std::string& destination, const Communicator& ranks, bool runs_ahead)
-        : path(destination), draft(ranks, destination), writer({.runs_ahead = runs_ahead}) {}
+        : path(destination), draft(ranks, destination), writer(ranks, {.runs_ahead = runs_ahead}) {}
 
     std::string path;
     detail::Draft draft;

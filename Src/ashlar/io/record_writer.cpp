@@ -12,8 +12,12 @@
 namespace ashlar::detail {
 namespace {
 
-constexpr std::size_t bytes_per_write = 4 << 20;
+constexpr std::size_t bytes_per_write = 4 << 20;  // whole pages
 constexpr std::size_t longest_queue = 4;
+
+bool continues(const FileExtent& extent, const std::filesystem::path& file, std::int64_t offset) {
+    return offset == extent.offset + std::ssize(extent.bytes) && file == extent.file;
+}
 
 }  // namespace
 
@@ -22,7 +26,7 @@ public:
     explicit Worker(Options options) : options_(options), outcome_(std::async(std::launch::async, [this] { run(); })) {}
 
     /// Returns an empty buffer, if possible one whose pages are mapped already.
-    std::vector<std::byte> push(Write write) {
+    std::vector<std::byte> push(FileExtent write) {
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [&] { return options_.runs_ahead || queue_.size() < longest_queue; });
         if (!is_closed_) queue_.push_back(std::move(write));
@@ -47,7 +51,7 @@ public:
 
 private:
     // Replaces `write` by the next one, if there will be any.
-    bool take_next(Write& write) {
+    bool take_next(FileExtent& write) {
         std::unique_lock lock(mutex_);
         write.bytes.clear();
         if (spares_.size() <= longest_queue) spares_.push_back(std::move(write.bytes));
@@ -60,7 +64,7 @@ private:
     }
 
     void write_all() {
-        Write write;
+        FileExtent write;
         for (bool more = take_next(write); more;) {
             const std::filesystem::path path = write.file;
             OpenFile file(path);
@@ -90,17 +94,18 @@ private:
     Options options_;
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::deque<Write> queue_;
+    std::deque<FileExtent> queue_;
     std::vector<std::vector<std::byte>> spares_;
     bool is_closed_ = false;
     std::future<void> outcome_;  // last: it starts the thread, and its destructor waits for it
 };
 
-RecordWriter::RecordWriter(Options options) : worker_(std::make_unique<Worker>(options)) {}
+RecordWriter::RecordWriter(Communicator ranks, Options options)
+    : ranks_(std::move(ranks)), page_bytes_(largest_page_bytes(ranks_)), worker_(std::make_unique<Worker>(options)) {}
 RecordWriter::~RecordWriter() { worker_->close(true); }
 
 void RecordWriter::start(const std::filesystem::path& file, std::int64_t offset) {
-    if (file == pending_.file && offset == pending_.offset + std::ssize(pending_.bytes)) return;
+    if (continues(pending_, file, offset)) return;
     hand_over();
     pending_.file = file;
     pending_.offset = offset;
@@ -114,10 +119,13 @@ void top_up(std::vector<std::byte>& to, std::size_t limit, std::span<const std::
 
 void RecordWriter::append_bytes(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
-        top_up(pending_.bytes, bytes_per_write, bytes);
-        if (pending_.bytes.size() < bytes_per_write) break;
+        // What starts within a page ends with it, so that the rest of the record starts on a boundary.
+        const std::int64_t within_page = pending_.offset % page_bytes_;
+        const std::size_t limit = within_page == 0 ? bytes_per_write : std::size_t(page_bytes_ - within_page);
+        top_up(pending_.bytes, limit, bytes);
+        if (pending_.bytes.size() < limit) break;
         hand_over();
-        pending_.bytes.reserve(bytes_per_write);
+        pending_.bytes.reserve(limit);
     }
 }
 
@@ -126,22 +134,31 @@ ByteSink RecordWriter::sink() {
 }
 
 void RecordWriter::hand_over() {
-    if (pending_.bytes.empty()) return;
-    const std::int64_t end = pending_.offset + std::ssize(pending_.bytes);
-    pending_.bytes = worker_->push({pending_.file, pending_.offset, std::move(pending_.bytes)});
+    std::vector<std::byte>& bytes = pending_.bytes;
+    const std::int64_t end = pending_.offset + std::ssize(bytes);
+    if (const std::int64_t rest = std::ssize(bytes) % page_bytes_; rest > 0) {
+        fragments_.push_back({pending_.file, end - rest, std::vector(bytes.end() - rest, bytes.end())});
+        bytes.erase(bytes.end() - rest, bytes.end());
+    }
+    if (!bytes.empty()) bytes = worker_->push({pending_.file, pending_.offset, std::move(bytes)});
     pending_.offset = end;
 }
 
 void RecordWriter::close() {
     hand_over();
+    std::vector<FileExtent> joined;
+    for (FileExtent& next : unite_pages(ranks_, std::exchange(fragments_, {}), page_bytes_)) {
+        if (!joined.empty() && continues(joined.back(), next.file, next.offset))
+            joined.back().bytes.insert(joined.back().bytes.end(), next.bytes.begin(), next.bytes.end());
+        else
+            joined.push_back(std::move(next));
+    }
+    for (FileExtent& extent : joined) worker_->push(std::move(extent));
     worker_->close(false);
 }
 
 bool RecordWriter::is_done() const { return worker_->is_done(); }
 
-void RecordWriter::finish() {
-    close();
-    worker_->finish();
-}
+void RecordWriter::finish() { worker_->finish(); }
 
 }  // namespace ashlar::detail

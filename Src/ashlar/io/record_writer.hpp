@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "ashlar/io/shared_pages.hpp"
+
 namespace ashlar::detail {
 
 /// Takes the next bytes of something that is being written.
@@ -17,6 +19,9 @@ void top_up(std::vector<std::byte>& to, std::size_t limit, std::span<const std::
 
 /// Writes records into existing files, joining small neighbours into large writes. A thread of its own does the
 /// writing, so the caller prepares the next record meanwhile, and learns of a failure from `finish`.
+///
+/// Ranks may write to different parts of one file, which `create_sized_file` has made. No two of them write into the
+/// same page: the ends of a record that fill only a part of one are held back until `close` gives them one writer.
 class RecordWriter {
 public:
     struct Options {
@@ -24,7 +29,8 @@ public:
         bool runs_ahead = false;  ///< `append` never waits for the disk, whatever memory that takes
     };
 
-    explicit RecordWriter(Options options);
+    /// Collective.
+    RecordWriter(Communicator ranks, Options options);
     RecordWriter(const RecordWriter&) = delete;
     RecordWriter& operator=(const RecordWriter&) = delete;
     /// Drops what is not yet written.
@@ -37,25 +43,23 @@ public:
     }
     [[nodiscard]] ByteSink sink();
 
-    /// Says that no more will come, and returns at once.
+    /// Says that no more will come, and does not wait for the last writes. Collective.
     void close();
     /// Whether `finish` would not wait.
     [[nodiscard]] bool is_done() const;
-    /// Must be called, once.
+    /// Must be called once, after `close`.
     void finish();
 
 private:
-    struct Write {
-        std::filesystem::path file;
-        std::int64_t offset = 0;
-        std::vector<std::byte> bytes;
-    };
     class Worker;
 
     void append_bytes(std::span<const std::byte> bytes);
     void hand_over();
 
-    Write pending_;
+    Communicator ranks_;
+    std::int64_t page_bytes_;
+    FileExtent pending_;
+    std::vector<FileExtent> fragments_;  // of pages
     std::unique_ptr<Worker> worker_;
 };
 

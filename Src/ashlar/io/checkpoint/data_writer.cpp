@@ -73,14 +73,14 @@ void write_data_files(const Communicator& ranks, const std::filesystem::path& fo
     ranks.together([&] {
         if (!leads) return;
         layout.fill(shares, leader, counts);
-        create_file(path);
+        create_sized_file(path, layout.frame.file_bytes);
     });
     const std::vector<Place> places = ranks.deliver(layout.places)[leader];
 
     std::vector<StoredPart> frames;
     std::vector<std::vector<StoredPart>> parts(shares.size());
+    RecordWriter writer(ranks, {.durable = true});
     ranks.together([&] {
-        RecordWriter writer({.durable = true});
         const auto write = [&](Place place, std::span<const std::byte> bytes, std::int64_t item_bytes) {
             writer.start(path, place.offset);
             writer.append(bytes);
@@ -95,8 +95,9 @@ void write_data_files(const Communicator& ranks, const std::filesystem::path& fo
                 next.offset += std::ssize(bytes);
             });
         }
-        writer.finish();
     });
+    writer.close();
+    ranks.together([&] { writer.finish(); });
 
     for (std::size_t number = 0; number < shares.size(); ++number) *shares[number].parts = ranks.gather(parts[number]);
     index.frames = ranks.gather(frames);

@@ -93,11 +93,11 @@ void write_index(const std::filesystem::path& path, const CheckpointIndex& index
     if (std::ssize(image) > InputFile::most_bytes_read_whole)
         fail("its index would have {}, and the limit is {}; use larger boxes", bytes_text(double(image.size())),
              bytes_text(InputFile::most_bytes_read_whole));
-    create_file(path);
-    RecordWriter writer({.durable = true});
-    writer.start(path, 0);
-    writer.append<char>(image);
-    writer.finish();
+    create_sized_file(path, std::ssize(image));
+    OpenFile file(path);
+    file.write_at(0, std::as_bytes(std::span(image)));
+    file.sync();
+    file.close();
 }
 
 }  // namespace

@@ -41,8 +41,9 @@ public:
         on_root(ranks_, [&] { describe(file.emplace()); });
         for (SharedDataset& dataset : datasets_) dataset.reserve(file ? &*file : nullptr);
         on_root(ranks_, [&] {
-            create_file(path);
-            for (const FramePiece& piece : file->finish().pieces) {
+            const Frame frame = file->finish();
+            create_sized_file(path, frame.file_bytes);
+            for (const FramePiece& piece : frame.pieces) {
                 writer.start(path, piece.offset);
                 writer.append<char>(piece.bytes);
             }

@@ -94,7 +94,9 @@ std::vector<BoxRecord> write_level(const fs::path& folder, RecordWriter& writer,
 
     on_root(ranks, [&] {
         create_folder(folder);
-        for (int file = 0; file <= records.back().file; ++file) create_file(folder / file_name(file));
+        std::vector<std::int64_t> file_bytes(records.back().file + 1);
+        for (const BoxRecord& record : records) file_bytes[record.file] += record.count * columns.particle_bytes();
+        for (int file = 0; const std::int64_t bytes : file_bytes) create_sized_file(folder / file_name(file++), bytes);
     });
     ranks.together([&] {
         for (int box = 0; box < layout.local_count(); ++box) {

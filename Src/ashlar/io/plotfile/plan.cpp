@@ -20,7 +20,7 @@ PlotLevel finer_level(const PlotLevel& coarse, const Snapshot::Level& source) {
     return {coarse.number + 1, &source, written, ratio, ratio_between(actual, written)};
 }
 
-std::vector<PlotRecord> place_records(const PlotPlan& plan, const PlotLevel& level) {
+void place_records(const PlotPlan& plan, PlotLevel& level) {
     const Layout& layout = layout_of(*level.source);
     const std::int64_t cell_bytes = std::ssize(plan.names) * (plan.single_precision ? 4 : 8);
     // Every file but the last holds at least this many bytes of values, which bounds their number.
@@ -28,22 +28,19 @@ std::vector<PlotRecord> place_records(const PlotPlan& plan, const PlotLevel& lev
         std::max(PlotLevel::least_file_bytes,
                  layout.cell_count() * level.repeats.product() * cell_bytes / PlotLevel::most_files + 1);
 
-    std::vector<PlotRecord> records;
-    records.reserve(layout.boxes().size());
-    int file = 0;
-    std::int64_t offset = 0;
+    level.records.reserve(layout.boxes().size());
+    level.file_bytes = {0};
     std::int64_t value_bytes = 0;
     for (const Box& box : layout.boxes()) {
         if (value_bytes >= share) {
-            ++file;
-            offset = value_bytes = 0;
+            level.file_bytes.push_back(0);
+            value_bytes = 0;
         }
         const Box cells = box.shifted(-layout.geometry().domain().lo).refined(level.repeats);
-        records.push_back({cells, file, offset});
+        level.records.push_back({cells, int(level.file_bytes.size()) - 1, level.file_bytes.back()});
         value_bytes += cells.size() * cell_bytes;
-        offset += std::ssize(plan.record_heading(cells)) + cells.size() * cell_bytes;
+        level.file_bytes.back() += std::ssize(plan.record_heading(cells)) + cells.size() * cell_bytes;
     }
-    return records;
 }
 
 }  // namespace
@@ -57,7 +54,7 @@ PlotPlan::PlotPlan(const Snapshot& snapshot, bool single)
     levels.push_back({0, &snapshot.levels.front(), coarsest});
     for (int level = 1; level < occupied_levels(snapshot); ++level)
         levels.push_back(finer_level(levels.back(), snapshot.levels[level]));
-    for (PlotLevel& level : levels) level.records = place_records(*this, level);
+    for (PlotLevel& level : levels) place_records(*this, level);
 }
 
 std::string PlotPlan::box_text(const Box& cells) const {

@@ -29,12 +29,12 @@ struct PlotLevel {
 
     int number = 0;
     const Snapshot::Level* source = nullptr;
-    Geometry geometry;                  ///< of the written cells, but with the source's first index
-    int ratio = 1;                      ///< to the next coarser level
-    Index repeats = 1;                  ///< written cells per cell of the source
-    std::vector<PlotRecord> records{};  ///< in the order of the layout's boxes
+    Geometry geometry;                       ///< of the written cells, but with the source's first index
+    int ratio = 1;                           ///< to the next coarser level
+    Index repeats = 1;                       ///< written cells per cell of the source
+    std::vector<PlotRecord> records{};       ///< in the order of the layout's boxes
+    std::vector<std::int64_t> file_bytes{};  ///< the size of each data file
 
-    [[nodiscard]] int file_count() const { return records.back().file + 1; }
     /// "Level_2"
     [[nodiscard]] std::string folder_name() const;
 };

@@ -39,8 +39,8 @@ std::vector<ValueRange> in_order_of_boxes(const Layout& layout, const std::vecto
 void create_skeleton(const fs::path& folder, const PlotPlan& plan) {
     for (const PlotLevel& level : plan.levels) {
         create_folder(folder / level.folder_name());
-        for (int file = 0; file < level.file_count(); ++file)
-            create_file(folder / level.folder_name() / data_file_name(file));
+        for (int file = 0; const std::int64_t bytes : level.file_bytes)
+            create_sized_file(folder / level.folder_name() / data_file_name(file++), bytes);
     }
     create_file(folder / "Header", plotfile_header(plan));
     create_file(folder / "job_info", job_info(plan));
