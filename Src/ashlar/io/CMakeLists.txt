@@ -22,10 +22,15 @@ ashlar_add_host_sources(ashlar_ashlar
   chombo/particles.cpp chombo/plot.cpp chombo/reader.cpp
   hdf5/builder.cpp hdf5/calls.cpp hdf5/geometry_attributes.cpp hdf5/input.cpp hdf5/memory_file.cpp
   hdf5/shared_dataset.cpp hdf5/zlib_calls.cpp)
-# By their paths, so that a program which uses an installed Ashlar needs no C compiler to find them again.
-target_link_libraries(ashlar_ashlar PRIVATE ${HDF5_LIBRARIES} ZLIB::ZLIB)
+# By their paths, so that a program which uses an installed Ashlar needs no C compiler to find them again. An HDF5 that
+# was built with CMake is found as a target, which that program would not have.
+set(ashlar_hdf5_libraries "${HDF5_LIBRARIES}" CACHE INTERNAL "")
+if(HDF5_LIBRARIES MATCHES "^(hdf5::)?hdf5-shared$")
+  set(ashlar_hdf5_libraries "${HDF5_C_LIBRARY}" CACHE INTERNAL "")
+endif()
+target_link_libraries(ashlar_ashlar PRIVATE ${ashlar_hdf5_libraries} ZLIB::ZLIB)
 target_include_directories(ashlar_ashlar SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
-if(HDF5_IS_PARALLEL)
+if(HDF5_IS_PARALLEL OR HDF5_PROVIDES_PARALLEL)  # the second is HDF5 2's own word for it
   target_link_libraries(ashlar_ashlar PRIVATE MPI::MPI_CXX)
   target_compile_definitions(ashlar_ashlar PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif()
