@@ -1,5 +1,6 @@
 """Output changes no result, a restart changes no setting unnoticed, and no job destroys what another wrote."""
 
+import os
 import resource
 import shutil
 import signal
@@ -147,14 +148,17 @@ class Chains(InFolder):
         self.euler(120, "time.stop=9", "checkpoint.every=100")
         history = (self.out / "history.csv").read_text()
         back = ["time.stop=9", f"restart={self.out}/chk000100"]
+        # MPI may need files of its own as it starts. The program then waits for its inputs, and the disk fills.
+        pipe = self.folder / "inputs"
+        os.mkfifo(pipe)
+        # Too little room for the probe, and then enough for that but not for the history.
         for room in (64, len(history) - 1):
-            def fill_the_disk():
-                signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-                resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-            result = subprocess.run([BIN / "euler", *SOD, *back, f"output.dir={self.out}"], capture_output=True,
-                                    text=True, preexec_fn=fill_the_disk, timeout=500)
-            self.assertIn("File too large", result.stderr)
+            with subprocess.Popen([BIN / "euler", pipe, *SOD, *back, f"output.dir={self.out}"], text=True,
+                                  stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                                  preexec_fn=lambda: signal.signal(signal.SIGXFSZ, signal.SIG_IGN)) as process:
+                with pipe.open("w"):
+                    resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (room, room))
+                self.assertIn("File too large", process.communicate(timeout=500)[1])
             self.assertEqual((self.out / "history.csv").read_text(), history)
         self.euler(120, *back)
         self.assertEqual((self.out / "history.csv").read_text(), history)
