@@ -206,10 +206,9 @@ TEST_F(Checkpoint, RefillsTheGhostsThatWereFilled) {
 
 TEST_F(Checkpoint, OutlastsAFullDisk) {
     for (const rlim_t room : {0, 3000, 9000}) {
-        const int last = runtime().ranks().size() - 1;
-        EXPECT_THAT(refusal_when_full(last, room,
-                                      [&] { write_checkpoint(folder + "/chk000002", saved.hierarchy, {.files = 1}); }),
-                    mentions("chk000002' was not written", "data_0000.h5", "File too large"));
+        EXPECT_THAT(
+            refusal_when_full(0, room, [&] { write_checkpoint(folder + "/chk000002", saved.hierarchy, {.files = 1}); }),
+            mentions("chk000002' was not written", "data_0000.h5", "File too large"));
         EXPECT_THAT(names_in(folder), ElementsAre("chk000001"));
     }
     SampleRun restored = usual();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <filesystem>
 
 #include <sys/uio.h>
@@ -24,6 +25,10 @@ NfsClient::NfsClient() { active_client = this; }
 NfsClient::~NfsClient() { active_client = nullptr; }
 
 bool NfsClient::write(int descriptor, std::span<const std::byte> bytes, std::int64_t offset) {
+    if (is_full) {
+        errno = ENOSPC;
+        return false;
+    }
     const std::scoped_lock lock(mutex_);
     const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor));
     const auto old_size = std::int64_t(std::filesystem::file_size(path));

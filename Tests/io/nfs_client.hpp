@@ -23,6 +23,7 @@ public:
     /// Returns whether it succeeded.
     bool write(int descriptor, std::span<const std::byte> bytes, std::int64_t offset);
 
+    bool is_full = false;                 ///< refuses every write for lack of space
     bool drops_writes = false;            ///< reports success, and sends nothing
     std::set<std::string> written_names;  ///< of files, without their folders
     std::set<std::string> grown_names;    ///< of those that a write made longer

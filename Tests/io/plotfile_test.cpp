@@ -101,8 +101,7 @@ TEST(Plotfile, NamesAPlaceThatCannotBeWritten) {
 TEST(Plotfile, FailsOnAllRanksAndLeavesNothingWhenOneCannotWrite) {
     const SampleMesh mesh(runtime(), plane());
     const std::string folder = scratch_folder();
-    const int last = std::min(runtime().ranks().size(), 3) - 1;  // of those that have boxes
-    EXPECT_THAT(refusal_when_full(last, 2000, [&] { write_plot(folder + "/plt", mesh.snapshot()); }),
+    EXPECT_THAT(refusal_when_full(0, 2000, [&] { write_plot(folder + "/plt", mesh.snapshot()); }),
                 mentions(folder + "/plt", "Cell_D_00000", "File too large"));
     EXPECT_THAT(names_in(folder), IsEmpty());
 }

@@ -109,7 +109,22 @@ TEST(SharedFiles, LeaveACheckpointFileOfOneRankToThatRank) {
     NfsClient client;
     write_checkpoint(scratch_folder() + "/chk", run.hierarchy);
     client.written_names.erase("index.h5");
-    EXPECT_THAT(client.written_names, ElementsAre("data_000" + std::to_string(ranks().rank()) + ".h5"));
+    EXPECT_THAT(client.written_names, ElementsAre(testing::EndsWith("0" + std::to_string(ranks().rank()) + ".h5")));
+}
+
+// Giving a file its size takes no space, so a full disk shows only when the writer's thread comes to it.
+TEST(SharedFiles, FailOnAllRanksWhenOneFindsTheDiskFull) {
+    if (!ASHLAR_HAS_HDF5) GTEST_SKIP() << "a plotfile would fail earlier, at its header";
+    SampleRun run(SampleRun::usual_hierarchy(runtime()));
+    run.make();
+    const std::string folder = scratch_folder();
+    NfsClient client;
+    client.is_full = ranks().rank() == ranks().size() - 1;
+    EXPECT_THAT(refusal([&] { write_checkpoint(folder + "/chk", run.hierarchy); }), mentions("data_", "No space left"));
+    client.is_full = ranks().is_root();
+    EXPECT_THAT(refusal([&] { write_plot(folder + "/plt.h5", run.snapshot(), {PlotFormat::hdf5}); }),
+                mentions("plt.h5", "No space left"));
+    EXPECT_THAT(names_in(folder), IsEmpty());
 }
 
 // The ranks of the test, as if each pair of them had a node to itself.
