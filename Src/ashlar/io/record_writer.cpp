@@ -12,7 +12,7 @@
 namespace ashlar::detail {
 namespace {
 
-constexpr std::size_t bytes_per_write = 4 << 20;  // whole pages
+constexpr std::size_t bytes_per_write = 4 << 20;  // a multiple of any size of page
 constexpr std::size_t longest_queue = 4;
 
 bool continues(const FileExtent& extent, const std::filesystem::path& file, std::int64_t offset) {
@@ -119,7 +119,7 @@ void top_up(std::vector<std::byte>& to, std::size_t limit, std::span<const std::
 
 void RecordWriter::append_bytes(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
-        // What starts within a page ends with it, so that the rest of the record starts on a boundary.
+        // Bytes that start inside a page are cut off at its end, so that the rest of the record is aligned.
         const std::int64_t within_page = pending_.offset % page_bytes_;
         const std::size_t limit = within_page == 0 ? bytes_per_write : std::size_t(page_bytes_ - within_page);
         top_up(pending_.bytes, limit, bytes);

@@ -1,6 +1,7 @@
 #include "ashlar/io/shared_pages.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <tuple>
 #include <utility>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // A network file system caches files by the page, and a node may send a whole page to the server after writing only a
-// part of it. If two nodes write into one page, each can so erase the other's bytes, with no error. Locks would prevent
+// part of it. So if two nodes write into one page, each can erase the other's bytes, with no error. Locks would prevent
 // that, but not every file system has them. Instead, each page gets one writer.
 
 #include <filesystem>
