@@ -110,6 +110,12 @@ void expect_as_on_host(const Function& function, int ulps = 0) {
     }
 }
 
+// HIP's compiler takes the deduction guide of std::array for a function of the host.
+template <class T, class... Others>
+BOTH std::array<T, 1 + sizeof...(Others)> array_of(T first, Others... others) {
+    return {first, others...};
+}
+
 template <class T>
 void check_integers() {
     expect_as_on_host<T>([] BOTH(T a, T b, T c) {
@@ -120,28 +126,12 @@ void check_integers() {
         const auto z = Unsigned(c);
         const int shift = int(z % (8 * sizeof(T)));
         const T divisor = b == 0 || b == T(-1) ? 7 : b;
-        return std::array{T(Wide{x} + y + z),
-                          T(Wide{x} - y),
-                          T(Wide{x} * y + z),
-                          T(a / divisor),
-                          T(a % divisor),
-                          T(a / 7),
-                          T(Wide{x} << shift),
-                          T(a >> shift),
-                          T(std::rotl(x, shift)),
-                          T((x & y) | (~x & z)),
-                          T(~(x ^ y)),
-                          T(x >> 3 & 15),
-                          T(std::popcount(x)),
-                          T(std::countl_zero(x)),
-                          T(std::countr_zero(x)),
-                          std::min({a, b, c}),
-                          std::max<T>(a, b),
-                          std::clamp<T>(a, 3, 100),
-                          T(x > y ? x - y : 0),
-                          a <= b ? c : T(a != c),
-                          T(__builtin_bswap32(unsigned(x))),
-                          T((x & 0xfff) * (y & 0xfff))};
+        return array_of(T(Wide{x} + y + z), T(Wide{x} - y), T(Wide{x} * y + z), T(a / divisor), T(a % divisor),
+                        T(a / 7), T(Wide{x} << shift), T(a >> shift), T(std::rotl(x, shift)), T((x & y) | (~x & z)),
+                        T(~(x ^ y)), T(x >> 3 & 15), T(std::popcount(x)), T(std::countl_zero(x)),
+                        T(std::countr_zero(x)), std::min({a, b, c}), std::max<T>(a, b), std::clamp<T>(a, 3, 100),
+                        T(x > y ? x - y : 0), a <= b ? c : T(a != c), T(__builtin_bswap32(unsigned(x))),
+                        T((x & 0xfff) * (y & 0xfff)));
     });
 }
 
@@ -161,38 +151,16 @@ void check_reals() {
         const T tame = std::abs(a) < 1e9 ? a : 5;
         int exponent = 0;
         const T mantissa = std::frexp(tame, &exponent);
-        return std::array{a + b,
-                          a - b,
-                          a * b,
-                          a / b,
-                          -std::abs(a) * c,
-                          std::fma(a, b, c),
-                          std::floor(a),
-                          std::ceil(a),
-                          std::trunc(a),
-                          std::rint(a),
-                          std::round(a),
-                          std::copysign(a, tame),
-                          std::fmax(a, b) + 0,
-                          std::fmin(a, b) + 0,
-                          std::ldexp(b, exponent),
-                          mantissa,
-                          T(int(tame)),
-                          T(unsigned(std::abs(tame))),
-                          T(std::int64_t(tame * 1e6)),
-                          T(float(a)),
-                          T(a < b),
-                          T(!(a >= b)),
-                          T(a != b),
-                          T(std::isnan(a)),
-                          T(std::isinf(a)),
-                          T(std::isnormal(a)),
-                          std::sqrt(a)};
+        return array_of(a + b, a - b, a * b, a / b, -std::abs(a) * c, std::fma(a, b, c), std::floor(a), std::ceil(a),
+                        std::trunc(a), std::rint(a), std::round(a), std::copysign(a, tame), std::fmax(a, b) + 0,
+                        std::fmin(a, b) + 0, std::ldexp(b, exponent), mantissa, T(int(tame)),
+                        T(unsigned(std::abs(tame))), T(std::int64_t(tame * 1e6)), T(float(a)), T(a < b), T(!(a >= b)),
+                        T(a != b), T(std::isnan(a)), T(std::isinf(a)), T(std::isnormal(a)), std::sqrt(a));
     });
     expect_as_on_host<T>(
         [] BOTH(T a, T b, T /*c*/) {
-            return std::array{std::exp(a),  std::log(a),      std::sin(a),  std::cos(a),
-                              std::tanh(a), std::atan2(a, b), std::cbrt(a), std::pow(std::abs(a), b)};
+            return array_of(std::exp(a), std::log(a), std::sin(a), std::cos(a), std::tanh(a), std::atan2(a, b),
+                            std::cbrt(a), std::pow(std::abs(a), b));
         },
         4);
 }
@@ -211,7 +179,7 @@ TEST(Scratch, HoldsArraysThatAreIndexedAtRunTimeOrPassedToACall) {
         unsigned values[100];
         for (unsigned n = 0; n < 100; ++n) values[n] = a * n;
         values[b % 100] = c;
-        return std::array{values[c % 100], sum_through(values, a % 100)};
+        return array_of(values[c % 100], sum_through(values, a % 100));
     });
 }
 

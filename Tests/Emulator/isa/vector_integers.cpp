@@ -85,11 +85,9 @@ void define_orderings(InstructionSet& set) {
     const std::string type = type_name<T>();
     set["v_min_" + type] = lanewise([](T a, T b) { return std::min(a, b); });
     set["v_max_" + type] = lanewise([](T a, T b) { return std::max(a, b); });
-    if constexpr (sizeof(T) == 4) {
-        set["v_min3_" + type] = lanewise([](T a, T b, T c) { return std::min(std::min(a, b), c); });
-        set["v_max3_" + type] = lanewise([](T a, T b, T c) { return std::max(std::max(a, b), c); });
-        set["v_med3_" + type] = lanewise([](T a, T b, T c) { return std::clamp(c, std::min(a, b), std::max(a, b)); });
-    }
+    set["v_min3_" + type] = lanewise([](T a, T b, T c) { return std::min(std::min(a, b), c); });
+    set["v_max3_" + type] = lanewise([](T a, T b, T c) { return std::max(std::max(a, b), c); });
+    set["v_med3_" + type] = lanewise([](T a, T b, T c) { return std::clamp(c, std::min(a, b), std::max(a, b)); });
 }
 
 template <class T>
