@@ -1,10 +1,12 @@
 #!/usr/bin/env python3
-"""Fails if a kernel compiled for an AMD GPU spills registers or uses scratch memory.
+"""Fails if a kernel for an AMD GPU spills registers, uses scratch memory, or leaves a SIMD fewer than two wavefronts.
 
-It reads the report that the compiler leaves in each object file's code object, so nothing is compiled again.
+It reads the report that the compiler leaves in each object file's code object, so nothing is compiled again. How much
+LDS a tile takes is known only when it is launched, so that comes from the emulator's log of launches.
 """
 
 import argparse
+import math
 import os
 import re
 import subprocess
@@ -16,7 +18,6 @@ from pathlib import Path
 
 # Kernels whose scalar registers may spill into vector ones, which touches no memory: a pattern of the name, and why.
 EXCUSED = {
-    "rocprim::detail::sort_and_scatter_kernel": "it is rocPRIM's own",
     "ApplyFluxes.*UpwindFlux": "six views and the flow need more scalar registers than there are",
     "::Rehouse": "the six walls need more too, and it meets only the few particles that are out of place",
     "ScatterBin<.ashlar::Shape.3": "the quadratic shape's walls and window need more",
@@ -26,8 +27,33 @@ EXCUSED = {
         "a geometry and the exact solutions need more, and they run once",
     "Raise<(landau|.anonymous namespace.::Scatter)": "a geometry and the particles' arrays need more, and it runs once",
 }
+# AMD tunes these, and instantiates many that are never launched.
+NOT_OURS = re.compile(r"(void )?rocprim::")
+
+# A compute unit of gfx90a or gfx942.
+SIMDS = 4
+LANES = 64
+MOST_WAVEFRONTS = 8  # on a SIMD
+VECTOR_REGISTERS, REGISTER_GRANULE = 512, 8  # for each lane of a SIMD
+LDS_BYTES, LDS_GRANULE = 64 << 10, 512
+# With one, a SIMD stands idle during every load and every barrier.
+LEAST_WAVEFRONTS = 2
 
 LLVM_FOLDERS = (Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "llvm/bin"), Path("/usr/lib/llvm-19/bin"))
+
+
+@dataclass(frozen=True)
+class Block:
+    threads: int
+    lds_bytes: int
+
+    @property
+    def wavefronts_by_lds(self) -> float:
+        """On each SIMD."""
+        if self.lds_bytes == 0:
+            return MOST_WAVEFRONTS
+        blocks = LDS_BYTES // (math.ceil(self.lds_bytes / LDS_GRANULE) * LDS_GRANULE)
+        return min(MOST_WAVEFRONTS, blocks * math.ceil(self.threads / LANES) / SIMDS)
 
 
 @dataclass(frozen=True)
@@ -37,14 +63,28 @@ class Kernel:
     scalar_spills: int
     vector_spills: int
     scratch_bytes: int
+    largest_block: Block  # with no LDS but what the code itself declares
+    launches: frozenset[Block]
 
     @property
-    def spills(self) -> int:
-        return self.scalar_spills + self.vector_spills
+    def wavefronts_by_registers(self) -> int:
+        return min(MOST_WAVEFRONTS, VECTOR_REGISTERS // REGISTER_GRANULE // math.ceil(self.registers / REGISTER_GRANULE))
 
     @property
-    def is_excused(self) -> bool:
-        return self.vector_spills == self.scratch_bytes == 0 and any(re.search(name, self.name) for name in EXCUSED)
+    def hungriest_block(self) -> Block:
+        return min(self.launches or {self.largest_block}, key=lambda block: block.wavefronts_by_lds)
+
+    @property
+    def wavefronts(self) -> float:
+        return min(self.wavefronts_by_registers, self.hungriest_block.wavefronts_by_lds)
+
+    def faults(self) -> Iterator[str]:
+        is_excused = any(re.search(pattern, self.name) for pattern in EXCUSED)
+        if self.vector_spills > 0 or self.scratch_bytes > 0 or (self.scalar_spills > 0 and not is_excused):
+            yield f"{self.scalar_spills + self.vector_spills} spills, {self.scratch_bytes} bytes of scratch"
+        if self.wavefronts < LEAST_WAVEFRONTS:
+            yield (f"{self.wavefronts:g} wavefronts on a SIMD, with {self.registers} vector registers and "
+                   f"{self.hungriest_block.lds_bytes} bytes of LDS")
 
 
 def llvm(tool: str, *arguments: object) -> str:
@@ -66,30 +106,56 @@ def report_of(file: Path, gpu: str) -> str:
         return llvm("llvm-readelf", "--notes", code)
 
 
-def kernels_in(report: str) -> Iterator[Kernel]:
-    for entry in re.split(r"^  - (?=\.)", report, flags=re.MULTILINE)[1:]:
-        values = dict(re.findall(r"^    \.(\w+): +(\S+)$", entry, flags=re.MULTILINE))
-        yield Kernel(name=llvm("llvm-cxxfilt", values["name"]).strip(), registers=int(values["vgpr_count"]),
-                     scalar_spills=int(values["sgpr_spill_count"]), vector_spills=int(values["vgpr_spill_count"]),
-                     scratch_bytes=int(values["private_segment_fixed_size"]))
+def read_launches(log: Path) -> dict[str, set[Block]]:
+    """By the kernels' mangled names."""
+    launches: dict[str, set[Block]] = {}
+    for name, threads, lds_bytes in map(str.split, log.read_text(encoding="utf-8").splitlines()):
+        launches.setdefault(name, set()).add(Block(int(threads), int(lds_bytes)))
+    return launches
+
+
+def kernels_in(report: str, launches: dict[str, set[Block]]) -> Iterator[Kernel]:
+    entries = [dict(re.findall(r"^    \.(\w+): +(\S+)$", entry, flags=re.MULTILINE))
+               for entry in re.split(r"^  - (?=\.)", report, flags=re.MULTILINE)[1:]]
+    names = llvm("llvm-cxxfilt", *(entry["name"] for entry in entries)).splitlines() if entries else []
+    for name, entry in zip(names, entries):
+        if not NOT_OURS.match(name):
+            yield Kernel(name=name, registers=max(1, int(entry["vgpr_count"])),
+                         scalar_spills=int(entry["sgpr_spill_count"]), vector_spills=int(entry["vgpr_spill_count"]),
+                         scratch_bytes=int(entry["private_segment_fixed_size"]),
+                         largest_block=Block(int(entry["max_flat_workgroup_size"]),
+                                             int(entry["group_segment_fixed_size"])),
+                         launches=frozenset(launches.get(entry["name"], ())))
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="parts of a HIP build, to search for object files")
     parser.add_argument("--gpu", default="gfx90a")
+    parser.add_argument("--launches", type=Path, help="the file that ASHLAR_EMULATOR_LAUNCHES named")
+    parser.add_argument("--all-launched", action="store_true", help="also fail for a kernel that is not in that file")
+    parser.add_argument("--list", action="store_true", help="print every kernel, with the fewest wavefronts first")
     arguments = parser.parse_args()
+    if arguments.launches and not arguments.launches.is_file():
+        sys.exit(f"{arguments.launches} is missing; run the programs with ASHLAR_EMULATOR_LAUNCHES set to it")
 
+    launches = read_launches(arguments.launches) if arguments.launches else {}
     files = sorted(file for folder in arguments.folders for file in folder.rglob("*.o"))
-    kernels = [(file, kernel) for file in files for kernel in kernels_in(report_of(file, arguments.gpu))]
+    kernels = [(file, kernel) for file in files for kernel in kernels_in(report_of(file, arguments.gpu), launches)]
     if not kernels:
         sys.exit(f"no kernels for {arguments.gpu} were found; build the hip preset first")
-    heavy = [(file, kernel) for file, kernel in kernels if kernel.spills > 0 or kernel.scratch_bytes > 0]
-    faults = [(file, kernel) for file, kernel in heavy if not kernel.is_excused]
-    for file, kernel in faults:
-        print(f"{file.name}: {kernel.spills} spills, {kernel.scratch_bytes} bytes of scratch: {kernel.name}")
-    print(f"{len(kernels)} kernels, with at most {max(kernel.registers for _, kernel in kernels)} vector registers: "
-          f"{len(faults)} spill or use scratch, and {len(heavy) - len(faults)} more are excused")
+    if arguments.list:
+        print("wavefronts registers   LDS")
+        for _, kernel in sorted(kernels, key=lambda pair: pair[1].wavefronts):
+            print(f"{kernel.wavefronts:10g} {kernel.registers:9} {kernel.hungriest_block.lds_bytes:5} {kernel.name}")
+
+    faults = [f"{file.name}: {fault}: {kernel.name}" for file, kernel in kernels for fault in kernel.faults()]
+    if arguments.all_launched:
+        faults += [f"{file.name}: never launched: {kernel.name}" for file, kernel in kernels if not kernel.launches]
+    for fault in faults:
+        print(fault)
+    print(f"{len(kernels)} kernels, of which {sum(bool(kernel.launches) for _, kernel in kernels)} were launched, keep "
+          f"at least {min(kernel.wavefronts for _, kernel in kernels):g} wavefronts on a SIMD: {len(faults)} faults")
     return 1 if faults else 0
 
 

@@ -30,7 +30,7 @@ target_link_libraries(emulator PRIVATE ${llvm_library} fmt::fmt Threads::Threads
 string(REGEX MATCH "^[^:;]+" first_gpu "${ashlar_gpu_targets}")
 target_compile_definitions(emulator PRIVATE __HIP_PLATFORM_AMD__ EMULATOR_GPU="${first_gpu}")
 # The loops over lanes must be vector code to be of use, and must round as the GPU's instructions do.
-target_compile_options(emulator PRIVATE -O2 -march=native -ffp-contract=off -fno-math-errno -fvisibility-inlines-hidden
+target_compile_options(emulator PRIVATE -O2 -march=native -mprefer-vector-width=512 -ffp-contract=off -fno-math-errno
                                         -fno-semantic-interposition -Wno-unused-command-line-argument)
 ashlar_enable_warnings(emulator)
 

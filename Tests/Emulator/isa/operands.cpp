@@ -21,7 +21,10 @@ void write_lanes(Register& __restrict to, const Register& __restrict from, uint6
     }
     for (const int first : {0, half}) {
         const auto bits = uint32_t(mask >> first);
-        for (int n = 0; n < half; ++n) to[first + n] = (bits & bit_in_half[n]) != 0 ? from[first + n] : to[first + n];
+        for (int n = 0; n < half; ++n) {
+            const uint32_t is_taken = -uint32_t{(bits & bit_in_half[n]) != 0};
+            to[first + n] ^= (to[first + n] ^ from[first + n]) & is_taken;
+        }
     }
 }
 

@@ -77,7 +77,7 @@ const Region& AddressSpace::region_of(uint64_t address, uint64_t bytes) const {
 
     if (const auto after = regions_.upper_bound(address); after != regions_.begin()) {
         const Region& before = std::prev(after)->second;
-        if (address - before.start < before.bytes + granule)
+        if (before.kind != Region::Kind::lent && address - before.start < before.bytes + granule)
             fault("memory access fault: {} bytes at offset {} of an allocation of {}", bytes, address - before.start,
                   before.bytes);
     }
