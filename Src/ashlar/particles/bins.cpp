@@ -8,11 +8,19 @@
 namespace ashlar::detail {
 namespace {
 
-// With their halos, these fill a GPU block's shared memory, or a part of a CPU's second-level cache.
-Index tile_extent_for(const Geometry& geometry) {
+// The largest whose window of counters keeps to the device's budget of scratch, unless that would be nearly all halo.
+Index tile_extent_for(const Geometry& geometry, const DeviceFacts& device) {
     constexpr Index gpu_extents[] = {{256, 1, 1}, {64, 32, 1}, {16, 8, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 64, 1}, {32, 32, 16}};
-    return (gpu_build ? gpu_extents : cpu_extents)[geometry.dimensions() - 1];
+    Index extent = (gpu_build ? gpu_extents : cpu_extents)[geometry.dimensions() - 1];
+    const auto window_bytes = [&] {
+        return sizeof(std::int64_t) * (extent + 2 * bin_halo * geometry.active()).product();
+    };
+    while (window_bytes() > device.tile_scratch_bytes && extent.largest() > bin_halo) {
+        const int longest = extent.z == extent.largest() ? 2 : extent.y == extent.largest() ? 1 : 0;
+        extent = extent.with(longest, extent[longest] / 2);
+    }
+    return extent;
 }
 
 // Enough bins to keep the device busy, and none so small that its window costs more than its particles.
@@ -134,7 +142,7 @@ void Bins::sort(Store& store, const Layout& layout, bool by_cell) {
     forget();
     if (store.count() == 0) return;
     const Runtime& runtime = store.runtime();
-    const Tiling tiling(layout.geometry(), tile_extent_for(layout.geometry()));
+    const Tiling tiling(layout.geometry(), tile_extent_for(layout.geometry(), runtime.device_facts()));
     const NumberedTiles tiles(layout, tiling);
     // A CPU's tile is larger than its first-level cache.
     const int grain_bits = by_cell ? 0 : gpu_build ? 16 : 3;
