@@ -76,7 +76,7 @@ endforeach()
 
 add_subdirectory(Consumers/Release1)
 add_subdirectory(Headers)
-if(TARGET emulator)
+if(TARGET emulator AND ASHLAR_TUTORIALS)
   add_subdirectory(Emulator/checks)
 endif()
 

@@ -75,3 +75,22 @@ install_from_conda_forge() {
     echo "Installing from conda-forge into $conda_prefix: $1"
     micromamba create --quiet --yes --prefix "$conda_prefix" --channel conda-forge "$1"
 }
+
+# For what only Debian's experimental suite has: unpacks its packages into a folder, and installs nothing. The suite
+# moves, and not every mirror carries it, so the caller must expect this to fail.
+unpack_from_debian_experimental() (
+    local folder=$1 mirror package
+    shift
+    [[ ! -d $folder ]] || return 0
+    [[ ${ASHLAR_INSTALL_PACKAGES:-ON} != OFF ]] && command -v apt-get >/dev/null || return
+    # shellcheck disable=SC2016  # apt expands it
+    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+    rm -rf "$folder.partial" && mkdir -p "$folder.partial"/{lists/partial,root} && cd "$folder.partial" || return
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror experimental main" >sources.list
+    local apt=(apt-get -qq -o Dir::Etc::sourcelist="$PWD/sources.list" -o Dir::Etc::sourceparts=/dev/null
+        -o Dir::State::lists="$PWD/lists" -o Dir::State::status=/dev/null -o Dir::Cache="$PWD"
+        -o APT::Sandbox::User="$(id -un)")
+    "${apt[@]}" update && "${apt[@]}" download "$@" || return
+    for package in ./*.deb; do dpkg --extract "$package" root || return; done
+    mv root "$folder" && rm -rf "$folder.partial"
+)

@@ -12,7 +12,8 @@ ashlar_enable_warnings(planted)
 ashlar_enable_warnings(instructions_test)
 
 add_custom_target(emulated_tests ALL)
-add_dependencies(emulated_tests emulator planted instructions_test provoke ashlar-bench ashlar_command)
+add_dependencies(emulated_tests emulator planted instructions_test provoke ashlar-bench ashlar_command
+                                cavity collapse euler heat landau mhd poisson vortex)
 
 # add_emulated_test(<name> [SETTINGS <text>] [FILTER <GoogleTest's>] COMMAND <word>...)
 function(add_emulated_test name)
@@ -52,6 +53,7 @@ add_emulated_program(mistakes)
 add_emulated_program(c)
 if(ASHLAR_HAS_FORTRAN)
   add_emulated_program(fortran)
+  add_dependencies(emulated_tests mixed)
 endif()
 add_emulated_test(faults COMMAND ${ASHLAR_PYTHON} ${PROJECT_SOURCE_DIR}/Tests/Faults/fatal_test.py Gpu EmulatedAmdGpu)
 add_emulated_test(doctor COMMAND ${ASHLAR_PYTHON} ${PROJECT_SOURCE_DIR}/Tests/Command/doctor_test.py EmulatedAmdGpu)

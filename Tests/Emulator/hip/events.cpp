@@ -1,4 +1,4 @@
-// HIP's calls on events. Their clock counts a nanosecond for each instruction of a wavefront.
+// HIP's calls on events. Their clock counts a nanosecond for each instruction of a wavefront, and for each event.
 
 #include <map>
 
@@ -15,7 +15,9 @@ struct Event {
     std::shared_ptr<uint64_t> time{};  // shared with the work that sets it, which may outlive the event
 };
 
-struct LiveEvents : std::map<const void*, std::unique_ptr<Event>> {};
+struct LiveEvents : std::map<const void*, std::unique_ptr<Event>> {
+    uint64_t reached = 0;
+};
 
 Event& event_of(hipEvent_t handle) {
     const auto found = the<LiveEvents>().find(handle);
@@ -53,7 +55,7 @@ hipError_t hipEventRecord(hipEvent_t handle, hipStream_t stream_handle) {
         Stream& stream = Stream::of(stream_handle);
         if (event.gpu != stream.gpu()) refuse(hipErrorInvalidHandle);
         event.time = std::make_shared<uint64_t>();
-        stream.add([time = event.time] { *time = instructions_executed(); });
+        stream.add([time = event.time] { *time = instructions_executed() + ++the<LiveEvents>().reached; });
         event.mark = stream.mark();
     });
 }
