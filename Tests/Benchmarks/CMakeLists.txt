@@ -20,4 +20,5 @@ ashlar_enable_kernels(one_kernel)
 ashlar_add_test(bench_checks ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py Checks)
 if(NOT ASHLAR_CHECKED)  # where solves of this size take many minutes
   ashlar_add_test(bench_solves ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bench_test.py Solves)
+  set_tests_properties(bench_solves PROPERTIES LABELS large)
 endif()

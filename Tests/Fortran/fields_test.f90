@@ -15,6 +15,7 @@ contains
     call ghosts_match()
     call host_arrays_have_true_bounds()
     call other_types_of_value()
+    call arithmetic_and_walls_in_other_types()
     call device_arrays_are_the_field()
     call routines_are_checked()
   end subroutine
@@ -195,6 +196,40 @@ contains
     call expect_refusal("holds integers")
     call whole%copy_from(single, stat, errmsg)
     call expect_refusal("'source'", "type of value")
+  end subroutine
+
+  type(boundary_t) function three_on_the_wall(wall)
+    type(wall_t), intent(in) :: wall
+    three_on_the_wall = dirichlet(3 + wall%time)
+  end function
+
+  subroutine arithmetic_and_walls_in_other_types()
+    type(layout_t) :: layout
+    type(field_t) :: single, whole
+    real(real32), allocatable :: singles(:, :, :, :)
+    integer :: terms, n, box, fives
+
+    layout = walled()
+    call whole%create(layout, field_spec("whole", components=2, holds=holds_integer))
+    call whole%fill(7.0_dp, component=2)
+    call expect(all([whole%sum(1), whole%sum(2)] == 576 * [0, 7]), "one component of integers")
+
+    call single%create(layout, field_spec("single", components=2, holds=holds_real32, ghosts_by_axis=[1, 0, 0], &
+                                          boundaries=[wall_condition(three_on_the_wall)]))
+    call single%fill(0.5_dp, component=1)
+    do terms = 2, 4
+      call single%set_sum([(term(real(n, dp), single, 1), n = 1, terms)], component=2)
+      call expect(single%sum(2) == 576 * terms * (terms + 1) / 4, "a sum of floats")
+    end do
+
+    call single%fill(1.0_dp)
+    call single%fill_ghosts(0.0_dp)
+    fives = 0
+    do box = 1, layout%local_count()
+      call single%to_host(box, singles)
+      fives = fives + count(singles == 5)
+    end do
+    call expect(runtime%sum(real(fives, dp)) == 2 * 2 * 8 * 6, "ghosts of floats beyond both walls")
   end subroutine
 
   subroutine device_arrays_are_the_field()

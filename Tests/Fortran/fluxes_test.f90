@@ -12,6 +12,7 @@ contains
 
   subroutine test_fluxes()
     call every_form_of_flux_matches()
+    call stored_fluxes_move_floats_too()
     call fluxes_in_stages_match()
     call bad_fluxes_are_refused()
   end subroutine
@@ -101,6 +102,30 @@ contains
       end do
       call levels%synchronise(0)
       call expect_as_in_cxx("conservation", [u%digest()])
+    end do
+  end subroutine
+
+  subroutine stored_fluxes_move_floats_too()
+    type(hierarchy_t) :: levels
+    type(amr_field_t) :: single
+    type(field_t) :: faces(2), moved, expected
+    integer :: n
+
+    levels = two_levels()
+    call u%create(levels, field_spec("u", components=3, ghosts=1, boundaries=[neumann()]))
+    call single%create(levels, field_spec("single", components=3, holds=holds_real32))
+    call levels%build(start_with_noise)
+    call levels%begin_step(0, ends(1))
+    faces = stored_fluxes(u%old(0))
+    call apply_fluxes(u, 0, faces)
+    call apply_fluxes(single, 0, faces)
+
+    ! The floats started as zero, so they hold the change of the doubles.
+    moved = single%at(0)
+    call expected%create(moved%layout(), field_spec("change", components=3))
+    call expected%set_sum([term(1.0_dp, u%at(0)), term(-1.0_dp, u%old(0))])
+    do n = 1, 3
+      call expect(abs(moved%norm_1(n) / expected%norm_1(n) - 1) < 1e-6_dp, "the change of floats")
     end do
   end subroutine
 

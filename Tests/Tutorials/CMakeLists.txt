@@ -7,6 +7,7 @@ ashlar_add_test(tutorials.physics ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/p
 if(NOT ASHLAR_CHECKED)  # where whole runs take many minutes
   ashlar_add_test(tutorials.physics_answers ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/physics_test.py Answers)
   ashlar_add_test(tutorials.landau_theory ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/landau_test.py Theory)
+  set_tests_properties(tutorials.physics_answers tutorials.landau_theory PROPERTIES LABELS large)
 endif()
 
 if(ASHLAR_HAS_FORTRAN)

@@ -38,7 +38,8 @@ struct Costed {
     }
 };
 
-TEST(TileCosts, AreTheSumsOfAFieldOverTiles) {
+template <class T>
+void expect_sums_over_tiles() {
     const WithoutTraps allows_nan;
     for (int seed = 0; seed < 10; ++seed) {
         SCOPED_TRACE(seed);
@@ -46,8 +47,10 @@ TEST(TileCosts, AreTheSumsOfAFieldOverTiles) {
         const Geometry geometry = random_geometry(dice, 14);
         const Tiling tiling(geometry, random_index(dice, 1, 5));
         const auto value = [&](Index cell) { return std::floor(10 * noise(cell, seed)) - 3; };
-        Field<double> field(random_full_layout(dice, geometry), {.name = "cost"});
-        set_values(field, [&](const Stored& at) { return value(at.point) == -3 ? std::nan("") : value(at.point); });
+        Field<T> field(random_full_layout(dice, geometry), {.name = "cost"});
+        set_values(field, [&](const Stored& at) {
+            return std::is_floating_point_v<T> && value(at.point) == -3 ? std::nan("") : value(at.point);
+        });
 
         std::vector<TileCost> costs;
         detail::add_field_costs(field, tiling, costs);
@@ -60,6 +63,12 @@ TEST(TileCosts, AreTheSumsOfAFieldOverTiles) {
         });
         EXPECT_EQ(found, expected);
     }
+}
+
+TEST(TileCosts, AreTheSumsOfAFieldOfAnyTypeOverTiles) {
+    expect_sums_over_tiles<double>();
+    expect_sums_over_tiles<float>();
+    expect_sums_over_tiles<int>();
 }
 
 TEST(Balance, FollowsACostFieldAndKeepsItsValues) {

@@ -70,10 +70,18 @@ TEST(Measures, ProbesTakeTheFinestLevelAndWrap) {
     EXPECT_EQ(probe(u, {0}), 7.5);
 }
 
-TEST(TagRules, FindValuesSlopesAndKinks) {
+TEST(Measures, IntegralsTakeIntegers) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {16}}));
+    AmrField<int> u(hierarchy, {.name = "u"});
+    hierarchy.build([&](const Level& level) { set_values(u[level], [](const Stored& at) { return at.point.x; }); });
+    EXPECT_EQ(integral(u), 7.5);
+}
+
+template <class T>
+void expect_tags_of_each_rule() {
     const std::array values{1.0, 1.0, 1.0, 2.0, 3.0, 4.0, 4.0, 4.001, 4.0, 4.0};
-    Field<double> u(Layout(runtime(), Geometry({.cells = {3, 10}}), 3),
-                    {.name = "u", .components = 2, .ghosts = 1, .boundaries = neumann()});
+    Field<T> u(Layout(runtime(), Geometry({.cells = {3, 10}}), 3),
+               {.name = "u", .components = 2, .ghosts = 1, .boundaries = neumann()});
     set_values(u, [&](const Stored& at) { return at.is_ghost ? 0 : at.component * values[at.point.y]; });
     fill_ghosts(u);
     const auto tagged = [&](TagBy rule, double threshold) {
@@ -88,6 +96,12 @@ TEST(TagRules, FindValuesSlopesAndKinks) {
     EXPECT_EQ(tagged(TagBy::below, 2), "###.......");
     EXPECT_EQ(tagged(TagBy::gradient, 0.5), "..####....");
     EXPECT_EQ(tagged(TagBy::curvature, 0.5), "..#..#....");
+}
+
+TEST(TagRules, FindValuesSlopesAndKinksInEveryType) {
+    expect_tags_of_each_rule<double>();
+    expect_tags_of_each_rule<float>();
+    expect_tags_of_each_rule<int>();
 }
 
 }  // namespace
