@@ -124,6 +124,11 @@ class Restarts(unittest.TestCase):
                 self.assertEqual(process.returncode, 0)
                 self.check_stopped(printed, name)
 
+    def test_a_quiet_run_still_says_that_it_was_stopped(self):
+        printed = self.vortex(3, "time.wall_limit=1e-9", "output.quiet=1").stdout
+        self.check_stopped(printed, "time.wall_limit")
+        self.assertEqual(printed.count("\n"), 1)
+
     def test_a_chain_of_jobs_under_a_wall_limit(self):
         outputs = ["output.plot_every=2", "output.format=hdf5", "output.overlap=1"]
         self.vortex(3, *outputs, out=self.folder / "whole")

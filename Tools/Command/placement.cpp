@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "ashlar/base/units.hpp"
+#include "ashlar/io/on_root.hpp"
 
 namespace ashlar::command {
 namespace {
@@ -63,7 +64,8 @@ std::vector<Placement> gather_placements(const Runtime& runtime) {
     const std::string letter = out.str();
 
     std::vector<Placement> all;
-    for (const auto& [rank, text] : runtime.ranks().deliver<char>({{0, {letter.begin(), letter.end()}}})) {
+    for (const std::vector<char>& text :
+         detail::gather_on_root<char>(runtime.ranks(), {letter.begin(), letter.end()})) {
         std::istringstream in(std::string(text.begin(), text.end()));
         Placement& other = all.emplace_back();
         in >> std::quoted(other.node) >> std::quoted(other.gpu) >> std::quoted(other.description) >> other.threads >>

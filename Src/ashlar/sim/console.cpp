@@ -30,7 +30,9 @@ double fraction_done(const Level& coarsest, const TimeSettings& settings) {
 
 // Open MPI gives its ranks a terminal even when the job writes to a file.
 Console::Console(const Communicator& ranks, bool quiet)
-    : speaks_(ranks.is_root() && !quiet), on_terminal_(ranks.size() == 1 && isatty(STDOUT_FILENO) != 0) {}
+    : is_root_(ranks.is_root()),
+      speaks_(is_root_ && !quiet),
+      on_terminal_(ranks.size() == 1 && isatty(STDOUT_FILENO) != 0) {}
 
 void Console::end_progress_line() {
     if (progress_line_open_) std::fputs("\n", stdout);
@@ -38,7 +40,11 @@ void Console::end_progress_line() {
 }
 
 void Console::say(std::string_view line) {
-    if (!speaks_) return;
+    if (speaks_) say_even_if_quiet(line);
+}
+
+void Console::say_even_if_quiet(std::string_view line) {
+    if (!is_root_) return;
     end_progress_line();
     fmt::print("{}\n", line);
     std::fflush(stdout);

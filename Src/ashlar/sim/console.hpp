@@ -18,6 +18,7 @@ public:
     ~Console() { end_progress_line(); }
 
     void say(std::string_view line);
+    void say_even_if_quiet(std::string_view line);
     void show_start(const Hierarchy& hierarchy, const TimeSettings& settings);
     void show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, double seconds);
     void show_end(const Summary& summary);
@@ -25,6 +26,7 @@ public:
 private:
     void end_progress_line();
 
+    bool is_root_;
     bool speaks_;
     bool on_terminal_;
     bool progress_line_open_ = false;

@@ -95,7 +95,7 @@ OutputSettings OutputSettings::from_inputs(Inputs& inputs, const Geometry& geome
     if (!settings.probes.empty() && settings.history_every == 0)
         inputs.refuse("output.probes", "probes go into the history; set output.history_every");
     settings.profile = inputs.get("output.profile", defaults.profile, "1: show the time per kernel label at the end");
-    settings.quiet = inputs.get("output.quiet", defaults.quiet, "1: print nothing but errors");
+    settings.quiet = inputs.get("output.quiet", defaults.quiet, "1: print nothing but errors and an early stop");
 
     // Setting the folder to "" switches off whatever output the inputs file asks for.
     if (settings.dir.empty() && !inputs.is_set("output.dir") &&

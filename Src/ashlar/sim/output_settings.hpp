@@ -24,7 +24,7 @@ struct OutputSettings {
     std::int64_t history_every = 0;  ///< steps between rows of the history; 0: none
     std::vector<Point> probes{};     ///< places whose values go into the history
     bool profile = false;            ///< whether to show the time per label at the end
-    bool quiet = false;              ///< whether to print nothing but errors
+    bool quiet = false;              ///< whether to print nothing but errors and an early stop
 
     /// Reads those keys. Throws, naming the key, for output that this mesh or this build cannot give.
     static OutputSettings from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& amr,

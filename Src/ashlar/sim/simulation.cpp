@@ -186,9 +186,11 @@ bool Simulation::State::write_what_is_due(bool is_first) {
     history.write_if_due(at_end());
     const std::string reason = is_first || at_end() ? "" : checkpointer.reason_to_stop();
     if (!reason.empty() || checkpointer.is_due(is_first, at_end())) write_checkpoint();
+    // Nothing else tells a stopped run from a finished one, and the job scripts go by this line.
     if (!reason.empty())
-        console.say(fmt::format("stopped by {}, with a checkpoint of step {}; restart=latest continues from it", reason,
-                                hierarchy[0].steps));
+        console.say_even_if_quiet(
+            fmt::format("stopped by {}, with a checkpoint of step {}; restart=latest continues from it", reason,
+                        hierarchy[0].steps));
     const detail::HostTimer timer(hierarchy.runtime().device(), "write output");
     plotter.write_if_due(*folder, hierarchy[0], at_end());
     return !reason.empty();
