@@ -13,4 +13,5 @@ jobs:
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run cpu headers checked
+      - uses: mamba-org/setup-micromamba@v2
+      - run: .ci/run cpu headers checked recent_libraries

@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run hip hip_tests toolchains
+      - run: .ci/run cpu hip emulated emulated_rest rocm_7 toolchains
 
   # Consumers in C++, C and Fortran, the last by Flang.
   consumers:
