@@ -21,8 +21,8 @@ ashlar_add_host_sources(emulator
   hip/streams.cpp)
 target_sources(emulator PRIVATE
   isa/assembly.cpp isa/control_flow.cpp isa/cross_lane_moves.cpp isa/decoder.cpp isa/memory_accesses.cpp
-  isa/operands.cpp isa/packed_arithmetic.cpp isa/scalar_arithmetic.cpp isa/two_over_pi.cpp isa/vector_comparisons.cpp
-  isa/vector_integers.cpp isa/vector_reals.cpp)
+  isa/operands.cpp isa/packed_arithmetic.cpp isa/register_indexing.cpp isa/scalar_arithmetic.cpp isa/two_over_pi.cpp
+  isa/vector_comparisons.cpp isa/vector_integers.cpp isa/vector_reals.cpp)
 target_compile_features(emulator PRIVATE cxx_std_20)
 target_include_directories(emulator PRIVATE .)
 target_include_directories(emulator SYSTEM PRIVATE ${llvm_headers} ${hip_INCLUDE_DIR})

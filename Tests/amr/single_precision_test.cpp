@@ -32,7 +32,7 @@ void expect_alike(const AmrField<float>& single, const AmrField<double>& twice) 
 }
 
 TEST(SinglePrecision, IsInterpolatedByEveryRule) {
-    for (const Interpolation rule : {Interpolation::linear, Interpolation::quadratic, Interpolation::quartic}) {
+    for (const Interpolation rule : {Interpolation::limited_linear, Interpolation::quadratic, Interpolation::quartic}) {
         for (const int components : {1, 2}) {
             Hierarchy hierarchy = refined_middle();
             const FieldSpec spec{.name = "u", .components = components, .ghosts = 1, .interpolation = rule};

@@ -37,6 +37,10 @@ public:
         return spare;
     }
 
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+    ~Worker() { close(true); }
+
     void close(bool drop_the_rest) {
         const std::scoped_lock lock(mutex_);
         is_closed_ = true;
@@ -101,8 +105,10 @@ private:
 };
 
 RecordWriter::RecordWriter(Communicator ranks, Options options)
-    : ranks_(std::move(ranks)), page_bytes_(largest_page_bytes(ranks_)), worker_(std::make_unique<Worker>(options)) {}
-RecordWriter::~RecordWriter() { worker_->close(true); }
+    : ranks_(std::move(ranks)), page_bytes_(largest_page_bytes(ranks_)) {
+    ranks_.together([&] { worker_ = std::make_unique<Worker>(options); });  // a rank may be out of threads
+}
+RecordWriter::~RecordWriter() = default;
 
 void RecordWriter::start(const std::filesystem::path& file, std::int64_t offset) {
     if (continues(pending_, file, offset)) return;

@@ -183,6 +183,37 @@ TEST(Scratch, HoldsArraysThatAreIndexedAtRunTimeOrPassedToACall) {
     });
 }
 
+template <class T>
+void check_short_array() {
+    expect_as_on_host<unsigned>([] BOTH(unsigned a, unsigned b, unsigned c) {
+        T values[12];
+        for (unsigned n = 0; n < 12; ++n) values[n] = T(a >> n & 63);
+        for (unsigned n = 1; n < b % 12; ++n) values[n] += values[n - 1];
+        return array_of(values[c % 12], values[11]);
+    });
+}
+
+TEST(Registers, HoldShortArraysThatAreIndexedAtRunTime) {
+    check_short_array<double>();
+    check_short_array<unsigned>();
+    check_short_array<std::uint16_t>();
+    check_short_array<std::uint8_t>();
+}
+
+TEST(Vectors, OfFloatsAndOfShortIntegersArePacked) {
+    expect_as_on_host<float>([] BOTH(float a, float b, float c) {
+        using Pair = float __attribute__((ext_vector_type(2)));
+        const Pair negated = -Pair{a, b};
+        const Pair mixed = negated * Pair{c, a} + 2 - Pair{b, b};
+        return array_of(negated[0], negated[1], mixed[0], mixed[1]);
+    });
+    expect_as_on_host<std::uint16_t>([] BOTH(std::uint16_t a, std::uint16_t b, std::uint16_t c) {
+        using Pair = std::uint16_t __attribute__((ext_vector_type(2)));
+        const Pair mixed = (Pair{a, b} * Pair{c, a} - Pair{b, c} + 5) >> 3;
+        return array_of(mixed[0], mixed[1]);
+    });
+}
+
 BOTH int value_in(int lane) { return lane * lane + 1; }
 
 TEST(Lanes, ExchangeValuesAcrossAll64) {
@@ -214,6 +245,7 @@ struct Totals {
     unsigned most;
     unsigned bits;
     unsigned swaps;
+    unsigned countdown;
     float halves;
     unsigned long long long_sum;
     double quarters;
@@ -227,6 +259,7 @@ struct Totals {
             expected = seen;
             seen = atomicCAS(&swaps, expected, expected + 2);
         }
+        atomicDec(&countdown, 99);
         atomicAdd(&halves, 0.5F);
         atomicAdd(&long_sum, 1ULL << 31);
         atomicAdd(&quarters, 0.25);
@@ -246,7 +279,8 @@ TEST(Atomics, AddUpInLdsAndInMainMemory) {
         return shared;
     });
     for (const Totals& totals : {in_lds.back(), *global})
-        EXPECT_THAT(totals, testing::FieldsAre(255 * 128, -250, 255U << 24, 0xfffffU, 512U, 128.0F, 1ULL << 39, 64.0));
+        EXPECT_THAT(totals,
+                    testing::FieldsAre(255 * 128, -250, 255U << 24, 0xfffffU, 512U, 44U, 128.0F, 1ULL << 39, 64.0));
 }
 
 __device__ int variable[2] = {3, 4};

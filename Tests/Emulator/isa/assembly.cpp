@@ -15,9 +15,9 @@ using Kind = Operand::Kind;
 
 struct AllInstructions : InstructionSet {
     AllInstructions() {
-        for (const auto define :
-             {define_control_flow, define_scalar_arithmetic, define_vector_integers, define_vector_reals,
-              define_vector_comparisons, define_packed_arithmetic, define_cross_lane_moves, define_memory_accesses})
+        for (const auto define : {define_control_flow, define_scalar_arithmetic, define_vector_integers,
+                                  define_vector_reals, define_vector_comparisons, define_packed_arithmetic,
+                                  define_cross_lane_moves, define_register_indexing, define_memory_accesses})
             define(*this);
     }
 };
@@ -65,6 +65,14 @@ std::optional<Operand> bare_operand_of(std::string_view word) {
         {"src_shared_base", {.kind = Kind::aperture, .integer = shared_aperture}},
         {"src_private_base", {.kind = Kind::aperture, .integer = private_aperture}}};
     if (const auto found = named.find(word); found != named.end()) return found->second;
+
+    // gpr_idx(SRC0,DST)
+    if (word.starts_with("gpr_idx(")) {
+        Operand bits{Kind::integer};
+        for (int bit = 0; const char* name : {"SRC0", "SRC1", "SRC2", "DST"})
+            bits.integer |= int{word.find(name) != std::string_view::npos} << bit++;
+        return bits;
+    }
 
     // v7, s[4:5] or a3.
     if (std::string_view numbers = word.substr(1);

@@ -19,6 +19,7 @@ void define_vector_reals(InstructionSet& set);
 void define_vector_comparisons(InstructionSet& set);
 void define_packed_arithmetic(InstructionSet& set);
 void define_cross_lane_moves(InstructionSet& set);
+void define_register_indexing(InstructionSet& set);
 void define_memory_accesses(InstructionSet& set);
 
 }  // namespace emulator

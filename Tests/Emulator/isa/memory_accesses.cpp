@@ -148,6 +148,8 @@ void define_atomics(InstructionSet& set) {
     define_atomic<Unsigned>(set, "or", "or", "b", [](auto old, auto data) { return old | data; });
     define_atomic<Unsigned>(set, "xor", "xor", "b", [](auto old, auto data) { return old ^ data; });
     define_atomic<Unsigned>(set, "inc", "inc", "u", [](auto old, auto limit) { return old >= limit ? 0 : old + 1; });
+    define_atomic<Unsigned>(set, "dec", "dec", "u",
+                            [](auto old, auto limit) { return old == 0 || old > limit ? limit : old - 1; });
     define_atomic<Unsigned>(set, "swap", "wrxchg", "b", [](auto /*old*/, auto data) { return data; });
     define_atomic<Unsigned>(set, "cmpswap", "cmpst", "b",
                             [](auto old, auto data, auto expected) { return old == expected ? data : old; });

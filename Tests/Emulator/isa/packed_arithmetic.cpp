@@ -18,8 +18,8 @@ Register half_of(const Wavefront& wave, const Instruction& instruction, int numb
         operand.bytes = {2 * upper, 2};
     else if (operand.kind == Operand::Kind::vector || operand.kind == Operand::Kind::scalar)
         operand.first += upper;
-    else if (upper == 1)
-        return {};
+    else if (upper == 1)  // a constant has only 32 bits
+        operand = {.kind = Operand::Kind::integer, .negated = operand.negated};
     Register values;
     evaluate(wave, instruction, operand, format_of<uint32_t>, &values);
     return values;
@@ -68,6 +68,7 @@ void define_packed_arithmetic(InstructionSet& set) {
     set["v_pk_add_u16"] = packed([](uint16_t a, uint16_t b) { return a + b; });
     set["v_pk_sub_i16"] = set["v_pk_sub_u16"] = packed([](uint16_t a, uint16_t b) { return a - b; });
     set["v_pk_mul_lo_u16"] = packed([](uint16_t a, uint16_t b) { return uint32_t{a} * b; });
+    set["v_pk_mad_u16"] = packed([](uint16_t a, uint16_t b, uint16_t c) { return uint32_t{a} * b + c; });
     set["v_pk_lshlrev_b16"] = packed([](uint16_t count, uint16_t a) { return shift_left(a, count); });
     set["v_pk_lshrrev_b16"] = packed([](uint16_t count, uint16_t a) { return shift_right(a, count); });
 }

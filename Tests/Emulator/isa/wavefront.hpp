@@ -36,6 +36,7 @@ struct Wavefront {
     bool scc;
     uint64_t pc;  ///< while an instruction runs, the address of the next
     State state;
+    int indexed_operands;  ///< see register_indexing.hpp
 
     int number;  ///< in its block
     Lds* lds;

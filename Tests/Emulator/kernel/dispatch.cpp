@@ -5,6 +5,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 
+#include "isa/register_indexing.hpp"
 #include "memory/address_space.hpp"
 #include "memory/lds.hpp"
 #include "settings.hpp"
@@ -139,6 +140,7 @@ private:
         Wavefront& wave = wavefronts_[number];
         wave.number = number;
         wave.state = State::running;
+        wave.indexed_operands = 0;
         wave.pc = launch_.kernel->entry;
         wave.lds = &unit_.lds;
         wave.scratch.assign(std::size_t{lanes} * packet_.scratch_bytes, std::byte{poison});
@@ -157,7 +159,7 @@ private:
             const Instruction& instruction = code.instruction_at(wave.pc);
             wave.pc += instruction.size;
             try {
-                instruction.execute(wave, instruction);
+                (wave.indexed_operands == 0 ? instruction.execute : execute_indexed)(wave, instruction);
             } catch (const Fault& cause) {
                 fault("{}\n  at {}\n  in wavefront {}", cause.what(), instruction.text, wave.number);
             }
