@@ -42,6 +42,10 @@ LEAST_WAVEFRONTS = 2
 LLVM_FOLDERS = (Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "llvm/bin"), Path("/usr/lib/llvm-19/bin"))
 
 
+def round_up(number: int, granule: int) -> int:
+    return math.ceil(number / granule) * granule
+
+
 @dataclass(frozen=True)
 class Block:
     threads: int
@@ -52,7 +56,7 @@ class Block:
         """On each SIMD."""
         if self.lds_bytes == 0:
             return MOST_WAVEFRONTS
-        blocks = LDS_BYTES // (math.ceil(self.lds_bytes / LDS_GRANULE) * LDS_GRANULE)
+        blocks = LDS_BYTES // round_up(self.lds_bytes, LDS_GRANULE)
         return min(MOST_WAVEFRONTS, blocks * math.ceil(self.threads / LANES) / SIMDS)
 
 
@@ -68,7 +72,7 @@ class Kernel:
 
     @property
     def wavefronts_by_registers(self) -> int:
-        return min(MOST_WAVEFRONTS, VECTOR_REGISTERS // REGISTER_GRANULE // math.ceil(self.registers / REGISTER_GRANULE))
+        return min(MOST_WAVEFRONTS, VECTOR_REGISTERS // round_up(self.registers, REGISTER_GRANULE))
 
     @property
     def hungriest_block(self) -> Block:
@@ -78,8 +82,8 @@ class Kernel:
     def wavefronts(self) -> float:
         return min(self.wavefronts_by_registers, self.hungriest_block.wavefronts_by_lds)
 
-    def faults(self) -> Iterator[str]:
-        is_excused = any(re.search(pattern, self.name) for pattern in EXCUSED)
+    def faults(self, allow_scalar_spills: bool) -> Iterator[str]:
+        is_excused = allow_scalar_spills or any(re.search(pattern, self.name) for pattern in EXCUSED)
         if self.vector_spills > 0 or self.scratch_bytes > 0 or (self.scalar_spills > 0 and not is_excused):
             yield f"{self.scalar_spills + self.vector_spills} spills, {self.scratch_bytes} bytes of scratch"
         if self.wavefronts < LEAST_WAVEFRONTS:
@@ -134,6 +138,8 @@ def main() -> int:
     parser.add_argument("--gpu", default="gfx90a")
     parser.add_argument("--launches", type=Path, help="the file that ASHLAR_EMULATOR_LAUNCHES named")
     parser.add_argument("--all-launched", action="store_true", help="also fail for a kernel that is not in that file")
+    parser.add_argument("--allow-scalar-spills", action="store_true",
+                        help="into vector registers; which kernels have a few varies with the compiler")
     parser.add_argument("--list", action="store_true", help="print every kernel, with the fewest wavefronts first")
     arguments = parser.parse_args()
     if arguments.launches and not arguments.launches.is_file():
@@ -149,7 +155,8 @@ def main() -> int:
         for _, kernel in sorted(kernels, key=lambda pair: pair[1].wavefronts):
             print(f"{kernel.wavefronts:10g} {kernel.registers:9} {kernel.hungriest_block.lds_bytes:5} {kernel.name}")
 
-    faults = [f"{file.name}: {fault}: {kernel.name}" for file, kernel in kernels for fault in kernel.faults()]
+    faults = [f"{file.name}: {fault}: {kernel.name}" for file, kernel in kernels
+              for fault in kernel.faults(arguments.allow_scalar_spills)]
     if arguments.all_launched:
         faults += [f"{file.name}: never launched: {kernel.name}" for file, kernel in kernels if not kernel.launches]
     for fault in faults:

@@ -105,7 +105,7 @@ TEST(MemoryPool, ThatKeepsItsChunksGivesNoneBackAndStaysSmall) {
     for (std::size_t bytes = 3 * mebibyte; bytes < 100 * mebibyte; bytes += bytes / 50) {
         starts.push_back(static_cast<std::byte*>(pool.allocate(bytes)));
         pool.release(starts.back());
-        EXPECT_LE(lender.lent, 4 * bytes);
+        EXPECT_LT(lender.lent, 4 * bytes);
     }
     EXPECT_EQ(pool.use().peak, lender.lent);
     for (std::byte* start : starts) EXPECT_TRUE(lender.has_lent(start, 1) && pool.holds(start));

@@ -64,6 +64,20 @@ TEST(ManagedMemory, IsNotAdopted) {
     EXPECT_EQ(ASHLAR_GPU_API(Free)(managed), success);
 }
 
+TEST(MessageMemory, OutlastsTheGrowthOfFieldsAndIsNotForVastExchanges) {
+    if (!ASHLAR_HAS_MPI) GTEST_SKIP() << "this needs MPI";
+    using detail::Memory;
+    const WithVariable gpu_aware("ASHLAR_GPU_AWARE_MPI", "1");
+    const Runtime own(runtime().ranks());
+    EXPECT_EQ(own.message_memory(own.device_facts().memory_bytes / 100), Memory::host);
+
+    char* const seen_by_mpi = DeviceArray<char>(own, 1000, own.message_memory(1000)).data();
+    const DeviceArray<char> field(own, 8 << 20);
+    const DeviceArray<char> longer_message(own, 8 << 20, Memory::messages);
+    EXPECT_TRUE(own.device().holds(Memory::messages, seen_by_mpi));
+    EXPECT_NO_THROW(DeviceSpan<char>::adopt(own, seen_by_mpi, 1000));
+}
+
 // A stream and memory of the second GPU, while the first is current.
 class TwoGpus : public testing::Test {
 protected:

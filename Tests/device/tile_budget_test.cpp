@@ -1,7 +1,5 @@
 #include "ashlar/device/tile_budget.hpp"
 
-#include <cstdlib>
-
 #include "support/testing.hpp"
 
 namespace ashlar::test {
@@ -10,10 +8,7 @@ namespace {
 constexpr const char* variable = "ASHLAR_TILE_SCRATCH_KIB";
 
 std::size_t budget_with(const char* setting) {
-    const char* before = std::getenv(variable);
-    const std::string kept = before != nullptr ? before : "";
-    const std::shared_ptr<void> restore(nullptr, [&](void* /*none*/) { setenv(variable, kept.c_str(), 1); });
-    setenv(variable, setting, 1);
+    const WithVariable set(variable, setting);
     return Runtime(runtime().ranks()).device_facts().tile_scratch_bytes;
 }
 

@@ -4,6 +4,7 @@
 // in the collective calls that follow. nvcc refuses kernel lambdas inside a test body: put them in free functions.
 
 #include <cfenv>
+#include <cstdlib>
 #include <string>
 
 #include <gmock/gmock.h>
@@ -30,6 +31,22 @@ public:
 
 private:
     std::fenv_t before_{};
+};
+
+/// Sets a variable of the environment while it lives. Ashlar takes an empty one for one that is unset.
+class WithVariable {
+public:
+    WithVariable(const char* name, const char* value) : name_(name) {
+        if (const char* before = std::getenv(name)) before_ = before;
+        setenv(name, value, 1);
+    }
+    WithVariable(const WithVariable&) = delete;
+    WithVariable& operator=(const WithVariable&) = delete;
+    ~WithVariable() { setenv(name_, before_.c_str(), 1); }
+
+private:
+    const char* name_;
+    std::string before_;
 };
 
 /// The message of the Error that `work` throws.

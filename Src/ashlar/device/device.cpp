@@ -124,6 +124,10 @@ void* Device::allocate(Memory kind, std::size_t bytes, std::string_view name) {
     const std::size_t room = facts().memory_bytes - std::min(in_use, facts().memory_bytes);
     const bool hopeless = kind != Memory::host && bytes > room;
     void* block = hopeless ? nullptr : pool.allocate(bytes);
+    if (block == nullptr && kind == Memory::messages && !hopeless) {
+        state_->device_pool.give_back_idle_chunks();
+        block = pool.allocate(bytes);
+    }
     if (block == nullptr)
         fail("out of {} memory: {} more are needed with {} in use{}; use a smaller mesh or more nodes",
              kind == Memory::host ? "pinned host" : facts().name, bytes_text(double(bytes)), bytes_text(double(in_use)),

@@ -65,11 +65,12 @@ void MemoryPool::join_with_next(Blocks::iterator block) {
 }
 
 bool MemoryPool::grow(std::size_t bytes) {
+    // None of them is large enough, and they would only pile up as the requests grow.
     if (idle_chunks_ == IdleChunks::give_back) give_back_idle_chunks();
     // Some headroom, so that a level that grows a little at each regrid does not need a new chunk each time.
     std::size_t size = std::max(smallest_chunk, round_up(bytes, std::max(alignment, std::bit_floor(bytes) / 8)));
-    // Chunks that are kept double the pool each time, so that slowly growing requests leave only a few behind.
-    if (idle_chunks_ == IdleChunks::keep) size = std::max(size, use_.reserved);
+    // Chunks that are kept come in powers of two, so that slowly growing requests leave only a few behind.
+    if (idle_chunks_ == IdleChunks::keep) size = std::bit_ceil(size);
     void* chunk = source_.reserve(size);
     if (chunk == nullptr) chunk = source_.reserve(size = bytes);
     if (chunk == nullptr) return false;
@@ -83,7 +84,6 @@ bool MemoryPool::grow(std::size_t bytes) {
     return true;
 }
 
-// Called when none of them is large enough: they would only pile up as the requests grow.
 void MemoryPool::give_back_idle_chunks() {
     std::erase_if(chunks_, [&](const auto& chunk) {
         const auto [start, size] = chunk;

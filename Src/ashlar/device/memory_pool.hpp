@@ -30,6 +30,7 @@ public:
     /// Null when the source is exhausted.
     void* allocate(std::size_t bytes);
     void release(void* block);
+    void give_back_idle_chunks();
 
     [[nodiscard]] bool holds(const void* address) const;
     [[nodiscard]] const MemoryUse& use() const { return use_; }
@@ -43,7 +44,6 @@ private:
     using Blocks = std::map<std::byte*, Block>;
 
     bool grow(std::size_t bytes);
-    void give_back_idle_chunks();
     void join_with_next(Blocks::iterator block);
 
     Source source_;

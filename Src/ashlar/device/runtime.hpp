@@ -36,8 +36,8 @@ public:
 
     /// @cond LIBRARY
     [[nodiscard]] detail::Device& device() const { return *shared_->device; }
-    /// The only kind of memory that MPI is given.
-    [[nodiscard]] detail::Memory message_memory() const { return shared_->message_memory; }
+    /// The kind of memory in which MPI is given so many bytes, to send or to receive.
+    [[nodiscard]] detail::Memory message_memory(std::size_t bytes) const;
     /// @endcond
 
 private:
@@ -46,7 +46,7 @@ private:
     struct Shared {
         Communicator ranks;
         std::unique_ptr<detail::Device> device;
-        detail::Memory message_memory = detail::Memory::device;
+        bool mpi_is_gpu_aware = false;
     };
     std::shared_ptr<Shared> shared_;
 };

@@ -118,8 +118,12 @@ void CopyPlan::carry(const char* label, Jobs<T> jobs, const Deliver& deliver,
     };
     const int components = for_each_job([](const Job<T>& /*job*/, int /*first*/) {});
     const Runtime& runtime = local_.sweep.runtime();
-    Buffer<T> outgoing(runtime, pack_.buffer, components, "outgoing message", packing_memory(runtime));
-    Buffer<T> incoming(runtime, unpack_.buffer, components, "incoming message", packing_memory(runtime));
+    const auto buffer_for = [&](const Storage& storage, const char* name) {
+        const Memory kind = packing_memory(runtime, storage.values(components) * sizeof(T));
+        return Buffer<T>(runtime, storage, components, name, kind);
+    };
+    Buffer<T> outgoing = buffer_for(pack_.buffer, "outgoing message");
+    Buffer<T> incoming = buffer_for(unpack_.buffer, "incoming message");
 
     for_each_job([&](const Job<T>& job, int first) {
         copy<T>("pack messages", pack_.stage.sweep, pack_.stage.records.data(), {job.from, outgoing.views},

@@ -22,7 +22,7 @@ struct Envelope {
     Envelope(const Runtime& runtime, const std::vector<Routes::Peer>& peers, void* buffer,
              std::size_t bytes_per_point) {
         bytes = points_of(peers) * bytes_per_point;
-        const Memory kind = runtime.message_memory();
+        const Memory kind = runtime.message_memory(bytes);
         if (gpu_build && !runtime.device().holds(kind, buffer)) twin = Allocation(runtime, kind, bytes);
         std::byte* next = twin.data() != nullptr ? twin.data() : static_cast<std::byte*>(buffer);
         for (const Routes::Peer& peer : peers) {
@@ -91,8 +91,8 @@ std::int64_t points_of(const std::vector<Routes::Peer>& peers) {
     return points;
 }
 
-Memory packing_memory(const Runtime& runtime) {
-    return runtime.message_memory() == Memory::messages ? Memory::messages : Memory::device;
+Memory packing_memory(const Runtime& runtime, std::size_t bytes) {
+    return runtime.message_memory(bytes) == Memory::messages ? Memory::messages : Memory::device;
 }
 
 void exchange(const char* label, const Runtime& runtime, const std::vector<Routes::Peer>& to, const void* outgoing,

@@ -55,8 +55,8 @@ struct Routes {
 
 std::int64_t points_of(const std::vector<Routes::Peer>& peers);
 
-/// The device memory in which to pack messages, so that `exchange` copies them no more than it must.
-Memory packing_memory(const Runtime& runtime);
+/// The device memory in which to pack so many bytes of messages, so that `exchange` copies them no more than it must.
+Memory packing_memory(const Runtime& runtime, std::size_t bytes);
 
 /// Sends the device buffer `outgoing` and fills `incoming`, both packed in the order of the transfers, while the
 /// kernels that `meanwhile` launches run.

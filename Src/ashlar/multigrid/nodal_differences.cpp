@@ -22,7 +22,10 @@ struct Outflow {
         const Index node(i, j, k);
         double total = 0;
         const Index from_walls = lesser(node - nodes.lo, nodes.hi - node);
-        for (int axis = 0; axis < velocity.components; ++axis) {
+        // Unrolled, because clang 22 puts all of a kernel's arguments in scratch memory to index one at run time.
+        ASHLAR_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            if (axis >= velocity.components) break;
             const bool on_wall = from_walls[axis] == 0;
             detail::for_cells_around(node, [&](Index cell, Index side) {
                 if (is_open(cell) == 0) return;

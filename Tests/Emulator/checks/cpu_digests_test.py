@@ -83,7 +83,9 @@ class Tutorials(Case):
     def test_on_two_ranks_with_staged_messages_and_with_an_mpi_that_takes_device_memory(self):
         for command in (SEDOV, COLLAPSE):
             expected = self.digest(CPU, *command)
-            for environment in (on_gpu("gpus=2"), on_gpu("host_access=1", ASHLAR_GPU_AWARE_MPI="1")):
+            # With so little memory, the larger exchanges are staged all the same.
+            direct = [on_gpu(f"host_access=1 memory_mib={size}", ASHLAR_GPU_AWARE_MPI="1") for size in (1024, 20)]
+            for environment in (on_gpu("gpus=2"), *direct):
                 with self.subTest(command, environment=environment):
                     self.assertEqual(self.digest(BIN, *command, "mesh.max_box=8", ranks=2, environment=environment),
                                      expected)
