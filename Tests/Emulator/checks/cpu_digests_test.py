@@ -73,7 +73,8 @@ class Tutorials(Case):
 
     def test_those_that_call_another_librarys_sine(self):
         for command in (tutorial("Heat", "mesh.cells=24 24"), tutorial("Mhd", "mesh.cells=16 16"),
-                        tutorial("Vortex", "mesh.cells=16 16", "vortex.tracers=1"), tutorial("Landau", "mesh.cells=16")):
+                        tutorial("Vortex", "mesh.cells=16 16", "vortex.tracers=1"),
+                        tutorial("Landau", "mesh.cells=16")):
             with self.subTest(command):
                 amd, cpu = (max(self.finish(folder, *command, "time.max_steps=3", "output.plot_every=3").glob("plt*"))
                             for folder in (BIN, CPU))
