@@ -109,7 +109,7 @@ TEST(SharedFiles, LeaveACheckpointFileOfOneRankToThatRank) {
     NfsClient client;
     write_checkpoint(scratch_folder() + "/chk", run.hierarchy);
     client.written_names.erase("index.h5");
-    EXPECT_THAT(client.written_names, ElementsAre(testing::EndsWith("0" + std::to_string(ranks().rank()) + ".h5")));
+    EXPECT_THAT(client.written_names, ElementsAre(testing::EndsWith('0' + std::to_string(ranks().rank()) + ".h5")));
 }
 
 // Giving a file its size takes no space, so a full disk shows only when the writer's thread comes to it.
