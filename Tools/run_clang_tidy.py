@@ -18,8 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ashlar" / "clang-tidy"
-# LLVM 22 passes over system headers, which makes it three times as fast, but it cannot parse Debian's ROCm.
-LLVM_FOR_CPU = 22
+# LLVM 22 passes over system headers, which makes it three times as fast, but it cannot parse Debian's ROCm as HIP.
+LLVM_FOR_CXX = 22
 LLVM_FOR_HIP = 19
 # Unlike plain preprocessing, this keeps NOLINT comments.
 EXPAND_INCLUDES = ("-E", "-frewrite-includes", "--offload-host-only", "-Qunused-arguments")
@@ -40,6 +40,11 @@ def parsing_options(command: str) -> list[str]:
         for previous, word in zip(words, words[1:])
         if word.startswith(PARSING_OPTIONS) or previous in OPTIONS_BEFORE_A_VALUE
     ]
+
+
+def llvm_for(options: list[str]) -> int:
+    languages = [word for previous, word in zip(options, options[1:]) if previous == "-x"]
+    return LLVM_FOR_HIP if languages[-1:] == ["hip"] else LLVM_FOR_CXX
 
 
 def sources_in(file: Path) -> list[Path]:
@@ -87,7 +92,7 @@ def is_tidy(source: Path, options: list[str], llvm: int) -> bool:
     if record.exists():
         return True
     # clang-tidy 19 takes its header filter from the working directory's settings, not the file's.
-    command = [f"clang-tidy-{llvm}", "--quiet", str(source), "--", *options]
+    command = [f"clang-tidy-{llvm}", "--quiet", str(source), "--", "-Qunused-arguments", *options]
     result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
@@ -104,8 +109,8 @@ def main() -> int:
     cpu, hip = (read_sources(ROOT / "build" / preset / "compile_commands.json") for preset in ("cpu", "hip"))
     for file in chosen - cpu.keys() - hip.keys():
         sys.exit(f"{file} is in neither build; name a .cpp file that is built")
-    jobs = [(file, hip[file], LLVM_FOR_HIP) for file in hip if file not in cpu or file == ALSO_AS_HIP]
-    jobs += [(file, options, LLVM_FOR_CPU) for file, options in cpu.items()]
+    jobs = [(file, hip[file], llvm_for(hip[file])) for file in hip if file not in cpu or file == ALSO_AS_HIP]
+    jobs += [(file, options, LLVM_FOR_CXX) for file, options in cpu.items()]
     jobs = [job for job in jobs if not chosen or job[0] in chosen]
 
     PASSES.mkdir(parents=True, exist_ok=True)

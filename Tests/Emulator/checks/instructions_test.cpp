@@ -259,7 +259,7 @@ struct Totals {
             expected = seen;
             seen = atomicCAS(&swaps, expected, expected + 2);
         }
-        atomicDec(&countdown, 99);
+        __builtin_amdgcn_atomic_dec32(&countdown, 99, __ATOMIC_RELAXED, "agent");  // ROCm 5's atomicDec does not link
         atomicAdd(&halves, 0.5F);
         atomicAdd(&long_sum, 1ULL << 31);
         atomicAdd(&quarters, 0.25);
