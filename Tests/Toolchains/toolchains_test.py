@@ -93,7 +93,7 @@ class Toolchains(StandIns):
     def test_the_viscous_kernels_fit_the_registers_without_the_inlining_flags(self):
         self.preset("hip", "-DASHLAR_FLAG_NO_DEVICE_CALLS=OFF", "-DASHLAR_FLAG_EARLY_INLINE=OFF")
         self.compile(*(f"Src/ashlar/multigrid/{name}.cpp" for name in ("cell_operator", "cell_system", "cycle")))
-        self.assertIn(" 0 spill or use", self.command(SOURCE / "Tools/check_kernel_resources.py", self.build))
+        self.assertIn(": 0 faults", self.command(SOURCE / "Tools/check_kernel_resources.py", self.build))
 
     def test_a_gpu_with_wavefronts_of_32(self):
         line = self.preset("hip", "-DGPU_TARGETS=gfx1030")["heat.cpp"]
@@ -108,7 +108,7 @@ class Toolchains(StandIns):
     def test_the_resource_check_finds_scratch_memory(self):
         self.probe(self.preset("hip")["heat.cpp"], self.build / "probe.o")
         said = self.command(SOURCE / "Tools/check_kernel_resources.py", self.build, check=False)
-        self.assertRegex(said, r"probe.o: 0 spills, 8\d\d\d bytes of scratch: hoard\n3 kernels, .* 1 spill or use")
+        self.assertRegex(said, r"probe.o: 0 spills, 8\d\d\d bytes of scratch: hoard\n3 kernels, .*: 1 faults")
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ namespace {
 
 Hierarchy refined_middle() {
     return {runtime(),
-            Geometry({.cells = {16, 16}, .periodic = {true, true}}),
-            {.max_level = 1, .tile = 4, .max_box = 8, .fixed = {{1, {{{0.3, 0.3}, {0.7, 0.7}}}}}}};
+            Geometry({.cells = {8, 8, 8}, .periodic = {true, true, true}}),
+            {.max_level = 1, .tile = 4, .max_box = 8, .fixed = {{1, {{{0.3, 0.3, 0.3}, {0.7, 0.7, 0.7}}}}}}};
 }
 
 template <class T>

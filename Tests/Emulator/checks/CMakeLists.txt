@@ -35,7 +35,7 @@ endfunction()
 
 # Of the emulator itself.
 add_emulated_program(instructions)
-add_emulated_test(planted COMMAND ${ASHLAR_PYTHON} ${here}/planted_test.py Mistakes Settings)
+add_emulated_test(planted COMMAND ${ASHLAR_PYTHON} ${here}/planted_test.py Mistakes Settings Occupancy)
 add_emulated_test(script COMMAND ${ASHLAR_PYTHON} ${here}/planted_test.py Script)
 set_tests_properties(emulated.script PROPERTIES RESOURCE_LOCK build_folder)
 

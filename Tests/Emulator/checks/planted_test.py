@@ -81,6 +81,28 @@ class Settings(unittest.TestCase):
             self.assertRegex(log.read_text(), r"^\w*continue_count\w* 1 0\n\w*use_lds\w* 256 1024\n$")
 
 
+class Occupancy(unittest.TestCase):
+    def check(self, launched, *options):
+        """The resource check on `planted`, as if its kernel use_lds alone had been launched, with those sizes."""
+        with tempfile.TemporaryDirectory() as folder:
+            log = Path(folder, "launches")
+            run("planted", "lds_size", "mended", environment={"ASHLAR_EMULATOR_LAUNCHES": str(log)})
+            log.write_text(log.read_text().replace("256 1024", launched))
+            objects = next(BIN.parent.rglob("planted.dir"))
+            command = [SOURCE / "Tools/check_kernel_resources.py", objects, "--launches", log, *options]
+            return subprocess.run(command, capture_output=True, text=True)
+
+    def test_two_wavefronts_on_each_of_four_simds_must_share_64_kib(self):
+        for launched, status in (("256 32768", 0), ("256 32769", 1), ("512 65536", 0), ("64 8192", 0), ("64 8193", 1)):
+            self.assertEqual(self.check(launched).returncode, status, launched)
+        self.assertRegex(self.check("256 36736").stdout, r"1 wavefronts on a SIMD, .* 36736 bytes of LDS: .*use_lds")
+
+    def test_a_kernel_that_no_test_launched_is_named(self):
+        printed = self.check("256 1024", "--all-launched").stdout
+        self.assertRegex(printed, "never launched: .*count_lanes")
+        self.assertNotIn("use_lds", printed)
+
+
 class Script(unittest.TestCase):
     def emulate(self, *words):
         return subprocess.run([SOURCE / "Tools/emulate", "--build", BIN.parent, *words], capture_output=True, text=True)

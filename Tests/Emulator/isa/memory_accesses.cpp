@@ -29,7 +29,7 @@ T from_registers(const Register* registers, int lane) {
 template <class T>
 void to_registers(Register* registers, int lane, T value) {
     if constexpr (sizeof(T) < 4) {
-        registers[0][lane] = uint32_t(value);
+        registers[0][lane] = uint32_t(value);  // NOLINT(bugprone-signed-char-misuse): the sign is to be extended
     } else {
         const auto words = std::bit_cast<Words<sizeof(T) / 4>>(value);
         for (std::size_t n = 0; n < words.size(); ++n) registers[n][lane] = words[n];
