@@ -106,7 +106,7 @@ void atomic(Wavefront& wave, const Instruction& instruction) {
         else if constexpr (std::is_same_v<Memory, Shared>)  // there the expected value comes first
             value = Combine{}(old, from_registers<T>(registers_of(wave, instruction, address + 2), lane), first);
         else
-            value = Combine{}(old, first, from_registers<T>(data + sizeof(T) / 4, lane));
+            value = Combine{}(old, first, from_registers<T>(data + width_of<T> / 32, lane));
         std::memcpy(place, &value, sizeof value);
         if (instruction.returns_old_value) to_registers(registers_of(wave, instruction, 0), lane, old);
     });
