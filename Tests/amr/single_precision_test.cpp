@@ -27,7 +27,7 @@ void expect_alike(const AmrField<float>& single, const AmrField<double>& twice) 
         for_each_stored(single[1], box, [&](const Stored& at) {
             worst = std::max(worst, std::abs(found(at.point, at.component) - expected(at.point, at.component)));
         });
-        EXPECT_LT(worst, 1e-6);
+        EXPECT_LT(worst, 1e-4);  // the limiter divides differences, which magnifies their rounding
     }
 }
 
