@@ -64,7 +64,7 @@ struct Coarsen {
             const float to_face = half_of(inner, face);
             const float to_ground = half_of(inner, ground);
             joined.ground[axis] += ground / (1 + to_ground);
-            return Slopes::side_bytes(n, to_face / (1 + 2 * to_face), to_ground / (1 + to_ground));
+            return ProlongationSlopes::side_bytes(n, to_face / (1 + 2 * to_face), to_ground / (1 + to_ground));
         };
         const int low = side(0, low_face, grounds(0));
         return low | side(1, links(2 * family.span[axis]), is_pair * grounds(family.span[axis]));

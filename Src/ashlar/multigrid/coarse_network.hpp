@@ -8,7 +8,7 @@ namespace ashlar::detail {
 /// How the two children of a coarse point along one axis depart from its value: each towards the neighbour on its
 /// side, and towards ground, by the share of the resistance on the way there that lies within the point. So a
 /// correction is linear where the coefficient is smooth, and kinks where it jumps.
-struct Slopes {
+struct ProlongationSlopes {
     static constexpr int words = 3;  // one per axis
     static constexpr float unit = 1.0F / 128;
 

@@ -229,7 +229,7 @@ void Cycle::State::build_below() {
         const auto values = [&] {
             return Field<float>(grid.coarser, {.name = "multigrid.values", .ghosts = cycle_ghosts});
         };
-        Buffer<int> slopes(runtime, grid.parents, Slopes::words, "slopes");
+        Buffer<int> slopes(runtime, grid.parents, ProlongationSlopes::words, "slopes");
         Field<int> coarser = coarsen(grid, below.empty() ? *network : below.back().network, slopes.views);
         const bool is_small = std::ssize(below) + 1 >= grids.first_small;
         below.push_back({std::move(slopes), std::nullopt, std::move(coarser), values(), values(), values(),

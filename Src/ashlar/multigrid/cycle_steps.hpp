@@ -135,7 +135,7 @@ ASHLAR_INLINE void add_correction(const AnyTile& parents, const Coarsening& coar
             const Index parent(i, j, k);
             const float centre = coarse(parent);
             const auto towards = [&](int axis, int side) {
-                const Slopes slope{slopes(parent, axis)};
+                const ProlongationSlopes slope{slopes(parent, axis)};
                 const float neighbour = coarse(parent + (2 * side - 1) * Index::unit(axis));
                 return Departure{steepness * slope.to_neighbour(side) * (neighbour - centre),
                                  1 - steepness * slope.to_ground(side)};
