@@ -30,7 +30,7 @@ if(HDF5_LIBRARIES MATCHES "^(hdf5::)?hdf5-shared$")
 endif()
 target_link_libraries(ashlar_ashlar PRIVATE ${ashlar_hdf5_libraries} ZLIB::ZLIB)
 target_include_directories(ashlar_ashlar SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
-if(HDF5_IS_PARALLEL OR HDF5_PROVIDES_PARALLEL)  # the second is HDF5 2's own word for it
+if(HDF5_IS_PARALLEL)
   target_link_libraries(ashlar_ashlar PRIVATE MPI::MPI_CXX)
   target_compile_definitions(ashlar_ashlar PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif()
