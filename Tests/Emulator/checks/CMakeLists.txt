@@ -55,7 +55,10 @@ add_emulated_program(mistakes)
 add_emulated_program(c)
 if(ASHLAR_HAS_FORTRAN)
   add_emulated_program(fortran)
-  add_dependencies(emulated_tests mixed)
+  # In `mixed`, a Fortran program's own kernel shares Ashlar's stream.
+  add_dependencies(emulated_tests legacy mixed)
+  add_emulated_test(mixed COMMAND ${ASHLAR_PYTHON} ${PROJECT_SOURCE_DIR}/Tests/Tutorials/fortran_test.py
+                                  Fortran.test_mixed_languages_give_the_exact_solution)
 endif()
 add_emulated_test(fatal COMMAND ${ASHLAR_PYTHON} ${PROJECT_SOURCE_DIR}/Tests/Faults/fatal_test.py Gpu EmulatedAmdGpu)
 add_emulated_test(doctor COMMAND ${ASHLAR_PYTHON} ${PROJECT_SOURCE_DIR}/Tests/Command/doctor_test.py EmulatedAmdGpu)

@@ -1,9 +1,7 @@
 """AMD's code, on the emulator, gives what the CPU build gives."""
 
 import json
-import math
 import os
-import re
 import tempfile
 import unittest
 from pathlib import Path
@@ -97,13 +95,6 @@ class Tutorials(Case):
         for first, second in ((BIN, CPU), (CPU, BIN), (BIN, BIN)):
             out = self.finish(first, *COLLAPSE, "time.max_steps=1", "checkpoint.every=1")
             self.assertEqual(self.digest(second, *COLLAPSE, f"restart={out}/chk000001"), expected)
-
-    @unittest.skipUnless((BIN / "mixed").exists(), "no Fortran")
-    def test_a_fortran_program_whose_own_kernel_shares_the_stream(self):
-        printed = run("mixed", "mixed.n=12", "mixed.steps=9", "mesh.max_box=5").stdout
-        figures = re.fullmatch(r"amplitude (\S+), largest error +(\S+)\n", printed)
-        self.assertAlmostEqual(float(figures[1]), (1 - 1.5 * math.sin(math.pi / 12)**2)**9, places=6)
-        self.assertLess(float(figures[2]), 1e-14)
 
 
 class TileShapes(Case):
