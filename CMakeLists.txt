@@ -12,6 +12,7 @@ include(Tools/CMake/Backend.cmake)
 include(Tools/CMake/Summary.cmake)
 
 add_subdirectory(Src/ashlar)
+add_subdirectory(Src/C)
 add_subdirectory(Src/Fortran)
 add_subdirectory(Tools/Command)
 

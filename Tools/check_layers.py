@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that includes in Src/ashlar respect the layers, and that public headers keep dependencies private."""
+"""Checks that Src/ashlar keeps its layers, its public and internal headers, and its dependencies apart."""
 
 import argparse
 import re
@@ -12,7 +12,8 @@ UMBRELLA = "ashlar/ashlar.hpp"
 SOURCE_SUFFIXES = (".cpp", ".hpp", ".h", ".cu", ".in")
 
 # A layer includes only itself and layers of lower rank, so siblings of equal rank cannot include each other.
-RANKS = {"base": 0, "comm": 1, "device": 2, "mesh": 3, "amr": 4, "multigrid": 5, "particles": 5, "io": 6, "sim": 7}
+RANKS = {"base": 0, "comm": 1, "device": 2, "geometry": 3, "mesh": 4, "amr": 5, "linear": 6, "multigrid": 7,
+         "particles": 7, "io": 8, "sim": 9}
 
 MPI_HEADERS = r"mpi(-ext)?\.h"
 GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|thrust/|rocprim/|rocrand"
@@ -20,6 +21,8 @@ CONFINED_HEADERS = {"comm": re.compile(MPI_HEADERS), "device": re.compile(GPU_HE
 PRIVATE_HEADERS = re.compile(rf"{MPI_HEADERS}|fmt/|(libpng\d*/)?png\.h|zlib\.h|hdf5|H5|rocprim/|cub/")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
+OPENING = re.compile(r"^namespace (ashlar|(ashlar::)?detail[\w: ]*) \{\n", re.MULTILINE)
+DECLARATIONS = re.compile(r"((template <.*>|(class|struct|enum class) [^{\n]*;)\n)*\}")
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,21 @@ def leaked_dependencies(includes: dict[str, list[Include]]) -> Iterator[str]:
                 pending.append(include.header)
 
 
+def namespace_problems(file: str, text: str) -> Iterator[str]:
+    """Headers at the top of a layer are public, and those in subfolders internal. Forward declarations are free."""
+    is_header, is_internal = file.endswith(".hpp"), file.count("/") > 2
+    own = f"detail::inline {layer_of(file)}"
+    for opening in OPENING.finditer(text):
+        name = opening[1].removeprefix("ashlar::")
+        if DECLARATIONS.match(text, opening.end()):
+            continue
+        if name != "ashlar" and name != own and not name.startswith(f"{own}::"):
+            yield f"{file}: opens the namespace {name}; this layer's internals are in {own}"
+        elif is_header and is_internal == (name == "ashlar"):
+            kind, place = ("internal", "the top of the layer") if is_internal else ("public", "a subfolder")
+            yield f"{file}: is {kind}, but defines names in {name}; move them to a header in {place}"
+
+
 def find_problems(source_root: Path) -> Iterator[str]:
     includes = read_includes(source_root)
     if UMBRELLA not in includes:
@@ -83,6 +101,8 @@ def find_problems(source_root: Path) -> Iterator[str]:
         if file == UMBRELLA or layer_of(file) in RANKS:
             for include in file_includes:
                 yield from layering_problems(include)
+            if (source_root / file).exists():
+                yield from namespace_problems(file, (source_root / file).read_text(encoding="utf-8"))
         else:
             yield f"{file}: is in no layer; move it into one of {', '.join(RANKS)}"
     yield from leaked_dependencies(includes)

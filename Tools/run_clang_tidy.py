@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Runs clang-tidy in parallel on the project's .cpp files: as the cpu preset compiles them, or else as hip does.
 
+Most of its time goes on headers, so the files of a folder are first checked as one text, and singly only if that fails.
 A file that has passed, in any clone, is not checked again until it, a header, an option or clang-tidy changes.
 """
 
@@ -13,7 +14,9 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -31,6 +34,14 @@ OPTIONS_BEFORE_A_VALUE = ("-D", "-U", "-I", "-isystem", "-x")
 
 # It is in both builds, and brings in the launchers' GPU side.
 ALSO_AS_HIP = ROOT / "Src/ashlar/mesh/measures.cpp"
+MOST_FILES_JOINED = 24
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Path
+    options: tuple[str, ...]
+    llvm: int
 
 
 def parsing_options(command: str) -> list[str]:
@@ -48,10 +59,10 @@ def llvm_for(options: list[str]) -> int:
 
 
 def sources_in(file: Path) -> list[Path]:
-    """The file, or those that it includes if it is one of CMake's unity files."""
+    """The file, or those that it includes if it is a unity file."""
     if file.parent.name != "Unity":
         return [file]
-    return [Path(name).resolve() for name in re.findall(r'#include "(.+)"', file.read_text(encoding="utf-8"))]
+    return [(file.parent / name).resolve() for name in re.findall(r'#include "(.+)"', file.read_text(encoding="utf-8"))]
 
 
 def read_sources(database: Path) -> dict[Path, list[str]]:
@@ -77,28 +88,61 @@ def tidy_setup(folder: Path, llvm: int) -> tuple[bytes, bytes]:
     return settings, output_of(f"clang++-{llvm}", "-dumpversion")
 
 
-def fingerprint(source: Path, options: list[str], llvm: int) -> str:
-    """A hash of all that decides the verdict."""
-    text = output_of(f"clang++-{llvm}", *EXPAND_INCLUDES, *options, str(source))
-    parts = [shlex.join(options).encode(), text, *tidy_setup(source.parent, llvm)]
-    return hashlib.sha256(b"\0".join(parts).replace(bytes(ROOT), b"")).hexdigest()
-
-
-def is_tidy(source: Path, options: list[str], llvm: int) -> bool:
+def record_of(job: Job) -> Path | None:
+    """The file that says that it has passed, named by a hash of all that decides that. None if clang has refused it."""
     try:
-        record = PASSES / fingerprint(source, options, llvm)
+        text = output_of(f"clang++-{job.llvm}", *EXPAND_INCLUDES, *job.options, str(job.source))
     except subprocess.CalledProcessError:
-        return False  # Clang has said why.
-    if record.exists():
-        return True
+        return None
+    parts = [shlex.join(job.options).encode(), text, *tidy_setup(job.source.parent, job.llvm)]
+    return PASSES / hashlib.sha256(b"\0".join(parts).replace(bytes(ROOT), b"")).hexdigest()
+
+
+def run_tidy(source: Path, like: Job, *arguments: str) -> subprocess.CompletedProcess[str]:
     # clang-tidy 19 takes its header filter from the working directory's settings, not the file's.
-    command = [f"clang-tidy-{llvm}", "--quiet", str(source), "--", "-Qunused-arguments", *options]
-    result = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+    command = [f"clang-tidy-{like.llvm}", "--quiet", *arguments, str(source), "--", "-Qunused-arguments", *like.options,
+               f"-iquote{like.source.parent}"]
+    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+
+
+def joined_text(jobs: list[Job]) -> str:
+    """The files one after another, so that the checks that look only at the main file see them all."""
+    included: set[str] = set()
+    text = ""
+    for job in jobs:
+        lines = job.source.read_text(encoding="utf-8").splitlines(keepends=True)
+        text += "".join(line for line in lines if line not in included)
+        included.update(line for line in lines if line.startswith("#include"))
+    return text
+
+
+def pass_together(jobs: list[Job]) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        source, settings = Path(folder, "joined.cpp"), Path(folder, "settings")
+        source.write_text(joined_text(jobs), encoding="utf-8")
+        settings.write_bytes(tidy_setup(jobs[0].source.parent, jobs[0].llvm)[0])
+        return run_tidy(source, jobs[0], f"--config-file={settings}").returncode == 0
+
+
+def passes_alone(job: Job) -> bool:
+    result = run_tidy(job.source, job)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
-        return False
-    record.touch()
-    return True
+    return result.returncode == 0
+
+
+def those_that_pass(group: list[Job]) -> list[Job]:
+    return group if len(group) > 1 and pass_together(group) else list(filter(passes_alone, group))
+
+
+def groups_of(jobs: list[Job]) -> list[list[Job]]:
+    """Files of one folder and with the same options, the longest groups first."""
+    alike: dict[tuple[Path, tuple[str, ...], int], list[Job]] = {}
+    for job in jobs:
+        alike.setdefault((job.source.parent, job.options, job.llvm), []).append(job)
+    groups = [same[first:first + MOST_FILES_JOINED]
+              for same in alike.values() for first in range(0, len(same), MOST_FILES_JOINED)]
+    return sorted(groups, key=len, reverse=True)
 
 
 def main() -> int:
@@ -109,15 +153,21 @@ def main() -> int:
     cpu, hip = (read_sources(ROOT / "build" / preset / "compile_commands.json") for preset in ("cpu", "hip"))
     for file in chosen - cpu.keys() - hip.keys():
         sys.exit(f"{file} is in neither build; name a .cpp file that is built")
-    jobs = [(file, hip[file], llvm_for(hip[file])) for file in hip if file not in cpu or file == ALSO_AS_HIP]
-    jobs += [(file, options, LLVM_FOR_CXX) for file, options in cpu.items()]
-    jobs = [job for job in jobs if not chosen or job[0] in chosen]
+    jobs = [Job(file, tuple(options), llvm_for(options))
+            for file, options in hip.items() if file not in cpu or file == ALSO_AS_HIP]
+    jobs += [Job(file, tuple(options), LLVM_FOR_CXX) for file, options in cpu.items()]
+    jobs = [job for job in jobs if not chosen or job.source in chosen]
 
     PASSES.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        verdicts = list(pool.map(is_tidy, *zip(*jobs)))
-    print(f"{sum(verdicts)} of {len(jobs)} files pass clang-tidy")
-    return 0 if all(verdicts) else 1
+        records = {job: record for job, record in zip(jobs, pool.map(record_of, jobs)) if record is not None}
+        unchecked = [job for job, record in records.items() if not record.exists()]
+        for passed in pool.map(those_that_pass, groups_of(unchecked)):
+            for job in passed:
+                records[job].touch()
+    count = sum(record.exists() for record in records.values())
+    print(f"{count} of {len(jobs)} files pass clang-tidy")
+    return 0 if count == len(jobs) else 1
 
 
 if __name__ == "__main__":

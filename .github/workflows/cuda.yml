@@ -13,4 +13,4 @@ jobs:
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run cuda cuda_tests
+      - run: .ci/run cuda_tests

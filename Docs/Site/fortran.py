@@ -11,7 +11,7 @@ from pathlib import Path
 
 from common import ROOT, Reference, Refusal, heading
 
-MODULES = ROOT / "Src/Fortran/Modules"
+MODULES = ROOT / "Src/Fortran"
 PROCEDURE = re.compile(r"(?!end\b)[^'\"]*?\b(?:subroutine|function) (\w+) *\(([^)]*)\)(?:.*\bresult *\((\w+)\))?")
 TYPE = re.compile(r"type(?:,.*)? *:: *(\w+)$")
 OPENING = re.compile(r"(?:abstract )?interface\b|module (?!procedure)")

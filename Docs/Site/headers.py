@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 from common import DOCS, ROOT, Reference, Refusal, heading
 
 SOURCES = ROOT / "Src"
-C_HEADER = SOURCES / "Fortran/include/ashlar.h"
+C_HEADER = SOURCES / "C/include/ashlar.h"
 CLASS_KINDS = ("class", "struct")
 
 
@@ -30,7 +30,7 @@ class Entity:
 
 
 def public_headers() -> set[Path]:
-    """All that ashlar.hpp brings in."""
+    """All that ashlar.hpp brings in, but for the internal ones, which are in the layers' subfolders."""
     found: set[Path] = set()
     pending = ["ashlar/ashlar.hpp"]
     while pending:
@@ -39,7 +39,7 @@ def public_headers() -> set[Path]:
         if header not in found:
             found.add(header)
             pending += re.findall(r'^#include "(ashlar/.+)"', header.read_text(encoding="utf-8"), re.MULTILINE)
-    return found
+    return {header for header in found if len(header.relative_to(SOURCES).parts) <= 3}
 
 
 def text_of(node: Element | None) -> str:

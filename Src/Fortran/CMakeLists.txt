@@ -1,35 +1,26 @@
-ashlar_add_library(c)
-ashlar_add_sources(ashlar_c
-  SOURCES
-    C/amr_fields.cpp C/batches.cpp C/call.cpp C/convert.cpp C/debugging.cpp C/face_vectors.cpp C/fields.cpp
-    C/handles.cpp C/hierarchy.cpp C/hooks.cpp C/inputs.cpp C/layouts.cpp C/neighbours.cpp C/output.cpp C/random.cpp
-    C/runge_kutta.cpp C/runtime.cpp C/simulation.cpp C/solver.cpp C/species.cpp
-  KERNELS C/arithmetic.cpp C/fluxes.cpp C/integrals.cpp C/particle_kernels.cpp C/tiles.cpp C/walls.cpp)
-target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(ashlar_c PUBLIC ashlar::ashlar)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT ASHLAR_INSTALL)
-  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # only a project that links these waits for them
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # only a project that links it waits for them
 endif()
 
 if(NOT ASHLAR_HAS_FORTRAN)
   return()
 endif()
 
+set(header ${PROJECT_SOURCE_DIR}/Src/C/include/ashlar.h)
 set(generator ${PROJECT_SOURCE_DIR}/Tools/CMake/FortranBindings.cmake)
-add_custom_command(OUTPUT ashlar_c.f90 DEPENDS include/ashlar.h ${generator}
-  COMMAND ${CMAKE_COMMAND} -DHEADER=${CMAKE_CURRENT_SOURCE_DIR}/include/ashlar.h -DMODULE=ashlar_c.f90 -P ${generator}
+add_custom_command(OUTPUT ashlar_c.f90 DEPENDS ${header} ${generator}
+  COMMAND ${CMAKE_COMMAND} -DHEADER=${header} -DMODULE=ashlar_c.f90 -P ${generator}
   VERBATIM)
 
 set(modules amr_fields ashlar batches boundaries calls debugging equations face_vectors field_specs fields fluxes
             hierarchies hooks inputs layouts multigrid neighbours output particles randoms runge_kutta runtime
             savepoints simulations tags tiles)
-list(TRANSFORM modules REPLACE ".+" "Modules/\\0.f90")
+list(TRANSFORM modules APPEND .f90)
 add_library(ashlar_fortran ${CMAKE_CURRENT_BINARY_DIR}/ashlar_c.f90 ${modules})
 add_library(ashlar::fortran ALIAS ashlar_fortran)
 set_target_properties(ashlar_fortran PROPERTIES EXPORT_NAME fortran VERSION ${PROJECT_VERSION}
                       Fortran_MODULE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/modules)
-target_include_directories(ashlar_fortran PRIVATE Modules PUBLIC
+target_include_directories(ashlar_fortran PRIVATE . PUBLIC
   $<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:Fortran>:${CMAKE_CURRENT_BINARY_DIR}/modules>>
   $<INSTALL_INTERFACE:$<$<COMPILE_LANGUAGE:Fortran>:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/ashlar/modules>>)
 target_link_libraries(ashlar_fortran PUBLIC ashlar::c INTERFACE ${ashlar_fortran_runtime})

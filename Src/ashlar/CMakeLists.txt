@@ -1,16 +1,6 @@
 configure_file(base/config.hpp.in include/ashlar/base/config.hpp)
 list(JOIN ashlar_summary "\n" summary_text)
-configure_file(base/build_summary.cpp.in build_summary.cpp @ONLY)
-
-# ashlar_add_sources(<target> SOURCES <file>... KERNELS <file>...): KERNELS are the sources that launch any.
-function(ashlar_add_sources target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;KERNELS")
-  ashlar_add_host_sources(${target} ${arg_SOURCES})
-  if(arg_KERNELS)
-    target_sources(${target} PRIVATE ${arg_KERNELS})
-    ashlar_enable_kernels(${target} ${arg_KERNELS})
-  endif()
-endfunction()
+configure_file(base/support/build_summary.cpp.in build_summary.cpp @ONLY)
 
 # Lets a static library be linked into a shared one. Compilers would then assume that another library may replace any
 # of its functions, and stop inlining them, unless told otherwise.
@@ -43,25 +33,17 @@ endfunction()
 ashlar_add_library(mesh)
 ashlar_add_sources(ashlar_mesh
   SOURCES
-    ${CMAKE_CURRENT_BINARY_DIR}/build_summary.cpp
-    base/box.cpp base/exact_sum.cpp base/inputs.cpp base/inputs_command_line.cpp base/inputs_file.cpp
-    base/inputs_keys.cpp base/inputs_syntax.cpp base/inputs_values.cpp base/square_root.cpp base/stopwatch.cpp
-    base/units.cpp
-    comm/communicator.cpp comm/patience.cpp comm/transport.cpp
-    device/algorithms.cpp device/crash_reporter.cpp device/device.cpp device/device_array.cpp
-    device/floating_point_traps.cpp device/host_mirror.cpp device/kernel_log.cpp device/memory_pool.cpp
-    device/profiler.cpp device/runtime.cpp device/sweep.cpp device/threads.cpp device/tile_budget.cpp
-    mesh/axis_table.cpp mesh/boundary.cpp mesh/box_tree.cpp mesh/dealing.cpp mesh/field.cpp mesh/field_spec.cpp
-    mesh/geometry.cpp mesh/ghosts.cpp mesh/interiors.cpp mesh/kernel_request.cpp mesh/layout.cpp mesh/region.cpp
-    mesh/storage.cpp mesh/transfers.cpp
-    amr/amr_field.cpp amr/amr_settings.cpp amr/flux_plan.cpp amr/hierarchy.cpp amr/load.cpp amr/named_values.cpp
-    amr/nesting.cpp amr/paces.cpp amr/probe.cpp amr/ratio.cpp amr/regridder.cpp
-  KERNELS
-    mesh/assign.cpp mesh/copy_plan.cpp mesh/measures.cpp mesh/nan_check.cpp mesh/on_host.cpp mesh/poison.cpp
-    mesh/stale_ghosts.cpp mesh/wall_plan.cpp
-    amr/average_down.cpp amr/face_vector.cpp amr/flux_register.cpp amr/integral.cpp amr/interpolation_plan.cpp
-    amr/margins.cpp amr/runge_kutta.cpp amr/tag_rules.cpp amr/tags.cpp amr/tile_costs.cpp amr/wall_crossing.cpp)
-set_source_files_properties(base/square_root.cpp PROPERTIES
+    base/box.cpp base/inputs.cpp base/inputs/command_line.cpp base/inputs/file.cpp base/inputs/keys.cpp
+    base/inputs/syntax.cpp base/inputs/values.cpp base/numerics/box_lists.cpp base/numerics/exact_sum.cpp
+    base/support/names.cpp base/support/stopwatch.cpp base/support/units.cpp
+    comm/communicator.cpp comm/transport/transport.cpp comm/transport/watchdog.cpp
+    device/algorithms.cpp device/crash_reporter.cpp device/runtime.cpp device/backend/device.cpp
+    device/diagnostics/floating_point_traps.cpp device/diagnostics/kernel_log.cpp device/diagnostics/profiler.cpp
+    device/launch/patch.cpp device/launch/threads.cpp device/launch/tile_shapes.cpp device/launch/work_list.cpp
+    device/memory/allocation.cpp device/memory/host_mirror.cpp device/memory/memory_pool.cpp
+    geometry/geometry.cpp geometry/ratio.cpp geometry/region.cpp)
+target_sources(ashlar_mesh PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_summary.cpp base/numerics/square_root.cpp)
+set_source_files_properties(base/numerics/square_root.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-math-errno> SKIP_PRECOMPILE_HEADERS ON)
 
 ashlar_add_library(multigrid)
@@ -71,24 +53,23 @@ ashlar_add_library(particles)
 target_link_libraries(ashlar_particles PUBLIC ashlar::mesh)
 
 ashlar_add_library(ashlar)
-ashlar_add_sources(ashlar_ashlar KERNELS io/slice_particles.cpp)
 set_target_properties(ashlar_ashlar PROPERTIES OUTPUT_NAME ashlar)
 target_link_libraries(ashlar_ashlar PUBLIC ashlar::mesh ashlar::multigrid ashlar::particles)
 
 if(ASHLAR_HAS_MPI)
-  target_sources(ashlar_mesh PRIVATE comm/mpi_facts.cpp comm/mpi_transport.cpp)
-  set_source_files_properties(comm/mpi_facts.cpp comm/mpi_transport.cpp PROPERTIES
+  target_sources(ashlar_mesh PRIVATE comm/mpi/mpi_facts.cpp comm/mpi/mpi_transport.cpp)
+  set_source_files_properties(comm/mpi/mpi_facts.cpp comm/mpi/mpi_transport.cpp PROPERTIES
     COMPILE_DEFINITIONS "OMPI_SKIP_MPICXX;MPICH_SKIP_MPICXX")
   target_link_libraries(ashlar_mesh PRIVATE MPI::MPI_CXX)
 else()
-  target_sources(ashlar_mesh PRIVATE comm/without_mpi.cpp)
+  target_sources(ashlar_mesh PRIVATE comm/mpi/without_mpi.cpp)
 endif()
 
 if(ASHLAR_BACKEND STREQUAL CPU)
-  target_sources(ashlar_mesh PRIVATE device/backend_cpu.cpp device/primitives_cpu.cpp)
+  target_sources(ashlar_mesh PRIVATE device/backend/backend_cpu.cpp device/backend/primitives_cpu.cpp)
 else()
-  target_sources(ashlar_mesh PRIVATE device/backend_gpu.cpp device/gpu_checks.cpp device/primitives_gpu.cpp)
-  ashlar_enable_kernels(ashlar_mesh device/gpu_checks.cpp device/primitives_gpu.cpp)
+  ashlar_add_sources(ashlar_mesh SOURCES device/backend/backend_gpu.cpp
+                     KERNELS device/backend/gpu_checks.cpp device/backend/primitives_gpu.cpp)
 endif()
 
 if(ASHLAR_HAS_OPENMP)
@@ -103,13 +84,13 @@ if(ashlar_platform STREQUAL "amd")
   foreach(library header IN ZIP_LISTS roctx_libraries roctx_headers)
     find_library(roctx_${library} ${library} HINTS ${hip_LIB_INSTALL_DIR} NO_CACHE)
     if(roctx_${library} AND EXISTS ${hip_INCLUDE_DIR}/${header})
-      set_property(SOURCE device/backend_gpu.cpp PROPERTY COMPILE_DEFINITIONS "ASHLAR_ROCTX_HEADER=<${header}>")
+      set_property(SOURCE device/backend/backend_gpu.cpp PROPERTY COMPILE_DEFINITIONS "ASHLAR_ROCTX_HEADER=<${header}>")
       target_link_libraries(ashlar_mesh PRIVATE ${roctx_${library}})
       break()
     endif()
   endforeach()
 endif()
 
-foreach(layer multigrid particles io sim)
+foreach(layer mesh amr linear multigrid particles io sim)
   add_subdirectory(${layer})
 endforeach()

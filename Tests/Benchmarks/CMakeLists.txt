@@ -7,10 +7,11 @@ foreach(folder IN ITEMS Euler Vortex)
   ashlar_enable_kernels(ashlar_bench_${name})
 endforeach()
 
-set(cases checkpoint_case.cpp mesh_cases.cpp noise.cpp particles_case.cpp solver_cases.cpp)
-add_executable(ashlar-bench main.cpp plan_case.cpp tutorial_cases.cpp ${cases})
+add_executable(ashlar-bench)
+ashlar_add_sources(ashlar-bench
+  SOURCES main.cpp plan_case.cpp tutorial_cases.cpp
+  KERNELS checkpoint_case.cpp mesh_cases.cpp noise.cpp particles_case.cpp solver_cases.cpp)
 target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar_bench_euler ashlar_bench_vortex fmt::fmt)
-ashlar_enable_kernels(ashlar-bench ${cases})
 ashlar_enable_warnings(ashlar-bench)
 
 add_library(one_kernel OBJECT one_kernel.cpp)

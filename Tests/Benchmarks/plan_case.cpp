@@ -4,11 +4,11 @@
 
 #include <sys/resource.h>
 
-#include "ashlar/amr/nesting.hpp"
+#include "ashlar/amr/regrid/nesting.hpp"
 #include "ashlar/base/error.hpp"
-#include "ashlar/mesh/dealing.hpp"
-#include "ashlar/mesh/ghost_plan.hpp"
-#include "ashlar/mesh/morton_curve.hpp"
+#include "ashlar/mesh/exchange/ghost_plan.hpp"
+#include "ashlar/mesh/layout/morton_curve.hpp"
+#include "ashlar/mesh/layout/partition.hpp"
 #include "cases.hpp"
 #include "stand_in.hpp"
 
@@ -143,7 +143,7 @@ Result plan_case(const Setup& setup) {
         others.expect_gather(world.box_counts, rank, 1);
         others.expect_gather(world.boxes, world.first_own_box, world.box_counts[rank]);
         const Region nested = world.own_tiles - nesting.unsupported(1, world.own_tiles, 0, below);
-        const Layout layout(runtime, fine, detail::deal_tiles(runtime.ranks(), fine, nested).tiles);
+        const Layout layout(runtime, fine, detail::partition_tiles(runtime.ranks(), fine, nested).tiles);
         others.expect_delivery(requests);
         const Field<double> field(layout, {.name = "u", .ghosts = ghosts}, Unwritten{});
         records = detail::ghost_plan(field).copies.record_count();

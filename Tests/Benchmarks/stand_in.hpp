@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "ashlar/comm/transport.hpp"
+#include "ashlar/comm/transport/transport.hpp"
 
 namespace ashlar::bench {
 
@@ -10,7 +10,7 @@ namespace ashlar::bench {
 /// delivery can be given; otherwise each is taken to be like this rank, and as much arrives as is sent.
 class StandIn final : public detail::Transport {
 public:
-    StandIn(int rank, int size) : seat_{.rank = rank, .size = size} {}
+    StandIn(int rank, int size) : rank_info_{.rank = rank, .size = size} {}
 
     /// The next gather finds `all`, with this rank's items in place of the `own` from `first` on.
     template <class T>
@@ -24,11 +24,11 @@ public:
         for (const auto& [rank, items] : incoming) letters_[rank] = std::as_bytes(std::span(items));
     }
 
-    [[nodiscard]] detail::Seat seat() const override { return seat_; }
+    [[nodiscard]] detail::RankInfo rank_info() const override { return rank_info_; }
     void sum(std::span<std::int64_t> values) override {
-        for (std::int64_t& value : values) value *= seat_.size;
+        for (std::int64_t& value : values) value *= rank_info_.size;
     }
-    std::int64_t sum_before(std::int64_t value) override { return value * seat_.rank; }
+    std::int64_t sum_before(std::int64_t value) override { return value * rank_info_.rank; }
 
     std::vector<std::byte> all_gather(std::span<const std::byte> bytes, std::size_t /*item*/) override {
         const Others others = gathers_.at(0);
@@ -50,7 +50,7 @@ private:
         std::span<const std::byte> after;
     };
 
-    detail::Seat seat_;
+    detail::RankInfo rank_info_;
     std::deque<Others> gathers_;
     Letters letters_;
 };

@@ -12,7 +12,7 @@ if(NOT llvm_library OR NOT EXISTS ${llvm_headers}/llvm-c/Disassembler.h)
 endif()
 
 add_library(emulator SHARED EXCLUDE_FROM_ALL)
-ashlar_add_host_sources(emulator
+ashlar_add_sources(emulator SOURCES
   settings.cpp
   memory/address_space.cpp memory/lds.cpp
   kernel/bundle.cpp kernel/code_object.cpp kernel/dispatch.cpp kernel/launch.cpp kernel/launch_log.cpp

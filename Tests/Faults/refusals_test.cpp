@@ -1,7 +1,7 @@
 // Faults that a process survives. Those that end it are in fatal_test.py.
 
 #include "ashlar/ashlar.hpp"
-#include "ashlar/device/kernel_log.hpp"
+#include "ashlar/device/diagnostics/kernel_log.hpp"
 #include "support/testing.hpp"
 
 namespace ashlar::test {

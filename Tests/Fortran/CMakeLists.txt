@@ -43,7 +43,7 @@ ashlar_add_test(fortran ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/fortran_tes
 if(ashlar_fortran STREQUAL "gfortran" AND ashlar_compiler STREQUAL "gcc" AND ashlar_platform STREQUAL "cpu"
    AND ASHLAR_HAS_HDF5 AND NOT ASHLAR_CHECKED)
   get_target_property(modules ashlar_fortran SOURCES)
-  list(TRANSFORM modules PREPEND ${PROJECT_SOURCE_DIR}/Src/Fortran/ REGEX "^Modules")
+  list(TRANSFORM modules PREPEND ${PROJECT_SOURCE_DIR}/Src/Fortran/ REGEX "^[^/]+$")
   add_library(counted_modules ${modules})
   add_dependencies(counted_modules ashlar_fortran)
   set_target_properties(counted_modules PROPERTIES Fortran_MODULE_DIRECTORY counted)

@@ -7,7 +7,7 @@
 #include "Fuzz/mutation.hpp"
 #include "Fuzz/targets.hpp"
 #include "ashlar/base/error.hpp"
-#include "ashlar/io/files.hpp"
+#include "ashlar/io/files/files.hpp"
 
 namespace {
 

@@ -1,8 +1,8 @@
 #include "Fuzz/stored_files.hpp"
 
-#include "ashlar/io/files.hpp"
-#include "ashlar/io/on_root.hpp"
-#include "ashlar/io/pixel_map.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/files/on_root.hpp"
+#include "ashlar/io/picture/pixel_map.hpp"
 #include "ashlar/io/stored_state.hpp"
 
 namespace ashlar::test {

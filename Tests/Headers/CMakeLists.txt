@@ -5,7 +5,7 @@ if(NOT ashlar_platform STREQUAL "cpu" OR NOT ASHLAR_HAS_HDF5)
 endif()
 
 file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR}/Src ${PROJECT_SOURCE_DIR}/Src/ashlar/*.hpp)
-list(FILTER headers EXCLUDE REGEX "device/(enqueue|gpu_calls|launch_gpu)")
+list(FILTER headers EXCLUDE REGEX "device/.*/(enqueue|gpu_calls|launch_gpu)")
 
 add_library(headers_alone OBJECT EXCLUDE_FROM_ALL)
 foreach(header IN LISTS headers)

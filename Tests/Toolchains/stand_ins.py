@@ -15,7 +15,8 @@ class StandIns(Workshop):
         self.environment.update(ROCM_PATH="/usr", HIP_DEVICE_LIB_PATH=DEBIAN_BITCODE)
         # Debian's HIP package looks for clang's own files beside the compiler, where a wrapper has none.
         resources = self.command("clang++-19", "-print-resource-dir").strip()
-        self.common_options = ["-DASHLAR_TESTS=OFF", f"-DHIP_CLANG_INCLUDE_PATH={resources}/include"]
+        self.common_options = ["-DASHLAR_TESTS=OFF", "-DCMAKE_UNITY_BUILD=OFF",
+                               f"-DHIP_CLANG_INCLUDE_PATH={resources}/include"]
 
     def put_on_path(self, folder):
         self.environment["PATH"] = f"{folder}:{self.environment['PATH']}"

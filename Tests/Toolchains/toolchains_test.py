@@ -8,8 +8,8 @@ from building import SOURCE
 from stand_ins import HERE, StandIns
 
 INLINING = ("-mllvm -amdgpu-function-calls=false", "-mllvm -amdgpu-early-inline-all=true")
-KERNEL_FILES = ("Tutorials/Vortex/vortex.cpp", "Src/ashlar/mesh/measures.cpp", "Src/ashlar/device/primitives_gpu.cpp",
-                "Src/ashlar/device/gpu_checks.cpp")
+KERNEL_FILES = ("Tutorials/Vortex/vortex.cpp", "Src/ashlar/mesh/measures.cpp",
+                "Src/ashlar/device/backend/primitives_gpu.cpp", "Src/ashlar/device/backend/gpu_checks.cpp")
 
 
 class Toolchains(StandIns):
@@ -62,7 +62,7 @@ class Toolchains(StandIns):
         lines = self.preset("frontier")
         self.expect_the_table(lines, "cray", inlining=False)
         self.assertNotIn("-mllvm", lines["heat.cpp"])
-        self.compile("Tutorials/Heat/heat.cpp", "Src/ashlar/comm/mpi_transport.cpp")
+        self.compile("Tutorials/Heat/heat.cpp", "Src/ashlar/comm/mpi/mpi_transport.cpp")
         self.assertEqual(self.preset("crusher"), lines)
 
     def test_lumi(self):
@@ -92,7 +92,8 @@ class Toolchains(StandIns):
 
     def test_the_viscous_kernels_fit_the_registers_without_the_inlining_flags(self):
         self.preset("hip", "-DASHLAR_FLAG_NO_DEVICE_CALLS=OFF", "-DASHLAR_FLAG_EARLY_INLINE=OFF")
-        self.compile(*(f"Src/ashlar/multigrid/{name}.cpp" for name in ("cell_operator", "cell_system", "cycle")))
+        self.compile(*(f"Src/ashlar/multigrid/{name}.cpp"
+                       for name in ("cell/stress", "cell/cell_discretisation", "cycle/cycle")))
         self.assertIn(": 0 faults", self.command(SOURCE / "Tools/check_kernel_resources.py", self.build))
 
     def test_a_gpu_with_wavefronts_of_32(self):
@@ -103,7 +104,8 @@ class Toolchains(StandIns):
     @unittest.skipUnless(shutil.which("nvcc"), "needs the CUDA toolkit")
     def test_hip_on_its_nvidia_platform(self):
         self.assertIn("-D__HIP_PLATFORM_NVIDIA__", self.preset("hip-nvidia")["heat.cpp"])
-        self.compile("Src/ashlar/device/backend_gpu.cpp", "Src/ashlar/device/gpu_checks.cpp", "Src/ashlar/amr/tags.cpp")
+        self.compile("Src/ashlar/device/backend/backend_gpu.cpp", "Src/ashlar/device/backend/gpu_checks.cpp",
+                     "Src/ashlar/amr/tags.cpp")
 
     def test_the_resource_check_finds_scratch_memory(self):
         self.probe(self.preset("hip")["heat.cpp"], self.build / "probe.o")

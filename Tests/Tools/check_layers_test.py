@@ -8,7 +8,7 @@ CHECK_LAYERS = Path(__file__).resolve().parents[2] / "Tools" / "check_layers.py"
 
 
 def check(files):
-    """Checks a library in which each of `files` includes one header."""
+    """Checks a library in which each of `files` includes one header, which other text may follow."""
     with tempfile.TemporaryDirectory() as root:
         for name, header in {"ashlar.hpp": "<vector>", **files}.items():
             path = Path(root, "ashlar", name)
@@ -50,6 +50,18 @@ class CheckLayersTest(unittest.TestCase):
         self.assert_refused({"io/a.cpp": "<mpi.h>"}, "only comm/")
         for header in ("<cuda_runtime.h>", "<hip/hip_runtime.h>", "<nvtx3/nvToolsExt.h>", "<roctracer/roctx.h>"):
             self.assert_refused({"mesh/a.cpp": header}, "only device/")
+
+    def test_keeps_public_and_internal_headers_apart(self):
+        def defining(namespace, body="struct A {};"):
+            return f"<vector>\nnamespace {namespace} {{\n{body}\n}}"
+
+        self.assert_refused({"mesh/a.hpp": defining("detail::inline mesh")}, "is public, but defines")
+        self.assert_refused({"mesh/layout/a.hpp": defining("ashlar")}, "is internal, but defines")
+        self.assert_refused({"mesh/a.cpp": defining("ashlar::detail")}, "are in detail::inline mesh")
+        self.assert_refused({"mesh/layout/a.hpp": defining("ashlar::detail::inline amr")}, "are in detail::inline mesh")
+        result = check({"mesh/a.hpp": defining("detail::inline amr", "class B;"),
+                        "mesh/layout/a.hpp": defining("ashlar::detail::inline mesh")})
+        self.assertEqual((result.returncode, result.stdout), (0, ""))
 
     def test_traces_a_dependency_that_reaches_users(self):
         files = {"ashlar.hpp": '"ashlar/io/a.hpp"', "io/a.hpp": '"ashlar/comm/a.hpp"'}

@@ -26,11 +26,14 @@ class RecordOfPassesTest(unittest.TestCase):
         first = self.check()
         self.assertEqual(first.returncode, 0, first.stdout + first.stderr)
 
-    def check(self, clone="first", header=HEADER, config=CONFIG, level=1, compiled="a.cpp"):
+    def check(self, clone="first", header=HEADER, config=CONFIG, level=1, compiled="a.cpp", neighbour=None):
         root = self.folder / clone
         database = [{"directory": str(root), "file": compiled, "command": f"g++ -I{root} -DLEVEL={level} a.cpp"}]
-        files = {"a.cpp": '#include "a.hpp"\n', "a.hpp": header, ".clang-tidy": config,
-                 "build/cpu/Unity/unity.cxx": f'#include "{root}/a.cpp"\n',
+        if neighbour:
+            database.append({**database[0], "file": "b.cpp"})
+        files = {"a.cpp": '#include "a.hpp"\nint twice;\n', "b.cpp": neighbour or "",
+                 "a.hpp": header, ".clang-tidy": config,
+                 "build/cpu/Unity/unity.cxx": '#include "../../../a.cpp"\n',
                  "build/cpu/compile_commands.json": json.dumps(database), "build/hip/compile_commands.json": "[]"}
         for name, text in files.items():
             (root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -59,6 +62,12 @@ class RecordOfPassesTest(unittest.TestCase):
 
     def test_checks_the_sources_of_a_unity_file(self):
         self.assert_fails_each_time("use nullptr", level=2, compiled="build/cpu/Unity/unity.cxx")
+
+    def test_names_the_file_at_fault_among_several(self):
+        self.assert_fails_each_time("b.cpp:2:", level=0, neighbour='#include "a.hpp"\nint* bad = 0;\n')
+
+    def test_passes_files_that_clash_when_joined(self):
+        self.assertEqual(self.check(level=0, neighbour="int twice;\n").returncode, 0)
 
     def test_sees_a_new_check(self):
         self.assert_fails_each_time("instead of 'typedef'", config=CONFIG.replace("nullptr", "using"))

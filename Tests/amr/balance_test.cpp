@@ -1,4 +1,4 @@
-#include "ashlar/amr/tile_costs.hpp"
+#include "ashlar/amr/balance/tile_costs.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "support/hierarchies.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/mesh/assign.hpp"
-#include "ashlar/mesh/kernel_request.hpp"
+#include "ashlar/mesh/kernel/kernel_request.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "support/hierarchies.hpp"
 

@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "ashlar/base/numerics/box_lists.hpp"
 #include "support/boxes.hpp"
 
 namespace ashlar::test {

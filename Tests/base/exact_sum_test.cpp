@@ -1,4 +1,4 @@
-#include "ashlar/base/exact_sum.hpp"
+#include "ashlar/base/numerics/exact_sum.hpp"
 
 #include <algorithm>
 

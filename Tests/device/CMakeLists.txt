@@ -1,8 +1,8 @@
-set(kernels random_test.cpp device_test.cpp sweep_test.cpp)
+set(kernels random_test.cpp device_test.cpp work_list_test.cpp)
 if(NOT ashlar_platform STREQUAL "cpu")
   list(APPEND kernels gpu_runtime_test.cpp)
 endif()
-ashlar_add_test_program(device SOURCES algorithms_test.cpp tile_budget_test.cpp KERNELS ${kernels} RANKS 3)
+ashlar_add_test_program(device SOURCES algorithms_test.cpp tile_shapes_test.cpp KERNELS ${kernels} RANKS 3)
 
 if(ashlar_platform STREQUAL "amd")
   add_executable(rocrand_test rocrand_test.cpp)

@@ -2,8 +2,9 @@
 #include <map>
 #include <numeric>
 
-#include "ashlar/device/launch.hpp"
-#include "ashlar/device/memory_pool.hpp"
+#include "ashlar/device/for_each_index.hpp"
+#include "ashlar/device/launch/launch.hpp"
+#include "ashlar/device/memory/memory_pool.hpp"
 #include "support/dice.hpp"
 #include "support/testing.hpp"
 

@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "ashlar/device/algorithms.hpp"
-#include "ashlar/device/launch.hpp"
+#include "ashlar/device/launch/launch.hpp"
 #include "support/testing.hpp"
 
 namespace ashlar::test {
@@ -22,7 +22,7 @@ struct Ones {
 
 double count_points(const Runtime& on) {
     const detail::WorkBox work{Box::of_extent(10), 0};
-    return detail::sum_over("count points", detail::Sweep(on, {&work, 1}), Ones{}).value();
+    return detail::sum_over("count points", detail::WorkList(on, {&work, 1}), Ones{}).value();
 }
 
 __global__ void add_to_first(std::int64_t* words) {

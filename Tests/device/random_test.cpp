@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "ashlar/device/launch.hpp"
+#include "ashlar/device/for_each_index.hpp"
+#include "ashlar/device/launch/launch.hpp"
 #include "support/testing.hpp"
 
 namespace ashlar::test {

@@ -6,7 +6,7 @@
 #include <png.h>
 
 #include "ashlar/amr/amr_field.hpp"
-#include "ashlar/io/palette.hpp"
+#include "ashlar/io/picture/palette.hpp"
 #include "ashlar/particles/species.hpp"
 #include "io/disk.hpp"
 #include "io/sample_mesh.hpp"
@@ -63,7 +63,7 @@ Plot plot_of(const DomainSpec& domain, const Rule& value, const ImageOptions& op
 }
 
 // Cells of level 0 have unit width, and positions start at 0 whatever the indices.
-Geometry sample_geometry(int dimensions) {
+Geometry pictured_geometry(int dimensions) {
     DomainSpec spec{.cells = {16, 12, 8}, .hi = {16, 12, 8}, .first_index = {-5, 3, -9}};
     spec.cells.resize(dimensions);
     spec.hi.resize(dimensions);
@@ -111,7 +111,7 @@ void expect_ramp(const Snapshot& snapshot, const Plot& plot, double offset, doub
 }
 
 TEST(Picture, ShowsTheFinestValuesAndOutlinesRegions) {
-    const SampleMesh mesh(runtime(), sample_geometry(2), {{2, 1, 1}, 4});
+    const SampleMesh mesh(runtime(), pictured_geometry(2), {{2, 1, 1}, 4});
     const Plot plot(picture_of(mesh.snapshot(), {.lowest = 0, .highest = 256, .pixels = 256}));
     EXPECT_EQ(plot.width(), 256);
     EXPECT_EQ(plot.height(), 192);
@@ -119,7 +119,7 @@ TEST(Picture, ShowsTheFinestValuesAndOutlinesRegions) {
 }
 
 TEST(Picture, SlicesAlongEachAxis) {
-    const SampleMesh mesh(runtime(), sample_geometry(3));
+    const SampleMesh mesh(runtime(), pictured_geometry(3));
     const Snapshot snapshot = mesh.snapshot();
     const auto slice = [&](int axis, std::optional<double> position, int pixels) {
         return Plot(picture_of(snapshot, {"corner", axis, position, 0, 1024, pixels}));
@@ -133,7 +133,7 @@ TEST(Picture, SlicesAlongEachAxis) {
 TEST(Picture, HasTheSameBytesForAnyBoxesAndOwners) {
     for (const int dimensions : {1, 2, 3}) {
         const auto bytes = [&](int max_box) {
-            return picture_of(SampleMesh(runtime(), sample_geometry(dimensions), {2, 2}, max_box).snapshot(),
+            return picture_of(SampleMesh(runtime(), pictured_geometry(dimensions), {2, 2}, max_box).snapshot(),
                               {.component = "flux_1", .pixels = 100});
         };
         EXPECT_TRUE(bytes(1024) == bytes(3)) << dimensions << "D";
@@ -175,7 +175,7 @@ TEST(Picture, KeepsTheAspectRatioWithinReason) {
 }
 
 TEST(Picture, DrawsALineInTheColoursOfItsLevels) {
-    const Plot plot(picture_of(SampleMesh(runtime(), sample_geometry(1)).snapshot()));
+    const Plot plot(picture_of(SampleMesh(runtime(), pictured_geometry(1)).snapshot()));
     const auto height_of = [&](int level, int column) {
         for (int row = 0; row < plot.height(); ++row)
             if (plot.at(column, row) == palette::of_level(level)) return double(row) / plot.height();
@@ -190,7 +190,7 @@ TEST(Picture, DrawsALineInTheColoursOfItsLevels) {
 }
 
 TEST(Picture, RefusesBadOptionsAndPaths) {
-    const SampleMesh mesh(runtime(), sample_geometry(3));
+    const SampleMesh mesh(runtime(), pictured_geometry(3));
     const std::string folder = scratch_folder();
     const auto refused = [&](const ImageOptions& options, const std::string& name = "slice.png") {
         return refusal([&] { write_image(folder + "/" + name, mesh.snapshot(), options); });

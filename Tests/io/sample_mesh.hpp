@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/io/snapshot.hpp"
 
 namespace ashlar::test {

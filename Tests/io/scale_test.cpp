@@ -1,4 +1,4 @@
-#include "ashlar/io/scale.hpp"
+#include "ashlar/io/picture/scale.hpp"
 
 #include <limits>
 

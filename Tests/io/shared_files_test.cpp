@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "ashlar/comm/transport.hpp"
+#include "ashlar/comm/transport/transport.hpp"
 #include "ashlar/io/checkpoint.hpp"
-#include "ashlar/io/files.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/files/record_writer.hpp"
 #include "ashlar/io/output_folder.hpp"
-#include "ashlar/io/record_writer.hpp"
 #include "io/disk.hpp"
 #include "io/nfs_client.hpp"
 #include "io/sample_run.hpp"
@@ -130,7 +130,9 @@ TEST(SharedFiles, FailOnAllRanksWhenOneFindsTheDiskFull) {
 // The ranks of the test, as if each pair of them had a node to itself.
 class TwoRanksANode final : public detail::Transport {
 public:
-    [[nodiscard]] detail::Seat seat() const override { return {ranks().rank(), ranks().size(), ranks().rank() % 2, 2}; }
+    [[nodiscard]] detail::RankInfo rank_info() const override {
+        return {ranks().rank(), ranks().size(), ranks().rank() % 2, 2};
+    }
     void sum(std::span<std::int64_t> values) override { ranks().sum(values); }
     std::int64_t max(std::int64_t value) override { return ranks().max(value); }
     std::int64_t sum_before(std::int64_t value) override { return ranks().sum_before(value); }

@@ -1,6 +1,8 @@
 #include "ashlar/mesh/for_each.hpp"
 
 #include "ashlar/base/hash.hpp"
+#include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/device/for_each_index.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/axis_table.hpp"
 #include "ashlar/mesh/ghosts.hpp"

@@ -1,6 +1,6 @@
 // The descriptions that a mesh is made from: its geometry and the specs of its fields.
 
-#include "ashlar/mesh/geometry.hpp"
+#include "ashlar/geometry/geometry.hpp"
 
 #include <cmath>
 

@@ -4,7 +4,8 @@
 
 #include <limits>
 
-#include "ashlar/mesh/dealing.hpp"
+#include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/mesh/layout/partition.hpp"
 #include "support/fields.hpp"
 
 namespace ashlar::test {
@@ -106,8 +107,8 @@ TEST(Dealing, GivesEachTileToOneRankHoweverManyOfferedIt) {
             const Index tile = floor_divide(cell - geometry.domain().lo, tiling.edge());
             return geometry.domain().contains(cell) && times_covered(wanted, tile) > 0;
         };
-        for (const Region& share : {detail::deal_tiles(ranks(), tiling, Region(offered)).tiles,
-                                    detail::deal_known_tiles(ranks(), tiling, wanted)})
+        for (const Region& share : {detail::partition_tiles(ranks(), tiling, Region(offered)).tiles,
+                                    detail::partition_known_tiles(ranks(), tiling, wanted)})
             EXPECT_THAT(miscovered(Layout(runtime(), tiling, share).boxes(), geometry.domain().grown(3), is_wanted),
                         IsEmpty());
     }
@@ -122,8 +123,8 @@ TEST(Dealing, BalancesTilesThatOneRankOffersAndBoxesOfUnequalSize) {
         const Geometry geometry({.cells = cells});
         const Tiling tiling(geometry);
         const Region offered = ranks().is_root() ? Region(tiling.all()) : Region();
-        EXPECT_NEAR(share_of_cells(Layout(runtime(), tiling, detail::deal_tiles(ranks(), tiling, offered).tiles)), 1,
-                    0.1);
+        EXPECT_NEAR(share_of_cells(Layout(runtime(), tiling, detail::partition_tiles(ranks(), tiling, offered).tiles)),
+                    1, 0.1);
 
         std::vector<Box> boxes;
         detail::chop(geometry.domain(), 16, boxes);
@@ -140,7 +141,7 @@ TEST(Dealing, SpreadsAThinShellWithinATenthFromTwentyTilesARank) {
             if (square(radius) <= squared && squared < square(radius + 2)) shell.push_back({tile, tile});
         });
         if (std::ssize(shell) < std::int64_t{20} * ranks().size()) continue;
-        const Layout layout(runtime(), tiling, detail::deal_known_tiles(ranks(), tiling, shell));
+        const Layout layout(runtime(), tiling, detail::partition_known_tiles(ranks(), tiling, shell));
         EXPECT_LT(share_of_cells(layout), 1.1) << radius;
     }
 }

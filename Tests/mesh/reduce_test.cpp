@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "support/fields.hpp"

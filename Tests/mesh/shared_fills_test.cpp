@@ -1,11 +1,12 @@
 // Fills that share an exchange, with each other or with a kernel, against the same fills made one by one.
 
-#include "ashlar/comm/transport.hpp"
+#include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/comm/transport/transport.hpp"
+#include "ashlar/mesh/exchange/interiors.hpp"
+#include "ashlar/mesh/exchange/transfers.hpp"
 #include "ashlar/mesh/for_each.hpp"
-#include "ashlar/mesh/interiors.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/mesh/reduce.hpp"
-#include "ashlar/mesh/transfers.hpp"
 #include "support/fields.hpp"
 
 namespace ashlar::test {
@@ -64,7 +65,7 @@ public:
     int exchanges_under_way = 0;
     int most_under_way = 0;
 
-    [[nodiscard]] detail::Seat seat() const override { return {.rank = 0, .size = 2}; }
+    [[nodiscard]] detail::RankInfo rank_info() const override { return {.rank = 0, .size = 2}; }
 
     std::map<int, std::vector<std::byte>> deliver(const Letters& outgoing) override {
         auto incoming = Transport::deliver(outgoing);
@@ -99,7 +100,7 @@ TEST(SharedFill, SendsOneMessageForFieldsThatAreAlikeAndAllAtOnce) {
 }
 
 // Every point within reach has its own weight.
-struct Stencil {
+struct WideStencil {
     Box near;
 
     ASHLAR_INLINE double at(int i, int j, int k, View<const double> u) const {
@@ -131,7 +132,7 @@ TEST(OverlappedFill, GivesTheBitsOfAFillAndThenAKernel) {
         const Centring centring{random_centring(dice).nodal * geometry.active()};
         const Reach reach{random_index(dice, 0, 2) * geometry.active()};
         // The kernel runs over cells, and so reaches the nodes on both sides of one.
-        const Stencil stencil{{-reach.layers, reach.layers + centring.nodal}};
+        const WideStencil stencil{{-reach.layers, reach.layers + centring.nodal}};
         const auto make = [&] {
             return std::tuple(labelled<double>(layout, centring, 2, 1), labelled<double>(layout, {}, 1, 1),
                               labelled<double>(layout, {}, 0, 1));

@@ -13,15 +13,15 @@ Hierarchy two_levels(int cells) {
             {.max_level = 1, .tile = 4, .fixed = {{1, {{{0.25, 0}, {0.75, 0.5}}}}}}};
 }
 
-// A swirl with no divergence, and beta times the gradient of cos(pi x) cos(2 pi y). Neither crosses the walls.
-double swirl(Point at, int axis) {
+// A swirling_flow with no divergence, and beta times the gradient of cos(pi x) cos(2 pi y). Neither crosses the walls.
+double swirling_flow(Point at, int axis) {
     return axis == 0 ? std::sin(pi * at.x) * std::cos(pi * at.y) : -std::cos(pi * at.x) * std::sin(pi * at.y);
 }
 double beta_at(Point at) { return 2 + at.x; }
 double tainted(Point at, int axis) {
     const double gradient = axis == 0 ? -pi * std::sin(pi * at.x) * std::cos(2 * pi * at.y)
                                       : -2 * pi * std::cos(pi * at.x) * std::sin(2 * pi * at.y);
-    return swirl(at, axis) + beta_at(at) * gradient;
+    return swirling_flow(at, axis) + beta_at(at) * gradient;
 }
 
 template <class Value>
@@ -35,8 +35,8 @@ double mean_error(const AmrField<double>& field, int component, int axis) {
     const Gathered values(field[0], component);
     double total = 0;
     for_each_cell_of(field.hierarchy()[0], [&](Index cell) {
-        total +=
-            std::abs(values(cell) - swirl(field[0].geometry().position(cell.x, cell.y, 0, field[0].centring()), axis));
+        total += std::abs(values(cell) -
+                          swirling_flow(field[0].geometry().position(cell.x, cell.y, 0, field[0].centring()), axis));
     });
     return total / double(field[0].layout().cell_count());
 }

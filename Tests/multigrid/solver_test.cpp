@@ -11,7 +11,7 @@ std::int64_t set_ups_so_far() {
     runtime().start_profile();
     std::int64_t calls = 0;
     for (const ProfileEntry& entry : runtime().profile())
-        if (entry.label == "multigrid: describe") calls += entry.calls;
+        if (entry.label == "multigrid: assemble stencil") calls += entry.calls;
     return runtime().ranks().sum(calls);
 }
 

@@ -1,7 +1,7 @@
 // Particles keep to their boxes, and none is lost.
 
 #include "ashlar/mesh/measures.hpp"
-#include "ashlar/particles/population.hpp"
+#include "ashlar/particles/storage/population.hpp"
 #include "particles/swarm.hpp"
 
 namespace ashlar::test {

@@ -1,7 +1,7 @@
 #include "ashlar/particles/neighbours.hpp"
 
-#include "ashlar/particles/cubes.hpp"
 #include "ashlar/particles/for_each_particle.hpp"
+#include "ashlar/particles/neighbours/cubes.hpp"
 #include "particles/swarm.hpp"
 
 namespace ashlar::test {

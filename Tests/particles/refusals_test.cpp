@@ -3,8 +3,8 @@
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/particles/creation.hpp"
 #include "ashlar/particles/deposit.hpp"
-#include "ashlar/particles/finite_check.hpp"
 #include "ashlar/particles/neighbours.hpp"
+#include "ashlar/particles/storage/finite_check.hpp"
 #include "ashlar/sim/simulation.hpp"
 #include "particles/swarm.hpp"
 

@@ -2,7 +2,7 @@
 
 // A species with some attributes of each type, and the kernels that several tests need.
 
-#include "ashlar/particles/shape.hpp"
+#include "ashlar/particles/cell_of.hpp"
 #include "ashlar/particles/species.hpp"
 #include "support/hierarchies.hpp"
 

@@ -26,15 +26,15 @@ inline std::int64_t random_mantissa(Dice& dice) {
 
 /// Whole multiples of 2^`exponent`, which 128-bit integers add exactly.
 inline HardSum scaled_integers(Dice& dice, int exponent) {
-    __extension__ using Wide = __int128;
+    __extension__ using DoubleVector = __int128;
     HardSum sum{"multiples of 2^" + std::to_string(exponent), std::vector<double>(dice.roll(1, 3000)), 0};
     const int widest_shift = dice.roll(0, 60);
-    Wide total = 0;
+    DoubleVector total = 0;
     for (double& term : sum.terms) {
         const std::int64_t mantissa = random_mantissa(dice);
         const int shift = dice.roll(0, widest_shift);
         term = std::ldexp(double(mantissa), exponent + shift);
-        total += mantissa * (Wide{1} << shift);
+        total += mantissa * (DoubleVector{1} << shift);
     }
     sum.answer = std::ldexp(double(total), exponent);
     return sum;

@@ -15,8 +15,23 @@ set_target_properties(ashlar_command ${libraries} PROPERTIES INSTALL_RPATH_USE_L
 
 install(TARGETS ashlar_backend ${libraries} EXPORT ashlar)
 install(TARGETS ashlar_command)
-install(DIRECTORY Src/ashlar ${PROJECT_BINARY_DIR}/Src/ashlar/include/ashlar TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
-install(FILES Src/Fortran/include/ashlar.h TYPE INCLUDE)
+# The public headers, and the internal ones that they include.
+set(pending ashlar/ashlar.hpp)
+set(installed ashlar/base/config.hpp)
+while(pending)
+  list(POP_FRONT pending header)
+  if(NOT header IN_LIST installed)
+    list(APPEND installed ${header})
+    cmake_path(GET header PARENT_PATH folder)
+    install(FILES Src/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${folder})
+    file(STRINGS Src/${header} includes REGEX "^#include \"ashlar/")
+    list(TRANSFORM includes REPLACE ".*\"(.+)\".*" "\\1")
+    list(APPEND pending ${includes})
+  endif()
+endwhile()
+install(FILES ${PROJECT_BINARY_DIR}/Src/ashlar/include/ashlar/base/config.hpp
+        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ashlar/base)
+install(FILES Src/C/include/ashlar.h TYPE INCLUDE)
 install(EXPORT ashlar NAMESPACE ashlar:: FILE ashlarTargets.cmake DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)
 

@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <map>
 
-#include "ashlar/base/per_axis.hpp"
-#include "ashlar/io/blocks.hpp"
-#include "ashlar/io/plot_particles.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/io/files/blocks.hpp"
+#include "ashlar/io/plot/plot_particles.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/stored_state.hpp"
 #include "inspection.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "ashlar/base/build_summary.hpp"
+#include "ashlar/base/support/build_summary.hpp"
 #include "ashlar/sim/run.hpp"
 #include "placement.hpp"
 #include "self_test.hpp"

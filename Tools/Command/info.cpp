@@ -3,10 +3,10 @@
 
 #include <fmt/ranges.h>
 
-#include "ashlar/base/per_axis.hpp"
-#include "ashlar/io/files.hpp"
-#include "ashlar/io/reader.hpp"
-#include "ashlar/io/value_types.hpp"
+#include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/files/value_types.hpp"
+#include "ashlar/io/read/reader.hpp"
 #include "inspection.hpp"
 
 namespace ashlar::command {

@@ -4,9 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "ashlar/io/csv.hpp"
-#include "ashlar/io/pixel_map.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/geometry/ratio.hpp"
+#include "ashlar/io/files/csv.hpp"
+#include "ashlar/io/picture/pixel_map.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 
 namespace ashlar::command {
 namespace {
@@ -34,7 +35,7 @@ std::string line_table(const StoredState& state, const std::vector<int>& compone
         std::vector<Box> covered;
         if (level + 1 < std::ssize(levels))
             for (const Box& finer : segments_on(levels[level + 1], axis, through))
-                covered.push_back(finer.coarsened(detail::ratio_between(mesh, levels[level + 1].geometry)));
+                covered.push_back(finer.coarsened(ratio_between(mesh, levels[level + 1].geometry)));
         const detail::BoxTree cover(covered);
 
         for (const Box& segment : segments_on(levels[level], axis, through)) {

@@ -9,8 +9,8 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "ashlar/base/units.hpp"
-#include "ashlar/io/on_root.hpp"
+#include "ashlar/base/support/units.hpp"
+#include "ashlar/io/files/on_root.hpp"
 
 namespace ashlar::command {
 namespace {

@@ -3,6 +3,7 @@
 #include "self_test.hpp"
 
 #include "ashlar/ashlar.hpp"
+#include "ashlar/device/for_each_index.hpp"
 
 namespace ashlar::command {
 namespace {

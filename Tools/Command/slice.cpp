@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "ashlar/base/error.hpp"
-#include "ashlar/base/per_axis.hpp"
-#include "ashlar/io/files.hpp"
+#include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/io/files/files.hpp"
 #include "ashlar/io/image.hpp"
 #include "inspection.hpp"
 #include "line_table.hpp"

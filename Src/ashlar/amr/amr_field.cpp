@@ -4,14 +4,14 @@
 #include <limits>
 
 #include "ashlar/amr/average_down.hpp"
-#include "ashlar/amr/flux_register.hpp"
-#include "ashlar/amr/interpolation_plan.hpp"
-#include "ashlar/amr/tile_costs.hpp"
-#include "ashlar/base/fail.hpp"
-#include "ashlar/mesh/ghost_plan.hpp"
+#include "ashlar/amr/balance/tile_costs.hpp"
+#include "ashlar/amr/operators/interpolation_plan.hpp"
+#include "ashlar/amr/reflux/flux_register.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/exchange/ghost_plan.hpp"
 #include "ashlar/mesh/ghosts.hpp"
+#include "ashlar/mesh/kernel/poison.hpp"
 #include "ashlar/mesh/measures.hpp"
-#include "ashlar/mesh/poison.hpp"
 
 namespace ashlar {
 namespace {
@@ -136,22 +136,12 @@ detail::GhostFill AmrField<T>::begin_fill(int level, Field<T>& values, double ti
     const Field<T>& model = (*this)[level];
     require_stands_for(values, model, level);
     if (level > 0 && values.ghosts() != 0) {
-        const Layout& coarse = hierarchy()[level - 1].layout;
-        const Interpolation method = detail::interpolation_of(model);
-        const std::vector<detail::WorkBox>& uncovered = detail::ghost_plan(values).uncovered;
-        const detail::CacheKey key{"ghosts from below",
-                                   {values.centring().nodal, values.ghosts(), int(method),
-                                    spec_.interpolator ? detail::reach_of(method, spec_.interpolator.get()) : -1},
-                                   &coarse};
-        const auto& plan = values.layout().template cached<detail::InterpolationPlan>(key, [&] {
-            const detail::HostTimer timer(values.runtime().device(), "plan interpolation");
-            return std::make_shared<detail::InterpolationPlan>(coarse, values, method, uncovered,
-                                                               spec_.interpolator.get());
-        });
+        const auto& plan = detail::InterpolationPlan::for_ghosts(
+            hierarchy()[level - 1].layout, values, detail::interpolation_of(model), spec_.interpolator.get());
         plan.run(below != nullptr ? detail::Blend<T>{below->views(0)} : at_time(level - 1, time), model.spec(), time,
                  values);
     }
-    return {.values = values, .spec = &model.spec(), .time = time, .is_within_level = true};
+    return {.values = &values, .spec = &model.spec(), .time = time, .is_within_level = true};
 }
 
 template <FieldValue T>

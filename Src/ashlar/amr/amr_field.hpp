@@ -2,16 +2,20 @@
 
 #include <memory>
 
+#include "ashlar/amr/follower.hpp"
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/mesh/access.hpp"
 
 namespace ashlar {
 
-namespace detail {
-class FluxRegister;
+namespace detail::inline mesh {
 template <class T>
 struct Blend;
-}  // namespace detail
+}
+
+namespace detail::inline amr {
+class FluxRegister;
+}
 
 /// A field on every level of a hierarchy, at two times. From its spec alone it follows regrids, fills its ghosts
 /// from the level below, and is averaged down; fluxes given to `apply_fluxes` or `record_fluxes` are corrected.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "ashlar/base/fail.hpp"
 #include "ashlar/base/inputs.hpp"
+#include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <vector>
 
+#include "ashlar/geometry/tiling.hpp"
 #include "ashlar/mesh/layout.hpp"
-#include "ashlar/mesh/tiling.hpp"
 
 namespace ashlar {
 

@@ -1,10 +1,11 @@
 #include "ashlar/amr/average_down.hpp"
 
-#include "ashlar/amr/ratio.hpp"
-#include "ashlar/base/symmetric_sum.hpp"
-#include "ashlar/device/launch.hpp"
+#include "ashlar/amr/operators/static_ratio.hpp"
+#include "ashlar/base/numerics/symmetric_sum.hpp"
+#include "ashlar/device/launch/launch.hpp"
+#include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/assign.hpp"
-#include "ashlar/mesh/kernel_request.hpp"
+#include "ashlar/mesh/kernel/kernel_request.hpp"
 
 namespace ashlar {
 namespace {
@@ -51,5 +52,6 @@ void average_down(const Field<T>& fine, Field<T>& coarse) {
 
 #define ASHLAR_INSTANTIATE(T) template void average_down(const Field<T>&, Field<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

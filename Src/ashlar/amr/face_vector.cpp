@@ -4,31 +4,25 @@
 #include <utility>
 
 #include "ashlar/amr/average_down.hpp"
-#include "ashlar/base/fail.hpp"
-#include "ashlar/base/symmetric_sum.hpp"
+#include "ashlar/amr/operators/divergence.hpp"
+#include "ashlar/base/numerics/symmetric_sum.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/exchange/transfers.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/mesh/reduce.hpp"
-#include "ashlar/mesh/transfers.hpp"
 
 namespace ashlar {
 namespace {
-
-template <class Faces>
-ASHLAR_INLINE double divergence(const Faces& x, const Faces& y, const Faces& z, Index cell, Point inverse) {
-    const auto rise = [&](const Faces& faces, int axis) {
-        return (faces(cell + Index::unit(axis)) - faces(cell)) * inverse[axis];
-    };
-    return detail::symmetric_sum(rise(x, 0), rise(y, 1), rise(z, 2));
-}
 
 struct AbsoluteDivergence {
     Point inverse;
 
     ASHLAR_INLINE double operator()(int i, int j, int k, View<const double> x, View<const double> y,
                                     View<const double> z) const {
-        return std::abs(divergence(x, y, z, {i, j, k}, inverse));
+        return std::abs(detail::flux_divergence(x, y, z, {i, j, k}, inverse));
     }
 };
 
@@ -59,7 +53,8 @@ struct EvenOut {
             ASHLAR_UNROLL
             for (int n = 0; n < 8; ++n) {
                 const auto in_part = [&](Index corner) {
-                    return divergence(xs, ys, zs, first + bits(n) * last * part + corner * (part - 1), inverse);
+                    return detail::flux_divergence(xs, ys, zs, first + bits(n) * last * part + corner * (part - 1),
+                                                   inverse);
                 };
                 divergences[n] = part == 1 ? in_part(0) : detail::sum_of_corners(in_part) / 8;
             }
@@ -116,14 +111,6 @@ struct SubtractCurl {
     }
 };
 
-struct AddScaled {
-    double factor;
-
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> total, View<const double> part) const {
-        total(i, j, k) += factor * part(i, j, k);
-    }
-};
-
 template <class... Faces>
 void subtract_curl(int axis, double duration, const EdgeVector& edges, const Faces&... faces) {
     for_each_cell("curl", faces..., reads(edges[(axis + 1) % 3]), reads(edges[(axis + 2) % 3]),
@@ -134,7 +121,7 @@ void add(std::optional<EdgeVector>& total, const Level& level, double factor, co
     if (!total)
         for (Field<double>& along : total.emplace(FaceVector::make_edges(level))) fill(along, 0);
     for (int axis = 0; axis < 3; ++axis)
-        for_each_cell("record edges", updates((*total)[axis]), reads(edges[axis]), AddScaled{factor});
+        detail::combine("record edges", (*total)[axis], 1, (*total)[axis], factor, edges[axis]);
 }
 
 }  // namespace
@@ -237,7 +224,7 @@ void FaceVector::remake_level(const Level& level) {
         for (detail::WorkBox& added : blocks) added.box = added.box.coarsened(block);
         const Index halves = lesser(block, 2);
         block = floor_divide(block, halves);
-        detail::launch("even out divergence", detail::Sweep(hierarchy().runtime(), blocks), 1,
+        detail::launch("even out divergence", detail::WorkList(hierarchy().runtime(), blocks), 1,
                        EvenOut{views(0), views(1), views(2), halves, block, level.geometry.inverse_spacing()});
     }
 }

@@ -5,45 +5,16 @@
 #include <variant>
 
 #include "ashlar/amr/amr_settings.hpp"
+#include "ashlar/amr/level.hpp"
 
 namespace ashlar {
 
 class Follower;
 class Tags;
 
-namespace detail {
-struct GhostFill;
+namespace detail::inline amr {
+struct HierarchyState;
 }
-
-/// One level as it is now. It converts to its number, so `phi[level]` works with either. A reference to one stays good
-/// until a regrid removes that level.
-struct Level {
-    int number;
-    Layout layout;
-    Geometry geometry;
-    double time;         ///< of the current values; during a step, the time being stepped to
-    double old_time;     ///< of the old values, with which the latest step began
-    std::int64_t steps;  ///< begun so far; a new level continues the count of the one below
-    /// @cond LIBRARY
-    std::int64_t latest_stamp = 0;
-    /// @endcond
-
-    /// Names the level's latest step, for `Random`. Unlike `steps`, it never repeats, on this level or another, within
-    /// 2^34 steps of level 0. It is the same on any boxes, ranks and backend, and after a restart.
-    [[nodiscard]] std::int64_t stamp() const { return latest_stamp; }
-    /// The length of the latest step.
-    [[nodiscard]] double dt() const { return time - old_time; }
-    operator int() const { return number; }
-};
-
-/// A level as a file has it: where its cells are, but not who owns them.
-struct StoredLevel {
-    Geometry geometry;
-    std::vector<Box> boxes{};
-    double time = 0;
-    double old_time = 0;
-    std::int64_t steps = 0;
-};
 
 /// What a hierarchy has done since it was first built.
 struct Counters {
@@ -96,7 +67,7 @@ public:
     /// from `base` up must be at one time. Those up to `base` do not change at all, so finer ones are clipped to nest.
     /// It adds at most one level, and none above `finest`. Throws if fluxes still await `synchronise`. Collective.
     void regrid(int base, const Tagger& tag, int finest = AmrSettings::deepest_level);
-    /// Deals a level's tiles afresh if its costs burden one rank so much more than others that the move will pay. No
+    /// Repartitions a level if its costs burden one rank so much more than others that the move will pay. No
     /// region changes. All levels must be at one time. Collective.
     void balance();
     /// Makes the load balance follow measured time: this rank has worked so long on `level`, not counting waits.
@@ -139,58 +110,7 @@ private:
     NamedValue& add_value(const std::string& name, NamedValue initial);
 
     friend class Follower;
-    struct State;
-    std::shared_ptr<State> state_;
-};
-
-/// Anything that lives on a hierarchy's levels and must follow what happens to them. To make one, override the private
-/// virtual functions, which the hierarchy calls on all ranks, for each follower in order of construction. Checkpoints
-/// do not save a program's own.
-class Follower {
-public:
-    Follower(const Follower&) = delete;
-    Follower& operator=(const Follower&) = delete;
-    virtual ~Follower();
-
-    [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
-
-    /// The widest ghost layer that it needs interpolated, which sets how deeply levels nest.
-    [[nodiscard]] virtual Index ghosts() const = 0;
-
-protected:
-    /// Throws if the hierarchy is built already.
-    explicit Follower(Hierarchy hierarchy);
-
-private:
-    friend class Hierarchy;
-
-    /// `level` is new or has new boxes, and is about to be initialised.
-    virtual void make_level(const Level& level) = 0;
-    /// `level` is new or has new boxes. The levels below are up to date.
-    virtual void remake_level(const Level& level) = 0;
-    /// The finest level is about to go.
-    virtual void remove_finest_level() = 0;
-    /// The levels from `base` up have their final boxes.
-    virtual void finish_regrid(int /*base*/) {}
-    /// Appends what this rank's part of `level` costs beyond its cells.
-    virtual void add_costs(const Level& /*level*/, const Tiling& /*tiling*/, std::vector<TileCost>& /*costs*/) const {}
-    /// @cond LIBRARY
-    /// The program is about to read `level` with its ghosts, for a step or else to tag it. All share one exchange.
-    virtual void add_ghost_fills(const Level& /*level*/, bool /*for_step*/, std::vector<detail::GhostFill>& /*fills*/) {
-    }
-    /// `level` has just begun its first step. Marks the values that the program must write.
-    virtual void poison_new_values(const Level& /*level*/) {}
-    /// That step is over. Throws if any of them is still marked.
-    virtual void require_written(const Level& /*level*/) const {}
-    /// @endcond
-    /// The clock of `level` is about to move on.
-    virtual void begin_step(const Level& level) = 0;
-    /// The level above `coarse` has caught up with it.
-    virtual void synchronise(const Level& coarse) = 0;
-    /// Returns what brings it back to its present state, once the levels are back; or nothing, if it has none.
-    virtual std::function<void()> savepoint() { return {}; }
-
-    Hierarchy hierarchy_;
+    std::shared_ptr<detail::HierarchyState> state_;
 };
 
 }  // namespace ashlar

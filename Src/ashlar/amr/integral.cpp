@@ -1,7 +1,8 @@
 #include "ashlar/amr/integral.hpp"
 
-#include "ashlar/amr/margins.hpp"
+#include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/kernel/arithmetic.hpp"
 
 namespace ashlar {
 namespace {
@@ -38,5 +39,6 @@ double integral(const AmrField<T>& field, int component) {
 
 #define ASHLAR_INSTANTIATE(T) template double integral(const AmrField<T>&, int);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

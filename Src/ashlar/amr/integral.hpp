@@ -5,27 +5,13 @@
 /// collective, and none depends on boxes, ranks or threads. They throw if a field has no values.
 
 #include "ashlar/amr/amr_field.hpp"
+#include "ashlar/amr/operators/where_uncovered.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar {
 
 /// 1 in the cells of a level that no finer one covers, and 0 in the others.
 Field<int> uncovered_cells(const Hierarchy& hierarchy, int level);
-
-namespace detail {
-
-template <class Kernel>
-struct WhereUncovered {
-    Kernel kernel;
-    Geometry geometry;
-
-    template <class... Found>
-    ASHLAR_INLINE double operator()(int i, int j, int k, View<const int> is_open, Found... views) const {
-        return choose(is_open(i, j, k) != 0, double(kernel(i, j, k, geometry.position(i, j, k), views...)), 0.0);
-    }
-};
-
-}  // namespace detail
 
 /// The integral of what `kernel(int i, int j, int k, Point centre, views...)` returns for each cell. The arguments
 /// before the kernel are AmrFields, and it gets a view of the valid points of each.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/mesh/copy_plan.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/exchange/copy_plan.hpp"
 
 namespace ashlar {
 namespace {

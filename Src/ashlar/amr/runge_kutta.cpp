@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/device/launch.hpp"
-#include "ashlar/mesh/kernel_request.hpp"
-#include "ashlar/mesh/level_clock.hpp"
-#include "ashlar/mesh/poison.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/kernel/kernel_request.hpp"
+#include "ashlar/mesh/kernel/poison.hpp"
 
 namespace ashlar {
 namespace {
@@ -125,7 +124,7 @@ public:
 
 private:
     void set(std::optional<double> time, detail::TimeLevel time_level) const {
-        detail::clock_of(level_.layout).stage_time = time;
+        level_.layout.clock().stage_time = time;
         for (AmrField<double>* field : fields_) (*field)[level_].set_time_level(time_level);
     }
 

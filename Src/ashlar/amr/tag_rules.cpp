@@ -1,7 +1,7 @@
 #include "ashlar/amr/tag_rules.hpp"
 
 #include "ashlar/amr/tag_where.hpp"
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
 namespace {
@@ -45,7 +45,7 @@ struct PassesDifference {
 }  // namespace
 
 template <FieldValue T>
-void detail::mark_by(Field<int>& marks, const Field<T>& field, TagBy rule, double threshold, int component) {
+void detail::amr::mark_by(Field<int>& marks, const Field<T>& field, TagBy rule, double threshold, int component) {
     field.require_component(component);
     if (field.centring() != Centring::cell())
         detail::fail("field '{}' is not on cells, so the ready rules cannot tag by it; use tag_where", field.name());
@@ -60,5 +60,6 @@ void detail::mark_by(Field<int>& marks, const Field<T>& field, TagBy rule, doubl
 
 #define ASHLAR_INSTANTIATE(T) template void detail::mark_by(Field<int>&, const Field<T>&, TagBy, double, int);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/amr/regrid/tag_kernels.hpp"
 #include "ashlar/amr/tags.hpp"
 
 namespace ashlar {
@@ -13,11 +14,6 @@ enum class TagBy : std::uint8_t {
     /// jump or a kink, whatever its size. Ripples of under 1% of the value are ignored.
     curvature,
 };
-
-namespace detail {
-template <FieldValue T>
-void mark_by(Field<int>& marks, const Field<T>& field, TagBy rule, double threshold, int component);
-}
 
 /// Tags the cells in which a component passes the threshold. Differences need a layer of fresh ghosts. Throws unless
 /// the field is on cells, on the tags' layout, and has that component.

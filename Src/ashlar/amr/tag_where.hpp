@@ -1,23 +1,10 @@
 #pragma once
 
+#include "ashlar/amr/regrid/tag_kernels.hpp"
 #include "ashlar/amr/tags.hpp"
 #include "ashlar/mesh/for_each.hpp"
 
 namespace ashlar {
-
-namespace detail {
-
-template <class Predicate>
-struct TagWhere {
-    Predicate predicate;
-
-    template <class... Found>
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<int> marks, Found... views) const {
-        marks(i, j, k) |= predicate(i, j, k, views...) ? 1 : 0;
-    }
-};
-
-}  // namespace detail
 
 /// Tags the cells for which a kernel returns true. The other arguments are those of `for_each_cell`, and are checked
 /// alike.

@@ -1,6 +1,6 @@
 #include "ashlar/amr/tags.hpp"
 
-#include "ashlar/device/launch.hpp"
+#include "ashlar/device/launch/launch.hpp"
 
 namespace ashlar {
 namespace {
@@ -73,7 +73,7 @@ Region Tags::tiles(const Tiling& tiling, int buffer) const {
     detail::Buffer<std::uint8_t> flags(runtime, storage, 1, "tile flags");
     flags.array.set_to_zero();
     const DeviceArray<Image> device_images(runtime, images);
-    detail::launch("tags to tiles", detail::Sweep(runtime, work), 1,
+    detail::launch("tags to tiles", detail::WorkList(runtime, work), 1,
                    FlagTiles{marks_.views(0), flags.views, device_images.data(), tiling, width});
 
     const std::vector<std::uint8_t> raised = flags.array.to_host();

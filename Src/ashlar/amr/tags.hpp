@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ashlar/geometry/region.hpp"
+#include "ashlar/geometry/tiling.hpp"
 #include "ashlar/mesh/field.hpp"
-#include "ashlar/mesh/region.hpp"
-#include "ashlar/mesh/tiling.hpp"
 
 namespace ashlar {
 

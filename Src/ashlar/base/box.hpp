@@ -78,16 +78,4 @@ void for_each_point(const Box& box, Visit&& visit) {
 /// Such as `(0, 0, 0) to (7, 7, 7)`.
 std::string to_string(const Box& box);
 
-namespace detail {
-
-/// Removes `hole` from `boxes`. What is left of a box is as long in x as it can be.
-void subtract(std::vector<Box>& boxes, const Box& hole);
-
-/// Joins boxes that together form a box. Quadratic: meant for the handful that `subtract` leaves of one box.
-void coalesce(std::vector<Box>& boxes);
-
-/// Appends `box`, cut from its low corner into pieces of at most `extent`.
-void chop(const Box& box, Index extent, std::vector<Box>& pieces);
-
-}  // namespace detail
 }  // namespace ashlar

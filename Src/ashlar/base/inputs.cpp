@@ -9,11 +9,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/base/inputs_command_line.hpp"
-#include "ashlar/base/inputs_keys.hpp"
-#include "ashlar/base/inputs_syntax.hpp"
-#include "ashlar/base/inputs_values.hpp"
+#include "ashlar/base/inputs/command_line.hpp"
+#include "ashlar/base/inputs/keys.hpp"
+#include "ashlar/base/inputs/syntax.hpp"
+#include "ashlar/base/inputs/values.hpp"
+#include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
 namespace {

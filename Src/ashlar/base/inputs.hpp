@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ashlar/base/inputs/sources.hpp"
+
 namespace ashlar {
 
 /// The numbers that a key accepts.
@@ -29,34 +31,6 @@ struct Count {
     int fewest = 0;
     int most = std::numeric_limits<int>::max();
 };
-
-namespace detail {
-
-/// `PROGRAM [inputs-file] [key=value ...]`, taken apart.
-struct CommandLine {
-    std::string program;
-    std::string file;                   ///< empty when none was given
-    std::vector<std::string> settings;  ///< the words after the file
-    bool help = false;
-
-    static CommandLine parse(int argc, const char* const* argv);
-};
-
-/// The text of an inputs file. Throws when it cannot be read or is past the size limit.
-std::string read_inputs_file(const std::string& path);
-
-/// This process's environment variables, each as a null character followed by `NAME=value`.
-std::string process_environment();
-
-/// A key whose value is not the one that an earlier run saved. Values are as an inputs file holds them.
-struct SettingChange {
-    std::string key;
-    std::optional<std::string> before;  ///< nothing if the earlier run did not read the key
-    std::optional<std::string> now;     ///< nothing if this program has no use for the key
-    bool is_set = false;                ///< whether this run's file or command line sets it
-};
-
-}  // namespace detail
 
 /// Thrown by `Inputs::finish` under `--help`; `ashlar::run` prints the text and ends with status 0. It is not an Error.
 struct HelpRequest {

@@ -2,11 +2,11 @@
 
 #include <cstdlib>
 
-#include "ashlar/base/exact_sum.hpp"
-#include "ashlar/base/fail.hpp"
-#include "ashlar/base/stopwatch.hpp"
-#include "ashlar/comm/patience.hpp"
-#include "ashlar/comm/ranking.hpp"
+#include "ashlar/base/numerics/exact_sum.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/stopwatch.hpp"
+#include "ashlar/comm/transport/ranking.hpp"
+#include "ashlar/comm/transport/watchdog.hpp"
 
 namespace ashlar {
 
@@ -17,7 +17,7 @@ struct Communicator::State {
     class Visit {
     public:
         Visit(State& state, Collective call) : state_(state) {
-            if (state.timeout > 0) detail::call_roll(*state.transport, call, state.timeout);
+            if (state.timeout > 0) detail::await_all_ranks(*state.transport, call, state.timeout);
         }
         Visit(const Visit&) = delete;
         Visit& operator=(const Visit&) = delete;
@@ -43,7 +43,7 @@ struct Communicator::State {
 };
 
 Communicator::Communicator(std::unique_ptr<detail::Transport> transport)
-    : state_(std::make_shared<State>(State{std::move(transport)})), seat_(state_->transport->seat()) {}
+    : state_(std::make_shared<State>(State{std::move(transport)})), rank_info_(state_->transport->rank_info()) {}
 
 double Communicator::seconds_waited() const { return state_->seconds_waited; }
 double Communicator::timeout() const { return state_->timeout; }
@@ -129,12 +129,12 @@ void Communicator::together(const std::function<void()>& work) const {
     if (first_failed < size()) throw Error(broadcast(message, first_failed));
 }
 
-Communicator::Votes Communicator::vote(bool in_favour, double patience, const std::string& complaint) const {
+Communicator::Votes Communicator::vote(bool in_favour, double timeout, const std::string& complaint) const {
     const State::Visit transport = state_->enter(Collective::vote);
     // A rank can finish a send or a broadcast that another never came to. These two sum to zero only if none did.
     const std::int64_t calls = state_->collective_calls * (is_root() ? size() - 1 : -1);
     std::int64_t sums[] = {in_favour ? 1 : 0, calls, state_->sent_less_received};
-    if (!transport->sum_apart(sums, in_favour ? patience : 0)) detail::end_job(*state_->transport, complaint);
+    if (!transport->sum_apart(sums, in_favour ? timeout : 0)) detail::end_job(*state_->transport, complaint);
     return {int(sums[0]), sums[1] == 0 && sums[2] == 0};
 }
 

@@ -12,27 +12,9 @@
 #include <type_traits>
 #include <vector>
 
+#include "ashlar/comm/transport/message.hpp"
+
 namespace ashlar {
-
-namespace detail {
-
-class Transport;
-
-/// A rank's place in its job.
-struct Seat {
-    int rank = 0;
-    int size = 1;
-    int rank_on_node = 0;
-    int ranks_on_node = 1;
-};
-
-/// Memory on its way to or from another rank: the host's, or a GPU's if MPI is GPU-aware.
-struct Message {
-    int rank = 0;
-    std::span<std::byte> bytes;
-};
-
-}  // namespace detail
 
 /// The MPI library of this process.
 struct MpiFacts {
@@ -55,13 +37,13 @@ public:
     /// Throws for a null one, and in a build without MPI. Collective.
     static Communicator from_mpi(int handle);
 
-    [[nodiscard]] int rank() const { return seat_.rank; }
-    [[nodiscard]] int size() const { return seat_.size; }
+    [[nodiscard]] int rank() const { return rank_info_.rank; }
+    [[nodiscard]] int size() const { return rank_info_.size; }
     /// Whether this is rank 0.
-    [[nodiscard]] bool is_root() const { return seat_.rank == 0; }
+    [[nodiscard]] bool is_root() const { return rank_info_.rank == 0; }
     /// Among the ranks that share this machine's memory.
-    [[nodiscard]] int rank_on_node() const { return seat_.rank_on_node; }
-    [[nodiscard]] int ranks_on_node() const { return seat_.ranks_on_node; }
+    [[nodiscard]] int rank_on_node() const { return rank_info_.rank_on_node; }
+    [[nodiscard]] int ranks_on_node() const { return rank_info_.ranks_on_node; }
     /// MPI must have started.
     [[nodiscard]] static MpiFacts mpi_facts();
     /// What this rank has spent in communication so far.
@@ -70,7 +52,7 @@ public:
     [[nodiscard]] double timeout() const;
 
     /// From now on a rank that waits longer says for what and for whom, and ends the job. Each collective call then
-    /// begins with a roll call through rank 0. Zero turns it off. Collective.
+    /// begins with all ranks reporting to rank 0. Zero turns it off. Collective.
     void set_timeout(double seconds) const;
 
     /// Collective.
@@ -141,8 +123,8 @@ public:
         bool is_in_step;  ///< whether all ranks had made the same calls before it; if not, none may communicate again
     };
     /// Counts the ranks that are `in_favour`. Such a rank may have left code in which the others still wait for it, so
-    /// it waits `patience` seconds at most, and then ends the job with `complaint`. Collective.
-    [[nodiscard]] Votes vote(bool in_favour, double patience, const std::string& complaint) const;
+    /// it waits `timeout` seconds at most, and then ends the job with `complaint`. Collective.
+    [[nodiscard]] Votes vote(bool in_favour, double timeout, const std::string& complaint) const;
     /// For a rank that has failed: whether all others call this too within `seconds`. If not, they may be waiting
     /// for this rank, and only `abort` can end them.
     [[nodiscard]] bool all_fail_within(double seconds) const;
@@ -167,7 +149,7 @@ private:
         const std::map<int, std::span<const std::byte>>& outgoing) const;
 
     std::shared_ptr<State> state_;
-    detail::Seat seat_;
+    detail::RankInfo rank_info_;
 };
 
 }  // namespace ashlar

@@ -2,8 +2,9 @@
 
 #include <limits>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/device/primitives.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/backend/primitives.hpp"
+#include "ashlar/device/backend/sorted_keys.hpp"
 
 namespace ashlar {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-#include "ashlar/device/kernel_log.hpp"
+#include "ashlar/device/diagnostics/kernel_log.hpp"
 
 namespace ashlar {
 namespace {

@@ -4,24 +4,9 @@
 #include <vector>
 
 #include "ashlar/device/device_span.hpp"
+#include "ashlar/device/memory/allocation.hpp"
 
 namespace ashlar {
-
-namespace detail {
-
-/// Bytes from a runtime's pool.
-class Allocation {
-public:
-    Allocation() = default;
-    Allocation(const Runtime& runtime, Memory kind, std::size_t bytes, std::string_view name = {});
-
-    [[nodiscard]] std::byte* data() const { return block_.get(); }
-
-private:
-    std::shared_ptr<std::byte> block_;
-};
-
-}  // namespace detail
 
 /// An array in device memory. Kernels capture its `span()`. It may be destroyed while they are still queued. `T` is
 /// trivially copyable. Making one throws if the device has no room.

@@ -4,14 +4,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "ashlar/device/bounds_fault.hpp"
-#include "ashlar/device/runtime.hpp"
+#include "ashlar/device/diagnostics/bounds_fault.hpp"
+#include "ashlar/device/memory/allocation.hpp"
 
 namespace ashlar {
-
-namespace detail {
-[[noreturn]] void refuse_host_access();
-}
 
 template <class T>
 class DeviceArray;

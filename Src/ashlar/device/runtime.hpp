@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "ashlar/comm/communicator.hpp"
-#include "ashlar/device/device.hpp"
+#include "ashlar/device/backend/device.hpp"
 
 namespace ashlar {
 

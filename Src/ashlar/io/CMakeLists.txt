@@ -1,10 +1,13 @@
-ashlar_add_host_sources(ashlar_ashlar
-  canvas.cpp claims.cpp draft.cpp figure.cpp files.cpp font.cpp output_folder.cpp image.cpp pixel_map.cpp plot.cpp
-  plot_values.cpp png_encoding.cpp reader.cpp record_writer.cpp scale.cpp series.cpp shared_pages.cpp slice.cpp
-  snapshot_reading.cpp stored_state.cpp stored_state_fill.cpp
-  chombo/layout.cpp
-  plotfile/fab.cpp plotfile/header_text.cpp plotfile/headers.cpp plotfile/particles.cpp plotfile/plan.cpp
-  plotfile/plot.cpp plotfile/reader.cpp plotfile/stored_particles.cpp plotfile/stored_records.cpp)
+ashlar_add_sources(ashlar_ashlar
+  SOURCES
+    image.cpp output_folder.cpp plot.cpp stored_state.cpp chombo/layout.cpp files/atomic_output.cpp files/files.cpp
+    files/record_writer.cpp files/series.cpp files/shared_pages.cpp picture/canvas.cpp picture/figure.cpp
+    picture/font.cpp picture/pixel_map.cpp picture/png_encoding.cpp picture/scale.cpp picture/slice.cpp
+    plot/plot_values.cpp plot/snapshot_reading.cpp plotfile/fab.cpp plotfile/header_text.cpp plotfile/headers.cpp
+    plotfile/particles.cpp plotfile/plan.cpp plotfile/plot.cpp plotfile/reader.cpp plotfile/stored_particles.cpp
+    plotfile/stored_records.cpp read/header_validation.cpp read/reader.cpp read/stored_state_fill.cpp
+  KERNELS
+    picture/slice_particles.cpp)
 target_link_libraries(ashlar_ashlar PRIVATE Threads::Threads)
 
 if(ASHLAR_HAS_PNG)
@@ -12,11 +15,11 @@ if(ASHLAR_HAS_PNG)
 endif()
 
 if(NOT ASHLAR_HAS_HDF5)
-  target_sources(ashlar_ashlar PRIVATE without_hdf5.cpp)
+  target_sources(ashlar_ashlar PRIVATE hdf5/without_hdf5.cpp)
   return()
 endif()
 
-ashlar_add_host_sources(ashlar_ashlar
+ashlar_add_sources(ashlar_ashlar SOURCES
   checkpoint/batches.cpp checkpoint/data_files.cpp checkpoint/data_writer.cpp checkpoint/declared.cpp
   checkpoint/index.cpp checkpoint/reader.cpp checkpoint/restore.cpp checkpoint/rows.cpp checkpoint/save.cpp
   chombo/particles.cpp chombo/plot.cpp chombo/reader.cpp

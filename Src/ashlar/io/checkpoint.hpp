@@ -31,14 +31,4 @@ void read_checkpoint(const std::string& path, Hierarchy& hierarchy);
 /// still to be built. Collective.
 std::string read_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy);
 
-namespace detail {
-
-/// Is given the settings of a sound checkpoint before anything is restored, and throws to refuse it.
-using SettingsCheck = std::function<void(const std::string&)>;
-
-/// `read_checkpoint` and `read_latest_checkpoint`, with such a check unless it is empty.
-void restore_checkpoint(const std::string& path, Hierarchy& hierarchy, const SettingsCheck& check);
-std::string restore_latest_checkpoint(const std::string& folder, Hierarchy& hierarchy, const SettingsCheck& check);
-
-}  // namespace detail
 }  // namespace ashlar

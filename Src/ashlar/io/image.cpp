@@ -1,15 +1,15 @@
 #include "ashlar/io/image.hpp"
 
 #include "ashlar/base/config.hpp"
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/figure.hpp"
-#include "ashlar/io/files.hpp"
-#include "ashlar/io/on_root.hpp"
-#include "ashlar/io/png_encoding.hpp"
-#include "ashlar/io/slice_particles.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/files/on_root.hpp"
+#include "ashlar/io/picture/figure.hpp"
+#include "ashlar/io/picture/png_encoding.hpp"
+#include "ashlar/io/picture/slice_particles.hpp"
+#include "ashlar/io/picture/value_range.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/stored_state.hpp"
-#include "ashlar/io/value_range.hpp"
 
 namespace ashlar {
 namespace {

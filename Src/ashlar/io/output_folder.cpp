@@ -4,11 +4,11 @@
 #include <array>
 #include <optional>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/files.hpp"
-#include "ashlar/io/on_root.hpp"
-#include "ashlar/io/series.hpp"
-#include "ashlar/io/shared_pages.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/files/on_root.hpp"
+#include "ashlar/io/files/series.hpp"
+#include "ashlar/io/files/shared_pages.hpp"
 
 namespace ashlar {
 namespace {

@@ -1,12 +1,12 @@
 #include "ashlar/io/plot.hpp"
 
 #include "ashlar/amr/amr_settings.hpp"
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/checkpoint.hpp"
 #include "ashlar/io/chombo/layout.hpp"
 #include "ashlar/io/chombo/plot.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/plotfile/plot.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
 
 namespace ashlar {
 namespace {
@@ -33,10 +33,10 @@ void naming_the_plot(const std::string& path, const Work& work) {
 
 struct PendingPlot::State {
     State(const std::string& destination, const Communicator& ranks, bool runs_ahead)
-        : path(destination), draft(ranks, destination), writer(ranks, {.runs_ahead = runs_ahead}) {}
+        : path(destination), output(ranks, destination), writer(ranks, {.runs_ahead = runs_ahead}) {}
 
     std::string path;
-    detail::Draft draft;
+    detail::AtomicOutput output;
     detail::RecordWriter writer;
 };
 
@@ -56,9 +56,9 @@ PendingPlot::PendingPlot(const std::string& path, const Snapshot& snapshot, cons
         detail::validate(snapshot);
         state_ = std::make_unique<State>(path, detail::ranks_of(snapshot), runs_ahead);
         if (options.format == PlotFormat::hdf5)
-            detail::write_chombo_plot(state_->draft, state_->writer, snapshot, options);
+            detail::write_chombo_plot(state_->output, state_->writer, snapshot, options);
         else
-            detail::write_plotfile(state_->draft, state_->writer, snapshot, options.single_precision);
+            detail::write_plotfile(state_->output, state_->writer, snapshot, options.single_precision);
         state_->writer.close();
     });
 }
@@ -68,15 +68,15 @@ PendingPlot& PendingPlot::operator=(PendingPlot&&) noexcept = default;
 PendingPlot::~PendingPlot() = default;
 
 bool PendingPlot::is_written() const {
-    return !state_ || state_->draft.ranks().min(int{state_->writer.is_done()}) == 1;
+    return !state_ || state_->output.ranks().min(int{state_->writer.is_done()}) == 1;
 }
 
 void PendingPlot::finish() {
     const std::unique_ptr<State> state = std::move(state_);
     if (!state) return;
     naming_the_plot(state->path, [&] {
-        state->draft.ranks().together([&] { state->writer.finish(); });
-        state->draft.publish();
+        state->output.ranks().together([&] { state->writer.finish(); });
+        state->output.publish();
     });
 }
 

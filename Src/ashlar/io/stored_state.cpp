@@ -4,11 +4,11 @@
 
 #include <fmt/ranges.h>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/blocks.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
-#include "ashlar/io/files.hpp"
-#include "ashlar/io/reader.hpp"
+#include "ashlar/io/files/blocks.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/read/reader.hpp"
 
 namespace ashlar {
 namespace {

@@ -11,7 +11,7 @@ namespace ashlar {
 
 class Species;
 
-namespace detail {
+namespace detail::inline io {
 class Reader;
 }
 

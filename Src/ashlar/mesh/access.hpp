@@ -5,7 +5,7 @@
 /// launcher checks them: see `for_each_cell`.
 
 #include "ashlar/mesh/ghosts.hpp"
-#include "ashlar/mesh/nan_check.hpp"
+#include "ashlar/mesh/kernel/field_access.hpp"
 
 namespace ashlar {
 
@@ -13,30 +13,6 @@ namespace ashlar {
 struct Reach {
     Index layers = 0;
 };
-
-namespace detail {
-
-struct Access {
-    const FieldBase* field;
-    FieldBase* written;  ///< the same field, or null
-    bool is_read;
-    Index reach;
-    void (*check_written)(const char* label, const FieldBase& field) = nullptr;
-    std::optional<GhostFill> fill{};  ///< that the launcher is to make
-};
-
-/// Gives the kernel a View<T>, where T may be const.
-template <class T>
-struct FieldAccess : Access {};
-
-/// For a second launch with the same argument.
-template <class T>
-FieldAccess<T> filled(FieldAccess<T> access) {
-    access.fill.reset();
-    return access;
-}
-
-}  // namespace detail
 
 /// The kernel gets a `View<const T>`. The field must have values, and fresh ghosts as far as `reach`.
 template <FieldValue T>
@@ -51,7 +27,7 @@ detail::FieldAccess<const T> reads(const Field<T>& field, Reach reach = {}) {
 template <FieldValue T>
 detail::FieldAccess<const T> fills(const Field<T>& field, Reach reach, std::optional<double> time = {}) {
     detail::FieldAccess<const T> access = reads(field, reach);
-    access.fill = detail::GhostFill{field, &field.spec(), time};
+    access.fill = detail::GhostFill{&field, &field.spec(), time};
     return access;
 }
 

@@ -1,29 +1,21 @@
 #include "ashlar/mesh/assign.hpp"
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/mesh/copy_plan.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/exchange/copy_plan.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/kernel/arithmetic.hpp"
 
 namespace ashlar {
 namespace {
 
-template <class T>
-struct Fill {
-    detail::Views<T> field;
-    T value;
-
-    ASHLAR_INLINE auto bind(int box, int component) const {
-        return [u = field[box], component, fill = value](int i, int j, int k) { u(i, j, k, component) = fill; };
-    }
-};
-
 const detail::CopyPlan& plan_between(const FieldBase& from, const FieldBase& to) {
-    return to.layout().cached<detail::CopyPlan>({"copy", {to.centring().nodal}, &from.layout()}, [&] {
+    struct Key : detail::CacheKey<detail::CopyPlan, Centring> {};
+    return to.layout().cached<Key>({to.centring()}, from.layout(), [&] {
         const detail::HostTimer timer(to.runtime().device(), "plan copies");
         detail::Sources sources;
         for (int box = 0; box < to.layout().local_count(); ++box)
             sources.find(from.layout(), to.centring(), {to.valid_points(box), box});
-        return std::make_shared<detail::CopyPlan>(from.layout(), sources.transfers);
+        return detail::CopyPlan(from.layout(), sources.transfers);
     });
 }
 
@@ -32,7 +24,7 @@ const detail::CopyPlan& plan_between(const FieldBase& from, const FieldBase& to)
 template <FieldValue T>
 void fill(Field<T>& field, std::type_identity_t<T> value) {
     const detail::KernelRequest request("fill", with_ghosts(field));
-    detail::launch("fill", request.points(), field.components(), Fill<T>{field.views(field.ghosts()), value});
+    detail::set_points(request.points(), field, value, "fill");
     field.mark_written();
 }
 
@@ -51,5 +43,6 @@ void copy(const Field<T>& from, Field<T>& to) {
     template void fill(Field<T>&, T); \
     template void copy(const Field<T>&, Field<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

@@ -1,6 +1,6 @@
 #include "ashlar/mesh/axis_table.hpp"
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
 

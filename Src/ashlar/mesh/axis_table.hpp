@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "ashlar/device/device_array.hpp"
-#include "ashlar/mesh/geometry.hpp"
+#include "ashlar/geometry/geometry.hpp"
 
 namespace ashlar {
 

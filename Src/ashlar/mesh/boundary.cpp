@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/exchange/sound_condition.hpp"
 
 namespace ashlar {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "ashlar/base/magnitude.hpp"
 #include "ashlar/base/portable.hpp"
+#include "ashlar/geometry/geometry.hpp"
 
 namespace ashlar {
 
@@ -23,7 +23,7 @@ struct Side {
     friend constexpr bool operator==(const Side&, const Side&) = default;
 };
 
-namespace detail {
+namespace detail::inline mesh {
 class BoundaryFunction;
 }
 
@@ -55,19 +55,22 @@ ASHLAR_INLINE constexpr WallCondition neumann(double outward_gradient = 0) { ret
 /// `a u + b du/dn = value` on the wall.
 ASHLAR_INLINE constexpr WallCondition robin(double a, double b, double value) { return {a, b, value}; }
 
-namespace detail {
+/// What a boundary function is told about the ghost that it is to fill.
+struct Ghost {
+    Side side;
+    int component;
+    double time;
+    Point position;
+    Index mirror;  ///< the point as far inside the wall as this one is outside, or the last one of a thinner domain
+};
 
-/// Whether it is finite and bounds the solution.
-ASHLAR_INLINE bool is_sound(WallCondition condition) {
-    const auto [a, b, value] = condition;
-    return is_finite(a) && is_finite(b) && is_finite(value) && (a != 0 || b != 0) &&
-           (a == 0 || b == 0 || (a < 0) == (b < 0));
-}
-inline constexpr const char* sound_conditions =
-    "in a u + b du/dn = value, where n points out of the domain, all must be finite, and a and b neither both zero "
-    "nor of opposite signs";
-
-}  // namespace detail
+/// What a `wall_condition` is told about its place.
+struct Wall {
+    Side side;
+    int component;
+    double time;
+    Point position;  ///< on the wall
+};
 
 /// What the ghosts beyond a wall hold. Points on the wall itself, of faces, edges or nodes, are the program's.
 /// For a rule of your own see `boundary_function`.

@@ -2,8 +2,7 @@
 
 #include <atomic>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/mesh/level_clock.hpp"
+#include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
 namespace {
@@ -21,17 +20,17 @@ std::uint64_t next_revision() {
 }
 
 const detail::Storage& storage_for(const Layout& layout, Centring centring, Index ghosts, int value_bytes) {
-    return layout.cached<detail::Storage>({"storage", {centring.nodal, ghosts, value_bytes}}, [&] {
+    struct Key : detail::CacheKey<detail::Storage, Centring, Index, int> {};
+    return layout.cached<Key>({centring, ghosts, value_bytes}, [&] {
         std::vector<Box> boxes;
         for (const int box : layout.local()) boxes.push_back(centring.points(layout.boxes()[box]).grown(ghosts));
-        return std::make_shared<detail::Storage>(
-            detail::Storage::aligned(layout.runtime(), boxes, layout.geometry().active(), ghosts.x, value_bytes));
+        return detail::Storage::aligned(layout.runtime(), boxes, layout.geometry().active(), ghosts.x, value_bytes);
     });
 }
 
 }  // namespace
 
-FieldBase::FieldBase(const Layout& layout, FieldSpec spec, detail::FieldType type, std::size_t value_bytes)
+FieldBase::FieldBase(const Layout& layout, FieldSpec spec, ValueType type, std::size_t value_bytes)
     : layout_(layout),
       spec_(fitted(std::move(spec), layout.geometry())),
       storage_(&storage_for(layout, spec_.centring, spec_.ghosts, int(value_bytes))),
@@ -59,7 +58,7 @@ void FieldBase::mark_filled() const {
 }
 
 double FieldBase::time() const {
-    const detail::LevelClock& clock = detail::clock_of(layout_);
+    const detail::LevelClock& clock = layout_.clock();
     if (time_level_ == detail::TimeLevel::step_start) return clock.old_time;
     return time_level_ == detail::TimeLevel::present ? clock.stage_time.value_or(clock.time) : clock.time;
 }

@@ -5,34 +5,13 @@
 
 #include "ashlar/mesh/field_spec.hpp"
 #include "ashlar/mesh/layout.hpp"
-#include "ashlar/mesh/storage.hpp"
+#include "ashlar/mesh/layout/storage.hpp"
+#include "ashlar/mesh/layout/value_types.hpp"
 
 namespace ashlar {
 
-/// What fields and attributes can hold: double, float or int.
-template <class T>
-concept FieldValue = std::same_as<T, double> || std::same_as<T, float> || std::same_as<T, int>;
-
 /// Asks for a field whose values are not set, because all are about to be written.
 struct Unwritten {};
-
-namespace detail {
-
-enum class FieldType : std::uint8_t { float64, float32, int32 };
-
-template <FieldValue T>
-inline constexpr FieldType field_type_of = std::same_as<T, double>  ? FieldType::float64
-                                           : std::same_as<T, float> ? FieldType::float32
-                                                                    : FieldType::int32;
-
-/// Which of its level's times a field stands for.
-enum class TimeLevel : std::uint8_t {
-    present,     ///< that of the Runge-Kutta stage under way, or else the level's `time`
-    step_start,  ///< the level's `old_time`
-    step_end,    ///< the level's `time`, during a stage too
-};
-
-}  // namespace detail
 
 /// What all fields have, whatever their type of value.
 ///
@@ -79,14 +58,14 @@ public:
     void mark_poisoned() { is_poisoned_ = true; }
     [[nodiscard]] double time() const;
     void set_time_level(detail::TimeLevel time_level) { time_level_ = time_level; }
-    [[nodiscard]] detail::FieldType type() const { return type_; }
+    [[nodiscard]] ValueType type() const { return type_; }
     /// Throws unless the field has values. `reader` says who wants them.
     void require_values(std::string_view reader) const;
     void require_component(int component) const;
     [[nodiscard]] const detail::Storage& storage() const { return *storage_; }
 
 protected:
-    FieldBase(const Layout& layout, FieldSpec spec, detail::FieldType type, std::size_t value_bytes);
+    FieldBase(const Layout& layout, FieldSpec spec, ValueType type, std::size_t value_bytes);
     FieldBase(FieldBase&&) noexcept = default;
     FieldBase& operator=(FieldBase&&) noexcept = default;
     ~FieldBase() = default;
@@ -104,7 +83,7 @@ private:
     detail::Allocation allocation_;
     mutable std::optional<Index> fresh_ghosts_;
     mutable std::uint64_t revision_;
-    detail::FieldType type_;
+    ValueType type_;
     detail::TimeLevel time_level_ = detail::TimeLevel::present;
     bool is_poisoned_ = false;
 };
@@ -145,7 +124,7 @@ public:
     Field(const Layout& layout, FieldSpec spec) : Field(layout, std::move(spec), Unwritten{}) { set_to_zero(); }
     /// The same, with no values.
     Field(const Layout& layout, FieldSpec spec, Unwritten /*tag*/)
-        : FieldBase(layout, std::move(spec), detail::field_type_of<T>, sizeof(T)) {}
+        : FieldBase(layout, std::move(spec), detail::value_type_of<T>, sizeof(T)) {}
 
     /// A copy of one of this rank's boxes, for output and tests; computing belongs in kernels. Throws if there is no
     /// such local number.
@@ -177,20 +156,4 @@ private:
     }
 };
 
-namespace detail {
-
-/// Calls `visit(const Field<T>&)` for the field's own T.
-template <class Visit>
-auto visit_field(const FieldBase& field, const Visit& visit) {
-    if (field.type() == FieldType::float64) return visit(static_cast<const Field<double>&>(field));
-    if (field.type() == FieldType::float32) return visit(static_cast<const Field<float>&>(field));
-    return visit(static_cast<const Field<int>&>(field));
-}
-
-}  // namespace detail
 }  // namespace ashlar
-
-/// @cond LIBRARY
-/// Repeats `X(type)` for the types that fields hold, to instantiate the library's templates once.
-#define ASHLAR_FOR_EACH_FIELD_VALUE(X) X(double) X(float) X(int)
-/// @endcond

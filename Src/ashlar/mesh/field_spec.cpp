@@ -2,28 +2,16 @@
 
 #include <algorithm>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/names.hpp"
 
 namespace ashlar {
 namespace {
 
 constexpr int most_components = 65535;  // a dimension of a GPU launch
 constexpr int most_ghosts = 1024;
-constexpr std::size_t longest_name = 255;  // of a folder
 
 }  // namespace
-
-void detail::validate_name(const std::string& name) {
-    const auto plain = [](char c) {
-        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '.' ||
-               c == '-';
-    };
-    if (name.empty() || name == "." || name.size() > longest_name || !std::ranges::all_of(name, plain))
-        detail::fail(
-            "'{}' cannot name a field, component, species, attribute or value; use letters, digits, '_', '.' and '-', "
-            "at most {} of them",
-            name, longest_name);
-}
 
 std::string FieldSpec::component_name(int component) const {
     if (!component_names.empty()) return component_names[component];

@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
+#include "ashlar/geometry/centring.hpp"
 #include "ashlar/mesh/boundary.hpp"
-#include "ashlar/mesh/centring.hpp"
 
 namespace ashlar {
 
-namespace detail {
+namespace detail::inline amr {
 class Interpolator;
 }
 
@@ -51,10 +51,5 @@ struct FieldSpec {
     /// Throws if the spec makes no sense.
     void validate() const;
 };
-
-namespace detail {
-/// Throws unless `name` can go into a file's header as it is.
-void validate_name(const std::string& name);
-}  // namespace detail
 
 }  // namespace ashlar

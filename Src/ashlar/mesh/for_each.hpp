@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ashlar/device/launch.hpp"
-#include "ashlar/mesh/bound_kernel.hpp"
+#include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/kernel/bound_kernel.hpp"
 
 namespace ashlar {
 
@@ -21,37 +21,10 @@ void for_each_cell(const char* label, const ArgumentsThenKernel&... all) {
         [label](const auto& kernel, const auto&... arguments) {
             detail::KernelRequest request(label, detail::Overlapped{}, arguments...);
             const auto body = detail::point_body(request, kernel, arguments...);
-            request.run([&](const detail::Sweep& points) { detail::launch(label, points, 1, body); });
+            request.run([&](const detail::WorkList& points) { detail::launch(label, points, 1, body); });
         },
         all...);
 }
-
-namespace detail {
-
-template <class Bound>
-struct TileBody {
-    Bound bound;
-
-    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* scratch) const {
-        bound.at(Place{box, tile.box, scratch})(tile);
-    }
-};
-
-template <class Bound>
-inline constexpr int blocks_at_once<TileBody<Bound>> = blocks_at_once<Bound>;
-template <class Source, class Rest>
-inline constexpr int blocks_at_once<KernelLink<Source, Rest>> = blocks_at_once<Rest>;
-template <class Kernel>
-inline constexpr int blocks_at_once<KernelEnd<Kernel>> = blocks_at_once<Kernel>;
-
-template <class Bound>
-inline constexpr bool scratch_may_spill<TileBody<Bound>> = scratch_may_spill<Bound>;
-template <class Source, class Rest>
-inline constexpr bool scratch_may_spill<KernelLink<Source, Rest>> = scratch_may_spill<Rest>;
-template <class Kernel>
-inline constexpr bool scratch_may_spill<KernelEnd<Kernel>> = scratch_may_spill<Kernel>;
-
-}  // namespace detail
 
 /// As `for_each_cell`, for schemes in stages. The kernel is `(Tile tile, views...)`, runs its stages with
 /// `tile.for_each`, and writes the points of `tile.box`. Each `Scratch` argument gives a view of memory that the stages
@@ -65,8 +38,9 @@ void for_each_tile(const char* label, const ArgumentsThenKernel&... all) {
             request.cut_into_tiles();
             auto bound = detail::bind_kernel(request, kernel, arguments...);
             const detail::TileBody<decltype(bound)> body{bound};
-            request.run(
-                [&](const detail::Sweep& tiles) { detail::launch_tiles(label, tiles, request.scratch_bytes(), body); });
+            request.run([&](const detail::WorkList& tiles) {
+                detail::launch_tiles(label, tiles, request.scratch_bytes(), body);
+            });
         },
         all...);
 }

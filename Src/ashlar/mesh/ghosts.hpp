@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <variant>
 
 #include "ashlar/mesh/field.hpp"
 
@@ -10,10 +9,10 @@ namespace ashlar {
 /// A field with any type of value, which it does not own.
 struct FieldToFill {
     template <FieldValue T>
-    FieldToFill(const Field<T>& typed) : field(const_cast<Field<T>*>(&typed)) {}
+    FieldToFill(const Field<T>& typed) : field(&typed) {}
 
     /// @cond LIBRARY
-    std::variant<Field<double>*, Field<float>*, Field<int>*> field;
+    const FieldBase* field;
     /// @endcond
 };
 
@@ -38,18 +37,4 @@ void fill_ghosts_within_level(const std::vector<FieldToFill>& fields, std::optio
 template <FieldValue T>
 void unify_shared_points(Field<T>& field);
 
-namespace detail {
-
-/// A field whose ghosts are to be filled.
-struct GhostFill {
-    FieldToFill values;
-    const FieldSpec* spec;  ///< for the boundaries: its own, or that of a field of the same centring and components
-    std::optional<double> time;    ///< for the boundaries; without it, that of the values
-    bool is_within_level = false;  ///< the ghosts over the level below have been seen to
-};
-
-/// One exchange for all. `meanwhile` runs when only ghosts from other ranks and beyond walls are missing. Collective.
-void fill_together(const std::vector<GhostFill>& fills, const std::function<void()>& meanwhile = {});
-
-}  // namespace detail
 }  // namespace ashlar

@@ -4,8 +4,9 @@
 #include <limits>
 #include <optional>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/mesh/dealing.hpp"
+#include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/layout/partition.hpp"
 
 namespace ashlar {
 namespace {
@@ -27,16 +28,6 @@ Index largest_extent(const Box& box, Index max_box, const Tiling& tiling) {
 }  // namespace
 
 struct Layout::State {
-    struct Cached {
-        std::string_view purpose;
-        std::array<Index, 4> parameters;
-        const State* partner;
-        std::weak_ptr<State> partner_alive;
-        std::shared_ptr<const void> value;
-
-        [[nodiscard]] bool orphaned() const { return partner != nullptr && partner_alive.expired(); }
-    };
-
     State(Runtime on, const Geometry& within, std::vector<Box> all, std::vector<int> ranks)
         : runtime(std::move(on)), geometry(within), boxes(std::move(all)), owners(std::move(ranks)) {
         for (std::size_t box = 0; box < boxes.size(); ++box) {
@@ -52,12 +43,14 @@ struct Layout::State {
     std::vector<int> local;
     std::int64_t cell_count = 0;
     std::optional<detail::BoxTree> tree;
-    std::vector<Cached> cache;
+    int level = 0;
+    detail::LevelClock clock;
+    detail::PlanCache cache;
 };
 
 Layout::Layout(const Runtime& runtime, const Geometry& geometry, Index max_box)
     : Layout(runtime, Tiling(geometry),
-             detail::deal_known_tiles(runtime.ranks(), Tiling(geometry), {Tiling(geometry).all()}), max_box) {}
+             detail::partition_known_tiles(runtime.ranks(), Tiling(geometry), {Tiling(geometry).all()}), max_box) {}
 
 Layout::Layout(const Runtime& runtime, const Geometry& geometry, std::vector<Box> boxes, std::vector<int> owners) {
     const int rank_count = runtime.ranks().size();
@@ -65,7 +58,7 @@ Layout::Layout(const Runtime& runtime, const Geometry& geometry, std::vector<Box
         if (box.empty() || !geometry.domain().contains(box))
             detail::fail("the box {} is empty or not inside the domain {}", to_string(box),
                          to_string(geometry.domain()));
-    if (owners.empty()) owners = detail::deal_boxes(rank_count, geometry, boxes);
+    if (owners.empty()) owners = detail::partition_boxes(rank_count, geometry, boxes);
     if (owners.size() != boxes.size()) detail::fail("{} owners were given for {} boxes", owners.size(), boxes.size());
     for (const int owner : owners)
         if (owner < 0 || owner >= rank_count)
@@ -96,6 +89,10 @@ Layout::Layout(const Runtime& runtime, const Tiling& tiling, const Region& share
 
 const Runtime& Layout::runtime() const { return state_->runtime; }
 const Geometry& Layout::geometry() const { return state_->geometry; }
+int Layout::level() const { return state_->level; }
+void Layout::set_level(int number) const { state_->level = number; }
+detail::LevelClock& Layout::clock() const { return state_->clock; }
+detail::PlanCache& Layout::cache() const { return state_->cache; }
 const std::vector<Box>& Layout::boxes() const { return state_->boxes; }
 const std::vector<int>& Layout::owners() const { return state_->owners; }
 std::int64_t Layout::cell_count() const { return state_->cell_count; }
@@ -119,7 +116,8 @@ int Layout::local_number(int box_number) const {
 
 const Layout& Layout::coarsened(Index ratio) const {
     ratio = geometry().on_active_axes(ratio);
-    return cached<Layout>({"coarsened", {ratio}}, [&] {
+    struct Key : detail::CacheKey<Layout, Index> {};
+    return cached<Key>({ratio}, [&] {
         const Geometry coarse_geometry = geometry().coarsened(ratio);
         std::vector<Box> coarse;
         for (const Box& box : boxes()) {
@@ -127,30 +125,13 @@ const Layout& Layout::coarsened(Index ratio) const {
             if (coarse.back().refined(ratio) != box)
                 detail::fail("the box {} cannot be coarsened by {}", to_string(box), to_string(ratio));
         }
-        return std::make_shared<Layout>(
-            Layout(std::make_shared<State>(runtime(), coarse_geometry, std::move(coarse), owners())));
+        return Layout(std::make_shared<State>(runtime(), coarse_geometry, std::move(coarse), owners()));
     });
 }
 
 const detail::BoxTree& Layout::tree() const {
     if (!state_->tree) state_->tree.emplace(state_->boxes);
     return *state_->tree;
-}
-
-const void* Layout::find_cached(const detail::CacheKey& key) const {
-    const State* partner = key.partner != nullptr ? key.partner->state_.get() : nullptr;
-    for (const State::Cached& entry : state_->cache)
-        if (entry.partner == partner && entry.parameters == key.parameters && entry.purpose == key.purpose &&
-            !entry.orphaned())
-            return entry.value.get();
-    return nullptr;
-}
-
-const void* Layout::keep(const detail::CacheKey& key, std::shared_ptr<const void> value) const {
-    std::erase_if(state_->cache, [](const State::Cached& entry) { return entry.orphaned(); });
-    const std::shared_ptr<State> partner = key.partner != nullptr ? key.partner->state_ : nullptr;
-    state_->cache.push_back({key.purpose, key.parameters, partner.get(), partner, std::move(value)});
-    return state_->cache.back().value.get();
 }
 
 }  // namespace ashlar

@@ -6,25 +6,15 @@
 #include <vector>
 
 #include "ashlar/device/runtime.hpp"
-#include "ashlar/mesh/box_tree.hpp"
-#include "ashlar/mesh/geometry.hpp"
+#include "ashlar/geometry/geometry.hpp"
+#include "ashlar/mesh/layout/box_tree.hpp"
+#include "ashlar/mesh/layout/level_clock.hpp"
+#include "ashlar/mesh/layout/plan_cache.hpp"
 
 namespace ashlar {
 
-class Layout;
 class Region;
 class Tiling;
-
-namespace detail {
-
-/// Names something derived from a layout. Each purpose goes with one type.
-struct CacheKey {
-    std::string_view purpose;
-    std::array<Index, 4> parameters{};
-    const Layout* partner = nullptr;  ///< a second layout that it depends on
-};
-
-}  // namespace detail
 
 /// How one level is stored: disjoint boxes of cells, each owned by a rank. It never changes, and no result depends
 /// on it. A cheap handle; copies are equal and share the plans built for them.
@@ -32,10 +22,10 @@ class Layout {
 public:
     static constexpr int no_limit = 0;  ///< as a `max_box`
 
-    /// The whole domain, dealt to the ranks, in boxes as large as possible but no longer than `max_box`. Throws if that
-    /// is negative. Collective.
+    /// The whole domain, divided among the ranks, in boxes as large as possible but no longer than `max_box`. Throws if
+    /// that is negative. Collective.
     Layout(const Runtime& runtime, const Geometry& geometry, Index max_box = no_limit);
-    /// These boxes exactly. All ranks give the same list. Without `owners`, the boxes are dealt by size. Throws if a
+    /// These boxes exactly. All ranks give the same list. Without `owners`, the boxes are assigned by size. Throws if a
     /// box is empty, leaves the domain or overlaps another, or `owners` is not one rank for each. Collective.
     Layout(const Runtime& runtime, const Geometry& geometry, std::vector<Box> boxes, std::vector<int> owners = {});
     /// The tiles of `share` on this rank, merged into boxes. The ranks' shares must be disjoint. Collective.
@@ -43,6 +33,8 @@ public:
 
     [[nodiscard]] const Runtime& runtime() const;
     [[nodiscard]] const Geometry& geometry() const;
+    /// The number of the level of a hierarchy whose boxes these are; otherwise 0.
+    [[nodiscard]] int level() const;
     /// Of all ranks.
     [[nodiscard]] const std::vector<Box>& boxes() const;
     /// The rank of each box.
@@ -79,12 +71,22 @@ public:
     friend bool operator==(const Layout&, const Layout&) = default;
 
     /// @cond LIBRARY
-    /// What `make()` returned, as a shared pointer, the first time that `key` was asked for. It is kept while this
-    /// layout and the key's partner live, and must not hold either.
-    template <class T, class Make>
-    const T& cached(const detail::CacheKey& key, Make&& make) const {
-        const void* found = find_cached(key);
-        return *static_cast<const T*>(found != nullptr ? found : keep(key, make()));
+    /// For the hierarchy that makes it a level.
+    void set_level(int number) const;
+    /// It stays at zero unless the layout is a level's.
+    [[nodiscard]] detail::LevelClock& clock() const;
+
+    /// What `make()` returned the first time that it was asked for. It is kept while this layout lives, and must not
+    /// hold a copy of the layout.
+    template <class Key, class Make>
+    const typename Key::Value& cached(const typename Key::Parameters& parameters, const Make& make) const {
+        return cache().get<Key>(parameters, nullptr, make);
+    }
+    /// The same for something that also depends on a second layout, and is kept while both live.
+    template <class Key, class Make>
+    const typename Key::Value& cached(const typename Key::Parameters& parameters, const Layout& partner,
+                                      const Make& make) const {
+        return cache().get<Key>(parameters, partner.state_, make);
     }
     /// @endcond
 
@@ -93,8 +95,7 @@ private:
     explicit Layout(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
     [[nodiscard]] const detail::BoxTree& tree() const;
-    [[nodiscard]] const void* find_cached(const detail::CacheKey& key) const;
-    [[nodiscard]] const void* keep(const detail::CacheKey& key, std::shared_ptr<const void> value) const;
+    [[nodiscard]] detail::PlanCache& cache() const;
 
     std::shared_ptr<State> state_;
 };

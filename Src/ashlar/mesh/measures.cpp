@@ -1,8 +1,8 @@
 #include "ashlar/mesh/measures.hpp"
 
-#include "ashlar/base/fail.hpp"
 #include "ashlar/base/hash.hpp"
-#include "ashlar/base/magnitude.hpp"
+#include "ashlar/base/numerics/magnitude.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar {
@@ -48,6 +48,8 @@ struct Hash {
 // The largest mark is that of the first component with such a value.
 template <class T>
 struct MarkNonFinite {
+    [[maybe_unused]] static constexpr detail::LaunchHints hints{.covers_whole_boxes = true};
+
     detail::Views<const T> values;
 
     ASHLAR_INLINE auto bind(int box, int component) const {
@@ -73,9 +75,6 @@ auto reads_component(const Field<T>& field, int component) {
 }
 
 }  // namespace
-
-template <class T>
-inline constexpr bool detail::covers_whole_boxes<MarkNonFinite<T>> = true;
 
 template <FieldValue T>
 double sum(const Field<T>& field, int component) {
@@ -145,5 +144,6 @@ std::optional<FieldPoint> first_non_finite(const Field<T>& field) {
     template std::uint64_t digest(const Field<T>&, int);        \
     template std::optional<FieldPoint> first_non_finite(const Field<T>&);
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
+#undef ASHLAR_INSTANTIATE
 
 }  // namespace ashlar

@@ -6,79 +6,9 @@
 /// result, and it does not depend on boxes, ranks, threads or backend. The kernel may also write fields on cells; one
 /// on faces, edges or nodes is refused, unless the points take in ghosts. All are collective.
 
-#include "ashlar/comm/ranking.hpp"
-#include "ashlar/device/launch.hpp"
-#include "ashlar/mesh/bound_kernel.hpp"
+#include "ashlar/mesh/kernel/reductions.hpp"
 
 namespace ashlar {
-
-namespace detail {
-
-template <class Body>
-inline constexpr bool has_integer_terms = std::is_integral_v<decltype(std::declval<Body>().bind(0, 0)(0, 0, 0))>;
-
-template <class Body, bool Smallest>
-struct RankedTerms {
-    Body body;
-
-    ASHLAR_INLINE auto bind(int box, int layer) const {
-        return [term = body.bind(box, layer)](int i, int j, int k) { return Ranking<Smallest>::mark(term(i, j, k)); };
-    }
-};
-
-template <class Body, bool Smallest>
-inline constexpr bool covers_whole_boxes<RankedTerms<Body, Smallest>> = covers_whole_boxes<Body>;
-
-/// A sum of the terms of one or more launches.
-template <bool Integers>
-struct Total {
-    std::conditional_t<Integers, std::uint64_t, ExactSum> here{};
-
-    template <class Body>
-    void add(const char* label, const Sweep& sweep, const Body& body) {
-        if constexpr (Integers)
-            here += fold_over<WrappingSum>(label, sweep, body);
-        else
-            here.merge(sum_over(label, sweep, body).words());
-    }
-
-    [[nodiscard]] bool has_nan() {
-        if constexpr (Integers)
-            return false;
-        else
-            return here.words()[ExactSum::digit_count] != 0;
-    }
-
-    /// Collective.
-    auto over_ranks(const Runtime& runtime) {
-        if constexpr (Integers) {
-            return runtime.ranks().sum(std::int64_t(here));
-        } else {
-            runtime.ranks().sum(here.words());
-            return here.value();
-        }
-    }
-};
-
-template <bool Smallest, class... ArgumentsThenKernel>
-auto reduce_to_extreme(const char* label, const ArgumentsThenKernel&... all) {
-    return with_kernel_first(
-        [label](const auto& kernel, const auto&... arguments) {
-            KernelRequest request(label, arguments...);
-            auto body = point_body(request, kernel, arguments...);
-            const Sweep& points = request.distinct_points();
-            std::uint64_t here = 0;
-            request.run_reduction([&] {
-                here = fold_over<Largest>(label, points, RankedTerms<decltype(body), Smallest>{body});
-                return !has_integer_terms<decltype(body)> && here == ~std::uint64_t{0};
-            });
-            return Ranking<Smallest>::template over_ranks<has_integer_terms<decltype(body)>>(points.runtime().ranks(),
-                                                                                             here);
-        },
-        all...);
-}
-
-}  // namespace detail
 
 /// The exact sum, rounded once. Integer sums wrap at 64 bits.
 template <class... ArgumentsThenKernel>
@@ -87,7 +17,7 @@ auto reduce_sum(const char* label, const ArgumentsThenKernel&... all) {
         [label](const auto& kernel, const auto&... arguments) {
             detail::KernelRequest request(label, arguments...);
             auto body = detail::point_body(request, kernel, arguments...);
-            const detail::Sweep& points = request.distinct_points();
+            const detail::WorkList& points = request.distinct_points();
             detail::Total<detail::has_integer_terms<decltype(body)>> total;
             request.run_reduction([&] {
                 total = {};

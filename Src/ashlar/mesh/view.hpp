@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "ashlar/base/box.hpp"
-#include "ashlar/device/bounds_fault.hpp"
+#include "ashlar/device/diagnostics/bounds_fault.hpp"
 
 namespace ashlar {
 

@@ -1,7 +1,13 @@
 ashlar_add_sources(ashlar_multigrid
   SOURCES
-    fields.cpp from_below.cpp grids.cpp iteration.cpp iteration_floor.cpp iteration_start.cpp preconditioner.cpp
-    problem.cpp signature.cpp solve.cpp
+    fields.cpp solve.cpp cycle/grids.cpp cycle/multigrid.cpp setup/choose_problem.cpp setup/from_below.cpp
+    setup/problem.cpp setup/signature.cpp
   KERNELS
-    cell_operator.cpp cell_system.cpp coarse_network.cpp cycle.cpp jumps.cpp level_values.cpp nodal_differences.cpp
-    node_mesh.cpp node_system.cpp project.cpp small_grids.cpp stack.cpp vectors.cpp wall_table.cpp)
+    project.cpp cycle/coarse_stencil.cpp cycle/cycle.cpp cycle/small_grids.cpp setup/level_values.cpp setup/stack.cpp
+    setup/wall_table.cpp)
+ashlar_add_sources(ashlar_multigrid
+  SOURCES
+    cell/cell_problem.cpp
+  KERNELS
+    cell/cell_discretisation.cpp cell/diffusion.cpp cell/jumps.cpp cell/stress.cpp node/nodal_differences.cpp
+    node/node_discretisation.cpp node/node_mesh.cpp)

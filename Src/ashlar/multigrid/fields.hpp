@@ -5,6 +5,7 @@
 /// so these stay good through regrids.
 
 #include "ashlar/amr/amr_field.hpp"
+#include "ashlar/multigrid/setup/unknown_spec.hpp"
 
 namespace ashlar {
 
@@ -48,24 +49,6 @@ private:
     std::vector<Single*> single_;
     std::vector<Layered*> layered_;
 };
-
-namespace detail {
-
-/// What an Unknown says, other than whether it may be written.
-struct UnknownSpec {
-    const AmrField<double>* layered = nullptr;
-    int first_level = 0;
-    std::optional<int> last_level{};
-    std::vector<const Field<double>*> levels{};
-    const Field<double>* below = nullptr;
-    std::optional<Boundaries> walls{};
-    std::optional<double> time{};
-
-    /// A copy that has a time: the one that was given, or else that of the first level's field as of now.
-    [[nodiscard]] UnknownSpec with_time() const;
-};
-
-}  // namespace detail
 
 /// The u of an equation: a Field, all levels of an AmrField, or a vector of nested Fields, coarsest first. The
 /// conditions on its walls are the `boundaries` of its spec. To say more, name the type:

@@ -3,39 +3,36 @@
 #include <algorithm>
 
 #include "ashlar/amr/average_down.hpp"
-#include "ashlar/base/fail.hpp"
+#include "ashlar/amr/operators/divergence.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/measures.hpp"
-#include "ashlar/multigrid/stack.hpp"
+#include "ashlar/multigrid/setup/stack.hpp"
 
 namespace ashlar {
 namespace {
 
+using detail::DoubleVector;
 using detail::Stack;
-using detail::Wide;
 
 struct AddRise {
     int axis;
     double inverse_spacing;
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> divergence, View<const double> u) const {
-        divergence(i, j, k) += (u(Index(i, j, k) + Index::unit(axis)) - u(i, j, k)) * inverse_spacing;
+        divergence(i, j, k) += detail::flux_difference(u, {i, j, k}, Index::unit(axis), inverse_spacing);
     }
 };
 
-struct Subtract {
-    double factor;
-
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> u, View<const double> change) const {
-        for (int n = 0; n < u.components; ++n) u(i, j, k, n) -= factor * change(i, j, k, n);
-    }
+struct SubtractProduct {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> u, View<const double> change,
                                   View<const double> beta) const {
         for (int n = 0; n < u.components; ++n) u(i, j, k, n) -= beta(i, j, k) * change(i, j, k, n);
     }
 };
 
-void add_levels(Wide& fields, const Stack& stack, const FieldSpec& spec) {
+void add_levels(DoubleVector& fields, const Stack& stack, const FieldSpec& spec) {
     for (int level = 0; level < stack.size(); ++level) fields.emplace_back(stack.layout(level), spec);
 }
 
@@ -48,9 +45,9 @@ double scale_of(const Field<double>& velocity, const Stack& stack) {
     return largest * std::max({inverse.x, inverse.y, inverse.z});
 }
 
-// The mean of a divergence is never quite zero, and may be all that there is of it.
-SolveReport solve_for(const Unknown<double>& potential, const Coefficient& beta, const Wide& divergence, double scale,
-                      const SolveOptions& options) {
+// Rounding leaves a divergence a mean that no potential can remove, so the solve drops it. A larger one is refused.
+SolveReport solve_for(const Unknown<double>& potential, const Coefficient& beta, const DoubleVector& divergence,
+                      double scale, const SolveOptions& options) {
     SolveOptions lenient = options;
     lenient.remove_mean = true;
     lenient.absolute_tolerance = std::max(options.absolute_tolerance, 1e-14 * scale);
@@ -82,8 +79,8 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
                 average_down(on(velocity, level, axis), on(velocity, level - 1, axis));
     };
 
-    Wide divergence;
-    Wide gradient;
+    DoubleVector divergence;
+    DoubleVector gradient;
     double scale = 0;
     add_levels(divergence, stack, {.name = "divergence"});
     for (int axis = 0; axis < dimensions; ++axis) stack.require(velocity, Centring::face(axis), 1, "the velocity");
@@ -101,7 +98,8 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
     fluxes(Poisson{beta}, potential, gradient);
     for (int axis = 0; axis < dimensions; ++axis)
         for (int level = 0; level < stack.size(); ++level)
-            for_each_cell("project", updates(on(velocity, level, axis)), reads(on(gradient, level, axis)), Subtract{1});
+            detail::combine("project", on(velocity, level, axis), 1, on(velocity, level, axis), -1,
+                            on(gradient, level, axis));
     average_velocity();
     return report;
 }
@@ -109,8 +107,8 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
 SolveReport project_cells(const Unknown<double>& velocity, const Unknown<double>& potential, const Coefficient& beta,
                           const SolveOptions& options) {
     const Stack stack(velocity.spec());
-    Wide divergence;
-    Wide gradient;
+    DoubleVector divergence;
+    DoubleVector gradient;
     add_levels(divergence, stack, {.name = "divergence", .centring = Centring::node()});
     add_levels(gradient, stack, {.name = "gradient", .components = stack.components()});
     nodal_divergence(velocity, divergence);
@@ -125,9 +123,10 @@ SolveReport project_cells(const Unknown<double>& velocity, const Unknown<double>
     for (int level = stack.size() - 1; level >= 0; --level) {
         Field<double>& u = on(velocity.fields(), level);
         if (beta.fields.empty())
-            for_each_cell("project", updates(u), reads(gradient[level]), Subtract{beta.number});
+            detail::combine("project", u, 1, u, -beta.number, gradient[level]);
         else
-            for_each_cell("project", updates(u), reads(gradient[level]), reads(on(beta.fields, level)), Subtract{1});
+            for_each_cell("project", updates(u), reads(gradient[level]), reads(on(beta.fields, level)),
+                          SubtractProduct{});
         if (level + 1 < stack.size()) average_down(on(velocity.fields(), level + 1), u);
     }
     return report;

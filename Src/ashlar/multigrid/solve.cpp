@@ -2,25 +2,19 @@
 
 #include <map>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/multigrid/cell_system.hpp"
-#include "ashlar/multigrid/iteration.hpp"
-#include "ashlar/multigrid/node_system.hpp"
-#include "ashlar/multigrid/signature.hpp"
-#include "ashlar/multigrid/vectors.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/linear/krylov/iteration.hpp"
+#include "ashlar/linear/krylov/vectors.hpp"
+#include "ashlar/multigrid/cycle/multigrid.hpp"
+#include "ashlar/multigrid/setup/signature.hpp"
 
 namespace ashlar {
 
-std::unique_ptr<detail::System> detail::System::of(const Problem& problem, Part part) {
-    if (problem.is_on_nodes()) return std::make_unique<NodeSystem>(problem, part);
-    return std::make_unique<CellSystem>(problem, part);
-}
-
 namespace {
 
+using detail::DoubleVector;
 using detail::Part;
 using detail::Problem;
-using detail::Wide;
 using Status = SolveReport::Status;
 
 void validate(const SolveOptions& options) {
@@ -32,7 +26,7 @@ void validate(const SolveOptions& options) {
             options.tolerance, options.absolute_tolerance, options.max_iterations);
 }
 
-// A part that has finished stays where it was while the others go on.
+// A part that took fewer iterations than the others keeps its last residual in the merged history.
 void merge(SolveReport& all, SolveReport part) {
     if (!all.history.empty()) {
         const std::size_t length = std::max(all.history.size(), part.history.size());
@@ -77,26 +71,27 @@ void store_residual(const Problem& problem, bool negated, const Fields<double>& 
     const detail::Stack& stack = problem.stack;
     stack.require(result, stack.centring(), stack.components(), "the result");
     for (const Part part : problem.parts()) {
-        const auto system = detail::System::of(problem, part);
-        Wide u = stack.values(part, reader);
-        Wide r = stack.make(part);
-        system->impose_walls(u);
-        system->residual(u, r);
+        const auto discretisation = problem.discretise(part);
+        DoubleVector u = stack.values(part, reader);
+        DoubleVector r = stack.make(part);
+        discretisation->impose_walls(u);
+        discretisation->residual(u, r);
         for (int component = 0; negated && component < part.count; ++component) detail::rescale(r, component, -1, 0);
-        system->synchronise(r);
+        discretisation->synchronise(r);
         stack.store(r, part, result, "the result");
     }
 }
 
 // A part of a problem, set up.
 struct Prepared {
-    std::unique_ptr<detail::System> system;
-    detail::Preconditioner preconditioner;
+    std::unique_ptr<detail::Discretisation> discretisation;
+    detail::Multigrid preconditioner;
 
-    Prepared(const Problem& problem, Part part) : system(detail::System::of(problem, part)), preconditioner(*system) {}
+    Prepared(const Problem& problem, Part part)
+        : discretisation(problem.discretise(part)), preconditioner(*discretisation) {}
 
     detail::Solution solve(const SolveOptions& options) {
-        return detail::Iteration(*system, preconditioner, options).run();
+        return detail::Iteration(*discretisation, preconditioner, options).run();
     }
 };
 
@@ -104,7 +99,7 @@ SolveReport solve_parts(const Problem& problem, const Unknown<double>& u, const 
                         const std::function<detail::Solution(Part)>& solve_part) {
     const std::string name = fmt::format("'{}'", problem.stack.name());
     SolveReport report;
-    std::vector<std::pair<Part, Wide>> solved;  // stored only when no part can be refused any more
+    std::vector<std::pair<Part, DoubleVector>> solved;  // stored only when no part can be refused any more
     for (const Part part : problem.parts()) {
         detail::Solution solution = solve_part(part);
         solved.emplace_back(part, std::move(solution.values));
@@ -126,17 +121,17 @@ SolveReport solve_parts(const Problem& problem, const Unknown<double>& u, const 
 SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
                   const SolveOptions& options) {
     validate(options);
-    const Problem problem(equation, u.spec(), &rhs);
-    return solve_parts(problem, u, options, [&](Part part) { return Prepared(problem, part).solve(options); });
+    const auto problem = Problem::of(equation, u.spec(), &rhs);
+    return solve_parts(*problem, u, options, [&](Part part) { return Prepared(*problem, part).solve(options); });
 }
 
 struct Solver::Kept {
     detail::Signature signature;
-    Problem problem;
+    std::unique_ptr<Problem> problem;
     std::map<int, Prepared> parts;  // by their first components
 
     Kept(detail::Signature of, const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs)
-        : signature(std::move(of)), problem(equation, u.spec(), &rhs) {}
+        : signature(std::move(of)), problem(Problem::of(equation, u.spec(), &rhs)) {}
 };
 
 Solver::Solver() = default;
@@ -150,41 +145,29 @@ SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, co
     detail::Stack stack(u.spec());
     detail::Signature signature(equation, stack);
     if (kept_ && signature.matches(kept_->signature)) {
-        kept_->problem.take_data(std::move(stack), rhs);
+        kept_->problem->take_data(std::move(stack), rhs);
     } else {
         kept_.reset();  // first, to make room
         kept_ = std::make_unique<Kept>(std::move(signature), equation, u, rhs);
     }
-    return solve_parts(kept_->problem, u, options, [&](Part part) {
-        const auto [prepared, is_new] = kept_->parts.try_emplace(part.first, kept_->problem, part);
-        if (!is_new) prepared->second.system->take_data();
+    return solve_parts(*kept_->problem, u, options, [&](Part part) {
+        const auto [prepared, is_new] = kept_->parts.try_emplace(part.first, *kept_->problem, part);
+        if (!is_new) prepared->second.discretisation->take_data();
         return prepared->second.solve(options);
     });
 }
 
 void apply(const Equation& equation, const Unknown<const double>& u, const Fields<double>& result) {
-    store_residual(Problem(equation, u.spec(), nullptr), true, result, "apply");
+    store_residual(*Problem::of(equation, u.spec(), nullptr), true, result, "apply");
 }
 
 void residual(const Equation& equation, const Unknown<const double>& u, const Fields<const double>& rhs,
               const Fields<double>& result) {
-    store_residual(Problem(equation, u.spec(), &rhs), false, result, "residual");
+    store_residual(*Problem::of(equation, u.spec(), &rhs), false, result, "residual");
 }
 
 void fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& faces) {
-    const Problem problem(equation, u.spec(), nullptr);
-    const detail::Stack& stack = problem.stack;
-    if (problem.is_on_nodes())
-        detail::fail("field '{}' is on nodes, so it has no fluxes through faces; see nodal_gradient", stack.name());
-    const int dimensions = stack.geometry(0).dimensions();
-    for (int axis = 0; axis < dimensions; ++axis)
-        stack.require(faces, Centring::face(axis), stack.components(), "the flux");
-    for (const Part part : problem.parts()) {
-        detail::CellSystem system(problem, part);
-        Wide values = stack.values(part, "fluxes");
-        system.complete(values);
-        for (int axis = 0; axis < dimensions; ++axis) stack.store(system.fluxes(values, axis), part, faces, "the flux");
-    }
+    Problem::of(equation, u.spec(), nullptr)->store_fluxes(faces);
 }
 
 }  // namespace ashlar

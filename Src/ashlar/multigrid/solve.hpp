@@ -6,8 +6,8 @@
 /// on a level, has the wrong centring or components, or is not finite; if a coefficient is negative; or if a wall has
 /// no condition that a solver can use.
 
+#include "ashlar/linear/solve_report.hpp"
 #include "ashlar/multigrid/equations.hpp"
-#include "ashlar/multigrid/solve_report.hpp"
 
 namespace ashlar {
 

@@ -1,6 +1,12 @@
 ashlar_add_sources(ashlar_particles
   SOURCES
-    attribute.cpp box_finder.cpp population.cpp request.cpp table.cpp
+    table.cpp kernel/request.cpp
   KERNELS
-    bins.cpp cell_states.cpp counting.cpp creation.cpp deposit.cpp finite_check.cpp ghosts.cpp migration.cpp
-    neighbours.cpp rim_shares.cpp scatter.cpp settle.cpp species.cpp store.cpp wall_parity.cpp)
+    counting.cpp deposit.cpp neighbours.cpp species.cpp kernel/new_particles.cpp neighbours/ghosts.cpp)
+ashlar_add_sources(ashlar_particles
+  SOURCES
+    redistribute/box_finder.cpp storage/attribute_tags.cpp storage/population.cpp
+  KERNELS
+    deposit/cell_states.cpp deposit/interface_shares.cpp deposit/scatter.cpp deposit/wall_parity.cpp
+    redistribute/leavers.cpp redistribute/migration.cpp redistribute/redistribute.cpp storage/bins.cpp
+    storage/finite_check.cpp storage/store.cpp)

@@ -1,9 +1,10 @@
 #include "ashlar/particles/counting.hpp"
 
 #include "ashlar/amr/average_down.hpp"
+#include "ashlar/device/for_each_index.hpp"
 #include "ashlar/mesh/for_each.hpp"
-#include "ashlar/particles/population.hpp"
-#include "ashlar/particles/shape.hpp"
+#include "ashlar/particles/cell_of.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar {
 namespace {

@@ -1,19 +1,20 @@
-// Each particle is spread over the open cells of its own level. Faces, edges and nodes on the rim of a level take their
-// values from the coarser one, so what lands on them is handed down to it, with the volume that they stand for. A
+// Each particle is spread over the open cells of its own level. Faces, edges and nodes on the edge of a level take
+// their values from the coarser one, so what lands on them is handed down to it, with the volume that they stand for. A
 // point's density is then its amount over its volume.
 
 #include "ashlar/particles/deposit.hpp"
 
 #include "ashlar/amr/average_down.hpp"
-#include "ashlar/amr/interpolation_plan.hpp"
-#include "ashlar/base/fail.hpp"
+#include "ashlar/amr/operators/interpolation_plan.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
-#include "ashlar/particles/cell_states.hpp"
-#include "ashlar/particles/fixed_point.hpp"
-#include "ashlar/particles/rim_shares.hpp"
+#include "ashlar/particles/deposit/cell_states.hpp"
+#include "ashlar/particles/deposit/fixed_point.hpp"
+#include "ashlar/particles/deposit/interface_shares.hpp"
+#include "ashlar/particles/storage/attribute_tags.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline particles {
 namespace {
 
 constexpr std::uint64_t infinity_bits = 0x7ff0000000000000;
@@ -36,7 +37,7 @@ int scale_exponent(const Population& all, const std::vector<Amounts>& amounts) {
     const auto largest = [&](const auto& term_on) {
         return std::uint64_t(all.largest_mark([&](const Store& store, int level) {
             auto term = term_on(level, store);
-            return fold_over<Largest>("particles: find largest amount", store.sweep(),
+            return fold_over<Largest>("particles: find largest amount", store.work_list(),
                                       OverParticles<decltype(term)>{term, store.count()});
         }));
     };
@@ -56,7 +57,8 @@ struct SharedSums {
     CopyPlan collect;
 
     static const SharedSums& of(const Layout& layout, Centring centring) {
-        return layout.cached<SharedSums>({"deposit overlaps", {centring.nodal}}, [&] {
+        struct Key : CacheKey<SharedSums, Centring> {};
+        return layout.cached<Key>({centring}, [&] {
             std::vector<Box> boxes;
             std::vector<Transfer> transfers;
             for (int box = 0; box < layout.local_count(); ++box)
@@ -65,8 +67,8 @@ struct SharedSums {
             std::erase_if(transfers, [&](const Transfer& from) {
                 return from.source == layout.local()[from.item] && from.shift == 0;
             });
-            return std::make_shared<SharedSums>(
-                SharedSums{Storage(layout.runtime(), boxes, layout.geometry().active()), CopyPlan(layout, transfers)});
+            return SharedSums{Storage(layout.runtime(), boxes, layout.geometry().active()),
+                              CopyPlan(layout, transfers)};
         });
     }
 };
@@ -125,15 +127,15 @@ struct Deliver {
     }
 };
 
-Field<double> handed_up(const Field<double>& coarse, const Layout& layout) {
+Field<double> prolonged(const Field<double>& coarse, const Layout& layout) {
     Field<double> fine(layout, coarse.spec(), Unwritten{});
-    const auto& plan =
-        layout.cached<InterpolationPlan>({"deposit from below", {fine.centring().nodal}, &coarse.layout()}, [&] {
-            std::vector<WorkBox> points;
-            points.reserve(layout.local_count());
-            for (int box = 0; box < layout.local_count(); ++box) points.push_back({fine.valid_points(box), box});
-            return std::make_shared<InterpolationPlan>(coarse.layout(), fine, Interpolation::constant, points);
-        });
+    struct Key : CacheKey<InterpolationPlan, Centring> {};
+    const auto& plan = layout.cached<Key>({fine.centring()}, coarse.layout(), [&] {
+        std::vector<WorkBox> points;
+        points.reserve(layout.local_count());
+        for (int box = 0; box < layout.local_count(); ++box) points.push_back({fine.valid_points(box), box});
+        return InterpolationPlan(coarse.layout(), fine, Interpolation::constant, points);
+    });
     plan.run<double>({coarse.views(0)}, fine.spec(), 0, fine);
     return fine;
 }
@@ -151,9 +153,9 @@ Field<double> density_on(const Hierarchy& hierarchy, int level, const Spreading&
 
     std::optional<const Field<double>> from_below;
     std::optional<const Field<double>> from_above;
-    if (states != nullptr && level > 0) from_below.emplace(handed_up(*below, layout));
+    if (states != nullptr && level > 0) from_below.emplace(prolonged(*below, layout));
     if (states != nullptr && level + 1 < hierarchy.level_count())
-        from_above.emplace(rim_shares(*states, hierarchy[level + 1].layout, centring, sums[level + 1]));
+        from_above.emplace(interface_shares(*states, hierarchy[level + 1].layout, centring, sums[level + 1]));
     const auto views = [](const auto& field) {
         return field ? field->views(field->ghosts()) : decltype(field->views(0)){};
     };
@@ -211,7 +213,7 @@ void deposit_all(const Species& species, const std::vector<Amounts>& amounts, Am
 
 }  // namespace
 
-void prepare_deposit(const Species& species) { species.population().require_settled("deposit"); }
+void prepare_deposit(const Species& species) { species.population().require_redistributed("deposit"); }
 
 void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& target,
                        const DepositOptions& options) {
@@ -234,4 +236,4 @@ void deposit_amounts(const Species& species, const std::vector<DeviceArray<doubl
     deposit_all(species, amounts, target, options);
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline particles

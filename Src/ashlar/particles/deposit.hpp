@@ -9,6 +9,7 @@
 /// field is of another hierarchy or lacks the component, or an amount is not finite.
 
 #include "ashlar/amr/amr_field.hpp"
+#include "ashlar/particles/deposit/amounts.hpp"
 #include "ashlar/particles/for_each_particle.hpp"
 #include "ashlar/particles/shape.hpp"
 
@@ -21,26 +22,6 @@ struct DepositOptions {
     double factor = 1;  ///< on every amount
     bool adds = false;  ///< to what the field holds, as for a second species
 };
-
-namespace detail {
-
-void deposit_attribute(const Species& species, int number, std::uint32_t tag, AmrField<double>& target,
-                       const DepositOptions& options);
-/// Makes the species ready, before its amounts are computed.
-void prepare_deposit(const Species& species);
-/// `arrays` has one for each level.
-void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& target,
-                     const DepositOptions& options);
-
-template <class Call>
-struct KeepAmount {
-    Call call;
-    double* amounts;
-
-    ASHLAR_INLINE void operator()(std::int64_t n, std::uint32_t& foreign) const { amounts[n] = call(n, foreign); }
-};
-
-}  // namespace detail
 
 /// Sets one component of `density`, on all levels and with any centring, from an attribute. Throws if the species does
 /// not have it.

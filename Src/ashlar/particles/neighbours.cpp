@@ -1,10 +1,12 @@
 #include "ashlar/particles/neighbours.hpp"
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/device/algorithms.hpp"
-#include "ashlar/device/launch.hpp"
-#include "ashlar/particles/cubes.hpp"
-#include "ashlar/particles/ghosts.hpp"
+#include "ashlar/device/backend/sorted_keys.hpp"
+#include "ashlar/device/for_each_index.hpp"
+#include "ashlar/device/launch/launch.hpp"
+#include "ashlar/particles/neighbours/cubes.hpp"
+#include "ashlar/particles/neighbours/ghosts.hpp"
 
 namespace ashlar {
 namespace {
@@ -96,7 +98,7 @@ struct FindPairs {
     }
 };
 
-struct Narrow {
+struct FloatVector {
     const std::int64_t* from;
     int* to;
     ASHLAR_INLINE void operator()(std::int64_t n) const { to[n] = int(from[n]); }
@@ -111,7 +113,7 @@ const detail::Population& ready(const Species& species, double cutoff) {
         if (geometry.periodic()[axis] != 0 && cutoff > geometry.hi()[axis] - geometry.lo()[axis])
             fail("the cutoff {} for species '{}' is longer than the periodic {} axis", cutoff, species.spec().name,
                  "xyz"[axis]);
-    species.population().require_settled("find neighbours");
+    species.population().require_redistributed("find neighbours");
     return species.population();
 }
 
@@ -182,7 +184,7 @@ void Neighbours::State::find_pairs(double cutoff) {
     for_each_index("neighbours: list", runtime, total > 0 ? copy.own_count() : 0, find);
     sort_by_key(runtime, pairs.span(), wide_rows.span(), 2 * place_bits);
     rows = DeviceArray<int>(runtime, total);
-    for_each_index("neighbours: list", runtime, total, Narrow{wide_rows.data(), rows.data()});
+    for_each_index("neighbours: list", runtime, total, FloatVector{wide_rows.data(), rows.data()});
 }
 
 Neighbours::Neighbours(const Species& species, double cutoff) {
@@ -218,6 +220,10 @@ detail::NeighbourSource Neighbours::source_for(const detail::ParticleRequest& re
     state_->require_current(user);
     return {state_->copy.records(), state_->starts.data() + state_->copy.start_of(request.level()),
             state_->rows.data()};
+}
+
+detail::NeighbourSource detail::particles::source_of(ParticleRequest& request, const NeighbourAccess& access) {
+    return access.neighbours->source_for(request);
 }
 
 }  // namespace ashlar

@@ -5,11 +5,13 @@
 #include <limits>
 #include <utility>
 
-#include "ashlar/base/fail.hpp"
 #include "ashlar/base/hash.hpp"
-#include "ashlar/base/limits.hpp"
-#include "ashlar/device/launch.hpp"
-#include "ashlar/particles/population.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/limits.hpp"
+#include "ashlar/base/support/names.hpp"
+#include "ashlar/device/launch/launch.hpp"
+#include "ashlar/particles/storage/attribute_tags.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar {
 namespace {
@@ -173,7 +175,7 @@ ParticleTable Species::take_absorbed() {
 
 void Species::redistribute() {
     population_->require_one_time("redistribute");
-    settle(*population_, 0, population_->finest());
+    detail::redistribute(*population_, 0, population_->finest());
 }
 
 void Species::sort(Order order) {
@@ -198,7 +200,8 @@ void Species::make_level(const Level& level) {
 void Species::remove_finest_level() { population_->placement = Placement::regridding; }
 
 void Species::finish_regrid(int base) {
-    if (population_->placement != Placement::settled) settle(*population_, base, population_->finest());
+    if (population_->placement != Placement::redistributed)
+        detail::redistribute(*population_, base, population_->finest());
 }
 
 void Species::add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const {
@@ -207,15 +210,15 @@ void Species::add_costs(const Level& level, const Tiling& tiling, std::vector<Ti
 }
 
 void Species::synchronise(const Level& coarse) {
-    if (population_->placement == Placement::settled) return;
+    if (population_->placement == Placement::redistributed) return;
     int first = coarse;
     while (first > 0 && hierarchy()[first - 1].time == coarse.time) --first;
-    settle(*population_, first, population_->finest());
+    detail::redistribute(*population_, first, population_->finest());
 }
 
 std::function<void()> Species::savepoint() {
     Population& all = *population_;
-    all.require_settled("make a savepoint");
+    all.require_redistributed("make a savepoint");
     const auto saved = std::make_shared<std::vector<DeviceArray<std::int64_t>>>();
     for (const auto& level : all.levels) saved->push_back(packed(level->store));
     return [this, &all, saved, width = all.record_width(), tally = all.tally, next_id = all.next_id,
@@ -228,7 +231,7 @@ std::function<void()> Species::savepoint() {
             all.levels[level]->store.append({words.data(), width}, std::int64_t(words.size()) / width);
             all.levels[level]->has_new_boxes = false;
         }
-        all.placement = Placement::settled;
+        all.placement = Placement::redistributed;
         all.is_faulty = false;
         all.is_known_finite = false;
         all.tally = tally;
@@ -242,7 +245,7 @@ std::uint64_t digest(const Species& species) {
     std::uint64_t total = 0;
     for (const auto& level : species.population().levels) {
         const detail::Store& store = level->store;
-        total += detail::fold_over<detail::WrappingSum>("digest", store.sweep(),
+        total += detail::fold_over<detail::WrappingSum>("digest", store.work_list(),
                                                         detail::OverParticles<Hash>{{store.arrays()}, store.count()});
     }
     return std::uint64_t(species.hierarchy().runtime().ranks().sum(std::int64_t(total)));

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "ashlar/amr/follower.hpp"
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/particles/table.hpp"
 #include "ashlar/particles/tally.hpp"
 
 namespace ashlar {
 
-namespace detail {
+namespace detail::inline particles {
 struct Population;
 }
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/particles/storage/attribute_tags.hpp"
 
 namespace ashlar {
 

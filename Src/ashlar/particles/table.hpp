@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "ashlar/particles/record.hpp"
+#include "ashlar/particles/storage/record.hpp"
 
 namespace ashlar {
 

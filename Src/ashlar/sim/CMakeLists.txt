@@ -1,5 +1,5 @@
 ashlar_add_sources(ashlar_ashlar
   SOURCES
-    checkpoint_settings.cpp checkpointer.cpp console.cpp debug_settings.cpp declared_fields.cpp history.cpp
-    output_settings.cpp plotter.cpp program.cpp restart_settings.cpp run.cpp simulation.cpp stepper.cpp
-    stop_signals.cpp summary.cpp tagger.cpp time_settings.cpp)
+    checkpoint_settings.cpp debug_settings.cpp output_settings.cpp run.cpp simulation.cpp summary.cpp time_settings.cpp
+    loop/declared_fields.cpp loop/program.cpp loop/stepper.cpp loop/stop_signals.cpp loop/tagger.cpp
+    records/checkpointer.cpp records/console.cpp records/history.cpp records/plotter.cpp records/restart_settings.cpp)

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "ashlar/device/floating_point_traps.hpp"
+#include "ashlar/device/diagnostics/floating_point_traps.hpp"
 #include "ashlar/device/runtime.hpp"
 
 namespace ashlar {

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "ashlar/device/crash_reporter.hpp"
-#include "ashlar/sim/program.hpp"
+#include "ashlar/sim/loop/program.hpp"
 
 namespace ashlar {
 

@@ -6,7 +6,7 @@
 
 #include <fmt/ranges.h>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
 namespace {

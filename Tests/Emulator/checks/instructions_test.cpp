@@ -120,15 +120,15 @@ template <class T>
 void check_integers() {
     expect_as_on_host<T>([] BOTH(T a, T b, T c) {
         using Unsigned = std::make_unsigned_t<T>;
-        using Wide = std::common_type_t<Unsigned, unsigned>;  // so that nothing overflows
+        using DoubleVector = std::common_type_t<Unsigned, unsigned>;  // so that nothing overflows
         const auto x = Unsigned(a);
         const auto y = Unsigned(b);
         const auto z = Unsigned(c);
         const int shift = int(z % (8 * sizeof(T)));
         const T divisor = b == 0 || b == T(-1) ? 7 : b;
-        return array_of(T(Wide{x} + y + z), T(Wide{x} - y), T(Wide{x} * y + z), T(a / divisor), T(a % divisor),
-                        T(a / 7), T(Wide{x} << shift), T(a >> shift), T(std::rotl(x, shift)), T((x & y) | (~x & z)),
-                        T(~(x ^ y)), T(x >> 3 & 15), T(std::popcount(x)), T(std::countl_zero(x)),
+        return array_of(T(DoubleVector{x} + y + z), T(DoubleVector{x} - y), T(DoubleVector{x} * y + z), T(a / divisor),
+                        T(a % divisor), T(a / 7), T(DoubleVector{x} << shift), T(a >> shift), T(std::rotl(x, shift)),
+                        T((x & y) | (~x & z)), T(~(x ^ y)), T(x >> 3 & 15), T(std::popcount(x)), T(std::countl_zero(x)),
                         T(std::countr_zero(x)), std::min({a, b, c}), std::max<T>(a, b), std::clamp<T>(a, 3, 100),
                         T(x > y ? x - y : 0), a <= b ? c : T(a != c), T(__builtin_bswap32(unsigned(x))),
                         T((x & 0xfff) * (y & 0xfff)));

@@ -71,8 +71,8 @@ int32_t leading_sign_bits(T value) {
 /// The upper half of the product.
 template <class T>
 T multiply_high(T a, T b) {
-    using Wide = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
-    return T(Wide{a} * b >> 32);
+    using DoubleVector = std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>;
+    return T(DoubleVector{a} * b >> 32);
 }
 
 /// "u32", "i16", "f64" and so on, as in a mnemonic.

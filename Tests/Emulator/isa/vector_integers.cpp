@@ -32,16 +32,16 @@ void define_with_carries(InstructionSet& set, const char* without_carry_in, cons
 }
 
 // `dst, carry_out, a, b, c`. The carry is bit 64 of the sum.
-template <class Narrow, class Wide>
+template <class FloatVector, class DoubleVector>
 void multiply_add_wide(Wavefront& wave, const Instruction& instruction) {
-    const Source<Narrow> a(wave, instruction, 2);
-    const Source<Narrow> b(wave, instruction, 3);
-    const Source<Wide> c(wave, instruction, 4);
-    const auto product = [&](int lane) { return Wide{a[lane]} * b[lane]; };
+    const Source<FloatVector> a(wave, instruction, 2);
+    const Source<FloatVector> b(wave, instruction, 3);
+    const Source<DoubleVector> c(wave, instruction, 4);
+    const auto product = [&](int lane) { return DoubleVector{a[lane]} * b[lane]; };
     const auto sum = [&](int lane) { return uint64_t(product(lane)) + uint64_t(c[lane]); };
     const uint64_t carries = active_lanes_where(wave, [&](int lane) {
         const bool carry = sum(lane) < uint64_t(c[lane]);
-        return std::is_signed_v<Wide> ? carry != (int64_t(product(lane) ^ c[lane]) < 0) : carry;
+        return std::is_signed_v<DoubleVector> ? carry != (int64_t(product(lane) ^ c[lane]) < 0) : carry;
     });
     write_result(wave, instruction, sum);
     write_scalar(wave, instruction.operands[1], carries);

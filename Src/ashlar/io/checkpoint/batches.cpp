@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "ashlar/io/blocks.hpp"
-#include "ashlar/mesh/copy_plan.hpp"
+#include "ashlar/io/files/blocks.hpp"
+#include "ashlar/mesh/exchange/copy_plan.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 // Small enough to stay in the cache from the copy to the checksum, and large enough to repay a launch.
@@ -121,4 +121,4 @@ void unpack_blocks(Field<T>& field, const std::vector<Box>& blocks,
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 #undef ASHLAR_INSTANTIATE
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

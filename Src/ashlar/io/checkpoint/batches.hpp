@@ -2,10 +2,10 @@
 
 // Moves a field's values to and from blocks on the host, a few at a time.
 
-#include "ashlar/io/record_writer.hpp"
+#include "ashlar/io/files/record_writer.hpp"
 #include "ashlar/mesh/field.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// Hands `sink` each component of each block of each of this rank's boxes, one call apiece.
 template <FieldValue T>
@@ -19,4 +19,4 @@ template <FieldValue T>
 void unpack_blocks(Field<T>& field, const std::vector<Box>& blocks,
                    const std::function<std::span<const std::byte>(int, int)>& source);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -1,12 +1,12 @@
 #include "ashlar/io/checkpoint/data_files.hpp"
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/checkpoint/rows.hpp"
+#include "ashlar/io/files/value_types.hpp"
 #include "ashlar/io/hdf5/zlib_calls.hpp"
-#include "ashlar/io/value_types.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 enum class Which : std::uint8_t { all, the_rest };
@@ -76,4 +76,4 @@ std::span<const std::byte> DataFiles::read(const StoredPart& part, std::int64_t 
     return bytes_;
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ashlar/io/checkpoint/index.hpp"
-#include "ashlar/io/files.hpp"
+#include "ashlar/io/files/files.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// Reads the parts of a checkpoint, and never returns one that fails its checksum.
 class DataFiles {
@@ -29,4 +29,4 @@ private:
     std::vector<std::byte> bytes_;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "ashlar/io/checkpoint/names.hpp"
-#include "ashlar/io/files.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/files/on_root.hpp"
 #include "ashlar/io/hdf5/builder.hpp"
 #include "ashlar/io/hdf5/zlib_calls.hpp"
-#include "ashlar/io/on_root.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 /// Where a rank's share of a dataset begins.
@@ -104,4 +104,4 @@ void write_data_files(const Communicator& ranks, const std::filesystem::path& fo
     index.file_bytes = ranks.gather(std::vector(leads ? 1 : 0, layout.frame.file_bytes));
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

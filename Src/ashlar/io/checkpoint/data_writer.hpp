@@ -2,9 +2,9 @@
 
 #include "ashlar/comm/communicator.hpp"
 #include "ashlar/io/checkpoint/index.hpp"
-#include "ashlar/io/record_writer.hpp"
+#include "ashlar/io/files/record_writer.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// One rank's share of a dataset of the data files.
 struct DatasetShare {
@@ -22,4 +22,4 @@ struct DatasetShare {
 void write_data_files(const Communicator& ranks, const std::filesystem::path& folder, int files,
                       const std::vector<DatasetShare>& shares, CheckpointIndex& index);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

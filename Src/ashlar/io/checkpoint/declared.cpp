@@ -2,11 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/value_types.hpp"
-#include "ashlar/particles/population.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/files/value_types.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 // By name, all that must be the same in a program and in its checkpoint.
@@ -118,4 +118,4 @@ SpeciesEntry entry_for(const Species& species) {
             species.population().next_id};
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -6,11 +6,11 @@
 #include "ashlar/io/checkpoint/index.hpp"
 #include "ashlar/particles/species.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// What a checkpoint of a hierarchy holds.
 struct Declared {
-    using AnyAmrField = std::variant<AmrField<double>*, AmrField<float>*, AmrField<int>*>;
+    using AnyAmrField = AnyOf<AmrField>;
 
     /// Throws if two have one name.
     explicit Declared(Hierarchy whole);
@@ -28,4 +28,4 @@ struct Declared {
 FieldEntry entry_for(const Declared::AnyAmrField& field);
 SpeciesEntry entry_for(const Species& species);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -8,18 +8,19 @@
 
 #include <fmt/ranges.h>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/base/inputs_keys.hpp"
-#include "ashlar/io/blocks.hpp"
+#include "ashlar/base/inputs/keys.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/names.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/chombo/layout.hpp"
-#include "ashlar/io/claims.hpp"
+#include "ashlar/io/files/blocks.hpp"
+#include "ashlar/io/files/value_types.hpp"
 #include "ashlar/io/hdf5/geometry_attributes.hpp"
 #include "ashlar/io/hdf5/zlib_calls.hpp"
-#include "ashlar/io/reader.hpp"
-#include "ashlar/io/value_types.hpp"
+#include "ashlar/io/read/header_validation.hpp"
+#include "ashlar/io/read/reader.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 // Leaves room to go on counting.
@@ -71,8 +72,8 @@ std::vector<std::string> members_of(const Hdf5Input& file, const std::string& na
 
 std::int64_t get_count(const Hdf5Input& file, const std::string& group, const std::string& name,
                        std::int64_t lowest = 0, std::int64_t highest = largest_count) {
-    return claimed(fmt::format("attribute '{}' of '/{}'", name, group), file.get<std::int64_t>(group, name), lowest,
-                   highest);
+    return validated(fmt::format("attribute '{}' of '/{}'", name, group), file.get<std::int64_t>(group, name), lowest,
+                     highest);
 }
 
 ValueType type_called(const std::string& name) {
@@ -287,4 +288,4 @@ CheckpointIndex decode(const std::string& image) {
                                       index_name, version, ashlar::version, CheckpointIndex::format_version));
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

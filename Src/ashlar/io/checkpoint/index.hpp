@@ -6,7 +6,7 @@
 #include "ashlar/io/stored_state.hpp"
 #include "ashlar/particles/tally.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// A run of items in a data file, with its own checksum.
 struct StoredPart {
@@ -70,4 +70,4 @@ std::string sealed(std::string image);
 /// Throws unless they are sound. Its tables then agree with each other.
 CheckpointIndex decode(const std::string& image);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 // The files of a checkpoint.
 inline constexpr std::string_view index_name = "index.h5";
@@ -18,4 +18,4 @@ inline std::string particles_path(const std::string& name, bool absorbed) {
     return fmt::format("species_{}/{}", name, absorbed ? "absorbed" : "present");
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

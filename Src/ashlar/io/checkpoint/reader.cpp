@@ -1,11 +1,11 @@
-#include "ashlar/io/reader.hpp"
+#include "ashlar/io/read/reader.hpp"
 
 #include "ashlar/io/checkpoint/data_files.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/checkpoint/rows.hpp"
-#include "ashlar/io/value_types.hpp"
+#include "ashlar/io/files/value_types.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 class CheckpointReader final : public Reader {
@@ -65,4 +65,4 @@ std::unique_ptr<Reader> open_checkpoint(const std::filesystem::path& folder) {
     return std::make_unique<CheckpointReader>(folder);
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -1,20 +1,22 @@
+#include "ashlar/io/checkpoint/restore.hpp"
+
 #include <algorithm>
 #include <cstdio>
 #include <sstream>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/checkpoint.hpp"
 #include "ashlar/io/checkpoint/batches.hpp"
 #include "ashlar/io/checkpoint/data_files.hpp"
 #include "ashlar/io/checkpoint/declared.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/checkpoint/rows.hpp"
-#include "ashlar/io/on_root.hpp"
-#include "ashlar/io/series.hpp"
-#include "ashlar/particles/population.hpp"
+#include "ashlar/io/files/on_root.hpp"
+#include "ashlar/io/files/series.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar {
-namespace detail {
+namespace detail::inline io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -142,7 +144,7 @@ std::string restore_latest_checkpoint(const std::string& folder, Hierarchy& hier
     return {};
 }
 
-}  // namespace detail
+}  // namespace detail::inline io
 
 void read_checkpoint(const std::string& path, Hierarchy& hierarchy) { detail::restore_checkpoint(path, hierarchy, {}); }
 

@@ -1,10 +1,10 @@
 #include "ashlar/io/checkpoint/rows.hpp"
 
 #include "ashlar/io/checkpoint/index.hpp"
-#include "ashlar/io/reader.hpp"
-#include "ashlar/io/value_types.hpp"
+#include "ashlar/io/files/value_types.hpp"
+#include "ashlar/io/read/reader.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 Rows::Rows(std::vector<AttributeSpec> attributes, int dimensions)
     : attributes_(std::move(attributes)), dimensions_(dimensions), element_{.members = {{"id", Scalar::int64}}} {
@@ -47,4 +47,4 @@ void Rows::unpack(std::span<const std::byte> rows, std::vector<std::int64_t>& wo
     }
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

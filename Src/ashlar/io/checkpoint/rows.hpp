@@ -5,7 +5,7 @@
 #include "ashlar/io/hdf5/element.hpp"
 #include "ashlar/particles/table.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// Particles as a checkpoint has them: identifier, position and attributes, each in its own type, with no padding.
 class Rows {
@@ -25,4 +25,4 @@ private:
     Element element_;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

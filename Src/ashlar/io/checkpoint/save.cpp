@@ -1,20 +1,20 @@
-#include "ashlar/amr/named_values.hpp"
-#include "ashlar/base/build_summary.hpp"
-#include "ashlar/base/fail.hpp"
-#include "ashlar/base/units.hpp"
-#include "ashlar/io/blocks.hpp"
+#include "ashlar/amr/state/named_values.hpp"
+#include "ashlar/base/support/build_summary.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/units.hpp"
 #include "ashlar/io/checkpoint.hpp"
 #include "ashlar/io/checkpoint/batches.hpp"
 #include "ashlar/io/checkpoint/data_writer.hpp"
 #include "ashlar/io/checkpoint/declared.hpp"
 #include "ashlar/io/checkpoint/names.hpp"
 #include "ashlar/io/checkpoint/rows.hpp"
-#include "ashlar/io/draft.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
-#include "ashlar/particles/population.hpp"
+#include "ashlar/io/files/atomic_output.hpp"
+#include "ashlar/io/files/blocks.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar {
-namespace detail {
+namespace detail::inline io {
 namespace {
 
 constexpr std::int64_t rows_per_part = 1 << 16;
@@ -43,7 +43,7 @@ public:
             std::visit([&](const auto* field) { add(*field, entry); }, declared_.fields.at(name));
         }
         for (const auto& [name, species] : declared_.species) {
-            species->population().require_settled("write a checkpoint");
+            species->population().require_redistributed("write a checkpoint");
             add(*species, index.species.emplace_back(entry_for(*species)));
         }
     }
@@ -101,7 +101,7 @@ void write_index(const std::filesystem::path& path, const CheckpointIndex& index
 }
 
 }  // namespace
-}  // namespace detail
+}  // namespace detail::inline io
 
 void require_hdf5() {}
 
@@ -110,11 +110,11 @@ void write_checkpoint(const std::string& path, const Hierarchy& hierarchy, const
     const Communicator& ranks = hierarchy[0].layout.runtime().ranks();
     const detail::HostTimer timer(hierarchy.runtime().device(), "write checkpoint");
     detail::Contents contents(hierarchy, options.settings);
-    detail::Draft draft(ranks, path);
-    detail::on_root(ranks, [&] { detail::create_folder(draft.path()); });
-    write_data_files(ranks, draft.path(), options.files, contents.shares, contents.index);
-    detail::on_root(ranks, [&] { detail::write_index(draft.path() / detail::index_name, contents.index); });
-    draft.publish_durably();
+    detail::AtomicOutput output(ranks, path);
+    detail::on_root(ranks, [&] { detail::create_folder(output.path()); });
+    write_data_files(ranks, output.path(), options.files, contents.shares, contents.index);
+    detail::on_root(ranks, [&] { detail::write_index(output.path() / detail::index_name, contents.index); });
+    output.publish_durably();
 } catch (const Error& error) {
     detail::fail("the checkpoint '{}' was not written: {}", path, error.what());
 }

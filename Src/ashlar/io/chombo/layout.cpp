@@ -2,10 +2,11 @@
 
 #include <cmath>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/geometry/ratio.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 constexpr std::size_t most_levels = 10;  // yt takes level_10 before level_2
@@ -60,4 +61,4 @@ Element per_axis_element(const std::string& prefix, const char* letters, int dim
     return element;
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

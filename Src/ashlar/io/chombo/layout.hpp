@@ -2,10 +2,10 @@
 
 // What the writer and the reader of HDF5 plots share. The layout is Chombo's.
 
+#include "ashlar/geometry/geometry.hpp"
 #include "ashlar/io/hdf5/element.hpp"
-#include "ashlar/mesh/geometry.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// The layout puts a cell at its index times the spacing. Returns what must be added to the indices of each level for
 /// that to be true, or throws if yt or ParaView would show these levels wrongly.
@@ -32,4 +32,4 @@ void append_box(std::vector<std::int32_t>& numbers, const Box& box, int dimensio
 /// A number for each axis, called `<prefix><letter>`.
 Element per_axis_element(const std::string& prefix, const char* letters, int dimensions, Scalar type);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "ashlar/io/chombo/layout.hpp"
-#include "ashlar/io/plot_particles.hpp"
-#include "ashlar/particles/population.hpp"
+#include "ashlar/io/plot/plot_particles.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 ChomboParticles::ChomboParticles(std::vector<const Species*> species, int dimensions)
     : species_(std::move(species)), dimensions_(dimensions) {
@@ -70,4 +70,4 @@ void ChomboParticles::write(const Level& level, const ByteSink& sink) const {
             }
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

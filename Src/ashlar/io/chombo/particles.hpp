@@ -1,10 +1,10 @@
 #pragma once
 
+#include "ashlar/io/files/record_writer.hpp"
 #include "ashlar/io/hdf5/builder.hpp"
-#include "ashlar/io/record_writer.hpp"
 #include "ashlar/particles/species.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// The particles of an HDF5 plot. The layout has one table of doubles, so all species share it: it has a column for
 /// each attribute of any, and one that says which species a row belongs to.
@@ -30,4 +30,4 @@ private:
     std::vector<std::vector<std::size_t>> column_of_;  // by species and attribute
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

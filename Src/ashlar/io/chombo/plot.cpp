@@ -6,14 +6,15 @@
 
 #include <fmt/core.h>
 
+#include "ashlar/geometry/ratio.hpp"
 #include "ashlar/io/chombo/layout.hpp"
 #include "ashlar/io/chombo/particles.hpp"
 #include "ashlar/io/hdf5/geometry_attributes.hpp"
 #include "ashlar/io/hdf5/shared_dataset.hpp"
-#include "ashlar/io/plot_values.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/io/plot/plot_values.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 // Boxes are written in order of their owners, so that each rank has one run of each dataset.
@@ -147,8 +148,9 @@ private:
 
 }  // namespace
 
-void write_chombo_plot(const Draft& draft, RecordWriter& writer, const Snapshot& snapshot, const PlotOptions& options) {
-    ChomboPlot(snapshot, options).write(draft.path(), writer);
+void write_chombo_plot(const AtomicOutput& output, RecordWriter& writer, const Snapshot& snapshot,
+                       const PlotOptions& options) {
+    ChomboPlot(snapshot, options).write(output.path(), writer);
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

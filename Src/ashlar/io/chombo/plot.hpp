@@ -1,12 +1,13 @@
 #pragma once
 
-#include "ashlar/io/draft.hpp"
+#include "ashlar/io/files/atomic_output.hpp"
+#include "ashlar/io/files/record_writer.hpp"
 #include "ashlar/io/plot.hpp"
-#include "ashlar/io/record_writer.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
-/// Makes the draft an HDF5 plot, complete once `writer` has finished. `snapshot` must be valid. Collective.
-void write_chombo_plot(const Draft& draft, RecordWriter& writer, const Snapshot& snapshot, const PlotOptions& options);
+/// Makes `output` an HDF5 plot, complete once `writer` has finished. `snapshot` must be valid. Collective.
+void write_chombo_plot(const AtomicOutput& output, RecordWriter& writer, const Snapshot& snapshot,
+                       const PlotOptions& options);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -1,17 +1,17 @@
-#include "ashlar/io/reader.hpp"
+#include "ashlar/io/read/reader.hpp"
 
 #include <algorithm>
 #include <limits>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/chombo/layout.hpp"
 #include "ashlar/io/chombo/particles.hpp"
-#include "ashlar/io/claims.hpp"
 #include "ashlar/io/hdf5/geometry_attributes.hpp"
-#include "ashlar/io/plot_particles.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/io/plot/plot_particles.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
+#include "ashlar/io/read/header_validation.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 constexpr std::int64_t values_per_piece = 1 << 20;
@@ -87,11 +87,11 @@ private:
         StoredContents& contents = contents_so_far();
         const ValueType type = file_.item_bytes(values_path(0)) == 4 ? ValueType::float32 : ValueType::float64;
         const std::int64_t components =
-            claimed("num_components", file_.get<int>("", "num_components"), 1, most_stored_components);
+            validated("num_components", file_.get<int>("", "num_components"), 1, most_stored_components);
         for (int number = 0; number < components; ++number)
             contents.components.push_back({name_at("", component_attribute(number)), {}, type});
         const std::int64_t levels =
-            claimed("num_levels", file_.get<int>("", "num_levels"), 1, AmrSettings::deepest_level + 1);
+            validated("num_levels", file_.get<int>("", "num_levels"), 1, AmrSettings::deepest_level + 1);
         for (int level = 0; level < levels; ++level) {
             read_level(level);
             find_values(level);
@@ -156,13 +156,13 @@ private:
         if (file_.has("", "iteration")) level.steps = file_.get<int>("", "iteration");
         if (is_ours_) {
             const Geometry coarsest = get_geometry(file_, "ashlar");
-            level.geometry = coarsest.refined(greater(ratio_between(coarsest, level.geometry), 1));
+            level.geometry = coarsest.refined(greater(floor_divide(domain.extent(), coarsest.domain().extent()), 1));
             if (coarsest.dimensions() != dimensions_ || level.geometry.domain().extent() != domain.extent())
                 fail("the cells of '/{}' do not fit those of '/ashlar'", group);
             const auto steps = file_.list<std::int64_t>("ashlar", "steps");
             if (number < std::ssize(steps)) level.steps = steps[number];
         }
-        claimed("the number of boxes in " + group, file_.count(boxes_path(number)), 0, most_stored_boxes);
+        validated("the number of boxes in " + group, file_.count(boxes_path(number)), 0, most_stored_boxes);
         const std::vector<int> numbers = file_.read_all<int>(boxes_path(number), box_element(dimensions_));
         for (std::size_t first = 0; first < numbers.size(); first += 2 * std::size_t(dimensions_)) {
             const Box box = box_from(std::span(numbers).subspan(first));
@@ -204,14 +204,14 @@ private:
             names.push_back(name_at("", column_attribute(width_)));
 
         for (int number = 0; file_.has_member("ashlar", species_member(number)); ++number) {
-            claimed("the number of species", number + 1, 0, most_species);
+            validated("the number of species", number + 1, 0, most_species);
             const std::string group = species_group(number);
             StoredSpecies species{name_at(group, "name"),
                                   {},
-                                  claimed("the count of " + group, file_.get<std::int64_t>(group, "count"), 0,
-                                          std::numeric_limits<std::int64_t>::max())};
+                                  validated("the count of " + group, file_.get<std::int64_t>(group, "count"), 0,
+                                            std::numeric_limits<std::int64_t>::max())};
             const std::int64_t attributes =
-                claimed("the number of attributes of " + group, file_.length(group, "columns"), 0, most_attributes);
+                validated("the number of attributes of " + group, file_.length(group, "columns"), 0, most_attributes);
             if (fixed_columns + attributes > width_)
                 fail("the table of particles has {} columns, too few for species '{}'", width_, species.name);
             for (const std::int64_t column : columns_.emplace_back(file_.list<std::int64_t>(group, "columns"))) {
@@ -247,4 +247,4 @@ std::unique_ptr<Reader> open_chombo_plot(const std::filesystem::path& file) {
     return std::make_unique<ChomboReader>(file);
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

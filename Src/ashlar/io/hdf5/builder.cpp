@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/hdf5/memory_file.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 Handle without_times(hid_t kind) {
@@ -123,4 +123,4 @@ Frame Hdf5Builder::finish() {
     return frame;
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

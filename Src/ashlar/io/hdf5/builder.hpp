@@ -6,7 +6,7 @@
 
 #include "ashlar/io/hdf5/element.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// A run of the bytes of a file.
 struct FramePiece {
@@ -65,4 +65,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -1,8 +1,8 @@
 #include "ashlar/io/hdf5/calls.hpp"
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 hid_t native_type(Scalar scalar) {
@@ -73,4 +73,4 @@ Handle list_space(std::int64_t count) {
 
 Handle property_list(hid_t kind) { return {H5Pcreate(kind), "a property list"}; }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -10,7 +10,7 @@
 
 #include "ashlar/io/hdf5/element.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// While it lives, HDF5 prints no errors, and the overflows with which it probes the processor raise no trap.
 class Hdf5Scope {
@@ -62,4 +62,4 @@ Handle text_type(std::size_t bytes);
 Handle list_space(std::int64_t count);
 Handle property_list(hid_t kind);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

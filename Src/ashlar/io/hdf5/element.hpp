@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 enum class Scalar : std::uint8_t { int32, uint32, int64, float32, float64 };
 
@@ -45,4 +45,4 @@ inline Element box_element(int dimensions) {
     return box;
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

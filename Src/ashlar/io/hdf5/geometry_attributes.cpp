@@ -1,8 +1,8 @@
 #include "ashlar/io/hdf5/geometry_attributes.hpp"
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 void set_geometry(Hdf5Builder& file, const std::string& group, const Geometry& geometry) {
     const DomainSpec spec = geometry.spec();
@@ -24,4 +24,4 @@ Geometry get_geometry(const Hdf5Input& file, const std::string& group) try {
     fail("'/{}' has no valid domain: {}", group, error.what());
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

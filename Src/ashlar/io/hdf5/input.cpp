@@ -1,11 +1,11 @@
 #include "ashlar/io/hdf5/input.hpp"
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/claims.hpp"
-#include "ashlar/io/files.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/files/files.hpp"
 #include "ashlar/io/hdf5/memory_file.hpp"
+#include "ashlar/io/read/header_validation.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 constexpr double best_deflate_ratio = 1032;
@@ -127,8 +127,8 @@ std::int64_t Hdf5Input::count(const std::string& path) const {
 }
 
 std::int64_t Hdf5Input::count_of_table(const std::string& path, const Element& element) const {
-    return claimed(fmt::format("the length of '{}'", path), count(path), 0,
-                   InputFile::most_bytes_read_whole / element.bytes());
+    return validated(fmt::format("the length of '{}'", path), count(path), 0,
+                     InputFile::most_bytes_read_whole / element.bytes());
 }
 
 std::int64_t Hdf5Input::item_bytes(const std::string& path) const {
@@ -150,4 +150,4 @@ void Hdf5Input::read(const std::string& path, const Element& element, std::int64
             path);
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -6,7 +6,7 @@
 
 #include "ashlar/io/hdf5/element.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// An HDF5 file, open for reading. Numbers are converted to the type asked for. Errors name the object, not the file.
 class Hdf5Input {
@@ -61,4 +61,4 @@ private:
     std::unique_ptr<State> state_;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -8,7 +8,7 @@
 #include <H5FDdevelop.h>
 #endif
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 struct Opened {
@@ -103,4 +103,4 @@ void MemoryFile::read(std::int64_t offset, std::span<std::byte> bytes) const {
     }
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -6,7 +6,7 @@
 
 #include "ashlar/io/hdf5/calls.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// A sparse file in memory, with the driver through which HDF5 uses it. HDF5 is never given a disk to write to: it
 /// does not recover from a full one, and its serial build could not share a file between ranks.
@@ -36,4 +36,4 @@ private:
     Handle access_;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -4,10 +4,10 @@
 #include <numeric>
 #include <utility>
 
+#include "ashlar/io/files/on_root.hpp"
 #include "ashlar/io/hdf5/zlib_calls.hpp"
-#include "ashlar/io/on_root.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 constexpr std::int64_t longest_chunk = 1 << 16;  // two of them fit HDF5's default cache
@@ -90,4 +90,4 @@ void SharedDataset::write(RecordWriter& writer, const std::filesystem::path& fil
     });
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

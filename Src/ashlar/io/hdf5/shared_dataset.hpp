@@ -1,10 +1,10 @@
 #pragma once
 
 #include "ashlar/comm/communicator.hpp"
+#include "ashlar/io/files/record_writer.hpp"
 #include "ashlar/io/hdf5/builder.hpp"
-#include "ashlar/io/record_writer.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// A dataset to which each rank gives the next run of items. Compressed, it is made of chunks of one length, so the
 /// start of a run that completes another rank's chunk is sent there. Call the members in order; all are collective.
@@ -35,4 +35,4 @@ private:
     std::vector<std::int64_t> offsets_;  // of each chunk, or else of the whole run
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -2,9 +2,9 @@
 
 #include <zlib.h>
 
-#include "ashlar/base/fail.hpp"
+#include "ashlar/base/support/fail.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 std::uint32_t crc32_of(std::span<const std::byte> bytes) {
     return std::uint32_t(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
@@ -24,4 +24,4 @@ std::vector<std::byte> compress_chunk(std::span<const std::byte> items, std::siz
     return {room.begin(), room.begin() + std::ptrdiff_t(size)};
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

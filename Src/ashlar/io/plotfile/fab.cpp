@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bitset>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/claims.hpp"
-#include "ashlar/io/value_types.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/files/value_types.hpp"
+#include "ashlar/io/read/header_validation.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 // Each is far more than any writer needs.
@@ -125,4 +125,4 @@ std::vector<double> Fab::decode(const InputFile& file, int dimensions) const {
     return values;
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

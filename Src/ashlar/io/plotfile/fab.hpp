@@ -4,11 +4,11 @@
 
 #include <array>
 
-#include "ashlar/io/files.hpp"
+#include "ashlar/io/files/files.hpp"
 #include "ashlar/io/plotfile/header_text.hpp"
 #include "ashlar/particles/attribute.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// How the values of a FAB are written.
 struct FabFormat {
@@ -45,4 +45,4 @@ struct Fab {
     [[nodiscard]] std::vector<double> decode(const InputFile& file, int dimensions) const;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "ashlar/io/files.hpp"
+#include "ashlar/io/files/files.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// The data files that the boxes of a header name, each once however many boxes it holds.
 class FileTable {
@@ -32,4 +32,4 @@ private:
     std::vector<std::int64_t> taken_;  // in bytes
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/claims.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/read/header_validation.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 constexpr const char* blanks = " \t\r\n";
@@ -120,4 +120,4 @@ std::string_view HeaderText::bytes_after_line(std::int64_t count, const char* ex
     return std::string_view(text_).substr(position_ - count, count);
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

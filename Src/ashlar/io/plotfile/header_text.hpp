@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "ashlar/mesh/centring.hpp"
+#include "ashlar/geometry/centring.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// Walks through the text of a plotfile's header. Each call says what it expects, for the error.
 class HeaderText {
@@ -57,4 +57,4 @@ private:
     std::size_t position_ = 0;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -5,12 +5,12 @@
 #include <fmt/core.h>
 
 #include "ashlar/base/config.hpp"
-#include "ashlar/base/per_axis.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 
 // fmt prints the shortest text that reads back as the same double.
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 template <class Vector>
@@ -91,4 +91,4 @@ std::string job_info(const PlotPlan& plan) {
     return text;
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

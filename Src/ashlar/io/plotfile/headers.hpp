@@ -2,10 +2,10 @@
 
 // The text files of a plotfile.
 
+#include "ashlar/io/picture/value_range.hpp"
 #include "ashlar/io/plotfile/plan.hpp"
-#include "ashlar/io/value_range.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// `Header`
 std::string plotfile_header(const PlotPlan& plan);
@@ -16,4 +16,4 @@ std::string level_header(const PlotPlan& plan, const PlotLevel& level, const std
 /// `job_info`: what the format has no place for.
 std::string job_info(const PlotPlan& plan);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

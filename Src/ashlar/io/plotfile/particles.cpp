@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "ashlar/io/files.hpp"
-#include "ashlar/io/on_root.hpp"
-#include "ashlar/io/plot_particles.hpp"
-#include "ashlar/particles/population.hpp"
+#include "ashlar/io/files/files.hpp"
+#include "ashlar/io/files/on_root.hpp"
+#include "ashlar/io/plot/plot_particles.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -132,4 +132,4 @@ void write_particles(const fs::path& plotfile, RecordWriter& writer, const PlotP
     });
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

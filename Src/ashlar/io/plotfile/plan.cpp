@@ -5,9 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "ashlar/io/snapshot_reading.hpp"
+#include "ashlar/geometry/ratio.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "as the descriptors of numbers say");
@@ -17,7 +18,8 @@ PlotLevel finer_level(const PlotLevel& coarse, const Snapshot::Level& source) {
     // yt cannot load a ratio of 1 among others.
     const int ratio = std::max(2, ratio_between(layout_of(*coarse.source).geometry(), actual).largest());
     const Geometry written = coarse.geometry.refined(ratio);
-    return {coarse.number + 1, &source, written, ratio, ratio_between(actual, written)};
+    return {coarse.number + 1, &source, written, ratio,
+            floor_divide(written.domain().extent(), actual.domain().extent())};
 }
 
 void place_records(const PlotPlan& plan, PlotLevel& level) {
@@ -73,4 +75,4 @@ std::string PlotPlan::record_heading(const Box& cells) const {
 
 std::string data_file_name(int file) { return fmt::format("Cell_D_{:05}", file); }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -7,7 +7,7 @@
 
 #include "ashlar/io/snapshot.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 // How the format describes an IEEE number: the widths and places of its parts, then the order of its bytes.
 inline constexpr std::string_view double_descriptor = "((8, (64 11 52 0 1 12 0 1023)),(8, (8 7 6 5 4 3 2 1)))";
@@ -58,4 +58,4 @@ struct PlotPlan {
 /// "Cell_D_00003"
 std::string data_file_name(int file);
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -1,11 +1,11 @@
 #include "ashlar/io/plotfile/plot.hpp"
 
-#include "ashlar/io/plot_values.hpp"
+#include "ashlar/io/plot/plot_values.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/plotfile/headers.hpp"
 #include "ashlar/io/plotfile/particles.hpp"
-#include "ashlar/io/snapshot_reading.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -60,11 +60,11 @@ void write_level(const fs::path& folder, RecordWriter& writer, const PlotPlan& p
 
 }  // namespace
 
-void write_plotfile(const Draft& draft, RecordWriter& writer, const Snapshot& snapshot, bool single_precision) {
+void write_plotfile(const AtomicOutput& output, RecordWriter& writer, const Snapshot& snapshot, bool single_precision) {
     const PlotPlan plan(snapshot, single_precision);
-    on_root(draft.ranks(), [&] { create_skeleton(draft.path(), plan); });
-    for (const PlotLevel& level : plan.levels) write_level(draft.path() / level.folder_name(), writer, plan, level);
-    for (const Species* species : snapshot.species) write_particles(draft.path(), writer, plan, *species);
+    on_root(output.ranks(), [&] { create_skeleton(output.path(), plan); });
+    for (const PlotLevel& level : plan.levels) write_level(output.path() / level.folder_name(), writer, plan, level);
+    for (const Species* species : snapshot.species) write_particles(output.path(), writer, plan, *species);
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

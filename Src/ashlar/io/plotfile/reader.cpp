@@ -1,16 +1,16 @@
-#include "ashlar/io/reader.hpp"
+#include "ashlar/io/read/reader.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <set>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/base/inputs_syntax.hpp"
-#include "ashlar/io/claims.hpp"
+#include "ashlar/base/inputs/syntax.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/plotfile/stored_particles.hpp"
 #include "ashlar/io/plotfile/stored_records.hpp"
+#include "ashlar/io/read/header_validation.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -61,7 +61,7 @@ public:
         }
         for (const fs::path& entry : list_folder(folder))
             if (is_folder(entry) && StoredParticles::may_be_in(entry)) {
-                claimed("the number of species", std::ssize(species_) + 1, 0, most_species);
+                validated("the number of species", std::ssize(species_) + 1, 0, most_species);
                 contents.species.push_back(species_.emplace_back(entry, dimensions_).species());
             }
     }
@@ -180,4 +180,4 @@ private:
 
 std::unique_ptr<Reader> open_plotfile(const fs::path& folder) { return std::make_unique<PlotfileReader>(folder); }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

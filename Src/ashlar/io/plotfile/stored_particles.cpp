@@ -2,13 +2,13 @@
 
 #include <limits>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/claims.hpp"
-#include "ashlar/io/plot_particles.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/plot/plot_particles.hpp"
 #include "ashlar/io/plotfile/header_text.hpp"
-#include "ashlar/io/reader.hpp"
+#include "ashlar/io/read/header_validation.hpp"
+#include "ashlar/io/read/reader.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 namespace {
 
 constexpr std::int64_t any = std::numeric_limits<std::int64_t>::max();
@@ -113,4 +113,4 @@ void StoredParticles::read(std::int64_t number, InputFiles& files, std::vector<s
     }
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

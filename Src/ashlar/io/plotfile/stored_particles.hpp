@@ -3,7 +3,7 @@
 #include "ashlar/io/plotfile/file_table.hpp"
 #include "ashlar/io/stored_state.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// One species of a plotfile, open for reading.
 class StoredParticles {
@@ -43,4 +43,4 @@ private:
     std::string damage_;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "ashlar/base/fail.hpp"
-#include "ashlar/io/claims.hpp"
+#include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/read/header_validation.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 bool StoredRecords::stays_inside(const std::filesystem::path& path) {
     return !path.is_absolute() && std::count(path.begin(), path.end(), "..") == 0;
@@ -98,4 +99,4 @@ void StoredRecords::read(int piece, int component, std::int64_t first, InputFile
     std::copy_n(decoded_.begin() + first, into.size(), into.begin());
 }
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

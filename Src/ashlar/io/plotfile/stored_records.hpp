@@ -3,7 +3,7 @@
 #include "ashlar/io/plotfile/fab.hpp"
 #include "ashlar/io/plotfile/file_table.hpp"
 
-namespace ashlar::detail {
+namespace ashlar::detail::inline io {
 
 /// What `Cell_H` says of one level of a plotfile, in the file's own indices.
 class StoredRecords {
@@ -47,4 +47,4 @@ private:
     std::vector<double> decoded_;
 };
 
-}  // namespace ashlar::detail
+}  // namespace ashlar::detail::inline io

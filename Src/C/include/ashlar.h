@@ -1,0 +1,838 @@
+/// @file
+/// Ashlar's C interface, on which the Fortran one is built. A call means what its C++ namesake means.
+///
+/// A call returns ASHLAR_OK, or else another status, and then `ashlar_last_error` says why. Components, axes, boxes and
+/// arrays count from 0. A list of names is one text with spaces between them. Unless a comment says so, no pointer may
+/// be null. Call from one thread at a time.
+///
+/// All ranks must make the calls that are marked "Collective", in the same order. They are those that make a runtime,
+/// layout or hierarchy, fill ghosts, reduce, solve, change a hierarchy or its particles, run a simulation, or use a
+/// file. The rest send no message, but a field that one rank writes must be written on all.
+///
+/// A struct may gain members at its end, so initialise it with `{0}` or by its members' names. Zero gives a member's
+/// default, if it has one. Where zero is also a value, a flag `has_x` says that `x` is given; an `x` without its flag
+/// is refused.
+
+// The Fortran declarations are generated from this file, so it keeps to plain enums, structs and prototypes.
+
+#ifndef ASHLAR_H
+#define ASHLAR_H
+
+// NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this is C
+
+#include <float.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Errors and handles
+
+/// What a call returns.
+enum { ASHLAR_OK = 0, ASHLAR_FAILED = 1, ASHLAR_NOT_CONVERGED = 2, ASHLAR_WANTS_HELP = 3 };
+/// In place of a component or a level, where a function says so.
+enum { ASHLAR_ALL = -2147483647 };
+/// Types of value. Fields and attributes may have the first three.
+enum { ASHLAR_DOUBLE = 0, ASHLAR_FLOAT = 1, ASHLAR_INT = 2, ASHLAR_INT64 = 3 };
+/// Reductions. Only fields have the norms.
+enum {
+    ASHLAR_SUM = 0,
+    ASHLAR_MINIMUM = 1,
+    ASHLAR_MAXIMUM = 2,
+    ASHLAR_NORM_1 = 3,
+    ASHLAR_NORM_2 = 4,
+    ASHLAR_NORM_MAX = 5
+};
+
+/// Names an object, and may be copied freely. No number is used twice, so a stale one is always refused.
+typedef int64_t ashlar_handle;
+
+/// Why this thread's latest failed call failed; or the text that `--help` asks for.
+int ashlar_last_error(const char** message);
+/// For a callback that is about to return a status other than ASHLAR_OK, which fails the call that it came from; or
+/// before `ashlar_stop`, for an error of the program's own.
+int ashlar_set_error(const char* message);
+/// Prints the last error once and ends all ranks, with exit status 0 only for ASHLAR_WANTS_HELP. It does not return.
+int ashlar_stop(int status);
+/// In any order: an object keeps what it needs. Whatever is left is destroyed when the program ends.
+int ashlar_destroy(ashlar_handle object);
+
+// ---- Runtime
+
+/// A hipStream_t or a cudaStream_t.
+typedef void* ashlar_stream;
+
+/// What a runtime tells of itself.
+typedef struct ashlar_runtime_facts {
+    int rank;
+    int ranks;
+    bool on_gpu;
+    ashlar_stream stream;  ///< on which all work is ordered; null on the CPU
+} ashlar_runtime_facts;
+
+/// The time that this rank has spent under one label.
+typedef struct ashlar_profile_entry {
+    const char* label;
+    bool on_host;  ///< bookkeeping rather than a kernel or a routine
+    int64_t calls;
+    double seconds;
+} ashlar_profile_entry;
+
+/// `communicator` is `MPI_Comm_c2f` of the caller's, or null for all ranks. `stream` is the caller's, or null.
+/// Collective.
+int ashlar_runtime_create(const int* communicator, const ashlar_stream* stream, ashlar_handle* runtime);
+int ashlar_runtime_describe(ashlar_handle runtime, ashlar_runtime_facts* facts);
+/// Returns when the device has done all work so far.
+int ashlar_runtime_wait(ashlar_handle runtime);
+/// The exact sum, the minimum or the maximum of all ranks' values. Collective.
+int ashlar_runtime_reduce(ashlar_handle runtime, int how, double value, double* result);
+/// From now on, keeps the time spent under each label.
+int ashlar_runtime_start_profile(ashlar_handle runtime);
+/// Longest first. The list lasts until this thread's next call.
+int ashlar_runtime_profile(ashlar_handle runtime, int* count, const ashlar_profile_entry** entries);
+
+/// Reads the keys `debug.*`, and applies them until it is destroyed. A simulation does this itself. Destroy
+/// several in the reverse order of their making. Collective.
+int ashlar_debug_scope_create(ashlar_handle runtime, ashlar_handle inputs, ashlar_handle* debug_scope);
+
+// ---- Inputs
+
+/// The numbers that a key accepts, and the fewest and most values of a list. By default there is no limit.
+typedef struct ashlar_limits {
+    bool has_lowest;
+    double lowest;
+    bool excludes_lowest;
+    bool has_highest;
+    double highest;
+    int fewest;
+    int most;
+} ashlar_limits;
+
+/// From `PROGRAM [inputs-file] [key=value ...]`. Collective.
+int ashlar_inputs_read(ashlar_handle runtime, int argc, const char* const argv[], ashlar_handle* inputs);
+/// From the text of an inputs file.
+int ashlar_inputs_parse(const char* text, ashlar_handle* inputs);
+/// `value` holds the default at first.
+int ashlar_inputs_get_bool(ashlar_handle inputs, const char* key, const char* meaning, bool* value);
+/// `value` is a double, int or int64_t, and holds the default at first. `limits` may be null.
+int ashlar_inputs_get(ashlar_handle inputs, const char* key, const char* meaning, const ashlar_limits* limits, int type,
+                      void* value);
+/// `count` and `values` give the default, and then a list that lasts until this thread's next call.
+int ashlar_inputs_get_list(ashlar_handle inputs, const char* key, const char* meaning, const ashlar_limits* limits,
+                           int type, int* count, const void** values);
+/// The text lasts until this thread's next call.
+int ashlar_inputs_get_text(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
+                           const char** value);
+/// The same for a path, with a leading `~`, `$NAME` and `${NAME}` expanded. `$$` is a `$`.
+int ashlar_inputs_get_path(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
+                           const char** value);
+/// One of the list `choices`, the first being the default. It lasts until this thread's next call.
+int ashlar_inputs_choose(ashlar_handle inputs, const char* key, const char* choices, const char* meaning,
+                         const char** value);
+int ashlar_inputs_is_set(ashlar_handle inputs, const char* key, bool* is_set);
+/// Fails, saying where the key was set, and then `problem`.
+int ashlar_inputs_refuse(ashlar_handle inputs, const char* key, const char* problem);
+/// Refuses a key that nothing has read. Under `--help` it returns ASHLAR_WANTS_HELP.
+int ashlar_inputs_finish(ashlar_handle inputs);
+
+// ---- Geometry and layouts
+
+/// The points from `lo` to `hi`, both included. An inactive axis has the one index 0.
+typedef struct ashlar_box {
+    int lo[3];
+    int hi[3];
+} ashlar_box;
+
+/// The domain of one level. `ashlar_geometry_make` or `ashlar_geometry_read` sets it.
+typedef struct ashlar_geometry {
+    int dimensions;
+    int active[3];  ///< the offset to a neighbour: 1, or 0 along an inactive axis
+    ashlar_box domain;
+    bool periodic[3];
+    double lo[3];
+    double hi[3];
+    double spacing[3];
+    double inverse_spacing[3];
+} ashlar_geometry;
+
+/// What a layout tells of itself.
+typedef struct ashlar_layout_facts {
+    ashlar_geometry geometry;
+    int local_count;     ///< this rank's boxes
+    int64_t cell_count;  ///< of all ranks
+} ashlar_layout_facts;
+
+/// Each list has `dimensions` entries, and all but `cells` may be null.
+int ashlar_geometry_make(int dimensions, const int cells[], const double lo[], const double hi[], const bool periodic[],
+                         const int first_index[], ashlar_geometry* geometry);
+/// From the keys `mesh.*`.
+int ashlar_geometry_read(ashlar_handle inputs, ashlar_geometry* geometry);
+
+/// The whole domain, in boxes no longer than `max_box`, which is 0 for no limit. Collective.
+int ashlar_layout_create(ashlar_handle runtime, const ashlar_geometry* geometry, int max_box, ashlar_handle* layout);
+/// These boxes exactly, which all ranks list alike. `owners` may be null. Collective.
+int ashlar_layout_create_from(ashlar_handle runtime, const ashlar_geometry* geometry, int count,
+                              const ashlar_box boxes[], const int owners[], ashlar_handle* layout);
+int ashlar_layout_describe(ashlar_handle layout, ashlar_layout_facts* facts);
+/// One of this rank's boxes.
+int ashlar_layout_local_box(ashlar_handle layout, int box, ashlar_box* cells);
+
+// ---- Fields
+
+/// The sides of the domain.
+enum { ASHLAR_LOW_X = 0, ASHLAR_HIGH_X = 1, ASHLAR_LOW_Y = 2, ASHLAR_HIGH_Y = 3, ASHLAR_LOW_Z = 4, ASHLAR_HIGH_Z = 5 };
+/// The kinds of boundary.
+enum {
+    ASHLAR_UNTOUCHED = 1,
+    ASHLAR_CONDITION = 2,  ///< a u + b du/dn = value
+    ASHLAR_EXTRAPOLATED = 3,
+    ASHLAR_EXTRAPOLATED_LINEARLY = 4,
+    ASHLAR_FIXED = 5,   ///< `value` in every ghost
+    ASHLAR_VARYING = 6  ///< a condition that a routine gives
+};
+/// How finer values are made from coarser ones.
+enum {
+    ASHLAR_LIMITED_LINEAR_INTERPOLATION = 0,
+    ASHLAR_CONSTANT_INTERPOLATION = 1,
+    ASHLAR_QUADRATIC_INTERPOLATION = 2,
+    ASHLAR_QUARTIC_INTERPOLATION = 3
+};
+
+/// A place on a wall, whose condition a routine is to set.
+typedef struct ashlar_wall {
+    int side;
+    int component;
+    double time;
+    double position[3];
+    double a;
+    double b;
+    double value;
+} ashlar_wall;
+
+/// Sets `a`, `b` and `value`, on the host. It may call only what a routine for tiles may.
+typedef int (*ashlar_wall_routine)(void* context, ashlar_wall* wall);
+
+/// What the ghosts beyond a wall hold.
+typedef struct ashlar_boundary {
+    int kind;
+    bool has_side;  ///< or else it is for all
+    int side;
+    bool has_component;  ///< or else it is for all
+    int component;
+    double a;
+    double b;
+    double value;
+    ashlar_wall_routine routine;  ///< of ASHLAR_VARYING
+    void* context;
+} ashlar_boundary;
+
+/// Everything about a field. Only the name must be given.
+typedef struct ashlar_field_spec {
+    const char* name;
+    int type;
+    int components;               ///< by default one for each of `component_names`, or else 1
+    const char* component_names;  ///< may be null
+    int nodal[3];                 ///< 1 on the axes along which the points lie between cells
+    int ghosts[3];
+    int boundary_count;
+    const ashlar_boundary* boundaries;  ///< later ones override earlier ones
+    int interpolation;
+    bool is_steady;  ///< the opposite of `evolves`
+    bool is_hidden;  ///< the opposite of `plotted`
+    bool is_cost;    ///< its first component is the extra work in each cell, for the load balance
+} ashlar_field_spec;
+
+/// What a field tells of itself.
+typedef struct ashlar_field_facts {
+    ashlar_handle layout;  ///< it goes with the field, and needs no destroying
+    int type;
+    int components;
+    int nodal[3];
+    int ghosts[3];
+} ashlar_field_facts;
+
+/// `factor` times a component of a field.
+typedef struct ashlar_term {
+    double factor;
+    ashlar_handle field;
+    bool has_component;  ///< or else it is the one that is being set
+    int component;
+} ashlar_term;
+
+/// All zero.
+int ashlar_field_create(ashlar_handle layout, const ashlar_field_spec* spec, ashlar_handle* field);
+int ashlar_field_describe(ashlar_handle field, ashlar_field_facts* facts);
+/// `component` may be ASHLAR_ALL.
+int ashlar_field_fill(ashlar_handle field, double value, int component);
+/// Copies the valid points that both have, whatever their layouts. Collective.
+int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source);
+/// Sets a component, or ASHLAR_ALL, to the sum of one to four terms, in order. They may include the field itself.
+int ashlar_field_set_sum(ashlar_handle field, int count, const ashlar_term terms[], int component);
+/// Sets a component, or ASHLAR_ALL, to the product of one to four terms, in order. They may include the field itself.
+int ashlar_field_set_product(ashlar_handle field, int count, const ashlar_term terms[], int component);
+/// As the `time` of a ghost fill: each field's own. On a level's layout that is the level's time, or that of its old
+/// values or of the stage under way. On any other it is 0.
+#define ASHLAR_FIELD_TIME (-DBL_MAX)
+/// Of any number of fields in one exchange, with their walls as of `time`, which is usually ASHLAR_FIELD_TIME. A
+/// refined level needs the one below, so use `ashlar_amr_field_fill_ghosts` there. Collective.
+int ashlar_fill_ghosts(int count, const ashlar_handle fields[], double time);
+/// The same on any level. Ghosts that lie over the level below keep their values and count as filled. Collective.
+int ashlar_fill_ghosts_within_level(int count, const ashlar_handle fields[], double time);
+/// Gives all copies of a face, edge or node its owner's value. Collective.
+int ashlar_field_unify_shared_points(ashlar_handle field);
+/// Sets the points under a finer field to its means. Collective.
+int ashlar_field_average_down_from(ashlar_handle field, ashlar_handle fine);
+/// Over the valid points of all ranks. Collective.
+int ashlar_field_reduce(ashlar_handle field, int how, int component, double* result);
+/// Collective.
+int ashlar_field_dot(ashlar_handle field, ashlar_handle other, int component, double* result);
+/// A hash of a field or an AMR field, which does not depend on boxes, ranks or threads. Collective.
+int ashlar_field_digest(ashlar_handle field, int64_t* digest);
+/// From the components of a checkpoint or plot that have these `names`, or with null its own. Collective.
+int ashlar_field_read(ashlar_handle field, const char* path, const char* names);
+
+// ---- The values of fields
+
+/// What a routine does to a field or a species. Only particles move.
+enum { ASHLAR_READS = 1, ASHLAR_WRITES = 2, ASHLAR_UPDATES = 3, ASHLAR_MOVES = 4 };
+
+/// A field that a routine or a kernel touches.
+typedef struct ashlar_access {
+    ashlar_handle field;
+    int mode;      ///< it has no default; what a routine writes under ASHLAR_READS is dropped
+    int reach[3];  ///< how many neighbours are read, on each side
+} ashlar_access;
+
+/// Point (i, j, k) of component n is at `data[(i - lo[0]) + (j - lo[1]) * strides[0] + (k - lo[2]) * strides[1] +
+/// n * strides[2]]`.
+typedef struct ashlar_array {
+    void* data;
+    int lo[3];  ///< with ghosts
+    int hi[3];
+    int64_t strides[3];
+    ashlar_box valid;  ///< the points without ghosts, or those that a routine is called for
+    int components;
+    int type;
+} ashlar_array;
+
+/// The points that a routine is to work on, and an array for each access.
+typedef struct ashlar_tile {
+    ashlar_box points;
+    ashlar_geometry geometry;
+    int axis;  ///< for a flux routine, whose points are faces and whose result is one more array
+    int array_count;
+    const ashlar_array* arrays;
+} ashlar_tile;
+
+/// It may call only `ashlar_tile_array`, `ashlar_set_error`, `ashlar_runtime_describe` and the functions for random
+/// numbers.
+typedef int (*ashlar_tile_routine)(void* context, const ashlar_tile* tile);
+
+/// Runs a routine on the host, on contiguous copies, for tiles of the first written (or else first) field and so many
+/// of its `ghosts`. In a build for the CPU, several threads call it at once.
+int ashlar_for_each_host_tile(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
+                              void* context, int ghosts);
+/// As `ashlar_for_each_host_tile`, for whole boxes, one after another.
+int ashlar_for_each_host_box(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
+                             void* context, int ghosts);
+/// `tile->arrays[number]`, if it is of that type and, unless they are ASHLAR_ALL, has so many components.
+int ashlar_tile_array(const ashlar_tile* tile, int number, int type, int components, const ashlar_array** array);
+
+/// Where this rank's `box_count` boxes lie in device memory, for work that is ordered on the runtime's stream: the
+/// `count` arrays of one box, then of the next. The accesses are checked and recorded as those of one kernel.
+int ashlar_device_arrays(int count, const ashlar_access accesses[], int box_count, ashlar_array arrays[]);
+/// The bounds and strides of a contiguous copy of a box with its ghosts. `data` is left null.
+int ashlar_field_host_shape(ashlar_handle field, int box, ashlar_array* array);
+/// Copies a box to `array->data`, which must have the box's host shape and the field's type.
+int ashlar_field_to_host(ashlar_handle field, int box, const ashlar_array* array);
+/// Copies `array->data`, which must have the box's host shape and the field's type, to the box.
+int ashlar_field_from_host(ashlar_handle field, int box, const ashlar_array* array);
+
+// ---- Hierarchies
+
+/// One level as it is now.
+typedef struct ashlar_level {
+    int number;
+    ashlar_handle layout;  ///< stands for the level's present boxes, through regrids
+    ashlar_geometry geometry;
+    double time;  ///< during a step, the time being stepped to
+    double old_time;
+    int64_t steps;
+    int64_t stamp;  ///< names the latest step, for random numbers; it never repeats, on this level or another
+} ashlar_level;
+
+/// What a hierarchy tells of itself.
+typedef struct ashlar_hierarchy_facts {
+    int level_count;
+    int max_level;
+    int ratio[3];
+} ashlar_hierarchy_facts;
+
+/// What a hook is told. Its handles last until the hook returns.
+typedef struct ashlar_event {
+    int level_count;  ///< 1 for a hook of one level or stage; all for ASHLAR_ADVANCE_ALL; otherwise 0
+    const ashlar_level* levels;
+    ashlar_handle field;  ///< the tags, which are ints, or the derived field
+    ashlar_handle stage;  ///< of a Runge-Kutta step
+    double result;        ///< for the hook to set: the stable step, or the value that is recorded
+} ashlar_event;
+
+/// All ranks call it, and it may call anything; but a stage may not step, regrid or balance its hierarchy, or go back.
+typedef int (*ashlar_hook_routine)(void* context, ashlar_event* event);
+
+/// With a null routine, none.
+typedef struct ashlar_hook {
+    ashlar_hook_routine routine;
+    void* context;
+} ashlar_hook;
+
+/// What is held against a threshold: the value, the largest difference to a neighbour, or the second differences over
+/// the first.
+enum { ASHLAR_ABOVE_RULE = 0, ASHLAR_BELOW_RULE = 1, ASHLAR_GRADIENT_RULE = 2, ASHLAR_CURVATURE_RULE = 3 };
+
+/// Reads `mesh.max_box` and the keys `amr.*` of its shape from `inputs`. Collective.
+int ashlar_hierarchy_create(ashlar_handle runtime, const ashlar_geometry* geometry, ashlar_handle inputs,
+                            ashlar_handle* hierarchy);
+/// With the runtime, geometry and shape of `other`, but no levels yet. Collective.
+int ashlar_hierarchy_create_like(ashlar_handle other, ashlar_handle* hierarchy);
+int ashlar_hierarchy_describe(ashlar_handle hierarchy, ashlar_hierarchy_facts* facts);
+int ashlar_hierarchy_level(ashlar_handle hierarchy, int number, ashlar_level* level);
+/// Makes the levels, once its fields and species are made. Collective.
+int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashlar_hook tag, double time);
+/// Remakes the levels above `base` from tags. It adds none above `finest`, which may be ASHLAR_ALL. Collective.
+int ashlar_hierarchy_regrid(ashlar_handle hierarchy, int base, ashlar_hook tag, int finest);
+/// Repartitions the levels' tiles where their costs make that pay. Collective.
+int ashlar_hierarchy_balance(ashlar_handle hierarchy);
+/// For the load balance: this rank has worked so long on `level`, not counting waits.
+int ashlar_hierarchy_add_work_time(ashlar_handle hierarchy, int level, double seconds);
+/// Starts a step of `level` that ends at `time`. Collective.
+int ashlar_hierarchy_begin_step(ashlar_handle hierarchy, int level, double time);
+/// Once the level above `coarse` has caught up with it: corrects fluxes, and averages down. Collective.
+int ashlar_hierarchy_synchronise(ashlar_handle hierarchy, int coarse);
+/// A double, int or int64_t, zero at first, that checkpoints keep. Between steps it must be the same on all ranks.
+/// `place` lasts as long as the hierarchy.
+int ashlar_hierarchy_declare_value(ashlar_handle hierarchy, const char* name, int type, void** place);
+/// Creates a field of ints on a level: 1 in the cells that no finer level covers, and 0 in the others. Collective.
+int ashlar_hierarchy_uncovered_cells(ashlar_handle hierarchy, int level, ashlar_handle* field);
+/// Tags the cells in which a component passes the threshold. Differences need a layer of fresh ghosts.
+int ashlar_tag_by(ashlar_handle tags, ashlar_handle field, int rule, double threshold, int component);
+
+/// Copies the levels, which must be at one time, with their fields, particles and declared values. Collective.
+int ashlar_savepoint_create(ashlar_handle hierarchy, ashlar_handle* savepoint);
+/// As often as need be, while all those fields and species live. Collective.
+int ashlar_savepoint_go_back(ashlar_handle savepoint);
+
+// ---- Fields on hierarchies
+
+/// Before the hierarchy is built.
+int ashlar_amr_field_create(ashlar_handle hierarchy, const ashlar_field_spec* spec, ashlar_handle* amr_field);
+/// A field that stands for a level's present values, through steps and regrids. It needs no destroying.
+int ashlar_amr_field_at(ashlar_handle amr_field, int level, ashlar_handle* field);
+/// As `ashlar_amr_field_at`, for the values with which the level's latest step began. Only their ghosts can be filled.
+int ashlar_amr_field_old(ashlar_handle amr_field, int level, ashlar_handle* field);
+/// `level` may be ASHLAR_ALL. Collective.
+int ashlar_amr_field_fill_ghosts(ashlar_handle amr_field, int level);
+/// Fills the ghosts of `values`, which stand for a level of the AMR field at `time`. Collective.
+int ashlar_amr_field_fill_ghosts_of(ashlar_handle amr_field, int level, ashlar_handle values, double time);
+/// Each place counts once, on the finest level that has it. Collective.
+int ashlar_amr_field_integral(ashlar_handle amr_field, int component, double* result);
+/// The value at a place, interpolated linearly. It has `dimensions` coordinates, at least one per axis. Collective.
+int ashlar_amr_field_probe(ashlar_handle amr_field, int dimensions, const double place[], int component,
+                           double* result);
+/// From now on, adds up what its fluxes carry out through the walls. Collective.
+int ashlar_amr_field_track_outflow(ashlar_handle amr_field);
+/// That sum so far, over all ranks.
+int ashlar_amr_field_outflow(ashlar_handle amr_field, int component, double* result);
+
+/// From three AMR fields of doubles, each on the faces across its axis, before their hierarchy is built.
+int ashlar_face_vector_create(ashlar_handle x, ashlar_handle y, ashlar_handle z, ashlar_handle* face_vector);
+/// It goes with the vector, and needs no destroying.
+int ashlar_face_vector_component(ashlar_handle face_vector, int axis, ashlar_handle* amr_field);
+/// A whole step of dB/dt = -curl E on a level. `edges` are three fields, each on the edges along its axis. Collective.
+int ashlar_face_vector_apply_curl(ashlar_handle face_vector, int level, int count, const ashlar_handle edges[]);
+/// As `ashlar_face_vector_apply_curl`, for the rates of a stage. Collective.
+int ashlar_face_vector_apply_stage_curl(ashlar_handle face_vector, ashlar_handle stage, int count,
+                                        const ashlar_handle edges[]);
+/// The largest divergence on any level, times that level's least cell width, over the largest component. Collective.
+int ashlar_face_vector_relative_divergence(ashlar_handle face_vector, double* result);
+
+// ---- Steps
+
+/// What a stage of a Runge-Kutta step tells of itself.
+typedef struct ashlar_stage_facts {
+    double time;
+    double duration;  ///< how long its rates count for
+} ashlar_stage_facts;
+
+/// Of order 2, 3 or 4, for AMR fields of doubles on one hierarchy.
+int ashlar_runge_kutta_create(int count, const ashlar_handle amr_fields[], int order, ashlar_handle* runge_kutta);
+/// Writes the new values of a level whose step has begun. For each stage, `rates` sets every field's rate. Collective.
+int ashlar_runge_kutta_step(ashlar_handle runge_kutta, int level, ashlar_hook rates);
+int ashlar_stage_describe(ashlar_handle stage, ashlar_stage_facts* facts);
+/// A field's values at the stage, with their ghosts filled. They cannot be changed, and go with the stage.
+int ashlar_stage_values(ashlar_handle stage, ashlar_handle amr_field, ashlar_handle* field);
+/// A field's rate of change, for the program to write. It goes with the stage.
+int ashlar_stage_rate(ashlar_handle stage, ashlar_handle amr_field, ashlar_handle* field);
+
+/// A whole conservative step of a level. The routine gives the fluxes through the faces of a tile along one axis, on
+/// the host and on several threads. Collective.
+int ashlar_apply_fluxes(const char* label, ashlar_handle amr_field, int level, int count,
+                        const ashlar_access accesses[], ashlar_tile_routine routine, void* context);
+/// As `ashlar_apply_fluxes`, but sets the field's rate in a stage to minus their divergence. Collective.
+int ashlar_apply_stage_fluxes(const char* label, ashlar_handle amr_field, ashlar_handle stage, int count,
+                              const ashlar_access accesses[], ashlar_tile_routine routine, void* context);
+/// Says that the program's own update applied these fluxes for `duration`, so that they are corrected. Collective.
+int ashlar_record_fluxes(const char* label, ashlar_handle amr_field, int level, double duration, int count,
+                         const ashlar_access accesses[], ashlar_tile_routine routine, void* context);
+/// As `ashlar_apply_fluxes`, from one field of fluxes per dimension, which stay on the device. Collective.
+int ashlar_apply_stored_fluxes(ashlar_handle amr_field, int level, int count, const ashlar_handle faces[]);
+/// As `ashlar_apply_stage_fluxes`, from one field of fluxes per dimension. Collective.
+int ashlar_apply_stored_stage_fluxes(ashlar_handle amr_field, ashlar_handle stage, int count,
+                                     const ashlar_handle faces[]);
+/// As `ashlar_record_fluxes`, from one field of fluxes per dimension. Collective.
+int ashlar_record_stored_fluxes(ashlar_handle amr_field, int level, double duration, int count,
+                                const ashlar_handle faces[]);
+
+// ---- Multigrid. Each field here holds doubles, and may be a field or an AMR field.
+
+/// The kinds of equation.
+enum { ASHLAR_POISSON = 0, ASHLAR_HELMHOLTZ = 1, ASHLAR_VISCOUS = 2 };
+
+/// A number, a field, or a field on the faces of each axis. By default it is 1, or for kappa 0.
+typedef struct ashlar_coefficient {
+    bool has_number;
+    double number;
+    int count;
+    ashlar_handle fields[3];
+} ashlar_coefficient;
+
+/// Poisson takes `beta`. Helmholtz takes all but `kappa`. Viscous takes all but `a`, with `beta` for eta. The rest
+/// are refused.
+typedef struct ashlar_equation {
+    int kind;
+    bool has_a;  ///< or else it is 1
+    double a;
+    ashlar_coefficient alpha;
+    bool has_b;  ///< or else it is 1
+    double b;
+    ashlar_coefficient beta;
+    ashlar_coefficient kappa;
+} ashlar_equation;
+
+/// The u of an equation. Only the field must be given.
+typedef struct ashlar_unknown {
+    ashlar_handle field;
+    int first_level;      ///< of an AMR field
+    bool has_last_level;  ///< or else it is the finest
+    int last_level;
+    ashlar_handle above;  ///< for a field that does not cover the domain: the coarser one around it
+    bool has_time;        ///< for the walls and the level below; or else it is the first level's own
+    double time;
+} ashlar_unknown;
+
+/// When a solve has done well enough.
+typedef struct ashlar_solve_options {
+    bool has_tolerance;  ///< or else it is 1e-10
+    double tolerance;
+    double absolute_tolerance;
+    bool has_max_iterations;  ///< or else they are 200
+    int max_iterations;
+    bool remove_mean;
+    bool accept_floor;
+    bool need_not_converge;  ///< the opposite of `must_converge`
+    bool has_accept_floor;   ///< or else `accept_floor` is true
+} ashlar_solve_options;
+
+/// How a solve went.
+typedef struct ashlar_solve_report {
+    bool converged;
+    int iterations;
+    double residual;
+    double relative_residual;
+    double round_off_floor;  ///< 0 if the tolerance was met
+} ashlar_solve_report;
+
+/// Starts from `u`. `options` and `report` may be null. The report is set for ASHLAR_NOT_CONVERGED too. Collective.
+int ashlar_solve(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle rhs,
+                 const ashlar_solve_options* options, ashlar_solve_report* report);
+/// For an equation that is solved again and again.
+int ashlar_solver_create(ashlar_handle* solver);
+/// As `ashlar_solve`, bit for bit, but it sets up anew only when it must. Collective.
+int ashlar_solver_solve(ashlar_handle solver, const ashlar_equation* equation, const ashlar_unknown* u,
+                        ashlar_handle rhs, const ashlar_solve_options* options, ashlar_solve_report* report);
+/// Sets `result` to the left-hand side. Collective.
+int ashlar_apply_operator(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle result);
+/// Sets `result` to the right-hand side less the left. Collective.
+int ashlar_compute_residual(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle rhs,
+                            ashlar_handle result);
+/// Sets `faces`, one field per axis, to the F in a alpha u + div F = rhs. Collective.
+int ashlar_compute_fluxes(const ashlar_equation* equation, const ashlar_unknown* u, int count,
+                          const ashlar_handle faces[]);
+/// Sets `nodes` to the divergence of a velocity on cells, as a projection needs it. Collective.
+int ashlar_nodal_divergence(const ashlar_unknown* velocity, ashlar_handle nodes);
+/// Sets `cells` to the matching gradient of a field on nodes. Collective.
+int ashlar_nodal_gradient(const ashlar_unknown* potential, ashlar_handle cells);
+/// Takes `beta grad potential` from a velocity with one field per axis, so that it has no divergence. The potential is
+/// on cells. The last three may be null. Collective.
+int ashlar_project_faces(int count, const ashlar_handle velocity[], const ashlar_unknown* potential,
+                         const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                         ashlar_solve_report* report);
+/// As `ashlar_project_faces`, for a velocity on cells and a potential on nodes. Collective.
+int ashlar_project_cells(const ashlar_unknown* velocity, const ashlar_unknown* potential,
+                         const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                         ashlar_solve_report* report);
+
+// ---- Particles
+
+/// What a wall does to a particle that crosses it.
+enum { ASHLAR_FORBID = 0, ASHLAR_REFLECT = 1, ASHLAR_ABSORB = 2 };
+/// How a particle is spread over the points around it.
+enum { ASHLAR_LINEAR_SHAPE = 0, ASHLAR_NEAREST_SHAPE = 1, ASHLAR_QUADRATIC_SHAPE = 2 };
+
+/// Everything about a species but its attributes. Only the name must be given.
+typedef struct ashlar_species_spec {
+    const char* name;
+    int walls[6];  ///< by side
+    bool single_positions;
+    bool keeps_absorbed;  ///< until they are taken
+    int64_t first_id;     ///< by default 1
+    bool has_cost;        ///< or else it is 4
+    int cost;             ///< of a particle, in cells, for the load balance
+    bool is_hidden;       ///< the opposite of `plotted`
+} ashlar_species_spec;
+
+/// The particles of a species, over all ranks and all time: `created` is the sum of the next three.
+typedef struct ashlar_tally {
+    int64_t created;
+    int64_t present;
+    int64_t absorbed;
+    int64_t removed;
+    int64_t local;           ///< those of `present` that this rank has
+    int64_t local_absorbed;  ///< those of `absorbed` that this rank keeps until they are taken
+} ashlar_tally;
+
+/// What a deposit and a gather have in common.
+typedef struct ashlar_coupling {
+    int component;
+    int shape;
+    bool has_factor;  ///< or else it is 1
+    double factor;
+    bool adds;  ///< to what is there
+} ashlar_coupling;
+
+/// Some particles of one level, in no fixed order.
+typedef struct ashlar_batch {
+    int count;
+    int level;
+    const int64_t* ids;
+    double* positions;  ///< three to a particle; with ASHLAR_MOVES, changes count
+    bool* removed;      ///< false at first; likewise
+    const void* state;  ///< the library's own
+} ashlar_batch;
+
+/// Copies of the neighbours of a batch's particles. Those of particle n are the entries from `starts[n]` to
+/// `starts[n + 1] - 1`, in order of identifier.
+typedef struct ashlar_neighbour_list {
+    int count;  ///< of entries
+    const int* starts;
+    const int64_t* ids;
+    const double* positions;  ///< three to an entry; of the near image, so perhaps outside the domain
+} ashlar_neighbour_list;
+
+/// It may call only the functions of a batch, and what a routine for tiles may.
+typedef int (*ashlar_batch_routine)(void* context, const ashlar_batch* batch);
+
+/// Before the hierarchy is built.
+int ashlar_species_create(ashlar_handle hierarchy, const ashlar_species_spec* spec, ashlar_handle* species);
+/// One more value for every particle. `along` is the axis of a vector's component, or null. Collective.
+int ashlar_species_add_attribute(ashlar_handle species, const char* name, int type, const int* along);
+/// Each of this rank's `count` particles has `dimensions` positions, and `attribute_count` values: one for each of
+/// `attributes`, which may be empty. Collective.
+int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimensions, const double positions[],
+                             const char* attributes, int attribute_count, const double values[]);
+/// So many in each cell, or as many as an AMR field of ints says, unless `counts` is null: at the cells' centres, or
+/// anywhere in them, unless `seed` is null. Collective.
+int ashlar_species_create_in_cells(ashlar_handle species, int count, const ashlar_handle* counts, const int64_t* seed);
+/// Creates the particles of the species of this `name` in a checkpoint or plot, or with null of its own. Collective.
+int ashlar_species_read(ashlar_handle species, const char* path, const char* name);
+int ashlar_species_tally(ashlar_handle species, ashlar_tally* tally);
+/// A hash of all particles, which does not depend on boxes, ranks or order. Collective.
+int ashlar_species_digest(ashlar_handle species, int64_t* digest);
+/// Hands particles between levels, after moves on single levels. Collective.
+int ashlar_species_redistribute(ashlar_handle species);
+/// This rank's particles in order of identifier, with three positions each and their `attributes`. `count` is the
+/// tally's `local`.
+int ashlar_species_to_host(ashlar_handle species, int64_t count, int64_t ids[], double positions[],
+                           const char* attributes, int attribute_count, double values[]);
+/// As `ashlar_species_to_host`, for those that walls have taken from this rank since the last call, where they would
+/// have gone. `count` is the tally's `local_absorbed`.
+int ashlar_species_take_absorbed(ashlar_handle species, int64_t count, int64_t ids[], double positions[],
+                                 const char* attributes, int attribute_count, double values[]);
+/// The sum, minimum or maximum of an attribute. Collective.
+int ashlar_species_reduce(ashlar_handle species, int how, const char* attribute, double* result);
+/// Creates a field of doubles on a level: how many particles each cell holds, with those on finer levels. Collective.
+int ashlar_species_count_in_cells(ashlar_handle species, int level, ashlar_handle* field);
+/// Sets the field to the density of an attribute, or if that is empty of the particles. `coupling` may be null.
+/// Collective.
+int ashlar_species_deposit(ashlar_handle species, ashlar_handle amr_field, const char* attribute,
+                           const ashlar_coupling* coupling);
+/// Sets an attribute from the field at each particle. `coupling` may be null, and `level` ASHLAR_ALL. Collective.
+int ashlar_species_gather(ashlar_handle species, ashlar_handle amr_field, const char* attribute,
+                          const ashlar_coupling* coupling, int level);
+/// By `dt` times `velocity`, which names one attribute per dimension. `level` may be ASHLAR_ALL. Collective.
+int ashlar_species_move(ashlar_handle species, const char* velocity, double dt, int level);
+
+/// For each particle, copies of all that are nearer than `cutoff`. It serves until they move, or a regrid. Collective.
+int ashlar_neighbours_create(ashlar_handle species, double cutoff, ashlar_handle* neighbours);
+/// Copies the attributes again, after they have changed. Collective.
+int ashlar_neighbours_refresh(ashlar_handle neighbours);
+
+/// Runs a routine on the host; in a build for the CPU, on several threads at once. `mode` is ASHLAR_READS,
+/// ASHLAR_UPDATES or ASHLAR_MOVES. `level` may be ASHLAR_ALL, and `neighbours` null. Collective.
+int ashlar_for_each_host_batch(const char* label, ashlar_handle species, int mode, ashlar_batch_routine routine,
+                               void* context, int level, const ashlar_handle* neighbours);
+/// One value for each particle, if the attribute is of that type.
+int ashlar_batch_attribute(const ashlar_batch* batch, const char* attribute, int type, void** values);
+/// Of a routine that was run with neighbours. The list lasts until the routine returns.
+int ashlar_batch_neighbours(const ashlar_batch* batch, ashlar_neighbour_list* list);
+/// One value for each entry of that list, as of when the neighbours were made or refreshed.
+int ashlar_batch_neighbour_attribute(const ashlar_batch* batch, const char* attribute, int type, const void** values);
+
+// ---- Random numbers, the same as a kernel's
+
+/// The numbers of one particle or cell in one step. Any thread may use one.
+typedef struct ashlar_random {
+    int64_t state[5];  ///< the library's own
+} ashlar_random;
+
+/// Between 0 and 1, and neither; or of mean 0 and variance 1.
+enum { ASHLAR_UNIFORM = 0, ASHLAR_NORMAL = 1 };
+
+/// `stamp` is the level's. The numbers follow from the arguments alone, so give each use its own seed.
+int ashlar_random_for_particle(int64_t seed, int64_t stamp, int64_t id, ashlar_random* random);
+/// `stamp` is the level's. The numbers follow from the arguments alone, so give each use its own seed.
+int ashlar_random_for_cell(int64_t seed, int64_t stamp, int level, const int cell[3], ashlar_random* random);
+int ashlar_random_draw(ashlar_random* random, int distribution, double* value);
+/// `mean` may be from 0 to 1e12.
+int ashlar_random_poisson(ashlar_random* random, double mean, int64_t* value);
+
+// ---- Output
+
+/// The formats of a plot.
+enum { ASHLAR_PLOTFILE_FORMAT = 0, ASHLAR_HDF5_FORMAT = 1 };
+
+/// How a plot is stored.
+typedef struct ashlar_plot_options {
+    int format;
+    bool single_precision;
+    int compression;  ///< HDF5 only: from 1 (fastest) to 9
+} ashlar_plot_options;
+
+/// What a picture shows.
+typedef struct ashlar_image_options {
+    int component;
+    bool has_axis;  ///< normal to the slice, in 3D; or else it is z
+    int axis;
+    bool has_position;  ///< along that axis; or else it is the middle
+    double position;
+    bool has_lowest;  ///< of the colour range; or else it is the least value shown
+    double lowest;
+    bool has_highest;  ///< or else it is the greatest
+    double highest;
+    int pixels;  ///< along the longer side; by default 768
+} ashlar_image_options;
+
+/// `objects` are fields of one layout, shown as of `time`; or AMR fields and species of one hierarchy. `path` must not
+/// exist, and `options` may be null. Collective.
+int ashlar_write_plot(const char* path, int count, const ashlar_handle objects[], double time,
+                      const ashlar_plot_options* options);
+/// A PNG of a field or an AMR field. `path` must not exist, and `options` may be null. Collective.
+int ashlar_write_image(const char* path, ashlar_handle field, const ashlar_image_options* options);
+/// Of every field, species and declared value of the hierarchy. `path` must not exist. Collective.
+int ashlar_write_checkpoint(const char* path, ashlar_handle hierarchy);
+/// In place of building the hierarchy, once the same things are declared. Collective.
+int ashlar_read_checkpoint(const char* path, ashlar_handle hierarchy);
+/// As `ashlar_read_checkpoint`, for the latest sound one in `folder`. `path` is empty if there is none, and lasts until
+/// this thread's next call. Collective.
+int ashlar_read_latest_checkpoint(const char* folder, ashlar_handle hierarchy, const char** path);
+
+/// Makes the folder, and moves aside what an earlier run left there after `checkpoint`, which is the one that this run
+/// continues from, or empty. Collective.
+int ashlar_output_folder_create(ashlar_handle runtime, const char* path, const char* checkpoint, ashlar_handle* folder);
+/// The text lasts until this thread's next call.
+int ashlar_output_folder_plot_path(ashlar_handle folder, int64_t step, int format, const char** path);
+/// The text lasts until this thread's next call.
+int ashlar_output_folder_image_path(ashlar_handle folder, int64_t step, const char** path);
+/// The text lasts until this thread's next call.
+int ashlar_output_folder_checkpoint_path(ashlar_handle folder, int64_t step, const char** path);
+/// Removes all checkpoints but that many, which must be at least one. Collective.
+int ashlar_output_folder_keep_latest_checkpoints(ashlar_handle folder, int count);
+
+// ---- Simulation
+
+/// The roles of a hook, which are the members of the C++ Scheme.
+enum {
+    ASHLAR_INITIALISE = 0,
+    ASHLAR_TAG = 1,
+    ASHLAR_STABLE_STEP = 2,
+    ASHLAR_ADVANCE = 3,
+    ASHLAR_ADVANCE_ALL = 4,
+    ASHLAR_AFTER_INITIALISE = 5,
+    ASHLAR_AFTER_RESTART = 6,
+    ASHLAR_AFTER_SYNCHRONISE = 7,
+    ASHLAR_AFTER_STEP = 8
+};
+
+/// What a run came to.
+typedef struct ashlar_summary {
+    bool finished;  ///< at `time.stop` or `time.max_steps`, rather than by a signal or `time.wall_limit`
+    int64_t steps;
+    double time;
+    double seconds;
+    int64_t cell_updates;
+    int64_t digest;
+} ashlar_summary;
+
+/// `defaults` are the program's own for the standard keys, as the text of an inputs file. Their `mesh.cells` is only
+/// the example in `--help`, and says for how many axes they are written; without it, three. Collective.
+int ashlar_simulation_create(ashlar_handle runtime, ashlar_handle inputs, const char* defaults,
+                             ashlar_handle* simulation);
+/// It goes with the simulation, and needs no destroying.
+int ashlar_simulation_hierarchy(ashlar_handle simulation, ashlar_handle* hierarchy);
+/// A field for its output, checkpoints and digest. It goes with the simulation, and needs no destroying. Collective.
+int ashlar_simulation_declare_field(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_handle* amr_field);
+/// As `ashlar_simulation_declare_field`, for a vector on faces. `spec` has no components or centring. Collective.
+int ashlar_simulation_declare_face_vector(ashlar_handle simulation, const ashlar_field_spec* spec,
+                                          ashlar_handle* face_vector);
+/// As `ashlar_simulation_declare_field`, for particles. Collective.
+int ashlar_simulation_declare_species(ashlar_handle simulation, const ashlar_species_spec* spec,
+                                      ashlar_handle* species);
+/// A field of doubles for output alone, which `compute` sets on each level when it is needed. Collective.
+int ashlar_simulation_derive(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_hook compute);
+/// A column of `history.csv`, before the simulation starts. For each row, `measure` sets its result. Collective.
+int ashlar_simulation_record(ashlar_handle simulation, const char* name, ashlar_hook measure);
+/// Collective.
+int ashlar_simulation_set_hook(ashlar_handle simulation, int role, ashlar_hook hook);
+/// Refuses bad inputs, and makes the initial state or reads the checkpoint. Collective.
+int ashlar_simulation_start(ashlar_handle simulation);
+/// Starts it if the program has not, and steps to the end. Collective.
+int ashlar_simulation_run(ashlar_handle simulation);
+/// Adds a figure of the program's own to the summary, and prints it. Collective.
+int ashlar_simulation_report(ashlar_handle simulation, const char* name, double value);
+/// Complete once it has run.
+int ashlar_simulation_summary(ashlar_handle simulation, ashlar_summary* summary);
+/// Within the hook ASHLAR_ADVANCE, ASHLAR_ADVANCE_ALL or ASHLAR_AFTER_SYNCHRONISE, which should then return ASHLAR_OK:
+/// has the whole step redone at half the length. A Runge-Kutta step ends after the stage that calls it. Collective.
+int ashlar_reject_step(const char* reason);
+/// Whether the hook that is running, or a stage of it, has done so. Its new values are then unfinished.
+int ashlar_step_is_rejected(bool* is_rejected);
+
+#ifdef __cplusplus
+}
+#endif
+
+// NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming)
+
+#endif

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "ashlar/amr/hierarchy.hpp"
+
+namespace ashlar {
+
+namespace detail::inline mesh {
+struct GhostFill;
+}
+
+namespace detail::inline amr {
+class FirstStepChecks;
+}
+
+/// Anything that lives on a hierarchy's levels and must follow what happens to them. To make one, override the private
+/// virtual functions, which the hierarchy calls on all ranks, for each follower in order of construction. Checkpoints
+/// do not save a program's own.
+class Follower {
+public:
+    Follower(const Follower&) = delete;
+    Follower& operator=(const Follower&) = delete;
+    virtual ~Follower();
+
+    [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
+
+    /// The widest ghost layer that it needs interpolated, which sets how deeply levels nest.
+    [[nodiscard]] virtual Index ghosts() const = 0;
+
+protected:
+    /// Throws if the hierarchy is built already.
+    explicit Follower(Hierarchy hierarchy);
+
+private:
+    friend class Hierarchy;
+    friend struct detail::HierarchyState;
+    friend class detail::FirstStepChecks;
+
+    /// `level` is new or has new boxes, and is about to be initialised.
+    virtual void make_level(const Level& level) = 0;
+    /// `level` is new or has new boxes. The levels below are up to date.
+    virtual void remake_level(const Level& level) = 0;
+    /// The finest level is about to go.
+    virtual void remove_finest_level() = 0;
+    /// The levels from `base` up have their final boxes.
+    virtual void finish_regrid(int /*base*/) {}
+    /// Appends what this rank's part of `level` costs beyond its cells.
+    virtual void add_costs(const Level& /*level*/, const Tiling& /*tiling*/, std::vector<TileCost>& /*costs*/) const {}
+    /// @cond LIBRARY
+    /// The program is about to read `level` with its ghosts, for a step or else to tag it. All share one exchange.
+    virtual void add_ghost_fills(const Level& /*level*/, bool /*for_step*/, std::vector<detail::GhostFill>& /*fills*/) {
+    }
+    /// `level` has just begun its first step. Marks the values that the program must write.
+    virtual void poison_new_values(const Level& /*level*/) {}
+    /// That step is over. Throws if any of them is still marked.
+    virtual void require_written(const Level& /*level*/) const {}
+    /// @endcond
+    /// The clock of `level` is about to move on.
+    virtual void begin_step(const Level& level) = 0;
+    /// The level above `coarse` has caught up with it.
+    virtual void synchronise(const Level& coarse) = 0;
+    /// Returns what brings it back to its present state, once the levels are back; or nothing, if it has none.
+    virtual std::function<void()> savepoint() { return {}; }
+
+    Hierarchy hierarchy_;
+};
+
+}  // namespace ashlar

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ashlar/amr/reflux/flux_plan.hpp"
+#include "ashlar/mesh/access.hpp"
+
+namespace ashlar::detail::inline amr {
+
+/// Throws unless `field` is cell-centred with as many components as its flux.
+void require_conserved(const char* label, const FieldBase& field, int flux_components);
+
+/// Throws if a flux kernel could not read this argument on both sides of a face.
+void require_both_sides(const char* label, const Access& access);
+
+/// Throws if the step's new values are there already.
+void require_unwritten(const char* label, const FieldBase& field);
+
+/// What has crossed the faces between two levels, as each of them computed it, per unit of coarse area. Every value
+/// has one writer and the directions are applied in turn, so nothing depends on an order of threads or ranks.
+class FluxRegister {
+public:
+    /// All zero. Collective.
+    FluxRegister(const Layout& coarse, const Layout& fine, int components);
+
+    [[nodiscard]] const FluxPlan& plan() const { return *plan_; }
+    [[nodiscard]] Views<double> coarse_totals() { return coarse_totals_.views; }
+    [[nodiscard]] Views<double> fine_totals() { return fine_totals_.views; }
+
+    /// Changes the cells beside the fine level as if they had used the fine fluxes. Collective.
+    template <FieldValue T>
+    void correct(Field<T>& coarse);
+
+private:
+    Layout coarse_;  // the two keep the plan alive
+    Layout fine_;
+    const FluxPlan* plan_;
+    Buffer<double> coarse_totals_;
+    Buffer<double> fine_totals_;
+};
+
+}  // namespace ashlar::detail::inline amr

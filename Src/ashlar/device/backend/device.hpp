@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ashlar/base/config.hpp"
+#include "ashlar/base/support/stopwatch.hpp"
+#include "ashlar/device/device_facts.hpp"
+
+namespace ashlar::detail::inline mesh {
+class StaleGhostWatch;
+}
+
+namespace ashlar::detail::inline device {
+
+struct BoundsFault;
+class KernelLog;
+
+enum class Memory : std::uint8_t {
+    device,  ///< what kernels use
+    host,    ///< host memory that the device can reach directly (pinned, in a GPU build)
+    /// Device memory that a GPU-aware MPI is given. It stays reserved while the device lives: Cray MPICH keeps a
+    /// mapping of each buffer that it has seen, and before 8.1.33 the memory of a freed one is lost.
+    messages,
+};
+
+/// Ways to find a fault, at a cost in speed.
+struct DeviceChecks {
+    bool wait_after_launch = false;  ///< so that a GPU's fault is pinned on its kernel
+    bool for_nan = false;            ///< in the fields that each kernel writes
+};
+
+/// Where this rank's kernels run: a GPU, or the CPU's threads. All work is ordered on one stream. Runtime
+/// describes the members that it passes on.
+class Device {
+public:
+    Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream);
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    ~Device();
+
+    [[nodiscard]] const DeviceFacts& facts() const;
+    [[nodiscard]] MemoryUse memory_use() const;
+    [[nodiscard]] void* stream() const;
+
+    void wait();
+
+    [[nodiscard]] DeviceChecks& checks();
+    /// The watch for reads of stale ghosts, which is on while someone owns it. The mesh layer defines it.
+    [[nodiscard]] std::weak_ptr<StaleGhostWatch>& stale_ghost_watch();
+
+    void start_profile();
+    [[nodiscard]] std::vector<ProfileEntry> profile();
+
+    /// The largest blocks with a `name` are listed when memory runs out.
+    [[nodiscard]] void* allocate(Memory kind, std::size_t bytes, std::string_view name = {});
+    void release(Memory kind, void* block) noexcept;
+    /// Whether `address` lies in memory of that kind.
+    [[nodiscard]] bool holds(Memory kind, const void* address) const;
+    void require_own_memory(const void* start, std::size_t bytes) const;
+    void zero(void* block, std::size_t bytes);
+    /// Between blocks from `allocate`, of any kind. Does not wait.
+    void copy(void* to, const void* from, std::size_t bytes);
+    /// From any host memory, which may be reused as soon as this returns. Does not wait.
+    void upload(void* to, const void* from, std::size_t bytes);
+    /// To any host memory. Waits.
+    void download(void* to, const void* from, std::size_t bytes);
+
+    /// Where a GPU's reductions add up their results, which is all zero between them, and where those reach the host.
+    struct Tally {
+        static constexpr std::size_t bytes = 16 << 10;
+        void* on_device;
+        void* on_host;
+    };
+    [[nodiscard]] Tally tally();
+
+    /// Calls `launch`, and answers for it under `label`: in the profile, and if it faults.
+    template <class Launch>
+    void run_kernel(const char* label, const Launch& launch) {
+        begin_kernel(label);
+        try {
+            launch();
+        } catch (...) {
+            abandon_kernel();
+            throw;
+        }
+        end_kernel(label);
+    }
+    /// Within `run_kernel`: throws unless `status`, which the GPU's runtime returned for a launch, is success.
+    void check_launch(int status) const;
+    [[nodiscard]] const KernelLog& kernel_log() const;
+    void record_host_time(const char* label, double seconds);
+    /// In a checked build, where kernels record a bad access for `run_kernel` to report.
+    [[nodiscard]] BoundsFault* bounds_fault();
+
+private:
+    void begin_kernel(const char* label);
+    void end_kernel(const char* label);
+    void abandon_kernel() noexcept;
+
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Enters its own lifetime in the profile as host work.
+class HostTimer {
+public:
+    HostTimer(Device& device, const char* label) : device_(device), label_(label) {}
+    HostTimer(const HostTimer&) = delete;
+    HostTimer& operator=(const HostTimer&) = delete;
+    ~HostTimer() { device_.record_host_time(label_, stopwatch_.seconds()); }
+
+private:
+    Device& device_;
+    const char* label_;
+    Stopwatch stopwatch_;
+};
+
+}  // namespace ashlar::detail::inline device

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <concepts>
+
+namespace ashlar::detail::inline device {
+
+/// What a launcher's body may say about itself, as a member `static constexpr LaunchHints hints`.
+struct LaunchHints {
+    /// Whether it runs over whole boxes, and so repays an unrolled loop on a GPU. Other bodies meet thin slabs, and
+    /// repay a loop for short rows on the CPU. Compiling both for every body would double the build time.
+    bool covers_whole_boxes = false;
+    /// How many blocks of a tile kernel or a fold an NVIDIA multiprocessor should hold, which decides their registers.
+    /// With 0, nvcc chooses.
+    int blocks_at_once = 0;
+    /// Whether a tile kernel takes its scratch from a GPU's main memory when shared memory is too small. Others are
+    /// refused then, because a kernel is slower if it cannot tell which memory it has.
+    bool scratch_may_spill = false;
+};
+
+template <class Body>
+inline constexpr LaunchHints hints_of{};
+template <class Body>
+    requires std::same_as<decltype(Body::hints), const LaunchHints>
+inline constexpr LaunchHints hints_of<Body> = Body::hints;
+
+// Device code may read a constant of the host's only if it is a scalar.
+template <class Body>
+inline constexpr bool covers_whole_boxes = hints_of<Body>.covers_whole_boxes;
+template <class Body>
+inline constexpr int blocks_at_once = hints_of<Body>.blocks_at_once;
+template <class Body>
+inline constexpr bool scratch_may_spill = hints_of<Body>.scratch_may_spill;
+
+}  // namespace ashlar::detail::inline device

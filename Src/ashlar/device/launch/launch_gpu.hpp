@@ -1,0 +1,318 @@
+#pragma once
+
+// The GPU's side of launch.hpp. Nothing assumes a width of the wavefront.
+
+#include <bit>
+
+#include "ashlar/base/numerics/exact_sum.hpp"
+#include "ashlar/device/launch/atomic.hpp"
+#include "ashlar/device/launch/enqueue.hpp"
+#include "ashlar/device/launch/hints.hpp"
+#include "ashlar/device/launch/tile_shapes.hpp"
+#include "ashlar/device/launch/work_list.hpp"
+#include "ashlar/device/tile.hpp"
+
+/// @cond LIBRARY
+
+#ifdef __CUDACC__
+// Bodies hand out closures that point back at them. Without this nvcc gives each thread a copy to point at, and
+// version 13.0 then takes the closure's other pointers for thread-local ones too, which faults.
+#define ASHLAR_PARAMETER const __grid_constant__
+#define ASHLAR_RARE __noinline__
+#define ASHLAR_BOUNDS(threads, Body) __launch_bounds__(threads, blocks_at_once<Body>)
+#else
+#define ASHLAR_PARAMETER const
+#define ASHLAR_RARE  // inlined all the same, because any call needs a stack in scratch memory
+#define ASHLAR_BOUNDS(threads, Body) __launch_bounds__(threads)
+#endif
+
+namespace ashlar::detail::inline device {
+
+/// Enough blocks to fill the device, for kernels whose blocks loop over the work.
+inline unsigned resident_blocks(const Device& device, std::int64_t wanted) {
+    return unsigned(lesser<std::int64_t>(wanted, lesser(32 * device.facts().workers, device.facts().most_blocks)));
+}
+
+/// Calls `launch(patches, count)` on runs of a work list's patches, none longer than `longest` or than the device
+/// takes.
+template <class Launch>
+void in_launches(const WorkList& work_list, const Launch& launch, std::int64_t longest = INT64_MAX) {
+    const auto most_blocks = lesser<std::int64_t>(longest, work_list.runtime().device_facts().most_blocks);
+    for (std::int64_t first = 0; first < work_list.size(); first += most_blocks)
+        launch(work_list.patches() + first, unsigned(lesser(most_blocks, work_list.size() - first)));
+}
+
+/// A block can do nothing until it has its patch, so it also asks the cache for that of a later one.
+__device__ inline Patch own_patch(const Patch* patches) {
+#ifdef __CUDA_ARCH__
+    constexpr unsigned ahead = 4096;
+    if (threadIdx.x == 0 && blockIdx.x + ahead < gridDim.x)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(patches + blockIdx.x + ahead));
+#endif
+    return patches[blockIdx.x];
+}
+
+/// This thread's points in a patch: `count` of them upwards from `foot`.
+struct Column {
+    Index foot;
+    int count;
+
+    __device__ Column(const Patch& patch, int depth) {
+        const auto column = patch.block * block_threads + threadIdx.x;
+        const auto nx = unsigned(patch.box.extent().x) + patch.lead + patch.tail;
+        const auto ny = unsigned(patch.box.extent().y);
+        const unsigned row = column / nx;
+        const unsigned slab = row / ny;
+        foot = patch.box.lo + Index(int(column - row * nx - patch.lead), int(row - slab * ny), int(slab) * depth);
+        count = foot.x < patch.box.lo.x || foot.x > patch.box.hi.x ? 0 : lesser(depth, patch.box.hi.z + 1 - foot.z);
+    }
+
+    template <bool Unrolled, class Point>
+    __device__ void for_each(const Point& point) const {
+        if constexpr (Unrolled) {
+            if (count == deepest_column) {
+#pragma unroll
+                for (int n = 0; n < deepest_column; ++n) point(foot.x, foot.y, foot.z + n);
+                return;
+            }
+        }
+#pragma unroll 1
+        for (int n = 0; n < count; ++n) point(foot.x, foot.y, foot.z + n);
+    }
+};
+
+template <class Kernel>
+__global__ void __launch_bounds__(block_threads) index_kernel(std::int64_t count, ASHLAR_PARAMETER Kernel kernel) {
+    await_earlier_kernels();
+    const std::int64_t stride = std::int64_t{gridDim.x} * block_threads;
+    for (std::int64_t n = std::int64_t{blockIdx.x} * block_threads + threadIdx.x; n < count; n += stride) kernel(n);
+}
+
+template <class Kernel>
+void run_indices(Device& device, std::int64_t count, const Kernel& kernel) {
+    const unsigned blocks = resident_blocks(device, ceil_divide<std::int64_t>(count, block_threads));
+    enqueue(device, {blocks, block_threads}, index_kernel<Kernel>, count, kernel);
+}
+
+template <class Body>
+__global__ void __launch_bounds__(block_threads)
+    point_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body) {
+    await_earlier_kernels();
+    const Patch patch = own_patch(patches);
+    Column(patch, depth).for_each<covers_whole_boxes<Body>>(body.bind(patch.item, int(blockIdx.y)));
+}
+
+template <class Body>
+void run_points(const WorkList& work_list, int layers, const Body& body) {
+    in_launches(work_list, [&](const Patch* patches, unsigned count) {
+        enqueue(work_list.runtime().device(), {dim3(count, layers), block_threads}, point_kernel<Body>, patches,
+                work_list.column_depth(), body);
+    });
+}
+
+/// The scratch of all blocks of a launch, if it is in main memory.
+struct SpilledScratch {
+    std::byte* memory = nullptr;
+    std::size_t bytes_per_block = 0;
+};
+
+template <class Body>
+__global__ void ASHLAR_BOUNDS(tile_threads, Body)
+    tile_kernel(const Patch* patches, SpilledScratch spilled, ASHLAR_PARAMETER Body body) {
+    await_earlier_kernels();
+    extern __shared__ double2 tile_scratch[];
+    const Patch patch = own_patch(patches);
+    auto* scratch = reinterpret_cast<std::byte*>(tile_scratch);
+    if (scratch_may_spill<Body> && spilled.memory != nullptr)
+        scratch = spilled.memory + blockIdx.x * spilled.bytes_per_block;
+    body(patch.item, Tile{patch.box}, scratch);
+}
+
+template <class Body>
+void run_tiles(const WorkList& work_list, std::size_t scratch_bytes, const Body& body) {
+    Device& device = work_list.runtime().device();
+    if (scratch_bytes <= shared_memory_bytes)
+        return in_launches(work_list, [&](const Patch* patches, unsigned count) {
+            enqueue(device, {count, tile_threads, scratch_bytes}, tile_kernel<Body>, patches, SpilledScratch{}, body);
+        });
+
+    // The launches take turns at one piece of memory, so its size does not grow with the mesh.
+    constexpr std::size_t most_bytes = 256 << 20;
+    const std::size_t stride = round_up(scratch_bytes, std::size_t{256});
+    const auto blocks = lesser<std::int64_t>(work_list.size(), std::int64_t(ceil_divide(most_bytes, stride)));
+    DeviceArray<std::byte> memory(work_list.runtime(), stride * blocks);
+    const SpilledScratch spilled{memory.data(), stride};
+    in_launches(
+        work_list,
+        [&](const Patch* patches, unsigned count) {
+            enqueue(device, {count, tile_threads}, tile_kernel<Body>, patches, spilled, body);
+        },
+        blocks);
+}
+
+/// The `value` of the thread `distance` further along the wavefront.
+template <class T>
+__device__ T from_later_lane(T value, unsigned distance) {
+    struct Words {
+        unsigned at[sizeof(T) / sizeof(unsigned)];
+    };
+    auto words = std::bit_cast<Words>(value);
+    for (unsigned& word : words.at) {
+#ifdef __CUDACC__
+        word = __shfl_down_sync(~0U, word, distance);
+#else
+        word = __shfl_down(word, distance);
+#endif
+    }
+    return std::bit_cast<T>(words);
+}
+
+/// Leaves the combination of all threads' `mine` in thread 0's.
+template <class T, class Absorb>
+__device__ void gather_in_block(T& mine, const Absorb& absorb) {
+    constexpr unsigned fewest_lanes = 32;
+    const auto lanes = unsigned(warpSize);
+    const unsigned lane = threadIdx.x % lanes;
+    for (unsigned distance = lanes / 2; distance > 0; distance /= 2) {
+        const T other = from_later_lane(mine, distance);
+        if (lane < distance) absorb(other);
+    }
+    __shared__ T offered[block_threads / fewest_lanes];
+    if (lane == 0) offered[threadIdx.x / lanes] = mine;
+    __syncthreads();
+    for (unsigned n = 1; n < block_threads / lanes && threadIdx.x == 0; ++n) absorb(offered[n]);
+}
+
+template <class Word>
+struct Collect {
+    Word* on_device;
+    Word* on_host;
+
+    __device__ void operator()(std::int64_t n) const {
+        on_host[n] = on_device[n];
+        on_device[n] = 0;
+    }
+};
+
+/// Calls `launch(words)` with `Count` zeros, and returns what its kernels have made of them. They stay until the next
+/// call.
+template <class Word, int Count, class Launch>
+std::span<const Word> tally(Device& device, const Launch& launch) {
+    static_assert(Count * sizeof(Word) <= Device::Tally::bytes);
+    const Collect<Word> collect{static_cast<Word*>(device.tally().on_device),
+                                static_cast<Word*>(device.tally().on_host)};
+    launch(collect.on_device);
+    run_indices(device, Count, collect);
+    device.wait();
+    return {collect.on_host, Count};
+}
+
+/// A thread's running sum, exact as an unevaluated pair of doubles. The rare term that the pair cannot take without
+/// loss sends the pair to the words of an ExactSum.
+struct PairSum {
+    double high;
+    double low;
+
+    __device__ void add(double term, std::int64_t* words) {
+#ifdef __AMDGCN__
+        asm("" : "+v"(term));  // there the intrinsics below are plain operators
+#endif
+        double carried = 0;
+        double lost = 0;
+        const double new_high = two_sum(high, term, carried);
+        const double new_low = two_sum(low, carried, lost);
+        // Overflow, infinity and NaN all make `lost` NaN, and so take the same way out.
+        if (lost == 0) {
+            *this = {new_high, new_low};
+        } else {
+            spill(*this, words);
+            *this = {term, 0};
+        }
+    }
+
+    __device__ static ASHLAR_RARE void spill(PairSum pair, std::int64_t* words) {
+        const auto add = [words](int word, std::int64_t amount) { add_atomically(words[word], amount); };
+        ExactSum::split(pair.high, add);
+        ExactSum::split(pair.low, add);
+    }
+
+    // Knuth's error-free addition. The intrinsics keep a multiplication in the caller from being fused into it.
+    __device__ static double two_sum(double a, double b, double& error) {
+        const double sum = __dadd_rn(a, b);
+        const double b_taken = sum - a;
+        error = (a - (sum - b_taken)) + __dsub_rn(b, b_taken);
+        return sum;
+    }
+};
+
+/// Copies of the words, so that blocks do not all contend for the same ones.
+inline constexpr int sum_copies = 16;
+inline constexpr int fold_copies = 64;
+
+template <class Body>
+__global__ void __launch_bounds__(block_threads)
+    sum_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, std::int64_t* copies) {
+    await_earlier_kernels();
+    std::int64_t* words = copies + blockIdx.x % sum_copies * ExactSum::word_count;
+    PairSum total{0, 0};
+    for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
+        const Patch patch = patches[n];
+        const Column column(patch, depth);
+        const auto term = body.bind(patch.item, 0);
+        // All loads first, so that they are in flight together.
+        double terms[deepest_column];
+#pragma unroll
+        for (int m = 0; m < deepest_column; ++m)
+            terms[m] = m < column.count ? term(column.foot.x, column.foot.y, column.foot.z + m) : 0.0;
+#pragma unroll
+        for (int m = 0; m < deepest_column; ++m) total.add(terms[m], words);
+    }
+    gather_in_block(total, [&](PairSum other) {
+        total.add(other.high, words);
+        total.add(other.low, words);
+    });
+    if (threadIdx.x == 0) PairSum::spill(total, words);
+}
+
+template <class Body>
+ExactSum run_sum(const WorkList& work_list, const Body& body) {
+    Device& device = work_list.runtime().device();
+    const auto words = tally<std::int64_t, sum_copies * ExactSum::word_count>(device, [&](std::int64_t* copies) {
+        enqueue(device, {resident_blocks(device, work_list.size()), block_threads}, sum_kernel<Body>,
+                work_list.patches(), work_list.size(), work_list.column_depth(), body, copies);
+    });
+    ExactSum total;
+    for (int copy = 0; copy < sum_copies; ++copy)
+        total.merge(words.subspan(copy * ExactSum::word_count).template first<ExactSum::word_count>());
+    return total;
+}
+
+// A block takes one patch. In a loop over several, the whole body would stay in AMD's few scalar registers.
+template <class Fold, class Body>
+__global__ void ASHLAR_BOUNDS(block_threads, Body)
+    fold_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body, std::uint64_t* copies) {
+    await_earlier_kernels();
+    const Patch patch = own_patch(patches);
+    const auto term = body.bind(patch.item, int(blockIdx.y));
+    std::uint64_t total = 0;
+    Column(patch, depth).for_each<covers_whole_boxes<Body>>([&](int i, int j, int k) {
+        total = Fold::combine(total, term(i, j, k));
+    });
+    gather_in_block(total, [&](std::uint64_t other) { total = Fold::combine(total, other); });
+    if (threadIdx.x == 0) Fold::combine_atomically(copies[blockIdx.x % fold_copies], total);
+}
+
+template <class Fold, class Body>
+std::span<const std::uint64_t> run_fold(const WorkList& work_list, int layers, const Body& body) {
+    Device& device = work_list.runtime().device();
+    return tally<std::uint64_t, fold_copies>(device, [&](std::uint64_t* copies) {
+        in_launches(work_list, [&](const Patch* patches, unsigned count) {
+            enqueue(device, {dim3(count, layers), block_threads}, fold_kernel<Fold, Body>, patches,
+                    work_list.column_depth(), body, copies);
+        });
+    });
+}
+
+}  // namespace ashlar::detail::inline device
+
+/// @endcond

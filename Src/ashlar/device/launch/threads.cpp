@@ -1,0 +1,56 @@
+#include "ashlar/device/launch/threads.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <cstdlib>
+#include <exception>
+#include <thread>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+namespace ashlar::detail::inline device {
+
+#ifdef _OPENMP
+
+int default_thread_count(int ranks_on_node) {
+    if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
+    return std::clamp(int(std::thread::hardware_concurrency()) / ranks_on_node, 1, omp_get_max_threads());
+}
+
+void run_on_threads(int threads, void (*work)(const void*, int), const void* context) {
+    if (threads == 1) {
+        work(context, 0);
+        return;
+    }
+    const int traps = fegetexcept();
+    std::exception_ptr failure;
+#pragma omp parallel for num_threads(threads) schedule(static, 1)
+    for (int thread = 0; thread < threads; ++thread) {
+        if (fegetexcept() != traps) {
+            fedisableexcept(FE_ALL_EXCEPT);
+            std::feclearexcept(FE_ALL_EXCEPT);
+            feenableexcept(traps);
+        }
+        try {
+            work(context, thread);
+        } catch (...) {
+#pragma omp critical(ashlar_failure)
+            failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+#else
+
+int default_thread_count(int /*ranks_on_node*/) { return 1; }
+
+void run_on_threads(int threads, void (*work)(const void*, int), const void* context) {
+    for (int thread = 0; thread < threads; ++thread) work(context, thread);
+}
+
+#endif
+
+}  // namespace ashlar::detail::inline device

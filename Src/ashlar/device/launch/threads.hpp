@@ -1,0 +1,18 @@
+#pragma once
+
+namespace ashlar::detail::inline device {
+
+/// OMP_NUM_THREADS if set; otherwise the cores this rank may use, without oversubscribing the node.
+int default_thread_count(int ranks_on_node);
+
+void run_on_threads(int threads, void (*work)(const void* context, int thread), const void* context);
+
+/// Runs `work(0)` to `work(threads - 1)` side by side, under the caller's floating-point traps, and passes on an
+/// exception. OpenMP stays behind this call, so a program's own files need no OpenMP flags.
+template <class Work>
+void on_threads(int threads, const Work& work) {
+    run_on_threads(
+        threads, [](const void* context, int thread) { (*static_cast<const Work*>(context))(thread); }, &work);
+}
+
+}  // namespace ashlar::detail::inline device

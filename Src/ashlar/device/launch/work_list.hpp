@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "ashlar/base/box.hpp"
+#include "ashlar/device/device_array.hpp"
+#include "ashlar/device/launch/patch.hpp"
+
+namespace ashlar::detail::inline device {
+
+/// Any number of boxes, cut into patches so that one launch covers them all. Built once and kept on the device.
+class WorkList {
+public:
+    /// For kernels that take one point at a time. Fields are aligned `unaligned.points` into each row.
+    WorkList(const Runtime& runtime, std::span<const WorkBox> work, Unaligned unaligned = {});
+    /// For kernels that take whole tiles, of at most `tile_extent`.
+    WorkList(const Runtime& runtime, std::span<const WorkBox> work, Index tile_extent);
+
+    [[nodiscard]] const Runtime& runtime() const { return runtime_; }
+    [[nodiscard]] const Patch* patches() const { return patches_.data(); }
+    [[nodiscard]] int size() const { return int(patches_.size()); }
+
+    /// On a GPU: the points in a column. Deep columns share the cost of finding a box; shallow ones spread a small
+    /// job over the whole device.
+    [[nodiscard]] int column_depth() const { return column_depth_; }
+
+    /// On the CPU: how many threads are worth waking, and the run of patches that each takes.
+    [[nodiscard]] int threads() const { return int(shares_.size()) - 1; }
+    [[nodiscard]] std::span<const Patch> share(int thread) const {
+        return {patches() + shares_[thread], patches() + shares_[thread + 1]};
+    }
+
+private:
+    void adopt(const std::vector<Patch>& patches);
+
+    Runtime runtime_;
+    DeviceArray<Patch> patches_;
+    int column_depth_ = 1;
+    std::vector<int> shares_;
+};
+
+}  // namespace ashlar::detail::inline device

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "ashlar/io/image.hpp"
+
+namespace ashlar::detail::inline io {
+
+/// One component of a snapshot, sampled at the centre of each pixel from the finest level there.
+struct Slice {
+    static constexpr int no_level = -1;
+
+    std::string name;
+    Geometry geometry;        ///< of level 0
+    std::array<int, 3> axes;  ///< across, up and normal
+    double position = 0;      ///< along the normal
+    int level_count = 0;
+    int width = 0;
+    int height = 0;  ///< 1 in 1D
+    std::vector<int> levels{};
+    std::vector<double> values{};  ///< zero where there is no level
+
+    struct Dots {
+        std::string species;
+        std::vector<Index> pixels;
+    };
+    std::vector<Dots> dots{};
+
+    /// The place of a pixel in `levels` and `values`. Rows count upwards.
+    [[nodiscard]] std::size_t pixel(int column, int row) const { return std::size_t(row) * width + column; }
+    /// `no_level` beyond the edges.
+    [[nodiscard]] int level_at(int column, int row) const {
+        return column >= 0 && column < width && row >= 0 && row < height ? levels[pixel(column, row)] : no_level;
+    }
+};
+
+/// `snapshot` must be valid. Collective; all ranks get the result.
+Slice take_slice(const Snapshot& snapshot, const ImageOptions& options);
+/// Involves no other rank.
+Slice take_slice(const StoredState& state, const ImageOptions& options);
+
+}  // namespace ashlar::detail::inline io

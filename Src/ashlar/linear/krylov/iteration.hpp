@@ -1,0 +1,114 @@
+#pragma once
+
+#include <limits>
+
+#include "ashlar/linear/krylov/operator.hpp"
+#include "ashlar/linear/krylov/preconditioner.hpp"
+#include "ashlar/linear/solve_report.hpp"
+
+namespace ashlar::detail::inline linear {
+
+struct Solution {
+    DoubleVector values;
+    SolveReport report;  ///< without its message
+};
+
+/// Solves an Operator's equations from the unknown's values.
+///
+/// Each iteration takes the true residual in double precision and corrects for it by one cycle. As long as each
+/// cycle gains enough, nothing more is done. Once one does not, corrections are combined as conjugate directions. If
+/// round-off hides the residual before it meets the tolerance, the size of the corrections says when to stop.
+class Iteration {
+public:
+    Iteration(Operator& equations, Preconditioner& preconditioner, const SolveOptions& options)
+        : operator_(equations),
+          options_(options),
+          preconditioner_(preconditioner),
+          u_(make_values()),
+          r_(preconditioner_.make_values()),
+          correction_(preconditioner_.make_values()),
+          spare_(preconditioner_.make_values()) {
+        report_.means_removed.resize(equations.subject().components);
+    }
+
+    /// Returns the best iterate. Collective.
+    Solution run();
+
+private:
+    using Status = SolveReport::Status;
+
+    static constexpr double epsilon = std::numeric_limits<double>::epsilon();
+    // After so many iterations without halving the residual, the iteration looks for the cause.
+    static constexpr int slow_iterations = 3;
+
+    // A correction, and the change that it makes to the residual.
+    struct Direction {
+        FloatVector step;
+        FloatVector effect;
+        double curvature;
+    };
+
+    [[nodiscard]] std::shared_ptr<DoubleVector> make_values() const {
+        return std::make_shared<DoubleVector>(operator_.make_vector());
+    }
+    [[nodiscard]] double target() const { return greater(options_.tolerance * reference_, small_enough_); }
+
+    [[nodiscard]] bool meets_target(double norm) const { return norm <= target() - lesser(hidden_mean_, target() / 2); }
+
+    // In iteration_start.cpp.
+    void start();
+    void measure_zero();
+    void remove_means();
+    void update_reference();
+
+    void measure();
+    double try_correction(DoubleVector& trial);
+    void find_effect();
+    void find_direction();
+    bool take_plain_step();
+    [[nodiscard]] bool does_better_unscaled() const;
+    bool advance();
+    double conjugate();
+    void keep_direction();
+    void move_by(double factor);
+    bool centre(DoubleVector& values);
+    std::optional<Status> verdict();
+
+    // In iteration_floor.cpp.
+    double round_off_floor(const DoubleVector& values);
+    bool is_at_floor();
+    void balance_residual();
+    double step_below_floor();
+    std::optional<Status> refine();
+
+    Operator& operator_;
+    const SolveOptions& options_;
+    Preconditioner& preconditioner_;
+    SolveReport report_;
+
+    std::shared_ptr<DoubleVector> u_;
+    std::shared_ptr<DoubleVector> best_;
+    double norm_ = 0;  // of the residual of u_
+    double best_norm_ = 0;
+    double source_ = 0;     // the size of the right-hand side
+    double reference_ = 0;  // what the tolerance is a share of
+    double small_enough_ = options_.absolute_tolerance;
+    double hidden_mean_ = 0;  // taken from the right-hand side unasked, being within the tolerance
+
+    FloatVector r_;
+    double scale_ = 1;  // of r_: a power of two that keeps it well within the range of a float
+    FloatVector correction_;
+    FloatVector spare_;
+    bool accelerated_ = false;
+    bool was_unscaled_ = false;  // the latest of the accelerated steps
+    std::optional<Direction> previous_;
+    double curvature_ = 0;  // of the latest direction
+
+    double milestone_ = 0;
+    int milestone_iteration_ = 0;
+    std::optional<double> floor_;
+    bool has_guess_ = false;
+    bool guess_may_be_at_floor_ = false;
+};
+
+}  // namespace ashlar::detail::inline linear

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "ashlar/linear/krylov/vectors.hpp"
+
+namespace ashlar::detail::inline linear {
+
+/// A constant that is taken from a right-hand side. It is held in two parts, because what is left may be as small as
+/// its last digit, and must have no mean all the same.
+struct Shift {
+    double high = 0;
+    double low = 0;
+
+    ASHLAR_INLINE double taken_from(double value) const { return (value - high) - low; }
+};
+
+/// Linear equations on one or more levels, in double precision, with their right-hand side. A residual is zero at the
+/// points that are not unknowns: those under a finer level, and nodes that hang or are fixed by a wall. All virtual
+/// members are collective.
+class Operator {
+public:
+    /// What an iteration needs to know of the unknown.
+    struct Subject {
+        std::string name;
+        int levels;
+        int components;
+        int first_component;  ///< the number by which the program knows component 0
+    };
+
+    explicit Operator(Subject subject) : subject_(std::move(subject)), shifts_(subject_.components) {}
+    Operator(const Operator&) = delete;
+    Operator& operator=(const Operator&) = delete;
+    virtual ~Operator() = default;
+
+    [[nodiscard]] const Subject& subject() const { return subject_; }
+    /// What is taken from the right-hand side of a component, to make a singular problem solvable.
+    [[nodiscard]] Shift& shift(int component) { return shifts_[component]; }
+
+    /// A vector like the unknown, not yet written.
+    [[nodiscard]] virtual DoubleVector make_vector() const = 0;
+    /// Copies the first guess into `u`, and returns its largest magnitude.
+    virtual double load_guess(DoubleVector& u) const = 0;
+    /// The signed power of two by which the operator becomes positive, with a largest diagonal entry of 1 to 2.
+    [[nodiscard]] virtual double unit() const = 0;
+    /// Whether it has a term in u with no derivative.
+    [[nodiscard]] virtual bool has_mass_term() const = 0;
+    /// Throws, naming the place, if the right-hand side is NaN or infinite anywhere.
+    virtual void require_finite_source() const = 0;
+
+    /// Sets the points that walls fix. No correction changes them.
+    virtual void impose_walls(DoubleVector& /*u*/) {}
+    /// Sets covered and hanging points from the level that holds the unknowns there.
+    virtual void synchronise(DoubleVector& values) = 0;
+    /// Over the domain, by volume.
+    virtual double mean(DoubleVector& values, int component) = 0;
+
+    /// Sets `shares` to each point's share of a cell's volume, which is zero where it is not an unknown.
+    virtual void find_volumes(int level, Field<float>& shares) const = 0;
+
+    /// Both set all of `u` that follows from its unknowns, ghosts included.
+    virtual void residual(DoubleVector& u, DoubleVector& r) = 0;
+    /// Sets `r` to the residual times `scale` and each point's share of a cell's volume. Returns its true norm.
+    virtual double residual(DoubleVector& u, double scale, FloatVector& r) = 0;
+
+    /// The largest source in the volume of a point of the coarsest level, which finer levels count for by their mean.
+    /// The source is the right-hand side less its shift, and given `u`, less the term in u that has no derivative.
+    virtual double largest_source(const DoubleVector* u) = 0;
+
+    /// The weights of the Jacobi steps that follow the preconditioner, if that approximates the operator only loosely.
+    [[nodiscard]] virtual std::vector<double> jacobi_weights() const { return {}; }
+    /// Adds one such step for the residual `r`.
+    virtual void add_jacobi_step(double /*weight*/, const FloatVector& /*r*/, FloatVector& /*correction*/) {}
+
+protected:
+    void start_anew(std::string name) {
+        subject_.name = std::move(name);
+        shifts_.assign(shifts_.size(), {});
+    }
+
+private:
+    Subject subject_;
+    std::vector<Shift> shifts_;
+};
+
+}  // namespace ashlar::detail::inline linear

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ashlar/linear/krylov/vectors.hpp"
+
+namespace ashlar::detail::inline linear {
+
+/// Estimates, in single precision, the correction for an Operator's residual. All members are collective.
+class Preconditioner {
+public:
+    enum class Form : std::uint8_t {
+        fast,       ///< gains most in one cycle on an easy problem
+        symmetric,  ///< positive definite on one level, as conjugate gradients want
+    };
+
+    Preconditioner() = default;
+    Preconditioner(const Preconditioner&) = delete;
+    Preconditioner& operator=(const Preconditioner&) = delete;
+    virtual ~Preconditioner() = default;
+
+    /// Whether the equations of a component leave its mean free.
+    [[nodiscard]] virtual bool is_singular(int component) const = 0;
+
+    /// A vector of the kind that `apply` takes, not yet written.
+    [[nodiscard]] virtual FloatVector make_values() const = 0;
+    /// The same for one component.
+    [[nodiscard]] virtual std::vector<Field<float>> make_levels() const = 0;
+    /// `r` keeps its valid values, and `spare` does not.
+    virtual void apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) = 0;
+};
+
+}  // namespace ashlar::detail::inline linear

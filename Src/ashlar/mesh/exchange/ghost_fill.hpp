@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar::detail::inline mesh {
+
+/// A field whose ghosts are to be filled.
+struct GhostFill {
+    const FieldBase* values;
+    const FieldSpec* spec;  ///< for the boundaries: its own, or that of a field of the same centring and components
+    std::optional<double> time;    ///< for the boundaries; without it, that of the values
+    bool is_within_level = false;  ///< the ghosts over the level below have been seen to
+};
+
+/// One exchange for all. `meanwhile` runs when only ghosts from other ranks and beyond walls are missing. Collective.
+void fill_together(const std::vector<GhostFill>& fills, const std::function<void()>& meanwhile = {});
+
+/// The copies between boxes alone, for the library's own fields: it fills the ghosts that a box covers, and unifies
+/// shared points. Collective.
+template <FieldValue T>
+void exchange_ghosts(Field<T>& field);
+
+/// Sets the other ghosts, those beyond walls included. Collective.
+template <FieldValue T>
+void set_absent(Field<T>& field, std::type_identity_t<T> value);
+
+/// The advice that ends a message about stale ghosts.
+std::string how_to_fill_ghosts(const Layout& layout);
+
+}  // namespace ashlar::detail::inline mesh

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ashlar/device/launch/work_list.hpp"
+#include "ashlar/mesh/field.hpp"
+
+namespace ashlar::detail::inline mesh {
+
+/// One side's worth of work for a user's boundary function.
+struct WallJob {
+    const WorkList& work_list;
+    const FieldSpec& spec;
+    Geometry geometry;
+    Side side;
+    int component;
+    double time;
+};
+
+/// A user's boundary kernel with its type erased. It overrides the call for its own type of value.
+class BoundaryFunction {
+public:
+    virtual ~BoundaryFunction() = default;
+    virtual void apply(const WallJob& job, const Views<double>& values) const;
+    virtual void apply(const WallJob& job, const Views<float>& values) const;
+    virtual void apply(const WallJob& job, const Views<int>& values) const;
+
+    /// Of a `wall_condition`: writes its a, b and value at the work list's points, which lie along the wall. The items
+    /// are slots of `table`, six to a box in the order of `Side::number`.
+    virtual void tabulate(const WallJob& /*job*/, const Views<double>& /*table*/) const {}
+};
+
+/// Throws unless `spec` says what lies beyond each wall on the axes where `reach` is positive.
+void require_boundaries(const FieldSpec& spec, const Geometry& geometry, Index reach);
+
+/// Fills the points of a storage's boxes that lie beyond walls, from the others. Involves no other rank.
+class WallPlan {
+public:
+    WallPlan(const Runtime& runtime, const Geometry& geometry, Centring centring, const Storage& storage);
+
+    /// Where the spec gives no values, `otherwise` applies.
+    template <class T>
+    void run(const FieldSpec& spec, double time, const Views<T>& values,
+             Boundary::Kind otherwise = Boundary::Kind::untouched) const;
+
+private:
+    Geometry geometry_;
+    std::vector<WorkList> by_axis_;
+};
+
+}  // namespace ashlar::detail::inline mesh

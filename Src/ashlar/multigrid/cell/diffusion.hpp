@@ -1,0 +1,26 @@
+#pragma once
+
+#include "ashlar/multigrid/cell/cell_problem.hpp"
+
+namespace ashlar::detail::inline multigrid {
+
+/// The Poisson and Helmholtz equations, whose flux is `-b beta grad u`.
+class DiffusionProblem final : public CellProblem {
+public:
+    DiffusionProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs)
+        : CellProblem(equation, std::move(unknown), given_rhs, "beta"), zero_(LevelValues::of(stack, 0)) {}
+
+    void residual(const Operand& on, Shift shift, Field<double>& r) const override;
+    std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const override;
+    void record_fluxes(const Operand& on, FluxRegister& fluxes, bool is_fine) const override;
+    void fluxes(const Operand& on, int axis, Field<double>& faces) const override;
+    [[nodiscard]] Stiffening stiffening(int /*component*/) const override { return {0, zero_}; }
+    [[nodiscard]] bool reads_edges() const override { return false; }
+
+private:
+    [[nodiscard]] double largest_beta(int axis) const override { return beta[axis].largest(); }
+
+    LevelValues zero_;
+};
+
+}  // namespace ashlar::detail::inline multigrid

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ashlar/multigrid/cell/cell_problem.hpp"
+
+namespace ashlar::detail::inline multigrid {
+
+/// The viscous equation, whose flux is the stress. Its beta is eta. The components are coupled, and so solved together.
+class StressProblem final : public CellProblem {
+public:
+    StressProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs);
+
+    [[nodiscard]] std::vector<Part> parts() const override { return {{0, stack.components()}}; }
+    void residual(const Operand& on, Shift shift, Field<double>& r) const override;
+    std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const override;
+    void record_fluxes(const Operand& on, FluxRegister& fluxes, bool is_fine) const override;
+    void fluxes(const Operand& on, int axis, Field<double>& faces) const override;
+    [[nodiscard]] Stiffening stiffening(int component) const override {
+        return {Index::unit(component), kappa[component]};
+    }
+    [[nodiscard]] bool reads_edges() const override { return true; }
+
+    std::vector<LevelValues> kappa;  ///< on the faces of each axis
+
+private:
+    [[nodiscard]] double largest_beta(int axis) const override { return beta[axis].largest() + kappa[axis].largest(); }
+};
+
+}  // namespace ashlar::detail::inline multigrid

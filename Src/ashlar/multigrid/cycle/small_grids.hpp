@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ashlar/multigrid/cycle/cycle_steps.hpp"
+
+namespace ashlar::detail::inline multigrid {
+
+/// A grid that is one small box, as a kernel sees it. The coarsest has only its stencil, `f` and `u`.
+struct SmallGrid {
+    Coarsening coarsening;
+    Smoothing smoothing;
+    PackedStencil stencil;
+    View<float> f;
+    View<float> u;
+    View<float> spare;
+    View<float> scratch;
+    View<const int> slopes;
+};
+
+/// The whole of a cycle from the first of `grids`, whose `f` has its ghosts, in one launch of one tile. With no grids,
+/// as on all ranks but one, it does nothing.
+void cycle_small_grids(const WorkList& one_tile, const DeviceArray<SmallGrid>& grids, float steepness,
+                       int return_colour);
+
+}  // namespace ashlar::detail::inline multigrid

@@ -1,0 +1,133 @@
+#include "ashlar/multigrid/node/node_mesh.hpp"
+
+#include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/operators/coarse_fine.hpp"
+#include "ashlar/geometry/ratio.hpp"
+#include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/multigrid/setup/from_below.hpp"
+
+namespace ashlar::detail::inline multigrid {
+namespace {
+
+void take(Source values, Field<double>& to) {
+    copy_points("multigrid: copy", KernelRequest("multigrid: copy", writes(to)).points(), values.views, to.views(0),
+                {.first_from = values.component});
+}
+
+template <class T>
+struct SumUnderTent {
+    Views<const T> fine;
+    Views<T> coarse;
+    Index ratio;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [this, from = fine[box], to = coarse[box]](int i, int j, int k) {
+            T sum = 0;
+            for (int z = 1 - ratio.z; z < ratio.z; ++z) {
+                for (int y = 1 - ratio.y; y < ratio.y; ++y) {
+                    for (int x = 1 - ratio.x; x < ratio.x; ++x) {
+                        const Index offset(x, y, z);
+                        const Index height = ratio - greater(offset, -offset);
+                        sum += T(height.x * height.y * height.z) * from(Index(i, j, k) * ratio + offset);
+                    }
+                }
+            }
+            to(i, j, k) = sum / T(square(ratio.x * ratio.y * ratio.z));
+        };
+    }
+};
+
+struct MeanOfCells {
+    double factor;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> nodes, View<const double> cells) const {
+        double sum = 0;
+        for_cells_around({i, j, k}, [&](Index cell, Index /*side*/) { sum += cells(cell); });
+        nodes(i, j, k) = factor * sum / 8;
+    }
+};
+
+}  // namespace
+
+Field<double> NodeMesh::on_cells(int level, Source values, Cells which) const {
+    const Layout& layout = stack_.layout(level);
+    Field<double> cells(layout, {.name = "multigrid.cells", .ghosts = 1}, Unwritten{});
+    take(values, cells);
+    if (which == Cells::uncovered && level + 1 < stack_.size())
+        set_points(covered_cells(layout, stack_.layout(level + 1)), cells, 0);
+    set_absent(cells, 0);
+    exchange_ghosts(cells);
+    return cells;
+}
+
+DoubleVector NodeMesh::on_nodes(const char* name) const {
+    DoubleVector nodes;
+    for (int level = 0; level < stack_.size(); ++level)
+        nodes.emplace_back(stack_.layout(level), FieldSpec{.name = name, .centring = Centring::node()}, Unwritten{});
+    return nodes;
+}
+
+DoubleVector NodeMesh::on_nodes(const LevelValues& values, int component) const {
+    DoubleVector nodes = on_nodes("multigrid.nodes");
+    for (int level = 0; level < stack_.size(); ++level) {
+        take(values.on(level, component), nodes[level]);
+        exchange_ghosts(nodes[level]);
+    }
+    return nodes;
+}
+
+void NodeMesh::gather(const Field<double>& cells, double factor, Field<double>& nodes) {
+    for_each_cell("multigrid: cells to nodes", writes(nodes), reads(cells, Reach{1}), MeanOfCells{factor});
+}
+
+DoubleVector NodeMesh::volumes() const {
+    const LevelValues one = LevelValues::of(stack_, 1);
+    DoubleVector volumes = on_nodes("multigrid.volume");
+    for (int level = 0; level < stack_.size(); ++level)
+        gather(on_cells(level, one.on(level, 0), Cells::uncovered), 1, volumes[level]);
+    assemble(volumes);
+    return volumes;
+}
+
+void NodeMesh::assemble(DoubleVector& sums) const {
+    for (int level = stack_.size() - 1; level >= 0; --level) {
+        const WorkList& hanging = hanging_nodes(stack_.layout(level));
+        if (level > 0) add_down(sums[level], hanging, sums[level - 1]);
+        set_points(hanging, sums[level], 0);
+    }
+}
+
+void NodeMesh::hang(DoubleVector& values) {
+    for (std::size_t level = 1; level < values.size(); ++level)
+        take_from_below(Targets::coarse_fine, values[level - 1], values[level]);
+}
+
+void NodeMesh::synchronise(DoubleVector& values) {
+    hang(values);
+    for (std::size_t level = values.size() - 1; level > 0; --level) average_down(values[level], values[level - 1]);
+}
+
+template <class T>
+void NodeMesh::add_down(const Field<T>& fine, const WorkList& points, Field<T>& coarse) {
+    const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
+    const auto spec = [](Index ghosts) {
+        return FieldSpec{.name = "multigrid.share", .centring = Centring::node(), .ghosts = ghosts};
+    };
+    Field<T> chosen(fine.layout(), spec(ratio - 1));
+    copy_points("multigrid: copy", points, fine.views(0), chosen.views(0));
+    exchange_ghosts(chosen);
+
+    Field<T> sums(fine.layout().coarsened(ratio), spec(0));
+    launch("multigrid: restrict nodes", KernelRequest("multigrid: restrict nodes", writes(sums)).points(), 1,
+           SumUnderTent<T>{chosen.views(chosen.ghosts()).read_only(), sums.views(0), ratio});
+    Field<T> shares(coarse.layout(), spec(0));
+    copy(sums, shares);
+    combine("multigrid: add", coarse, 1, coarse, 1, shares);
+}
+
+template void NodeMesh::add_down(const Field<float>&, const WorkList&, Field<float>&);
+template void NodeMesh::add_down(const Field<double>&, const WorkList&, Field<double>&);
+
+}  // namespace ashlar::detail::inline multigrid

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ashlar/multigrid/setup/level_values.hpp"
+
+namespace ashlar::detail::inline multigrid {
+
+/// Calls `visit(cell, side)` for the eight cells around a node. `side` is -1 along the axes on which the cell lies
+/// below the node, and otherwise 1. In fewer dimensions cells come more than once.
+template <class Visit>
+ASHLAR_INLINE void for_cells_around(Index node, const Visit& visit) {
+    const auto row = [&](int j, int k) {
+        visit(node + Index(-1, j, k), Index(-1, 2 * j + 1, 2 * k + 1));
+        visit(node + Index(0, j, k), Index(1, 2 * j + 1, 2 * k + 1));
+    };
+    row(-1, -1);
+    row(0, -1);
+    row(-1, 0);
+    row(0, 0);
+}
+
+/// Multilinear finite elements on the cells that no finer level covers. A node on the
+/// edge of a level hangs: its value is interpolated from the level below, which takes its share of any integral.
+/// All members are collective.
+class NodeMesh {
+public:
+    explicit NodeMesh(const Stack& stack) : stack_(stack) {}
+
+    enum class Cells : std::uint8_t { uncovered, all };
+    /// A copy of `values` on some cells of a level, with a layer of ghosts, and zero everywhere else.
+    [[nodiscard]] Field<double> on_cells(int level, Source values, Cells which) const;
+    /// For each level, fields on its nodes that are not yet written.
+    [[nodiscard]] DoubleVector on_nodes(const char* name) const;
+    /// Copies of one component, in which all boxes agree on the nodes that they share.
+    [[nodiscard]] DoubleVector on_nodes(const LevelValues& values, int component) const;
+    /// Sets `nodes` to `factor` times the mean of the `cells` around each.
+    static void gather(const Field<double>& cells, double factor, Field<double>& nodes);
+    /// That each node stands for, in cells of its level.
+    [[nodiscard]] DoubleVector volumes() const;
+
+    /// Moves what each level has summed at its hanging nodes to the nodes below.
+    void assemble(DoubleVector& sums) const;
+    /// Interpolates the hanging nodes of all levels but the coarsest.
+    static void hang(DoubleVector& values);
+    /// Does that, and gives covered nodes the values of finer ones.
+    static void synchronise(DoubleVector& values);
+
+    /// Adds `fine`, at `points`, to `coarse` by the transpose of interpolation, per unit volume.
+    template <class T>
+    static void add_down(const Field<T>& fine, const WorkList& points, Field<T>& coarse);
+
+private:
+    const Stack& stack_;
+};
+
+}  // namespace ashlar::detail::inline multigrid

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ashlar/linear/krylov/operator.hpp"
+#include "ashlar/multigrid/cycle/stencil.hpp"
+#include "ashlar/multigrid/setup/problem.hpp"
+
+namespace ashlar::detail::inline multigrid {
+
+/// The Operator for one Part of a Problem, with what multigrid needs of it. Components count from the part's first.
+class Discretisation : public Operator {
+public:
+    Discretisation(const Problem& problem, Part part)
+        : Operator({problem.stack.name(), problem.stack.size(), part.count, part.first}),
+          problem_(problem),
+          part_(part),
+          below_(stack().below(part)) {}
+
+    [[nodiscard]] const Stack& stack() const { return problem_.stack; }
+    [[nodiscard]] Part part() const { return part_; }
+
+    /// Call after the problem has been given another unknown and right-hand side.
+    virtual void take_data() {
+        start_anew(stack().name());
+        below_.reset();
+        below_ = stack().below(part_);
+    }
+
+    [[nodiscard]] DoubleVector make_vector() const final { return stack().make(part_); }
+    double load_guess(DoubleVector& u) const final { return stack().load(part_, u); }
+    [[nodiscard]] double unit() const final { return problem_.unit(); }
+    [[nodiscard]] bool has_mass_term() const final { return problem_.a != 0; }
+    void require_finite_source() const final {
+        for (int level = 0; level < stack().size(); ++level)
+            require_finite(*problem_.rhs.field(level), "the right-hand side", stack().place_of(level));
+    }
+
+    /// Whether a wall condition involves the value of u somewhere on `level`, even where the coarsest level misses it.
+    [[nodiscard]] virtual bool is_held(int level, int component) const = 0;
+    /// A stencil like the equations of `level` by itself, times the problem's unit.
+    virtual LevelStencil assemble_stencil(int level, int component) = 0;
+    /// Restricts the `fine` residual into `coarse`, which starts as a copy of that level's own residual `r`.
+    virtual void restrict_level(const Field<float>& fine, Field<float>& r, Field<float>& coarse) = 0;
+    /// Interpolates a correction to all points of `level`, and a layer of ghosts.
+    virtual void prolong(int level, const Field<float>& coarse, Field<float>& fine) = 0;
+
+protected:
+    [[nodiscard]] const std::optional<Field<double>>& below() const { return below_; }
+
+private:
+    const Problem& problem_;
+    Part part_;
+    std::optional<Field<double>> below_;
+};
+
+}  // namespace ashlar::detail::inline multigrid

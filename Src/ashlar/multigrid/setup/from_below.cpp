@@ -1,0 +1,49 @@
+#include "ashlar/multigrid/setup/from_below.hpp"
+
+#include "ashlar/amr/operators/coarse_fine.hpp"
+#include "ashlar/amr/operators/interpolation_plan.hpp"
+
+namespace ashlar::detail::inline multigrid {
+namespace {
+
+std::vector<WorkBox> points_of(Targets targets, const FieldBase& fine) {
+    const Layout& layout = fine.layout();
+    if (targets == Targets::coarse_fine)
+        return fine.centring() == Centring::cell() ? find_coarse_fine_ghosts(layout) : find_hanging_nodes(layout);
+    std::vector<WorkBox> whole;
+    for (int box = 0; box < layout.local_count(); ++box) {
+        const Box points = fine.valid_points(box).grown(layout.geometry().active());
+        whole.push_back({layout.geometry().within_walls(points, fine.centring()), box});
+    }
+    return whole;
+}
+
+const InterpolationPlan& plan_from_below(Targets targets, const Layout& coarse, const FieldBase& fine,
+                                         Interpolation method) {
+    struct Key : CacheKey<InterpolationPlan, Centring, Targets, Interpolation> {};
+    return fine.layout().cached<Key>({fine.centring(), targets, method}, coarse, [&] {
+        const HostTimer timer(fine.runtime().device(), "plan interpolation");
+        return InterpolationPlan(coarse, fine, method, points_of(targets, fine));
+    });
+}
+
+}  // namespace
+
+const WorkList& points_from_below(Targets targets, const FieldBase& fine) {
+    struct Key : CacheKey<WorkList, Centring, Targets> {};
+    return fine.layout().cached<Key>({fine.centring(), targets},
+                                     [&] { return WorkList(fine.runtime(), points_of(targets, fine)); });
+}
+
+template <class T>
+void take_from_below(Targets targets, const Field<T>& coarse, Field<T>& fine, Interpolation method) {
+    const InterpolationPlan& plan = plan_from_below(targets, coarse.layout(), fine, method);
+    // With no boundaries, the coarse values are extrapolated past walls.
+    plan.template run<T>({coarse.views(0)}, {.components = fine.components(), .centring = fine.centring()}, 0, fine);
+    fine.mark_written();
+}
+
+template void take_from_below(Targets, const Field<double>&, Field<double>&, Interpolation);
+template void take_from_below(Targets, const Field<float>&, Field<float>&, Interpolation);
+
+}  // namespace ashlar::detail::inline multigrid

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ashlar/multigrid/setup/stack.hpp"
+
+namespace ashlar::detail::inline multigrid {
+
+/// One component of a field, as a kernel sees it.
+struct Source {
+    Views<const double> views;
+    int component;
+
+    ASHLAR_INLINE View<const double> operator[](int box) const {
+        View<const double> view = views[box];
+        view.data += std::ptrdiff_t{component} * view.stride_component;
+        return view;
+    }
+};
+
+/// A number or a field on each level of a Stack, which kernels read in one way: a number is a single row of values,
+/// with no stride across rows.
+class LevelValues {
+public:
+    /// As they are given.
+    static LevelValues of(const Stack& stack, const Fields<const double>& fields, const char* role);
+    static LevelValues of(const Stack& stack, double number);
+    /// Checked, and with the means of finer levels wherever there are any. Collective.
+    static LevelValues of_coefficient(const Stack& stack, const Coefficient& given, Centring centring,
+                                      const char* role);
+
+    [[nodiscard]] Source on(int level, int component) const;
+    [[nodiscard]] const std::optional<double>& number() const { return number_; }
+    /// Null for a number.
+    [[nodiscard]] const Field<double>* field(int level) const { return number_ ? nullptr : fields_[level]; }
+    /// Of a coefficient.
+    [[nodiscard]] double largest() const { return largest_; }
+    /// Of a coefficient: near the geometric mean. Collective.
+    [[nodiscard]] double typical(int level, int component) const;
+
+private:
+    std::optional<double> number_;
+    double largest_ = 0;
+    std::vector<const Field<double>*> fields_;
+    std::vector<std::unique_ptr<Field<double>>> owned_;
+    DeviceArray<double> row_;
+    std::vector<Views<const double>> views_;
+};
+
+}  // namespace ashlar::detail::inline multigrid

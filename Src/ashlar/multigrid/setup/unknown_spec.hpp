@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ashlar/amr/amr_field.hpp"
+
+namespace ashlar::detail::inline multigrid {
+
+/// What an Unknown says, other than whether it may be written.
+struct UnknownSpec {
+    const AmrField<double>* layered = nullptr;
+    int first_level = 0;
+    std::optional<int> last_level{};
+    std::vector<const Field<double>*> levels{};
+    const Field<double>* below = nullptr;
+    std::optional<Boundaries> walls{};
+    std::optional<double> time{};
+
+    /// A copy that has a time: the one that was given, or else that of the first level's field as of now.
+    [[nodiscard]] UnknownSpec with_time() const;
+};
+
+}  // namespace ashlar::detail::inline multigrid

@@ -1,0 +1,153 @@
+#include "ashlar/multigrid/setup/wall_table.hpp"
+
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/exchange/sound_condition.hpp"
+#include "ashlar/mesh/exchange/wall_plan.hpp"
+
+namespace ashlar::detail::inline multigrid {
+namespace {
+
+using Kind = Boundary::Kind;
+
+struct Tabulate {
+    Views<double> table;
+    WallCondition low;
+    WallCondition high;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        const bool is_high = slot % 2 == 1;
+        return [entry = table[slot], a = is_high ? high.a : low.a, b = is_high ? high.b : low.b,
+                value = is_high ? high.value : low.value](int i, int j, int k) {
+            entry(i, j, k, 0) = a;
+            entry(i, j, k, 1) = b;
+            entry(i, j, k, 2) = value;
+        };
+    }
+};
+
+// Marks an entry that involves the value of u with 1, and unsound ones with more, the first with the most.
+struct Inspect {
+    Views<const double> table;
+    Box space;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        return [this, slot, wall = table[slot]](int i, int j, int k) -> std::uint64_t {
+            const WallCondition condition = WallEntries::in(wall, {i, j, k});
+            return is_sound(condition) ? int{condition.a != 0}
+                                       : 2 * (space.size() - space.ordinal({i, j, k})) + slot % 2;
+        };
+    }
+};
+
+template <class T>
+struct FillBeyond {
+    Views<const double> table;
+    Views<T> field;
+    int component;
+    Point spacings;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        const int axis = slot % 6 / 2;
+        return [n = component, spacing = spacings[axis], wall = table[slot], u = field[slot / 6],
+                outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](int i, int j, int k) {
+            const Index inside(i, j, k);
+            const WallCondition condition = WallEntries::in(wall, inside);
+            if constexpr (std::is_same_v<T, double>)
+                u(inside + outwards, n) = condition.offset(spacing) + condition.mirror_weight(spacing) * u(inside, n);
+            else
+                u(inside + outwards, n) = float(condition.a / (condition.b / spacing + condition.a / 2));
+        };
+    }
+};
+
+// For a wall whose condition varies, any that is sound.
+WallCondition condition_of(const Stack& stack, int level, Side side, int component) {
+    const Boundary& boundary = stack.walls().at(side, component);
+    if (boundary.kind == Kind::condition) return boundary.condition;
+    if (boundary.kind == Kind::varying || boundary.kind == Kind::constant) return neumann();
+    if (boundary.kind == Kind::fixed && stack.centring() == Centring::cell())
+        return robin(1, stack.geometry(level).spacing()[side.axis] / 2, boundary.condition.value);
+    fail(
+        "field '{}' has {} on the {} {} side, for component {}; the solver needs dirichlet(), neumann(), robin() or "
+        "wall_condition() there, in the field's `boundaries`, or a periodic axis (mesh.periodic)",
+        stack.name(), boundary.kind == Kind::unset ? "no boundary" : "a boundary that states no condition",
+        side.is_high ? "high" : "low", "xyz"[side.axis], component);
+}
+
+}  // namespace
+
+const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centring, bool with_edges) {
+    struct Key : CacheKey<Plan, Centring, bool> {};
+    return layout.cached<Key>({centring, with_edges}, [&] {
+        const Geometry& geometry = layout.geometry();
+        const Box domain = centring.points(geometry.domain());
+        std::vector<Box> walls(6 * std::size_t(layout.local_count()));
+        std::array<std::vector<WorkBox>, 3> work;
+        for (int slot = 0; slot < std::ssize(walls); ++slot) {
+            const auto [axis, is_high] = Side::numbered(slot % 6);
+            const Box valid = centring.points(layout.local_box(slot / 6));
+            const int layer = is_high ? domain.hi[axis] : domain.lo[axis];
+            if (!geometry.has_walls(axis) || layer != (is_high ? valid.hi[axis] : valid.lo[axis])) continue;
+            // The pass along each axis covers the ghosts that those before it have filled.
+            const Box reach = valid.grown(with_edges ? geometry.active() : 0);
+            Box wall = geometry.within_walls(reach, centring).with(axis, layer, layer);
+            for (int earlier = 0; earlier < axis; ++earlier)
+                wall = wall.with(earlier, reach.lo[earlier], reach.hi[earlier]);
+            walls[slot] = wall;
+            work[axis].push_back({wall, slot});
+        }
+        Plan plan{Storage(layout.runtime(), walls, geometry.active()), {}, {}};
+        for (const auto& boxes : work) plan.by_axis.emplace_back(layout.runtime(), boxes);
+        if (with_edges) return plan;
+        std::vector<WorkBox> all;
+        for (const auto& boxes : work) all.insert(all.end(), boxes.begin(), boxes.end());
+        plan.all.emplace(layout.runtime(), all);
+        return plan;
+    });
+}
+
+WallTable::WallTable(const Stack& stack, int level, int component, bool with_edges)
+    : geometry_(stack.geometry(level)),
+      plan_(&plan_for(stack.layout(level), stack.centring(), with_edges)),
+      values_(stack.runtime(), plan_->storage, 3, "wall conditions") {
+    const Box space = stack.centring().points(geometry_.domain()).grown(geometry_.active());
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!geometry_.has_walls(axis)) continue;
+        const WorkList& work_list = plan_->by_axis[axis];
+        launch("multigrid: tabulate walls", work_list, 1,
+               Tabulate{values_.views, condition_of(stack, level, Side::low(axis), component),
+                        condition_of(stack, level, Side::high(axis), component)});
+        bool varies = false;
+        for (const Side side : {Side::low(axis), Side::high(axis)}) {
+            const Boundary& boundary = stack.walls().at(side, component);
+            if (boundary.kind != Kind::varying) continue;
+            boundary.function->tabulate({work_list, stack[level].spec(), geometry_, side, component, stack.time()},
+                                        values_.views);
+            varies = true;
+        }
+        if (!varies) continue;
+        const std::int64_t mark = stack.runtime().ranks().max(std::int64_t(
+            fold_over<Largest>("multigrid: check walls", work_list, Inspect{values_.views.read_only(), space})));
+        holds_somewhere_ = holds_somewhere_ || mark == 1;
+        if (mark > 1)
+            fail("the wall_condition of field '{}' on the {} {} side is unsound beside {}{}, for component {}: {}",
+                 stack.name(), mark % 2 == 1 ? "high" : "low", "xyz"[axis],
+                 to_string(space.point(space.size() - mark / 2)), stack.place_of(level), component, sound_conditions);
+    }
+}
+
+void WallTable::fill_ghosts(Field<double>& field, int component) const {
+    for (const WorkList& pass : plan_->passes())
+        launch(
+            "multigrid: fill walls", pass, 1,
+            FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, geometry_.spacing()});
+}
+
+void WallTable::fill_boundary_weights(Field<float>& field) const {
+    for (const WorkList& pass : plan_->passes())
+        launch("multigrid: fill walls", pass, 1,
+               FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, geometry_.spacing()});
+}
+
+}  // namespace ashlar::detail::inline multigrid

@@ -1,0 +1,82 @@
+#pragma once
+
+// Binds a program's kernel to the particles of each level.
+
+#include "ashlar/mesh/reduce.hpp"
+#include "ashlar/particles/kernel/launch.hpp"
+
+namespace ashlar::detail::inline particles {
+
+template <class P, class Bound>
+struct OnParticle {
+    ParticleArrays arrays;
+    Bound bound;
+
+    ASHLAR_INLINE auto operator()(std::int64_t n, std::uint32_t& foreign) const {
+        const ParticlePlace place{&arrays, n, &foreign};
+        return bound.at(place)(P(place));
+    }
+};
+
+/// Calls `use(store, call)` for each level, where `call(n, foreign)` runs the kernel on a particle of the store.
+template <class P, class Use, class... ArgumentsThenKernel>
+void for_each_level(ParticleRequest& request, const Use& use, const ArgumentsThenKernel&... all) {
+    with_kernel_first(
+        [&](const auto& kernel, const auto&... arguments) {
+            // Every level is checked before any is touched.
+            using Call = OnParticle<P, decltype(bind_kernel(request, kernel, arguments...))>;
+            std::vector<std::pair<const Store*, Call>> calls;
+            while (request.next_level())
+                calls.emplace_back(&request.store(),
+                                   Call{request.arrays(), bind_kernel(request, kernel, arguments...)});
+            for (const auto& on_level : calls) use(*on_level.first, on_level.second);
+        },
+        all...);
+}
+
+/// The type that the kernel returns.
+template <class P, class... ArgumentsThenKernel>
+auto term_of(ParticleRequest& request, const ArgumentsThenKernel&... all) {
+    return with_kernel_first(
+        [&](const auto& kernel, const auto&... arguments) {
+            std::uint32_t foreign = 0;
+            return OnParticle<P, decltype(bind_kernel(request, kernel, arguments...))>{
+                {}, bind_kernel(request, kernel, arguments...)}(0, foreign);
+        },
+        all...);
+}
+
+template <class Call, bool Smallest>
+struct RankedCall {
+    Call call;
+    ASHLAR_INLINE std::uint64_t operator()(int n, std::uint32_t& foreign) const {
+        return Ranking<Smallest>::mark(call(n, foreign));
+    }
+};
+
+template <bool Smallest, class P, class... ArgumentsThenKernel>
+auto reduce_particles_to_extreme(const char* label, const ParticleAccess<P>& access,
+                                 const ArgumentsThenKernel&... all) {
+    ParticleRequest request(label, access);
+    std::uint64_t mark = 0;
+    for_each_level<P>(
+        request,
+        [&]<class Call>(const Store& store, const Call& call) {
+            const ReportingTerms<RankedCall<Call, Smallest>> marks{{call}, store.count(), request.report()};
+            mark = greater(mark, fold_over<Largest>(label, store.work_list(), marks));
+        },
+        all...);
+    request.finish();
+    return Ranking<Smallest>::template over_ranks<std::is_integral_v<decltype(term_of<P>(request, all...))>>(
+        request.runtime().ranks(), mark);
+}
+
+template <class Call>
+struct MarkRemoved {
+    Call call;
+    ASHLAR_INLINE void operator()(std::int64_t n, std::uint32_t& foreign) const {
+        if (call(n, foreign)) call.arrays.boxes[n] = removed;
+    }
+};
+
+}  // namespace ashlar::detail::inline particles

@@ -1,0 +1,89 @@
+#include "ashlar/particles/kernel/request.hpp"
+
+#include <utility>
+
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/exchange/ghost_fill.hpp"
+#include "ashlar/particles/storage/attribute_tags.hpp"
+#include "ashlar/particles/storage/population.hpp"
+
+namespace ashlar::detail::inline particles {
+
+ParticleRequest::ParticleRequest(const char* label, const SpeciesAccess& access)
+    : label_(label),
+      access_(access),
+      level_(access.level.value_or(0) - 1),
+      last_(access.level.value_or(species().population().finest())) {
+    Population& all = species().population();
+    const std::string action = fmt::format("run kernel '{}'", label);
+    all.require_levels(action.c_str());
+    static_cast<void>(all.hierarchy[last_]);
+    if (!access.level && access.may_move) all.require_one_time(action.c_str());
+    if (access.may_write) all.is_known_finite = false;
+}
+
+const Store& ParticleRequest::store() const { return species().population().levels[level_]->store; }
+
+// A sound kernel never touches the spare array, so it costs no memory traffic.
+ParticleArrays ParticleRequest::arrays() {
+    ParticleArrays with_spare = store().arrays();
+    with_spare.spare = spares_.emplace_back(runtime(), store().count()).data();
+    return with_spare;
+}
+
+std::uint32_t* ParticleRequest::report() const {
+    return reinterpret_cast<std::uint32_t*>(species().population().foreign_attribute.data());
+}
+
+std::uint64_t* ParticleRequest::admit(const FieldBase& field, Index ghosts_needed) {
+    species().population().require_boxes("gather");
+    if (field.layout() != species().hierarchy()[level_].layout)
+        fail(
+            "kernel '{}' gathers field '{}', which is not on level {} of species '{}'; give an AmrField of the same "
+            "hierarchy, or name the Field's level, as in moves(species, level)",
+            label_, field.name(), level_, species().spec().name);
+    field.require_values(fmt::format("kernel '{}'", label_));
+    if (!all_at_most(ghosts_needed * field.geometry().active(), field.fresh_ghosts()))
+        fail("kernel '{}' gathers field '{}' with a shape that needs a layer of ghosts, but {}", label_, field.name(),
+             field.ghosts() == 0 ? "it has none; declare it with ghosts"
+                                 : "they are stale; " + how_to_fill_ghosts(field.layout()));
+    DeviceArray<std::uint64_t>& mark =
+        overreaches_.emplace_back(field.name(), DeviceArray<std::uint64_t>(runtime(), 1)).second;
+    mark.set_to_zero();
+    return mark.data();
+}
+
+// The kernels must have finished.
+void ParticleRequest::require_own_attributes() const {
+    const auto foreign = std::uint32_t(runtime().ranks().max(std::int64_t{std::exchange(*report(), 0)}));
+    if (foreign != 0)
+        refuse_attribute(fmt::format("kernel '{}' over species '{}'", label_, species().spec().name), ~foreign);
+}
+
+void ParticleRequest::finish() {
+    Population& all = species().population();
+    spares_.clear();
+    if (access_.may_move) {
+        // Settling waits for the kernels anyway. If it finds a bad position, a wrong attribute may be the cause.
+        try {
+            redistribute(all, access_.level.value_or(0), last_);
+        } catch (const Error&) {
+            require_own_attributes();
+            throw;
+        }
+    } else {
+        runtime().wait();
+    }
+    require_own_attributes();
+    for (const auto& [field, mark] : overreaches_) {
+        const std::uint64_t here = mark.to_host().front();
+        const std::int64_t id = runtime().ranks().min(here != 0 ? std::int64_t(~here) : Species::last_id + 1);
+        if (id <= Species::last_id)
+            fail(
+                "in kernel '{}', particle {} of species '{}' gathered field '{}' beyond its fresh ghosts, or at NaN, "
+                "and got zero; give the field more ghosts, or take shorter steps",
+                label_, id, all.spec.name, field);
+    }
+}
+
+}  // namespace ashlar::detail::inline particles

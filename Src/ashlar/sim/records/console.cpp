@@ -1,0 +1,110 @@
+#include "ashlar/sim/records/console.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "ashlar/base/support/units.hpp"
+
+namespace ashlar::detail::inline sim {
+namespace {
+
+std::string counted(std::int64_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string rate_text(std::int64_t cell_updates, double seconds) {
+    return count_text(seconds > 0 ? double(cell_updates) / seconds : 0) + " cells/s";
+}
+
+double fraction_done(const Level& coarsest, const TimeSettings& settings) {
+    if (coarsest.time >= settings.stop) return 1;
+    const double of_time =
+        settings.stop > settings.start ? (coarsest.time - settings.start) / (settings.stop - settings.start) : 0;
+    return std::max(of_time, settings.max_steps > 0 ? double(coarsest.steps) / double(settings.max_steps) : 0);
+}
+
+}  // namespace
+
+// Open MPI gives its ranks a terminal even when the job writes to a file.
+Console::Console(const Communicator& ranks, bool quiet)
+    : is_root_(ranks.is_root()),
+      speaks_(is_root_ && !quiet),
+      on_terminal_(ranks.size() == 1 && isatty(STDOUT_FILENO) != 0) {}
+
+void Console::end_progress_line() {
+    if (progress_line_open_) std::fputs("\n", stdout);
+    progress_line_open_ = false;
+}
+
+void Console::say(std::string_view line) {
+    if (speaks_) say_even_if_quiet(line);
+}
+
+void Console::say_even_if_quiet(std::string_view line) {
+    if (!is_root_) return;
+    end_progress_line();
+    fmt::print("{}\n", line);
+    std::fflush(stdout);
+}
+
+void Console::show_start(const Hierarchy& hierarchy, const TimeSettings& settings) {
+    first_updates_ = hierarchy.counters().cell_updates;
+    shown_fraction_ = first_fraction_ = hierarchy[0].steps > 0 ? fraction_done(hierarchy[0], settings) : 0;
+    const DeviceFacts& device = hierarchy.runtime().device_facts();
+    say(fmt::format("Ashlar {} on {}, each with {}", version, counted(hierarchy.runtime().ranks().size(), "rank"),
+                    gpu_build ? device.name : counted(device.workers, "CPU thread")));
+    for (const Level& level : hierarchy.levels())
+        say(fmt::format("level {}: {} cells, {:.3g}% of the domain", level.number,
+                        count_text(double(level.layout.cell_count())),
+                        100 * double(level.layout.cell_count()) / double(level.geometry.domain().size())));
+}
+
+void Console::show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, double seconds) {
+    const Level& coarsest = hierarchy[0];
+    const double fraction = fraction_done(coarsest, settings);
+    const bool another_tenth = std::floor(10 * fraction) > std::floor(10 * shown_fraction_);
+    if (!speaks_ || (!another_tenth && seconds - shown_seconds_ < (on_terminal_ ? 0.1 : 30))) return;
+    shown_seconds_ = seconds;
+    shown_fraction_ = fraction;
+
+    std::string line = fmt::format("step {}  t = {:.5g}  dt = {:.3g}  {}", coarsest.steps, coarsest.time, coarsest.dt(),
+                                   rate_text(hierarchy.counters().cell_updates - first_updates_, seconds));
+    if (fraction > first_fraction_)
+        line += fmt::format("  {:.0f}%  {} left", std::floor(100 * fraction),
+                            duration_text(seconds * (1 - fraction) / (fraction - first_fraction_)));
+    if (on_terminal_) {
+        fmt::print("\r{}\033[K", line);
+        std::fflush(stdout);
+        progress_line_open_ = true;
+    } else {
+        say(line);
+    }
+}
+
+void Console::show_end(const Summary& summary) {
+    say(fmt::format("reached t = {:.10g} after {} in {}, at {}; digest {:016x}", summary.time,
+                    counted(summary.steps, "step"), duration_text(summary.seconds),
+                    rate_text(summary.cell_updates - first_updates_, summary.seconds), summary.digest));
+    if (summary.clipped_tiles > 0)
+        say(
+            fmt::format("note: {} went unrefined, over all regrids, for lack of room on the level below; tag the "
+                        "coarser levels more widely, or lower amr.regrid_every",
+                        counted(summary.clipped_tiles, "tagged tile")));
+}
+
+std::string profile_table(const std::vector<ProfileEntry>& entries, double seconds) {
+    std::size_t width = 5;
+    for (const ProfileEntry& entry : entries) width = std::max(width, entry.label.size());
+    std::string table =
+        fmt::format("{:{}}  {:6}  {:>9}  {:>10}  {:>6}", "label", width, "where", "calls", "seconds", "share");
+    for (const ProfileEntry& entry : entries)
+        table += fmt::format("\n{:{}}  {:6}  {:9}  {:10.4f}  {:5.1f}%", entry.label, width,
+                             entry.on_host ? "host" : "kernel", entry.calls, entry.seconds,
+                             seconds > 0 ? 100 * entry.seconds / seconds : 0);
+    return table;
+}
+
+}  // namespace ashlar::detail::inline sim
