@@ -1,5 +1,6 @@
 #include "ashlar/amr/fluxes.hpp"
 
+#include "ashlar/amr/stored_fluxes.hpp"
 #include "tiles.hpp"
 
 using namespace ashlar;
@@ -54,58 +55,15 @@ std::optional<Update<T>> update_of(const FluxUse& use, AmrField<T>& field) {
     return update;
 }
 
-struct StoredFluxes {
-    detail::Views<const double> x, y, z;  // an inactive axis repeats x, and counts for nothing
-
-    ASHLAR_INLINE auto at(const detail::Place& place) const {
-        return [this, box = place.box](int axis, const Box& faces, const View<double>& fluxes) {
-            const View<const double> stored = axis == 0 ? x[box] : axis == 1 ? y[box] : z[box];
-            Tile{faces}.for_each(faces, [&](int i, int j, int k) {
-                for (int n = 0; n < fluxes.components; ++n) fluxes(i, j, k, n) = stored(i, j, k, n);
-            });
-        };
-    }
-};
-
-template <class T>
-struct ApplyStored {
-    detail::Views<T> after;
-    detail::Views<const T> before;
-    bool has_before;
-    StoredFluxes fluxes;
-    Point scale;
-
-    ASHLAR_INLINE auto bind(int box, int n) const {
-        return [to = after[box], from = before[box], x = fluxes.x[box], y = fluxes.y[box], z = fluxes.z[box], n,
-                by = scale, has_from = has_before](int i, int j, int k) {
-            to(i, j, k, n) = T((has_from ? from(i, j, k, n) : 0) - detail::outflow(by, x, y, z, i, j, k, n));
-        };
-    }
-};
-
 template <class T>
 void use_stored(const FluxUse& use, AmrField<T>& field, const std::vector<const Field<double>*>& faces) {
-    const std::optional<Update<T>> update = update_of(use, field);
-    const Level& level = field.hierarchy()[use.level];
-    if (std::ssize(faces) != level.geometry.dimensions())
-        refuse("faces", "has {} fields; give one for each of the {} axes", faces.size(), level.geometry.dimensions());
-    for (int axis = 0; const Field<double>* face : faces) {
-        if (face->centring() != Centring::face(axis) || face->components() != field.spec().components)
-            refuse("faces", "has field '{}' where the {} components of '{}' on the faces across {} belong",
-                   face->name(), field.spec().components, field.spec().name, "xyz"[axis]);
-        const detail::KernelRequest checked(use.label, over(level.layout), reads(*face));
-        ++axis;
+    FaceFields fluxes;
+    fluxes.by_axis = faces;
+    if (use.recorded_for) return record_stored_fluxes(field, use.level, *use.recorded_for, fluxes);
+    if constexpr (std::is_same_v<T, double>) {
+        if (use.stage != nullptr) return apply_stored_fluxes(field, *use.stage, fluxes);
     }
-    const auto along = [&](std::size_t axis) { return faces[axis < faces.size() ? axis : 0]->views(0); };
-    const StoredFluxes fluxes{along(0), along(1), along(2)};
-    if (update) {
-        const detail::KernelRequest request(use.label, update->accesses());
-        detail::launch(use.label, request.points(), field.spec().components,
-                       ApplyStored<T>{update->after->views(0), update->views_before(), update->before != nullptr,
-                                      fluxes, update->scale});
-        request.mark_written();
-    }
-    detail::record_at_interfaces("record fluxes", field, level, use.duration(level), fluxes);
+    apply_stored_fluxes(field, field.hierarchy()[use.level], fluxes);
 }
 
 #if ASHLAR_GPU

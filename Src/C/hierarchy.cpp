@@ -28,7 +28,7 @@ int ashlar_hierarchy_describe(ashlar_handle hierarchy, ashlar_hierarchy_facts* f
     return guarded(__func__, [&] {
         const Hierarchy found = hierarchy_of(NAMED(hierarchy));
         required(NAMED(facts)) = {found.level_count(), found.settings().max_level, {}};
-        store(found.ratio(), facts->ratio);
+        store(found.ratio(1), facts->ratio);
     });
 }
 

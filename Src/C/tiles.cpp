@@ -26,8 +26,8 @@ ashlar_array contiguous(void* data, const Box& points, const Box& valid, int com
 ashlar_array in_place(const detail::HostArgument& argument, int box) {
     const FieldBase& field = *argument.access.field;
     const detail::Slot& slot = field.storage().slots()[box];
-    std::byte* first =
-        static_cast<std::byte*>(argument.values) + slot.start * field.components() * argument.value_bytes;
+    std::byte* first = static_cast<std::byte*>(argument.values) +
+                       slot.start * field.storage().start_scale(field.components()) * argument.value_bytes;
     ashlar_array array = contiguous(first, slot.box, field.valid_points(box), field.components(), type_of(argument));
     array.strides[2] = slot.size;
     array.strides[1] = array.strides[2] / slot.box.extent().z;

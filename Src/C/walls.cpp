@@ -58,7 +58,8 @@ private:
 
     [[nodiscard]] WallCondition ask(const detail::WallJob& job, Index point) const {
         const Point near = job.geometry.position(point.x, point.y, point.z, job.spec.centring);
-        ashlar_wall wall{job.side.number(), job.component, job.time, {}, 0, 0, 0};
+        ashlar_wall wall{
+            job.side.number(), job.spec.boundaries.first_component() + job.component, job.time, {}, 0, 0, 0};
         store(detail::wall_at(job.geometry, near, job.side, job.component, job.time).position, wall.position);
         call_routine(routine_, context_, &wall);
         return Boundary(robin(wall.a, wall.b, wall.value)).condition;
@@ -80,7 +81,8 @@ private:
         }
         const DeviceArray<Sheet> device_sheets(runtime, sheets);
         const DeviceArray<WallCondition> table(runtime, conditions);
-        const Body body{{}, values, job.geometry, job.spec.centring, job.side, job.component, job.time};
+        const Body body{{},       values,        job.geometry, job.spec.centring,
+                        job.side, job.component, job.time,     job.spec.boundaries.first_component()};
         detail::launch("varying wall", detail::WorkList(runtime, work), 1,
                        FromTable<Body>{body, device_sheets.data(), table.data()});
     }

@@ -37,7 +37,8 @@ ashlar_add_sources(ashlar_mesh
     base/inputs/syntax.cpp base/inputs/values.cpp base/numerics/box_lists.cpp base/numerics/exact_sum.cpp
     base/support/names.cpp base/support/stopwatch.cpp base/support/units.cpp
     comm/communicator.cpp comm/transport/transport.cpp comm/transport/watchdog.cpp
-    device/algorithms.cpp device/crash_reporter.cpp device/runtime.cpp device/backend/device.cpp
+    device/algorithms.cpp device/crash_reporter.cpp device/lookup_table.cpp device/runtime.cpp
+    device/launch/accumulated.cpp device/backend/device.cpp
     device/diagnostics/floating_point_traps.cpp device/diagnostics/kernel_log.cpp device/diagnostics/profiler.cpp
     device/launch/patch.cpp device/launch/threads.cpp device/launch/tile_shapes.cpp device/launch/work_list.cpp
     device/memory/allocation.cpp device/memory/host_mirror.cpp device/memory/memory_pool.cpp

@@ -37,6 +37,11 @@ def bench(case, *arguments, n=N, ranks=1):
 
 
 class Checks(unittest.TestCase):
+    def test_species_keeps_its_totals_on_any_layout(self):
+        results = [bench("species", "components=5", *boxes) for boxes in ([], ["box=4"])]
+        self.assertLess(results[0]["check"], 1e-15)
+        self.assertEqual(results[0]["digest"], results[1]["digest"])
+
     def expect_on_any_layout(self, case, check):
         results = [bench(case)] + [bench(case, "box=4", ranks=ranks) for ranks in rank_counts(1, 3)]
         for result in results:

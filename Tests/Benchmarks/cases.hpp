@@ -20,6 +20,7 @@ struct Setup {
     std::vector<double> shape;  ///< of a solver's domain
     std::string pattern;        ///< of the coefficient in `jump`
     int ranks;                  ///< of the job in `plan`; 0: in proportion to its boxes
+    int components;             ///< of `species`
 
     /// The median of `reps` values of `seconds()`, after one that is discarded.
     [[nodiscard]] double median_of(const std::function<double()>& seconds) const;
@@ -34,6 +35,7 @@ struct Result {
     std::int64_t iterations = 0;
     std::uint64_t digest = 0;
     std::int64_t cell_updates = 0;  ///< of a tutorial
+    int components = 0;             ///< of `species`
 
     struct Solve {
         double setup_seconds;
@@ -56,6 +58,7 @@ Result copy_case(const Setup& setup);
 Result heat_case(const Setup& setup);
 Result halo_case(const Setup& setup);
 Result sum_case(const Setup& setup);
+Result species_case(const Setup& setup);
 Result vortex_case(const Setup& setup);
 Result euler_case(const Setup& setup);
 Result particles_case(const Setup& setup);

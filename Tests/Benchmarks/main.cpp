@@ -43,25 +43,18 @@ std::string further_entries(const Result& result) {
         return fmt::format(
             R"(,"ranks":{},"boxes":{},"own_cells":{},"messages":{},"message_cells":{},"process_bytes":{})", plan->ranks,
             plan->boxes, plan->own_cells, plan->messages, plan->message_cells, plan->process_bytes);
+    if (result.components > 0) return fmt::format(R"(,"components":{})", result.components);
     return result.cell_updates > 0 ? fmt::format(R"(,"cell_updates":{})", result.cell_updates) : "";
 }
 
 void measure(const Runtime& runtime, Inputs& inputs) {
-    const std::map<std::string, Result (*)(const Setup&)> cases{{"copy", copy_case},
-                                                                {"halo", halo_case},
-                                                                {"heat", heat_case},
-                                                                {"sum", sum_case},
-                                                                {"vortex", vortex_case},
-                                                                {"euler", euler_case},
-                                                                {"poisson", poisson_case},
-                                                                {"composite", composite_case},
-                                                                {"varcoef", varcoef_case},
-                                                                {"jump", jump_case},
-                                                                {"nodal", nodal_case},
-                                                                {"tensor", tensor_case},
-                                                                {"particles", particles_case},
-                                                                {"checkpoint", checkpoint_case},
-                                                                {"plan", plan_case}};
+    const std::map<std::string, Result (*)(const Setup&)> cases{
+        {"copy", copy_case},       {"halo", halo_case},           {"heat", heat_case},
+        {"sum", sum_case},         {"species", species_case},     {"vortex", vortex_case},
+        {"euler", euler_case},     {"poisson", poisson_case},     {"composite", composite_case},
+        {"varcoef", varcoef_case}, {"jump", jump_case},           {"nodal", nodal_case},
+        {"tensor", tensor_case},   {"particles", particles_case}, {"checkpoint", checkpoint_case},
+        {"plan", plan_case}};
     std::vector<std::string> names;
     names.reserve(cases.size());
     for (const auto& [name, function] : cases) names.push_back(name);
@@ -74,7 +67,8 @@ void measure(const Runtime& runtime, Inputs& inputs) {
         .reps = inputs.get("reps", 5, "timed repetitions", between(1, 1e6)),
         .shape = inputs.get_list<double>("shape", {1, 1, 1}, "extent of a solver's domain", {3, 3}, above(0)),
         .pattern = inputs.choose("pattern", {"sphere", "checker", "inclusions"}, "of the coefficient in jump"),
-        .ranks = inputs.get("ranks", 0, "of the job in plan, if not 65,536 for a million boxes", between(2, 1 << 20))};
+        .ranks = inputs.get("ranks", 0, "of the job in plan, if not 65,536 for a million boxes", between(2, 1 << 20)),
+        .components = inputs.get("components", 36, "of the field in species", between(1, 65535))};
     const bool profiles =
         inputs.get("profile", false, "whether to list the time under each label, over all repetitions");
     inputs.finish();

@@ -126,7 +126,7 @@ Result plan_case(const Setup& setup) {
     const int cells = shells.edge * Tiling::default_edge / 2;
     const Tiling coarse(Geometry({.cells = {cells, cells, cells}}));
     const Tiling fine(coarse.geometry().refined(2));
-    const detail::Nesting nesting({coarse, fine}, 2, ghosts / 2 + 1);
+    const detail::Nesting nesting({coarse, fine}, ghosts);
     const Layout below = level_below(runtime, shells, coarse);
     const World world(shells, fine, runtime.ranks());
 

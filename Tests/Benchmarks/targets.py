@@ -31,6 +31,8 @@ GPU = [
     Target("case=tensor n=256", 270, 107, 1072, 0.0295289930533, 1e-3),
     Target("case=particles n=128", 1.8, 0.9, 2.65, 2.15490165124),
     Target("case=particles n=128 box=32", 4, 2, 11.4, 2.15490165124),
+    Target("case=species n=192 components=36", 4, 2.4, None, 1e-14, None),
+    Target("case=species n=192 components=64", 7, 4.3, None, 1e-14, None),
 ]
 
 # Here `required` and `goal` are how many times faster than AMReX, both on two threads.
@@ -72,6 +74,8 @@ def least_bytes(result):
         return 2 * 8 * 5 * (n // box)**3 * ((box + 4)**3 - box**3)
     if case == "vortex":
         return 2 * 8 * result["cell_updates"]
+    if case == "species":
+        return 2 * 8 * result["components"] * n**3
     per_cell = {"copy": 2, "heat": 2, "sum": 1, "euler": 5 * (2 + 3), "particles": 8 * (6 + 3) + 1}
     per_iteration = {"poisson": 3, "varcoef": 3 + 3, "composite": 3 * 3, "nodal": 3 + 1, "tensor": 9 + 3}
     doubles = per_cell[case] if case in per_cell else per_iteration[case] * result["iterations"]

@@ -1,7 +1,7 @@
 """A tutorial, copied out of the checkout, builds by every route that a user has to Ashlar. `.ci/run --full` runs this.
 
-It clones the committed tree. It needs CMake 4 in ASHLAR_CMAKE_4, and these presets built: flang, and those in
-ASHLAR_CONSUMER_BACKENDS (cpu, hip and cuda by default).
+It clones the committed tree. It needs CMake 4 in ASHLAR_CMAKE_4, SUNDIALS 7 in SUNDIALS_ROOT, and these presets built:
+flang, and those in ASHLAR_CONSUMER_BACKENDS (cpu, hip and cuda by default).
 """
 
 import json
@@ -138,6 +138,16 @@ class Consumers(Workshop):
             "cmake", "-S", HERE / "Plugin", "-B", "refused", f"-DCMAKE_PREFIX_PATH={plain}", checked[0], check=False))
         host = self.build_plugin("cpu", f"-DCMAKE_PREFIX_PATH={plain};{self.folder}/checked", checked[0])
         self.assertIn("kernel 'neighbours' touched 'u'", self.command(host, "distance=2", check=False))
+
+    def test_cvode_steps_a_field(self):
+        for file in (HERE / "Cvode").iterdir():
+            self.assertNotIn("detail", file.read_text())
+        build = self.configure(HERE / "Cvode", f"-DCMAKE_PREFIX_PATH={self.installed('cpu')}")
+        self.command("cmake", "--build", build)
+        [(error, digest), other] = [re.findall(r"time 0.01 error (\S+) digest (\w+)", self.command(*words))[0]
+                                    for words in ([build / "cvode_heat"], [build / "cvode_heat", "box=5"])]
+        self.assertLess(float(error), 1e-7)
+        self.assertEqual(other, (error, digest))
 
     def test_the_first_project_of_the_manual(self):
         self.command("git", "clone", "--quiet", self.repository(), "ashlar")

@@ -1,4 +1,4 @@
-foreach(name heat poisson vortex vortex_characteristics)
+foreach(name flame heat poisson vortex vortex_characteristics)
   ashlar_add_test(tutorials.${name} ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
 endforeach()
 

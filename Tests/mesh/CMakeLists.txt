@@ -1,6 +1,7 @@
 ashlar_add_test_program(mesh
   SOURCES geometry_test.cpp layout_test.cpp
-  KERNELS for_each_test.cpp ghosts_test.cpp on_host_test.cpp reduce_test.cpp shared_fills_test.cpp
+  KERNELS expert_test.cpp for_each_test.cpp ghosts_test.cpp on_host_test.cpp reduce_test.cpp shared_fills_test.cpp
+          statistics_test.cpp
   RANKS 3 5)
 
 ashlar_add_test_program(lifetime SOURCES lifetime_test.cpp RANKS 3 LINK ashlar::mesh)

@@ -73,6 +73,9 @@ void start_three_times_in_the_callers_mpi() {
 
         require(runtime.ranks().size() == group_size, "the runtime has the ranks that it was given");
         require(runtime.ranks().rank() == world_rank / groups, "the ranks keep their order");
+        int lowest = -1;
+        MPI_Allreduce(&world_rank, &lowest, 1, MPI_INT, MPI_MIN, MPI_Comm_f2c(runtime.ranks().mpi_handle()));
+        require(lowest == world_rank % groups, "the program's own calls reach the same ranks");
         require(runtime.memory_use().reserved == 0, "a new runtime holds no memory");
         const int edge = 10 * groups + world_rank % groups;
         survivor = ones(runtime, edge);

@@ -6,5 +6,5 @@ endif()
 ashlar_add_test_program(multigrid
   SOURCES accuracy_test.cpp any_layout_test.cpp operators_test.cpp project_test.cpp refusals_test.cpp reuse_test.cpp
           robustness_test.cpp solver_test.cpp tolerance_test.cpp
-  KERNELS manufactured.cpp
+  KERNELS diffusion_test.cpp manufactured.cpp
   RANKS 3)

@@ -19,10 +19,13 @@ std::int64_t set_ups_so_far() {
 bool expect_as_solve(Solver& solver, const Equation& equation, const Unknown<double>& unknown,
                      const Fields<const double>& rhs, const SolveOptions& options = {}) {
     const auto outcome_of = [&](const auto& run) {
-        const auto first = std::size_t(unknown.spec().first_level);
-        const std::vector<Field<double>*> levels = unknown.fields().all();
-        for (Field<double>* level : std::span(levels).subspan(first))
-            set_values(*level, [](const Stored& /*at*/) { return 0.5; });
+        const detail::UnknownSpec& spec = unknown.spec();
+        std::vector<const Field<double>*> levels = spec.levels;
+        for (int level = spec.first_level; spec.layered != nullptr && level < spec.layered->hierarchy().level_count();
+             ++level)
+            levels.push_back(&(*spec.layered)[level]);
+        for (const Field<double>* level : levels)
+            set_values(const_cast<Field<double>&>(*level), [](const Stored& /*at*/) { return 0.5; });
         const std::vector<double> history = run().history;
         EXPECT_GT(history.size(), 2);
         return std::pair(history, digest(*levels.back()));

@@ -179,7 +179,7 @@ TEST(Names, ThatCouldBreakAFileAreRefusedWhereverTheyAreGiven) {
         [&](const std::string& name) { run.sim.record(name, [] { return 0.0; }); },
         [&](const std::string& name) { run.sim.report(name, 0); }};
     for (const auto& use : uses)
-        for (const char* name : {"a\nb", "a b", "a,b", "a\"b", "a\\", "../a", "=a", "+a", "@a", "\xC3\xA9"})
+        for (const char* name : {"a\nb", "a b", "a,b", "a\"b", "a\\", "../a", "=a", "+a", "-SUM(a)", "@a", "\xC3\xA9"})
             EXPECT_THAT(refusal([&] { use(name); }), mentions(name, "cannot name")) << &use - uses.data();
 }
 

@@ -37,6 +37,7 @@ struct AmrField<T>::LevelState {
     Field<T> current;
     std::optional<Field<T>> old{};                 // once the level has begun a step on these boxes
     std::optional<detail::FluxRegister> fluxes{};  // between this level and the one above
+    bool is_mismatch_taken = false;
 };
 
 template <FieldValue T>
@@ -52,7 +53,7 @@ AmrField<T>::~AmrField() = default;
 template <FieldValue T>
 Index AmrField<T>::ghosts() const {
     const int reach = detail::reach_of(spec_.interpolation, spec_.interpolator.get());
-    return spec_.ghosts + greater(reach - 1, 0) * hierarchy().ratio();
+    return spec_.ghosts + greater(reach - 1, 0) * hierarchy().settings().largest_ratio(hierarchy().coarsest_geometry());
 }
 
 template <FieldValue T>
@@ -156,10 +157,65 @@ void AmrField<T>::add_costs(const Level& level, const Tiling& tiling, std::vecto
 }
 
 template <FieldValue T>
-detail::FluxRegister& AmrField<T>::flux_register(int coarse) {
-    std::optional<detail::FluxRegister>& fluxes = state(coarse).fluxes;
-    if (!fluxes) fluxes.emplace(hierarchy()[coarse].layout, hierarchy()[coarse + 1].layout, spec_.components);
-    return *fluxes;
+detail::FluxRegister* AmrField<T>::flux_register(int coarse) {
+    LevelState& values = state(coarse);
+    if (values.is_mismatch_taken) return nullptr;
+    if (!values.fluxes)
+        values.fluxes.emplace(hierarchy()[coarse].layout, hierarchy()[coarse + 1].layout, spec_.components);
+    return &*values.fluxes;
+}
+
+template <FieldValue T>
+Field<double> AmrField<T>::flux_mismatch(int coarse) {
+    static_cast<void>(hierarchy()[coarse + 1]);
+    if (!std::is_floating_point_v<T> || (*this)[coarse].centring() != Centring::cell())
+        detail::fail("field '{}' is not of reals on cells, so it has no fluxes", spec_.name);
+    Field<double> mismatch(hierarchy()[coarse].layout, {.name = spec_.name, .components = spec_.components});
+    if (state(coarse).fluxes) state(coarse).fluxes->correct(mismatch);
+    return mismatch;
+}
+
+template <FieldValue T>
+Field<double> AmrField<T>::take_flux_mismatch(int coarse) {
+    Field<double> mismatch = flux_mismatch(coarse);
+    state(coarse).fluxes.reset();
+    state(coarse).is_mismatch_taken = true;
+    return mismatch;
+}
+
+template <FieldValue T>
+const Field<T>& AmrField<T>::values_beside(const FieldBase& filled) const {
+    const int level = filled.layout().level();
+    LevelState& values = state(level);
+    const bool is_old =
+        values.old && (filled.time_level() == detail::TimeLevel::step_start || !values.current.has_values());
+    Field<T>& chosen = is_old ? *values.old : values.current;
+    if (chosen.fresh_ghosts() != chosen.ghosts()) fill_ghosts(level, chosen, chosen.time());
+    return chosen;
+}
+
+template <FieldValue T>
+void AmrField<T>::compute_new_cells(Computer compute) {
+    if (hierarchy().level_count() > 0)
+        detail::fail("field '{}' must be told how to compute its cells before its hierarchy is built", spec_.name);
+    compute_ = std::move(compute);
+}
+
+template <FieldValue T>
+Field<T> AmrField<T>::fresh_values(const Level& level) const {
+    Field<T> values(level.layout, spec_);
+    if (compute_) compute_(level, values);
+    return values;
+}
+
+template <FieldValue T>
+std::vector<SavedField> AmrField<T>::saved_fields() {
+    SavedField field(spec_, [this](int level) -> Field<T>& { return (*this)[level]; });
+    field.fill_ghosts = [this](int level) { fill_ghosts(level); };
+    field.make_up = [this] {
+        for (const Level& level : hierarchy().levels()) make_level(level);
+    };
+    return {field};
 }
 
 template <FieldValue T>
@@ -179,7 +235,7 @@ void AmrField<T>::install(const Level& level, Field<T> values) {
 
 template <FieldValue T>
 void AmrField<T>::make_level(const Level& level) {
-    install(level, Field<T>(level.layout, spec_));
+    install(level, fresh_values(level));
 }
 
 template <FieldValue T>
@@ -188,7 +244,7 @@ void AmrField<T>::remake_level(const Level& level) {
     LevelState* before = level.number < std::ssize(levels_) ? levels_[level].get() : nullptr;
     // First, so that a regrid needs no more memory than a step.
     if (before != nullptr) before->old.reset();
-    Field<T> values(level.layout, spec_, Unwritten{});
+    Field<T> values = compute_ ? fresh_values(level) : Field<T>(level.layout, spec_, Unwritten{});
 
     std::optional<detail::HostTimer> timer(std::in_place, values.runtime().device(), "plan regrid copies");
     detail::Sources sources;
@@ -200,7 +256,7 @@ void AmrField<T>::remake_level(const Level& level) {
     }
     const detail::CopyPlan kept(before != nullptr ? before->current.layout() : level.layout, sources.transfers);
     std::optional<detail::InterpolationPlan> added;
-    if (level > 0)
+    if (level > 0 && !compute_)
         added.emplace(hierarchy()[level - 1].layout, values, detail::interpolation_of(values), sources.uncovered,
                       spec_.interpolator.get());
     timer.reset();
@@ -223,6 +279,7 @@ void AmrField<T>::remove_finest_level() {
 template <FieldValue T>
 void AmrField<T>::begin_step(const Level& level) {
     LevelState& values = state(level);
+    values.is_mismatch_taken = false;
     // Whether they were filled since the last step may depend on the ranks.
     if (!spec_.prefilled && values.current.has_values()) values.current.mark_written();
     if (!spec_.evolves) return;
@@ -230,7 +287,7 @@ void AmrField<T>::begin_step(const Level& level) {
     // written. What the others held before must not limit the slopes of those.
     if (level > 0 && std::is_floating_point_v<T> && spec_.components > 1) {
         Field<T>& below = state(level - 1).current;
-        if (!below.has_values() && !below.is_poisoned()) detail::set_to_poison(below);
+        if (!below.has_some_values() && !below.is_poisoned()) detail::set_to_poison(below);
     }
     if (!values.old) values.old.emplace(level.layout, spec_, Unwritten{});
     std::swap(values.current, *values.old);
@@ -259,7 +316,7 @@ void AmrField<T>::synchronise(const Level& coarse) {
         if (values.fluxes) values.fluxes->correct(values.current);
         values.fluxes.reset();
     }
-    average_down((*this)[coarse + 1], values.current);
+    if (spec_.averaged_down) average_down((*this)[coarse + 1], values.current);
 }
 
 template <FieldValue T>

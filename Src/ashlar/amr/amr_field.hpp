@@ -57,6 +57,22 @@ public:
     /// totals that it returns live as long as the hierarchy.
     const std::vector<double>& track_outflow();
 
+    /// Sets all points of the Field that it is given, which is of this field's spec and starts as zero.
+    using Computer = std::function<void(const Level&, Field<T>&)>;
+    /// From now on, cells that a level gains get what `compute` gives them, in place of interpolated values; the others
+    /// keep theirs. It also runs before a level is initialised, and at a restart that lacks the field. At a regrid it
+    /// may read the fields declared before this one. Call it on all ranks, before the hierarchy is built, or else it
+    /// throws.
+    void compute_new_cells(Computer compute);
+
+    /// What `synchronise` is to add to the cells of `coarse` beside the level above, for the fluxes that have been
+    /// applied or recorded so far; zero in the other cells. Throws unless that level exists, and the field is of reals
+    /// on cells. Collective.
+    [[nodiscard]] Field<double> flux_mismatch(int coarse);
+    /// The same, for a program that makes the correction itself: `synchronise` then does not, and until the next step
+    /// of `coarse` no further fluxes are recorded between the two. Collective.
+    [[nodiscard]] Field<double> take_flux_mismatch(int coarse);
+
     /// @cond LIBRARY
     /// Null unless it is tracked.
     [[nodiscard]] std::vector<double>* outflow() const { return outflow_; }
@@ -64,8 +80,11 @@ public:
     /// The part of `fill_ghosts` that comes from the level below. Returns the rest, still to be done. Collective.
     [[nodiscard]] detail::GhostFill begin_fill(int level, Field<T>& values, double time,
                                                const Field<T>* below = nullptr) const;
-    /// The register between `coarse` and the level above, made on first use in a step. Collective.
-    [[nodiscard]] detail::FluxRegister& flux_register(int coarse);
+    /// The register between `coarse` and the level above, made on first use in a step; null once the program has taken
+    /// the mismatch. Collective.
+    [[nodiscard]] detail::FluxRegister* flux_register(int coarse);
+    /// The values that go with `filled`, for its boundary function, with their ghosts. Collective.
+    [[nodiscard]] const Field<T>& values_beside(const FieldBase& filled) const;
     /// The valid values of `level` at a time within its latest step.
     [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
     /// @endcond
@@ -83,14 +102,17 @@ private:
     void require_written(const Level& level) const override;
     void synchronise(const Level& coarse) override;
     std::function<void()> savepoint() override;
+    std::vector<SavedField> saved_fields() override;
 
     void require_corrected(int coarse) const;
+    [[nodiscard]] Field<T> fresh_values(const Level& level) const;
     void install(const Level& level, Field<T> values);
     [[nodiscard]] LevelState& state(int level) const;
 
     FieldSpec spec_;
     std::vector<std::unique_ptr<LevelState>> levels_;
     std::vector<double>* outflow_ = nullptr;
+    Computer compute_;
 };
 
 /// `fills` for `field[level]`, with the ghosts from the level below too. The launch becomes collective.

@@ -19,6 +19,15 @@ struct Flaw {
 
 std::string fixed_key(int level) { return fmt::format("amr.fixed.{}", level); }
 
+std::string ratio_key(int level) { return fmt::format("amr.ratio.{}", level); }
+
+std::optional<Flaw> find_flaw(const std::string& key, Index ratio, const Geometry& geometry) {
+    for (int axis = 0; axis < geometry.dimensions(); ++axis)
+        if (const int given = ratio[axis]; given != 1 && given != 2 && given != 4)
+            return Flaw{key, fmt::format("{} is not a ratio; use 1, 2 or 4", given)};
+    return std::nullopt;
+}
+
 std::optional<Flaw> find_flaw(const AmrSettings& settings, int level, const Zone& zone, const Geometry& geometry) {
     if (level < 1 || level > settings.max_level)
         return Flaw{fixed_key(level),
@@ -42,10 +51,13 @@ std::optional<Flaw> find_flaw(const AmrSettings& settings, int level, const Zone
 }
 
 std::optional<Flaw> find_flaw(const AmrSettings& settings, const Geometry& geometry) {
-    for (int axis = 0; axis < geometry.dimensions(); ++axis)
-        if (const int given = settings.ratio[axis]; given != 1 && given != 2 && given != 4)
-            return Flaw{"amr.ratio", fmt::format("{} is not a ratio; use 1, 2 or 4", given)};
-    const Index ratio = geometry.on_active_axes(settings.ratio);
+    if (auto flaw = find_flaw("amr.ratio", settings.ratio, geometry)) return flaw;
+    for (const auto& [level, own] : settings.ratios) {
+        if (level < 1 || level > AmrSettings::deepest_level)
+            return Flaw{ratio_key(level), "a ratio belongs to the finer of two levels, so the first is amr.ratio.1"};
+        if (auto flaw = find_flaw(ratio_key(level), own, geometry)) return flaw;
+    }
+    const Index ratio = settings.largest_ratio(geometry);
     if (settings.tile < 0 || settings.tile > largest_tile || settings.tile % ratio.largest() != 0)
         return Flaw{"amr.tile", fmt::format("use a multiple of the ratio, {}, up to {}, or 0 to have one chosen",
                                             ratio.largest(), largest_tile)};
@@ -57,8 +69,7 @@ std::optional<Flaw> find_flaw(const AmrSettings& settings, const Geometry& geome
     if (settings.max_level < 0 || settings.max_level > AmrSettings::deepest_level)
         return Flaw{"amr.max_level", fmt::format("use 0 to {}", AmrSettings::deepest_level)};
     try {
-        Geometry finest = geometry;
-        for (int level = 0; level < settings.max_level; ++level) finest = finest.refined(ratio);
+        static_cast<void>(settings.geometry_of(settings.max_level, geometry));
     } catch (const Error& error) {
         return Flaw{"amr.max_level", error.what()};
     }
@@ -68,16 +79,20 @@ std::optional<Flaw> find_flaw(const AmrSettings& settings, const Geometry& geome
     return std::nullopt;
 }
 
-Index read_ratio(Inputs& inputs, int dimensions, Index fallback) {
-    std::vector<int> list{fallback.x, fallback.y, fallback.z};
-    list.resize(fallback == fallback.x ? 1 : dimensions);
-    list = inputs.get_list<int>("amr.ratio", list, "refinement ratio, 1, 2 or 4: one number, or one per axis", {1, 3});
+// Nothing if the key has no value.
+std::optional<Index> read_ratio(Inputs& inputs, const std::string& key, const char* meaning, int dimensions,
+                                std::optional<Index> fallback) {
+    std::vector<int> list;
+    for (int axis = 0; fallback && axis < (*fallback == fallback->x ? 1 : dimensions); ++axis)
+        list.push_back((*fallback)[axis]);
+    list = inputs.get_list<int>(key, list, meaning, {1, 3});
+    if (list.empty()) return std::nullopt;
     if (list.size() == 1) return list.front();
     if (std::ssize(list) != dimensions)
-        inputs.refuse("amr.ratio", fmt::format("{} values for a mesh of {} axes; give one, or one per axis",
-                                               list.size(), dimensions));
+        inputs.refuse(
+            key, fmt::format("{} values for a mesh of {} axes; give one, or one per axis", list.size(), dimensions));
     list.resize(3, 1);
-    return {list[0], list[1], list[2]};
+    return Index(list[0], list[1], list[2]);
 }
 
 std::vector<Zone> read_zones(Inputs& inputs, int level, int dimensions, const std::vector<Zone>& fallback) {
@@ -124,7 +139,18 @@ AmrSettings AmrSettings::from_inputs(Inputs& inputs, const Geometry& geometry, c
     settings.max_box =
         inputs.get("mesh.max_box", defaults.max_box, "largest box edge; results do not depend on it", at_least(1));
     settings.max_level = inputs.get("amr.max_level", defaults.max_level, "finest level", between(0, deepest_level));
-    settings.ratio = read_ratio(inputs, geometry.dimensions(), defaults.ratio);
+    settings.ratio = *read_ratio(inputs, "amr.ratio", "refinement ratio, 1, 2 or 4: one number, or one per axis",
+                                 geometry.dimensions(), defaults.ratio);
+    for (int level = 0; level <= deepest_level; ++level) {
+        const auto fallback = settings.ratios.extract(level);
+        const bool is_set = inputs.is_set(ratio_key(level));
+        if (level != 1 && !is_set && !fallback) continue;
+        // Without its default, the key can be set to `none`.
+        const auto own =
+            read_ratio(inputs, ratio_key(level), "the same between this level and the one below, in place of amr.ratio",
+                       geometry.dimensions(), fallback && !is_set ? std::optional(fallback.mapped()) : std::nullopt);
+        if (own) settings.ratios[level] = *own;
+    }
     settings.tile =
         inputs.get("amr.tile", defaults.tile,
                    "tile edge in cells of the refined level; a multiple of the ratio; 0: one that divides the levels");
@@ -141,15 +167,33 @@ AmrSettings AmrSettings::from_inputs(Inputs& inputs, const Geometry& geometry, c
 // differently. The choice does not depend on max_level, which a restart may raise.
 int AmrSettings::tile_for(const Geometry& geometry) const {
     if (tile != automatic) return tile;
-    const Index ratios = geometry.on_active_axes(ratio);
     const auto divides = [&](int edge, int axis) {
-        std::int64_t cells = std::int64_t{geometry.domain().extent()[axis]} * ratios[axis];
-        while (cells < edge && ratios[axis] > 1) cells *= ratios[axis];  // levels of a single tile are symmetric
+        std::int64_t cells = std::int64_t{geometry.domain().extent()[axis]} * ratio_of(1, geometry)[axis];
+        // Levels of a single tile are symmetric.
+        for (int level = 2; cells < edge && level <= deepest_level; ++level) cells *= ratio_of(level, geometry)[axis];
         return cells < edge || cells % edge == 0;
     };
     for (const int edge : {Tiling::default_edge, 10, 6, 12, 14, 4})
-        if (edge % ratios.largest() == 0 && divides(edge, 0) && divides(edge, 1) && divides(edge, 2)) return edge;
+        if (edge % largest_ratio(geometry).largest() == 0 && divides(edge, 0) && divides(edge, 1) && divides(edge, 2))
+            return edge;
     return Tiling::default_edge;
+}
+
+Index AmrSettings::ratio_of(int level, const Geometry& geometry) const {
+    const auto own = ratios.find(level);
+    return geometry.on_active_axes(own != ratios.end() ? own->second : ratio);
+}
+
+Index AmrSettings::largest_ratio(const Geometry& geometry) const {
+    Index largest = ratio;
+    for (const auto& [level, own] : ratios) largest = greater(largest, own);
+    return geometry.on_active_axes(largest);
+}
+
+Geometry AmrSettings::geometry_of(int level, const Geometry& coarsest) const {
+    Geometry geometry = coarsest;
+    for (int finer = 1; finer <= level; ++finer) geometry = geometry.refined(ratio_of(finer, coarsest));
+    return geometry;
 }
 
 void AmrSettings::validate(const Geometry& geometry) const {

@@ -1,7 +1,9 @@
 #include "ashlar/amr/average_down.hpp"
 
+#include "ashlar/amr/operators/own_averaging.hpp"
 #include "ashlar/amr/operators/static_ratio.hpp"
 #include "ashlar/base/numerics/symmetric_sum.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/assign.hpp"
@@ -45,7 +47,17 @@ void average_down(const Field<T>& fine, Field<T>& coarse) {
         detail::launch("average down", request.points(), fine.components(),
                        Average<T, Ratio>{fine.views(0), means.views(0), ratio, count});
     };
-    detail::with_ratio(children, average);
+    if (const detail::AveragingRule* rule = fine.spec().averaging.get()) {
+        const auto* typed = dynamic_cast<const detail::AveragingRuleOf<T>*>(rule);
+        if (typed == nullptr)
+            detail::fail(
+                "the averaging rule of field '{}' is for another type of value; name the field's type, as in "
+                "averaging_rule<float>(...)",
+                fine.name());
+        typed->run(request.points(), fine.views(0), means.views(0), ratio, children);
+    } else {
+        detail::with_ratio(children, average);
+    }
     request.mark_written();
     copy(means, coarse);
 }

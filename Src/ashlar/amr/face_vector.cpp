@@ -219,7 +219,7 @@ void FaceVector::remake_level(const Level& level) {
 
     const auto views = [&](int axis) { return (*this)[axis][level].views(0); };
     // A coarse cell is halved, and for a ratio of 4 its parts are halved again.
-    for (Index block = hierarchy().ratio(); block != 1;) {
+    for (Index block = hierarchy().ratio(level); block != 1;) {
         std::vector<detail::WorkBox> blocks = sources.uncovered;
         for (detail::WorkBox& added : blocks) added.box = added.box.coarsened(block);
         const Index halves = lesser(block, 2);

@@ -52,6 +52,7 @@ private:
     void begin_step(const Level& /*level*/) override {}
     void synchronise(const Level& coarse) override;
     std::function<void()> savepoint() override;
+    std::vector<SavedField> saved_fields() override { return {}; }  // the components save themselves
 
     void record(const Level& level, double duration, const EdgeVector& edges);
 

@@ -4,6 +4,7 @@
 /// Conservative schemes give the library a flux kernel:
 ///
 ///     (int i, int j, int k, int axis, views...) -> double, or std::array<double, N> for N components
+///     (int i, int j, int k, int axis, int component, views...) -> double, for any number of them
 ///
 /// It returns the flux, per unit area and time, through the low face of cell (i, j, k) along `axis`. It is called
 /// wherever a flux is needed, so no flux has to be stored; a scheme that does store them just looks them up. The
@@ -28,13 +29,15 @@ template <std::floating_point T, class... ReadsThenFlux>
 void record_fluxes(const char* label, AmrField<T>& field, int level, double duration, const ReadsThenFlux&... all) {
     detail::with_kernel_first(
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
-            constexpr int components = detail::flux_components<Flux, Read...>;
-            detail::require_conserved(label, field[level], components);
+            constexpr bool by_component = detail::takes_component<Flux, Read...>;
+            constexpr int components = detail::flux_components<Flux, Read...>();
+            detail::require_conserved(label, field[level], by_component ? field.spec().components : components);
             (detail::require_both_sides(label, arguments), ...);
             detail::KernelRequest request(label, over(field[level].layout()), arguments...);
-            detail::record_at_interfaces(
-                label, field, level, duration,
-                detail::bind_kernel(request, detail::FluxesOfBox<components, Flux>{flux}, arguments...));
+            using Kernel = std::conditional_t<by_component, detail::ComponentFluxesOfBox<Flux>,
+                                              detail::FluxesOfBox<components, Flux>>;
+            detail::record_at_interfaces<by_component>(label, field, level, duration,
+                                                       detail::bind_kernel(request, Kernel{flux}, arguments...));
         },
         all...);
 }
@@ -46,15 +49,16 @@ template <std::floating_point T, class... ReadsThenFlux>
 void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, const ReadsThenFlux&... all) {
     detail::with_kernel_first(
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
-            constexpr int components = detail::flux_components<Flux, Read...>;
-            detail::require_conserved(label, field[level], components);
+            constexpr bool by_component = detail::takes_component<Flux, Read...>;
+            constexpr int components = detail::flux_components<Flux, Read...>();
+            detail::require_conserved(label, field[level], by_component ? field.spec().components : components);
             (detail::require_both_sides(label, arguments), ...);
             detail::require_unwritten(label, field[level]);
+            using Kernel = std::conditional_t<by_component, detail::ApplyComponentFluxes<T, Flux>,
+                                              detail::ApplyFluxes<components, T, Flux>>;
             const auto on_faces = [&](int axis) { return Scratch<double>{components, Centring::face(axis)}; };
-            for_each_tile(
-                label, writes(field[level]), reads(field.old(level)), on_faces(0), on_faces(1), on_faces(2),
-                arguments...,
-                detail::ApplyFluxes<components, T, Flux>{flux, detail::flux_scale(level), level.geometry.dimensions()});
+            for_each_tile(label, writes(field[level]), reads(field.old(level)), on_faces(0), on_faces(1), on_faces(2),
+                          arguments..., Kernel{flux, detail::flux_scale(level), level.geometry.dimensions()});
             record_fluxes("record fluxes", field, level, level.dt(), detail::filled(arguments)..., flux);
         },
         all...);
@@ -66,14 +70,16 @@ template <class... ReadsThenFlux>
 void apply_fluxes(const char* label, AmrField<double>& field, const Stage& stage, const ReadsThenFlux&... all) {
     detail::with_kernel_first(
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
-            constexpr int components = detail::flux_components<Flux, Read...>;
-            detail::require_conserved(label, stage.rate(field), components);
+            constexpr bool by_component = detail::takes_component<Flux, Read...>;
+            constexpr int components = detail::flux_components<Flux, Read...>();
+            detail::require_conserved(label, stage.rate(field), by_component ? field.spec().components : components);
             (detail::require_both_sides(label, arguments), ...);
             detail::require_unwritten(label, stage.rate(field));
+            using Kernel = std::conditional_t<by_component, detail::RateOfComponentFluxes<Flux>,
+                                              detail::RateOfFluxes<components, Flux>>;
             const Geometry& geometry = stage.level.geometry;
-            for_each_tile(
-                label, writes(stage.rate(field)), Scratch<double>{components, Centring::node()}, arguments...,
-                detail::RateOfFluxes<components, Flux>{flux, geometry.inverse_spacing(), geometry.dimensions()});
+            for_each_tile(label, writes(stage.rate(field)), Scratch<double>{components, Centring::node()}, arguments...,
+                          Kernel{flux, geometry.inverse_spacing(), geometry.dimensions()});
             record_fluxes("record fluxes", field, stage.level, stage.duration, detail::filled(arguments)..., flux);
         },
         all...);

@@ -1,5 +1,10 @@
 #include "ashlar/amr/follower.hpp"
 
+#include <cstdlib>
+#include <typeinfo>
+
+#include <cxxabi.h>
+
 #include "ashlar/amr/state/hierarchy_state.hpp"
 #include "ashlar/base/support/fail.hpp"
 
@@ -14,5 +19,15 @@ Follower::Follower(Hierarchy hierarchy) : hierarchy_(std::move(hierarchy)) {
 }
 
 Follower::~Follower() { std::erase(hierarchy_.state_->followers, this); }
+
+std::vector<SavedField> Follower::saved_fields() {
+    const char* mangled = typeid(*this).name();
+    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
+                                                      &std::free);
+    detail::fail(
+        "the Follower '{}' does not say what a checkpoint must hold of it; override saved_fields(), and return {{}} if "
+        "it can make all its state again",
+        name ? name.get() : mangled);
+}
 
 }  // namespace ashlar

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/mesh/field.hpp"
 
 namespace ashlar {
 
@@ -12,9 +13,29 @@ namespace detail::inline amr {
 class FirstStepChecks;
 }
 
+/// A field that a Follower has on each level, for checkpoints.
+struct SavedField {
+    /// `on_level(int)` returns a reference to the `Field<T>` of that level, which was made from `spec`. Its valid
+    /// points are saved, and come back with stale ghosts.
+    template <class OnLevel>
+    SavedField(FieldSpec given, OnLevel on_level)
+        : spec(std::move(given)),
+          type(detail::value_type_of<typename std::remove_reference_t<decltype(on_level(0))>::Value>),
+          on(std::move(on_level)) {}
+
+    /// @cond LIBRARY
+    FieldSpec spec;
+    ValueType type;
+    std::function<FieldBase&(int level)> on;
+    /// If set, it is called for a level whose ghosts were fresh when it was saved.
+    std::function<void(int level)> fill_ghosts{};
+    /// If set, it is called when the other fields have been restored from a checkpoint that lacks this one.
+    std::function<void()> make_up{};
+    /// @endcond
+};
+
 /// Anything that lives on a hierarchy's levels and must follow what happens to them. To make one, override the private
-/// virtual functions, which the hierarchy calls on all ranks, for each follower in order of construction. Checkpoints
-/// do not save a program's own.
+/// virtual functions, which the hierarchy calls on all ranks, for each follower in order of construction.
 class Follower {
 public:
     Follower(const Follower&) = delete;
@@ -60,6 +81,11 @@ private:
     virtual void synchronise(const Level& coarse) = 0;
     /// Returns what brings it back to its present state, once the levels are back; or nothing, if it has none.
     virtual std::function<void()> savepoint() { return {}; }
+    /// What checkpoints hold of it, under the specs' names. It is asked before there are levels, too. Numbers belong
+    /// in `Hierarchy::declare_value`. Unless this is overridden, if only to return nothing, checkpoints are refused.
+    virtual std::vector<SavedField> saved_fields();
+    /// A checkpoint has been read: `make_level` has been called for each level, and all saved fields have their values.
+    virtual void after_restart() {}
 
     Hierarchy hierarchy_;
 };

@@ -22,11 +22,23 @@ Hierarchy::Hierarchy(const Runtime& runtime, const Geometry& coarsest, const Amr
 const Runtime& Hierarchy::runtime() const { return state_->runtime; }
 const Geometry& Hierarchy::coarsest_geometry() const { return state_->geometry; }
 const AmrSettings& Hierarchy::settings() const { return state_->settings; }
-Index Hierarchy::ratio() const { return state_->geometry.on_active_axes(state_->settings.ratio); }
 const std::vector<Level>& Hierarchy::levels() const { return state_->levels; }
 const Counters& Hierarchy::counters() const { return state_->counters; }
 std::map<std::string, NamedValue>& Hierarchy::values() const { return state_->values; }
 const std::vector<Follower*>& Hierarchy::followers() const { return state_->followers; }
+
+Index Hierarchy::ratio(int level) const {
+    if (level < 1) detail::fail("level {} has no level below it, and so no ratio; name the finer of the two", level);
+    return settings().ratio_of(level, coarsest_geometry());
+}
+
+Index Hierarchy::ratio() const {
+    for (int level = 2; level <= settings().max_level; ++level)
+        if (ratio(level) != ratio(1))
+            detail::fail("the ratio of level 1 is {} and that of level {} is {}, so name a level: ratio(level)",
+                         to_string(ratio(1)), level, to_string(ratio(level)));
+    return ratio(1);
+}
 
 const Level& Hierarchy::operator[](int level) const {
     if (levels().empty()) detail::fail("the hierarchy has no levels until it is built, or its simulation has started");
@@ -90,6 +102,17 @@ std::function<void()> Hierarchy::savepoint() {
         for (const auto& go_back : parts)
             if (go_back) go_back();
     };
+}
+
+std::vector<SavedField> Hierarchy::saved_fields() const {
+    std::vector<SavedField> all;
+    for (Follower* follower : followers())
+        for (SavedField& field : follower->saved_fields()) all.push_back(std::move(field));
+    return all;
+}
+
+void Hierarchy::finish_restart() {
+    for (Follower* follower : followers()) follower->after_restart();
 }
 
 NamedValue& Hierarchy::add_value(const std::string& name, NamedValue initial) {

@@ -10,6 +10,7 @@
 namespace ashlar {
 
 class Follower;
+struct SavedField;
 class Tags;
 
 namespace detail::inline amr {
@@ -44,7 +45,9 @@ public:
     [[nodiscard]] const Geometry& coarsest_geometry() const;
     /// With the tile that was chosen, if it was automatic.
     [[nodiscard]] const AmrSettings& settings() const;
-    /// 1 on inactive axes.
+    /// Between `level` and the one below, whether or not they exist; 1 on inactive axes. Throws for a level below 1.
+    [[nodiscard]] Index ratio(int level) const;
+    /// The one that all levels have. Throws if they may differ.
     [[nodiscard]] Index ratio() const;
 
     /// None until `build`.
@@ -69,7 +72,8 @@ public:
     void regrid(int base, const Tagger& tag, int finest = AmrSettings::deepest_level);
     /// Repartitions a level if its costs burden one rank so much more than others that the move will pay. No
     /// region changes. All levels must be at one time. Collective.
-    void balance();
+    /// Returns whether any boxes have changed.
+    bool balance();
     /// Makes the load balance follow measured time: this rank has worked so long on `level`, not counting waits.
     void add_work_time(int level, double seconds);
 
@@ -102,6 +106,10 @@ public:
     /// If the level's first step has not been checked yet: throws if it has left a value unwritten. Collective.
     void require_written(int level);
     [[nodiscard]] std::map<std::string, NamedValue>& values() const;
+    /// Of all followers. Throws if one does not say.
+    [[nodiscard]] std::vector<SavedField> saved_fields() const;
+    /// Tells the followers that a checkpoint has been read. Collective.
+    void finish_restart();
     /// In order of construction.
     [[nodiscard]] const std::vector<Follower*>& followers() const;
     /// @endcond

@@ -6,12 +6,10 @@
 
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/amr/operators/where_uncovered.hpp"
+#include "ashlar/amr/uncovered.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar {
-
-/// 1 in the cells of a level that no finer one covers, and 0 in the others.
-Field<int> uncovered_cells(const Hierarchy& hierarchy, int level);
 
 /// The integral of what `kernel(int i, int j, int k, Point centre, views...)` returns for each cell. The arguments
 /// before the kernel are AmrFields, and it gets a view of the valid points of each.

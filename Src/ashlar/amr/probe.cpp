@@ -32,19 +32,18 @@ Surroundings surroundings_of(Point place, const FieldBase& field) {
     return around;
 }
 
-}  // namespace
-
-template <FieldValue T>
-double probe(const AmrField<T>& field, Point place, int component) {
+// `field[level]` is a Field<T>.
+template <class T, class Levels>
+double probe_levels(const Levels& field, int level_count, Point place, int component) {
     field[0].require_component(component);
     const Geometry& domain = field[0].geometry();
     for (int axis = 0; axis < domain.dimensions(); ++axis)
         if (!(place[axis] >= domain.lo()[axis] && place[axis] <= domain.hi()[axis]))
-            detail::fail("field '{}' cannot be probed at {} = {}, where the domain runs from {} to {}",
-                         field.spec().name, "xyz"[axis], place[axis], domain.lo()[axis], domain.hi()[axis]);
+            detail::fail("field '{}' cannot be probed at {} = {}, where the domain runs from {} to {}", field[0].name(),
+                         "xyz"[axis], place[axis], domain.lo()[axis], domain.hi()[axis]);
 
-    // Every rank fetches the points, from the finest level that has them all. Level 0 has.
-    for (int level = field.hierarchy().level_count() - 1;; --level) {
+    // Every rank fetches the points, from the finest level that has them all.
+    for (int level = level_count - 1; level >= 0; --level) {
         const Field<T>& values = field[level];
         const Surroundings around = surroundings_of(place, values);
         detail::Sources sources;
@@ -65,6 +64,19 @@ double probe(const AmrField<T>& field, Point place, int component) {
         });
         return total;
     }
+    detail::fail("field '{}' cannot be probed, because its coarsest level does not cover the domain", field[0].name());
+}
+
+}  // namespace
+
+template <FieldValue T>
+double probe(const AmrField<T>& field, Point place, int component) {
+    return probe_levels<T>(field, field.hierarchy().level_count(), place, component);
+}
+
+double probe(const std::vector<Field<double>>& levels, Point place, int component) {
+    if (levels.empty()) detail::fail("an empty vector of fields cannot be probed");
+    return probe_levels<double>(levels, int(levels.size()), place, component);
 }
 
 #define ASHLAR_INSTANTIATE(T) template double probe(const AmrField<T>&, Point, int);

@@ -10,4 +10,7 @@ namespace ashlar {
 template <FieldValue T>
 double probe(const AmrField<T>& field, Point place, int component = 0);
 
+/// The same for nested Fields, coarsest first, of which the first covers the domain. Collective.
+double probe(const std::vector<Field<double>>& levels, Point place, int component = 0);
+
 }  // namespace ashlar

@@ -174,7 +174,7 @@ void RungeKutta::step(const Level& level, const std::function<void(const Stage&)
     levels_.resize(level.number + 1);
     Rates& own = levels_[level] = {level.old_time, std::vector<std::vector<Field<double>>>(fields_.size())};
     for (const AmrField<double>* field : fields_)
-        if ((*field)[level].has_values())
+        if ((*field)[level].has_some_values())
             fail(
                 "Runge-Kutta would step field '{}' from its old values, and lose what level {} has now; begin a step "
                 "first, and apply other changes afterwards",

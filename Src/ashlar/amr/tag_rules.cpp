@@ -1,6 +1,7 @@
 #include "ashlar/amr/tag_rules.hpp"
 
 #include "ashlar/amr/tag_where.hpp"
+#include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
@@ -31,8 +32,12 @@ struct PassesDifference {
         double bends = 0;
         double slopes = 0;
         for (int axis = 0; axis < dimensions; ++axis) {
-            const double before = u(cell - Index::unit(axis), component);
-            const double after = u(cell + Index::unit(axis), component);
+            // A neighbour that is NaN is not known, so the line through the other one stands in for it.
+            const double low = u(cell - Index::unit(axis), component);
+            const double high = u(cell + Index::unit(axis), component);
+            const double before =
+                choose(detail::is_finite(low), low, choose(detail::is_finite(high), 2 * centre - high, centre));
+            const double after = choose(detail::is_finite(high), high, 2 * centre - before);
             const double ripple = 0.01 * (std::abs(before) + 2 * std::abs(centre) + std::abs(after));
             steepest = greater(steepest, greater(std::abs(after - centre), std::abs(centre - before)));
             bends += square((after - centre) - (centre - before));

@@ -54,7 +54,7 @@ public:
 
     /// The value of `key`, or else `fallback`. `meaning` is for `--help`. Throws if the setting is not one `T` within
     /// `range`, if the key is read with two different defaults, or if it is first read after `finish`. A key starts
-    /// with a letter, and has letters, digits and `_ . -`.
+    /// with a letter, and has letters, digits and `_ . - + * ( ) [ ]`.
     template <class T>
     T get(std::string_view key, T fallback, std::string_view meaning, Range range = {});
     /// The same for a string.

@@ -49,6 +49,12 @@ double Communicator::seconds_waited() const { return state_->seconds_waited; }
 double Communicator::timeout() const { return state_->timeout; }
 void Communicator::set_timeout(double seconds) const { state_->timeout = seconds > 0 ? seconds : 0; }
 
+int Communicator::mpi_handle() const {
+    if (const std::optional<int> handle = state_->transport->mpi_handle()) return *handle;
+    detail::fail(
+        "there is no MPI communicator, because Ashlar was built without MPI; configure it with -DASHLAR_MPI=ON");
+}
+
 void Communicator::barrier() const { state_->enter(Collective::barrier)->barrier(); }
 void Communicator::sum(std::span<std::int64_t> values) const { state_->enter(Collective::sum)->sum(values); }
 

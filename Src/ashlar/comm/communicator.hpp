@@ -44,6 +44,9 @@ public:
     /// Among the ranks that share this machine's memory.
     [[nodiscard]] int rank_on_node() const { return rank_info_.rank_on_node; }
     [[nodiscard]] int ranks_on_node() const { return rank_info_.ranks_on_node; }
+    /// An MPI communicator of these ranks for the program's own calls and libraries, as `MPI_Comm_f2c` takes it. Ashlar
+    /// sends nothing on it, and frees it with the last copy of this Communicator. Throws in a build without MPI.
+    [[nodiscard]] int mpi_handle() const;
     /// MPI must have started.
     [[nodiscard]] static MpiFacts mpi_facts();
     /// What this rank has spent in communication so far.

@@ -44,8 +44,7 @@ void require_plottable(const Geometry& coarsest, const AmrSettings& amr, const P
     validate(options);
     if (options.format != PlotFormat::hdf5) return;
     std::vector levels{coarsest};
-    while (std::ssize(levels) <= amr.max_level)
-        levels.push_back(levels.back().refined(coarsest.on_active_axes(amr.ratio)));
+    while (std::ssize(levels) <= amr.max_level) levels.push_back(amr.geometry_of(int(levels.size()), coarsest));
     detail::chombo_shifts(levels);
 }
 

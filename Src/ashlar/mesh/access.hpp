@@ -43,6 +43,18 @@ detail::FieldAccess<T> updates(Field<T>& field) {
     return {{&field, &field, true, 0, detail::check_for_nan<T>}};
 }
 
+/// For a subfield that is made in the call.
+template <FieldValue T>
+detail::FieldAccess<T> writes(Field<T>&& subfield) {
+    return writes(subfield);
+}
+
+/// The same.
+template <FieldValue T>
+detail::FieldAccess<T> updates(Field<T>&& subfield) {
+    return updates(subfield);
+}
+
 /// The points that a kernel runs over, where they are not those of its first written (or else first) field. It comes
 /// from `over` or `with_ghosts`, and gives the kernel no view.
 struct Over {

@@ -35,6 +35,7 @@ void copy(const Field<T>& from, Field<T>& to) {
         from.centring() != to.centring() || from.components() != to.components())
         detail::fail("field '{}' cannot be copied to '{}': they differ in runtime, domain, centring or components",
                      from.name(), to.name());
+    to.require_aligned_with(from, "copy");
     plan_between(from, to).template run<T>("copy", {from.views(0)}, to.views(0));
     to.mark_written();
 }

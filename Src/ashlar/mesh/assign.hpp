@@ -13,4 +13,16 @@ void fill(Field<T>& field, std::type_identity_t<T> value);
 template <FieldValue T>
 void copy(const Field<T>& from, Field<T>& to);
 
+/// For a subfield that is made in the call.
+template <FieldValue T>
+void fill(Field<T>&& subfield, std::type_identity_t<T> value) {
+    fill(subfield, value);
+}
+
+/// The same.
+template <FieldValue T>
+void copy(const Field<T>& from, Field<T>&& subfield) {
+    copy(from, subfield);
+}
+
 }  // namespace ashlar

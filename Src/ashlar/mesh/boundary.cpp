@@ -41,4 +41,14 @@ int Boundaries::last_component() const {
     return last;
 }
 
+Boundaries Boundaries::of_components(int first, int count) const {
+    Boundaries part(everywhere_);
+    part.first_component_ = first_component_ + first;
+    for (const auto& [side, component, boundary] : choices_) {
+        if (component < 0) part.on(side, boundary);
+        if (component >= first && component < first + count) part.on(side, component - first, boundary);
+    }
+    return part;
+}
+
 }  // namespace ashlar

@@ -114,6 +114,10 @@ public:
     [[nodiscard]] const Boundary& at(Side side, int component) const;
     /// The highest component that was singled out, or -1.
     [[nodiscard]] int last_component() const;
+    /// For a subfield.
+    [[nodiscard]] Boundaries of_components(int first, int count) const;
+    /// The number by which a program's boundary functions know component 0.
+    [[nodiscard]] int first_component() const { return first_component_; }
     /// @endcond
 
 private:
@@ -124,6 +128,7 @@ private:
     };
     Boundary everywhere_;
     std::vector<Choice> choices_;
+    int first_component_ = 0;
 };
 
 }  // namespace ashlar

@@ -7,10 +7,20 @@ namespace ashlar {
 /// A boundary whose ghosts hold what `kernel(int i, int j, int k, Ghost ghost, View<const T> u)` returns. The kernel
 /// may read `u` on the straight line from the wall to `ghost.mirror`; `u(point)` is the component `ghost.component`.
 /// `T` must be the field's type, or else filling its ghosts throws.
-template <FieldValue T = double, class Kernel>
-Boundary boundary_function(const Kernel& kernel) {
-    detail::require_captures_by_value<Kernel>();
-    return {Boundary::Kind::function, {}, std::make_shared<detail::TypedBoundaryFunction<T, Kernel>>(kernel)};
+///
+/// Other Fields or AmrFields may come before the kernel, which then gets a view of each after `u`, to read on the same
+/// line and at the ghost itself. They must outlive the boundary, and have at least as many ghosts, which are filled
+/// first if they are stale. An AmrField gives its old values beside old ones and until the step has written it.
+template <FieldValue T = double, class... FieldsThenKernel>
+Boundary boundary_function(const FieldsThenKernel&... all) {
+    return detail::with_kernel_first(
+        []<class Kernel, class... Others>(const Kernel& kernel, const Others&... others) {
+            detail::require_captures_by_value<Kernel>();
+            return Boundary{Boundary::Kind::function,
+                            {},
+                            std::make_shared<detail::GhostFunction<T, Kernel, Others...>>(kernel, others...)};
+        },
+        all...);
 }
 
 /// A boundary that meets the WallCondition which `kernel(Wall wall)` returns. For the ghosts along an edge of the
@@ -18,7 +28,7 @@ Boundary boundary_function(const Kernel& kernel) {
 template <FieldValue T = double, class Kernel>
 Boundary wall_condition(const Kernel& kernel) {
     detail::require_captures_by_value<Kernel>();
-    return {Boundary::Kind::varying, {}, std::make_shared<detail::TypedBoundaryFunction<T, Kernel>>(kernel)};
+    return {Boundary::Kind::varying, {}, std::make_shared<detail::VaryingCondition<T, Kernel>>(kernel)};
 }
 
 }  // namespace ashlar

@@ -2,9 +2,11 @@
 
 #include <concepts>
 #include <optional>
+#include <span>
 
 #include "ashlar/mesh/field_spec.hpp"
 #include "ashlar/mesh/layout.hpp"
+#include "ashlar/mesh/layout/field_memory.hpp"
 #include "ashlar/mesh/layout/storage.hpp"
 #include "ashlar/mesh/layout/value_types.hpp"
 
@@ -39,26 +41,36 @@ public:
     /// The points of one of this rank's boxes, without ghosts.
     [[nodiscard]] Box valid_points(int local_box) const { return centring().points(layout_.local_box(local_box)); }
 
-    /// False for a field made Unwritten, or discarded, until it is written.
-    [[nodiscard]] bool has_values() const { return fresh_ghosts_.has_value(); }
+    /// False for a field made Unwritten, or discarded, until it is written: as a whole, or by subfields that cover it.
+    [[nodiscard]] bool has_values() const;
     /// The layers that are up to date.
-    [[nodiscard]] Index fresh_ghosts() const { return fresh_ghosts_.value_or(0); }
+    [[nodiscard]] Index fresh_ghosts() const;
     /// Declares the values meaningless until they are written again.
     void discard();
-    /// Changes whenever the values may have. No other field of this process ever has the same.
-    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    /// Declares that the program has written the values and so many layers of ghosts other than through a launcher,
+    /// such as through `box_table`. Call it on all ranks.
+    void mark_written(Index fresh_ghosts = 0);
+    /// Changes whenever the values may have. No other field of this process ever has the same, unless it is a subfield
+    /// of the same components.
+    [[nodiscard]] std::uint64_t revision() const;
 
     /// @cond LIBRARY
-    /// For code that writes the values other than through a launcher.
-    void mark_written(Index fresh_ghosts = 0);
+    [[nodiscard]] bool has_some_values() const;
     /// Ghosts only repeat other values, so those of a const field can be filled too.
     void mark_filled() const;
     /// From `poison_values` until the next write.
-    [[nodiscard]] bool is_poisoned() const { return is_poisoned_; }
-    void mark_poisoned() { is_poisoned_ = true; }
+    [[nodiscard]] bool is_poisoned() const { return memory_->is_poisoned; }
+    void mark_poisoned() { memory_->is_poisoned = true; }
     [[nodiscard]] double time() const;
-    void set_time_level(detail::TimeLevel time_level) { time_level_ = time_level; }
+    [[nodiscard]] detail::TimeLevel time_level() const { return memory_->time_level; }
+    void set_time_level(detail::TimeLevel time_level) { memory_->time_level = time_level; }
     [[nodiscard]] ValueType type() const { return type_; }
+    [[nodiscard]] bool shares_memory_with(const FieldBase& other) const { return memory_ == other.memory_; }
+    /// Whether some of their components are the same values.
+    [[nodiscard]] bool overlaps(const FieldBase& other) const;
+    /// Throws if `operand` overlaps it other than component for component, since `action` would then depend on an
+    /// order.
+    void require_aligned_with(const FieldBase& operand, const char* action) const;
     /// Throws unless the field has values. `reader` says who wants them.
     void require_values(std::string_view reader) const;
     void require_component(int component) const;
@@ -66,26 +78,27 @@ public:
 
 protected:
     FieldBase(const Layout& layout, FieldSpec spec, ValueType type, std::size_t value_bytes);
+    FieldBase(const FieldBase& whole, int first, int count);
     FieldBase(FieldBase&&) noexcept = default;
     FieldBase& operator=(FieldBase&&) noexcept = default;
     ~FieldBase() = default;
 
     void set_to_zero();
     [[nodiscard]] const detail::Slot& slot(int local_box) const;
-    [[nodiscard]] std::byte* bytes() const { return allocation_.data(); }
+    [[nodiscard]] std::byte* bytes() const { return memory_->allocation.data(); }
     /// @endcond
 
 private:
+    [[nodiscard]] std::span<std::optional<Index>> freshness() const {
+        return std::span(memory_->fresh_ghosts).subspan(first_, components());
+    }
+
     Layout layout_;
     FieldSpec spec_;
     const detail::Storage* storage_;  // kept by the layout
-    std::size_t byte_count_;
-    detail::Allocation allocation_;
-    mutable std::optional<Index> fresh_ghosts_;
-    mutable std::uint64_t revision_;
+    std::shared_ptr<detail::FieldMemory> memory_;
+    int first_ = 0;  // of its components, among those of the memory
     ValueType type_;
-    detail::TimeLevel time_level_ = detail::TimeLevel::present;
-    bool is_poisoned_ = false;
 };
 
 /// One box of a field, ghosts included, copied to the host.
@@ -126,6 +139,15 @@ public:
     Field(const Layout& layout, FieldSpec spec, Unwritten /*tag*/)
         : FieldBase(layout, std::move(spec), detail::value_type_of<T>, sizeof(T)) {}
 
+    /// The `count` components from `first` on, as a field that shares their values and numbers them from 0. It goes
+    /// wherever a field does, and keeps the values alive. It has their names and boundaries, but no interpolator or
+    /// averaging rule. Throws unless the field has them.
+    [[nodiscard]] Field subfield(int first, int count = 1) { return {*this, first, count}; }
+    /// The same, only to be read.
+    [[nodiscard]] const Field subfield(int first, int count = 1) const {  // NOLINT(readability-const-return-type)
+        return {*this, first, count};
+    }
+
     /// A copy of one of this rank's boxes, for output and tests; computing belongs in kernels. Throws if there is no
     /// such local number.
     [[nodiscard]] HostBox<T> to_host(int local_box) const {
@@ -150,9 +172,11 @@ public:
     /// @endcond
 
 private:
+    Field(const Field& whole, int first, int count) : FieldBase(whole, first, count) {}
+
     [[nodiscard]] T* values() const { return reinterpret_cast<T*>(bytes()); }
     [[nodiscard]] T* start_of(const detail::Slot& box) const {
-        return values() + storage().lead() + box.start * components();
+        return values() + storage().lead() + box.start * storage().start_scale(components());
     }
 };
 

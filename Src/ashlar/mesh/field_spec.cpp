@@ -36,4 +36,20 @@ void FieldSpec::validate() const {
                      boundaries.last_component(), components);
 }
 
+FieldSpec FieldSpec::of_components(int first, int count) const {
+    if (first < 0 || count < 1 || count > components - first)
+        detail::fail("field '{}' has the components 0 to {}, and so not {} of them from {} on", name, components - 1,
+                     count, first);
+    FieldSpec part{.name = name,
+                   .components = count,
+                   .centring = centring,
+                   .ghosts = ghosts,
+                   .boundaries = boundaries.of_components(first, count),
+                   .interpolation = interpolation,
+                   .evolves = evolves};
+    for (int component = first; component < first + count; ++component)
+        part.component_names.push_back(component_name(component));
+    return part;
+}
+
 }  // namespace ashlar

@@ -10,7 +10,8 @@ namespace ashlar {
 
 namespace detail::inline amr {
 class Interpolator;
-}
+class AveragingRule;
+}  // namespace detail::inline amr
 
 /// How finer values are made from coarser ones. Along a nodal axis all are linear between the coarse points.
 enum class Interpolation : std::uint8_t {
@@ -23,7 +24,7 @@ enum class Interpolation : std::uint8_t {
 /// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = neumann()}`. The members from
 /// `interpolation` on matter on a hierarchy only.
 struct FieldSpec {
-    /// For errors and output: letters, digits and `_ . -`.
+    /// For errors and output: letters, digits and `_ . - + * ( ) [ ]`.
     std::string name{};
     /// From 1 to 65535.
     int components = 1;
@@ -45,11 +46,24 @@ struct FieldSpec {
     bool prefilled = true;
     /// Whether its first component is the work in each cell, in units of a plain cell's, to add to the load balance.
     bool is_cost = false;
+    /// Whether the points under a finer level take its values when the two synchronise.
+    bool averaged_down = true;
+    /// How they do so, in place of the mean: see `averaging_rule`.
+    std::shared_ptr<const detail::AveragingRule> averaging{};
+    /// Whether checkpoints hold it. If not, it restarts as zero or as it is computed, and is not in a Simulation's
+    /// digest.
+    bool saved = true;
+    /// Whether it may restart so from a checkpoint that lacks it, as a diagnostic that is added in mid-run does.
+    bool may_be_missing = false;
 
     /// As output shows it. The component must exist.
     [[nodiscard]] std::string component_name(int component) const;
     /// Throws if the spec makes no sense.
     void validate() const;
+    /// @cond LIBRARY
+    /// That of a subfield. Throws unless it has those components.
+    [[nodiscard]] FieldSpec of_components(int first, int count) const;
+    /// @endcond
 };
 
 }  // namespace ashlar

@@ -3,6 +3,7 @@
 #include "ashlar/base/hash.hpp"
 #include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/kernel/selection.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar {
@@ -68,6 +69,16 @@ struct NonFiniteOrdinal {
     }
 };
 
+template <bool Smallest, class T>
+double extreme_of_components(const Field<T>& field, double (*of_one)(const Field<T>&, int)) {
+    double extreme = of_one(field, 0);
+    for (int component = 1; component < field.components(); ++component) {
+        const double next = of_one(field, component);
+        if (detail::Ranking<Smallest>::mark(next) > detail::Ranking<Smallest>::mark(extreme)) extreme = next;
+    }
+    return extreme;
+}
+
 template <class T>
 auto reads_component(const Field<T>& field, int component) {
     field.require_component(component);
@@ -78,21 +89,26 @@ auto reads_component(const Field<T>& field, int component) {
 
 template <FieldValue T>
 double sum(const Field<T>& field, int component) {
+    if (component == all_components)
+        return detail::sum_of_terms("sum", {&field, component}, detail::Term::value, field);
     return reduce_sum("sum", reads_component(field, component), Value<T>{component});
 }
 
 template <FieldValue T>
 double minimum(const Field<T>& field, int component) {
+    if (component == all_components) return extreme_of_components<true>(field, minimum<T>);
     return reduce_min("minimum", reads_component(field, component), Value<T>{component});
 }
 
 template <FieldValue T>
 double maximum(const Field<T>& field, int component) {
+    if (component == all_components) return extreme_of_components<false>(field, maximum<T>);
     return reduce_max("maximum", reads_component(field, component), Value<T>{component});
 }
 
 template <FieldValue T>
 double dot(const Field<T>& a, const Field<T>& b, int component) {
+    if (component == all_components) return detail::sum_of_terms("dot", {&a, component}, detail::Term::product, b);
     if (a.centring() != b.centring())
         detail::fail("fields '{}' and '{}' have no dot product: their centrings differ", a.name(), b.name());
     return reduce_sum("dot", reads_component(a, component), reads_component(b, component), Product<T>{component});
@@ -100,6 +116,8 @@ double dot(const Field<T>& a, const Field<T>& b, int component) {
 
 template <FieldValue T>
 double norm_1(const Field<T>& field, int component) {
+    if (component == all_components)
+        return detail::sum_of_terms("norm_1", {&field, component}, detail::Term::magnitude, field);
     return reduce_sum("norm_1", reads_component(field, component), Magnitude<T>{component});
 }
 
@@ -110,6 +128,7 @@ double norm_2(const Field<T>& field, int component) {
 
 template <FieldValue T>
 double norm_max(const Field<T>& field, int component) {
+    if (component == all_components) return extreme_of_components<false>(field, norm_max<T>);
     return greater(0.0, reduce_max("norm_max", reads_component(field, component), Magnitude<T>{component}));
 }
 

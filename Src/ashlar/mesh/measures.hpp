@@ -10,6 +10,9 @@
 
 namespace ashlar {
 
+/// As the `component` of the sums, extremes and norms here: all of them together.
+inline constexpr int all_components = -2;
+
 /// Exact, and rounded once.
 template <FieldValue T>
 double sum(const Field<T>& field, int component = 0);

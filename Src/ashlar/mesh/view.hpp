@@ -49,6 +49,13 @@ struct View {
     }
 
     /// @cond LIBRARY
+    /// With that component as its component 0.
+    [[nodiscard]] ASHLAR_INLINE View from_component(int first) const {
+        View view = *this;
+        view.data += std::ptrdiff_t{first} * stride_component;
+        view.components -= first;
+        return view;
+    }
     [[nodiscard]] ASHLAR_INLINE View for_component(int component) const {
         View view = *this;
         view.own_component = component;

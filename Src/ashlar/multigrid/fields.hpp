@@ -27,6 +27,8 @@ public:
     Fields(F&... fields) {
         (add(fields), ...);
     }
+    /// For a subfield that is made in the call.
+    Fields(Single&& subfield) { add(subfield); }
     Fields(Like<std::vector<Field<double>>>& fields) {
         for (Single& field : fields) add(field);
     }
@@ -57,11 +59,12 @@ private:
 template <class T = double>
 class Unknown {
 public:
-    Unknown(typename Fields<T>::Single& field) : fields_(field), spec_{.levels = {&field}} {}
-    Unknown(typename Fields<T>::Layered& field) : fields_(field), spec_{.layered = &field} {}
+    Unknown(typename Fields<T>::Single& field) : spec_{.levels = {&field}} {}
+    /// For a subfield that is made in the call.
+    Unknown(typename Fields<T>::Single&& subfield) : Unknown(subfield) {}
+    Unknown(typename Fields<T>::Layered& field) : spec_{.layered = &field} {}
     Unknown(
-        std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>& levels)
-        : fields_(levels) {
+        std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>& levels) {
         for (const Field<double>& level : levels) spec_.levels.push_back(&level);
     }
     /// An unknown converts to one that is only read.
@@ -81,6 +84,18 @@ public:
         spec_.below = &coarse;
         return *this;
     }
+    /// Only `count` of its components from `first` on, as if each level were that subfield. The right-hand side, the
+    /// coefficients and the conditions of `with` are then those of the subfield.
+    Unknown& components(int first, int count) {
+        spec_.first_component = first;
+        spec_.components = count;
+        return *this;
+    }
+    /// For a correction to a solution: the `value` of every wall condition, and the level below, count as zero.
+    Unknown& homogeneous() {
+        spec_.is_homogeneous = true;
+        return *this;
+    }
     /// These conditions in place of the field's own.
     Unknown& with(Boundaries walls) {
         spec_.walls = std::move(walls);
@@ -93,7 +108,6 @@ public:
     }
 
     /// @cond LIBRARY
-    [[nodiscard]] const Fields<T>& fields() const { return fields_; }
     [[nodiscard]] detail::UnknownSpec spec() const { return spec_.with_time(); }
     /// @endcond
 
@@ -101,7 +115,6 @@ private:
     template <class>
     friend class Unknown;
 
-    Fields<T> fields_;
     detail::UnknownSpec spec_;
 };
 

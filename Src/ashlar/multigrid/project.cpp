@@ -5,9 +5,11 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/divergence.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/multigrid/node/node_mesh.hpp"
 #include "ashlar/multigrid/setup/stack.hpp"
 
 namespace ashlar {
@@ -45,6 +47,11 @@ double scale_of(const Field<double>& velocity, const Stack& stack) {
     return largest * std::max({inverse.x, inverse.y, inverse.z});
 }
 
+// On the coarsest level, for the same reason.
+double largest_of(const Fields<const double>& divergence, const Stack& stack) {
+    return divergence.empty() ? 0 : norm_max(divergence.on(stack.layout(0), Centring::cell(), "the divergence"));
+}
+
 // Rounding leaves a divergence a mean that no potential can remove, so the solve drops it. A larger one is refused.
 SolveReport solve_for(const Unknown<double>& potential, const Coefficient& beta, const DoubleVector& divergence,
                       double scale, const SolveOptions& options) {
@@ -56,7 +63,8 @@ SolveReport solve_for(const Unknown<double>& potential, const Coefficient& beta,
         if (!options.remove_mean && std::abs(mean) > 1e-12 * scale)
             detail::fail(
                 "the velocity cannot be projected: the flow through the walls gives it a mean divergence of "
-                "{:.3g}; balance that flow, give the potential a Dirichlet wall, or set remove_mean",
+                "{:.3g} more than it is to have; balance that flow, give the potential a Dirichlet wall, or set "
+                "remove_mean",
                 mean);
     return report;
 }
@@ -64,7 +72,7 @@ SolveReport solve_for(const Unknown<double>& potential, const Coefficient& beta,
 }  // namespace
 
 SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>& potential, const Coefficient& beta,
-                          const SolveOptions& options) {
+                          const SolveOptions& options, const Fields<const double>& divergence) {
     const Stack stack(potential.spec());
     if (stack.centring() != Centring::cell() || stack.components() != 1)
         detail::fail("project_faces needs a potential on cells with one component, which field '{}' is not",
@@ -79,22 +87,26 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
                 average_down(on(velocity, level, axis), on(velocity, level - 1, axis));
     };
 
-    DoubleVector divergence;
+    DoubleVector excess;
     DoubleVector gradient;
     double scale = 0;
-    add_levels(divergence, stack, {.name = "divergence"});
+    add_levels(excess, stack, {.name = "divergence"});
     for (int axis = 0; axis < dimensions; ++axis) stack.require(velocity, Centring::face(axis), 1, "the velocity");
     average_velocity();
     for (int axis = 0; axis < dimensions; ++axis) {
         add_levels(gradient, stack, {.name = "gradient", .centring = Centring::face(axis)});
         for (int level = 0; level < stack.size(); ++level) {
-            for_each_cell("divergence", updates(divergence[level]), reads(on(velocity, level, axis)),
+            for_each_cell("divergence", updates(excess[level]), reads(on(velocity, level, axis)),
                           AddRise{axis, stack.geometry(level).inverse_spacing()[axis]});
             scale = std::max(scale, scale_of(on(velocity, level, axis), stack));
         }
     }
 
-    SolveReport report = solve_for(potential, beta, divergence, scale, options);
+    if (!divergence.empty()) stack.require(divergence, Centring::cell(), 1, "the divergence");
+    for (int level = 0; level < stack.size() && !divergence.empty(); ++level)
+        axpy(excess[level], -1, divergence.on(stack.layout(level), Centring::cell(), "the divergence"));
+
+    SolveReport report = solve_for(potential, beta, excess, std::max(scale, largest_of(divergence, stack)), options);
     fluxes(Poisson{beta}, potential, gradient);
     for (int axis = 0; axis < dimensions; ++axis)
         for (int level = 0; level < stack.size(); ++level)
@@ -105,29 +117,29 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
 }
 
 SolveReport project_cells(const Unknown<double>& velocity, const Unknown<double>& potential, const Coefficient& beta,
-                          const SolveOptions& options) {
+                          const SolveOptions& options, const Fields<const double>& divergence) {
     const Stack stack(velocity.spec());
-    DoubleVector divergence;
+    DoubleVector excess;
     DoubleVector gradient;
-    add_levels(divergence, stack, {.name = "divergence", .centring = Centring::node()});
+    add_levels(excess, stack, {.name = "divergence", .centring = Centring::node()});
     add_levels(gradient, stack, {.name = "gradient", .components = stack.components()});
-    nodal_divergence(velocity, divergence);
+    detail::nodal_divergence_less(velocity, divergence, excess);
     double scale = 0;
     for (int level = 0; level < stack.size(); ++level) scale = std::max(scale, scale_of(stack[level], stack));
 
-    SolveReport report = solve_for(potential, beta, divergence, scale, options);
+    SolveReport report = solve_for(potential, beta, excess, std::max(scale, largest_of(divergence, stack)), options);
     nodal_gradient(potential, gradient);
     const auto on = [&](const auto& fields, int level) -> auto& {
         return fields.on(stack.layout(level), Centring::cell(), "the projection");
     };
     for (int level = stack.size() - 1; level >= 0; --level) {
-        Field<double>& u = on(velocity.fields(), level);
+        Field<double>& u = stack.to_write(level);
         if (beta.fields.empty())
             detail::combine("project", u, 1, u, -beta.number, gradient[level]);
         else
             for_each_cell("project", updates(u), reads(gradient[level]), reads(on(beta.fields, level)),
                           SubtractProduct{});
-        if (level + 1 < stack.size()) average_down(on(velocity.fields(), level + 1), u);
+        if (level + 1 < stack.size()) average_down(stack[level + 1], u);
     }
     return report;
 }

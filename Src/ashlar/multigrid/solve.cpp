@@ -95,7 +95,7 @@ struct Prepared {
     }
 };
 
-SolveReport solve_parts(const Problem& problem, const Unknown<double>& u, const SolveOptions& options,
+SolveReport solve_parts(const Problem& problem, const SolveOptions& options,
                         const std::function<detail::Solution(Part)>& solve_part) {
     const std::string name = fmt::format("'{}'", problem.stack.name());
     SolveReport report;
@@ -110,7 +110,8 @@ SolveReport solve_parts(const Problem& problem, const Unknown<double>& u, const 
                 options);
         merge(report, std::move(solution.report));
     }
-    for (const auto& [part, values] : solved) problem.stack.store(values, part, u.fields(), "the unknown");
+    for (const auto& [part, values] : solved)
+        problem.stack.store(values, part, problem.stack.to_write(), "the unknown");
     if (report.converged()) report.message = message_for(report, name, options);
     if (!report.converged() && options.must_converge) throw SolveError(std::move(report));
     return report;
@@ -122,7 +123,7 @@ SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fiel
                   const SolveOptions& options) {
     validate(options);
     const auto problem = Problem::of(equation, u.spec(), &rhs);
-    return solve_parts(*problem, u, options, [&](Part part) { return Prepared(*problem, part).solve(options); });
+    return solve_parts(*problem, options, [&](Part part) { return Prepared(*problem, part).solve(options); });
 }
 
 struct Solver::Kept {
@@ -150,7 +151,7 @@ SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, co
         kept_.reset();  // first, to make room
         kept_ = std::make_unique<Kept>(std::move(signature), equation, u, rhs);
     }
-    return solve_parts(*kept_->problem, u, options, [&](Part part) {
+    return solve_parts(*kept_->problem, options, [&](Part part) {
         const auto [prepared, is_new] = kept_->parts.try_emplace(part.first, *kept_->problem, part);
         if (!is_new) prepared->second.discretisation->take_data();
         return prepared->second.solve(options);

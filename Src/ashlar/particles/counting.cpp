@@ -42,7 +42,7 @@ Field<double> count_in_cells(const Species& species, int level) {
     const detail::Store& store = species.population().levels[level]->store;
     for_each_index("count particles", hierarchy.runtime(), store.count(),
                    Count{store.arrays(), own.views(0), layout.geometry()});
-    for_each_cell("count particles", updates(all), reads(own), AddOwn{double(hierarchy.ratio().product())});
+    for_each_cell("count particles", updates(all), reads(own), AddOwn{double(hierarchy.ratio(level + 1).product())});
     return all;
 }
 

@@ -61,7 +61,7 @@ void require_resolved_positions(const SpeciesSpec& spec, const Hierarchy& hierar
     const Geometry& geometry = hierarchy.coarsest_geometry();
     const int finest = hierarchy.settings().max_level;
     for (int axis = 0; axis < geometry.dimensions(); ++axis) {
-        const double width = geometry.spacing()[axis] / std::pow(hierarchy.ratio()[axis], finest);
+        const double width = hierarchy.settings().geometry_of(finest, geometry).spacing()[axis];
         const double furthest = greater(std::abs(geometry.lo()[axis]), std::abs(geometry.hi()[axis]));
         if (spec.single_positions && (furthest > std::numeric_limits<float>::max() ||
                                       width < least_per_cell * std::numeric_limits<float>::min()))

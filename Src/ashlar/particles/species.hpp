@@ -35,7 +35,7 @@ private:
 
 /// Everything about a species but its attributes.
 struct SpeciesSpec {
-    /// For errors and output: letters, digits and `_ . -`.
+    /// For errors and output: letters, digits and `_ . - + * ( ) [ ]`.
     std::string name{};
     ParticleWalls walls{};
     bool single_positions = false;  ///< floats rather than doubles
@@ -113,6 +113,7 @@ private:
     void begin_step(const Level& /*level*/) override {}
     void synchronise(const Level& coarse) override;
     std::function<void()> savepoint() override;
+    std::vector<SavedField> saved_fields() override { return {}; }  // checkpoints know particles
 
     std::unique_ptr<detail::Population> population_;
 };

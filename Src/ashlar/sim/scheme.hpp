@@ -39,6 +39,12 @@ struct Scheme {
     std::function<void(const Level&)> after_synchronise;
     /// Optional. All levels have finished a step of level 0.
     std::function<void()> after_step;
+    /// Optional. The levels from `first` up have been regridded, or moved by the load balance, and may have new boxes.
+    /// Whether they have depends on the ranks, so it must change no result where a level's cells are as they were.
+    std::function<void(int first)> after_regrid;
+    /// Optional. The finer levels have caught up with this one, but have not yet corrected or averaged onto it: the
+    /// place for `AmrField::take_flux_mismatch`.
+    std::function<void(const Level&)> before_synchronise;
 };
 
 }  // namespace ashlar

@@ -84,8 +84,7 @@ void Simulation::State::check_memory() const {
     const Runtime& runtime = hierarchy.runtime();
     const auto available = double(runtime.ranks().sum(std::int64_t(runtime.device_facts().memory_bytes)));
     const auto require_room = [&](const std::string& key, int level, const Zone& zone) {
-        Geometry geometry = hierarchy.coarsest_geometry();
-        for (int below = 0; below < level; ++below) geometry = geometry.refined(hierarchy.ratio());
+        const Geometry geometry = hierarchy.settings().geometry_of(level, hierarchy.coarsest_geometry());
         const double needed = fields.bytes_on(zone.cells(geometry));
         if (needed > available)
             inputs.refuse(key, fmt::format("the fields of level {} alone need {} of memory, and the run has {}; use "
@@ -289,9 +288,11 @@ void Simulation::start() {
         after();
     }
     // Particles are made once the levels are, so only now can they be counted.
-    if (checkpoint.empty() && state.rules.counts_particles())
+    if (checkpoint.empty() && state.rules.counts_particles()) {
         for (int pass = 0; pass < hierarchy().settings().max_level; ++pass)
             state.hierarchy.regrid(0, state.with_rules(tag));
+        if (after_regrid) after_regrid(1);
+    }
     state.console.show_start(state.hierarchy, state.time);
     state.check_finite();
     state.write_what_is_due(true);

@@ -49,8 +49,8 @@ public:
         return Hierarchy(hierarchy()).declare_value(name, std::move(initial));
     }
 
-    /// A field for output alone. When a plot or picture needs it, `compute` is given a zero field on each level, and
-    /// the declared fields' ghosts are filled.
+    /// A field for output and tags alone. When a plot, picture, probe or `tag.*` key needs it, `compute` is given a
+    /// zero field on each level, and the declared fields' ghosts are filled.
     void derive(FieldSpec spec, std::function<void(const Level&, Field<double>&)> compute);
 
     /// A column of `history.csv`. All ranks call `measure` for each row. It must not change the run's state.

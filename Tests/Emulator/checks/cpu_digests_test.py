@@ -43,7 +43,7 @@ class Benchmarks(Case):
 
     def test_digests(self):
         for case, n in (("heat", 20), ("sum", 33), ("poisson", 21), ("composite", 16), ("particles", 9), ("copy", 12),
-                        ("halo", 12), ("jump", 12), ("euler", 16), ("vortex", 8)):
+                        ("halo", 12), ("jump", 12), ("euler", 16), ("vortex", 8), ("species", 8)):
             with self.subTest(case):
                 amd, cpu = self.both(case, n)
                 self.assertEqual(amd["digest"], cpu["digest"])
@@ -65,6 +65,7 @@ class Tutorials(Case):
     def test_digests(self):
         for command in (tutorial("Euler", "mesh.cells=32", "time.max_steps=4"), SEDOV, COLLAPSE,
                         tutorial("Cavity", "mesh.cells=16 16", "time.max_steps=2"),
+                        tutorial("Flame", "mesh.cells=32", "flame.species=3", "time.max_steps=1"),
                         tutorial("Poisson", "mesh.cells=16 16 16", "amr.max_level=1")):
             with self.subTest(command):
                 self.assertEqual(self.digest(BIN, *command), self.digest(CPU, *command))

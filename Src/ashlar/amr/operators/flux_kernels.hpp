@@ -17,9 +17,35 @@ ASHLAR_INLINE std::array<Real, N> as_components(const std::array<Real, N>& flux)
     return flux;
 }
 
+/// Whether a flux kernel is told which component to give.
 template <class Flux, class... T>
-inline constexpr int flux_components = int(
-    std::tuple_size_v<decltype(as_components(std::declval<const Flux&>()(0, 0, 0, 0, std::declval<View<T>>()...)))>);
+inline constexpr bool takes_component = !std::is_invocable_v<const Flux&, int, int, int, int, View<T>...>;
+
+/// How many components a flux kernel gives in one call.
+template <class Flux, class... T>
+constexpr int flux_components() {
+    if constexpr (takes_component<Flux, T...>) {
+        static_assert(
+            std::is_invocable_r_v<double, const Flux&, int, int, int, int, int, View<T>...>,
+            "A flux kernel takes (i, j, k, axis) or (i, j, k, axis, component), and then a view for each `reads`.");
+        return 1;
+    } else {
+        return int(std::tuple_size_v<decltype(as_components(
+                       std::declval<const Flux&>()(0, 0, 0, 0, std::declval<View<T>>()...)))>);
+    }
+}
+
+/// Makes a flux kernel that is told its component into one of a single component.
+template <class Flux>
+struct OfComponent {
+    Flux flux;
+    int component;
+
+    template <class... Found>
+    ASHLAR_INLINE double operator()(int i, int j, int k, int axis, Found... views) const {
+        return flux(i, j, k, axis, component, views...);
+    }
+};
 
 /// One stage of a tile. Both kernels below call it, so that a flux is compiled once per axis.
 template <int N, int Axis, class Flux, class... Found>
@@ -126,6 +152,53 @@ struct RateOfFluxes {
         take<0>(tile, rate, fluxes, views...);
         take<1>(tile, rate, fluxes, views...);
         take<2>(tile, rate, fluxes, views...);
+    }
+};
+
+// The same three for a kernel that is told its component. A tile takes the components in turn, so its size and its
+// scratch do not depend on their number, and what they all read, such as a velocity, stays in the cache.
+
+template <class Flux>
+struct ComponentFluxesOfBox {
+    Flux flux;
+
+    template <class... Found>
+    ASHLAR_INLINE void operator()(int axis, const Box& faces, const View<double>& fluxes, int component,
+                                  Found... views) const {
+        FluxesOfBox<1, OfComponent<Flux>>{{flux, component}}(axis, faces, fluxes, views...);
+    }
+};
+
+template <class T, class Flux>
+struct ApplyComponentFluxes {
+    static constexpr LaunchHints hints{.blocks_at_once = 4};
+
+    Flux flux;
+    Point scale;
+    int dimensions;
+
+    template <class... Found>
+    ASHLAR_INLINE void operator()(Tile tile, View<T> after, View<const T> before, View<double> x, View<double> y,
+                                  View<double> z, Found... views) const {
+        for (int n = 0; n < after.components; ++n)
+            ApplyFluxes<1, T, OfComponent<Flux>>{{flux, n}, scale, dimensions}(
+                tile, after.from_component(n), before.from_component(n), x, y, z, views...);
+    }
+};
+
+template <class Flux>
+struct RateOfComponentFluxes {
+    static constexpr LaunchHints hints{.blocks_at_once = 4};
+
+    Flux flux;
+    Point inverse_spacing;
+    int dimensions;
+
+    template <class... Found>
+    ASHLAR_INLINE void operator()(Tile tile, View<double> rate, View<double> fluxes, Found... views) const {
+        for (int n = 0; n < rate.components; ++n)
+            RateOfFluxes<1, OfComponent<Flux>>{{flux, n}, inverse_spacing, dimensions}(tile, rate.from_component(n),
+                                                                                       fluxes, views...);
     }
 };
 

@@ -198,7 +198,7 @@ template <class T>
 void InterpolationPlan::run(const Blend<T>& coarse, const FieldSpec& spec, double time, Field<T>& fine) const {
     const Buffer<T> patches(fine.runtime(), patches_, fine.components(), "coarse patch");
     gather_.run("gather coarse values", coarse, patches.views);
-    walls_.run(spec, time, patches.views,
+    walls_.run(spec, time, patches.views, nullptr,
                method_ >= Interpolation::quadratic ? Boundary::Kind::linear : Boundary::Kind::constant);
 
     const Refinement<T> on{targets_.data(), patches.views.read_only(), fine.views(fine.ghosts()), slope_axes_};

@@ -50,6 +50,21 @@ struct RefineByChild {
     }
 };
 
+template <class T, class Kernel>
+struct RefineByParent {
+    Refinement<T> on;
+    Index ratio;
+    Kernel kernel;
+
+    ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
+        const WorkBox target = on.targets[item];
+        return [this, box = target.box, coarse = on.patches[item], fine = on.fine[target.item]](int i, int j, int k) {
+            const Index parent(i, j, k);
+            kernel(Children{parent, ratio, Box{parent, parent}.refined(ratio) & box}, coarse, fine);
+        };
+    }
+};
+
 /// A user's kernel with its type erased. It overrides the call for its own type of value.
 class Interpolator {
 public:
@@ -79,7 +94,10 @@ public:
 
     using Interpolator::run;
     bool run(const WorkList& parents, const Refinement<T>& on, Index ratio) const override {
-        launch("interpolate", parents, on.fine.components, RefineByChild<T, Kernel>{on, ratio, kernel_});
+        if constexpr (std::is_invocable_v<Kernel, Child, View<const T>>)
+            launch("interpolate", parents, on.fine.components, RefineByChild<T, Kernel>{on, ratio, kernel_});
+        else
+            launch("interpolate", parents, 1, RefineByParent<T, Kernel>{on, ratio, kernel_});
         return true;
     }
 

@@ -37,8 +37,10 @@ void require_conserved(const char* label, const FieldBase& field, int flux_compo
     if (field.centring() != Centring::cell())
         fail("kernel '{}' gives fluxes of field '{}', which is not cell-centred", label, field.name());
     if (field.components() != flux_components)
-        fail("kernel '{}' gives {} fluxes per face, but field '{}' has {} components; return a std::array of that size",
-             label, flux_components, field.name(), field.components());
+        fail(
+            "kernel '{}' gives {} fluxes per face, but field '{}' has {} components; return a std::array of that size, "
+            "or take the component as an argument after the axis",
+            label, flux_components, field.name(), field.components());
 }
 
 void require_both_sides(const char* label, const Access& access) {
@@ -50,7 +52,7 @@ void require_both_sides(const char* label, const Access& access) {
 }
 
 void require_unwritten(const char* label, const FieldBase& field) {
-    if (field.spec().evolves && field.has_values())
+    if (field.spec().evolves && field.has_some_values())
         fail(
             "kernel '{}' would step field '{}' from its old values, and lose what this step has written already; "
             "add the fluxes in one kernel, and apply sources after them",
@@ -75,7 +77,7 @@ void FluxRegister::correct(Field<T>& coarse) {
     exchange("correct fluxes", coarse.runtime(), plan_->to, totals + plan_->first_sent_point * components, plan_->from,
              totals + plan_->first_received_point * components, sizeof(double) * components, [] {});
     launch("correct fluxes", plan_->coarse_cells, components,
-           Correct<T>{plan_->by_cell(), coarse_totals(), fine_totals(), coarse.views(0),
+           Correct<T>{plan_->by_cell(), coarse_totals_.views, fine_totals_.views, coarse.views(0),
                       coarse.geometry().inverse_spacing()});
     coarse.mark_written();
 }

@@ -14,6 +14,15 @@ void require_both_sides(const char* label, const Access& access);
 /// Throws if the step's new values are there already.
 void require_unwritten(const char* label, const FieldBase& field);
 
+/// The faces at which one level's fluxes are added up, and where the totals go.
+struct FluxSheets {
+    const WorkList& tiles;
+    const Interface* interfaces;
+    Views<double> totals;
+    bool is_fine;
+    Index ratio;  ///< 1 unless the faces are finer than the totals
+};
+
 /// What has crossed the faces between two levels, as each of them computed it, per unit of coarse area. Every value
 /// has one writer and the directions are applied in turn, so nothing depends on an order of threads or ranks.
 class FluxRegister {
@@ -21,9 +30,12 @@ public:
     /// All zero. Collective.
     FluxRegister(const Layout& coarse, const Layout& fine, int components);
 
-    [[nodiscard]] const FluxPlan& plan() const { return *plan_; }
-    [[nodiscard]] Views<double> coarse_totals() { return coarse_totals_.views; }
-    [[nodiscard]] Views<double> fine_totals() { return fine_totals_.views; }
+    [[nodiscard]] FluxSheets coarse_side() const {
+        return {plan_->coarse_side, plan_->interfaces.data(), coarse_totals_.views, false, 1};
+    }
+    [[nodiscard]] FluxSheets fine_side() const {
+        return {plan_->fine_side, plan_->interfaces.data(), fine_totals_.views, true, plan_->ratio};
+    }
 
     /// Changes the cells beside the fine level as if they had used the fine fluxes. Collective.
     template <FieldValue T>

@@ -53,17 +53,18 @@ const WallSheets& WallSheets::of(const Hierarchy& hierarchy, int level) {
     if (level + 1 == hierarchy.level_count())
         return layout.cached<Key>({}, [&] { return find_sheets(layout, nullptr); });
     const Layout& fine = hierarchy[level + 1].layout;
-    return layout.cached<Key>({}, fine, [&] { return find_sheets(layout, &fine.coarsened(hierarchy.ratio())); });
+    return layout.cached<Key>({}, fine,
+                              [&] { return find_sheets(layout, &fine.coarsened(hierarchy.ratio(level + 1))); });
 }
 
 void WallSheets::add_outflow(const Geometry& geometry, const Views<const double>& fluxes,
-                             std::vector<double>& totals) const {
+                             std::span<double> totals) const {
     const Point width = geometry.spacing();
     const Point areas{width.y * width.z, width.x * width.z, width.x * width.y};
     for (int component = 0; component < fluxes.components; ++component) {
         Total<false> total;
         total.add("sum outflow", points, Leaving{interfaces.data(), fluxes, areas, component});
-        totals.at(component) += total.over_ranks(points.runtime());
+        totals[component] += total.over_ranks(points.runtime());
     }
 }
 

@@ -16,7 +16,7 @@ struct WallSheets {
     WorkList points;
 
     /// Adds to each of `totals` what leaves the domain, given the time integrals of the fluxes. Collective.
-    void add_outflow(const Geometry& geometry, const Views<const double>& fluxes, std::vector<double>& totals) const;
+    void add_outflow(const Geometry& geometry, const Views<const double>& fluxes, std::span<double> totals) const;
 };
 
 }  // namespace ashlar::detail::inline amr

@@ -71,7 +71,9 @@ void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& 
     HierarchyState& state = *state_;
     AmrSettings shape = state.settings;
     // A single level may be restarted with a larger ratio, which its tile need not suit.
-    if (state.has_automatic_tile && tile != AmrSettings::automatic && tile % ratio().largest() == 0) shape.tile = tile;
+    if (state.has_automatic_tile && tile != AmrSettings::automatic &&
+        tile % shape.largest_ratio(state.geometry).largest() == 0)
+        shape.tile = tile;
     shape.validate(state.geometry);
     auto regridder = make_regridder(state, shape);
     const std::vector<Layout> layouts = regridder->reproduce(stored);
@@ -93,7 +95,7 @@ void Hierarchy::regrid(int base, const Tagger& tag, int finest) {
     state.remake(base, result.layouts);
 }
 
-void Hierarchy::balance() {
+bool Hierarchy::balance() {
     require_one_time("balance");
     HierarchyState& state = *state_;
     std::vector<Layout> layouts;
@@ -106,8 +108,9 @@ void Hierarchy::balance() {
                                               : level.layout);
     }
     // Boxes never move on one rank, so a program tested there may count on its ghosts staying filled.
-    if (!state.remake(-1, layouts)) return;
+    if (!state.remake(-1, layouts)) return false;
     for (const Level& level : levels()) state.fill_ghosts(level, false);
+    return true;
 }
 
 }  // namespace ashlar

@@ -1,11 +1,19 @@
 #include "ashlar/amr/regrid/nesting.hpp"
 
+#include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/exchange/transfers.hpp"
 
 namespace ashlar::detail::inline amr {
 
+Index Nesting::ratio(int level) const { return ratio_between(tiling(level - 1).geometry(), tiling(level).geometry()); }
+
+// The parents of the ghosts, and one more cell for their slopes.
+Index Nesting::margin(int level) const {
+    return (ceil_divide(ghosts_, ratio(level)) + 1) * tiling(level).geometry().active();
+}
+
 Box Nesting::cells_below(int level, const Box& tiles) const {
-    return tiling(level).cells_of(tiles).coarsened(ratio_).grown(margin_);
+    return tiling(level).cells_of(tiles).coarsened(ratio(level)).grown(margin(level));
 }
 
 Region Nesting::support(int level, const Region& tiles) const {
@@ -29,7 +37,7 @@ Region Nesting::unsupported(int level, const Region& tiles, int frozen_level, co
     Region shadow;
     for (int at = frozen_level + 1; at <= level; ++at) {
         std::vector<Box> shaded;
-        for (const Box& hole : holes) tiling(at).append_tiles_over(hole.grown(margin_).refined(ratio_), shaded);
+        for (const Box& hole : holes) tiling(at).append_tiles_over(hole.grown(margin(at)).refined(ratio(at)), shaded);
         shadow = Region(shaded);
         holes = shadow.boxes();
         for (Box& hole : holes) hole = tiling(at).cells_of(hole);

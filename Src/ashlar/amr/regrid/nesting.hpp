@@ -11,12 +11,14 @@ namespace ashlar::detail::inline amr {
 /// whatever tiles it holds, with no communication.
 class Nesting {
 public:
-    /// `tilings` has an entry for each level.
-    Nesting(std::vector<Tiling> tilings, Index ratio, Index margin)
-        : tilings_(std::move(tilings)), ratio_(ratio), margin_(margin) {}
+    /// `tilings` has an entry for each level. The margins suffice to interpolate `ghosts` layers around each.
+    Nesting(std::vector<Tiling> tilings, Index ghosts) : tilings_(std::move(tilings)), ghosts_(ghosts) {}
 
     [[nodiscard]] const Tiling& tiling(int level) const { return tilings_[level]; }
-    [[nodiscard]] Index margin() const { return margin_; }
+    /// Between `level` and the one below.
+    [[nodiscard]] Index ratio(int level) const;
+    /// Around `level`, in cells of the one below.
+    [[nodiscard]] Index margin(int level) const;
 
     /// The tiles that the level below must have, to hold `tiles` of `level`.
     [[nodiscard]] Region support(int level, const Region& tiles) const;
@@ -28,8 +30,7 @@ private:
     [[nodiscard]] Box cells_below(int level, const Box& tiles) const;
 
     std::vector<Tiling> tilings_;
-    Index ratio_;
-    Index margin_;
+    Index ghosts_;
 };
 
 }  // namespace ashlar::detail::inline amr

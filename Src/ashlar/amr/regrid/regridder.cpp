@@ -9,12 +9,11 @@ namespace ashlar::detail::inline amr {
 namespace {
 
 Nesting nesting_for(const Geometry& coarsest, const AmrSettings& settings, Index ghosts) {
-    const Index ratio = coarsest.on_active_axes(settings.ratio);
-    std::vector<Tiling> tilings{Tiling(coarsest, settings.tile)};
-    while (std::ssize(tilings) <= settings.max_level)
-        tilings.emplace_back(tilings.back().geometry().refined(ratio), settings.tile);
-    // The parents of the ghosts, and one more cell for their slopes.
-    return {std::move(tilings), ratio, (ceil_divide(ghosts, ratio) + 1) * coarsest.active()};
+    std::vector<Tiling> tilings;
+    tilings.reserve(settings.max_level + 1);
+    for (int level = 0; level <= settings.max_level; ++level)
+        tilings.emplace_back(settings.geometry_of(level, coarsest), settings.tile);
+    return {std::move(tilings), ghosts};
 }
 
 // Equal regions need not be partitioned alike, but their union is no larger than either.
@@ -26,7 +25,6 @@ bool are_shares_of_one_region(const Communicator& ranks, const Tiling& tiling, c
 
 Regridder::Regridder(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings, Index ghosts)
     : runtime_(runtime), settings_(settings), nesting_(nesting_for(coarsest, settings, ghosts)) {
-    settings_.ratio = coarsest.on_active_axes(settings.ratio);
     settings_.fixed[0] = {{coarsest.lo(), coarsest.hi()}};
     make_fixed_levels();
 }
@@ -51,13 +49,13 @@ Regridder::PartitionedLevel Regridder::partition(int level, const Region& tiles,
 }
 
 Regridder::PartitionedLevel Regridder::merge(int level, Region share) const {
-    const Index coarse_cell = level > 0 ? settings_.ratio : 1;
+    const Index coarse_cell = level > 0 ? nesting_.ratio(level) : 1;
     Layout layout(runtime_, nesting_.tiling(level), share, floor_divide(settings_.max_box, coarse_cell) * coarse_cell);
     return {std::move(share), std::move(layout)};
 }
 
 Tiling Regridder::tiling_of_tags(int level) const {
-    return Tiling(nesting_.tiling(level).geometry(), floor_divide(settings_.tile, settings_.ratio));
+    return Tiling(nesting_.tiling(level).geometry(), floor_divide(settings_.tile, nesting_.ratio(level + 1)));
 }
 
 Regridder::Result Regridder::regrid(int base, const Layout& base_layout, const std::map<int, Region>& wanted,

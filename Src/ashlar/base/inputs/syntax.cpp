@@ -200,7 +200,9 @@ void append_visibly(char c, std::string& text) {
 }
 
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
-bool is_key_character(char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '.' || c == '-'; }
+bool is_key_character(char c) {
+    return is_letter(c) || (c >= '0' && c <= '9') || std::string_view(".-+*()[]").find(c) != std::string_view::npos;
+}
 
 }  // namespace
 

@@ -119,6 +119,7 @@ public:
     MpiTransport(std::shared_ptr<Session> session, MPI_Comm given);
 
     [[nodiscard]] detail::RankInfo rank_info() const override { return rank_info_; }
+    [[nodiscard]] std::optional<int> mpi_handle() const override { return MPI_Comm_c2f(programs_.comm); }
     void barrier() override;
     void sum(std::span<std::int64_t> values) override;
     std::int64_t max(std::int64_t value) override;
@@ -141,12 +142,15 @@ private:
     OwnedComm work_;
     OwnedComm failures_;  // apart from `work_`, on which other ranks may be in any call
     OwnedComm votes_;     // apart from both
+    OwnedComm programs_;  // only lent to the program
     detail::RankInfo rank_info_;
     int deliveries_ = 0;
 };
 
 MpiTransport::MpiTransport(std::shared_ptr<Session> session, MPI_Comm given)
-    : session_(std::move(session)), work_(given), failures_(work_.comm), votes_(work_.comm) {
+    : session_(std::move(session)), work_(given), failures_(work_.comm), votes_(work_.comm), programs_(work_.comm) {
+    // As in MPI itself, since few programs check what it returns.
+    ASHLAR_MPI(MPI_Comm_set_errhandler, programs_.comm, MPI_ERRORS_ARE_FATAL);
     ASHLAR_MPI(MPI_Comm_rank, work_.comm, &rank_info_.rank);
     ASHLAR_MPI(MPI_Comm_size, work_.comm, &rank_info_.size);
     MPI_Comm node = MPI_COMM_NULL;

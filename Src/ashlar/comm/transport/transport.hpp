@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "ashlar/comm/communicator.hpp"
 
 namespace ashlar::detail::inline comm {
@@ -17,6 +19,9 @@ public:
     virtual ~Transport() = default;
 
     [[nodiscard]] virtual RankInfo rank_info() const { return {}; }
+
+    /// Nothing unless it is MPI.
+    [[nodiscard]] virtual std::optional<int> mpi_handle() const { return std::nullopt; }
 
     virtual void barrier() {}
     virtual void sum(std::span<std::int64_t> /*values*/) {}

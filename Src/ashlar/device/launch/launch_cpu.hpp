@@ -4,6 +4,7 @@
 // captures provably do not change when the loop stores, so they stay in registers.
 
 #include "ashlar/base/numerics/exact_sum.hpp"
+#include "ashlar/device/launch/accumulated.hpp"
 #include "ashlar/device/launch/hints.hpp"
 #include "ashlar/device/launch/threads.hpp"
 #include "ashlar/device/launch/work_list.hpp"
@@ -129,6 +130,22 @@ std::vector<std::uint64_t> run_fold(const WorkList& work_list, int layers, const
             parts[thread] = Fold::combine(parts[thread], loop_fold<Fold>(work_list.share(thread), layer, body));
     });
     return parts;
+}
+
+template <class Accumulator, class Body>
+ASHLAR_FLATTEN void loop_accumulate(std::span<const Patch> patches, Accumulator own, const Body body) {
+    for (const Patch& patch : patches) {
+        const auto term = body.bind(patch.item, 0);
+        for_each_point(patch.box, [&](Index point) { own.take(term, point.x, point.y, point.z); });
+    }
+    own.finish([](auto& /*mine*/, const auto& /*absorb*/) { return true; });
+}
+
+template <class Accumulator, class Body>
+void run_accumulate(const WorkList& work_list, const Body& body, const WordCopies& copies) {
+    on_threads(work_list.threads(), [&](int thread) {
+        loop_accumulate(work_list.share(thread), Accumulator(copies.one_for(thread), copies.entries), body);
+    });
 }
 
 }  // namespace ashlar::detail::inline device

@@ -5,9 +5,11 @@
 #include <bit>
 
 #include "ashlar/base/numerics/exact_sum.hpp"
+#include "ashlar/device/launch/accumulated.hpp"
 #include "ashlar/device/launch/atomic.hpp"
 #include "ashlar/device/launch/enqueue.hpp"
 #include "ashlar/device/launch/hints.hpp"
+#include "ashlar/device/launch/pair_sum.hpp"
 #include "ashlar/device/launch/tile_shapes.hpp"
 #include "ashlar/device/launch/work_list.hpp"
 #include "ashlar/device/tile.hpp"
@@ -18,11 +20,9 @@
 // Bodies hand out closures that point back at them. Without this nvcc gives each thread a copy to point at, and
 // version 13.0 then takes the closure's other pointers for thread-local ones too, which faults.
 #define ASHLAR_PARAMETER const __grid_constant__
-#define ASHLAR_RARE __noinline__
 #define ASHLAR_BOUNDS(threads, Body) __launch_bounds__(threads, blocks_at_once<Body>)
 #else
 #define ASHLAR_PARAMETER const
-#define ASHLAR_RARE  // inlined all the same, because any call needs a stack in scratch memory
 #define ASHLAR_BOUNDS(threads, Body) __launch_bounds__(threads)
 #endif
 
@@ -207,44 +207,6 @@ std::span<const Word> tally(Device& device, const Launch& launch) {
     return {collect.on_host, Count};
 }
 
-/// A thread's running sum, exact as an unevaluated pair of doubles. The rare term that the pair cannot take without
-/// loss sends the pair to the words of an ExactSum.
-struct PairSum {
-    double high;
-    double low;
-
-    __device__ void add(double term, std::int64_t* words) {
-#ifdef __AMDGCN__
-        asm("" : "+v"(term));  // there the intrinsics below are plain operators
-#endif
-        double carried = 0;
-        double lost = 0;
-        const double new_high = two_sum(high, term, carried);
-        const double new_low = two_sum(low, carried, lost);
-        // Overflow, infinity and NaN all make `lost` NaN, and so take the same way out.
-        if (lost == 0) {
-            *this = {new_high, new_low};
-        } else {
-            spill(*this, words);
-            *this = {term, 0};
-        }
-    }
-
-    __device__ static ASHLAR_RARE void spill(PairSum pair, std::int64_t* words) {
-        const auto add = [words](int word, std::int64_t amount) { add_atomically(words[word], amount); };
-        ExactSum::split(pair.high, add);
-        ExactSum::split(pair.low, add);
-    }
-
-    // Knuth's error-free addition. The intrinsics keep a multiplication in the caller from being fused into it.
-    __device__ static double two_sum(double a, double b, double& error) {
-        const double sum = __dadd_rn(a, b);
-        const double b_taken = sum - a;
-        error = (a - (sum - b_taken)) + __dsub_rn(b, b_taken);
-        return sum;
-    }
-};
-
 /// Copies of the words, so that blocks do not all contend for the same ones.
 inline constexpr int sum_copies = 16;
 inline constexpr int fold_copies = 64;
@@ -285,6 +247,38 @@ ExactSum run_sum(const WorkList& work_list, const Body& body) {
     for (int copy = 0; copy < sum_copies; ++copy)
         total.merge(words.subspan(copy * ExactSum::word_count).template first<ExactSum::word_count>());
     return total;
+}
+
+struct GatherInBlock {
+    /// Returns whether this thread then holds the block's result.
+    template <class T, class Absorb>
+    __device__ bool operator()(T& mine, const Absorb& absorb) const {
+        gather_in_block(mine, absorb);
+        __syncthreads();  // the next call uses the same shared memory
+        return threadIdx.x == 0;
+    }
+};
+
+template <class Accumulator, class Body>
+__global__ void __launch_bounds__(block_threads)
+    accumulate_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, WordCopies copies) {
+    await_earlier_kernels();
+    Accumulator own(copies.one_for(int(blockIdx.x)), copies.entries);
+    for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
+        const Patch patch = patches[n];
+        int item = patch.item;
+        ASHLAR_PER_THREAD(item);
+        const auto term = body.bind(item, 0);
+        Column(patch, depth).for_each<false>([&](int i, int j, int k) { own.take(term, i, j, k); });
+    }
+    own.finish(GatherInBlock{});
+}
+
+template <class Accumulator, class Body>
+void run_accumulate(const WorkList& work_list, const Body& body, const WordCopies& copies) {
+    Device& device = work_list.runtime().device();
+    enqueue(device, {resident_blocks(device, work_list.size()), block_threads}, accumulate_kernel<Accumulator, Body>,
+            work_list.patches(), work_list.size(), work_list.column_depth(), body, copies);
 }
 
 // A block takes one patch. In a loop over several, the whole body would stay in AMD's few scalar registers.

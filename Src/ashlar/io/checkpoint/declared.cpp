@@ -1,5 +1,7 @@
 #include "ashlar/io/checkpoint/declared.hpp"
 
+#include <set>
+
 #include <fmt/ranges.h>
 
 #include "ashlar/base/support/fail.hpp"
@@ -33,7 +35,10 @@ Descriptions describe(const std::map<std::string, NamedValue>& values) {
 void require_same(const char* kind, const Descriptions& stored, const Descriptions& declared) {
     for (const auto& [name, text] : declared) {
         const auto found = stored.find(name);
-        if (found == stored.end()) fail("the program declares the {} '{}', which it does not hold", kind, name);
+        if (found == stored.end())
+            fail("the program declares the {} '{}', which it does not hold{}", kind, name,
+                 kind == std::string_view("field") ? "; to start that afresh, declare it with .may_be_missing = true"
+                                                   : "");
         if (found->second != text)
             fail("it holds the {} '{}' as {}, and the program declares {}", kind, name, found->second, text);
     }
@@ -51,21 +56,19 @@ std::vector<int> as_numbers(const std::vector<bool>& flags) { return {flags.begi
 
 }  // namespace
 
-Declared::Declared(Hierarchy whole) : hierarchy(std::move(whole)) {
-    const auto add = [](auto& all, auto* one, const char* kind) {
-        if (one != nullptr && !all.emplace(one->spec().name, one).second)
-            fail("two {} of the hierarchy are called '{}'; give each its own name", kind, one->spec().name);
+Declared::Declared(Hierarchy whole) : hierarchy(std::move(whole)), fields(hierarchy.saved_fields()) {
+    const auto refuse_twins = [](const char* kind, const std::string& name) {
+        fail("two {} of the hierarchy are called '{}'; give each its own name", kind, name);
     };
-    const auto add_field = [&](auto* field) {
-        add(fields, field, "fields");
-        if (field != nullptr) field_names.push_back(field->spec().name);
-    };
-    for (Follower* follower : hierarchy.followers()) {
-        add_field(dynamic_cast<AmrField<double>*>(follower));
-        add_field(dynamic_cast<AmrField<float>*>(follower));
-        add_field(dynamic_cast<AmrField<int>*>(follower));
-        add(species, dynamic_cast<Species*>(follower), "species");
+    std::set<std::string> names;
+    for (const SavedField& field : fields) {
+        field.spec.validate();
+        if (!names.insert(field.spec.name).second) refuse_twins("fields", field.spec.name);
     }
+    for (Follower* follower : hierarchy.followers())
+        if (auto* one = dynamic_cast<Species*>(follower);
+            one != nullptr && !species.emplace(one->spec().name, one).second)
+            refuse_twins("species", one->spec().name);
 }
 
 void Declared::require_match(const CheckpointIndex& index) const {
@@ -80,7 +83,9 @@ void Declared::require_match(const CheckpointIndex& index) const {
     Descriptions stored_fields;
     Descriptions declared_fields;
     for (const FieldEntry& field : index.fields) stored_fields[field.name] = describe(field);
-    for (const auto& [name, field] : fields) declared_fields[name] = describe(entry_for(field));
+    for (const SavedField& field : fields)
+        if (stored_fields.contains(field.spec.name) || (field.spec.saved && !field.spec.may_be_missing))
+            declared_fields[field.spec.name] = describe(entry_for(field, hierarchy.coarsest_geometry()));
     require_same("field", stored_fields, declared_fields);
 
     Descriptions stored_species;
@@ -98,19 +103,22 @@ void Declared::require_match(const CheckpointIndex& index) const {
     require_same("value", describe(index.values), describe(hierarchy.values()));
 }
 
-FieldEntry entry_for(const Declared::AnyAmrField& field) {
-    return std::visit(
-        []<class T>(const AmrField<T>* typed) {
-            const FieldSpec& spec = typed->spec();
-            FieldEntry entry{spec.name,
-                             value_type_of<T>,
-                             {spec.centring.nodal * typed->hierarchy().coarsest_geometry().active()},
-                             {}};
-            for (int component = 0; component < spec.components; ++component)
-                entry.component_names.push_back(spec.component_name(component));
-            return entry;
-        },
-        field);
+FieldEntry entry_for(const SavedField& field, const Geometry& geometry) {
+    FieldEntry entry{field.spec.name, field.type, {field.spec.centring.nodal * geometry.active()}, {}};
+    for (int component = 0; component < field.spec.components; ++component)
+        entry.component_names.push_back(field.spec.component_name(component));
+    return entry;
+}
+
+const FieldBase& Declared::values_of(const SavedField& field, const Level& level) {
+    const FieldBase& values = field.on(level);
+    if (values.layout() != level.layout || values.components() != field.spec.components ||
+        values.centring().nodal != field.spec.centring.nodal * level.geometry.active())
+        fail(
+            "the saved field '{}' is not on the boxes of level {}, or has other components or another centring than "
+            "its spec",
+            field.spec.name, level.number);
+    return values;
 }
 
 SpeciesEntry entry_for(const Species& species) {

@@ -13,6 +13,7 @@
 #include "ashlar/io/checkpoint/rows.hpp"
 #include "ashlar/io/files/on_root.hpp"
 #include "ashlar/io/files/series.hpp"
+#include "ashlar/mesh/layout/visit_field.hpp"
 #include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar {
@@ -39,16 +40,33 @@ CheckpointIndex verified_index(const Communicator& ranks, const fs::path& folder
     return index;
 }
 
-template <FieldValue T>
-void load(AmrField<T>& field, const FieldEntry& entry, const CheckpointIndex& index, DataFiles& files) {
-    for (const Level& level : field.hierarchy().levels()) {
-        const std::string path = field_path(entry.name, level);
-        field.hierarchy().runtime().ranks().together([&] {
-            unpack_blocks(field[level], index.levels[level].boxes, [&](int block, int component) {
+void load(const SavedField& field, const Level& level, const FieldEntry& entry, const CheckpointIndex& index,
+          DataFiles& files) {
+    const std::string path = field_path(entry.name, level);
+    visit_field(Declared::values_of(field, level), [&]<class T>(const Field<T>& values) {
+        level.layout.runtime().ranks().together([&] {
+            unpack_blocks(const_cast<Field<T>&>(values), index.levels[level].boxes, [&](int block, int component) {
                 return files.read(entry.part(level, block, component), sizeof(T), path);
             });
         });
-        if (entry.ghosts_filled[level] != 0) field.fill_ghosts(level);
+    });
+}
+
+void load_fields(const Declared& declared, const CheckpointIndex& index, DataFiles& files) {
+    const auto entry_of = [&](const SavedField& field) {
+        const auto found = std::ranges::find(index.fields, field.spec.name, &FieldEntry::name);
+        return found != index.fields.end() ? &*found : nullptr;
+    };
+    const std::vector<Level>& levels = declared.hierarchy.levels();
+    for (const SavedField& field : declared.fields)
+        if (const FieldEntry* entry = entry_of(field))
+            for (const Level& level : levels) load(field, level, *entry, index, files);
+    // Only now, because these may read any other field.
+    for (const SavedField& field : declared.fields) {
+        const FieldEntry* entry = entry_of(field);
+        if (entry == nullptr && field.make_up) field.make_up();
+        for (const Level& level : levels)
+            if (entry != nullptr && entry->ghosts_filled[level] != 0 && field.fill_ghosts) field.fill_ghosts(level);
     }
 }
 
@@ -84,10 +102,10 @@ void restore(Hierarchy& hierarchy, const fs::path& folder, const CheckpointIndex
     // Programs hold references to the values.
     for (const auto& [name, value] : index.values) hierarchy.values().at(name) = value;
     DataFiles files(folder, index);
-    for (const FieldEntry& entry : index.fields)
-        std::visit([&](auto* field) { load(*field, entry, index, files); }, declared.fields.at(entry.name));
+    load_fields(declared, index, files);
     for (const SpeciesEntry& entry : index.species)
         load(*declared.species.at(entry.name), entry, index.dimensions(), files);
+    hierarchy.finish_restart();
 }
 
 // Latest first.

@@ -11,6 +11,7 @@
 #include "ashlar/io/files/atomic_output.hpp"
 #include "ashlar/io/files/blocks.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
+#include "ashlar/mesh/layout/visit_field.hpp"
 #include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar {
@@ -38,10 +39,9 @@ public:
         // The shares point into these lists.
         index.fields.reserve(declared_.fields.size());
         index.species.reserve(declared_.species.size());
-        for (const std::string& name : declared_.field_names) {
-            FieldEntry& entry = index.fields.emplace_back(entry_for(declared_.fields.at(name)));
-            std::visit([&](const auto* field) { add(*field, entry); }, declared_.fields.at(name));
-        }
+        for (const SavedField& field : declared_.fields)
+            if (field.spec.saved)
+                add(field, index.fields.emplace_back(entry_for(field, hierarchy.coarsest_geometry())));
         for (const auto& [name, species] : declared_.species) {
             species->population().require_redistributed("write a checkpoint");
             add(*species, index.species.emplace_back(entry_for(*species)));
@@ -52,19 +52,19 @@ public:
     std::vector<DatasetShare> shares;
 
 private:
-    template <FieldValue T>
-    void add(const AmrField<T>& field, FieldEntry& entry) {
-        const Communicator& ranks = field.hierarchy().runtime().ranks();
+    void add(const SavedField& field, FieldEntry& entry) {
+        const Communicator& ranks = declared_.hierarchy.runtime().ranks();
         entry.parts.resize(index.levels.size());
-        for (const Level& level : field.hierarchy().levels()) {
-            const Field<T>& values = field[level];
-            const bool has_boxes = level.layout.local_count() > 0;
-            ranks.together([&] {
-                if (has_boxes) values.require_values("checkpoint");
+        for (const Level& level : declared_.hierarchy.levels()) {
+            visit_field(Declared::values_of(field, level), [&]<class T>(const Field<T>& values) {
+                const bool has_boxes = level.layout.local_count() > 0;
+                ranks.together([&] {
+                    if (has_boxes) values.require_values("checkpoint");
+                });
+                entry.ghosts_filled.push_back(int(ranks.min(int{!has_boxes || values.fresh_ghosts() != 0})));
+                shares.push_back({field_path(entry.name, level), Element::of<T>(), packed_values(values),
+                                  [&values](const ByteSink& sink) { pack_blocks(values, sink); }, &entry.parts[level]});
             });
-            entry.ghosts_filled.push_back(int(ranks.min(int{!has_boxes || values.fresh_ghosts() != 0})));
-            shares.push_back({field_path(entry.name, level), Element::of<T>(), packed_values(values),
-                              [&values](const ByteSink& sink) { pack_blocks(values, sink); }, &entry.parts[level]});
         }
     }
 

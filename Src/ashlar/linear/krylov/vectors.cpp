@@ -2,22 +2,13 @@
 
 #include "ashlar/base/hash.hpp"
 #include "ashlar/base/numerics/magnitude.hpp"
+#include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/measures.hpp"
 
 namespace ashlar::detail::inline linear {
 namespace {
-
-struct Rescale {
-    double factor;
-    double constant;
-    int component;
-
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> values) const {
-        values(i, j, k, component) = factor * values(i, j, k, component) + constant;
-    }
-};
 
 struct TakeMagnitudes {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> values) const {
@@ -54,8 +45,10 @@ void combine(DoubleVector& result, const DoubleVector& x, double factor, const F
 }
 
 void rescale(DoubleVector& values, int component, double factor, double constant) {
-    for (Field<double>& level : values)
-        for_each_cell("multigrid: rescale", updates(level), Rescale{factor, constant, component});
+    for (Field<double>& level : values) {
+        Field<double> one = level.subfield(component);
+        ashlar::rescale(one, factor, constant);
+    }
 }
 
 void take_magnitudes(DoubleVector& values) {

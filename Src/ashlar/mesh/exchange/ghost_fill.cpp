@@ -68,7 +68,7 @@ void fill_together(const std::vector<GhostFill>& fills, const std::function<void
     for (const PlannedFill& one : planned) {
         visit_field(*one.fill->values, [&]<class T>(const Field<T>& field) {
             const double time = one.fill->time ? *one.fill->time : field.time();
-            one.plan->walls.run(*one.fill->spec, time, with_all_ghosts(field));
+            one.plan->walls.run(*one.fill->spec, time, with_all_ghosts(field), &field);
             field.mark_filled();
             check_for_nan<T>("fill ghosts", field);
         });

@@ -105,7 +105,8 @@ WallPlan::WallPlan(const Runtime& runtime, const Geometry& geometry, Centring ce
 }
 
 template <class T>
-void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, Kind otherwise) const {
+void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, const FieldBase* field,
+                   Kind otherwise) const {
     const Box inside = spec.centring.points(geometry_.domain());
     for (int axis = 0; axis < 3; ++axis) {
         const WorkList& work_list = by_axis_[axis];
@@ -115,10 +116,11 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, K
         for (int component = 0; component < spec.components; ++component) {
             for (const Side side : {Side::low(axis), Side::high(axis)}) {
                 const Boundary& boundary = spec.boundaries.at(side, component);
-                const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched;
+                const bool is_unable = boundary.function && field == nullptr && boundary.function->reads_other_fields();
+                const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched || is_unable;
                 rules.push_back({silent ? otherwise : boundary.kind, boundary.condition});
-                if (boundary.function)
-                    boundary.function->apply({work_list, spec, geometry_, side, component, time}, values);
+                if (boundary.function && !is_unable)
+                    boundary.function->apply({work_list, spec, geometry_, side, component, time, field}, values);
             }
         }
         if (work_list.size() == 0) continue;
@@ -129,7 +131,8 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, K
     }
 }
 
-#define ASHLAR_INSTANTIATE(T) template void WallPlan::run(const FieldSpec&, double, const Views<T>&, Kind) const;
+#define ASHLAR_INSTANTIATE(T) \
+    template void WallPlan::run(const FieldSpec&, double, const Views<T>&, const FieldBase*, Kind) const;
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 #undef ASHLAR_INSTANTIATE
 

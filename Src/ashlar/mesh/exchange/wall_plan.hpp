@@ -13,12 +13,15 @@ struct WallJob {
     Side side;
     int component;
     double time;
+    const FieldBase* field = nullptr;  ///< that is being filled; null for the coarse values of an interpolation
 };
 
 /// A user's boundary kernel with its type erased. It overrides the call for its own type of value.
 class BoundaryFunction {
 public:
     virtual ~BoundaryFunction() = default;
+    /// Such a function can fill only a field, since the others are known only on its layout.
+    [[nodiscard]] virtual bool reads_other_fields() const { return false; }
     virtual void apply(const WallJob& job, const Views<double>& values) const;
     virtual void apply(const WallJob& job, const Views<float>& values) const;
     virtual void apply(const WallJob& job, const Views<int>& values) const;
@@ -36,9 +39,9 @@ class WallPlan {
 public:
     WallPlan(const Runtime& runtime, const Geometry& geometry, Centring centring, const Storage& storage);
 
-    /// Where the spec gives no values, `otherwise` applies.
+    /// Where the spec gives no values, `otherwise` applies. `field` is the one whose `values` they are, if any.
     template <class T>
-    void run(const FieldSpec& spec, double time, const Views<T>& values,
+    void run(const FieldSpec& spec, double time, const Views<T>& values, const FieldBase* field,
              Boundary::Kind otherwise = Boundary::Kind::untouched) const;
 
 private:

@@ -62,6 +62,15 @@ ScratchSource<T> source_of(KernelRequest& request, const Scratch<T>& scratch) {
             AccessRights::of(layout.runtime().device(), "scratch")};
 }
 
+struct FailureSource {
+    Failure failure;
+
+    ASHLAR_INLINE Failure view(const Place& /*place*/) const { return failure; }
+    ASHLAR_INLINE void prefetch(int /*box*/, const Box& /*row*/) const {}
+};
+
+inline FailureSource source_of(KernelRequest& request, const MayFail& /*argument*/) { return {request.next_failure()}; }
+
 // A list of sources that ends in the kernel. `at(place)` gives the kernel with its trailing views filled in.
 template <class Kernel>
 struct KernelEnd {

@@ -23,13 +23,15 @@ template <class Move>
 void for_each_row(const HostArgument& argument, const HostMirror& mirror, int box, const HostCopy& copy,
                   const Move& move) {
     if (copy.points.empty()) return;
-    const Slot& slot = argument.access.field->storage().slots()[box];
+    const Storage& storage = argument.access.field->storage();
+    const Slot& slot = storage.slots()[box];
     const std::ptrdiff_t width = argument.value_bytes;
     const Index from = copy.points.lo - slot.box.lo;
     const Index extent = copy.points.extent();
     std::byte* in_copy = copy.values.get();
     for (std::int64_t component = 0; component < copy.components; ++component) {
-        std::byte* first = mirror.data() + width * (slot.start * copy.components + component * slot.size + from.x);
+        std::byte* first = mirror.data() +
+                           width * (slot.start * storage.start_scale(copy.components) + component * slot.size + from.x);
         for (int k = from.z; k < from.z + extent.z; ++k)
             for (int j = from.y; j < from.y + extent.y; ++j, in_copy += width * extent.x)
                 move(first + width * (j * slot.stride_y + k * slot.stride_z), in_copy, std::size_t(width * extent.x));
@@ -72,7 +74,10 @@ HostFields::HostFields(const char* label, HostArguments arguments)
       request_(label, accesses_of(fields_), arguments.space),
       probe_(label, accesses_of(fields_), space(), StaleGhostProbe::Operands::copies) {
     for (const HostArgument& argument : fields_) {
-        const auto writes_it = [&](const HostArgument& other) { return other.access.written == argument.access.field; };
+        const auto writes_it = [&](const HostArgument& other) {
+            return argument.access.written != nullptr && other.access.written != nullptr &&
+                   other.access.written->shares_memory_with(*argument.access.field);
+        };
         if (std::ranges::count_if(fields_, writes_it) > 1)
             fail("routine '{}' writes field '{}' through two arguments, and one would undo the other; list it once",
                  label, argument.access.field->name());
@@ -96,7 +101,7 @@ std::vector<HostCopy> HostFields::copy_out(int box, const Box& points) const {
         const std::size_t bytes = std::size_t(part.size()) * field.components() * argument.value_bytes;
         const HostMirror& mirror = mirrors_[copies.size()];
         copies.push_back(allocate_copy(argument, part, probe_.is_active() && argument.access.is_read));
-        if (field.has_values() || field.is_poisoned())
+        if (field.has_some_values() || field.is_poisoned())
             for_each_row(argument, mirror, box, copies.back(),
                          [](const std::byte* from, std::byte* to, std::size_t row) { std::memcpy(to, from, row); });
         else  // so that a point which the routine leaves out is NaN, on any layout

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/per_axis.hpp"
 #include "ashlar/device/launch/tile_shapes.hpp"
 #include "ashlar/mesh/exchange/interiors.hpp"
 #include "ashlar/mesh/exchange/transfers.hpp"
@@ -62,7 +63,9 @@ void KernelRequest::check(const Access& access) const {
     if (!all_at_most(needed, field.fresh_ghosts()) && std::ranges::none_of(accesses_, fills_it))
         fail("kernel '{}' reads ghosts of field '{}' that are stale; {}", label_, field.name(),
              how_to_fill_ghosts(field.layout()));
-    const auto writes_it = [&](const Access& other) { return other.written == &field; };
+    const auto writes_it = [&](const Access& other) {
+        return other.written != nullptr && other.written->overlaps(field);
+    };
     if ((access.reach != 0 || access.fill) && std::ranges::any_of(accesses_, writes_it))
         fail(
             "kernel '{}' writes field '{}' while reading its neighbours, so the result would depend on the order; "
@@ -159,12 +162,41 @@ std::size_t KernelRequest::bytes_before(std::size_t scratch, Index tile_extent) 
 
 std::size_t KernelRequest::next_scratch_offset() { return bytes_before(scratch_placed_++, tile_extent_); }
 
-void KernelRequest::mark_written() const {
-    for (const Access& access : accesses_) {
-        if (access.written == nullptr) continue;
-        access.written->mark_written(space_.ghosts);
-        access.check_written(label_, *access.written);
+Box KernelRequest::all_points() const {
+    return space_.centring.points(space_.layout->geometry().domain()).grown(space_.ghosts);
+}
+
+Failure KernelRequest::next_failure() {
+    if (failures_placed_ == 0) {
+        failures_ = DeviceArray<std::uint64_t>(space_.layout->runtime(), reasons_.size());
+        failures_.set_to_zero();
     }
+    return {failures_.data() + failures_placed_++, all_points()};
+}
+
+void KernelRequest::require_no_failure() const {
+    const Layout& layout = *space_.layout;
+    const int dimensions = layout.geometry().dimensions();
+    const std::int64_t none = all_points().size();
+    for (std::size_t n = 0; const std::uint64_t mark : failures_.to_host()) {
+        const std::string& reason = reasons_[n++];
+        const std::int64_t first = layout.runtime().ranks().min(mark != 0 ? std::int64_t(~mark) : none);
+        if (first == none) continue;
+        const Index point = all_points().point(first);
+        const Point position = layout.geometry().position(point.x, point.y, point.z, space_.centring);
+        throw KernelFailure(
+            fmt::format("kernel '{}' failed on level {} in cell ({}), at ({}): {}", label_, layout.level(),
+                        per_axis(point, dimensions, ", "), per_axis(position, dimensions, ", "), reason),
+            layout.level(), point);
+    }
+}
+
+void KernelRequest::mark_written() const {
+    for (const Access& access : accesses_)
+        if (access.written != nullptr) access.written->mark_written(space_.ghosts);
+    if (!reasons_.empty()) require_no_failure();
+    for (const Access& access : accesses_)
+        if (access.written != nullptr) access.check_written(label_, *access.written);
 }
 
 }  // namespace ashlar::detail::inline mesh

@@ -2,6 +2,7 @@
 
 #include "ashlar/device/launch/work_list.hpp"
 #include "ashlar/mesh/access.hpp"
+#include "ashlar/mesh/failure.hpp"
 
 namespace ashlar::detail::inline mesh {
 
@@ -31,7 +32,11 @@ public:
     [[nodiscard]] std::size_t next_scratch_offset();
     [[nodiscard]] std::size_t scratch_bytes() const { return bytes_before(scratch_.size(), tile_extent_); }
 
-    /// Records that the kernel has been launched, and checks what it wrote if the device is set to.
+    /// What the kernel gets for each MayFail in turn.
+    [[nodiscard]] Failure next_failure();
+
+    /// Records that the kernel has been launched, and throws if it has failed. Checks what it wrote if the device is
+    /// set to.
     void mark_written() const;
 
     /// Calls `launch(work_list)` on parts that make up `points`, with the ghost fills between them; then
@@ -57,6 +62,7 @@ private:
     void add(const Access& access) { accesses_.push_back(access); }
     void add(const std::vector<Access>& all) { accesses_.insert(accesses_.end(), all.begin(), all.end()); }
     void add(Overlapped /*tag*/) { is_overlapped_ = true; }
+    void add(const MayFail& argument) { reasons_.push_back(argument.reason); }
     void add(const Over& space) { space_ = space; }
     template <class T>
     void add(const Scratch<T>& scratch) {
@@ -68,6 +74,8 @@ private:
     void run_reduction(bool (*reduce)(const void* context), const void* context) const;
     [[nodiscard]] bool writes_a_field() const;
     [[nodiscard]] WorkList work_list_of(const std::vector<WorkBox>& work) const;
+    [[nodiscard]] Box all_points() const;
+    void require_no_failure() const;
     void check();
     void check(const Access& access) const;
     [[nodiscard]] std::size_t bytes_before(std::size_t scratch, Index tile_extent) const;
@@ -80,6 +88,9 @@ private:
     bool is_overlapped_ = false;
     Index tile_extent_ = 0;  // unless it runs over tiles
     std::size_t scratch_placed_ = 0;
+    std::vector<std::string> reasons_;
+    DeviceArray<std::uint64_t> failures_;  // a mark for each reason
+    std::size_t failures_placed_ = 0;
 };
 
 }  // namespace ashlar::detail::inline mesh

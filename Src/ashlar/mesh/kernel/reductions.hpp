@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ashlar/comm/transport/ranking.hpp"
+#include "ashlar/device/launch/accumulators.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/kernel/bound_kernel.hpp"
 
@@ -8,6 +9,30 @@ namespace ashlar::detail::inline mesh {
 
 template <class Body>
 inline constexpr bool has_integer_terms = std::is_integral_v<decltype(std::declval<Body>().bind(0, 0)(0, 0, 0))>;
+
+template <class Term>
+inline constexpr int entries_of = 0;
+template <class T, std::size_t N>
+inline constexpr int entries_of<std::array<T, N>> = int(N);
+
+/// The length of the arrays that its points return; 0 if they return numbers.
+template <class Body>
+inline constexpr int array_length = entries_of<std::remove_const_t<decltype(std::declval<Body>().bind(0, 0)(0, 0, 0))>>;
+
+/// The launch of `request`, with an accumulator for `entries` numbers.
+template <class Accumulator, class Body>
+Accumulated accumulate(const char* label, const KernelRequest& request, int entries, const Body& body) {
+    Accumulated found = accumulate_over<Accumulator>(label, request.distinct_points(), entries, body);
+    request.mark_written();
+    return found;
+}
+
+template <int N>
+std::array<double, N> as_array(const std::vector<double>& list) {
+    std::array<double, N> array{};
+    for (int n = 0; n < N; ++n) array[n] = list[n];
+    return array;
+}
 
 template <class Body, bool Smallest>
 struct RankedTerms {
@@ -57,14 +82,23 @@ auto reduce_to_extreme(const char* label, const ArgumentsThenKernel&... all) {
         [label](const auto& kernel, const auto&... arguments) {
             KernelRequest request(label, arguments...);
             auto body = point_body(request, kernel, arguments...);
+            using Body = decltype(body);
             const WorkList& points = request.distinct_points();
-            std::uint64_t here = 0;
-            request.run_reduction([&] {
-                here = fold_over<Largest>(label, points, RankedTerms<decltype(body), Smallest>{body});
-                return !has_integer_terms<decltype(body)> && here == ~std::uint64_t{0};
-            });
-            return Ranking<Smallest>::template over_ranks<has_integer_terms<decltype(body)>>(points.runtime().ranks(),
-                                                                                             here);
+            const Communicator& ranks = points.runtime().ranks();
+            if constexpr (constexpr int count = array_length<Body>; count > 0) {
+                std::vector<double> extremes;
+                for (const std::uint64_t mark :
+                     accumulate<ArrayExtremes<count, Smallest>>(label, request, count, body).marks())
+                    extremes.push_back(Ranking<Smallest>::template over_ranks<false>(ranks, mark));
+                return as_array<count>(extremes);
+            } else {
+                std::uint64_t here = 0;
+                request.run_reduction([&] {
+                    here = fold_over<Largest>(label, points, RankedTerms<Body, Smallest>{body});
+                    return !has_integer_terms<Body> && here == ~std::uint64_t{0};
+                });
+                return Ranking<Smallest>::template over_ranks<has_integer_terms<Body>>(ranks, here);
+            }
         },
         all...);
 }

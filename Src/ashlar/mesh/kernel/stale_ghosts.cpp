@@ -100,8 +100,13 @@ StaleGhostProbe::StaleGhostProbe(const char* label, std::span<const Access> acce
     for (const Access& access : accesses) {
         const FieldBase* field = access.field;
         const auto fills_it = [&](const Access& other) { return other.field == field && other.fill; };
-        const bool has_stale_ghosts =
-            field->fresh_ghosts() != field->ghosts() && std::ranges::none_of(accesses, fills_it);
+        // Another argument may have the right to read the ghosts that the two share.
+        const auto shares_it = [&](const Access& other) {
+            return other.field != field && other.field->overlaps(*field);
+        };
+        const bool has_stale_ghosts = field->fresh_ghosts() != field->ghosts() &&
+                                      std::ranges::none_of(accesses, fills_it) &&
+                                      std::ranges::none_of(accesses, shares_it);
         if (access.is_read && (has_stale_ghosts || operands == Operands::copies) &&
             std::ranges::count(suspects, field) == 0)
             suspects.push_back(field);

@@ -27,4 +27,14 @@ Storage::Storage(const Runtime& runtime, std::span<const Box> boxes, Index activ
     device_slots_ = DeviceArray<Slot>(runtime, slots_);
 }
 
+Storage Storage::from_component(int first, int stored) const {
+    Storage part(runtime_, {}, 0, 1, lead_);
+    part.slots_ = slots_;
+    for (Slot& slot : part.slots_) slot.start = slot.start * stored + std::int64_t{first} * slot.size;
+    part.device_slots_ = DeviceArray<Slot>(runtime_, part.slots_);
+    part.points_ = points_ * stored;
+    part.counts_values_ = true;
+    return part;
+}
+
 }  // namespace ashlar::detail::inline mesh

@@ -41,9 +41,9 @@ struct AccessRights {
     }
 };
 
+/// Of a box whose first value is at `data`.
 template <class T>
-ASHLAR_INLINE View<T> view_of(T* array, const Slot& slot, int components, [[maybe_unused]] const AccessRights& rights) {
-    T* data = array + slot.start * components;
+ASHLAR_INLINE View<T> view_of(T* data, const Slot& slot, int components, [[maybe_unused]] const AccessRights& rights) {
 #if ASHLAR_CHECKED
     const BoundsGuard guard{rights.fault, rights.name, slot.box.grown(-rights.forbidden)};
     return {data, slot.box.lo, slot.stride_y, slot.stride_z, slot.size, components, guard};
@@ -58,12 +58,25 @@ struct Views {
     T* array;
     const Slot* slots;
     int components;
-    AccessRights rights;
+    int start_scale;  ///< see `Storage::start_scale`
+#if ASHLAR_CHECKED
+    AccessRights checks;
+
+    static Views of(T* array, const Slot* slots, int components, int start_scale, const AccessRights& rights) {
+        return {array, slots, components, start_scale, rights};
+    }
+    ASHLAR_INLINE AccessRights rights() const { return checks; }
+#else
+    static Views of(T* array, const Slot* slots, int components, int start_scale, const AccessRights& /*rights*/) {
+        return {array, slots, components, start_scale};
+    }
+    ASHLAR_INLINE AccessRights rights() const { return {}; }
+#endif
 
     ASHLAR_INLINE View<T> operator[](int slot) const { return in(slots[slot]); }
     /// For arrays that are stored alike, one slot lets the compiler see that they share their offsets.
     ASHLAR_INLINE View<T> in(const Slot& slot) const {
-        View<T> view = view_of(array, slot, components, rights);
+        View<T> view = view_of(array + slot.start * start_scale, slot, components, rights());
 #ifdef __CUDA_ARCH__
         // Left to itself nvcc adds the slot's start to every offset, which takes an address from one instruction to
         // four.
@@ -72,7 +85,9 @@ struct Views {
 #endif
         return view;
     }
-    [[nodiscard]] Views<const T> read_only() const { return {array, slots, components, rights}; }
+    [[nodiscard]] Views<const T> read_only() const {
+        return Views<const T>::of(array, slots, components, start_scale, rights());
+    }
 };
 
 /// The arrangement of boxes in one array, for any type of value and any number of components. Fields, coarse
@@ -88,11 +103,20 @@ public:
     [[nodiscard]] const std::vector<Slot>& slots() const { return slots_; }
     /// The values before the first slot.
     [[nodiscard]] int lead() const { return lead_; }
-    [[nodiscard]] std::size_t values(int components) const { return std::size_t(lead_ + points_ * components); }
+    /// What turns a slot's `start` into a count of values.
+    [[nodiscard]] int start_scale(int components) const { return counts_values_ ? 1 : components; }
+    /// The length of the array.
+    [[nodiscard]] std::size_t values(int components) const {
+        return std::size_t(lead_ + points_ * start_scale(components));
+    }
+
+    /// For the components from `first` on, of an array that has `stored` of them. Its slots' starts count values.
+    [[nodiscard]] Storage from_component(int first, int stored) const;
 
     template <class T>
     [[nodiscard]] Views<T> views(T* array, int components, const char* name, Index forbidden = 0) const {
-        return {array + lead_, device_slots_.data(), components, AccessRights::of(runtime_.device(), name, forbidden)};
+        return Views<T>::of(array + lead_, device_slots_.data(), components, start_scale(components),
+                            AccessRights::of(runtime_.device(), name, forbidden));
     }
 
 private:
@@ -103,6 +127,7 @@ private:
     DeviceArray<Slot> device_slots_;
     std::int64_t points_ = 0;
     int lead_;
+    bool counts_values_ = false;
 };
 
 /// Values for a Storage that lives longer. They start unspecified.

@@ -152,8 +152,8 @@ void CellDiscretisation::residual_on(int level, const DoubleVector& u, Field<dou
 
     FluxRegister fluxes(stack().layout(level), stack().layout(level + 1), part().count);
     for (int component = 0; component < part().count; ++component) {
-        problem_.record_fluxes(on(level, component), fluxes, false);
-        problem_.record_fluxes(on(level + 1, component), fluxes, true);
+        problem_.record_fluxes(on(level, component), fluxes.coarse_side());
+        problem_.record_fluxes(on(level + 1, component), fluxes.fine_side());
     }
     fluxes.correct(r);
     set_points(covered_cells(stack().layout(level), stack().layout(level + 1)), r, 0);

@@ -25,8 +25,8 @@ public:
     virtual void residual(const Operand& on, Shift shift, Field<double>& r) const = 0;
     /// Returns the `magnitude_bits` of this rank's largest residual.
     virtual std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const = 0;
-    /// Records the fluxes through the faces between two levels, of which this is the fine or the coarse one.
-    virtual void record_fluxes(const Operand& on, FluxRegister& fluxes, bool is_fine) const = 0;
+    /// Records the fluxes through the faces between two levels, on this level's side of their register.
+    virtual void record_fluxes(const Operand& on, const FluxSheets& sheets) const = 0;
     virtual void fluxes(const Operand& on, int axis, Field<double>& faces) const = 0;
 
     /// The preconditioner takes each component's equation for diffusion with the coefficient beta, and along the axis

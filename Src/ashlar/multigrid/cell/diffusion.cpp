@@ -90,8 +90,8 @@ std::uint64_t DiffusionProblem::residual(const Operand& on, Shift shift, double 
     });
 }
 
-void DiffusionProblem::record_fluxes(const Operand& on, FluxRegister& fluxes, bool is_fine) const {
-    record_on_interface(diffusion_of(*this, on), on.component, fluxes, is_fine);
+void DiffusionProblem::record_fluxes(const Operand& on, const FluxSheets& sheets) const {
+    record_on_interface(diffusion_of(*this, on), on.component, sheets);
 }
 
 void DiffusionProblem::fluxes(const Operand& on, int axis, Field<double>& faces) const {

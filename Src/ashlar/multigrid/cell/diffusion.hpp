@@ -12,7 +12,7 @@ public:
 
     void residual(const Operand& on, Shift shift, Field<double>& r) const override;
     std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const override;
-    void record_fluxes(const Operand& on, FluxRegister& fluxes, bool is_fine) const override;
+    void record_fluxes(const Operand& on, const FluxSheets& sheets) const override;
     void fluxes(const Operand& on, int axis, Field<double>& faces) const override;
     [[nodiscard]] Stiffening stiffening(int /*component*/) const override { return {0, zero_}; }
     [[nodiscard]] bool reads_edges() const override { return false; }

@@ -89,12 +89,10 @@ CellResidual<Flux> residual_of(const CellProblem& problem, const CellProblem::Op
 }
 
 template <class Flux>
-void record_on_interface(const Flux& flux, int component, FluxRegister& fluxes, bool is_fine) {
-    const FluxPlan& plan = fluxes.plan();
+void record_on_interface(const Flux& flux, int component, const FluxSheets& sheets) {
     launch_tiles(
-        "multigrid: record fluxes", is_fine ? plan.fine_side : plan.coarse_side, 0,
-        RecordInterface<Flux>{flux, plan.interfaces.data(), is_fine ? fluxes.fine_totals() : fluxes.coarse_totals(),
-                              component, is_fine, is_fine ? plan.ratio : 1});
+        "multigrid: record fluxes", sheets.tiles, 0,
+        RecordInterface<Flux>{flux, sheets.interfaces, sheets.totals, component, sheets.is_fine, sheets.ratio});
 }
 
 template <class Flux>

@@ -101,8 +101,8 @@ std::uint64_t StressProblem::residual(const Operand& on, Shift shift, double sca
     return store_float("multigrid: residual", residual_of(*this, on, stress_of(*this, on), shift), scale, r);
 }
 
-void StressProblem::record_fluxes(const Operand& on, FluxRegister& fluxes, bool is_fine) const {
-    record_on_interface(stress_of(*this, on), on.component, fluxes, is_fine);
+void StressProblem::record_fluxes(const Operand& on, const FluxSheets& sheets) const {
+    record_on_interface(stress_of(*this, on), on.component, sheets);
 }
 
 void StressProblem::fluxes(const Operand& on, int axis, Field<double>& faces) const {

@@ -12,7 +12,7 @@ public:
     [[nodiscard]] std::vector<Part> parts() const override { return {{0, stack.components()}}; }
     void residual(const Operand& on, Shift shift, Field<double>& r) const override;
     std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const override;
-    void record_fluxes(const Operand& on, FluxRegister& fluxes, bool is_fine) const override;
+    void record_fluxes(const Operand& on, const FluxSheets& sheets) const override;
     void fluxes(const Operand& on, int axis, Field<double>& faces) const override;
     [[nodiscard]] Stiffening stiffening(int component) const override {
         return {Index::unit(component), kappa[component]};

@@ -168,7 +168,7 @@ Views<T> all_of(Field<T>& field) {
 
 template <class T>
 View<T> only_box(const Storage& storage, const Views<T>& views) {
-    return view_of(views.array, storage.slots().front(), views.components, views.rights);
+    return view_of(views.array, storage.slots().front(), views.components, views.rights());
 }
 
 // The more axes are coarsened, the more a sweep gains by overshooting.

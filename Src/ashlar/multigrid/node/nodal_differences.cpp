@@ -1,6 +1,7 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/ghosts.hpp"
 #include "ashlar/multigrid/node/node_mesh.hpp"
@@ -61,7 +62,8 @@ struct Gradient {
 
 }  // namespace
 
-void nodal_divergence(const Unknown<const double>& velocity, const Fields<double>& nodes) {
+void detail::multigrid::nodal_divergence_less(const Unknown<const double>& velocity, const Fields<const double>& source,
+                                              const Fields<double>& nodes) {
     const detail::Stack stack(velocity.spec());
     const int dimensions = stack.geometry(0).dimensions();
     if (stack.centring() != Centring::cell() || stack.components() != dimensions)
@@ -93,12 +95,23 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
             "nodal divergence", writes(sums[level]), reads(values[level], Reach{1}), reads(is_open, Reach{1}),
             Outflow{Centring::node().points(geometry.domain()).grown(geometry.periodic()), geometry.inverse_spacing()});
     }
+    if (!source.empty()) stack.require(source, Centring::cell(), 1, "the divergence");
+    for (int level = 0; level < stack.size() && !source.empty(); ++level) {
+        const Field<double>& cells = source.on(stack.layout(level), Centring::cell(), "the divergence");
+        Field<double> shares(cells.layout(), sums[level].spec(), Unwritten{});
+        NodeMesh::gather(mesh.on_cells(level, {cells.views(0), 0}, NodeMesh::Cells::uncovered), 1, shares);
+        axpy(sums[level], -1, shares);
+    }
     mesh.assemble(sums);
     const DoubleVector volumes = mesh.volumes();
     for (int level = 0; level < stack.size(); ++level)
         for_each_cell("nodal divergence", updates(sums[level]), reads(volumes[level]), PerVolume{});
     NodeMesh::synchronise(sums);
     stack.store(sums, {0, 1}, nodes, "the divergence");
+}
+
+void nodal_divergence(const Unknown<const double>& velocity, const Fields<double>& nodes) {
+    detail::nodal_divergence_less(velocity, {}, nodes);
 }
 
 void nodal_gradient(const Unknown<const double>& potential, const Fields<double>& cells) {

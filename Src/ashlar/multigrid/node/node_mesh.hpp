@@ -52,4 +52,8 @@ private:
     const Stack& stack_;
 };
 
+/// As `nodal_divergence`, less the means around each node of a `source` on cells, unless that is empty.
+void nodal_divergence_less(const Unknown<const double>& velocity, const Fields<const double>& source,
+                           const Fields<double>& nodes);
+
 }  // namespace ashlar::detail::inline multigrid

@@ -116,8 +116,8 @@ LevelValues LevelValues::of(const Stack& stack, double number) {
                 rows.push_back({0, 0, 0, 0, Centring::node().points(layout.boxes()[box])});
             return DeviceArray<Slot>(layout.runtime(), rows);
         });
-        values.views_.push_back(
-            {values.row_.data(), slots.data(), 1, AccessRights::of(layout.runtime().device(), "number")});
+        values.views_.push_back(Views<const double>::of(values.row_.data(), slots.data(), 1, 1,
+                                                        AccessRights::of(layout.runtime().device(), "number")));
     }
     return values;
 }

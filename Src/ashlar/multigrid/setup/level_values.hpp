@@ -9,11 +9,7 @@ struct Source {
     Views<const double> views;
     int component;
 
-    ASHLAR_INLINE View<const double> operator[](int box) const {
-        View<const double> view = views[box];
-        view.data += std::ptrdiff_t{component} * view.stride_component;
-        return view;
-    }
+    ASHLAR_INLINE View<const double> operator[](int box) const { return views[box].from_component(component); }
 };
 
 /// A number or a field on each level of a Stack, which kernels read in one way: a number is a single row of values,

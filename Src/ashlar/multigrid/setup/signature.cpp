@@ -10,8 +10,12 @@ std::uint64_t bits_of(double number) { return std::bit_cast<std::uint64_t>(numbe
 }  // namespace
 
 Signature::Signature(const Equation& equation, const Stack& stack)
-    : words_{std::uint64_t(equation.kind), bits_of(equation.a), bits_of(equation.b), std::uint64_t(stack.components()),
-             std::uint64_t(stack.centring().nodal.x)} {
+    : words_{std::uint64_t(equation.kind),
+             bits_of(equation.a),
+             bits_of(equation.b),
+             std::uint64_t(stack.components()),
+             std::uint64_t(stack.centring().nodal.x),
+             std::uint64_t(stack.is_homogeneous())} {
     for (const Coefficient* coefficient : {&equation.alpha, &equation.beta, &equation.kappa}) add(*coefficient);
     for (int level = 0; level < stack.size(); ++level) layouts_.push_back(stack.layout(level));
     for (int component = 0; component < stack.components(); ++component) {

@@ -46,7 +46,11 @@ bool covers_domain(const Layout& layout) { return layout.cell_count() == layout.
 }  // namespace
 
 Stack::Stack(const UnknownSpec& unknown)
-    : levels_(unknown.levels), time_(unknown.time.value_or(0)), below_(unknown.below) {
+    : levels_(unknown.levels),
+      time_(unknown.time.value_or(0)),
+      below_(unknown.below),
+      first_component_(unknown.first_component),
+      is_homogeneous_(unknown.is_homogeneous) {
     if (const AmrField<double>* field = unknown.layered) {
         const Hierarchy& hierarchy = field->hierarchy();
         const int first = unknown.first_level;
@@ -78,6 +82,14 @@ Stack::Stack(const UnknownSpec& unknown)
         below_->require_values("the solver");
         below_values_ = {below_->views(0)};
     }
+    if (unknown.components) {
+        const auto narrow = [&](const Field<double>*& field) {
+            field = &subfields_.emplace_back(
+                const_cast<Field<double>*>(field)->subfield(first_component_, *unknown.components));
+        };
+        for (const Field<double>*& field : levels_) narrow(field);
+        if (below_ != nullptr) narrow(below_);
+    }
     walls_ = unknown.walls.value_or(levels_.front()->spec().boundaries);
     check_levels();
 }
@@ -107,6 +119,12 @@ void Stack::check_levels() const {
         }
         coarser = field;
     }
+}
+
+Fields<double> Stack::to_write() const {
+    Fields<double> fields;
+    for (int level = 0; level < size(); ++level) fields.add(to_write(level));
+    return fields;
 }
 
 std::string Stack::place_of(int level) const {
@@ -172,7 +190,9 @@ std::optional<Field<double>> Stack::below(Part part) const {
     if (below_ == nullptr) return std::nullopt;
     Field<double> values(below_->layout(), {.name = below_->name(), .components = part.count, .centring = centring()},
                          Unwritten{});
-    if (!is_finite(copy_part(below_values_, part, values))) {
+    if (is_homogeneous_) {
+        fill(values, 0);
+    } else if (!is_finite(copy_part(below_values_, {first_component_ + part.first, part.count}, values))) {
         require_finite(*below_, "the level below, of", "");
         fail("the old values of field '{}' on the level below are NaN or infinite", name());
     }

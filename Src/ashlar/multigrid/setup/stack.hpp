@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include "ashlar/linear/krylov/vectors.hpp"
 #include "ashlar/mesh/exchange/copy_plan.hpp"
 #include "ashlar/multigrid/fields.hpp"
@@ -19,6 +21,11 @@ public:
 
     [[nodiscard]] int size() const { return int(levels_.size()); }
     [[nodiscard]] const Field<double>& operator[](int level) const { return *levels_[level]; }
+    /// Only for an Unknown that may be written.
+    [[nodiscard]] Field<double>& to_write(int level) const { return const_cast<Field<double>&>(*levels_[level]); }
+    /// The same for all levels.
+    [[nodiscard]] Fields<double> to_write() const;
+    [[nodiscard]] bool is_homogeneous() const { return is_homogeneous_; }
     [[nodiscard]] const Layout& layout(int level) const { return levels_[level]->layout(); }
     [[nodiscard]] const Geometry& geometry(int level) const { return levels_[level]->geometry(); }
     [[nodiscard]] const Runtime& runtime() const { return levels_.front()->runtime(); }
@@ -52,7 +59,10 @@ private:
     Boundaries walls_;
     double time_ = 0;
     const Field<double>* below_ = nullptr;
-    Blend<double> below_values_{};
+    Blend<double> below_values_{};  // of all components, even if the unknown has only some
+    int first_component_;
+    bool is_homogeneous_;
+    std::list<Field<double>> subfields_;
 };
 
 /// Throws, with its place, if a value of the `role` field is NaN or infinite. Collective.

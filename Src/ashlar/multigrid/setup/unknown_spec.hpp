@@ -13,6 +13,9 @@ struct UnknownSpec {
     const Field<double>* below = nullptr;
     std::optional<Boundaries> walls{};
     std::optional<double> time{};
+    int first_component = 0;
+    std::optional<int> components{};
+    bool is_homogeneous = false;
 
     /// A copy that has a time: the one that was given, or else that of the first level's field as of now.
     [[nodiscard]] UnknownSpec with_time() const;

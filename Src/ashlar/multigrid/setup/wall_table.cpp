@@ -26,6 +26,14 @@ struct Tabulate {
     }
 };
 
+struct DropValues {
+    Views<double> table;
+
+    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        return [entry = table[slot]](int i, int j, int k) { entry(i, j, k, 2) = 0; };
+    }
+};
+
 // Marks an entry that involves the value of u with 1, and unsound ones with more, the first with the most.
 struct Inspect {
     Views<const double> table;
@@ -126,6 +134,7 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
                                         values_.views);
             varies = true;
         }
+        if (stack.is_homogeneous()) launch("multigrid: tabulate walls", work_list, 1, DropValues{values_.views});
         if (!varies) continue;
         const std::int64_t mark = stack.runtime().ranks().max(std::int64_t(
             fold_over<Largest>("multigrid: check walls", work_list, Inspect{values_.views.read_only(), space})));

@@ -59,7 +59,10 @@ Field<int> counts_on(const Hierarchy& hierarchy, int level, const PerCell& given
 
 std::vector<NewParticles> append_new_particles(Species& species, const PerCell& given) {
     Population& all = species.population();
-    all.require_one_time("create particles");
+    // Within a subcycled step, only the level of the counts is touched.
+    const auto is_apart = [&](const Level& level) { return level.time != all.hierarchy[0].time; };
+    const bool is_local = given.one_level != nullptr && std::ranges::any_of(all.hierarchy.levels(), is_apart);
+    is_local ? all.require_levels("create particles") : all.require_one_time("create particles");
     const Runtime& runtime = all.runtime();
     if (given.one_level != nullptr && std::ranges::none_of(all.hierarchy.levels(), [&](const Level& level) {
             return level.geometry.domain() == given.one_level->geometry().domain();
@@ -71,6 +74,7 @@ std::vector<NewParticles> append_new_particles(Species& species, const PerCell& 
     std::vector<NewParticles> batches;
     std::int64_t next_id = all.next_id;
     for (const Level& level : all.hierarchy.levels()) {
+        if (is_local && level.geometry.domain() != given.one_level->geometry().domain()) continue;
         const Field<int>& here = counts.emplace_back(counts_on(all.hierarchy, level, given));
         if (minimum(here) < 0)
             fail("a cell of level {} is to get {} particles of species '{}'", level.number, minimum(here),
@@ -94,7 +98,7 @@ std::vector<NewParticles> append_new_particles(Species& species, const PerCell& 
         batch.arrays = store.arrays();
         DeviceArray<int> taken(runtime, 1);
         taken.set_to_zero();
-        const Field<int>& here = counts[batch.level];
+        const Field<int>& here = counts[batch.level - batches.front().level];
         launch("particles: create", KernelRequest("particles: create", reads(here)).points(), 1,
                PlaceAtCentres{here.views(0), batch, taken.data()});
         born += batch.count;

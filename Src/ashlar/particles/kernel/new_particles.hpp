@@ -18,7 +18,8 @@ struct NewParticles {
     int stride;
 };
 
-/// Appends particles at the centres of their cells, to be redistributed. Collective.
+/// Appends particles at the centres of their cells, to be redistributed: a batch for each level, or in a subcycled step
+/// for just one. Collective.
 std::vector<NewParticles> append_new_particles(Species& species, const PerCell& given);
 
 template <class Kernel>

@@ -25,7 +25,7 @@ void Population::require_one_time(const char* action) const {
         if (level.time != hierarchy[0].time)
             fail(
                 "cannot {} on all levels of species '{}': level 0 is at time {} and level {} at {}; in `advance`, name "
-                "the level, and leave the rest to after_step or advance_all",
+                "the level or give counts in a Field of it, and leave the rest to after_step or advance_all",
                 action, spec.name, hierarchy[0].time, level.number, level.time);
 }
 

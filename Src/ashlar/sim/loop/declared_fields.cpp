@@ -65,6 +65,24 @@ std::vector<FieldSpec> DeclaredFields::specs() const {
     return all;
 }
 
+std::vector<FieldSpec> DeclaredFields::derived_specs() const {
+    std::vector<FieldSpec> all = specs();
+    all.erase(all.begin(), all.begin() + std::ssize(fields_));
+    return all;
+}
+
+Field<double> DeclaredFields::derive(std::size_t number, const Level& level) const {
+    const Communicator& ranks = hierarchy_.runtime().ranks();
+    const auto fill_if_stale = [&](auto* field) {
+        const FieldBase& values = (*field)[level];
+        if (ranks.max(int{values.fresh_ghosts() != values.ghosts()}) > 0) field->fill_ghosts(level);
+    };
+    for (const Any& any : fields_) std::visit(fill_if_stale, any);
+    Field<double> values(level.layout, derived_[number].spec);
+    derived_[number].compute(level, values);
+    return values;
+}
+
 std::vector<SpeciesSpec> DeclaredFields::species_specs() const {
     std::vector<SpeciesSpec> all;
     all.reserve(species_.size());
@@ -85,19 +103,14 @@ double DeclaredFields::bytes_on(const Box& cells) const {
 
 DeclaredFields::Shown DeclaredFields::show(const Selection& selection) {
     Shown shown{{.levels = {}, .time = hierarchy_[0].time}};
-    const auto is_shown = [&](const Derived& field) { return selection.fields.contains(field.spec.name); };
     for (const Level& level : hierarchy_.levels()) {
         std::vector<AnyField> fields;
         for_each([&](const auto& field) {
             if (selection.fields.contains(field.spec().name)) fields.emplace_back(&field[level]);
         });
-        if (std::ranges::any_of(derived_, is_shown))
-            for (const auto& any : fields_) std::visit([&](const auto& field) { field->fill_ghosts(level); }, any);
-        for (const Derived& field : derived_) {
-            if (!is_shown(field)) continue;
-            field.compute(level, shown.derived.emplace_back(level.layout, field.spec));
-            fields.emplace_back(&shown.derived.back());
-        }
+        for (std::size_t number = 0; number < derived_.size(); ++number)
+            if (selection.fields.contains(derived_[number].spec.name))
+                fields.emplace_back(&shown.derived.emplace_back(derive(number, level)));
         shown.snapshot.levels.push_back({std::move(fields), level.steps});
     }
     for (const auto& species : species_)
@@ -107,7 +120,9 @@ DeclaredFields::Shown DeclaredFields::show(const Selection& selection) {
 
 std::uint64_t DeclaredFields::digest() const {
     std::uint64_t all = 0;
-    for_each([&](const auto& field) { all = mix_bits(all ^ ashlar::digest(field)); });
+    for_each([&](const auto& field) {
+        if (field.spec().saved) all = mix_bits(all ^ ashlar::digest(field));
+    });
     for (const auto& species : species_) all = mix_bits(all ^ ashlar::digest(*species));
     return all;
 }

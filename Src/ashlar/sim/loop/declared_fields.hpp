@@ -42,12 +42,15 @@ public:
 
     /// Those of derived fields last.
     [[nodiscard]] std::vector<FieldSpec> specs() const;
+    [[nodiscard]] std::vector<FieldSpec> derived_specs() const;
     [[nodiscard]] std::vector<SpeciesSpec> species_specs() const;
     /// What the fields take on these cells, were they a single box.
     [[nodiscard]] double bytes_on(const Box& cells) const;
 
     // These are collective.
     [[nodiscard]] Shown show(const Selection& selection);
+    /// Derived field `number` on a level.
+    [[nodiscard]] Field<double> derive(std::size_t number, const Level& level) const;
     [[nodiscard]] std::uint64_t digest() const;
     /// Throws at a NaN or an infinity, naming the step, and the field, level and cell or the species, attribute and
     /// particle.

@@ -20,15 +20,15 @@ constexpr double steps_of_timeout = 4;
 }  // namespace
 
 Stepper::Stepper(Hierarchy hierarchy, const Scheme& scheme, const TimeSettings& settings)
-    : hierarchy_(std::move(hierarchy)),
-      scheme_(scheme),
-      settings_(settings),
-      substeps_(settings.subcycle ? hierarchy_.ratio().largest() : 1) {}
+    : hierarchy_(std::move(hierarchy)), scheme_(scheme), settings_(settings) {}
+
+int Stepper::substeps_in(int level) const { return settings_.subcycle ? hierarchy_.ratio(level + 1).largest() : 1; }
 
 std::vector<std::string> Stepper::step(double limit) {
     const auto phase = int(hierarchy_[0].steps % std::max(1, settings_.regrid_every));
     if (hierarchy_[0].steps > 0) regrid_if_due(0, phase, AmrSettings::deepest_level);
-    if (hierarchy_[0].steps % steps_per_balance == 0) hierarchy_.balance();
+    if (hierarchy_[0].steps % steps_per_balance == 0 && hierarchy_.balance() && scheme_.after_regrid)
+        scheme_.after_regrid(0);
 
     const double now = hierarchy_[0].time;
     const double dt = stable_step();
@@ -50,6 +50,7 @@ std::vector<std::string> Stepper::step(double limit) {
                 number, end - now, reasons.size(), *rejection);
         reasons.push_back(*rejection);
         go_back();
+        if (scheme_.after_regrid) scheme_.after_regrid(1);  // the attempt may have regridded the finer levels
     }
 }
 
@@ -111,17 +112,18 @@ void Stepper::require_all_or_none(const std::optional<std::string>& rejection, s
     });
 }
 
-int Stepper::finer_phase(int phase, int substep) const {
-    return int((std::int64_t{phase} * substeps_ + substep) % std::max(1, settings_.regrid_every));
+int Stepper::finer_phase(int level, int phase, int substep) const {
+    return int((std::int64_t{phase} * substeps_in(level) + substep) % std::max(1, settings_.regrid_every));
 }
 
 // From the coarsest of the levels that are about to begin a step, if any of them is due.
 void Stepper::regrid_if_due(int level, int phase, int finest) {
     if (settings_.regrid_every == 0) return;
     finest = std::min({finest, hierarchy_.settings().max_level, hierarchy_.level_count()});
-    for (; level < finest; ++level, phase = finer_phase(phase, 0)) {
+    for (; level < finest; phase = finer_phase(level, phase, 0), ++level) {
         if (phase == 0) {
             hierarchy_.regrid(level, scheme_.tag, finest);
+            if (scheme_.after_regrid) scheme_.after_regrid(level + 1);
             return;
         }
     }
@@ -138,7 +140,7 @@ double Stepper::stable_step() const {
                 "that it is computed from",
                 level.number, dt, hierarchy_[0].steps + 1, level.time);
         shortest = std::min(shortest, steps_of_level * dt);
-        steps_of_level *= substeps_;
+        steps_of_level *= substeps_in(level);
     }
     require_agreement(shortest);
     return settings_.cfl * shortest;
@@ -163,15 +165,16 @@ void Stepper::step_level(int level, int phase, double end, int finest) {
     hierarchy_.begin_step(level, end);
     work_on(level, level, [&] { scheme_.advance(hierarchy_[level]); });
     const bool is_finest = level + 1 == hierarchy_.level_count();
+    const int substeps = substeps_in(level);
     // Substeps interpolate from the new values. Without them the check can wait until those are averaged down onto.
-    if (is_finest || substeps_ > 1) hierarchy_.require_written(level);
+    if (is_finest || substeps > 1) hierarchy_.require_written(level);
     if (is_finest) return;
 
-    for (int substep = 0; substep < substeps_; ++substep) {
-        if (substep > 0) regrid_if_due(level + 1, finer_phase(phase, substep), finest);
+    for (int substep = 0; substep < substeps; ++substep) {
+        if (substep > 0) regrid_if_due(level + 1, finer_phase(level, phase, substep), finest);
         // The last substep is given the coarse end itself, so the clocks agree to the bit.
-        const double fine_end = substep + 1 == substeps_ ? end : start + (end - start) * (substep + 1) / substeps_;
-        step_level(level + 1, finer_phase(phase, substep), fine_end, finest);
+        const double fine_end = substep + 1 == substeps ? end : start + (end - start) * (substep + 1) / substeps;
+        step_level(level + 1, finer_phase(level, phase, substep), fine_end, finest);
     }
     synchronise(level);
 }
@@ -184,6 +187,7 @@ void Stepper::step_all_levels(double end) {
 }
 
 void Stepper::synchronise(int coarse) {
+    if (scheme_.before_synchronise) scheme_.before_synchronise(hierarchy_[coarse]);
     hierarchy_.synchronise(coarse);
     if (scheme_.after_synchronise) scheme_.after_synchronise(hierarchy_[coarse]);
 }

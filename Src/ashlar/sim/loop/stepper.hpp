@@ -17,9 +17,12 @@ public:
     std::vector<std::string> step(double limit);
 
 private:
+    /// How many steps the level above takes in one step of `level`.
+    [[nodiscard]] int substeps_in(int level) const;
+
     // A `phase` is a level's count of steps modulo `regrid_every`, had it existed from the start. It follows from
     // the steps of level 0, so the schedule of regrids has no state of its own.
-    [[nodiscard]] int finer_phase(int phase, int substep) const;
+    [[nodiscard]] int finer_phase(int level, int phase, int substep) const;
     void regrid_if_due(int level, int phase, int finest);
 
     [[nodiscard]] double stable_step() const;
@@ -37,7 +40,6 @@ private:
     Hierarchy hierarchy_;
     const Scheme& scheme_;
     TimeSettings settings_;
-    int substeps_;
     double longest_attempt_ = 0;  // in seconds
 };
 

@@ -29,17 +29,34 @@ void History::add(const std::string& name, std::function<double()> measure) {
 
 void History::add_probes(const DeclaredFields& fields) {
     for (const Point place : settings_.probes) {
-        // In the name, so that a probe which is moved does not continue its column.
-        const std::string at = '@' + per_axis(place, hierarchy_.coarsest_geometry().dimensions(), ":");
         for (const DeclaredFields::Any& any : fields.all())
             std::visit(
                 [&](const auto* field) {
                     for (int n = 0; n < field->spec().components && field->spec().plotted; ++n)
-                        columns_.emplace_back(field->spec().component_name(n) + at,
+                        columns_.emplace_back(field->spec().component_name(n) + suffix_of(place),
                                               [=] { return probe(*field, place, n); });
                 },
                 any);
     }
+    const std::vector<FieldSpec> derived = fields.derived_specs();
+    for (const Point place : settings_.probes)
+        for (std::size_t number = 0; number < derived.size(); ++number)
+            for (int n = 0; n < derived[number].components && derived[number].plotted; ++n)
+                columns_.emplace_back(
+                    derived[number].component_name(n) + suffix_of(place),
+                    [this, &fields, number, place, n] { return probe(derived_on_levels(fields, number), place, n); });
+}
+
+// In the name, so that a probe which is moved does not continue its column.
+std::string History::suffix_of(Point place) const {
+    return '@' + per_axis(place, hierarchy_.coarsest_geometry().dimensions(), ":");
+}
+
+const std::vector<Field<double>>& History::derived_on_levels(const DeclaredFields& fields, std::size_t number) {
+    const auto [entry, is_new] = derived_.try_emplace(number);
+    for (int level = 0; is_new && level < hierarchy_.level_count(); ++level)
+        entry->second.push_back(fields.derive(number, hierarchy_[level]));
+    return entry->second;
 }
 
 std::string History::header() const {
@@ -112,6 +129,7 @@ void History::write_if_due(bool is_last) {
     if (!is_open_ || clock.steps == step_written_ || (clock.steps % settings_.history_every != 0 && !is_last)) return;
     std::string row = fmt::format("{},{}", clock.steps, clock.time);
     for (const auto& column : columns_) row += fmt::format(",{}", column.second());
+    derived_.clear();
     row += '\n';
     on_root(hierarchy_.runtime().ranks(), [&] {
         OpenFile file(path_);

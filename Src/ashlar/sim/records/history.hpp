@@ -16,7 +16,7 @@ public:
         : hierarchy_(std::move(hierarchy)), settings_(settings) {}
 
     void add(const std::string& name, std::function<double()> measure);
-    /// A column for each probe and plotted component.
+    /// A column for each probe and plotted component, those of derived fields last. `fields` must outlive it.
     void add_probes(const DeclaredFields& fields);
 
     /// Before the folder is opened: takes in the rows that lead up to a checkpoint, from beside it.
@@ -29,6 +29,8 @@ public:
     void sync() const;
 
 private:
+    [[nodiscard]] std::string suffix_of(Point place) const;
+    const std::vector<Field<double>>& derived_on_levels(const DeclaredFields& fields, std::size_t number);
     [[nodiscard]] std::string header() const;
     /// On the root: returns the text that the file starts with, and sets `note`.
     std::string first_text(const std::filesystem::path& folder, std::string& note);
@@ -36,6 +38,7 @@ private:
     Hierarchy hierarchy_;
     const OutputSettings& settings_;
     std::vector<std::pair<std::string, std::function<double()>>> columns_;
+    std::map<std::size_t, std::vector<Field<double>>> derived_;  // while a row is measured
     bool is_open_ = false;
     std::int64_t step_written_ = -1;  // that of the checkpoint, if its row is among the earlier ones
     bool drops_rows_ = false;

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ashlar/base/index.hpp"
+#include "ashlar/device/memory/allocation.hpp"
+#include "ashlar/mesh/layout/level_clock.hpp"
+
+namespace ashlar::detail::inline mesh {
+
+/// The values of a field and what is known of them, which it shares with its subfields.
+struct FieldMemory {
+    std::size_t bytes;
+    std::vector<std::optional<Index>> fresh_ghosts;  ///< of each component; nothing for one that has no values
+    std::uint64_t revision;
+    Allocation allocation{};
+    TimeLevel time_level = TimeLevel::present;
+    bool is_poisoned = false;
+};
+
+}  // namespace ashlar::detail::inline mesh
