@@ -1,10 +1,12 @@
 ashlar_add_library(c)
 ashlar_add_sources(ashlar_c
   SOURCES
-    amr_fields.cpp batches.cpp call.cpp convert.cpp debugging.cpp face_vectors.cpp fields.cpp
-    handles.cpp hierarchy.cpp hooks.cpp inputs.cpp layouts.cpp neighbours.cpp output.cpp random.cpp
-    runge_kutta.cpp runtime.cpp simulation.cpp solver.cpp species.cpp stop.cpp
-  KERNELS arithmetic.cpp fluxes.cpp integrals.cpp particle_kernels.cpp tiles.cpp walls.cpp)
+    amr_fields.cpp arithmetic.cpp batches.cpp call.cpp convert.cpp debugging.cpp face_vectors.cpp fields.cpp
+    handles.cpp hierarchy.cpp hooks.cpp inputs.cpp layouts.cpp measures.cpp neighbours.cpp output.cpp random.cpp
+    runge_kutta.cpp runtime.cpp simulation.cpp solver.cpp species.cpp stop.cpp tables.cpp
+  KERNELS
+    boundary_functions.cpp findings.cpp fluxes.cpp host_views.cpp integrals.cpp particle_kernels.cpp rules.cpp
+    tiles.cpp walls.cpp)
 target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(ashlar_c PUBLIC ashlar::ashlar)

@@ -1,5 +1,6 @@
 #include "ashlar/amr/probe.hpp"
 #include "convert.hpp"
+#include "hooks.hpp"
 
 using namespace ashlar;
 using namespace ashlar::c;
@@ -51,12 +52,8 @@ int ashlar_amr_field_probe(ashlar_handle amr_field, int dimensions, const double
     return guarded(__func__, [&] {
         required(NAMED(result)) = std::visit(
             [&](const auto* found) {
-                const int needed = found->hierarchy().coarsest_geometry().dimensions();
-                if (dimensions < needed || dimensions > 3)
-                    refuse("place", "has {} coordinates, and the mesh has {} axes", dimensions, needed);
-                const std::span given = list_of(NAMED(place), dimensions);
-                const auto along = [&](int axis) { return axis < needed ? given[axis] : 0.5; };
-                return probe(*found, {along(0), along(1), along(2)}, component_of(NAMED(component), found->spec()));
+                return probe(*found, point_of(NAMED(place), dimensions, found->hierarchy().coarsest_geometry()),
+                             component_of(NAMED(component), found->spec()));
             },
             amr_field_of(NAMED(amr_field)));
     });
@@ -75,5 +72,37 @@ int ashlar_amr_field_outflow(ashlar_handle amr_field, int component, double* res
             refuse("amr_field", "is field '{}', whose outflow is not tracked; call track_outflow before it is stepped",
                    spec_of(field).name);
         required(NAMED(result)) = (*totals)[component_of(NAMED(component), spec_of(field))];
+    });
+}
+
+int ashlar_amr_field_compute_new_cells(ashlar_handle amr_field, ashlar_hook compute) {
+    return guarded(__func__, [&] {
+        required(Named{compute.routine, "compute"});
+        std::visit(
+            [&]<class T>(AmrField<T>* found) {
+                found->compute_new_cells([found, compute](const Level& level, Field<T>& values) {
+                    // The level's layout is named through the hierarchy, since the field does not yet have the new one.
+                    Hierarchy hierarchy = found->hierarchy();
+                    const Loan owner(&hierarchy);
+                    call_hook(compute, owner.handle(), {&level, 1}, AnyLevel(&values));
+                });
+            },
+            amr_field_of(NAMED(amr_field)));
+    });
+}
+
+int ashlar_amr_field_flux_mismatch(ashlar_handle amr_field, int coarse, ashlar_handle* field) {
+    return guarded(__func__, [&] {
+        ashlar_handle& result = required(NAMED(field));
+        std::visit([&](auto* found) { result = make<Field<double>>(found->flux_mismatch(coarse)); },
+                   amr_field_of(NAMED(amr_field)));
+    });
+}
+
+int ashlar_amr_field_take_flux_mismatch(ashlar_handle amr_field, int coarse, ashlar_handle* field) {
+    return guarded(__func__, [&] {
+        ashlar_handle& result = required(NAMED(field));
+        std::visit([&](auto* found) { result = make<Field<double>>(found->take_flux_mismatch(coarse)); },
+                   amr_field_of(NAMED(amr_field)));
     });
 }

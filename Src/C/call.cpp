@@ -63,6 +63,8 @@ bool Call::is_nested() { return innermost != nullptr || in_routine; }
 
 void Call::hold(std::shared_ptr<void> object) { innermost->held_.push_back(std::move(object)); }
 
+std::vector<std::shared_ptr<void>> Call::held() { return innermost->held_; }
+
 void Call::refuse(const char* argument, const std::string& problem) {
     detail::fail("{}: argument '{}' {}", innermost->function_, argument, problem);
 }

@@ -53,6 +53,8 @@ public:
 
     /// Keeps an object until the innermost call ends, even if a callback destroys its handle.
     static void hold(std::shared_ptr<void> object);
+    /// All that the innermost call keeps.
+    static std::vector<std::shared_ptr<void>> held();
     /// Throws "<function>: argument '<argument>' <problem>".
     [[noreturn]] static void refuse(const char* argument, const std::string& problem);
 

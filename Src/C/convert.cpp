@@ -9,7 +9,8 @@ static_assert(ASHLAR_QUARTIC_INTERPOLATION == int(Interpolation::quartic) && ASH
 static_assert(ASHLAR_HIGH_Y == Side::high(1).number());
 
 Boundary boundary_of(const ashlar_boundary& given) {
-    const int kind = one_of({given.kind, "boundaries"}, ASHLAR_UNTOUCHED, ASHLAR_VARYING);
+    const int kind = one_of({given.kind, "boundaries"}, ASHLAR_UNTOUCHED, ASHLAR_FUNCTION);
+    if (kind == ASHLAR_FUNCTION) return function_wall(given);
     if (kind == ASHLAR_CONDITION) return robin(given.a, given.b, given.value);
     if (kind != ASHLAR_VARYING) return {Boundary::Kind(kind), {0, 0, given.value}};
     return varying_wall(&required(Named{given.routine, "routine"}), given.context);
@@ -51,6 +52,15 @@ Geometry geometry_of(Named<const ashlar_geometry*> geometry) {
     return Geometry(spec);
 }
 
+Point point_of(Named<const double*> coordinates, int dimensions, const Geometry& geometry) {
+    const int needed = geometry.dimensions();
+    if (dimensions < needed || dimensions > 3)
+        refuse(coordinates.name, "has {} coordinates, and the mesh has {} axes", dimensions, needed);
+    const std::span given = list_of(coordinates, dimensions);
+    const auto along = [&](int axis) { return axis < needed ? given[axis] : 0.5; };
+    return {along(0), along(1), along(2)};
+}
+
 FieldSpec spec_of(const ashlar_field_spec& spec) {
     const std::vector<std::string> names = words_of(spec.component_names);
     FieldSpec made{
@@ -62,7 +72,11 @@ FieldSpec spec_of(const ashlar_field_spec& spec) {
         .interpolation = Interpolation(one_of({spec.interpolation, "interpolation"}, 0, ASHLAR_QUARTIC_INTERPOLATION)),
         .evolves = !spec.is_steady,
         .plotted = !spec.is_hidden,
-        .is_cost = spec.is_cost};
+        .is_cost = spec.is_cost,
+        .averaged_down = !spec.is_unaveraged,
+        .saved = !spec.is_unsaved,
+        .may_be_missing = spec.may_be_missing};
+    add_rules(spec, made);
     made.validate();
     for (const ashlar_boundary& given : list_of(Named{spec.boundaries, "boundaries"}, spec.boundary_count)) {
         const Boundary boundary = boundary_of(given);
@@ -89,6 +103,13 @@ SpeciesSpec spec_of(const ashlar_species_spec& spec) {
     for (int side = ASHLAR_LOW_X; side <= ASHLAR_HIGH_Z; ++side)
         made.walls.on(Side::numbered(side), WallAction(one_of({spec.walls[side], "walls"}, 0, ASHLAR_ABSORB)));
     return made;
+}
+
+void require_components(Named<int> first, Named<int> count, const FieldSpec& spec) {
+    const int most = spec.components - component_of(first, spec);
+    if (count.value < 1 || count.value > most)
+        refuse(count.name, "is {}, but from that component on field '{}' has {}; give 1 to that many", count.value,
+               spec.name, most);
 }
 
 void require_type(const char* name, int given, int held, std::string_view holder) {

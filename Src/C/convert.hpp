@@ -11,7 +11,7 @@ inline Index index_of(const int (&numbers)[3]) { return {numbers[0], numbers[1],
 inline Box box_of(const ashlar_box& box) { return {index_of(box.lo), index_of(box.hi)}; }
 
 template <class Vector, class T>
-void store(const Vector& vector, T (&numbers)[3]) {
+void store(const Vector& vector, T* numbers) {
     for (int axis = 0; axis < 3; ++axis) numbers[axis] = vector[axis];
 }
 
@@ -26,6 +26,13 @@ SpeciesSpec spec_of(const ashlar_species_spec& spec);
 
 /// A condition that a routine on the host gives.
 Boundary varying_wall(ashlar_wall_routine routine, void* context);
+/// Ghosts that a routine on the host sets.
+Boundary function_wall(const ashlar_boundary& given);
+/// Gives `spec` the interpolator and the averaging rule that `given` has, if any.
+void add_rules(const ashlar_field_spec& given, FieldSpec& spec);
+
+/// From a caller's `dimensions` coordinates.
+Point point_of(Named<const double*> coordinates, int dimensions, const Geometry& geometry);
 
 template <FieldValue T>
 inline constexpr int type_code = std::is_same_v<T, double>  ? ASHLAR_DOUBLE
@@ -73,8 +80,33 @@ AmrField<T>& amr_field_of(Handle handle) {
     return typed<AmrField<T>>(amr_field_of(handle), handle);
 }
 
+/// Calls `take` with a pointer to the Field or the AmrField that a handle names.
+template <class Take>
+auto visit_values(Handle handle, Use use, const Take& take) {
+    if (kind_of(handle) == Kind::amr_field) return std::visit(take, amr_field_of(handle));
+    return std::visit(take, field_of(handle, use));
+}
+
+/// Another field, of the same kind and type as the first, to be read.
+template <class T>
+const Field<T>& values_like(const Field<T>& /*first*/, Handle handle) {
+    return field_of<T>(handle, Use::read);
+}
+
+template <class T>
+const AmrField<T>& values_like(const AmrField<T>& first, Handle handle) {
+    const AmrField<T>& other = amr_field_of<T>(handle);
+    if (&other.hierarchy().levels() != &first.hierarchy().levels())
+        refuse(handle.name, "has field '{}', which is not on the hierarchy of '{}'", other.spec().name,
+               first.spec().name);
+    return other;
+}
+
 inline int component_of(Named<int> component, const FieldSpec& spec) {
     return index_within(component, spec.components, "component", "field '" + spec.name + "'");
 }
+
+/// Refuses `count` components from `first` on, unless the field has them.
+void require_components(Named<int> first, Named<int> count, const FieldSpec& spec);
 
 }  // namespace ashlar::c

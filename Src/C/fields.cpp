@@ -1,7 +1,5 @@
 #include "ashlar/amr/average_down.hpp"
-#include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/ghosts.hpp"
-#include "ashlar/mesh/measures.hpp"
 #include "convert.hpp"
 
 using namespace ashlar;
@@ -41,10 +39,20 @@ int ashlar_field_describe(ashlar_handle field, ashlar_field_facts* facts) {
     });
 }
 
-int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source) {
+int ashlar_field_subfield(ashlar_handle field, int first, int count, ashlar_handle* subfield) {
     return guarded(__func__, [&] {
-        std::visit([&]<class T>(Field<T>* to) { copy(field_of<T>(NAMED(source), Use::read), *to); },
-                   field_of(NAMED(field), Use::write));
+        require_components(NAMED(first), NAMED(count), base_of(field_of(NAMED(field), Use::read)).spec());
+        required(NAMED(subfield)) = handle_of(Subfield{field, first, count});
+    });
+}
+
+int ashlar_field_mark_written(ashlar_handle field, int ghosts) {
+    return guarded(__func__, [&] {
+        FieldBase& found = base_of(field_of(NAMED(field), Use::write));
+        const Index layers = lesser(Index(ghosts), found.ghosts());
+        if (ghosts < 0 || (layers.x != ghosts && layers.y != ghosts && layers.z != ghosts))
+            refuse("ghosts", "is {}, but field '{}' has {}", ghosts, found.name(), to_string(found.ghosts()));
+        found.mark_written(layers);
     });
 }
 
@@ -66,39 +74,5 @@ int ashlar_field_average_down_from(ashlar_handle field, ashlar_handle fine) {
     return guarded(__func__, [&] {
         std::visit([&]<class T>(Field<T>* coarse) { average_down(field_of<T>(NAMED(fine), Use::read), *coarse); },
                    field_of(NAMED(field), Use::write));
-    });
-}
-
-int ashlar_field_reduce(ashlar_handle field, int how, int component, double* result) {
-    return guarded(__func__, [&] {
-        required(NAMED(result)) = std::visit(
-            [&]<class T>(const Field<T>* found) {
-                const std::array<double (*)(const Field<T>&, int), 6> measures{sum<T>,    minimum<T>, maximum<T>,
-                                                                               norm_1<T>, norm_2<T>,  norm_max<T>};
-                return measures[one_of(NAMED(how), ASHLAR_SUM, ASHLAR_NORM_MAX)](
-                    *found, component_of(NAMED(component), found->spec()));
-            },
-            field_of(NAMED(field), Use::read));
-    });
-}
-
-int ashlar_field_dot(ashlar_handle field, ashlar_handle other, int component, double* result) {
-    return guarded(__func__, [&] {
-        required(NAMED(result)) = std::visit(
-            [&]<class T>(const Field<T>* first) {
-                const Field<T>& second = field_of<T>(NAMED(other), Use::read);
-                component_of(NAMED(component), second.spec());
-                return dot(*first, second, component_of(NAMED(component), first->spec()));
-            },
-            field_of(NAMED(field), Use::read));
-    });
-}
-
-int ashlar_field_digest(ashlar_handle field, int64_t* digest) {
-    return guarded(__func__, [&] {
-        const auto of = [](const auto* found) { return int64_t(ashlar::digest(*found)); };
-        required(NAMED(digest)) = kind_of(NAMED(field)) == Kind::amr_field
-                                      ? std::visit(of, amr_field_of(NAMED(field)))
-                                      : std::visit(of, field_of(NAMED(field), Use::read));
     });
 }

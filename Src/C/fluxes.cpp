@@ -1,6 +1,8 @@
 #include "ashlar/amr/fluxes.hpp"
 
 #include "ashlar/amr/stored_fluxes.hpp"
+#include "ashlar/device/launch/tile_shapes.hpp"
+#include "ashlar/mesh/layout/visit_field.hpp"
 #include "tiles.hpp"
 
 using namespace ashlar;
@@ -110,17 +112,34 @@ struct RoutineFluxes {
     }
 };
 
+// Unlike a kernel's, these tiles do not shrink as the components grow in number. Each is copied with its halo, so in
+// small ones the halo and the short rows would cost more than the cache could save.
+Index tile_extent(const Geometry& geometry) {
+    const Index largest = detail::kernel_tiles.largest(geometry.active());
+    return geometry.dimensions() == 3 ? Index(largest.x, largest.y / 2, largest.z / 2) : largest;
+}
+
+const detail::WorkList& tiles_of(const Layout& layout) {
+    struct Key : detail::CacheKey<detail::WorkList, Index> {};
+    const Index extent = tile_extent(layout.geometry());
+    return layout.cached<Key>({extent}, [&] {
+        std::vector<detail::WorkBox> work;
+        work.reserve(layout.local_count());
+        for (int box = 0; box < layout.local_count(); ++box) work.push_back({layout.local_box(box), box});
+        return detail::WorkList(layout.runtime(), work, extent);
+    });
+}
+
 template <class T>
 void apply_routine(const char* label, const Update<T>& update, const Level& level, const RoutineFluxes& source) {
     const int components = update.after->components();
-    const Scratch<double> on_faces{components, Centring::node()};
-    detail::KernelRequest request(label, update.accesses(), on_faces, on_faces, on_faces);
-    request.cut_into_tiles();
-    const detail::WorkList& tiles = request.points();
+    const detail::KernelRequest request(label, update.accesses());
+    const detail::WorkList& tiles = tiles_of(level.layout);
     const detail::Views<T> after = update.after->views(0);
     const detail::Views<const T> before = update.views_before();
     const Point scale = update.scale;
-    const std::size_t bytes = request.scratch_bytes();
+    const std::int64_t most_faces = (tile_extent(level.geometry) + level.geometry.active()).product();
+    const std::size_t bytes = 3 * round_up(sizeof(double) * most_faces * components, std::size_t{64});
     const auto rights = detail::AccessRights::of(tiles.runtime().device(), "fluxes");
     detail::launch_tiles(label, tiles, bytes, [&](int box, Tile tile, std::byte* scratch) {
         const std::vector<detail::HostCopy> copies = source.fields->copy_out(box, tile.box);
@@ -146,6 +165,28 @@ void apply_routine(const char* label, const Update<T>& update, const Level& leve
     request.mark_written();
 }
 
+// A pass over the level for one component, whose tiles fit the cache however many there are.
+template <class T>
+void apply_to_component(const char* label, const Update<T>& update, const Level& level,
+                        std::vector<detail::HostArgument> arguments, const TileRoutine& routine, int component) {
+    std::vector<std::shared_ptr<const FieldBase>> parts;
+    const auto part_of = [&]<class U>(const Field<U>& whole) -> Field<U>& {
+        // A const subfield could not be moved.
+        const auto part = std::make_shared<Field<U>>(const_cast<Field<U>&>(whole).subfield(component));
+        parts.push_back(part);
+        return *part;
+    };
+    for (const int split : routine.split_arguments()) {
+        const detail::Access access = arguments[split].access;
+        detail::visit_field(*access.field,
+                            [&](const auto& whole) { arguments[split] = reads(part_of(whole), Reach{access.reach}); });
+    }
+    const detail::HostFields fields(label, {arguments, over(level.layout)});
+    const TileRoutine one = routine.for_component(component);
+    const Field<T>* before = update.before != nullptr ? &part_of(*update.before) : nullptr;
+    apply_routine(label, Update<T>{&part_of(*update.after), before, update.scale}, level, {&fields, &one});
+}
+
 template <class T>
 void use_routine(const FluxUse& use, AmrField<T>& field, const std::vector<detail::HostArgument>& arguments,
                  const TileRoutine& routine) {
@@ -153,7 +194,12 @@ void use_routine(const FluxUse& use, AmrField<T>& field, const std::vector<detai
     const Level& level = field.hierarchy()[use.level];
     const detail::HostFields fields(use.label, {arguments, over(level.layout)});
     const RoutineFluxes source{&fields, &routine};
-    if (update) apply_routine(use.label, *update, level, source);
+    if (update && routine.split_arguments().empty()) {
+        apply_routine(use.label, *update, level, source);
+    } else if (update) {
+        for (int component = 0; component < field.spec().components; ++component)
+            apply_to_component(use.label, *update, level, arguments, routine, component);
+    }
     detail::record_at_interfaces("record fluxes", field, level, use.duration(level), source);
 }
 
@@ -168,15 +214,25 @@ void with_real_field(const FluxUse& use, Handle amr_field, const Take& take) {
     take(typed<AmrField<double>>(field, amr_field));
 }
 
-void take_routine(const FluxUse& use, ashlar_handle amr_field, const std::vector<detail::HostArgument>& arguments,
+void take_routine(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_access> accesses,
                   ashlar_tile_routine routine, void* context) {
-    for (const detail::HostArgument& argument : arguments) {
-        if (argument.access.written != nullptr) refuse("accesses", "writes a field, but a flux routine may only read");
-        detail::require_both_sides(use.label, argument.access);
+    std::vector<detail::HostArgument> arguments;
+    for (const ashlar_access& given : accesses) {
+        const detail::Access& access = arguments.emplace_back(argument_of(given, "accesses")).access;
+        if (access.written != nullptr) refuse("accesses", "writes a field, but a flux routine may only read");
+        detail::require_both_sides(use.label, access);
     }
     with_real_field(use, NAMED(amr_field), [&](auto& field) {
-        use_routine(use, field, arguments,
-                    TileRoutine(NAMED(routine), context, field[use.level].geometry(), arguments));
+        TileRoutine call(NAMED(routine), context, field[use.level].geometry(), arguments);
+        for (int n = 0; n < std::ssize(accesses); ++n) {
+            if (!accesses[n].by_component) continue;
+            const FieldBase& read = *arguments[n].access.field;
+            if (read.components() != field.spec().components)
+                refuse("accesses", "reads field '{}' by component, but it has {} and '{}' has {}", read.name(),
+                       read.components(), field.spec().name, field.spec().components);
+            call.split(n);
+        }
+        use_routine(use, field, arguments, call);
     });
 }
 
@@ -192,15 +248,14 @@ void take_stored(const FluxUse& use, ashlar_handle amr_field, std::span<const as
 int ashlar_apply_fluxes(const char* label, ashlar_handle amr_field, int level, int count,
                         const ashlar_access accesses[], ashlar_tile_routine routine, void* context) {
     return guarded(__func__, [&] {
-        take_routine({&required(NAMED(label)), level}, amr_field, arguments_of(NAMED(accesses), count), routine,
-                     context);
+        take_routine({&required(NAMED(label)), level}, amr_field, list_of(NAMED(accesses), count), routine, context);
     });
 }
 
 int ashlar_apply_stage_fluxes(const char* label, ashlar_handle amr_field, ashlar_handle stage, int count,
                               const ashlar_access accesses[], ashlar_tile_routine routine, void* context) {
     return guarded(__func__, [&] {
-        take_routine(FluxUse::in_stage(&required(NAMED(label)), stage), amr_field, arguments_of(NAMED(accesses), count),
+        take_routine(FluxUse::in_stage(&required(NAMED(label)), stage), amr_field, list_of(NAMED(accesses), count),
                      routine, context);
     });
 }
@@ -208,8 +263,8 @@ int ashlar_apply_stage_fluxes(const char* label, ashlar_handle amr_field, ashlar
 int ashlar_record_fluxes(const char* label, ashlar_handle amr_field, int level, double duration, int count,
                          const ashlar_access accesses[], ashlar_tile_routine routine, void* context) {
     return guarded(__func__, [&] {
-        take_routine({&required(NAMED(label)), level, duration}, amr_field, arguments_of(NAMED(accesses), count),
-                     routine, context);
+        take_routine({&required(NAMED(label)), level, duration}, amr_field, list_of(NAMED(accesses), count), routine,
+                     context);
     });
 }
 

@@ -50,9 +50,10 @@ Parts parts_of(ashlar_handle handle) { return std::bit_cast<Parts>(handle); }
 
 const char* name_of(Kind kind) {
     constexpr const char* names[] = {
-        "a runtime",     "inputs",       "a layout",         "a field",      "a hierarchy",           "an AMR field",
-        "a species",     "a simulation", "an output folder", "a solver",     "a Runge-Kutta stepper", "a stage",
-        "a face vector", "a savepoint",  "neighbours",       "a debug scope"};
+        "a runtime",     "inputs",       "a layout",         "a field",       "a hierarchy",           "an AMR field",
+        "a species",     "a simulation", "an output folder", "a solver",      "a Runge-Kutta stepper", "a stage",
+        "a face vector", "a savepoint",  "neighbours",       "a debug scope", "an implicit diffusion", "a table",
+        "a subfield"};
     static_assert(std::size(names) == std::variant_size_v<Object>);
     return names[int(kind) - 1];
 }
@@ -106,7 +107,19 @@ T& as(const Object& object, Handle handle) {
     return *std::get<T*>(object);
 }
 
+// It lasts as long as the call.
+AnyLevel look_up(const Subfield& subfield, const char* name) {
+    return std::visit(
+        [&]<class T>(Field<T>* whole) -> AnyLevel {
+            const auto made = std::make_shared<Field<T>>(whole->subfield(subfield.first, subfield.count));
+            Call::hold(made);
+            return made.get();
+        },
+        field_of({subfield.whole, name}, Use::read));
+}
+
 AnyLevel field_in(const Object& object, Handle handle) {
+    if (const auto* subfield = std::get_if<Subfield>(&object)) return look_up(*subfield, handle.name);
     if (const auto* field = std::get_if<AnyLevel>(&object)) return *field;
     if (!std::holds_alternative<AnyLevels>(object)) refuse(handle.name, "was never created");
     const Parts parts = parts_of(handle.value);
@@ -144,6 +157,10 @@ ashlar_handle view_of(ashlar_handle whole, Kind kind, std::optional<int> level, 
     return std::bit_cast<ashlar_handle>(parts);
 }
 
+ashlar_handle handle_of(const Subfield& subfield) {
+    return view_of(add_part(subfield, subfield.whole), Kind::field, {}, parts_of(subfield.whole).old != 0);
+}
+
 Kind kind_of(Handle handle) {
     const Parts parts = parts_of(handle.value);
     const std::scoped_lock lock(table().mutex);
@@ -164,7 +181,8 @@ std::shared_ptr<void> keeper_of(Handle handle) { return entry_of(handle).keeper;
 const Layout& layout_of(Handle handle) {
     const Object object = object_of(handle, Kind::layout);
     if (std::holds_alternative<Layout*>(object)) return as<Layout>(object, handle);
-    if (std::holds_alternative<AnyLevel>(object) || std::holds_alternative<AnyLevels>(object))
+    if (std::holds_alternative<AnyLevel>(object) || std::holds_alternative<AnyLevels>(object) ||
+        std::holds_alternative<Subfield>(object))
         return *std::visit([](const FieldBase* field) { return &field->layout(); }, field_in(object, handle));
     return hierarchy_in(object, handle)[parts_of(handle.value).level].layout;
 }

@@ -12,6 +12,7 @@
 namespace ashlar {
 class DebugScope;
 class FaceVector;
+class ImplicitDiffusion;
 class Inputs;
 class Neighbours;
 class OutputFolder;
@@ -39,7 +40,10 @@ enum class Kind : std::uint8_t {
     face_vector,
     savepoint,
     neighbours,
-    debug_scope
+    debug_scope,
+    diffusion,
+    table,
+    subfield
 };
 
 struct Stepper {
@@ -53,12 +57,24 @@ struct Savepoint {
     std::function<void()> go_back;
 };
 
+/// Some components of the field that `whole` names. They are looked up at each use, since steps and regrids replace a
+/// level's field.
+struct Subfield {
+    ashlar_handle whole;
+    int first;
+    int count;
+
+    bool operator==(const Subfield&) const = default;
+};
+
+class HostTable;
+
 using Handle = Named<ashlar_handle>;
 using AnyLevel = detail::AnyOf<Field>;
 using AnyLevels = detail::AnyOf<AmrField>;
-using Object =
-    std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*, OutputFolder*,
-                 Solver*, Stepper*, const Stage*, FaceVector*, Savepoint*, Neighbours*, DebugScope*>;
+using Object = std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*,
+                            OutputFolder*, Solver*, Stepper*, const Stage*, FaceVector*, Savepoint*, Neighbours*,
+                            DebugScope*, ImplicitDiffusion*, HostTable*, Subfield>;
 using Keepers = std::vector<std::shared_ptr<void>>;
 
 /// `keeper` keeps the object alive.
@@ -105,6 +121,9 @@ private:
 /// Stands for something that `whole` has, and is looked up at each use. Without a level, that of `whole` is kept.
 /// A field that is `old` cannot be changed, and of an AMR field it is the old values.
 ashlar_handle view_of(ashlar_handle whole, Kind kind, std::optional<int> level = {}, bool old = false);
+
+/// A field that goes with the whole one, and can be changed only if that can.
+ashlar_handle handle_of(const Subfield& subfield);
 
 /// What a handle claims to be.
 Kind kind_of(Handle handle);

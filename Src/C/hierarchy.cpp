@@ -36,6 +36,10 @@ int ashlar_hierarchy_level(ashlar_handle hierarchy, int number, ashlar_level* le
     return guarded(__func__, [&] { required(NAMED(level)) = to_c(hierarchy_of(NAMED(hierarchy))[number], hierarchy); });
 }
 
+int ashlar_hierarchy_ratio(ashlar_handle hierarchy, int level, int ratio[3]) {
+    return guarded(__func__, [&] { store(hierarchy_of(NAMED(hierarchy)).ratio(level), &required(NAMED(ratio))); });
+}
+
 int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashlar_hook tag, double time) {
     return guarded(__func__, [&] {
         hierarchy_of(NAMED(hierarchy)).build(level_hook(initialise, hierarchy), tag_hook(tag, hierarchy), time);

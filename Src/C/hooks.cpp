@@ -24,19 +24,28 @@ struct Attempt {
     ~Attempt() { current_attempt = outer; }
 };
 
+void run_hook(ashlar_hook hook, ashlar_event& event) {
+    const int status = hook.routine(hook.context, &event);
+    finish_probe_of_lent_arrays();
+    pass_on(status);
+}
+
 }  // namespace
 
 double call_hook(ashlar_hook hook, ashlar_handle owner, std::span<const Level> levels, std::optional<Object> lent) {
     std::vector<ashlar_level> described;
     described.reserve(levels.size());
     for (const Level& level : levels) described.push_back(to_c(level, owner));
-    ashlar_event event{int(described.size()), described.data(), 0, 0, 0};
+    ashlar_event event{int(described.size()), described.data(), 0, 0, 0, 0};
     std::optional<Loan> loan;
     if (lent) (std::holds_alternative<AnyLevel>(*lent) ? event.field : event.stage) = loan.emplace(*lent).handle();
-    const int status = hook.routine(hook.context, &event);
-    finish_probe_of_lent_arrays();
-    pass_on(status);
+    run_hook(hook, event);
     return event.result;
+}
+
+void call_regrid_hook(ashlar_hook hook, int first_level) {
+    ashlar_event event{0, nullptr, 0, 0, 0, first_level};
+    run_hook(hook, event);
 }
 
 Hierarchy::Initialiser level_hook(ashlar_hook hook, ashlar_handle owner) {
@@ -70,8 +79,8 @@ int ashlar_reject_step(const char* reason) {
     return guarded(__func__, [&] {
         if (current_attempt == nullptr)
             detail::fail(
-                "only a simulation's advance, advance_all or after_synchronise can reject a step; in a time loop of "
-                "your own, go back to a savepoint");
+                "only a simulation's advance, advance_all, before_synchronise or after_synchronise can reject a step; "
+                "in a time loop of your own, go back to a savepoint");
         if (!is_step_rejected()) current_attempt->rejection = text_of(NAMED(reason));
     });
 }

@@ -8,6 +8,7 @@ namespace ashlar::c {
 
 /// Calls the hook for these levels of `owner`, lending it a field or a stage if there is one. Returns its result.
 double call_hook(ashlar_hook hook, ashlar_handle owner, std::span<const Level> levels, std::optional<Object> lent = {});
+void call_regrid_hook(ashlar_hook hook, int first_level);
 Hierarchy::Initialiser level_hook(ashlar_hook hook, ashlar_handle owner);
 Hierarchy::Tagger tag_hook(ashlar_hook hook, ashlar_handle owner);
 

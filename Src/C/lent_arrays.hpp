@@ -9,18 +9,23 @@
 
 namespace ashlar::c {
 
-inline std::optional<detail::StaleGhostProbe>& probe_of_lent_arrays() {
-    thread_local std::optional<detail::StaleGhostProbe> probe;
+struct PendingProbe {
+    std::vector<std::shared_ptr<void>> fields;  ///< first, so that they outlive the probe
+    detail::StaleGhostProbe probe;
+};
+
+inline std::optional<PendingProbe>& probe_of_lent_arrays() {
+    thread_local std::optional<PendingProbe> probe;
     return probe;
 }
 
 /// Throws if the program's kernel has read stale ghosts.
 inline void finish_probe_of_lent_arrays() {
-    std::optional<detail::StaleGhostProbe>& pending = probe_of_lent_arrays();
+    std::optional<PendingProbe>& pending = probe_of_lent_arrays();
     if (!pending) return;
-    detail::StaleGhostProbe probe = std::move(*pending);
+    PendingProbe due = std::move(*pending);
     pending.reset();
-    probe.finish();
+    due.probe.finish();
 }
 
 }  // namespace ashlar::c

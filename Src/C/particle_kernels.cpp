@@ -68,12 +68,16 @@ Coupling coupling_of(ashlar_handle amr_field, const ashlar_coupling* coupling) {
              component_of({given.component, "component"}, field.spec()), GIVEN(given, factor).value_or(1), given.adds}};
 }
 
+PerCell counts_of(Handle counts) {
+    if (kind_of(counts) == Kind::amr_field) return amr_field_of<int>(counts);
+    return field_of<int>(counts, Use::read);
+}
+
 }  // namespace
 
 int ashlar_species_create_in_cells(ashlar_handle species, int count, const ashlar_handle* counts, const int64_t* seed) {
     return guarded(__func__, [&] {
-        const Handle field{counts != nullptr ? *counts : 0, "counts"};
-        const PerCell per_cell = counts != nullptr ? PerCell(amr_field_of<int>(field)) : count;
+        const PerCell per_cell = counts != nullptr ? counts_of({*counts, "counts"}) : count;
         create_particles("create in cells", object_of<Species>(NAMED(species)), per_cell,
                          Scatter{seed != nullptr, seed != nullptr ? std::uint64_t(*seed) : 0});
     });

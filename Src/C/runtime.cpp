@@ -45,6 +45,12 @@ int ashlar_runtime_describe(ashlar_handle runtime, ashlar_runtime_facts* facts) 
         Call::Place::anywhere);
 }
 
+int ashlar_runtime_communicator(ashlar_handle runtime, int* communicator) {
+    return guarded(
+        __func__, [&] { required(NAMED(communicator)) = object_of<Runtime>(NAMED(runtime)).ranks().mpi_handle(); },
+        Call::Place::around_kernels);
+}
+
 int ashlar_runtime_wait(ashlar_handle runtime) {
     return guarded(__func__, [&] { object_of<Runtime>(NAMED(runtime)).wait(); }, Call::Place::around_kernels);
 }

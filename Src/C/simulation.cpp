@@ -61,6 +61,8 @@ void set_hook(Scheme& scheme, int role, ashlar_hook hook, ashlar_handle owner) {
         case ASHLAR_AFTER_INITIALISE: return set(scheme.after_initialise, plain);
         case ASHLAR_AFTER_RESTART: return set(scheme.after_restart, plain);
         case ASHLAR_AFTER_SYNCHRONISE: return set(scheme.after_synchronise, stepping);
+        case ASHLAR_AFTER_REGRID: return set(scheme.after_regrid, [=](int first) { call_regrid_hook(hook, first); });
+        case ASHLAR_BEFORE_SYNCHRONISE: return set(scheme.before_synchronise, stepping);
         default: return set(scheme.after_step, plain);
     }
 }
@@ -131,8 +133,8 @@ int ashlar_simulation_record(ashlar_handle simulation, const char* name, ashlar_
 
 int ashlar_simulation_set_hook(ashlar_handle simulation, int role, ashlar_hook hook) {
     return guarded(__func__, [&] {
-        set_hook(object_of<Simulation>(NAMED(simulation)), one_of(NAMED(role), ASHLAR_INITIALISE, ASHLAR_AFTER_STEP),
-                 hook, simulation);
+        set_hook(object_of<Simulation>(NAMED(simulation)),
+                 one_of(NAMED(role), ASHLAR_INITIALISE, ASHLAR_BEFORE_SYNCHRONISE), hook, simulation);
     });
 }
 

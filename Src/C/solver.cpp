@@ -1,3 +1,4 @@
+#include "ashlar/multigrid/implicit_diffusion.hpp"
 #include "ashlar/multigrid/project.hpp"
 #include "convert.hpp"
 
@@ -65,6 +66,14 @@ Unknown<T> unknown_of(Named<const ashlar_unknown*> u) {
         refuse(u.name, "is a field on one level, so no levels of it can be chosen");
     if (given.above != 0) unknown.above(field_of<double>({given.above, "above"}, Use::read));
     if (const std::optional<double> time = GIVEN(given, time)) unknown.at(*time);
+    if (given.first_component != 0 || given.components != 0) {
+        const FieldSpec& spec = *with_doubles<T>({given.field, u.name}, [](auto& field) { return &field.spec(); });
+        const Named first{given.first_component, "first_component"};
+        const int count = given.components != 0 ? given.components : spec.components - component_of(first, spec);
+        require_components(first, {count, "components"}, spec);
+        unknown.components(first.value, count);
+    }
+    if (given.is_homogeneous) unknown.homogeneous();
     return unknown;
 }
 
@@ -88,6 +97,24 @@ void run_solve(const ashlar_solve_options* options, ashlar_solve_report* report,
         tell(error.report());
         throw;
     }
+}
+
+void project_on_faces(std::span<const ashlar_handle> velocity, const ashlar_unknown* potential,
+                      const ashlar_coefficient* beta, const ashlar_solve_options* options, ashlar_solve_report* report,
+                      const Fields<const double>& divergence) {
+    run_solve(options, report, [&](const SolveOptions& chosen) {
+        return project_faces(fields_of<double>(velocity, "velocity"), unknown_of<double>(NAMED(potential)),
+                             coefficient_of(or_defaults(beta), "beta"), chosen, divergence);
+    });
+}
+
+void project_on_cells(const ashlar_unknown* velocity, const ashlar_unknown* potential, const ashlar_coefficient* beta,
+                      const ashlar_solve_options* options, ashlar_solve_report* report,
+                      const Fields<const double>& divergence) {
+    run_solve(options, report, [&](const SolveOptions& chosen) {
+        return project_cells(unknown_of<double>(NAMED(velocity)), unknown_of<double>(NAMED(potential)),
+                             coefficient_of(or_defaults(beta), "beta"), chosen, divergence);
+    });
 }
 
 }  // namespace
@@ -153,22 +180,52 @@ int ashlar_nodal_gradient(const ashlar_unknown* potential, ashlar_handle cells) 
 int ashlar_project_faces(int count, const ashlar_handle velocity[], const ashlar_unknown* potential,
                          const ashlar_coefficient* beta, const ashlar_solve_options* options,
                          ashlar_solve_report* report) {
+    return guarded(__func__,
+                   [&] { project_on_faces(list_of(NAMED(velocity), count), potential, beta, options, report, {}); });
+}
+
+int ashlar_project_faces_onto(int count, const ashlar_handle velocity[], const ashlar_unknown* potential,
+                              const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                              ashlar_solve_report* report, ashlar_handle divergence) {
     return guarded(__func__, [&] {
-        run_solve(options, report, [&](const SolveOptions& chosen) {
-            return project_faces(fields_of<double>(list_of(NAMED(velocity), count), "velocity"),
-                                 unknown_of<double>(NAMED(potential)), coefficient_of(or_defaults(beta), "beta"),
-                                 chosen);
-        });
+        project_on_faces(list_of(NAMED(velocity), count), potential, beta, options, report,
+                         fields_of<const double>(NAMED(divergence)));
     });
 }
 
 int ashlar_project_cells(const ashlar_unknown* velocity, const ashlar_unknown* potential,
                          const ashlar_coefficient* beta, const ashlar_solve_options* options,
                          ashlar_solve_report* report) {
+    return guarded(__func__, [&] { project_on_cells(velocity, potential, beta, options, report, {}); });
+}
+
+int ashlar_project_cells_onto(const ashlar_unknown* velocity, const ashlar_unknown* potential,
+                              const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                              ashlar_solve_report* report, ashlar_handle divergence) {
     return guarded(__func__, [&] {
+        project_on_cells(velocity, potential, beta, options, report, fields_of<const double>(NAMED(divergence)));
+    });
+}
+
+int ashlar_implicit_diffusion_create(ashlar_handle amr_field, int first, int count, ashlar_handle* diffusion) {
+    return guarded(__func__, [&] {
+        ashlar_handle& result = required(NAMED(diffusion));
+        AmrField<double>& field = amr_field_of<double>(NAMED(amr_field));
+        if (count == ASHLAR_ALL) count = field.spec().components - component_of(NAMED(first), field.spec());
+        require_components(NAMED(first), NAMED(count), field.spec());
+        result = make_keeping<ImplicitDiffusion>({keeper_of(NAMED(amr_field))}, field, first, count);
+    });
+}
+
+int ashlar_implicit_diffusion_step(ashlar_handle diffusion, int level, const ashlar_coefficient* alpha,
+                                   const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                                   ashlar_solve_report* report) {
+    return guarded(__func__, [&] {
+        auto& found = object_of<ImplicitDiffusion>(NAMED(diffusion));
+        const DiffusionCoefficients coefficients{coefficient_of(or_defaults(alpha), "alpha"),
+                                                 coefficient_of(or_defaults(beta), "beta")};
         run_solve(options, report, [&](const SolveOptions& chosen) {
-            return project_cells(unknown_of<double>(NAMED(velocity)), unknown_of<double>(NAMED(potential)),
-                                 coefficient_of(or_defaults(beta), "beta"), chosen);
+            return found.step(found.hierarchy()[level], coefficients, chosen);
         });
     });
 }

@@ -14,12 +14,10 @@ int type_of(const detail::HostArgument& argument) {
     return argument.is_integer ? ASHLAR_INT : argument.value_bytes == sizeof(float) ? ASHLAR_FLOAT : ASHLAR_DOUBLE;
 }
 
-ashlar_array contiguous(void* data, const Box& points, const Box& valid, int components, int type) {
-    const Index extent = greater(points.extent(), Index(0));
-    ashlar_array array{data,        {},         {},  {extent.x, std::int64_t{extent.x} * extent.y, extent.product()},
-                       to_c(valid), components, type};
-    store(points.lo, array.lo);
-    store(points.hi, array.hi);
+ashlar_array one_component(ashlar_array array, int component) {
+    const std::int64_t value_bytes = array.type == ASHLAR_DOUBLE ? 8 : 4;
+    array.data = static_cast<std::byte*>(array.data) + component * array.strides[2] * value_bytes;
+    array.components = 1;
     return array;
 }
 
@@ -65,11 +63,9 @@ void for_each_row(Field<T>& field, int box, HostBox<T>& copy, const ashlar_array
 
 void run_routine(detail::HostPieces pieces, const char* label, const std::vector<detail::HostArgument>& fields,
                  ashlar_tile_routine routine, void* context, int ghosts) {
-    if (fields.empty()) refuse("accesses", "is empty, so there are no points to run over");
-    const auto written = std::ranges::find_if(fields, [](const auto& field) { return field.access.written; });
-    const FieldBase& guide = *(written != fields.end() ? *written : fields[0]).access.field;
-    const TileRoutine call(NAMED(routine), context, guide.geometry(), fields);
-    detail::run_on_host(&required(NAMED(label)), {fields, over(guide.layout(), guide.centring(), ghosts)}, pieces,
+    const Over space = space_of(fields, ghosts);
+    const TileRoutine call(NAMED(routine), context, space.layout->geometry(), fields);
+    detail::run_on_host(&required(NAMED(label)), {fields, space}, pieces,
                         [&](const Box& points, std::span<const detail::HostCopy> copies) { call(points, copies); });
 }
 
@@ -77,17 +73,35 @@ void run_routine(detail::HostPieces pieces, const char* label, const std::vector
 void probe_stale_ghosts(std::vector<detail::Access> accesses, const Over& space) {
     bool writes_any = false;
     for (detail::Access& access : accesses) {
-        const auto writes_it = [&](const detail::Access& other) { return other.written == access.field; };
+        const auto writes_it = [&](const detail::Access& other) {
+            return other.written != nullptr && other.written->overlaps(*access.field);
+        };
         if (std::ranges::none_of(accesses, writes_it)) continue;
         access.is_read = false;
         writes_any = true;
     }
     if (!writes_any) return;
     detail::StaleGhostProbe probe("the user of device_arrays", accesses, space);
-    if (probe.is_active()) probe_of_lent_arrays() = std::move(probe);
+    if (probe.is_active()) probe_of_lent_arrays() = PendingProbe{Call::held(), std::move(probe)};
 }
 
 }  // namespace
+
+ashlar_array contiguous(void* data, const Box& points, const Box& valid, int components, int type) {
+    const Index extent = greater(points.extent(), Index(0));
+    ashlar_array array{data,        {},         {},  {extent.x, std::int64_t{extent.x} * extent.y, extent.product()},
+                       to_c(valid), components, type};
+    store(points.lo, array.lo);
+    store(points.hi, array.hi);
+    return array;
+}
+
+Over space_of(const std::vector<detail::HostArgument>& fields, int ghosts) {
+    if (fields.empty()) refuse("accesses", "is empty, so there are no points to run over");
+    const auto written = std::ranges::find_if(fields, [](const auto& field) { return field.access.written; });
+    const FieldBase& guide = *(written != fields.end() ? *written : fields[0]).access.field;
+    return over(guide.layout(), guide.centring(), ghosts);
+}
 
 detail::HostArgument argument_of(const ashlar_access& access, const char* name) {
     const int mode = one_of({access.mode, "mode"}, ASHLAR_READS, ASHLAR_UPDATES);
@@ -102,8 +116,10 @@ detail::HostArgument argument_of(const ashlar_access& access, const char* name) 
 
 std::vector<detail::HostArgument> arguments_of(Named<const ashlar_access*> accesses, int count) {
     std::vector<detail::HostArgument> arguments;
-    for (const ashlar_access& access : list_of(accesses, count))
+    for (const ashlar_access& access : list_of(accesses, count)) {
+        if (access.by_component) refuse(accesses.name, "reads a field by component, which only a flux routine can");
         arguments.push_back(argument_of(access, accesses.name));
+    }
     return arguments;
 }
 
@@ -113,8 +129,15 @@ TileRoutine::TileRoutine(Named<ashlar_tile_routine> routine, void* context, cons
     for (const detail::HostArgument& argument : arguments) types_.push_back(type_of(argument));
 }
 
+TileRoutine TileRoutine::for_component(int component) const {
+    TileRoutine one = *this;
+    one.split_.clear();
+    one.component_ = component;
+    return one;
+}
+
 void TileRoutine::operator()(const Box& points, std::span<const detail::HostCopy> copies, int axis,
-                             const HostArray<double>* fluxes) const {
+                             const HostArray<double>* fluxes, void* state) const {
     std::vector<ashlar_array> arrays;
     arrays.reserve(copies.size() + 1);
     for (const detail::HostCopy& copy : copies)
@@ -124,8 +147,14 @@ void TileRoutine::operator()(const Box& points, std::span<const detail::HostCopy
         std::memset(fluxes->data, 0xff, sizeof(double) * fluxes->points.size() * fluxes->components);
         arrays.push_back(contiguous(fluxes->data, fluxes->points, points, fluxes->components, ASHLAR_DOUBLE));
     }
-    const ashlar_tile tile{to_c(points), geometry_, axis, int(arrays.size()), arrays.data()};
-    call_routine(routine_, context_, &tile);
+    ashlar_tile tile{to_c(points), geometry_, axis, int(arrays.size()), arrays.data(), {}, 0, 0, component_, state};
+    if (fluxes == nullptr || split_.empty()) return call_routine(routine_, context_, &tile);
+    const std::vector<ashlar_array> whole = arrays;
+    for (tile.component = 0; tile.component < fluxes->components; ++tile.component) {
+        for (const int argument : split_) arrays[argument] = one_component(whole[argument], tile.component);
+        arrays.back() = one_component(whole.back(), tile.component);
+        call_routine(routine_, context_, &tile);
+    }
 }
 
 }  // namespace ashlar::c

@@ -1,8 +1,7 @@
 // Wall conditions that a routine on the host gives. The host tabulates them, and the library's own kernels read that.
 
-#include "ashlar/device/memory/host_mirror.hpp"
 #include "ashlar/mesh/boundary_function.hpp"
-#include "convert.hpp"
+#include "host_views.hpp"
 
 namespace ashlar::c {
 namespace {
@@ -44,14 +43,14 @@ public:
 
     void tabulate(const detail::WallJob& job, const detail::Views<double>& table) const override {
         run<detail::TabulateCondition<Known>>(
-            job, table, [&](const detail::Patch& patch) { return patch.item % 6 == job.side.number(); });
+            job, table, [&](const detail::WorkBox& patch) { return patch.item % 6 == job.side.number(); });
     }
 
 private:
     template <class T>
     void fill(const detail::WallJob& job, const detail::Views<T>& values) const {
         const int axis = job.side.axis;
-        run<detail::FillByFunction<T, Known>>(job, values, [&](const detail::Patch& patch) {
+        run<detail::FillByFunction<T, Known>>(job, values, [&](const detail::WorkBox& patch) {
             return job.side.is_high == (patch.box.lo[axis] >= job.geometry.domain().lo[axis]);
         });
     }
@@ -68,13 +67,11 @@ private:
     template <class Body, class T, class IsOnSide>
     void run(const detail::WallJob& job, const detail::Views<T>& values, const IsOnSide& is_on_side) const {
         const Runtime& runtime = job.work_list.runtime();
-        const detail::HostMirror patches(runtime, const_cast<detail::Patch*>(job.work_list.patches()),
-                                         job.work_list.size() * sizeof(detail::Patch));
         std::vector<Sheet> sheets;
         std::vector<detail::WorkBox> work;
         std::vector<WallCondition> conditions;
-        for (const detail::Patch& patch : std::span(patches.data<detail::Patch>(), job.work_list.size())) {
-            if (patch.block != 0 || !is_on_side(patch)) continue;
+        for (const detail::WorkBox& patch : work_of(job.work_list)) {
+            if (!is_on_side(patch)) continue;
             work.push_back({patch.box, int(sheets.size())});
             sheets.push_back({patch.box, patch.item, std::ssize(conditions)});
             for_each_point(patch.box, [&](Index point) { conditions.push_back(ask(job, point)); });

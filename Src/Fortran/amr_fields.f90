@@ -5,6 +5,7 @@ module ashlar_amr_fields
   use ashlar_field_specs
   use ashlar_fields, only: values_t, field_t
   use ashlar_hierarchies
+  use ashlar_hooks, only: field_routine, field_hook
   implicit none
   private
 
@@ -12,6 +13,7 @@ module ashlar_amr_fields
   type, extends(values_t), public :: amr_field_t
   contains
     procedure :: create, at, old, integral, probe, track_outflow, outflow
+    procedure :: compute_new_cells, flux_mismatch, take_flux_mismatch
     generic :: fill_ghosts => fill_own_ghosts, fill_ghosts_of
     procedure, private :: fill_own_ghosts, fill_ghosts_of
   end type
@@ -98,4 +100,33 @@ contains
     answer = 0
     call check(ashlar_amr_field_outflow(self%handle, from_one(given(component, 1)), answer), stat, errmsg)
   end function
+
+  !> Cells that a level gains get what `compute` writes there, in place of interpolated values. It also runs before a
+  !> level is initialised, and at a restart that lacks the field. At a regrid it may read the fields that were declared
+  !> before this one. Before the hierarchy is built.
+  subroutine compute_new_cells(self, compute, stat, errmsg)
+    class(amr_field_t), intent(in) :: self
+    procedure(field_routine) :: compute
+    include "status.inc"
+    call check(ashlar_amr_field_compute_new_cells(self%handle, field_hook(compute)), stat, errmsg)
+  end subroutine
+
+  !> Creates `field`: what synchronising is to add to level `coarse`, for the fluxes that have been applied or recorded
+  !> so far. The program destroys it. Collective.
+  subroutine flux_mismatch(self, coarse, field, stat, errmsg)
+    class(amr_field_t), intent(in) :: self
+    integer, intent(in) :: coarse
+    type(field_t), intent(out) :: field
+    include "status.inc"
+    call check(ashlar_amr_field_flux_mismatch(self%handle, coarse, field%handle), stat, errmsg)
+  end subroutine
+
+  !> As `flux_mismatch`, for a program that makes the correction itself, which synchronising then does not. Collective.
+  subroutine take_flux_mismatch(self, coarse, field, stat, errmsg)
+    class(amr_field_t), intent(in) :: self
+    integer, intent(in) :: coarse
+    type(field_t), intent(out) :: field
+    include "status.inc"
+    call check(ashlar_amr_field_take_flux_mismatch(self%handle, coarse, field%handle), stat, errmsg)
+  end subroutine
 end module

@@ -15,12 +15,16 @@ module ashlar
                                wall_condition, wall_routine
   use ashlar_field_specs, only: field_spec_t, field_spec, holds_real64, holds_real32, holds_integer, on_cells, &
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
-                                quadratic_interpolation, quartic_interpolation
-  use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts, fill_ghosts_within_level
+                                quadratic_interpolation, quartic_interpolation, rule_t
+  use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts, fill_ghosts_within_level, all_components
+  use ashlar_statistics, only: extreme_t, histogram, plane_means, radial_means, locate_minimum, locate_maximum
   use ashlar_tiles, only: access_t, reads, writes, updates, tile_t, tile_routine, for_each_host_tile, &
-                          for_each_host_box, device_array_t, device_arrays, point_at
+                          for_each_host_box, try_each_host_tile, reduce_host_bins, device_array_t, device_arrays, &
+                          point_at
+  use ashlar_rules, only: boundary_function, interpolator, averaging_rule
+  use ashlar_tables, only: lookup_table_t
   use ashlar_hooks, only: level_t, plain_routine, level_routine, levels_routine, field_routine, step_routine, &
-                          measure_routine
+                          measure_routine, regrid_routine
   use ashlar_hierarchies, only: hierarchy_t
   use ashlar_tags, only: tag_by, above_rule, below_rule, gradient_rule, curvature_rule
   use ashlar_savepoints, only: savepoint_t
@@ -33,6 +37,7 @@ module ashlar
   use ashlar_multigrid, only: solve_options_t, solve_options, solve_report_t, solve, solver_t, apply_operator, &
                               compute_residual, compute_fluxes, nodal_divergence, nodal_gradient, project_faces, &
                               project_cells
+  use ashlar_diffusion, only: implicit_diffusion_t
   use ashlar_particles, only: species_spec_t, species_spec, species_t, tally_t, forbidding, reflecting, absorbing, &
                               nearest_shape, linear_shape, quadratic_shape
   use ashlar_neighbours, only: neighbours_t, neighbour_list_t

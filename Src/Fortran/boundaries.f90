@@ -5,7 +5,7 @@ module ashlar_boundaries
   implicit none
   private
   public :: on_side, dirichlet, neumann, robin
-  public :: extrapolated_wall, fixed_wall, untouched_wall, wall_condition, wall_routine, c_boundary
+  public :: extrapolated_wall, fixed_wall, untouched_wall, wall_condition, wall_routine, c_boundary, boundary_of
 
   !> The sides of the domain.
   integer, parameter, public :: low_x = ashlar_low_x, high_x = ashlar_high_x, low_y = ashlar_low_y, &
@@ -36,6 +36,11 @@ contains
   elemental type(ashlar_boundary) function c_boundary(boundary)
     type(boundary_t), intent(in) :: boundary
     c_boundary = boundary%plain
+  end function
+
+  pure type(boundary_t) function boundary_of(plain)
+    type(ashlar_boundary), intent(in) :: plain
+    boundary_of%plain = plain
   end function
 
   pure type(boundary_t) function everywhere(kind)

@@ -89,16 +89,24 @@ contains
   end function
 
   !> Stands for `u` where an equation's unknown is asked for: only these levels of an AMR field; a field that does not
-  !> cover the domain, `above` the coarser one around it; or with this `time` for the walls and the level below.
-  pure type(unknown_t) function unknown(u, first_level, last_level, above, time) result(made)
+  !> cover the domain, `above` the coarser one around it; with this `time` for the walls and the level below; only so
+  !> many `components`, from `first_component` on; or, if `homogeneous`, as a correction, for which the value of every
+  !> wall condition and the level below count as zero.
+  pure type(unknown_t) function unknown(u, first_level, last_level, above, time, first_component, components, &
+                                        homogeneous) result(made)
     class(values_t), intent(in) :: u
-    integer, optional, intent(in) :: first_level, last_level
+    integer, optional, intent(in) :: first_level, last_level, first_component, components
     type(field_t), optional, intent(in) :: above
     real(c_double), optional, intent(in) :: time
+    logical, optional, intent(in) :: homogeneous
 
     ! Its own handle stays 0, so that whatever would ignore the rest refuses it.
     made%plain = ashlar_unknown(u%handle, given(first_level, 0), c_flag(present(last_level)), given(last_level, 0), 0, &
                                 c_flag(present(time)), given(time, 0.0_c_double))
+    made%plain%first_component = from_one(given(first_component, 1))
+    ! To C, no components would mean all.
+    if (present(components)) made%plain%components = merge(components, -1, components /= 0)
+    made%plain%is_homogeneous = c_flag(homogeneous)
     ! To C, the handle of a field that was never created would mean none.
     if (present(above)) made%plain%above = merge(above%handle, -1_c_int64_t, above%handle /= 0)
   end function

@@ -5,7 +5,7 @@ module ashlar_field_specs
   use ashlar_calls
   implicit none
   private
-  public :: field_spec, c_spec, on_faces, on_edges
+  public :: field_spec, c_spec, on_faces, on_edges, rule_of
 
   !> The types of value of a field or an attribute.
   integer, parameter, public :: holds_real64 = ashlar_double, holds_real32 = ashlar_float, holds_integer = ashlar_int
@@ -16,6 +16,11 @@ module ashlar_field_specs
                                 quartic_interpolation = ashlar_quartic_interpolation
   !> A centring has 1 on the axes along which the points lie between cells.
   integer, parameter, public :: on_cells(3) = 0, on_nodes(3) = 1
+
+  !> `interpolator` or `averaging_rule` makes one.
+  type, public :: rule_t
+    type(ashlar_rule), private :: plain
+  end type
 
   !> Everything about a field. `field_spec` makes one.
   type, public :: field_spec_t
@@ -29,14 +34,18 @@ contains
 
   !> By default one `real64` in each cell, with no ghosts. Later `boundaries` override earlier ones. With `is_cost`, the
   !> first component is the extra work in each cell, for the load balance. Unless `evolves` is false, each step must
-  !> write the field anew from its old values. Unless `plotted` is false, plots show it.
+  !> write the field anew from its old values. Unless `plotted` is false, plots show it. Unless `averaged_down` is
+  !> false, points under a finer level take its values. Unless `saved` is false, checkpoints hold it; and with
+  !> `may_be_missing`, it can restart from one that does not.
   type(field_spec_t) function field_spec(name, components, component_names, centring, ghosts, ghosts_by_axis, &
-                                         boundaries, holds, interpolation, evolves, plotted, is_cost) result(spec)
+                                         boundaries, holds, interpolation, evolves, plotted, is_cost, &
+                                         averaged_down, saved, may_be_missing, interpolator, averaging) result(spec)
     character(*), intent(in) :: name
     character(*), optional, intent(in) :: component_names(:)
     integer, optional, intent(in) :: components, centring(:), ghosts, ghosts_by_axis(:), holds, interpolation
     type(boundary_t), optional, intent(in) :: boundaries(:)
-    logical, optional, intent(in) :: evolves, plotted, is_cost
+    logical, optional, intent(in) :: evolves, plotted, is_cost, averaged_down, saved, may_be_missing
+    type(rule_t), optional, intent(in) :: interpolator, averaging
 
     spec%name = c_text(name)
     spec%component_names = joined(component_names)
@@ -50,6 +59,16 @@ contains
     spec%plain%is_steady = .not. c_flag(evolves, .true.)
     spec%plain%is_hidden = .not. c_flag(plotted, .true.)
     spec%plain%is_cost = c_flag(is_cost)
+    spec%plain%is_unaveraged = .not. c_flag(averaged_down, .true.)
+    spec%plain%is_unsaved = .not. c_flag(saved, .true.)
+    spec%plain%may_be_missing = c_flag(may_be_missing)
+    if (present(interpolator)) spec%plain%interpolator = interpolator%plain
+    if (present(averaging)) spec%plain%averaging = averaging%plain
+  end function
+
+  pure type(rule_t) function rule_of(plain)
+    type(ashlar_rule), intent(in) :: plain
+    rule_of%plain = plain
   end function
 
   !> It points into `spec`.

@@ -8,19 +8,23 @@ module ashlar_fields
   private
   public :: term, fill_ghosts, fill_ghosts_within_level, handles_of
 
-  !> A field on one level, or on all levels of a hierarchy.
+  !> As the `component` of a sum, an extreme, a norm or a dot product: all of them together.
+  integer, parameter, public :: all_components = ashlar_all
+
+  !> A field on one level, or on all levels of a hierarchy. In the measures of the latter each place counts once,
+  !> weighted by its volume.
   type, abstract, extends(handle_t), public :: values_t
   contains
-    procedure :: digest
+    procedure :: digest, fill, copy_from, set_sum, set_product, set_quotient, rescale
+    procedure :: minimum, maximum, norm_1, norm_2, norm_max, dot
   end type
 
   !> Values on one level, in device memory. All but `to_host`, `from_host` and `read` keep them there.
   type, extends(values_t), public :: field_t
   contains
-    procedure :: create, layout, components, centring, ghosts
-    procedure :: fill, copy_from, set_sum, set_product, fill_ghosts => fill_own_ghosts, unify_shared_points
-    procedure :: average_down_from, read => read_stored
-    procedure :: sum => total, minimum, maximum, norm_1, norm_2, norm_max, dot
+    procedure :: create, layout, components, centring, ghosts, subfield, mark_written
+    procedure :: fill_ghosts => fill_own_ghosts, unify_shared_points
+    procedure :: average_down_from, read => read_stored, sum => total
     generic :: to_host => to_host_real64, to_host_real32, to_host_integer
     generic :: from_host => from_host_real64, from_host_real32, from_host_integer
     procedure, private :: to_host_real64, to_host_real32, to_host_integer
@@ -107,19 +111,38 @@ contains
     end associate
   end function
 
+  !> Stands for `count` components, by default one, from `first` on, and numbers them from 1. It follows the field
+  !> through steps and regrids, goes with it, and needs no destroying.
+  type(field_t) function subfield(self, first, count, stat, errmsg)
+    class(field_t), intent(in) :: self
+    integer, intent(in) :: first
+    integer, optional, intent(in) :: count
+    include "status.inc"
+    call check(ashlar_field_subfield(self%handle, from_one(first), given(count, 1), subfield%handle), stat, errmsg)
+  end function
+
+  !> Declares that the program has written the values, and so many layers of `ghosts`, through device arrays that it
+  !> has kept. Call it on all ranks.
+  subroutine mark_written(self, ghosts, stat, errmsg)
+    class(field_t), intent(in) :: self
+    integer, optional, intent(in) :: ghosts
+    include "status.inc"
+    call check(ashlar_field_mark_written(self%handle, given(ghosts, 0)), stat, errmsg)
+  end subroutine
+
   !> Sets one component, or all.
   subroutine fill(self, value, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     real(c_double), intent(in) :: value
     integer, optional, intent(in) :: component
     include "status.inc"
     call check(ashlar_field_fill(self%handle, value, from_one(component)), stat, errmsg)
   end subroutine
 
-  !> Copies the valid points that both have, whatever their layouts. Collective.
+  !> Copies the valid points that both have, whatever their layouts; or each level of an AMR field. Collective.
   subroutine copy_from(self, source, stat, errmsg)
-    class(field_t), intent(in) :: self
-    type(field_t), intent(in) :: source
+    class(values_t), intent(in) :: self
+    class(values_t), intent(in) :: source
     include "status.inc"
     call check(ashlar_field_copy_from(self%handle, source%handle), stat, errmsg)
   end subroutine
@@ -127,7 +150,7 @@ contains
   !> `factor` times a component of `field`: by default, the one that is being set.
   pure type(term_t) function term(factor, field, component)
     real(c_double), intent(in) :: factor
-    type(field_t), intent(in) :: field
+    class(values_t), intent(in) :: field
     integer, optional, intent(in) :: component
     term%plain = ashlar_term(factor, field%handle, c_flag(present(component)), from_one(given(component, 1)))
   end function
@@ -137,22 +160,42 @@ contains
     c_term = one%plain
   end function
 
-  !> Sets one component, or all, to the sum of up to four terms, which may include the field itself.
+  !> Sets one component, or all, to the sum of the terms, which may include the field itself.
   subroutine set_sum(self, terms, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     type(term_t), intent(in) :: terms(:)
     integer, optional, intent(in) :: component
     include "status.inc"
     call check(ashlar_field_set_sum(self%handle, size(terms), c_term(terms), from_one(component)), stat, errmsg)
   end subroutine
 
-  !> Sets one component, or all, to the product of up to four terms, which may include the field itself.
+  !> Sets one component, or all, to the product of the terms, which may include the field itself.
   subroutine set_product(self, terms, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     type(term_t), intent(in) :: terms(:)
     integer, optional, intent(in) :: component
     include "status.inc"
     call check(ashlar_field_set_product(self%handle, size(terms), c_term(terms), from_one(component)), stat, errmsg)
+  end subroutine
+
+  !> Sets one component, or all, to the first term divided by each of the others. They may include the field itself.
+  subroutine set_quotient(self, terms, component, stat, errmsg)
+    class(values_t), intent(in) :: self
+    type(term_t), intent(in) :: terms(:)
+    integer, optional, intent(in) :: component
+    include "status.inc"
+    call check(ashlar_field_set_quotient(self%handle, size(terms), c_term(terms), from_one(component)), stat, errmsg)
+  end subroutine
+
+  !> Multiplies one component, or all, by `factor`, and adds `constant`.
+  subroutine rescale(self, factor, constant, component, stat, errmsg)
+    class(values_t), intent(in) :: self
+    real(c_double), intent(in) :: factor
+    real(c_double), optional, intent(in) :: constant
+    integer, optional, intent(in) :: component
+    include "status.inc"
+    call check(ashlar_field_rescale(self%handle, factor, given(constant, 0.0_c_double), from_one(component)), &
+               stat, errmsg)
   end subroutine
 
   !> From other boxes, around periodic sides, and beyond walls at `time`, or else at the field's own time. Those from
@@ -206,13 +249,19 @@ contains
     call check(ashlar_field_read(self%handle, c_text(path), joined(names)), stat, errmsg)
   end subroutine
 
+  pure integer function one_or_all(component) result(chosen)
+    integer, optional, intent(in) :: component
+    chosen = given(component, 1)
+    if (chosen /= all_components) chosen = from_one(chosen)
+  end function
+
   real(c_double) function reduced(self, how, component, stat, errmsg) result(answer)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     integer, intent(in) :: how
     integer, optional, intent(in) :: component
     include "status.inc"
     answer = 0
-    call check(ashlar_field_reduce(self%handle, how, from_one(given(component, 1)), answer), stat, errmsg)
+    call check(ashlar_field_reduce(self%handle, how, one_or_all(component), answer), stat, errmsg)
   end function
 
   !> Of a component, by default the first, over the valid points, exactly. Collective.
@@ -225,7 +274,7 @@ contains
 
   !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function minimum(self, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     integer, optional, intent(in) :: component
     include "status.inc"
     minimum = reduced(self, ashlar_minimum, component, stat, errmsg)
@@ -233,7 +282,7 @@ contains
 
   !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function maximum(self, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     integer, optional, intent(in) :: component
     include "status.inc"
     maximum = reduced(self, ashlar_maximum, component, stat, errmsg)
@@ -241,7 +290,7 @@ contains
 
   !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function norm_1(self, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     integer, optional, intent(in) :: component
     include "status.inc"
     norm_1 = reduced(self, ashlar_norm_1, component, stat, errmsg)
@@ -249,7 +298,7 @@ contains
 
   !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function norm_2(self, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     integer, optional, intent(in) :: component
     include "status.inc"
     norm_2 = reduced(self, ashlar_norm_2, component, stat, errmsg)
@@ -257,7 +306,7 @@ contains
 
   !> Of a component, by default the first, over the valid points. Collective.
   real(c_double) function norm_max(self, component, stat, errmsg)
-    class(field_t), intent(in) :: self
+    class(values_t), intent(in) :: self
     integer, optional, intent(in) :: component
     include "status.inc"
     norm_max = reduced(self, ashlar_norm_max, component, stat, errmsg)
@@ -265,12 +314,12 @@ contains
 
   !> The sum of its products with `other`, for a component that is by default the first. Collective.
   real(c_double) function dot(self, other, component, stat, errmsg) result(answer)
-    class(field_t), intent(in) :: self
-    type(field_t), intent(in) :: other
+    class(values_t), intent(in) :: self
+    class(values_t), intent(in) :: other
     integer, optional, intent(in) :: component
     include "status.inc"
     answer = 0
-    call check(ashlar_field_dot(self%handle, other%handle, from_one(given(component, 1)), answer), stat, errmsg)
+    call check(ashlar_field_dot(self%handle, other%handle, one_or_all(component), answer), stat, errmsg)
   end function
 
   !> Allocates `array` with the bounds of one of this rank's boxes, ghosts included, and copies the box into it.

@@ -14,7 +14,7 @@ module ashlar_hierarchies
   !> the program's work, the steps of the finer level, and `synchronise`.
   type, extends(handle_t), public :: hierarchy_t
   contains
-    procedure :: create, create_like, level_count, max_level, ratio, level, uncovered_cells
+    procedure :: create, create_like, level_count, max_level, ratio, ratio_of, level, uncovered_cells
     procedure :: build, regrid, balance, add_work_time, begin_step, synchronise
     generic :: declare_value => declare_real, declare_integer, declare_int64
     procedure, private :: declare_real, declare_integer, declare_int64
@@ -64,7 +64,7 @@ contains
     end associate
   end function
 
-  !> Between any two levels, along each axis; 1 on inactive ones.
+  !> Between level 1 and level 0, along each axis; 1 on inactive ones.
   function ratio(self, stat, errmsg)
     class(hierarchy_t), intent(in) :: self
     include "status.inc"
@@ -72,6 +72,16 @@ contains
     associate (facts => facts_of(self, stat, errmsg))
       ratio = facts%ratio
     end associate
+  end function
+
+  !> Between `level` and the one below, whether or not they exist; 1 on inactive axes.
+  function ratio_of(self, level, stat, errmsg)
+    class(hierarchy_t), intent(in) :: self
+    integer, intent(in) :: level
+    include "status.inc"
+    integer :: ratio_of(3)
+    ratio_of = 0
+    call check(ashlar_hierarchy_ratio(self%handle, level, ratio_of), stat, errmsg)
   end function
 
   !> One level as it is now.

@@ -6,8 +6,8 @@ module ashlar_hooks
   use ashlar_layouts, only: layout_t
   implicit none
   private
-  public :: plain_routine, level_routine, levels_routine, field_routine, step_routine, measure_routine
-  public :: plain_hook, level_hook, levels_hook, field_hook, step_hook, measure_hook, level_of, only_level
+  public :: plain_routine, level_routine, levels_routine, field_routine, step_routine, measure_routine, regrid_routine
+  public :: plain_hook, level_hook, levels_hook, field_hook, step_hook, measure_hook, regrid_hook, level_of, only_level
 
   !> One level as it is now.
   type, public :: level_t
@@ -25,7 +25,7 @@ module ashlar_hooks
     subroutine plain_routine()
     end subroutine
 
-    !> For `initialise`, `advance` and `after_synchronise`.
+    !> For `initialise`, `advance`, `before_synchronise` and `after_synchronise`.
     subroutine level_routine(level)
       import
       type(level_t), intent(in) :: level
@@ -37,7 +37,7 @@ module ashlar_hooks
       type(level_t), intent(in) :: levels(:)
     end subroutine
 
-    !> `field` is the level's tags, which are integers, or a derived field. It lasts until the routine returns.
+    !> `field` is the level's tags, which are integers, or a field to compute. It lasts until the routine returns.
     subroutine field_routine(level, field)
       import
       type(level_t), intent(in) :: level
@@ -49,6 +49,11 @@ module ashlar_hooks
       import
       type(level_t), intent(in) :: level
     end function
+
+    !> For `after_regrid`. The levels from `first` up may have new boxes, or be gone.
+    subroutine regrid_routine(first)
+      integer, intent(in) :: first
+    end subroutine
 
     !> A value for the history.
     real(c_double) function measure_routine()
@@ -149,6 +154,20 @@ contains
     procedure(step_routine), pointer :: routine
     call c_f_procpointer(as_routine(context), routine)
     event%result = routine(only_level(event))
+    status = ashlar_ok
+  end function
+
+  type(ashlar_hook) function regrid_hook(routine) result(hook)
+    procedure(regrid_routine), optional :: routine
+    if (present(routine)) hook = ashlar_hook(c_funloc(run_regrid), as_context(c_funloc(routine)))
+  end function
+
+  recursive integer(c_int) function run_regrid(context, event) result(status) bind(c, name="")
+    type(c_ptr), value :: context
+    type(ashlar_event), intent(inout) :: event
+    procedure(regrid_routine), pointer :: routine
+    call c_f_procpointer(as_routine(context), routine)
+    call routine(event%first_level)
     status = ashlar_ok
   end function
 

@@ -7,7 +7,7 @@ module ashlar_multigrid
   implicit none
   private
   public :: solve_options, solve_report_t, solve, apply_operator, compute_residual, compute_fluxes
-  public :: nodal_divergence, nodal_gradient, project_faces, project_cells
+  public :: nodal_divergence, nodal_gradient, project_faces, project_cells, c_options
 
   !> `solve_options` makes one.
   type, public :: solve_options_t
@@ -114,26 +114,41 @@ contains
 
   !> Takes `beta grad potential` from a velocity on faces, one field per axis, so that no uncovered cell has a
   !> divergence. The potential is on cells, with Neumann walls where the flow is given, and Dirichlet ones at an outlet.
-  !> Collective.
-  subroutine project_faces(velocity, potential, beta, options, report, stat, errmsg)
+  !> Given a `divergence` on cells, it leaves that in place of zero. Collective.
+  subroutine project_faces(velocity, potential, beta, options, report, stat, errmsg, divergence)
     class(values_t), intent(in) :: velocity(:), potential
     type(coefficient_t), optional, intent(in) :: beta
     type(solve_options_t), optional, intent(in) :: options
     type(solve_report_t), optional, intent(out) :: report
     include "status.inc"
-    call check(ashlar_project_faces(size(velocity), handles_of(velocity), c_unknown(potential), c_coefficient(beta), &
-                                    c_options(options), report), stat, errmsg)
+    class(values_t), optional, intent(in) :: divergence
+
+    if (present(divergence)) then
+      call check(ashlar_project_faces_onto(size(velocity), handles_of(velocity), c_unknown(potential), &
+                                           c_coefficient(beta), c_options(options), report, divergence%handle), &
+                 stat, errmsg)
+    else
+      call check(ashlar_project_faces(size(velocity), handles_of(velocity), c_unknown(potential), c_coefficient(beta), &
+                                      c_options(options), report), stat, errmsg)
+    end if
   end subroutine
 
   !> As `project_faces`, for a velocity and a beta on cells, and a potential on nodes. It leaves a divergence of second
   !> order in the spacing. Collective.
-  subroutine project_cells(velocity, potential, beta, options, report, stat, errmsg)
+  subroutine project_cells(velocity, potential, beta, options, report, stat, errmsg, divergence)
     class(values_t), intent(in) :: velocity, potential
     type(coefficient_t), optional, intent(in) :: beta
     type(solve_options_t), optional, intent(in) :: options
     type(solve_report_t), optional, intent(out) :: report
     include "status.inc"
-    call check(ashlar_project_cells(c_unknown(velocity), c_unknown(potential), c_coefficient(beta), &
-                                    c_options(options), report), stat, errmsg)
+    class(values_t), optional, intent(in) :: divergence
+
+    if (present(divergence)) then
+      call check(ashlar_project_cells_onto(c_unknown(velocity), c_unknown(potential), c_coefficient(beta), &
+                                           c_options(options), report, divergence%handle), stat, errmsg)
+    else
+      call check(ashlar_project_cells(c_unknown(velocity), c_unknown(potential), c_coefficient(beta), &
+                                      c_options(options), report), stat, errmsg)
+    end if
   end subroutine
 end module

@@ -3,7 +3,7 @@ module ashlar_particles
   use ashlar_amr_fields
   use ashlar_c, tally_t => ashlar_tally
   use ashlar_calls
-  use ashlar_fields, only: field_t
+  use ashlar_fields, only: field_t, values_t
   use ashlar_hierarchies
   implicit none
   private
@@ -110,11 +110,11 @@ contains
   end subroutine
 
   !> `count` in each cell, or as many as the integers of `counts` say: at its centre, or with a `seed` anywhere in it.
-  !> Collective.
+  !> If `counts` is a field on one level, only that level gets any, and it may be within a subcycled step. Collective.
   subroutine create_in_cells(self, count, counts, seed, stat, errmsg)
     class(species_t), intent(in) :: self
     integer, optional, intent(in) :: count, seed
-    type(amr_field_t), optional, intent(in) :: counts
+    class(values_t), optional, intent(in) :: counts
     include "status.inc"
     integer(c_int64_t), allocatable :: handle, key
 

@@ -8,7 +8,7 @@ module ashlar_runtime
   !> The ranks and this rank's device.
   type, extends(handle_t), public :: runtime_t
   contains
-    procedure :: create, rank => own_rank, ranks, on_gpu, stream, wait
+    procedure :: create, rank => own_rank, ranks, on_gpu, stream, communicator => mpi_handle, wait
     procedure :: sum => sum_over_ranks, minimum, maximum, start_profile, profile
   end type
 
@@ -70,6 +70,15 @@ contains
     associate (facts => facts_of(self, stat, errmsg))
       stream = facts%stream
     end associate
+  end function
+
+  !> An MPI communicator of its ranks for the program's own calls; with `mpi_f08`, the `mpi_val` of one. Ashlar sends
+  !> nothing on it, and frees it with the last object of the runtime. It fails in a build without MPI.
+  integer function mpi_handle(self, stat, errmsg)
+    class(runtime_t), intent(in) :: self
+    include "status.inc"
+    mpi_handle = 0
+    call check(ashlar_runtime_communicator(self%handle, mpi_handle), stat, errmsg)
   end function
 
   !> Until the device has done all work so far.

@@ -66,7 +66,7 @@ contains
     call check(ashlar_simulation_declare_species(self%handle, c_species_spec(spec), species%handle), stat, errmsg)
   end function
 
-  !> A field for output alone, which `compute` sets on each level when a plot or picture needs it. Collective.
+  !> A field for output and tags alone, which `compute` sets on each level when it is needed. Collective.
   subroutine derive(self, spec, compute, stat, errmsg)
     class(simulation_t), intent(in) :: self
     type(field_spec_t), target, intent(in) :: spec
@@ -87,7 +87,7 @@ contains
   !> The members of the C++ Scheme. Those that are absent stay as they were. A run needs `stable_step`, and `advance` or
   !> `advance_all`. Collective.
   subroutine set_scheme(self, initialise, tag, stable_step, advance, advance_all, after_initialise, after_restart, &
-                        after_synchronise, after_step, stat, errmsg)
+                        after_synchronise, after_step, stat, errmsg, after_regrid, before_synchronise)
     class(simulation_t), intent(in) :: self
     procedure(level_routine), optional :: initialise, advance, after_synchronise
     procedure(field_routine), optional :: tag
@@ -95,14 +95,17 @@ contains
     procedure(levels_routine), optional :: advance_all
     procedure(plain_routine), optional :: after_initialise, after_restart, after_step
     include "status.inc"
-    type(ashlar_hook) :: hooks(ashlar_initialise:ashlar_after_step)
+    procedure(regrid_routine), optional :: after_regrid
+    procedure(level_routine), optional :: before_synchronise
+    type(ashlar_hook) :: hooks(ashlar_initialise:ashlar_before_synchronise)
     integer :: role, status
 
     hooks = [level_hook(initialise), field_hook(tag), step_hook(stable_step), level_hook(advance), &
              levels_hook(advance_all), plain_hook(after_initialise), plain_hook(after_restart), &
-             level_hook(after_synchronise), plain_hook(after_step)]
+             level_hook(after_synchronise), plain_hook(after_step), regrid_hook(after_regrid), &
+             level_hook(before_synchronise)]
     status = ashlar_ok
-    do role = ashlar_initialise, ashlar_after_step
+    do role = ashlar_initialise, ashlar_before_synchronise
       if (c_associated(hooks(role)%routine)) status = ashlar_simulation_set_hook(self%handle, role, hooks(role))
     end do
     call check(status, stat, errmsg)
@@ -138,8 +141,9 @@ contains
     call check(ashlar_simulation_summary(self%handle, made), stat, errmsg)
   end function
 
-  !> Within `advance`, `advance_all` or `after_synchronise`, which should then return: has the whole step redone at half
-  !> the length, up to `time.max_retries` times. A Runge-Kutta step ends after the stage that calls it. Collective.
+  !> Within `advance`, `advance_all`, `before_synchronise` or `after_synchronise`, which should then return: has the
+  !> whole step redone at half the length, up to `time.max_retries` times. A Runge-Kutta step ends after the stage that
+  !> calls it. Collective.
   subroutine reject_step(reason, stat, errmsg)
     character(*), intent(in) :: reason
     include "status.inc"

@@ -6,7 +6,7 @@ module ashlar_tiles
   implicit none
   private
   public :: reads, writes, updates, tile_routine, for_each_host_tile, for_each_host_box, c_accesses, run_tile
-  public :: device_array_t, device_arrays, point_at
+  public :: try_each_host_tile, reduce_host_bins, device_array_t, device_arrays, point_at
 
   !> A field that a routine or a kernel touches. `reads`, `writes` or `updates` makes one.
   type, public :: access_t
@@ -17,15 +17,21 @@ module ashlar_tiles
   type, public :: tile_t
     integer :: lo(3), hi(3)
     integer :: axis  !< for a flux routine, whose points are the faces across that axis
+    integer :: ratio(3)  !< for an `interpolator` or `averaging_rule`, whose geometry has only `dimensions` and `active`
+    integer :: side  !< for a `boundary_function`
+    real(c_double) :: time  !< likewise
+    integer :: component  !< likewise, and for a flux routine that reads a field `by_component`
     type(geometry_t), pointer :: geometry
     type(ashlar_tile), pointer, private :: whole
   contains
+    procedure :: fail, add
     generic :: get => get_real64, get_real32, get_integer, get_one_real64, get_one_real32, get_one_integer
     procedure, private :: get_real64, get_real32, get_integer, get_one_real64, get_one_real32, get_one_integer
   end type
 
   abstract interface
-    !> It may call only `get`, `coordinate`, `runtime%rank`, `stop_with`, and what makes random numbers or boundaries.
+    !> It may call only the procedures of its tile or of a table, `coordinate`, `runtime%rank`, `stop_with`, and what
+    !> makes random numbers or boundaries.
     subroutine tile_routine(tile)
       import
       type(tile_t), intent(in) :: tile
@@ -39,11 +45,13 @@ module ashlar_tiles
 
 contains
 
-  !> The routine reads its points of the field, and `reach` neighbours on each side.
-  type(access_t) function reads(field, reach, reach_by_axis)
+  !> The routine reads its points of the field, and `reach` neighbours on each side. A flux routine that reads one
+  !> `by_component` is called for each `tile%component` in turn, and has only that one of this field and of its fluxes.
+  type(access_t) function reads(field, reach, reach_by_axis, by_component)
     type(field_t), intent(in) :: field
     integer, optional, intent(in) :: reach, reach_by_axis(:)
-    reads%plain = ashlar_access(field%handle, ashlar_reads, per_axis(reach, reach_by_axis))
+    logical, optional, intent(in) :: by_component
+    reads%plain = ashlar_access(field%handle, ashlar_reads, per_axis(reach, reach_by_axis), c_flag(by_component))
   end function
 
   !> The routine sets all its points of the field.
@@ -87,6 +95,49 @@ contains
                                         as_context(c_funloc(routine)), given(ghosts, 0)), stat, errmsg)
   end subroutine
 
+  !> As `for_each_host_tile`, for a routine that may call `tile%fail`. If it does, this fails on all ranks with the
+  !> reason and place of the first such point in order of z, y and x, and gives that point in `failed_at`. Collective.
+  subroutine try_each_host_tile(label, accesses, routine, failed_at, stat, errmsg)
+    character(*), intent(in) :: label
+    type(access_t), intent(in) :: accesses(:)
+    procedure(tile_routine) :: routine
+    integer, optional, intent(inout) :: failed_at(3)
+    include "status.inc"
+    call check(ashlar_try_each_host_tile(c_text(label), size(accesses), c_accesses(accesses), c_funloc(run_tile), &
+                                         as_context(c_funloc(routine)), failed_at), stat, errmsg)
+  end subroutine
+
+  !> As `try_each_host_tile`, over cells, for a routine that calls `tile%add`. The `sums` are exact, and so do not
+  !> depend on boxes, ranks or threads. There may be 1 to 131,072. Collective.
+  subroutine reduce_host_bins(label, accesses, routine, sums, stat, errmsg)
+    character(*), intent(in) :: label
+    type(access_t), intent(in) :: accesses(:)
+    procedure(tile_routine) :: routine
+    real(c_double), intent(out) :: sums(:)
+    include "status.inc"
+    sums = 0
+    call check(ashlar_reduce_host_bins(c_text(label), size(accesses), c_accesses(accesses), c_funloc(run_tile), &
+                                       as_context(c_funloc(routine)), size(sums), sums), stat, errmsg)
+  end subroutine
+
+  !> Under `try_each_host_tile` or `reduce_host_bins`, at one of the tile's points. The routine goes on.
+  subroutine fail(self, i, j, k, reason, stat, errmsg)
+    class(tile_t), intent(in) :: self
+    integer, intent(in) :: i, j, k
+    character(*), intent(in) :: reason
+    include "status.inc"
+    call check(ashlar_tile_fail(self%whole, [i, j, k], c_text(reason)), stat, errmsg)
+  end subroutine
+
+  !> Adds `term` to one of the sums of `reduce_host_bins`.
+  subroutine add(self, bin, term, stat, errmsg)
+    class(tile_t), intent(in) :: self
+    integer, intent(in) :: bin
+    real(c_double), intent(in) :: term
+    include "status.inc"
+    call check(ashlar_tile_add(self%whole, from_one(bin), term), stat, errmsg)
+  end subroutine
+
   integer(c_int) function run_tile(context, whole) result(status) bind(c, name="")
     type(c_ptr), value :: context
     type(ashlar_tile), target, intent(in) :: whole
@@ -97,6 +148,10 @@ contains
     tile%lo = whole%points%lo
     tile%hi = whole%points%hi
     tile%axis = whole%axis + 1
+    tile%ratio = whole%ratio
+    tile%side = whole%side
+    tile%component = whole%component + 1
+    tile%time = whole%time
     tile%geometry => whole%geometry
     tile%whole => whole
     call c_f_procpointer(as_routine(context), routine)

@@ -8,6 +8,7 @@ module basics_test
 contains
 
   subroutine test_basics()
+    call the_communicator_is_always_the_same()
     call ranks_reduce_exactly()
     call inputs_have_every_type()
     call bad_inputs_are_refused()
@@ -225,5 +226,13 @@ contains
       if (entries(n)%label == "noise" .and. .not. entries(n)%on_host) calls = entries(n)%calls
     end do
     call expect(calls == 3 .and. sum(entries%seconds) > 0, "the calls under a label")
+  end subroutine
+
+  ! Without MPI there is none. callers_mpi.f90 compares it with the caller's.
+  subroutine the_communicator_is_always_the_same()
+    integer :: first
+    first = runtime%communicator(stat, errmsg)
+    if (stat /= 0) call expect_refusal("MPI")
+    if (stat == 0) call expect(runtime%communicator() == first, "one communicator for the program")
   end subroutine
 end module

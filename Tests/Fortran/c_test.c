@@ -95,6 +95,32 @@ static void a_level_knows_its_time(ashlar_handle runtime, const ashlar_geometry*
     expect_near(values[0], 2 * 3, __LINE__);
 }
 
+static int fail_from_cell_40(void* context, const ashlar_tile* tile) {
+    for (int i = tile->points.lo[0]; i <= tile->points.hi[0]; ++i)
+        if (i >= 40 && ashlar_tile_fail(tile, (const int[]){i, 0, 0}, context) != ASHLAR_OK) return ASHLAR_FAILED;
+    return ASHLAR_OK;
+}
+
+static void routines_fail_in_a_cell(ashlar_handle field) {
+    const ashlar_access reads = {.field = field, .mode = ASHLAR_READS};
+    FAILS(ashlar_try_each_host_tile("check", 1, &reads, fail_from_cell_40, "too far", NULL),
+          "cell (40), at (0.405): too far");
+    FAILS(ashlar_for_each_host_tile("check", 1, &reads, fail_from_cell_40, "too far", 0), "with try_each_host_tile");
+    FAILS(ashlar_reduce_host_bins("check", 1, &reads, fail_from_cell_40, "too far", 1, NULL), "'sums' is null");
+}
+
+static void bad_functions_are_refused(ashlar_handle layout) {
+    ashlar_boundary walls = {.kind = ASHLAR_FUNCTION};
+    const ashlar_field_spec spec = {.name = "u", .boundary_count = 1, .boundaries = &walls};
+    ashlar_handle field = 0;
+    FAILS(ashlar_field_create(layout, &spec, &field), "'function' is null");
+    walls.function = give_up;
+    walls.field_count = 9;
+    FAILS(ashlar_field_create(layout, &spec, &field), "0 to 8");
+    walls.field_count = 1;
+    FAILS(ashlar_field_create(layout, &spec, &field), "'fields' was never created");
+}
+
 int main(void) {
     ashlar_handle runtime = 0, layout = 0, field = 0, inputs = 0, hierarchy = 0;
     ashlar_geometry line;
@@ -129,6 +155,9 @@ int main(void) {
         const int status = ashlar_field_fill((ashlar_handle)((uint64_t)field ^ (uint64_t)1 << bit), 0, ASHLAR_ALL);
         if (bit < 42 || bit > 47) FAILS(status, "argument 'field'");
     }
+
+    routines_fail_in_a_cell(field);
+    bad_functions_are_refused(layout);
 
     SUCCEEDS(ashlar_inputs_parse("", &inputs));
     SUCCEEDS(ashlar_hierarchy_create(runtime, &line, inputs, &hierarchy));

@@ -8,7 +8,7 @@ program callers_mpi
   type(inputs_t) :: inputs
   type(layout_t) :: layout
   type(field_t) :: u
-  integer :: rank, half, ranks, ierror, turn
+  integer :: rank, half, ranks, ierror, turn, relation
 
   call mpi_init(ierror)
   call mpi_comm_rank(mpi_comm_world, rank, ierror)
@@ -17,6 +17,8 @@ program callers_mpi
   do turn = 1, 3
     call runtime%create(communicator=half)
     if (runtime%ranks() /= ranks) error stop "the runtime is not on the caller's ranks"
+    call mpi_comm_compare(runtime%communicator(), half, relation, ierror)
+    if (relation /= mpi_congruent) error stop "the runtime's communicator is not a copy of the caller's"
     call layout%create(runtime, make_geometry([8 * turn + mod(rank, 2)]), max_box=4)
     call u%create(layout, field_spec("u"))
     call u%fill(1.0_dp)

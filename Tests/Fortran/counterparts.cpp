@@ -276,6 +276,18 @@ void randoms(const Runtime& /*runtime*/, Answers& answers) {
     answers.add(double(random.poisson(1000)));
 }
 
+void table(const Runtime& runtime, Answers& answers) {
+    TableSpec spec{.axes = {{0, 0.1, 0.5, 0.9}, {0.2, 0.3, 1}, {0, 0.7}}, .components = 2};
+    for (int n = 1; n <= 48; ++n) spec.values.push_back(1.0 / n);
+    const LookupTable rates(runtime, spec);
+    Field<double> u = noise(Layout(runtime, walled()), {.name = "u", .components = 3}, 1);
+    for_each_cell("look up", updates(u),
+                  [rate = rates.lookup().component(1)] ASHLAR_KERNEL(int i, int j, int k, View<double> v) {
+                      v(i, j, k, 0) = rate(v(i, j, k, 0), v(i, j, k, 1), v(i, j, k, 2));
+                  });
+    answers.push_back(digest(u));
+}
+
 }  // namespace counterparts
 
 /// Returns the number of answers.
@@ -290,7 +302,8 @@ extern "C" int counterpart(const char* name, std::uint64_t* answers) {
                                                                               {"solves", solves},
                                                                               {"projections", projections},
                                                                               {"particles", particles},
-                                                                              {"randoms", randoms}};
+                                                                              {"randoms", randoms},
+                                                                              {"table", table}};
     Answers found;
     scenarios.at(name)(Runtime(), found);
     std::ranges::copy(found, answers);

@@ -14,6 +14,7 @@ contains
     call every_form_of_flux_matches()
     call stored_fluxes_move_floats_too()
     call fluxes_in_stages_match()
+    call the_mismatch_is_what_synchronising_adds()
     call bad_fluxes_are_refused()
   end subroutine
 
@@ -40,6 +41,28 @@ contains
     type(tile_t), intent(in) :: tile
     call mix(tile, tile%axis)
   end subroutine
+
+  subroutine one_components_flux(tile)
+    type(tile_t), intent(in) :: tile
+    real(dp), pointer, contiguous :: v(:, :, :), whole(:, :, :, :), flux(:, :, :)
+    integer :: i, j, e(3)
+
+    call tile%get(1, whole)
+    call tile%get(2, v)
+    call tile%get(3, flux)
+    e = on_faces(tile%axis)
+    associate (n => tile%component)
+      do concurrent (j = tile%lo(2):tile%hi(2), i = tile%lo(1):tile%hi(1))
+        flux(i, j, 0) = (n + 3 * (tile%axis - 1)) * (v(i - e(1), j - e(2), 0) - whole(i, j, 0, n))
+      end do
+    end associate
+  end subroutine
+
+  function whole_and_by_component(values) result(accesses)
+    type(field_t), intent(in) :: values
+    type(access_t) :: accesses(2)
+    accesses = [reads(values, 1), reads(values, 1, by_component=.true.)]
+  end function
 
   subroutine store_flux(tile)
     type(tile_t), intent(in) :: tile
@@ -86,19 +109,21 @@ contains
     type(field_t) :: faces(2)
     integer :: form, step, n
 
-    do form = 1, 4
+    do form = 1, 6
       levels = mixable(neumann())
       do step = 1, 3
         n = min(step - 1, 1)
         call levels%begin_step(n, ends(step))
         level = levels%level(n)
         faces = stored_fluxes(u%old(n))
-        if (form > 2) call for_each_host_tile("update", [reads(u%old(n)), reads(faces(1)), reads(faces(2)), &
+        if (form > 3) call for_each_host_tile("update", [reads(u%old(n)), reads(faces(1)), reads(faces(2)), &
                                                          writes(u%at(n))], own_update)
         if (form == 1) call apply_fluxes("mix", u, n, [reads(u%old(n), 1)], mixing_flux)
         if (form == 2) call apply_fluxes(u, n, faces)
-        if (form == 3) call record_fluxes("mix", u, n, level%dt, [reads(u%old(n), 1)], mixing_flux)
-        if (form == 4) call record_fluxes(u, n, level%dt, faces)
+        if (form == 3) call apply_fluxes("mix", u, n, whole_and_by_component(u%old(n)), one_components_flux)
+        if (form == 4) call record_fluxes("mix", u, n, level%dt, [reads(u%old(n), 1)], mixing_flux)
+        if (form == 5) call record_fluxes(u, n, level%dt, faces)
+        if (form == 6) call record_fluxes("mix", u, n, level%dt, whole_and_by_component(u%old(n)), one_components_flux)
       end do
       call levels%synchronise(0)
       call expect_as_in_cxx("conservation", [u%digest()])
@@ -136,6 +161,11 @@ contains
     call expect_refusal("written already")
   end subroutine
 
+  subroutine rates_by_component(stage)
+    type(stage_t), intent(in) :: stage
+    call apply_fluxes("mix", u, stage, whole_and_by_component(stage%values(u)), one_components_flux)
+  end subroutine
+
   subroutine rates_from_faces(stage)
     type(stage_t), intent(in) :: stage
     call apply_fluxes(u, stage, stored_fluxes(stage%values(u)))
@@ -147,7 +177,7 @@ contains
     real(dp) :: before, left, gone
     integer :: form, step, n
 
-    do form = 1, 2
+    do form = 1, 3
       levels = mixable(dirichlet())
       gone = u%outflow(2, stat, errmsg)
       call expect_refusal("call track_outflow")
@@ -159,6 +189,7 @@ contains
         call levels%begin_step(n, ends(step))
         if (form == 1) call stepper%step(n, rates_from_routine)
         if (form == 2) call stepper%step(n, rates_from_faces)
+        if (form == 3) call stepper%step(n, rates_by_component)
       end do
       call levels%synchronise(0)
       left = u%integral(2)
@@ -166,6 +197,34 @@ contains
       call expect(abs(gone) > 1e-3_dp .and. abs(left + gone - before) < 1e-13_dp, "what is not left has gone out")
       call expect_as_in_cxx("stages", [u%digest(), bits([left, gone])])
     end do
+  end subroutine
+
+  subroutine the_mismatch_is_what_synchronising_adds()
+    type(hierarchy_t) :: levels
+    type(field_t) :: mismatch, coarse
+    real(dp) :: before, owed
+    integer :: turn, step, n
+
+    do turn = 1, 2
+      levels = mixable(neumann())
+      before = u%integral(2)
+      do step = 1, 3
+        n = min(step - 1, 1)
+        call levels%begin_step(n, ends(step))
+        call apply_fluxes("mix", u, n, [reads(u%old(n), 1)], mixing_flux)
+      end do
+      if (turn == 1) call u%flux_mismatch(0, mismatch)
+      if (turn == 2) call u%take_flux_mismatch(0, mismatch)
+      owed = mismatch%sum(2) / 16**2
+      call expect(abs(owed) > 1e-6_dp .and. abs(u%integral(2) + owed - before) < 1e-14_dp, "the mismatch is missing")
+      coarse = u%at(0)
+      if (turn == 2) call coarse%set_sum([term(1.0_dp, coarse), term(1.0_dp, mismatch)])
+      call mismatch%destroy()
+      call levels%synchronise(0)
+      call expect(abs(u%integral(2) - before) < 1e-14_dp, "it is added once")
+    end do
+    call u%flux_mismatch(1, mismatch, stat, errmsg)
+    call expect_refusal("level 2")
   end subroutine
 
   subroutine bad_fluxes_are_refused()
@@ -176,13 +235,17 @@ contains
     call levels%begin_step(0, 0.02_dp)
     faces = stored_fluxes(u%old(0))
     call apply_fluxes(u, 0, faces(2:1:-1), stat, errmsg)
-    call expect_refusal("'faces'", "across x")
+    call expect_refusal("field 'flux'", "across x")
     call apply_fluxes(u, 0, faces(:1), stat, errmsg)
     call expect_refusal("each of the 2 axes")
     call apply_fluxes("mix", u, 0, [reads(u%old(0))], mixing_flux, stat, errmsg)
     call expect_refusal("no Reach")
     call apply_fluxes("mix", u, 0, [writes(faces(1))], mixing_flux, stat, errmsg)
     call expect_refusal("may only read")
+    call apply_fluxes("mix", u, 0, [reads(faces(1)%subfield(1), 0, by_component=.true.)], mixing_flux, stat, errmsg)
+    call expect_refusal("by component, but it has 1")
+    call for_each_host_tile("mix", [reads(faces(1), by_component=.true.)], mixing_flux, stat=stat, errmsg=errmsg)
+    call expect_refusal("only a flux routine")
     call apply_fluxes(u, 0, faces)
     call apply_fluxes(u, 0, faces, stat, errmsg)
     call expect_refusal("written already")

@@ -59,7 +59,7 @@ class Coverage(unittest.TestCase):
         run_suite("fortran_counted_test")
         run("provoke_counted_f", "fault=hook", check=False)
         calls = {}
-        for notes in objects.rglob("Modules/*.gcno"):
+        for notes in objects.rglob("Src/Fortran/*.gcno"):
             report = subprocess.run(["gcov", "--json-format", "--stdout", notes], capture_output=True, check=True)
             for file in json.loads(report.stdout)["files"]:
                 calls |= {function["name"]: function["execution_count"] for function in file["functions"]}

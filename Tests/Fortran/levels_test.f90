@@ -184,7 +184,7 @@ contains
     call coarse%average_down_from(values)
     call expect(coarse%sum(1) == 5 * 16, "averaging down")
     values%handle = u%handle
-    call values%fill(0.0_dp, stat=stat, errmsg=errmsg)
+    call values%unify_shared_points(stat, errmsg)
     call expect_refusal("is an AMR field, where a field is needed; give one of its levels")
   end subroutine
 

@@ -3,6 +3,7 @@ program main
   use support
   use balance_test
   use basics_test
+  use control_test
   use fields_test
   use fluxes_test
   use levels_test
@@ -10,8 +11,12 @@ program main
   use multigrid_test
   use neighbours_test
   use particles_test
+  use rules_test
   use runs_test
+  use statistics_test
   use steps_test
+  use subfields_test
+  use tables_test
   implicit none
   type(inputs_t) :: inputs
 
@@ -30,6 +35,11 @@ program main
   call test_multigrid()
   call test_particles()
   call test_neighbours()
+  call test_subfields()
+  call test_statistics()
+  call test_tables()
+  call test_rules()
+  call test_control()
   if (scratch /= "") call test_runs()
   if (runtime%sum(real(failures, dp)) > 0) call stop_with("some tests failed")
 end program

@@ -84,6 +84,9 @@ typedef struct ashlar_profile_entry {
 /// Collective.
 int ashlar_runtime_create(const int* communicator, const ashlar_stream* stream, ashlar_handle* runtime);
 int ashlar_runtime_describe(ashlar_handle runtime, ashlar_runtime_facts* facts);
+/// An MPI communicator of its ranks for the program's own calls, as `MPI_Comm_f2c` takes it. Ashlar sends nothing on
+/// it, and frees it with the last object of the runtime. It fails in a build without MPI.
+int ashlar_runtime_communicator(ashlar_handle runtime, int* communicator);
 /// Returns when the device has done all work so far.
 int ashlar_runtime_wait(ashlar_handle runtime);
 /// The exact sum, the minimum or the maximum of all ranks' values. Collective.
@@ -189,8 +192,9 @@ enum {
     ASHLAR_CONDITION = 2,  ///< a u + b du/dn = value
     ASHLAR_EXTRAPOLATED = 3,
     ASHLAR_EXTRAPOLATED_LINEARLY = 4,
-    ASHLAR_FIXED = 5,   ///< `value` in every ghost
-    ASHLAR_VARYING = 6  ///< a condition that a routine gives
+    ASHLAR_FIXED = 5,    ///< `value` in every ghost
+    ASHLAR_VARYING = 6,  ///< a condition that a routine gives
+    ASHLAR_FUNCTION = 7  ///< ghosts that a routine sets
 };
 /// How finer values are made from coarser ones.
 enum {
@@ -214,6 +218,11 @@ typedef struct ashlar_wall {
 /// Sets `a`, `b` and `value`, on the host. It may call only what a routine for tiles may.
 typedef int (*ashlar_wall_routine)(void* context, ashlar_wall* wall);
 
+struct ashlar_tile;
+/// It may call only the functions of a tile, of a table and for random numbers, `ashlar_set_error` and
+/// `ashlar_runtime_describe`.
+typedef int (*ashlar_tile_routine)(void* context, const struct ashlar_tile* tile);
+
 /// What the ghosts beyond a wall hold.
 typedef struct ashlar_boundary {
     int kind;
@@ -226,7 +235,20 @@ typedef struct ashlar_boundary {
     double value;
     ashlar_wall_routine routine;  ///< of ASHLAR_VARYING
     void* context;
+    /// Of ASHLAR_FUNCTION: sets the tile's `component` of its first array at its points, which are ghosts beyond its
+    /// `side`. That array reaches as far inside as their mirror images, and so does one more for each of `fields`.
+    ashlar_tile_routine function;
+    int field_count;
+    ashlar_handle fields[8];  ///< fields or AMR fields with at least as many ghosts, which are filled first if stale
 } ashlar_boundary;
+
+/// A program's own way between levels. On the host, the routine sets all components of the tile's second array at its
+/// points, from the first array, which is of the other level. With a null routine, none.
+typedef struct ashlar_rule {
+    ashlar_tile_routine routine;
+    void* context;
+    int reach;  ///< of an interpolator: how many coarse neighbours it reads, from 0 to 16
+} ashlar_rule;
 
 /// Everything about a field. Only the name must be given.
 typedef struct ashlar_field_spec {
@@ -239,9 +261,14 @@ typedef struct ashlar_field_spec {
     int boundary_count;
     const ashlar_boundary* boundaries;  ///< later ones override earlier ones
     int interpolation;
-    bool is_steady;  ///< the opposite of `evolves`
-    bool is_hidden;  ///< the opposite of `plotted`
-    bool is_cost;    ///< its first component is the extra work in each cell, for the load balance
+    bool is_steady;            ///< the opposite of `evolves`
+    bool is_hidden;            ///< the opposite of `plotted`
+    bool is_cost;              ///< its first component is the extra work in each cell, for the load balance
+    bool is_unaveraged;        ///< the opposite of `averaged_down`
+    bool is_unsaved;           ///< the opposite of `saved`
+    bool may_be_missing;       ///< from a checkpoint; it then restarts as zero, or as it is computed
+    ashlar_rule interpolator;  ///< in place of `interpolation`
+    ashlar_rule averaging;     ///< in place of the mean
 } ashlar_field_spec;
 
 /// What a field tells of itself.
@@ -264,14 +291,22 @@ typedef struct ashlar_term {
 /// All zero.
 int ashlar_field_create(ashlar_handle layout, const ashlar_field_spec* spec, ashlar_handle* field);
 int ashlar_field_describe(ashlar_handle field, ashlar_field_facts* facts);
-/// `component` may be ASHLAR_ALL.
+/// A field that stands for `count` components of another, from `first` on, and numbers them from 0. It follows that
+/// field through steps and regrids, goes with it, and needs no destroying.
+int ashlar_field_subfield(ashlar_handle field, int first, int count, ashlar_handle* subfield);
+/// Of a field or an AMR field. `component` may be ASHLAR_ALL.
 int ashlar_field_fill(ashlar_handle field, double value, int component);
-/// Copies the valid points that both have, whatever their layouts. Collective.
+/// Copies the valid points that two fields have, whatever their layouts; or each level of an AMR field. Collective.
 int ashlar_field_copy_from(ashlar_handle field, ashlar_handle source);
-/// Sets a component, or ASHLAR_ALL, to the sum of one to four terms, in order. They may include the field itself.
+/// Sets a component, or ASHLAR_ALL, to the sum of the terms, in order. They may include the field itself. All are
+/// fields of one layout, or AMR fields of one hierarchy.
 int ashlar_field_set_sum(ashlar_handle field, int count, const ashlar_term terms[], int component);
-/// Sets a component, or ASHLAR_ALL, to the product of one to four terms, in order. They may include the field itself.
+/// As `ashlar_field_set_sum`, for their product.
 int ashlar_field_set_product(ashlar_handle field, int count, const ashlar_term terms[], int component);
+/// As `ashlar_field_set_sum`, for the first term divided by each of the others.
+int ashlar_field_set_quotient(ashlar_handle field, int count, const ashlar_term terms[], int component);
+/// Multiplies a component, or ASHLAR_ALL, of a field or an AMR field by `factor`, and adds `constant`.
+int ashlar_field_rescale(ashlar_handle field, double factor, double constant, int component);
 /// As the `time` of a ghost fill: each field's own. On a level's layout that is the level's time, or that of its old
 /// values or of the stage under way. On any other it is 0.
 #define ASHLAR_FIELD_TIME (-DBL_MAX)
@@ -284,14 +319,44 @@ int ashlar_fill_ghosts_within_level(int count, const ashlar_handle fields[], dou
 int ashlar_field_unify_shared_points(ashlar_handle field);
 /// Sets the points under a finer field to its means. Collective.
 int ashlar_field_average_down_from(ashlar_handle field, ashlar_handle fine);
-/// Over the valid points of all ranks. Collective.
+/// Over the valid points of all ranks. `component` may be ASHLAR_ALL. Of an AMR field each place counts once, weighted
+/// by its volume, and the sum is `ashlar_amr_field_integral`. Collective.
 int ashlar_field_reduce(ashlar_handle field, int how, int component, double* result);
-/// Collective.
+/// Of two fields or two AMR fields, counted as by `ashlar_field_reduce`. Collective.
 int ashlar_field_dot(ashlar_handle field, ashlar_handle other, int component, double* result);
 /// A hash of a field or an AMR field, which does not depend on boxes, ranks or threads. Collective.
 int ashlar_field_digest(ashlar_handle field, int64_t* digest);
 /// From the components of a checkpoint or plot that have these `names`, or with null its own. Collective.
 int ashlar_field_read(ashlar_handle field, const char* path, const char* names);
+
+// ---- Statistics of one component. Each list lasts until this thread's next call.
+
+/// `count` equal intervals from `lo` to `hi`. Each holds its lower end, and the last also its upper one.
+typedef struct ashlar_intervals {
+    double lo;
+    double hi;
+    int count;
+} ashlar_intervals;
+
+/// A largest or smallest value, and where it is.
+typedef struct ashlar_extreme {
+    double value;
+    int point[3];
+    double position[3];
+    int level;
+} ashlar_extreme;
+
+/// How many values of a field lie in each interval; of an AMR field, the volume in which they do. Collective.
+int ashlar_field_histogram(ashlar_handle field, const ashlar_intervals* values, int component, const double** amounts);
+/// The mean over each of the domain's `count` planes of points across `axis`; NaN where it has none. Collective.
+int ashlar_field_plane_means(ashlar_handle field, int axis, int component, int* count, const double** means);
+/// The mean of a field or an AMR field in each interval of the distance from `centre`; NaN in an empty one. The centre
+/// has `dimensions` coordinates, at least one per axis. Collective.
+int ashlar_field_radial_means(ashlar_handle field, int dimensions, const double centre[], const ashlar_intervals* radii,
+                              int component, const double** means);
+/// Of a field or an AMR field. `how` is ASHLAR_MINIMUM or ASHLAR_MAXIMUM. Of equal values it takes the finest, and
+/// then the first in order of z, y and x. Collective.
+int ashlar_field_locate(ashlar_handle field, int how, int component, ashlar_extreme* extreme);
 
 // ---- The values of fields
 
@@ -303,6 +368,8 @@ typedef struct ashlar_access {
     ashlar_handle field;
     int mode;      ///< it has no default; what a routine writes under ASHLAR_READS is dropped
     int reach[3];  ///< how many neighbours are read, on each side
+    /// For a flux routine, which is then called for one component at a time: its array has only that one.
+    bool by_component;
 } ashlar_access;
 
 /// Point (i, j, k) of component n is at `data[(i - lo[0]) + (j - lo[1]) * strides[0] + (k - lo[2]) * strides[1] +
@@ -324,11 +391,12 @@ typedef struct ashlar_tile {
     int axis;  ///< for a flux routine, whose points are faces and whose result is one more array
     int array_count;
     const ashlar_array* arrays;
+    int ratio[3];   ///< for an `ashlar_rule`, whose `geometry` has only `dimensions` and `active`
+    int side;       ///< for a boundary's function
+    double time;    ///< likewise
+    int component;  ///< likewise, and for a flux routine that reads a field `by_component`
+    void* state;    ///< the library's own
 } ashlar_tile;
-
-/// It may call only `ashlar_tile_array`, `ashlar_set_error`, `ashlar_runtime_describe` and the functions for random
-/// numbers.
-typedef int (*ashlar_tile_routine)(void* context, const ashlar_tile* tile);
 
 /// Runs a routine on the host, on contiguous copies, for tiles of the first written (or else first) field and so many
 /// of its `ghosts`. In a build for the CPU, several threads call it at once.
@@ -337,18 +405,47 @@ int ashlar_for_each_host_tile(const char* label, int count, const ashlar_access 
 /// As `ashlar_for_each_host_tile`, for whole boxes, one after another.
 int ashlar_for_each_host_box(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
                              void* context, int ghosts);
+/// As `ashlar_for_each_host_tile`, for a routine that may call `ashlar_tile_fail`. If it does, the call fails on all
+/// ranks with the reason and place of the first such point in order of z, y and x. It gives that point in `failed_at`,
+/// which may be null. Collective.
+int ashlar_try_each_host_tile(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
+                              void* context, int failed_at[3]);
+/// As `ashlar_try_each_host_tile`, over cells, for a routine that calls `ashlar_tile_add`. The sums are exact, and so
+/// do not depend on boxes, ranks or threads. There may be 1 to 131,072. Collective.
+int ashlar_reduce_host_bins(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
+                            void* context, int bin_count, double sums[]);
+/// At one of the tile's points. The routine goes on, and should return ASHLAR_OK.
+int ashlar_tile_fail(const ashlar_tile* tile, const int point[3], const char* reason);
+/// Adds a term to one of the sums of `ashlar_reduce_host_bins`.
+int ashlar_tile_add(const ashlar_tile* tile, int bin, double term);
 /// `tile->arrays[number]`, if it is of that type and, unless they are ASHLAR_ALL, has so many components.
 int ashlar_tile_array(const ashlar_tile* tile, int number, int type, int components, const ashlar_array** array);
 
 /// Where this rank's `box_count` boxes lie in device memory, for work that is ordered on the runtime's stream: the
 /// `count` arrays of one box, then of the next. The accesses are checked and recorded as those of one kernel.
 int ashlar_device_arrays(int count, const ashlar_access accesses[], int box_count, ashlar_array arrays[]);
+/// Declares that the program has written the values and so many layers of ghosts, through arrays that it has kept.
+/// Call it on all ranks.
+int ashlar_field_mark_written(ashlar_handle field, int ghosts);
 /// The bounds and strides of a contiguous copy of a box with its ghosts. `data` is left null.
 int ashlar_field_host_shape(ashlar_handle field, int box, ashlar_array* array);
 /// Copies a box to `array->data`, which must have the box's host shape and the field's type.
 int ashlar_field_to_host(ashlar_handle field, int box, const ashlar_array* array);
 /// Copies `array->data`, which must have the box's host shape and the field's type, to the box.
 int ashlar_field_from_host(ashlar_handle field, int box, const ashlar_array* array);
+
+// ---- Tables
+
+/// A function of one to three variables, by its values on a grid. `knots` has each variable's `lengths` values in turn,
+/// rising. `values` has the first variable fastest, and the component slowest.
+int ashlar_table_create(ashlar_handle runtime, int variables, const int lengths[], const double knots[],
+                        int64_t value_count, const double values[], int components, ashlar_handle* table);
+/// Interpolates linearly at `count` points of `variables` numbers each, on the host, to the bits that a kernel gets.
+/// Beyond the grid a variable counts as the nearest end. Any thread may call it.
+int ashlar_table_look_up(ashlar_handle table, int component, int count, int variables, const double points[],
+                         double values[]);
+/// Whether no variable of a point lies beyond the grid, or is NaN. Any thread may call it.
+int ashlar_table_covers(ashlar_handle table, int variables, const double point[], bool* covers);
 
 // ---- Hierarchies
 
@@ -367,16 +464,17 @@ typedef struct ashlar_level {
 typedef struct ashlar_hierarchy_facts {
     int level_count;
     int max_level;
-    int ratio[3];
+    int ratio[3];  ///< between level 1 and level 0
 } ashlar_hierarchy_facts;
 
 /// What a hook is told. Its handles last until the hook returns.
 typedef struct ashlar_event {
     int level_count;  ///< 1 for a hook of one level or stage; all for ASHLAR_ADVANCE_ALL; otherwise 0
     const ashlar_level* levels;
-    ashlar_handle field;  ///< the tags, which are ints, or the derived field
+    ashlar_handle field;  ///< the tags, which are ints, or the field that is to be computed
     ashlar_handle stage;  ///< of a Runge-Kutta step
     double result;        ///< for the hook to set: the stable step, or the value that is recorded
+    int first_level;      ///< for ASHLAR_AFTER_REGRID: those from this one up may have new boxes, or be gone
 } ashlar_event;
 
 /// All ranks call it, and it may call anything; but a stage may not step, regrid or balance its hierarchy, or go back.
@@ -399,6 +497,8 @@ int ashlar_hierarchy_create(ashlar_handle runtime, const ashlar_geometry* geomet
 int ashlar_hierarchy_create_like(ashlar_handle other, ashlar_handle* hierarchy);
 int ashlar_hierarchy_describe(ashlar_handle hierarchy, ashlar_hierarchy_facts* facts);
 int ashlar_hierarchy_level(ashlar_handle hierarchy, int number, ashlar_level* level);
+/// Between `level` and the one below, whether or not they exist; 1 on inactive axes.
+int ashlar_hierarchy_ratio(ashlar_handle hierarchy, int level, int ratio[3]);
 /// Makes the levels, once its fields and species are made. Collective.
 int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashlar_hook tag, double time);
 /// Remakes the levels above `base` from tags. It adds none above `finest`, which may be ASHLAR_ALL. Collective.
@@ -445,6 +545,13 @@ int ashlar_amr_field_probe(ashlar_handle amr_field, int dimensions, const double
 int ashlar_amr_field_track_outflow(ashlar_handle amr_field);
 /// That sum so far, over all ranks.
 int ashlar_amr_field_outflow(ashlar_handle amr_field, int component, double* result);
+/// Cells that a level gains get what `compute` writes there in the event's field, in place of interpolated values. It
+/// also runs before a level is initialised, and at a restart that lacks the field. Before the hierarchy is built.
+int ashlar_amr_field_compute_new_cells(ashlar_handle amr_field, ashlar_hook compute);
+/// Creates a field of doubles: what synchronising is to add to `coarse` for the fluxes so far. Collective.
+int ashlar_amr_field_flux_mismatch(ashlar_handle amr_field, int coarse, ashlar_handle* field);
+/// The same, for a program that makes the correction itself, which synchronising then does not. Collective.
+int ashlar_amr_field_take_flux_mismatch(ashlar_handle amr_field, int coarse, ashlar_handle* field);
 
 /// From three AMR fields of doubles, each on the faces across its axis, before their hierarchy is built.
 int ashlar_face_vector_create(ashlar_handle x, ashlar_handle y, ashlar_handle z, ashlar_handle* face_vector);
@@ -530,6 +637,9 @@ typedef struct ashlar_unknown {
     ashlar_handle above;  ///< for a field that does not cover the domain: the coarser one around it
     bool has_time;        ///< for the walls and the level below; or else it is the first level's own
     double time;
+    int first_component;
+    int components;       ///< only so many, as if each level were that subfield; by default all
+    bool is_homogeneous;  ///< for a correction: the value of every wall condition, and the level below, count as zero
 } ashlar_unknown;
 
 /// When a solve has done well enough.
@@ -583,6 +693,23 @@ int ashlar_project_faces(int count, const ashlar_handle velocity[], const ashlar
 int ashlar_project_cells(const ashlar_unknown* velocity, const ashlar_unknown* potential,
                          const ashlar_coefficient* beta, const ashlar_solve_options* options,
                          ashlar_solve_report* report);
+/// As `ashlar_project_faces`, but leaves a `divergence` on cells in place of zero. Collective.
+int ashlar_project_faces_onto(int count, const ashlar_handle velocity[], const ashlar_unknown* potential,
+                              const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                              ashlar_solve_report* report, ashlar_handle divergence);
+/// As `ashlar_project_cells`, but leaves a `divergence` on cells in place of zero. Collective.
+int ashlar_project_cells_onto(const ashlar_unknown* velocity, const ashlar_unknown* potential,
+                              const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                              ashlar_solve_report* report, ashlar_handle divergence);
+
+/// For alpha du/dt = div(beta grad u) by backward Euler steps, which are stable and conservative under subcycling. It
+/// takes `count` components from `first` on, or with ASHLAR_ALL the rest. Before the hierarchy is built. Collective.
+int ashlar_implicit_diffusion_create(ashlar_handle amr_field, int first, int count, ashlar_handle* diffusion);
+/// Diffuses a level whose step has begun, from what the step has written or else from the old values. Call it in every
+/// step of every level. The last four may be null. Collective.
+int ashlar_implicit_diffusion_step(ashlar_handle diffusion, int level, const ashlar_coefficient* alpha,
+                                   const ashlar_coefficient* beta, const ashlar_solve_options* options,
+                                   ashlar_solve_report* report);
 
 // ---- Particles
 
@@ -653,7 +780,8 @@ int ashlar_species_add_attribute(ashlar_handle species, const char* name, int ty
 int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimensions, const double positions[],
                              const char* attributes, int attribute_count, const double values[]);
 /// So many in each cell, or as many as an AMR field of ints says, unless `counts` is null: at the cells' centres, or
-/// anywhere in them, unless `seed` is null. Collective.
+/// anywhere in them, unless `seed` is null. With a field of ints for `counts`, only its level gets any, and that may be
+/// within a subcycled step. Collective.
 int ashlar_species_create_in_cells(ashlar_handle species, int count, const ashlar_handle* counts, const int64_t* seed);
 /// Creates the particles of the species of this `name` in a checkpoint or plot, or with null of its own. Collective.
 int ashlar_species_read(ashlar_handle species, const char* path, const char* name);
@@ -782,7 +910,9 @@ enum {
     ASHLAR_AFTER_INITIALISE = 5,
     ASHLAR_AFTER_RESTART = 6,
     ASHLAR_AFTER_SYNCHRONISE = 7,
-    ASHLAR_AFTER_STEP = 8
+    ASHLAR_AFTER_STEP = 8,
+    ASHLAR_AFTER_REGRID = 9,
+    ASHLAR_BEFORE_SYNCHRONISE = 10
 };
 
 /// What a run came to.
@@ -809,7 +939,7 @@ int ashlar_simulation_declare_face_vector(ashlar_handle simulation, const ashlar
 /// As `ashlar_simulation_declare_field`, for particles. Collective.
 int ashlar_simulation_declare_species(ashlar_handle simulation, const ashlar_species_spec* spec,
                                       ashlar_handle* species);
-/// A field of doubles for output alone, which `compute` sets on each level when it is needed. Collective.
+/// A field of doubles for output and tags alone, which `compute` sets on each level when it is needed. Collective.
 int ashlar_simulation_derive(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_hook compute);
 /// A column of `history.csv`, before the simulation starts. For each row, `measure` sets its result. Collective.
 int ashlar_simulation_record(ashlar_handle simulation, const char* name, ashlar_hook measure);
@@ -823,8 +953,9 @@ int ashlar_simulation_run(ashlar_handle simulation);
 int ashlar_simulation_report(ashlar_handle simulation, const char* name, double value);
 /// Complete once it has run.
 int ashlar_simulation_summary(ashlar_handle simulation, ashlar_summary* summary);
-/// Within the hook ASHLAR_ADVANCE, ASHLAR_ADVANCE_ALL or ASHLAR_AFTER_SYNCHRONISE, which should then return ASHLAR_OK:
-/// has the whole step redone at half the length. A Runge-Kutta step ends after the stage that calls it. Collective.
+/// Within a hook that advances levels, or comes before or after they synchronise, and which should then return
+/// ASHLAR_OK: has the whole step redone at half the length. A Runge-Kutta step ends after the stage that calls it.
+/// Collective.
 int ashlar_reject_step(const char* reason);
 /// Whether the hook that is running, or a stage of it, has done so. Its new values are then unfinished.
 int ashlar_step_is_rejected(bool* is_rejected);
