@@ -23,6 +23,8 @@ target_link_libraries(ashlar_test_main PUBLIC ashlar::ashlar GTest::gmock GTest:
 ashlar_compile_as_plain_cxx(ashlar_test_main)
 ashlar_enable_warnings(ashlar_test_main)
 ashlar_precompile_headers(ashlar_test_main <gmock/gmock.h> <gtest/gtest.h> <ashlar/mesh/field.hpp>)
+# As the tests' own code is, below: g++ 13 refuses a header that was precompiled at another level.
+target_compile_options(ashlar_test_main PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # ashlar_add_test(<name> <command>...)
 function(ashlar_add_test name)
@@ -64,6 +66,7 @@ function(ashlar_add_test_program name)
   endif()
   if(arg_KERNELS)
     ashlar_enable_kernels(${name}_test ${arg_KERNELS})
+    set_property(SOURCE ${arg_KERNELS} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
   endif()
   ashlar_add_test(${name} ${name}_test)
   if(ashlar_platform STREQUAL "cpu" AND ashlar_traps_are_exact AND ashlar_test_main IN_LIST arg_LINK)

@@ -72,14 +72,14 @@ TEST(Subfield, IsCopiedFilledAndSeenFromTheHost) {
 
 void double_through_table(Field<double> field) {
     const DeviceArray<BoxData<double>> table(runtime(), box_table(field));
-    for_each_index("own kernel", runtime(), std::ssize(table),
-                   [boxes = table.span()] ASHLAR_KERNEL(std::int64_t number) {
-                       const BoxData<double> box = boxes[number];
-                       for (int point = 0; point < box.valid.size(); ++point) {
-                           const Index at = box.valid.point(point);
-                           for (int n = 0; n < box.components; ++n) box(at.x, at.y, at.z, n) *= 2;
-                       }
-                   });
+    const auto boxes = table.span();
+    for_each_index("own kernel", runtime(), std::ssize(table), [=] ASHLAR_KERNEL(std::int64_t number) {
+        const BoxData<double> box = boxes[number];
+        for (int point = 0; point < box.valid.size(); ++point) {
+            const Index at = box.valid.point(point);
+            for (int n = 0; n < box.components; ++n) box(at.x, at.y, at.z, n) *= 2;
+        }
+    });
     field.mark_written();
 }
 
@@ -120,12 +120,13 @@ double trilinear(Point p) { return (1 + p.x) * (2 - p.y) * (3 + p.z); }
 std::vector<double> looked_up(const LookupTable& table, int component, const std::vector<Point>& points) {
     const DeviceArray<Point> places(runtime(), points);
     DeviceArray<double> found(runtime(), 2 * points.size());
-    for_each_index("look up", runtime(), std::ssize(points),
-                   [lookup = table.lookup().component(component), at = places.span(), to = found.span()]
-                   ASHLAR_KERNEL(std::int64_t n) {
-                       to[2 * n] = lookup(at[n].x, at[n].y, at[n].z);
-                       to[2 * n + 1] = lookup.covers(at[n].x, at[n].y, at[n].z) ? 1 : 0;
-                   });
+    const auto lookup = table.lookup().component(component);
+    const auto at = places.span();
+    const auto to = found.span();
+    for_each_index("look up", runtime(), std::ssize(points), [=] ASHLAR_KERNEL(std::int64_t n) {
+        to[2 * n] = lookup(at[n].x, at[n].y, at[n].z);
+        to[2 * n + 1] = lookup.covers(at[n].x, at[n].y, at[n].z) ? 1 : 0;
+    });
     return found.to_host();
 }
 

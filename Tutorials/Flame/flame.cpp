@@ -28,12 +28,12 @@ void ignite(Field<double>& state, double thickness) {
     const AxisTable profile(state.runtime(), geometry, 0, Centring::cell(), 0, [&](double x) {
         return (1 - std::tanh((std::abs(x - middle) - half_width) / (2 * thickness))) / 2;
     });
-    for_each_cell("ignite", updates(state),
-                  [burnt = profile.lookup()] ASHLAR_KERNEL(int i, int j, int k, View<double> u) {
-                      u(i, j, k, temperature) = burnt(i);
-                      u(i, j, k, fuel) = 1 - burnt(i);
-                      u(i, j, k, u.components - 1) = burnt(i);
-                  });
+    const auto burnt = profile.lookup();
+    for_each_cell("ignite", updates(state), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> u) {
+        u(i, j, k, temperature) = burnt(i);
+        u(i, j, k, fuel) = 1 - burnt(i);
+        u(i, j, k, u.components - 1) = burnt(i);
+    });
 }
 
 // Fromm's scheme, for one component at a time. It is linear, so fractions that add up to 1 go on doing so.
