@@ -47,7 +47,7 @@ void run_rule(const char* label, const ashlar_rule& rule, const Runtime& runtime
 template <class T>
 class HostInterpolator final : public detail::Interpolator {
 public:
-    HostInterpolator(const ashlar_rule& rule, Index nodal) : Interpolator(rule.reach), rule_(rule), nodal_(nodal) {}
+    explicit HostInterpolator(const ashlar_rule& rule) : Interpolator(rule.reach), rule_(rule) {}
 
     using Interpolator::run;
     bool run(const detail::WorkList& parents, const detail::Refinement<T>& on, Index ratio) const override {
@@ -55,8 +55,9 @@ public:
         const std::vector<detail::WorkBox> targets = download(parents.runtime(), on.targets, item_count(work));
         std::vector<Piece> pieces;
         pieces.reserve(work.size());
+        // A fine face, edge or node needs the coarse point above it too. The copy ends where the coarse patch does.
         for (const auto& [box, item] : work)
-            pieces.push_back({{Centring{nodal_}.points(box).grown(on.slope_axes), item},
+            pieces.push_back({{Centring::node().points(box).grown(on.slope_axes), item},
                               {box.refined(ratio) & targets[item].box, targets[item].item}});
         run_rule("interpolate", rule_, parents.runtime(), pieces, on.patches, on.fine, ratio);
         return true;
@@ -64,7 +65,6 @@ public:
 
 private:
     ashlar_rule rule_;
-    Index nodal_;
 };
 
 template <class T>
@@ -87,7 +87,7 @@ private:
 template <class T>
 void add_rules_for(const ashlar_field_spec& given, FieldSpec& spec) {
     if (given.interpolator.routine != nullptr)
-        spec.interpolator = std::make_shared<HostInterpolator<T>>(given.interpolator, spec.centring.nodal);
+        spec.interpolator = std::make_shared<HostInterpolator<T>>(given.interpolator);
     if (given.averaging.routine != nullptr) spec.averaging = std::make_shared<HostAveraging<T>>(given.averaging);
 }
 

@@ -31,7 +31,7 @@ contains
   end function
 
   !> `routine` sets all components of its second array at the tile's fine points. The first has the coarse points under
-  !> them, and `reach` more on each side.
+  !> them, and at least `reach` more on each side.
   type(rule_t) function interpolator(reach, routine)
     integer, intent(in) :: reach
     procedure(tile_routine) :: routine
