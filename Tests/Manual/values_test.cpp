@@ -71,6 +71,51 @@ TEST(Manual, AnInflowHasItsTimeAndPlace) {
     EXPECT_TRUE(holds(u, [](const Stored& at) { return at.point.x < 0 ? 2 * at.point.y + 1 : 0; }));
 }
 
+TEST(Manual, SubfieldsBoxTablesAndBinsReachTheirComponents) {
+    Field<double> u(Layout(runtime(), Geometry({.cells = {4, 4}}), 2), {.name = "u", .components = 4});
+    set_values(u, [](const Stored& at) { return at.component; });
+    manual::subfields::sample(u);
+    manual::own_kernel::sample(runtime(), u);
+    std::array<double, 2> moments{};
+    std::vector<double> totals;
+    manual::many_sums::sample(u, moments, totals);
+    EXPECT_THAT(moments, testing::ElementsAre(16 * 4, 16 * 16));
+    EXPECT_THAT(totals, testing::ElementsAre(16 * 4, 16, 16 * 2, 16));
+}
+
+TEST(Manual, AWaveIsWhatIsOrthogonalToAConstant) {
+    const Layout layout(runtime(), Geometry({.cells = {32}}));
+    Field<double> v(layout, {.name = "v"});
+    Field<double> q(layout, {.name = "q"});
+    set_profile(v, [](Point p) { return 3 + wave(1)(p); });
+    fill(q, 2);
+    manual::orthogonalise::sample(v, q);
+    EXPECT_LT(distance_from(v, wave(0.25)), 1e-15);
+}
+
+TEST(Manual, ATableInterpolatesAndAKernelFails) {
+    const Layout layout(runtime(), Geometry({.cells = {8}}));
+    Field<double> t(layout, {.name = "t"});
+    Field<double> rate(layout, {.name = "rate"});
+    set_profile(t, [](Point p) { return 1000 + 2000 * p.x; });
+    manual::tabulated::sample(runtime(), t, rate);
+    EXPECT_LT(distance_from(rate, [](Point p) { return 7 + 40 * p.x; }), 1e-14);
+    manual::positive::sample(rate);
+    set_profile(rate, wave(1));
+    EXPECT_THAT(refusal([&] { manual::positive::sample(rate); }), mentions("cell (4)", "negative"));
+}
+
+TEST(Manual, AWallFluxIsDividedByTheConductivity) {
+    const Layout layout(runtime(), Geometry({.cells = {4}}));
+    Field<double> conductivity(layout, {.name = "conductivity", .ghosts = 1, .boundaries = neumann()});
+    fill(conductivity, 2);
+    FieldSpec spec{.name = "t", .ghosts = 1};
+    manual::wall_flux::sample(conductivity, spec, 24, 0.25);
+    Field<double> t(layout, spec);
+    fill_ghosts(t);
+    EXPECT_TRUE(holds(t, [](const Stored& at) { return at.point.x < 0 || at.point.x > 3 ? 3 : 0; }));
+}
+
 TEST(Manual, ATagRefinesTheTilesAtAJump) {
     ShortRun run("mesh.cells = 64\namr.max_level = 1\n", 1);
     AmrField<double>& rho = run.field([](Point p) { return p.x < 0.5 ? 1 : 0; }, neumann());
@@ -94,6 +139,27 @@ TEST(Manual, TheInterpolatorServesEachComponent) {
     for (int n = 0; n < 4; ++n) EXPECT_EQ(distance_from(u[1], [n](Point p) { return (n + 1) * p.x; }, n), 0);
 }
 
+TEST(Manual, AnAmountIsAveragedByMass) {
+    FieldSpec spec{.name = "u", .components = 2};
+    manual::by_mass::sample(spec);
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {8}}), {.max_level = 1});
+    AmrField<double> u(hierarchy, spec);
+    // In each coarse cell: masses of 1 and 3, with amounts of 8 and 4.
+    const auto value = [](const Stored& at) {
+        return at.component == 0 ? 1 + 2 * (at.point.x % 2) : 8 - 4 * (at.point.x % 2);
+    };
+    hierarchy.build([&](const Level& level) { set_values(u[level], value); },
+                    tagger([](const Level& /*level*/, Index /*cell*/) { return true; }));
+    EXPECT_TRUE(holds(u[0], [](const Stored& at) { return at.component == 0 ? 2 : 5; }));
+}
+
+TEST(Manual, AComputedFieldIsExactOnEveryLevel) {
+    ShortRun run(ring_with_patch, 1);
+    manual::computed::sample(run.sim, [&] { run.sim.start(); });
+    const auto& height = dynamic_cast<const AmrField<double>&>(*run.sim.hierarchy().followers().front());
+    for (const int level : {0, 1}) EXPECT_EQ(distance_from(height[level], [](Point p) { return square(p.x); }), 0);
+}
+
 TEST(Manual, DecayIsExponential) {
     ShortRun run(ring_with_patch, 0.01);
     AmrField<double>& u = run.field(wave(1));
@@ -107,6 +173,20 @@ TEST(Manual, FluxesDiffuseAWave) {
     run.sim.advance = [&](const Level& level) { manual::diffuse::sample(u, level); };
     run.sim.run();
     EXPECT_LT(distance_from(u[0], wave(std::exp(-0.4 * pi * pi))), 1e-4);
+}
+
+TEST(Manual, FluxesByComponentAndStoredCarryAWaveAlike) {
+    ShortRun first(ring_with_patch, 0.0125);
+    AmrField<double>& u = first.field(wave(1));
+    first.sim.advance = [&](const Level& level) { manual::by_component::sample(u, level, 1); };
+    first.sim.run();
+    EXPECT_LT(distance_from(u[0], wave(1, 0.1)), 0.02);
+
+    ShortRun second(ring_with_patch, 0.0125);
+    AmrField<double>& v = second.field(wave(1));
+    second.sim.advance = [&](const Level& level) { manual::stored::sample(v, level, 1); };
+    manual::own_correction::sample(second.sim, v, [&] { second.sim.run(); });
+    EXPECT_EQ(digest(v), digest(u));
 }
 
 TEST(Manual, RungeKuttaCarriesAWave) {
@@ -128,9 +208,8 @@ TEST(Manual, GravityOfAWaveIsAWave) {
 TEST(Manual, TheImplicitStepCoolsAtRoomTemperature) {
     ShortRun run("mesh.cells = 64\n", 0.01);
     AmrField<double>& t = run.field([](Point p) { return 300 + std::sin(pi * p.x); }, dirichlet(300));
-    run.sim.advance = nullptr;
-    manual::implicit_step::sample(run.sim, t, 50, [&] { run.sim.run(); });
-    const double height = std::pow(1 + 0.5 * square(128 * std::sin(pi / 128)), -10);
+    manual::implicit_step::sample(run.sim, t, 20, [&] { run.sim.run(); });
+    const double height = std::pow(1 + 0.2 * square(128 * std::sin(pi / 128)), -10);
     EXPECT_LT(distance_from(t[0], [&](Point p) { return 300 + height * std::sin(pi * p.x); }), 1e-4 * height);
 }
 
@@ -192,6 +271,16 @@ TEST(Manual, BrownianParticlesSpreadAsTheyShouldAcrossLevels) {
     run.sim.run();
     const double variance = reduce_sum("spread", reads(ions), SquaredDistance{}) / double(ions.tally().present);
     EXPECT_NEAR(variance / (2 * 0.01 * 0.1), 1, 0.03);
+}
+
+TEST(Manual, EachStepOfALevelGivesItsUncoveredCellsAParticle) {
+    ShortRun run(ring_with_patch, 0.1);
+    Species& stars = run.sim.declare_species({.name = "stars"});
+    const Attribute born = stars.add_attribute("born");
+    run.sim.advance = [&](const Level& level) { manual::births::sample(stars, level, born); };
+    run.sim.run();
+    EXPECT_EQ(stars.tally().present, 48 + 2 * 32);
+    EXPECT_NEAR(reduce_sum("times", reads(stars), Total{born}), 48 * 0.1 + 32 * (0.05 + 0.1), 1e-13);
 }
 
 }  // namespace
