@@ -19,13 +19,15 @@ from pathlib import Path
 # Kernels whose scalar registers may spill into vector ones, which touches no memory: a pattern of the name, and why.
 EXCUSED = {
     "ApplyFluxes.*UpwindFlux": "six views and the flow need more scalar registers than there are",
-    "::Rehouse": "the six walls need more too, and it meets only the few particles that are out of place",
+    "ComponentFluxes.*blow": "the views and the wind need more, in the loop over components",
+    "::Relocate": "the six walls need more too, and it meets only the few particles that are out of place",
     "ScatterBin<.ashlar::Shape.3": "the quadratic shape's walls and window need more",
     "ScatterBin<.ashlar::Shape.2, true": "so does the linear shape on a level with edges, for the cells' neighbours",
     "OnParticle<.*GatherSource": "a geometry, a field's views and the particles' arrays need more",
     r"WhereUncovered<(euler|mhd|cavity)|FieldSource<double>, \S*KernelEnd<euler":
         "a geometry and the exact solutions need more, and they run once",
-    "Raise<(landau|.anonymous namespace.::Scatter)": "a geometry and the particles' arrays need more, and it runs once",
+    "InitialiseNew<(landau|.anonymous namespace.::Scatter)":
+        "a geometry and the particles' arrays need more, and it runs once",
 }
 # AMD tunes these, and instantiates many that are never launched.
 NOT_OURS = re.compile(r"(void )?rocprim::")

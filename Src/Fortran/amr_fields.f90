@@ -101,8 +101,8 @@ contains
     call check(ashlar_amr_field_outflow(self%handle, from_one(given(component, 1)), answer), stat, errmsg)
   end function
 
-  !> Cells that a level gains get what `compute` writes there, in place of interpolated values. It also runs before a
-  !> level is initialised, and at a restart that lacks the field. At a regrid it may read the fields that were declared
+  !> Cells that a level gains get what `compute` writes there, in place of interpolated values. It also runs after a
+  !> level is initialised, and at a restart that lacks the field. It may read the fields that were declared
   !> before this one. Before the hierarchy is built.
   subroutine compute_new_cells(self, compute, stat, errmsg)
     class(amr_field_t), intent(in) :: self

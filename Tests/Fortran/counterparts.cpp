@@ -281,10 +281,10 @@ void table(const Runtime& runtime, Answers& answers) {
     for (int n = 1; n <= 48; ++n) spec.values.push_back(1.0 / n);
     const LookupTable rates(runtime, spec);
     Field<double> u = noise(Layout(runtime, walled()), {.name = "u", .components = 3}, 1);
-    for_each_cell("look up", updates(u),
-                  [rate = rates.lookup().component(1)] ASHLAR_KERNEL(int i, int j, int k, View<double> v) {
-                      v(i, j, k, 0) = rate(v(i, j, k, 0), v(i, j, k, 1), v(i, j, k, 2));
-                  });
+    const auto rate = rates.lookup().component(1);
+    for_each_cell("look up", updates(u), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> v) {
+        v(i, j, k, 0) = rate(v(i, j, k, 0), v(i, j, k, 1), v(i, j, k, 2));
+    });
     answers.push_back(digest(u));
 }
 

@@ -17,6 +17,13 @@ AmrSettings four_then_two() {
 
 Geometry periodic_square() { return Geometry({.cells = {8, 8}, .periodic = {true, true}}); }
 
+TEST(Ratios, ThatAProgramPrefersGiveWayToOneThatTheUserSetsForAllLevels) {
+    Inputs inputs("amr.ratio = 2");
+    const AmrSettings settings =
+        AmrSettings::from_inputs(inputs, periodic_square(), {.max_level = 2, .ratios = {{1, 4}}});
+    EXPECT_EQ(settings.ratio_of(1, periodic_square()), Index(2, 2, 1));
+}
+
 TEST(Ratios, AreSetForEachLevel) {
     Hierarchy hierarchy(runtime(), periodic_square(), four_then_two());
     hierarchy.build({});

@@ -68,6 +68,26 @@ TEST(Follower, IsSavedOrRefusedByName) {
     EXPECT_THAT(refusal([&] { write_checkpoint(folder + "/silent", third); }), mentions("Silent", "saved_fields()"));
 }
 
+TEST(ComputedField, SeesOnlyTheStateThatWasInitialisedOrRestored) {
+    const std::string path = scratch_folder() + "/chk";
+    for (const bool restarts : {false, true}) {
+        Hierarchy hierarchy = two_levels(4);
+        AmrField<double> density(hierarchy, {.name = "density"});
+        AmrField<double> twice(hierarchy, {.name = "twice"});
+        twice.compute_new_cells([&](const Level& level, Field<double>& values) {
+            EXPECT_EQ(minimum(density[level]), 3);
+            axpy(values.subfield(0), 2, density[level]);
+        });
+        if (restarts) {
+            read_checkpoint(path, hierarchy);
+        } else {
+            hierarchy.build([&](const Level& level) { fill(density[level], 3); });
+            write_checkpoint(path, hierarchy);
+        }
+        EXPECT_EQ(minimum(twice[1]), 6);
+    }
+}
+
 TEST(Restart, MakesUpFieldsThatAreNotSavedOrMayBeMissing) {
     const std::string path = scratch_folder() + "/chk";
     const FieldSpec state{.name = "Y(H2)", .components = 2, .component_names = {"CH2*", "H3O+"}};

@@ -171,6 +171,24 @@ Boundary scaled_by(const Field<int>& factors) {
         });
 }
 
+Boundary copy_of(const Field<double>& other) {
+    return boundary_function(other, [] ASHLAR_KERNEL(int i, int j, int k, Ghost /*ghost*/, ReadView /*u*/, ReadView v) {
+        return v(i, j, k);
+    });
+}
+
+TEST(BoundaryFunction, FillsTheFieldThatItReadsOnAllRanksIfOneHasWrittenIt) {
+    const Layout layout(runtime(), Geometry({.cells = {8}}), 2);
+    Field<double> other(layout, {.name = "other", .ghosts = 1, .boundaries = neumann()});
+    Field<double> u(layout, {.name = "u", .ghosts = 1, .boundaries = copy_of(other)});
+    fill_ghosts(other);
+    if (runtime().ranks().rank() == layout.owners().front()) fill(other, 5);
+    fill_ghosts(u);
+    if (runtime().ranks().rank() == layout.owners().front()) {
+        EXPECT_EQ(u.to_host(0)(Index(-1, 0, 0)), 5);
+    }
+}
+
 TEST(BoundaryFunction, ReadsAnotherFieldInTheCornersToo) {
     const Layout layout = walled_plane();
     Field<int> factors(layout, {.name = "factors", .ghosts = 1, .boundaries = Boundary::extrapolated()});

@@ -17,6 +17,31 @@ void set_by_position(Field<double>& field, const std::function<double(Point, int
     });
 }
 
+TEST(ImplicitDiffusion, StartsEachComponentFromWhatTheStepHasWrittenOrElseFromItsOldValues) {
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {8, 8}}));
+    AmrField<double> u(hierarchy, {.name = "u", .components = 2, .boundaries = neumann()});
+    ImplicitDiffusion diffusion(u);
+    hierarchy.build([&](const Level& level) { fill(u[level], 3); });
+    hierarchy.begin_step(0, 1);
+    fill(u[0].subfield(0), 100);
+    diffusion.step(hierarchy[0]);
+    EXPECT_NEAR(integral(u, 0), 100, 1e-12);
+    EXPECT_NEAR(integral(u, 1), 3, 1e-12);
+}
+
+TEST(Solve, KeepsSubfieldsThatWereMadeInItsArguments) {
+    Field<double> all(Layout(runtime(), Geometry({.cells = {8, 8}})),
+                      {.name = "all", .components = 3, .boundaries = neumann()});
+    fill(all.subfield(1), 4);
+    fill(all.subfield(2), 6);
+    const Unknown<double> u(all.subfield(0));
+    const Helmholtz equation{.alpha = all.subfield(1)};
+    const Fields<const double> rhs(all.subfield(2));
+    solve(equation, u, rhs);
+    EXPECT_NEAR(minimum(all), 1.5, 1e-9);
+    EXPECT_NEAR(maximum(all), 1.5, 1e-9);
+}
+
 struct Diffusing {
     Hierarchy hierarchy;
     AmrField<double> u;

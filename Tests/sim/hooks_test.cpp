@@ -54,10 +54,72 @@ TEST(DerivedFields, AreTaggedByAndProbed) {
     EXPECT_EQ(std::string(std::istreambuf_iterator<char>(history), {}), "step,time,p(x)@0.25:0.5\n0,0,104\n");
 }
 
+void take_difference(const Field<double>& u, Field<double>& to) {
+    for_each_cell("difference", writes(to), reads(u, Reach{1}),
+                  [] ASHLAR_KERNEL(int i, int j, int k, View<double> d, View<const double> v) {
+                      d(i, j, k) = v(i, j, k) - v(i - 1, j, k);
+                  });
+}
+
+TEST(DerivedFields, SeeTheLevelBelowAsItIsNowAndLeaveTheGhostsAsTheyWere) {
+    const std::string folder = scratch_folder();
+    Inputs inputs = inputs_of(
+        "amr.max_level = 1\namr.fixed.1 = 0.5 0 1 1\ntime.max_steps = 0\noutput.quiet = 1\n"
+        "output.history_every = 1\noutput.probes = 0.515625 0.5\noutput.dir = " +
+        folder);
+    Simulation sim(runtime(), inputs);
+    auto& u = sim.declare_field({.name = "u",
+                                 .ghosts = 1,
+                                 .boundaries = neumann(),
+                                 .interpolation = Interpolation::constant,
+                                 .plotted = false});
+    keep_as_it_is(sim, u);
+    sim.derive({.name = "step"}, [&](const Level& level, Field<double>& to) { take_difference(u[level], to); });
+    sim.after_initialise = [&] {
+        u.fill_ghosts();
+        fill(u[0], -7);
+    };
+    sim.run();
+    EXPECT_EQ(u[0].fresh_ghosts(), 0);
+    runtime().ranks().barrier();
+    std::ifstream history(folder + "/history.csv");
+    EXPECT_THAT(std::string(std::istreambuf_iterator<char>(history), {}), testing::EndsWith("\n0,0,7\n"));
+}
+
 void create_one_per_cell(Species& species, const Level& level) {
     Field<int> counts(level.layout, {.name = "counts"});
     fill(counts, 1);
     create_particles("stars", species, counts, [] ASHLAR_KERNEL(MovingParticle /*star*/, Birth /*birth*/) {});
+}
+
+void create_and_push(Species& species, const Level& level, Attribute<double> clock) {
+    const double start = level.old_time;
+    const double dt = level.dt();
+    Field<int> counts(level.layout, {.name = "counts"});
+    fill(counts, 1);
+    create_particles("make", species, counts,
+                     [=] ASHLAR_KERNEL(MovingParticle p, Birth /*birth*/) { p[clock] = start; });
+    for_each_particle("push", moves(species, level.number), [=] ASHLAR_KERNEL(MovingParticle p) {
+        p[clock] += dt;
+        p.move_by({0.6 * dt, 0, 0});
+    });
+}
+
+double largest_lead(const Species& species, Attribute<double> clock, double time) {
+    return reduce_max("lead", reads(species), [=] ASHLAR_KERNEL(ConstParticle p) { return std::abs(p[clock] - time); });
+}
+
+TEST(Particles, ThatCrossIntoALevelTakeEachStepOnceWhileOthersAreCreated) {
+    Inputs inputs = inputs_of(
+        "mesh.periodic = 1 1\namr.max_level = 1\namr.fixed.1 = 0.25 0.25 0.75 0.75\ntime.max_steps = 2\n"
+        "output.quiet = 1\noutput.dir = \"\"");
+    Simulation sim(runtime(), inputs);
+    Species& stars = sim.declare_species({.name = "stars"});
+    const Attribute<double> clock = stars.add_attribute("clock");
+    sim.stable_step = [](const Level& level) { return level.geometry.spacing().x; };
+    sim.advance = [&](const Level& level) { create_and_push(stars, level, clock); };
+    sim.run();
+    EXPECT_LT(largest_lead(stars, clock, sim.summary().time), 1e-15);
 }
 
 TEST(Particles, AreCreatedWithinSubcycledSteps) {

@@ -546,7 +546,7 @@ int ashlar_amr_field_track_outflow(ashlar_handle amr_field);
 /// That sum so far, over all ranks.
 int ashlar_amr_field_outflow(ashlar_handle amr_field, int component, double* result);
 /// Cells that a level gains get what `compute` writes there in the event's field, in place of interpolated values. It
-/// also runs before a level is initialised, and at a restart that lacks the field. Before the hierarchy is built.
+/// also runs after a level is initialised, and at a restart that lacks the field. Before the hierarchy is built.
 int ashlar_amr_field_compute_new_cells(ashlar_handle amr_field, ashlar_hook compute);
 /// Creates a field of doubles: what synchronising is to add to `coarse` for the fluxes so far. Collective.
 int ashlar_amr_field_flux_mismatch(ashlar_handle amr_field, int coarse, ashlar_handle* field);

@@ -187,10 +187,12 @@ template <FieldValue T>
 const Field<T>& AmrField<T>::values_beside(const FieldBase& filled) const {
     const int level = filled.layout().level();
     LevelState& values = state(level);
-    const bool is_old =
-        values.old && (filled.time_level() == detail::TimeLevel::step_start || !values.current.has_values());
+    const auto is_unwritten = [&] {
+        return filled.runtime().ranks().max(int{filled.layout().local_count() > 0 && !values.current.has_values()}) > 0;
+    };
+    const bool is_old = values.old && (filled.time_level() == detail::TimeLevel::step_start || is_unwritten());
     Field<T>& chosen = is_old ? *values.old : values.current;
-    if (chosen.fresh_ghosts() != chosen.ghosts()) fill_ghosts(level, chosen, chosen.time());
+    if (detail::has_stale_ghosts(chosen)) fill_ghosts(level, chosen, chosen.time());
     return chosen;
 }
 
@@ -213,7 +215,7 @@ std::vector<SavedField> AmrField<T>::saved_fields() {
     SavedField field(spec_, [this](int level) -> Field<T>& { return (*this)[level]; });
     field.fill_ghosts = [this](int level) { fill_ghosts(level); };
     field.make_up = [this] {
-        for (const Level& level : hierarchy().levels()) make_level(level);
+        for (const Level& level : hierarchy().levels()) finish_level(level);
     };
     return {field};
 }
@@ -235,7 +237,12 @@ void AmrField<T>::install(const Level& level, Field<T> values) {
 
 template <FieldValue T>
 void AmrField<T>::make_level(const Level& level) {
-    install(level, fresh_values(level));
+    install(level, Field<T>(level.layout, spec_));
+}
+
+template <FieldValue T>
+void AmrField<T>::finish_level(const Level& level) {
+    if (compute_) install(level, fresh_values(level));
 }
 
 template <FieldValue T>

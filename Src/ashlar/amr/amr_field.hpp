@@ -60,9 +60,8 @@ public:
     /// Sets all points of the Field that it is given, which is of this field's spec and starts as zero.
     using Computer = std::function<void(const Level&, Field<T>&)>;
     /// From now on, cells that a level gains get what `compute` gives them, in place of interpolated values; the others
-    /// keep theirs. It also runs before a level is initialised, and at a restart that lacks the field. At a regrid it
-    /// may read the fields declared before this one. Call it on all ranks, before the hierarchy is built, or else it
-    /// throws.
+    /// keep theirs. It also runs after a level is initialised, and at a restart that lacks the field. It may read the
+    /// fields declared before this one. Call it on all ranks, before the hierarchy is built, or else it throws.
     void compute_new_cells(Computer compute);
 
     /// What `synchronise` is to add to the cells of `coarse` beside the level above, for the fluxes that have been
@@ -93,6 +92,7 @@ private:
     struct LevelState;
 
     void make_level(const Level& level) override;
+    void finish_level(const Level& level) override;
     void remake_level(const Level& level) override;
     void remove_finest_level() override;
     void add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const override;

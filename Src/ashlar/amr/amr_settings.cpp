@@ -141,6 +141,7 @@ AmrSettings AmrSettings::from_inputs(Inputs& inputs, const Geometry& geometry, c
     settings.max_level = inputs.get("amr.max_level", defaults.max_level, "finest level", between(0, deepest_level));
     settings.ratio = *read_ratio(inputs, "amr.ratio", "refinement ratio, 1, 2 or 4: one number, or one per axis",
                                  geometry.dimensions(), defaults.ratio);
+    if (inputs.is_set("amr.ratio")) settings.ratios.clear();  // what the user asks for overrides the program's defaults
     for (int level = 0; level <= deepest_level; ++level) {
         const auto fallback = settings.ratios.extract(level);
         const bool is_set = inputs.is_set(ratio_key(level));

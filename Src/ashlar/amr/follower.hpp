@@ -70,6 +70,8 @@ private:
     /// The program is about to read `level` with its ghosts, for a step or else to tag it. All share one exchange.
     virtual void add_ghost_fills(const Level& /*level*/, bool /*for_step*/, std::vector<detail::GhostFill>& /*fills*/) {
     }
+    /// `level` has been made and initialised.
+    virtual void finish_level(const Level& /*level*/) {}
     /// `level` has just begun its first step. Marks the values that the program must write.
     virtual void poison_new_values(const Level& /*level*/) {}
     /// That step is over. Throws if any of them is still marked.

@@ -70,6 +70,7 @@ void Hierarchy::begin_step(int level, double time) {
     stepping.old_time = stepping.time;
     stepping.time = time;
     ++stepping.steps;
+    state_->is_within_step = level_count() > 1;
     stepping.latest_stamp = state_->stamps.next(stepping, levels().front());
     detail::describe_to_fields(stepping);
     state_->counters.cell_updates += stepping.layout.cell_count();
@@ -78,9 +79,12 @@ void Hierarchy::begin_step(int level, double time) {
 
 void Hierarchy::require_written(int level) { state_->first_steps.require_written((*this)[level], followers()); }
 
+bool Hierarchy::is_within_step() const { return state_->is_within_step; }
+
 void Hierarchy::synchronise(int coarse) {
     state_->require_one_time((*this)[coarse], (*this)[coarse + 1], "synchronise");
     for (Follower* follower : state_->followers) follower->synchronise(levels()[coarse]);
+    if (coarse == 0) state_->is_within_step = false;
     // Only now, because a program need not write the cells that averaging down replaces.
     require_written(coarse + 1);
     require_written(coarse);

@@ -101,6 +101,8 @@ public:
     }
 
     /// @cond LIBRARY
+    /// Whether level 0 has begun a step, and has yet to synchronise with the levels above it.
+    [[nodiscard]] bool is_within_step() const;
     /// Throws, saying that it cannot do `action`, unless all levels are at one time.
     void require_one_time(const char* action) const;
     /// If the level's first step has not been checked yet: throws if it has left a value unwritten. Collective.

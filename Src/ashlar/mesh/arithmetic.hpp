@@ -31,4 +31,28 @@ void multiply(Field<T>& result, const Field<T>& x, const Field<T>& y);
 template <std::floating_point T>
 void divide(Field<T>& result, const Field<T>& x, const Field<T>& y);
 
+/// @cond LIBRARY
+// Each also takes as its result a subfield that is made in the call.
+template <std::floating_point T>
+void linear_combination(Field<T>&& result, double a, const Field<T>& x, double b, const Field<T>& y) {
+    linear_combination(result, a, x, b, y);
+}
+template <std::floating_point T>
+void axpy(Field<T>&& y, double a, const Field<T>& x) {
+    axpy(y, a, x);
+}
+template <std::floating_point T>
+void rescale(Field<T>&& x, double factor, double constant = 0) {
+    rescale(x, factor, constant);
+}
+template <std::floating_point T>
+void multiply(Field<T>&& result, const Field<T>& x, const Field<T>& y) {
+    multiply(result, x, y);
+}
+template <std::floating_point T>
+void divide(Field<T>&& result, const Field<T>& x, const Field<T>& y) {
+    divide(result, x, y);
+}
+/// @endcond
+
 }  // namespace ashlar

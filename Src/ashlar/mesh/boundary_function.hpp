@@ -10,9 +10,12 @@ namespace ashlar {
 ///
 /// Other Fields or AmrFields may come before the kernel, which then gets a view of each after `u`, to read on the same
 /// line and at the ghost itself. They must outlive the boundary, and have at least as many ghosts, which are filled
-/// first if they are stale. An AmrField gives its old values beside old ones and until the step has written it.
+/// first if they are stale. An AmrField gives its old values beside old ones and until the step has written it. Where a
+/// finer level is interpolated beside such a wall, the coarse values beyond it are extrapolated instead.
 template <FieldValue T = double, class... FieldsThenKernel>
-Boundary boundary_function(const FieldsThenKernel&... all) {
+Boundary boundary_function(FieldsThenKernel&&... all) {
+    static_assert(!(std::is_base_of_v<FieldBase, FieldsThenKernel> || ...),
+                  "A boundary function refers to its fields for as long as it lives: keep a subfield in a variable.");
     return detail::with_kernel_first(
         []<class Kernel, class... Others>(const Kernel& kernel, const Others&... others) {
             detail::require_captures_by_value<Kernel>();

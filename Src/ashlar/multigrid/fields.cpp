@@ -62,4 +62,8 @@ detail::UnknownSpec detail::UnknownSpec::with_time() const {
 template class Fields<double>;
 template class Fields<const double>;
 
+std::shared_ptr<Field<double>> detail::multigrid::keep_alive(const Field<double>& temporary) {
+    return std::make_shared<Field<double>>(const_cast<Field<double>&>(temporary).subfield(0, temporary.components()));
+}
+
 }  // namespace ashlar

@@ -27,8 +27,8 @@ public:
     Fields(F&... fields) {
         (add(fields), ...);
     }
-    /// For a subfield that is made in the call.
-    Fields(Single&& subfield) { add(subfield); }
+    /// For a subfield that is made in the call, which it keeps.
+    Fields(Single&& subfield) : kept_(detail::keep_alive(subfield)) { add(*kept_); }
     Fields(Like<std::vector<Field<double>>>& fields) {
         for (Single& field : fields) add(field);
     }
@@ -50,6 +50,7 @@ public:
 private:
     std::vector<Single*> single_;
     std::vector<Layered*> layered_;
+    std::shared_ptr<Field<double>> kept_;
 };
 
 /// The u of an equation: a Field, all levels of an AmrField, or a vector of nested Fields, coarsest first. The
@@ -60,8 +61,10 @@ template <class T = double>
 class Unknown {
 public:
     Unknown(typename Fields<T>::Single& field) : spec_{.levels = {&field}} {}
-    /// For a subfield that is made in the call.
-    Unknown(typename Fields<T>::Single&& subfield) : Unknown(subfield) {}
+    /// For a subfield that is made in the call, which it keeps.
+    Unknown(typename Fields<T>::Single&& subfield) : spec_{.kept = detail::keep_alive(subfield)} {
+        spec_.levels = {spec_.kept.get()};
+    }
     Unknown(typename Fields<T>::Layered& field) : spec_{.layered = &field} {}
     Unknown(
         std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>& levels) {
@@ -137,6 +140,7 @@ struct Coefficient {
     template <class... F>
         requires(sizeof...(F) > 0 && std::is_constructible_v<Fields<const double>, F&...>)
     Coefficient(F&... given) : fields(given...) {}
+    Coefficient(const Field<double>&& subfield) : fields(std::move(subfield)) {}  // NOLINT(performance-move-const-arg)
 };
 
 }  // namespace ashlar

@@ -103,7 +103,9 @@ SolveReport ImplicitDiffusion::step(const Level& level, const DiffusionCoefficie
                      field_.spec().name, level.number, least_alpha);
 
     Field<double> values = values_on(level);
-    if (!values.has_values()) copy(old.subfield(first_, count_), values);
+    if (!values.has_some_values()) copy(old.subfield(first_, count_), values);
+    for (int n = 0; n < count_ && !values.has_values(); ++n)
+        if (!values.subfield(n).has_values()) copy(old.subfield(first_ + n), values.subfield(n));
     const FieldSpec plain{.name = values.name(), .components = count_};
     Field<double> start(level.layout, plain, Unwritten{});
     Field<double> source(level.layout, plain, Unwritten{});

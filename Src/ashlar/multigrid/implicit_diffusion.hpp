@@ -13,7 +13,8 @@ struct DiffusionCoefficients {
 
 /// Diffusion by backward Euler steps, level by level, with or without subcycling. It is stable at any step, and keeps
 /// the integral of `alpha u` to round-off at any tolerance. When two levels synchronise, it diffuses the mismatch of
-/// their fluxes by one more solve, across them and all finer levels.
+/// their fluxes by one more solve, across them and all finer levels. Where alpha varies, regrids keep that integral
+/// only if the field has an `interpolator` and an `averaging_rule` that weight by it.
 ///
 ///     ImplicitDiffusion conduction(temperature);
 ///     sim.advance = [&](const Level& level) { conduction.step(level, {.beta = conductivity}); };

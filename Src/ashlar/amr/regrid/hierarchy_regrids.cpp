@@ -55,6 +55,7 @@ void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double t
     const auto make = [&](const Level& level) {
         for (Follower* follower : state.followers) follower->make_level(level);
         if (initialise) initialise(level);
+        for (Follower* follower : state.followers) follower->finish_level(level);
     };
     const auto watch = detail::StaleGhostWatch::start(state.runtime);
     state.add_level(state.regridder->coarsest(), time, time, 0);

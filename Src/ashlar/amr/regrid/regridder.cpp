@@ -112,7 +112,7 @@ std::vector<Layout> Regridder::reproduce(const std::vector<StoredLevel>& stored)
         if (const Box domain = stored[level].geometry.domain(); domain != tiling.geometry().domain())
             fail("level {} is stored with the cells {}, and the settings give it {}; use the {} that it was made with",
                  level, to_string(domain), to_string(tiling.geometry().domain()),
-                 level == 0 ? "mesh.cells" : "amr.ratio");
+                 level == 0 ? "mesh.cells" : fmt::format("amr.ratio or amr.ratio.{}", level));
         std::vector<Box> tiles;
         std::int64_t cells = 0;
         for (const Box& box : stored[level].boxes) {

@@ -30,6 +30,7 @@ struct HierarchyState {
     std::vector<Record> records{};
     Stamps stamps{};
     FirstStepChecks first_steps{};
+    bool is_within_step = false;
     bool is_timed = false;       ///< on this rank
     bool has_had_costs = false;  ///< beyond those of cells, on any rank
 

@@ -45,10 +45,7 @@ void combine(DoubleVector& result, const DoubleVector& x, double factor, const F
 }
 
 void rescale(DoubleVector& values, int component, double factor, double constant) {
-    for (Field<double>& level : values) {
-        Field<double> one = level.subfield(component);
-        ashlar::rescale(one, factor, constant);
-    }
+    for (Field<double>& level : values) ashlar::rescale(level.subfield(component), factor, constant);
 }
 
 void take_magnitudes(DoubleVector& values) {

@@ -87,6 +87,11 @@ void set_absent(Field<T>& field, std::type_identity_t<T> value) {
     set_points(absent_ghosts(field), field, value);
 }
 
+bool has_stale_ghosts(const FieldBase& field) {
+    return field.runtime().ranks().max(
+               int{field.layout().local_count() > 0 && field.fresh_ghosts() != field.ghosts()}) > 0;
+}
+
 std::string how_to_fill_ghosts(const Layout& layout) {
     const std::string advice = "fill them after writing the field";
     return layout.level() == 0 ? advice

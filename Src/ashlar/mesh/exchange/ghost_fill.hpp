@@ -26,6 +26,9 @@ void exchange_ghosts(Field<T>& field);
 template <FieldValue T>
 void set_absent(Field<T>& field, std::type_identity_t<T> value);
 
+/// On any rank. One without boxes may have missed a write, so it cannot tell by itself. Collective.
+bool has_stale_ghosts(const FieldBase& field);
+
 /// The advice that ends a message about stale ghosts.
 std::string how_to_fill_ghosts(const Layout& layout);
 

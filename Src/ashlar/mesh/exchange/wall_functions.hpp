@@ -3,6 +3,7 @@
 // The kernels that call a program's own boundary functions.
 
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/exchange/ghost_fill.hpp"
 #include "ashlar/mesh/exchange/wall_plan.hpp"
 #include "ashlar/mesh/kernel/bound_kernel.hpp"
 
@@ -107,7 +108,7 @@ private:
 template <class Other>
 const auto& values_beside(const FieldBase& filled, const Other& other) {
     if constexpr (std::is_base_of_v<FieldBase, Other>) {
-        if (other.fresh_ghosts() != other.ghosts()) fill_together({{&other, &other.spec(), filled.time()}});
+        if (has_stale_ghosts(other)) fill_together({{&other, &other.spec(), filled.time()}});
         return other;
     } else {
         return other.values_beside(filled);

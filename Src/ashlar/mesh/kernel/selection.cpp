@@ -68,11 +68,14 @@ struct AddToBins {
     }
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, in = selected[box]](int i, int j, int k, BinSums* sums) {
+        int component = selected.first;
+        Intervals range = binning.intervals;
+        ASHLAR_PER_THREAD(component);
+        ASHLAR_PER_THREAD(range.count);
+        return [this, in = selected[box], component, range](int i, int j, int k, BinSums* sums) {
             if (!in.has(i, j, k)) return;
-            const double value = in.u(i, j, k, selected.first);
+            const double value = in.u(i, j, k, component);
             const double x = measure(i, j, k, value);
-            const Intervals range = binning.intervals;
             if (!is_finite(x) || x < range.lo || x > range.hi) return;
             sums->add(lesser(int((x - range.lo) * range.count / (range.hi - range.lo)), range.count - 1),
                       counts ? 1.0 : value);

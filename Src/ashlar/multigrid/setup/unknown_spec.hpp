@@ -4,6 +4,9 @@
 
 namespace ashlar::detail::inline multigrid {
 
+/// The values of a temporary field, such as a subfield, for as long as they are needed.
+std::shared_ptr<Field<double>> keep_alive(const Field<double>& temporary);
+
 /// What an Unknown says, other than whether it may be written.
 struct UnknownSpec {
     const AmrField<double>* layered = nullptr;
@@ -16,6 +19,7 @@ struct UnknownSpec {
     int first_component = 0;
     std::optional<int> components{};
     bool is_homogeneous = false;
+    std::shared_ptr<Field<double>> kept{};  ///< the only level, if that was given as a temporary
 
     /// A copy that has a time: the one that was given, or else that of the first level's field as of now.
     [[nodiscard]] UnknownSpec with_time() const;

@@ -59,9 +59,9 @@ Field<int> counts_on(const Hierarchy& hierarchy, int level, const PerCell& given
 
 std::vector<NewParticles> append_new_particles(Species& species, const PerCell& given) {
     Population& all = species.population();
-    // Within a subcycled step, only the level of the counts is touched.
-    const auto is_apart = [&](const Level& level) { return level.time != all.hierarchy[0].time; };
-    const bool is_local = given.one_level != nullptr && std::ranges::any_of(all.hierarchy.levels(), is_apart);
+    // Within a step only the level of the counts is touched, even where the clocks agree: the particles of the coarser
+    // levels have taken the step already, and must not be handed to a level that has yet to take it.
+    const bool is_local = given.one_level != nullptr && all.hierarchy.is_within_step();
     is_local ? all.require_levels("create particles") : all.require_one_time("create particles");
     const Runtime& runtime = all.runtime();
     if (given.one_level != nullptr && std::ranges::none_of(all.hierarchy.levels(), [&](const Level& level) {

@@ -71,13 +71,40 @@ std::vector<FieldSpec> DeclaredFields::derived_specs() const {
     return all;
 }
 
-Field<double> DeclaredFields::derive(std::size_t number, const Level& level) const {
-    const Communicator& ranks = hierarchy_.runtime().ranks();
-    const auto fill_if_stale = [&](auto* field) {
-        const FieldBase& values = (*field)[level];
-        if (ranks.max(int{values.fresh_ghosts() != values.ghosts()}) > 0) field->fill_ghosts(level);
+namespace {
+
+/// Returns a function that puts back all that a ghost fill can change in `field`.
+template <FieldValue T>
+std::function<void()> undo_of_fill(const Field<T>& field) {
+    auto& target = const_cast<Field<T>&>(field);  // the simulation owns it, and it ends up as it was
+    if (field.ghosts() == 0 && field.centring() == Centring::cell()) return [] {};
+    // Nothing may read stale ghosts, so those need no copy. On faces and nodes a fill may also set values on walls.
+    const Index fresh = field.fresh_ghosts();
+    if (fresh == 0 && field.centring() == Centring::cell()) return [&target] { target.mark_written(); };
+    const std::size_t bytes = (field.storage().values(field.components()) - field.storage().lead()) * sizeof(T);
+    const auto saved = std::make_shared<DeviceArray<std::byte>>(field.runtime(), bytes);
+    field.runtime().device().copy(saved->data(), field.views(0).array, bytes);
+    return [&target, saved, bytes, fresh] {
+        target.runtime().device().copy(target.views(0).array, saved->data(), bytes);
+        target.mark_written(fresh);
     };
-    for (const Any& any : fields_) std::visit(fill_if_stale, any);
+}
+
+}  // namespace
+
+void DeclaredFields::with_ghosts_filled(const std::function<void()>& work) const {
+    std::vector<std::function<void()>> undo;
+    const auto save = [&](const auto* field) {
+        for (const Level& level : hierarchy_.levels()) undo.push_back(undo_of_fill((*field)[level]));
+    };
+    for (const Any& any : fields_) std::visit(save, any);
+    // Only now, because a boundary function may fill other fields than its own.
+    for (const Any& any : fields_) std::visit([](auto* field) { field->fill_ghosts(); }, any);
+    work();
+    for (const auto& put_back : undo) put_back();
+}
+
+Field<double> DeclaredFields::derive(std::size_t number, const Level& level) const {
     Field<double> values(level.layout, derived_[number].spec);
     derived_[number].compute(level, values);
     return values;
@@ -108,11 +135,17 @@ DeclaredFields::Shown DeclaredFields::show(const Selection& selection) {
         for_each([&](const auto& field) {
             if (selection.fields.contains(field.spec().name)) fields.emplace_back(&field[level]);
         });
-        for (std::size_t number = 0; number < derived_.size(); ++number)
-            if (selection.fields.contains(derived_[number].spec.name))
-                fields.emplace_back(&shown.derived.emplace_back(derive(number, level)));
         shown.snapshot.levels.push_back({std::move(fields), level.steps});
     }
+    const auto is_shown = [&](const Derived& derived) { return selection.fields.contains(derived.spec.name); };
+    const auto add_derived_fields = [&] {
+        for (const Level& level : hierarchy_.levels())
+            for (std::size_t number = 0; number < derived_.size(); ++number)
+                if (is_shown(derived_[number]))
+                    shown.snapshot.levels[level].fields.emplace_back(
+                        &shown.derived.emplace_back(derive(number, level)));
+    };
+    if (std::ranges::any_of(derived_, is_shown)) with_ghosts_filled(add_derived_fields);
     for (const auto& species : species_)
         if (selection.species.contains(species->spec().name)) shown.snapshot.species.push_back(species.get());
     return shown;

@@ -49,7 +49,9 @@ public:
 
     // These are collective.
     [[nodiscard]] Shown show(const Selection& selection);
-    /// Derived field `number` on a level.
+    /// Runs `work` with all ghosts filled, and then takes the fill back, so that output has no effect on the next step.
+    void with_ghosts_filled(const std::function<void()>& work) const;
+    /// Derived field `number` on a level whose ghosts are filled.
     [[nodiscard]] Field<double> derive(std::size_t number, const Level& level) const;
     [[nodiscard]] std::uint64_t digest() const;
     /// Throws at a NaN or an infinity, naming the step, and the field, level and cell or the species, attribute and

@@ -33,10 +33,10 @@ std::string Checkpointer::restart(const SettingsCheck& check) {
 }
 
 void Checkpointer::begin_listening() {
-    // A Follower that cannot be saved is refused now, and not hours later at the first checkpoint.
-    if (settings_.every > 0 || wall_limit_ > 0 || !settings_.restart.empty())
-        static_cast<void>(hierarchy_.saved_fields());
-    if (ASHLAR_HAS_HDF5 && !folder_.empty()) signals_.emplace();
+    if (!ASHLAR_HAS_HDF5 || folder_.empty()) return;
+    // A signal may ask for a checkpoint at any time, so a Follower that cannot be saved is refused now.
+    static_cast<void>(hierarchy_.saved_fields());
+    signals_.emplace();
 }
 
 std::string Checkpointer::reason_to_stop() const {

@@ -52,11 +52,16 @@ std::string History::suffix_of(Point place) const {
     return '@' + per_axis(place, hierarchy_.coarsest_geometry().dimensions(), ":");
 }
 
-const std::vector<Field<double>>& History::derived_on_levels(const DeclaredFields& fields, std::size_t number) {
-    const auto [entry, is_new] = derived_.try_emplace(number);
-    for (int level = 0; is_new && level < hierarchy_.level_count(); ++level)
-        entry->second.push_back(fields.derive(number, hierarchy_[level]));
-    return entry->second;
+// The first probe of a row derives them all, after one ghost fill.
+const std::vector<Field<double>>& History::derived_on_levels(const DeclaredFields& fields, std::size_t wanted) {
+    const auto derive_all = [&] {
+        const std::vector<FieldSpec> specs = fields.derived_specs();
+        for (std::size_t number = 0; number < specs.size(); ++number)
+            for (int level = 0; specs[number].plotted && level < hierarchy_.level_count(); ++level)
+                derived_[number].push_back(fields.derive(number, hierarchy_[level]));
+    };
+    if (derived_.empty()) fields.with_ghosts_filled(derive_all);
+    return derived_.at(wanted);
 }
 
 std::string History::header() const {

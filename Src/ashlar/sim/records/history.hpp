@@ -30,7 +30,7 @@ public:
 
 private:
     [[nodiscard]] std::string suffix_of(Point place) const;
-    const std::vector<Field<double>>& derived_on_levels(const DeclaredFields& fields, std::size_t number);
+    const std::vector<Field<double>>& derived_on_levels(const DeclaredFields& fields, std::size_t wanted);
     [[nodiscard]] std::string header() const;
     /// On the root: returns the text that the file starts with, and sets `note`.
     std::string first_text(const std::filesystem::path& folder, std::string& note);

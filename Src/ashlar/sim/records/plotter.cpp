@@ -8,26 +8,6 @@
 #include "ashlar/device/device_array.hpp"
 
 namespace ashlar::detail::inline sim {
-namespace {
-
-/// Returns a function that puts back all that a ghost fill can change in `field`.
-template <FieldValue T>
-std::function<void()> undo_of_fill(const Field<T>& field) {
-    auto& target = const_cast<Field<T>&>(field);  // the simulation owns it, and it ends up as it was
-    if (field.ghosts() == 0 && field.centring() == Centring::cell()) return [] {};
-    // Nothing may read stale ghosts, so those need no copy. On faces and nodes a fill may also set values on walls.
-    const Index fresh = field.fresh_ghosts();
-    if (fresh == 0 && field.centring() == Centring::cell()) return [&target] { target.mark_written(); };
-    const std::size_t bytes = (field.storage().values(field.components()) - field.storage().lead()) * sizeof(T);
-    const auto saved = std::make_shared<DeviceArray<std::byte>>(field.runtime(), bytes);
-    field.runtime().device().copy(saved->data(), field.views(0).array, bytes);
-    return [&target, saved, bytes, fresh] {
-        target.runtime().device().copy(target.views(0).array, saved->data(), bytes);
-        target.mark_written(fresh);
-    };
-}
-
-}  // namespace
 
 void Plotter::choose_contents(const Inputs& inputs) {
     std::vector<std::string> known;
@@ -72,25 +52,6 @@ double Plotter::next_plot_time(double time) const {
     return settings_.exact_times && settings_.plot_interval > 0 ? plot_time(intervals_reached(time) + 1) : HUGE_VAL;
 }
 
-DeclaredFields::Shown Plotter::show(const DeclaredFields::Selection& selection) {
-    const std::vector<DeclaredFields::Any> declared = fields_.all();
-    const auto is_shown = [&](const auto* field) { return selection.fields.contains(field->spec().name); };
-    const auto shown_as_stored = std::ranges::count_if(declared, [&](auto any) { return std::visit(is_shown, any); });
-    if (shown_as_stored == std::ssize(selection.fields)) return fields_.show(selection);
-
-    // Derived fields are computed after a ghost fill, which the next step must not be able to see.
-    std::vector<std::function<void()>> undo;
-    for (const DeclaredFields::Any& any : declared)
-        std::visit(
-            [&](const auto* field) {
-                for (const Level& level : field->hierarchy().levels()) undo.push_back(undo_of_fill((*field)[level]));
-            },
-            any);
-    DeclaredFields::Shown shown = fields_.show(selection);
-    for (const auto& put_back : undo) put_back();
-    return shown;
-}
-
 void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bool is_last) {
     const auto due = [&](std::int64_t every) { return every > 0 && (is_last || coarsest.steps % every == 0); };
     const bool on_interval =
@@ -101,7 +62,7 @@ void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bo
     if (due(settings_.plot_every) || on_interval) plot(folder, coarsest.steps);
     if (!due(settings_.image_every)) return;
     if (const std::string path = folder.image_path(coarsest.steps); !folder.has_kept(path))
-        write_image(path, show(in_pictures_).snapshot, settings_.image);
+        write_image(path, fields_.show(in_pictures_).snapshot, settings_.image);
 }
 
 void Plotter::plot(const OutputFolder& folder, std::int64_t step) {
@@ -109,9 +70,9 @@ void Plotter::plot(const OutputFolder& folder, std::int64_t step) {
     if (folder.has_kept(path)) return;
     finish();
     if (settings_.overlap)
-        pending_.emplace(path, show(in_plots_).snapshot, settings_.plot);
+        pending_.emplace(path, fields_.show(in_plots_).snapshot, settings_.plot);
     else
-        write_plot(path, show(in_plots_).snapshot, settings_.plot);
+        write_plot(path, fields_.show(in_plots_).snapshot, settings_.plot);
 }
 
 void Plotter::finish() {

@@ -31,8 +31,6 @@ private:
     [[nodiscard]] double plot_time(double number) const { return start_time_ + number * settings_.plot_interval; }
     /// The number of the last multiple of the plot interval that `time` has reached.
     [[nodiscard]] double intervals_reached(double time) const;
-    /// What to write, with the declared fields left exactly as they were.
-    [[nodiscard]] DeclaredFields::Shown show(const DeclaredFields::Selection& selection);
 
     DeclaredFields& fields_;
     OutputSettings settings_;
