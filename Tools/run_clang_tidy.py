@@ -98,10 +98,9 @@ def record_of(job: Job) -> Path | None:
     return PASSES / hashlib.sha256(b"\0".join(parts).replace(bytes(ROOT), b"")).hexdigest()
 
 
-def run_tidy(source: Path, like: Job, *arguments: str) -> subprocess.CompletedProcess[str]:
+def run_tidy(source: Path, like: Job) -> subprocess.CompletedProcess[str]:
     # clang-tidy 19 takes its header filter from the working directory's settings, not the file's.
-    command = [f"clang-tidy-{like.llvm}", "--quiet", *arguments, str(source), "--", "-Qunused-arguments", *like.options,
-               f"-iquote{like.source.parent}"]
+    command = [f"clang-tidy-{like.llvm}", "--quiet", str(source), "--", "-Qunused-arguments", *like.options]
     return subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
 
 
@@ -117,11 +116,16 @@ def joined_text(jobs: list[Job]) -> str:
 
 
 def pass_together(jobs: list[Job]) -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        source, settings = Path(folder, "joined.cpp"), Path(folder, "settings")
-        source.write_text(joined_text(jobs), encoding="utf-8")
-        settings.write_bytes(tidy_setup(jobs[0].source.parent, jobs[0].llvm)[0])
-        return run_tidy(source, jobs[0], f"--config-file={settings}").returncode == 0
+    # Beside the files, so that it has their settings and finds their headers.
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=jobs[0].source.parent, prefix=".joined",
+                                     suffix=".cpp") as source:
+        source.write(joined_text(jobs))
+        source.flush()
+        result = run_tidy(Path(source.name), jobs[0])
+    if result.returncode != 0:
+        reason = result.stdout.partition("\n")[0]
+        print(f"checking {len(jobs)} files singly, which is slower, because together they give: {reason}", flush=True)
+    return result.returncode == 0
 
 
 def passes_alone(job: Job) -> bool:

@@ -67,7 +67,12 @@ class RecordOfPassesTest(unittest.TestCase):
         self.assert_fails_each_time("b.cpp:2:", level=0, neighbour='#include "a.hpp"\nint* bad = 0;\n')
 
     def test_passes_files_that_clash_when_joined(self):
-        self.assertEqual(self.check(level=0, neighbour="int twice;\n").returncode, 0)
+        result = self.check(level=0, neighbour="int twice;\n")
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("singly", result.stdout)
+
+    def test_checks_sound_files_only_together(self):
+        self.assertEqual(self.check(level=0, neighbour="int once;\n").stdout, "2 of 2 files pass clang-tidy\n")
 
     def test_sees_a_new_check(self):
         self.assert_fails_each_time("instead of 'typedef'", config=CONFIG.replace("nullptr", "using"))

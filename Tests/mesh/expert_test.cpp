@@ -10,7 +10,7 @@ using ReadView = View<const double>;
 
 Layout walled_plane() { return {runtime(), Geometry({.cells = {12, 10}}), 5}; }
 
-double labelled(const Stored& at) { return label_of(at.point, at.component); }
+double label_at(const Stored& at) { return label_of(at.point, at.component); }
 
 template <class T>
 void expect_valid_values(const Field<T>& field, const std::function<double(Index, int)>& expected) {
@@ -38,7 +38,7 @@ TEST(Subfield, SharesValuesAndKeepsItsOwnGhostsAndBoundaries) {
                                  .on(Side::low(0), 1, Boundary::fixed(-7))
                                  .on(Side::low(0), 2, wall_of_component_number());
     Field<double> u(walled_plane(), {.name = "u", .components = 5, .ghosts = 1, .boundaries = walls});
-    set_values(u, labelled);
+    set_values(u, label_at);
     fill_ghosts(u.subfield(1, 2));
     EXPECT_EQ(u.fresh_ghosts(), Index(0));
     EXPECT_THAT(refusal([&] { set_from_left_neighbour(u.subfield(0, 2), u.subfield(3, 2)); }), mentions("stale"));
@@ -58,7 +58,7 @@ TEST(Subfield, SharesValuesAndKeepsItsOwnGhostsAndBoundaries) {
 TEST(Subfield, IsCopiedFilledAndSeenFromTheHost) {
     Field<float> from(walled_plane(), {.name = "from", .components = 3, .ghosts = 2});
     Field<float> to(Layout(runtime(), from.geometry(), 4), {.name = "to", .components = 3}, Unwritten{});
-    set_values(from, labelled);
+    set_values(from, label_at);
     copy(from.subfield(1, 2), to.subfield(0, 2));
     EXPECT_FALSE(to.has_values());
     fill(to.subfield(2), 9);
@@ -85,7 +85,7 @@ void double_through_table(Field<double> field) {
 
 TEST(BoxTable, LetsOneLaunchReachEveryBox) {
     Field<double> u(walled_plane(), {.name = "u", .components = 3, .ghosts = 2});
-    set_values(u, labelled);
+    set_values(u, label_at);
     double_through_table(u.subfield(1, 2));
     expect_valid_values(u, [](Index point, int n) { return (n == 0 ? 1 : 2) * label_of(point, n); });
 }
@@ -96,7 +96,7 @@ void check_arithmetic() {
     Field<T> x(layout, {.name = "x", .components = 2, .ghosts = 1});
     Field<T> y(layout, {.name = "y", .components = 2});
     Field<T> one(layout, {.name = "one"});
-    set_values(x, labelled);
+    set_values(x, label_at);
     set_values(y, [](const Stored& at) { return at.point.y + at.component; });
     set_values(one, [](const Stored& at) { return 1 << at.point.x % 3; });
     linear_combination(y, 2, x, -3, y);
@@ -194,7 +194,7 @@ TEST(BoundaryFunction, ReadsAnotherFieldInTheCornersToo) {
     Field<int> factors(layout, {.name = "factors", .ghosts = 1, .boundaries = Boundary::extrapolated()});
     Field<double> u(layout, {.name = "u", .ghosts = 1, .boundaries = scaled_by(factors)});
     set_values(factors, [](const Stored& at) { return at.is_ghost ? 0 : 2 + at.point.x + at.point.y; });
-    set_values(u, labelled);
+    set_values(u, label_at);
     fill_ghosts(u);
     EXPECT_TRUE(holds(u, [&](const Stored& at) {
         const Index inside = lesser(greater(at.point, 0), u.geometry().domain().hi);

@@ -114,8 +114,8 @@ Field<double> like(const Field<double>& field) {
 // While it lives, the fields being stepped and any temporaries on the level stand for the stage's time.
 class StageClock {
 public:
-    StageClock(const Stage& stage, const std::vector<AmrField<double>*>& fields)
-        : level_(stage.level), fields_(fields) {
+    StageClock(const Stage& stage, const std::vector<AmrField<double>*>& fields) : clock_(stage.level.layout.clock()) {
+        for (AmrField<double>* field : fields) values_.push_back(&(*field)[stage.level]);
         set(stage.time, detail::TimeLevel::present);
     }
     StageClock(const StageClock&) = delete;
@@ -124,12 +124,12 @@ public:
 
 private:
     void set(std::optional<double> time, detail::TimeLevel time_level) const {
-        level_.layout.clock().stage_time = time;
-        for (AmrField<double>* field : fields_) (*field)[level_].set_time_level(time_level);
+        clock_.stage_time = time;
+        for (Field<double>* values : values_) values->set_time_level(time_level);
     }
 
-    const Level& level_;
-    const std::vector<AmrField<double>*>& fields_;
+    detail::LevelClock& clock_;
+    std::vector<Field<double>*> values_;
 };
 
 }  // namespace

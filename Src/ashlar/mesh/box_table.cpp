@@ -27,9 +27,11 @@ std::vector<BoxData<const T>> box_table(const Field<T>& field) {
     return table_of(field, field.views(0));
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define ASHLAR_INSTANTIATE(T)                              \
     template std::vector<BoxData<T>> box_table(Field<T>&); \
     template std::vector<BoxData<const T>> box_table(const Field<T>&);
+// NOLINTEND(bugprone-macro-parentheses)
 ASHLAR_FOR_EACH_FIELD_VALUE(ASHLAR_INSTANTIATE)
 #undef ASHLAR_INSTANTIATE
 

@@ -1,5 +1,6 @@
 #include "ashlar/sim/records/checkpointer.hpp"
 
+#include "ashlar/amr/follower.hpp"
 #include "ashlar/base/error.hpp"
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/io/checkpoint.hpp"
