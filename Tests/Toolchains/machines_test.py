@@ -20,7 +20,7 @@ class Machines(StandIns):
         self.assertIn("HDF5       ON", (self.build / "configure_summary.txt").read_text())
         source = self.folder / "uses_hdf5.cpp"
         source.write_text("#include <hdf5.h>\n")
-        line = next(line for file, line in lines.items() if "hdf5" in file)
+        line = lines["shared_dataset.cpp"]
         self.compile_like(line, source, "uses_hdf5.o", "-fsyntax-only")
 
     def test_lumi(self):

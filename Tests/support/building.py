@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -37,5 +38,10 @@ class Workshop(unittest.TestCase):
 
     @staticmethod
     def compile_lines(build):
-        entries = json.loads((build / "compile_commands.json").read_text())
-        return {Path(entry["file"]).name: entry["command"] for entry in entries}
+        """By the name of the source. Those in a unity file have its line."""
+        lines = {}
+        for entry in json.loads((build / "compile_commands.json").read_text()):
+            file = Path(entry["file"])
+            sources = re.findall(r'#include "(.+)"', file.read_text()) if file.parent.name == "Unity" else [file]
+            lines.update({Path(source).name: entry["command"] for source in sources})
+        return lines
