@@ -40,7 +40,8 @@ ashlar_add_sources(ashlar_mesh
     device/algorithms.cpp device/crash_reporter.cpp device/lookup_table.cpp device/runtime.cpp
     device/launch/accumulated.cpp device/backend/device.cpp
     device/diagnostics/floating_point_traps.cpp device/diagnostics/kernel_log.cpp device/diagnostics/profiler.cpp
-    device/launch/patch.cpp device/launch/threads.cpp device/launch/tile_shapes.cpp device/launch/work_list.cpp
+    device/launch/patch.cpp device/launch/team_size.cpp
+    device/launch/threads.cpp device/launch/tile_shapes.cpp device/launch/work_list.cpp
     device/memory/allocation.cpp device/memory/host_mirror.cpp device/memory/memory_pool.cpp
     geometry/geometry.cpp geometry/ratio.cpp geometry/region.cpp)
 target_sources(ashlar_mesh PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_summary.cpp base/numerics/square_root.cpp)

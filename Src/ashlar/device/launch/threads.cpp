@@ -8,6 +8,8 @@
 
 #ifdef _OPENMP
 #include <omp.h>
+
+#include "ashlar/device/launch/team_size.hpp"
 #endif
 
 namespace ashlar::detail::inline device {
@@ -24,22 +26,34 @@ void run_on_threads(int threads, void (*work)(const void*, int), const void* con
         work(context, 0);
         return;
     }
+    using Clock = TeamSize::Clock;
+    thread_local TeamSize team;
+    const Clock::time_point woken = Clock::now();
+    const int size = team.at(woken, threads);
     const int traps = fegetexcept();
+    Clock::rep worked = 0;
     std::exception_ptr failure;
-#pragma omp parallel for num_threads(threads) schedule(static, 1)
-    for (int thread = 0; thread < threads; ++thread) {
-        if (fegetexcept() != traps) {
-            fedisableexcept(FE_ALL_EXCEPT);
-            std::feclearexcept(FE_ALL_EXCEPT);
-            feenableexcept(traps);
-        }
-        try {
-            work(context, thread);
-        } catch (...) {
+#pragma omp parallel num_threads(size) reduction(max : worked)
+    {
+        const Clock::time_point begun = Clock::now();
+#pragma omp for schedule(static, 1) nowait
+        for (int thread = 0; thread < threads; ++thread) {
+            if (fegetexcept() != traps) {
+                fedisableexcept(FE_ALL_EXCEPT);
+                std::feclearexcept(FE_ALL_EXCEPT);
+                feenableexcept(traps);
+            }
+            try {
+                work(context, thread);
+            } catch (...) {
 #pragma omp critical(ashlar_failure)
-            failure = std::current_exception();
+                failure = std::current_exception();
+            }
         }
+        worked = (Clock::now() - begun).count();
     }
+    const Clock::time_point ended = Clock::now();
+    team.note(ended, size, ended - woken - Clock::duration(worked));
     if (failure) std::rethrow_exception(failure);
 }
 

@@ -7,8 +7,8 @@ int default_thread_count(int ranks_on_node);
 
 void run_on_threads(int threads, void (*work)(const void* context, int thread), const void* context);
 
-/// Runs `work(0)` to `work(threads - 1)` side by side, under the caller's floating-point traps, and passes on an
-/// exception. OpenMP stays behind this call, so a program's own files need no OpenMP flags.
+/// Runs `work(0)` to `work(threads - 1)` side by side, or in turn on a busy machine, under the caller's floating-point
+/// traps, and passes on an exception. OpenMP stays behind this call, so a program's own files need no OpenMP flags.
 template <class Work>
 void on_threads(int threads, const Work& work) {
     run_on_threads(
