@@ -1,4 +1,5 @@
 #include "ashlar/amr/probe.hpp"
+#include "ashlar/amr/reflux/outflow_tally.hpp"
 #include "convert.hpp"
 #include "hooks.hpp"
 
@@ -67,11 +68,11 @@ int ashlar_amr_field_track_outflow(ashlar_handle amr_field) {
 int ashlar_amr_field_outflow(ashlar_handle amr_field, int component, double* result) {
     return guarded(__func__, [&] {
         const AnyLevels field = amr_field_of(NAMED(amr_field));
-        const std::vector<double>* totals = std::visit([](const auto* found) { return found->outflow(); }, field);
-        if (totals == nullptr)
+        const detail::OutflowTally* outflow = std::visit([](const auto* found) { return found->outflow(); }, field);
+        if (outflow == nullptr)
             refuse("amr_field", "is field '{}', whose outflow is not tracked; call track_outflow before it is stepped",
                    spec_of(field).name);
-        required(NAMED(result)) = (*totals)[component_of(NAMED(component), spec_of(field))];
+        required(NAMED(result)) = outflow->totals()[component_of(NAMED(component), spec_of(field))];
     });
 }
 

@@ -4,6 +4,7 @@
 
 #include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/device/launch/team_size.hpp"
 #include "ashlar/device/memory/memory_pool.hpp"
 #include "support/dice.hpp"
 #include "support/testing.hpp"
@@ -172,6 +173,28 @@ TEST(ForEachIndex, VisitsEachIndexOnceAndNoOther) {
     }
 }
 
+TEST(TeamSize, ShrinksWhileThreadsQueueForCoresAndRecoversAfterwards) {
+    using namespace std::chrono_literals;
+    detail::TeamSize team;
+    detail::TeamSize::Clock::time_point now(1h);
+    // A kernel takes 100 microseconds, and a time slice more if its team is too large. Returns how many were run.
+    const auto run_for = [&](std::chrono::seconds span, int free_cores) {
+        int kernels = 0;
+        for (const auto end = now + span; now < end; ++kernels) {
+            const int size = team.at(now, 8);
+            const auto delay = size > free_cores ? 4000us : 0us;
+            now += delay + 100us;
+            team.note(now, size, delay);
+        }
+        return kernels;
+    };
+    team.note(now, 8, 10s);
+    EXPECT_EQ(team.at(now, 8), 8) << "after a single delay";
+    EXPECT_GT(run_for(20s, 2), 180000);
+    run_for(6s, 8);
+    EXPECT_EQ(team.at(now, 8), 8);
+}
+
 TEST(Profile, CountsCallsByLabelFromWhenItIsStarted) {
     const Runtime fresh(runtime().ranks());
     DeviceArray<int> array(fresh, std::vector{0});
@@ -194,6 +217,18 @@ TEST(Profile, CountsCallsByLabelFromWhenItIsStarted) {
                                                        FieldsAre("often", false, 1500, Ge(0)),
                                                        FieldsAre("once", false, 1, Ge(0))));
     EXPECT_EQ(profile.at(0).label, "planning");
+}
+
+TEST(Profile, CountsWaitsAndUploadsOfAGpu) {
+    const Runtime fresh(runtime().ranks());
+    fresh.start_profile();
+    const DeviceArray<int> one(fresh, std::vector{1});
+    const DeviceArray<int> two(fresh, std::vector{2});
+    fresh.wait();
+    std::map<std::string, std::int64_t> calls;
+    for (const ProfileEntry& entry : fresh.profile()) calls[entry.label] = entry.calls;
+    EXPECT_EQ(calls["upload"], gpu_build ? 2 : 0);
+    EXPECT_EQ(calls["wait for device"], gpu_build ? 1 : 0);
 }
 
 }  // namespace

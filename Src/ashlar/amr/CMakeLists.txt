@@ -1,7 +1,7 @@
 ashlar_add_sources(ashlar_mesh
   SOURCES
     amr_field.cpp amr_settings.cpp follower.cpp hierarchy.cpp measures.cpp probe.cpp stored_fluxes.cpp balance/load.cpp
-    balance/measured_costs.cpp operators/coarse_fine.cpp reflux/flux_plan.cpp reflux/flux_sheets.cpp
+    balance/measured_costs.cpp operators/coarse_fine.cpp reflux/flux_plan.cpp reflux/flux_sheets.cpp reflux/outflow_tally.cpp
     regrid/hierarchy_regrids.cpp regrid/nesting.cpp regrid/regridder.cpp state/first_step_checks.cpp
     state/hierarchy_state.cpp state/named_values.cpp
   KERNELS

@@ -7,6 +7,7 @@
 #include "ashlar/amr/balance/tile_costs.hpp"
 #include "ashlar/amr/operators/interpolation_plan.hpp"
 #include "ashlar/amr/reflux/flux_register.hpp"
+#include "ashlar/amr/reflux/outflow_tally.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/exchange/ghost_plan.hpp"
 #include "ashlar/mesh/ghosts.hpp"
@@ -59,9 +60,9 @@ Index AmrField<T>::ghosts() const {
 template <FieldValue T>
 const std::vector<double>& AmrField<T>::track_outflow() {
     if (outflow_ == nullptr)
-        outflow_ =
-            &Hierarchy(hierarchy()).declare_value(spec_.name + ".outflow", std::vector<double>(spec_.components));
-    return *outflow_;
+        outflow_ = std::make_unique<detail::OutflowTally>(
+            Hierarchy(hierarchy()).declare_value(spec_.name + ".outflow", std::vector<double>(spec_.components)));
+    return outflow_->totals();
 }
 
 template <FieldValue T>
@@ -125,22 +126,21 @@ void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time) const {
 
 template <FieldValue T>
 void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time, const Field<T>& below) const {
-    detail::fill_together({begin_fill(level, values, time, &below)});
+    require_stands_for(below, (*this)[level - 1], level - 1);
+    below.require_values("interpolation to a finer level");
+    const detail::Blend<T> coarse{below.views(0)};
+    detail::fill_together({begin_fill(level, values, time, &coarse)});
 }
 
 template <FieldValue T>
-detail::GhostFill AmrField<T>::begin_fill(int level, Field<T>& values, double time, const Field<T>* below) const {
-    if (below != nullptr) {
-        require_stands_for(*below, (*this)[level - 1], level - 1);
-        below->require_values("interpolation to a finer level");
-    }
+detail::GhostFill AmrField<T>::begin_fill(int level, Field<T>& values, double time,
+                                          const detail::Blend<T>* below) const {
     const Field<T>& model = (*this)[level];
     require_stands_for(values, model, level);
     if (level > 0 && values.ghosts() != 0) {
         const auto& plan = detail::InterpolationPlan::for_ghosts(
             hierarchy()[level - 1].layout, values, detail::interpolation_of(model), spec_.interpolator.get());
-        plan.run(below != nullptr ? detail::Blend<T>{below->views(0)} : at_time(level - 1, time), model.spec(), time,
-                 values);
+        plan.run(below != nullptr ? *below : at_time(level - 1, time), model.spec(), time, values);
     }
     return {.values = &values, .spec = &model.spec(), .time = time, .is_within_level = true};
 }
@@ -324,6 +324,7 @@ void AmrField<T>::synchronise(const Level& coarse) {
         values.fluxes.reset();
     }
     if (spec_.averaged_down) average_down((*this)[coarse + 1], values.current);
+    if (outflow_ != nullptr && coarse == 0) outflow_->collect();
 }
 
 template <FieldValue T>
@@ -338,6 +339,7 @@ std::function<void()> AmrField<T>::savepoint() {
     const auto saved = std::make_shared<std::vector<Field<T>>>();
     for (const auto& level : levels_) saved->push_back(copy_of(level->current));
     return [this, copy_of, saved] {
+        if (outflow_ != nullptr) outflow_->discard();
         levels_.clear();
         for (const Level& level : hierarchy().levels()) install(level, copy_of((*saved)[level]));
     };

@@ -15,7 +15,8 @@ struct Blend;
 
 namespace detail::inline amr {
 class FluxRegister;
-}
+class OutflowTally;
+}  // namespace detail::inline amr
 
 /// A field on every level of a hierarchy, at two times. From its spec alone it follows regrids, fills its ghosts
 /// from the level below, and is averaged down; fluxes given to `apply_fluxes` or `record_fluxes` are corrected.
@@ -54,7 +55,7 @@ public:
 
     /// From now on, adds up for each component what the fluxes that are applied or recorded carry out through the
     /// walls. That and the field's integral then have a constant sum. Checkpoints keep it. Call it on all ranks. The
-    /// totals that it returns live as long as the hierarchy.
+    /// totals that it returns live as long as the hierarchy, and are up to date whenever all levels have synchronised.
     const std::vector<double>& track_outflow();
 
     /// Sets all points of the Field that it is given, which is of this field's spec and starts as zero.
@@ -74,11 +75,11 @@ public:
 
     /// @cond LIBRARY
     /// Null unless it is tracked.
-    [[nodiscard]] std::vector<double>* outflow() const { return outflow_; }
+    [[nodiscard]] detail::OutflowTally* outflow() const { return outflow_.get(); }
 
     /// The part of `fill_ghosts` that comes from the level below. Returns the rest, still to be done. Collective.
     [[nodiscard]] detail::GhostFill begin_fill(int level, Field<T>& values, double time,
-                                               const Field<T>* below = nullptr) const;
+                                               const detail::Blend<T>* below = nullptr) const;
     /// The register between `coarse` and the level above, made on first use in a step; null once the program has taken
     /// the mismatch. Collective.
     [[nodiscard]] detail::FluxRegister* flux_register(int coarse);
@@ -111,7 +112,7 @@ private:
 
     FieldSpec spec_;
     std::vector<std::unique_ptr<LevelState>> levels_;
-    std::vector<double>* outflow_ = nullptr;
+    std::unique_ptr<detail::OutflowTally> outflow_;
     Computer compute_;
 };
 

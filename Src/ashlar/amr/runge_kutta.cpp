@@ -5,6 +5,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/exchange/copy_plan.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
 #include "ashlar/mesh/kernel/poison.hpp"
 
@@ -65,37 +66,41 @@ template <int Count>
 struct AddRates {
     detail::Views<double> result;
     detail::Views<const double> start;
-    std::array<detail::Views<const double>, 4> rates;
-    Weights factors;
+    detail::Increment increment;
 
     ASHLAR_INLINE auto bind(int box, int component) const {
         std::array<View<const double>, Count> rate{};
-        for (int n = 0; n < Count; ++n) rate[n] = rates[n][box];
+        for (int n = 0; n < Count; ++n) rate[n] = increment.rates[n][box];
         return [this, rate, to = result[box], from = start[box], component](int i, int j, int k) {
             double change = 0;
-            for (int n = 0; n < Count; ++n) change += factors[n] * rate[n](i, j, k, component);
+            for (int n = 0; n < Count; ++n) change += increment.factors[n] * rate[n](i, j, k, component);
             to(i, j, k, component) = from(i, j, k, component) + change;
         };
     }
 };
 
+// It has at least one term, if only with a factor of zero.
+detail::Increment increment_of(const Field<double>& start, double dt, const Weights& weights,
+                               std::span<const Field<double>> rates) {
+    detail::Increment increment;
+    for (std::size_t n = 0; n < rates.size(); ++n) {
+        if (weights[n] == 0) continue;
+        increment.rates[increment.count] = rates[n].views(0);
+        increment.factors[increment.count++] = dt * weights[n];
+    }
+    if (increment.count == 0) increment.rates[increment.count++] = start.views(0);
+    return increment;
+}
+
 void add_rates(const Field<double>& start, double dt, const Weights& weights, std::span<const Field<double>> rates,
                Field<double>& result) {
     const detail::KernelRequest request("Runge-Kutta", writes(result), reads(start));
-    std::array<detail::Views<const double>, 4> views{};
-    Weights factors{};
-    int count = 0;
-    for (std::size_t n = 0; n < rates.size(); ++n) {
-        if (weights[n] == 0) continue;
-        views[count] = rates[n].views(0);
-        factors[count++] = dt * weights[n];
-    }
+    const detail::Increment increment = increment_of(start, dt, weights, rates);
     const auto run = [&]<int Count>(std::integral_constant<int, Count> /*count*/) {
-        if (count == Count)
+        if (increment.count == Count)
             detail::launch("Runge-Kutta", request.points(), result.components(),
-                           AddRates<Count>{result.views(0), start.views(0), views, factors});
+                           AddRates<Count>{result.views(0), start.views(0), increment});
     };
-    if (count == 0) views[count++] = start.views(0);  // with a factor of zero
     [&]<int... N>(std::integer_sequence<int, N...> /*counts*/) {
         (run(std::integral_constant<int, N + 1>()), ...);
     }(std::make_integer_sequence<int, 4>());
@@ -164,8 +169,8 @@ detail::GhostFill RungeKutta::begin_fill(const Level& level, int stage, std::siz
             level.number, u.spec().name, level.old_time, level.time, coarse.number);
     const Weights weights = weights_below(method_of(order_), stage, (level.old_time - coarse.old_time) / coarse.dt(),
                                           level.dt() / coarse.dt());
-    Field<double> below = like(u.old(coarse));
-    add_rates(u.old(coarse), coarse.dt(), weights, rates.by_field[field], below);
+    const detail::Increment increment = increment_of(u.old(coarse), coarse.dt(), weights, rates.by_field[field]);
+    const detail::Blend<double> below{.early = u.old(coarse).views(0), .increment = &increment};
     return u.begin_fill(level, u[level], time, &below);
 }
 

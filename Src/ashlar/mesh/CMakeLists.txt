@@ -1,7 +1,7 @@
 ashlar_add_sources(ashlar_mesh
   SOURCES
     axis_table.cpp boundary.cpp box_table.cpp field.cpp field_spec.cpp ghosts.cpp layout.cpp statistics.cpp
-    exchange/ghost_fill.cpp exchange/ghost_plan.cpp exchange/interiors.cpp exchange/transfers.cpp
+    exchange/ghost_fill.cpp exchange/ghost_plan.cpp exchange/ghost_sources.cpp exchange/interiors.cpp exchange/transfers.cpp
     kernel/kernel_request.cpp layout/box_tree.cpp layout/partition.cpp layout/plan_cache.cpp layout/storage.cpp
   KERNELS
     arithmetic.cpp assign.cpp measures.cpp exchange/copy_plan.cpp exchange/wall_plan.cpp kernel/arithmetic.cpp

@@ -4,7 +4,7 @@
 
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/face_fluxes.hpp"
-#include "ashlar/amr/reflux/flux_sheets.hpp"
+#include "ashlar/amr/reflux/outflow_tally.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/assign.hpp"
@@ -87,9 +87,11 @@ void ImplicitDiffusion::add_change(int level, const Coefficient& alpha, const Fi
     if (!alpha.fields.empty()) divide(source, source, alpha_on(alpha, source.layout()));
     Field<double> values = values_on(level);
     linear_combination(values, 1, start, alpha.fields.empty() ? 1 / alpha.number : 1, source);
-    if (field_.outflow() != nullptr)
-        detail::record_outflow(hierarchy(), level, std::span(*field_.outflow()).subspan(first_, count_),
-                               [&](const detail::FluxSheets& walls) { detail::record_faces(walls, 1, fluxes); });
+    if (detail::OutflowTally* outflow = field_.outflow()) {
+        outflow->add(hierarchy(), level, first_, count_,
+                     [&](const detail::FluxSheets& walls) { detail::record_faces(walls, 1, fluxes); });
+        outflow->collect();
+    }
 }
 
 SolveReport ImplicitDiffusion::step(const Level& level, const DiffusionCoefficients& coefficients,

@@ -1,7 +1,7 @@
 #include "ashlar/amr/reflux/wall_crossing.hpp"
 
 #include "ashlar/base/numerics/box_lists.hpp"
-#include "ashlar/mesh/reduce.hpp"
+#include "ashlar/device/launch/accumulators.hpp"
 
 namespace ashlar::detail::inline amr {
 namespace {
@@ -10,12 +10,11 @@ struct Leaving {
     const Interface* interfaces;
     Views<const double> fluxes;
     Point areas;
-    int component;
 
-    ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
+    ASHLAR_INLINE auto bind(int item, int component) const {
         const Interface interface = interfaces[item];
         return [flux = fluxes[item], n = component, outward = (interface.above ? -1 : 1) * areas[interface.axis]](
-                   int i, int j, int k) { return outward * flux(i, j, k, n); };
+                   int i, int j, int k) { return std::array<double, 1>{outward * flux(i, j, k, n)}; };
     }
 };
 
@@ -57,15 +56,11 @@ const WallSheets& WallSheets::of(const Hierarchy& hierarchy, int level) {
                               [&] { return find_sheets(layout, &fine.coarsened(hierarchy.ratio(level + 1))); });
 }
 
-void WallSheets::add_outflow(const Geometry& geometry, const Views<const double>& fluxes,
-                             std::span<double> totals) const {
+void WallSheets::add_outflow(const Geometry& geometry, const Views<const double>& fluxes, Accumulated& sums,
+                             int first) const {
     const Point width = geometry.spacing();
     const Point areas{width.y * width.z, width.x * width.z, width.x * width.y};
-    for (int component = 0; component < fluxes.components; ++component) {
-        Total<false> total;
-        total.add("sum outflow", points, Leaving{interfaces.data(), fluxes, areas, component});
-        totals[component] += total.over_ranks(points.runtime());
-    }
+    add_by_layer("sum outflow", points, fluxes.components, Leaving{interfaces.data(), fluxes, areas}, sums, first);
 }
 
 }  // namespace ashlar::detail::inline amr

@@ -2,6 +2,7 @@
 
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/amr/reflux/flux_plan.hpp"
+#include "ashlar/device/launch/accumulated.hpp"
 
 namespace ashlar::detail::inline amr {
 
@@ -15,8 +16,8 @@ struct WallSheets {
     WorkList tiles;
     WorkList points;
 
-    /// Adds to each of `totals` what leaves the domain, given the time integrals of the fluxes. Collective.
-    void add_outflow(const Geometry& geometry, const Views<const double>& fluxes, std::span<double> totals) const;
+    /// Adds to the entries of `sums` from `first` on what leaves the domain, given the time integrals of the fluxes.
+    void add_outflow(const Geometry& geometry, const Views<const double>& fluxes, Accumulated& sums, int first) const;
 };
 
 }  // namespace ashlar::detail::inline amr

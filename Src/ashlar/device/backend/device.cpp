@@ -82,6 +82,13 @@ struct Device::State {
     bool tally_is_zero = false;
     const char* kernel = "";  // the label of the latest
 
+    // On the CPU these are plain calls of the C library, and of no interest.
+    template <class Operation>
+    void on_stream(std::string_view label, const Operation& operation) {
+        if (gpu_build && profiler) return profiler->time_on_stream(label, operation);
+        operation();
+    }
+
     // A GPU copies from ordinary host memory only by stalling the host. Copies go through this pinned buffer
     // instead, filled from the front and emptied by each wait.
     std::byte* staging = nullptr;
@@ -113,7 +120,9 @@ MemoryUse Device::memory_use() const {
 }
 
 void Device::wait() {
+    const Stopwatch stopwatch;
     state_->backend.wait();
+    if (gpu_build) record_host_time(wait_label, stopwatch.seconds());
     state_->staged = 0;
 }
 
@@ -150,11 +159,11 @@ void Device::require_own_memory(const void* start, std::size_t bytes) const {
 }
 
 void Device::zero(void* block, std::size_t bytes) {
-    if (bytes > 0) state_->backend.zero(block, bytes);
+    if (bytes > 0) state_->on_stream("zero memory", [&] { state_->backend.zero(block, bytes); });
 }
 
 void Device::copy(void* to, const void* from, std::size_t bytes) {
-    if (bytes > 0) state_->backend.copy(to, from, bytes);
+    if (bytes > 0) state_->on_stream("copy memory", [&] { state_->backend.copy(to, from, bytes); });
 }
 
 void Device::upload(void* to, const void* from, std::size_t bytes) {
@@ -166,7 +175,7 @@ void Device::upload(void* to, const void* from, std::size_t bytes) {
         const std::size_t part = std::min(staging_bytes, bytes - at);
         std::byte* place = state_->stage(*this, part);
         std::memcpy(place, static_cast<const std::byte*>(from) + at, part);
-        copy(static_cast<std::byte*>(to) + at, place, part);
+        state_->on_stream(upload_label, [&] { state_->backend.copy(static_cast<std::byte*>(to) + at, place, part); });
     }
 }
 
@@ -206,6 +215,7 @@ void Device::check_launch(int status) const { state_->backend.check_launch(statu
 
 void Device::abandon_kernel() noexcept {
     state_->backend.end_kernel();
+    if (state_->profiler) state_->profiler->abandon_kernel();
     state_->tally_is_zero = false;  // a reduction may have stopped between adding and collecting
 }
 

@@ -29,6 +29,10 @@ enum class Memory : std::uint8_t {
     messages,
 };
 
+/// What a GPU's profile calls the host's waits for it, and the copies of tables to it.
+inline constexpr const char* wait_label = "wait for device";
+inline constexpr const char* upload_label = "upload";
+
 /// Ways to find a fault, at a cost in speed.
 struct DeviceChecks {
     bool wait_after_launch = false;  ///< so that a GPU's fault is pinned on its kernel

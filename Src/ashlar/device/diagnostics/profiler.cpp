@@ -11,7 +11,13 @@ ProfileEntry& Profiler::count_call(std::string_view label, bool on_host) {
     return found->second;
 }
 
+void Profiler::begin_kernel() {
+    opening_mark_ = backend_.mark();
+    is_in_kernel_ = true;
+}
+
 void Profiler::end_kernel(std::string_view label) {
+    is_in_kernel_ = false;
     pending_.push_back({&count_call(label, false), opening_mark_, backend_.mark()});
     if (pending_.size() == 1024) read_marks();
 }

@@ -15,6 +15,10 @@ struct WordCopies {
     ASHLAR_INLINE std::int64_t* one_for(int worker) const {
         return words + std::int64_t{worker % copies} * words_per_copy;
     }
+    /// With that entry as its first.
+    [[nodiscard]] ASHLAR_INLINE WordCopies from_entry(int first, int words_per_entry) const {
+        return {words + first * words_per_entry, copies, words_per_copy, entries - first};
+    }
 };
 
 /// What the accumulators of one launch have found on this rank.

@@ -126,8 +126,19 @@ private:
 template <class Accumulator, class Body>
 Accumulated accumulate_over(const char* label, const WorkList& work_list, int entries, const Body& body) {
     Accumulated found(work_list.runtime(), entries, Accumulator::words_per_entry);
-    labelled(label, work_list, [&] { run_accumulate<Accumulator>(work_list, body, found.copies()); });
+    labelled(label, work_list, [&] { run_accumulate<Accumulator>(work_list, 1, body, found.copies()); });
     return found;
+}
+
+/// Adds the terms of each layer, which are arrays of one number, to an entry of `sums`, from `first` on. It does not
+/// wait.
+template <class Body>
+void add_by_layer(const char* label, const WorkList& work_list, int layers, const Body& body, Accumulated& sums,
+                  int first = 0) {
+    using Sum = ArraySums<1>;
+    labelled(label, work_list, [&] {
+        run_accumulate<Sum>(work_list, layers, body, sums.copies().from_entry(first, Sum::words_per_entry));
+    });
 }
 
 }  // namespace ashlar::detail::inline device

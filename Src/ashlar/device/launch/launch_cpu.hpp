@@ -133,18 +133,21 @@ std::vector<std::uint64_t> run_fold(const WorkList& work_list, int layers, const
 }
 
 template <class Accumulator, class Body>
-ASHLAR_FLATTEN void loop_accumulate(std::span<const Patch> patches, Accumulator own, const Body body) {
+ASHLAR_FLATTEN void loop_accumulate(std::span<const Patch> patches, int layer, Accumulator own, const Body body) {
     for (const Patch& patch : patches) {
-        const auto term = body.bind(patch.item, 0);
+        const auto term = body.bind(patch.item, layer);
         for_each_point(patch.box, [&](Index point) { own.take(term, point.x, point.y, point.z); });
     }
     own.finish([](auto& /*mine*/, const auto& /*absorb*/) { return true; });
 }
 
 template <class Accumulator, class Body>
-void run_accumulate(const WorkList& work_list, const Body& body, const WordCopies& copies) {
+void run_accumulate(const WorkList& work_list, int layers, const Body& body, const WordCopies& copies) {
     on_threads(work_list.threads(), [&](int thread) {
-        loop_accumulate(work_list.share(thread), Accumulator(copies.one_for(thread), copies.entries), body);
+        for (int layer = 0; layer < layers; ++layer) {
+            std::int64_t* words = copies.from_entry(layer, Accumulator::words_per_entry).one_for(thread);
+            loop_accumulate(work_list.share(thread), layer, Accumulator(words, copies.entries), body);
+        }
     });
 }
 

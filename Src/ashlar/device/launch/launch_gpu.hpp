@@ -263,22 +263,24 @@ template <class Accumulator, class Body>
 __global__ void __launch_bounds__(block_threads)
     accumulate_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, WordCopies copies) {
     await_earlier_kernels();
-    Accumulator own(copies.one_for(int(blockIdx.x)), copies.entries);
+    const int layer = int(blockIdx.y);
+    Accumulator own(copies.from_entry(layer, Accumulator::words_per_entry).one_for(int(blockIdx.x)), copies.entries);
     for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
         const Patch patch = patches[n];
         int item = patch.item;
         ASHLAR_PER_THREAD(item);
-        const auto term = body.bind(item, 0);
+        const auto term = body.bind(item, layer);
         Column(patch, depth).for_each<false>([&](int i, int j, int k) { own.take(term, i, j, k); });
     }
     own.finish(GatherInBlock{});
 }
 
 template <class Accumulator, class Body>
-void run_accumulate(const WorkList& work_list, const Body& body, const WordCopies& copies) {
+void run_accumulate(const WorkList& work_list, int layers, const Body& body, const WordCopies& copies) {
     Device& device = work_list.runtime().device();
-    enqueue(device, {resident_blocks(device, work_list.size()), block_threads}, accumulate_kernel<Accumulator, Body>,
-            work_list.patches(), work_list.size(), work_list.column_depth(), body, copies);
+    enqueue(device, {dim3(resident_blocks(device, work_list.size()), layers), block_threads},
+            accumulate_kernel<Accumulator, Body>, work_list.patches(), work_list.size(), work_list.column_depth(), body,
+            copies);
 }
 
 // A block takes one patch. In a loop over several, the whole body would stay in AMD's few scalar registers.

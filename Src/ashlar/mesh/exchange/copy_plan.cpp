@@ -43,6 +43,28 @@ struct CopyBlended {
     }
 };
 
+struct CopyIncremented {
+    const CopyPlan::Record* records;
+    Views<const double> from;
+    Increment increment;
+    Views<double> to;
+    ComponentMap components;
+
+    ASHLAR_INLINE auto bind(int item, int layer) const {
+        const CopyPlan::Record record = records[item];
+        // All rates are stored alike.
+        return [this, source = from[record.from], slot = increment.rates[0].slots[record.from], target = to[record.to],
+                shift = record.shift, m = components.first_from + layer,
+                n = components.first_to + layer](int i, int j, int k) {
+            const Index at = Index(i, j, k) + shift;
+            double change = 0;
+            for (int term = 0; term < increment.count; ++term)
+                change += increment.factors[term] * increment.rates[term].in(slot)(at, m);
+            target(i, j, k, n) = source(at, m) + change;
+        };
+    }
+};
+
 struct Add {
     const CopyPlan::Record* records;
     Views<const std::int64_t> from;
@@ -61,6 +83,11 @@ struct Add {
 template <class T>
 void copy(const char* label, const WorkList& work_list, const CopyPlan::Record* records, const CopyPlan::Job<T>& job,
           ComponentMap components) {
+    if constexpr (std::is_same_v<T, double>) {
+        if (const Increment* increment = job.from.increment)
+            return launch(label, work_list, components.count,
+                          CopyIncremented{records, job.from.early, *increment, job.to, components});
+    }
     // Integers are labels rather than amounts, so they keep their early value.
     if constexpr (std::is_floating_point_v<T>) {
         if (job.from.weight != 0) {

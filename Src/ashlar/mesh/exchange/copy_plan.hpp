@@ -1,9 +1,18 @@
 #pragma once
 
+#include <array>
+
 #include "ashlar/mesh/exchange/transfers.hpp"
 #include "ashlar/mesh/layout/storage.hpp"
 
 namespace ashlar::detail::inline mesh {
+
+/// A weighted sum of the first `count` rates.
+struct Increment {
+    std::array<Views<const double>, 4> rates{};
+    std::array<double, 4> factors{};
+    int count = 0;
+};
 
 /// The values to copy: `early + weight * (late - early)`, or just `early` when the weight is zero.
 template <class T>
@@ -11,6 +20,8 @@ struct Blend {
     Views<const T> early;
     Views<const T> late{};
     double weight = 0;
+    /// For doubles: if set, the values are `early` plus that, which is worked out only where it is copied.
+    const Increment* increment = nullptr;
 };
 
 /// The one way in which values move between boxes: ghost fills, gathers from a coarser level, averaging down and

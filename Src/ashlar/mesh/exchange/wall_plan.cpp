@@ -1,5 +1,8 @@
 #include "ashlar/mesh/exchange/wall_plan.hpp"
 
+#include <algorithm>
+#include <limits>
+
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/device/launch/launch.hpp"
 
@@ -8,58 +11,57 @@ namespace {
 
 using Kind = Boundary::Kind;
 
-struct Rule {
-    Kind kind;
-    WallCondition condition;
-};
-
-// The built-in boundaries on both sides of one axis.
+// The built-in boundaries. An edge or corner gets what filling the axes in turn would give it: the rule of its last
+// axis, applied to values that the rules of the others give. So it reads no ghost that the same launch writes.
 template <class T>
 struct FillBeyondWalls {
-    Views<T> values;
-    const Rule* rules;  // low and high for each component
-    int axis;
-    int first;  // the points within the walls
-    int last;
-    int nodal;
-    double spacing;
+    using From = GhostSource::From;
 
-    // A ghost layer wider than the domain is mirrored onto the far side's ghosts, and so back and forth.
-    ASHLAR_INLINE void fill(const View<T>& u, Index point, int component) const {
-        const auto value_at = [&](int position) { return double(u(point.with(axis, position), component)); };
-        double weight = 1;
-        double offset = 0;
-        double value = 0;
-        for (int at = point[axis];;) {
-            const bool high = at > last;
-            const Rule rule = at < first || high ? rules[2 * component + high] : Rule{Kind::untouched, {}};
-            const int edge = high ? last : first;
-            const int inwards = high ? -1 : 1;
-            if (rule.kind == Kind::condition) {
-                const int mirror = 2 * edge - at - inwards * (1 - nodal);
-                const double distance = (mirror - at) * inwards * spacing;
-                offset += weight * rule.condition.offset(distance);
-                weight *= rule.condition.mirror_weight(distance);
-                at = mirror;
-                continue;
+    Views<T> values;
+    const GhostSource* sources;
+    int depth;
+    Box inside;  // without bounds along the axes that are not to be filled
+
+    // Null within the walls.
+    ASHLAR_INLINE const GhostSource* source_of(int axis, int index, int component) const {
+        const int side = index > inside.hi[axis] ? 1 : 0;
+        if (side == 0 && index >= inside.lo[axis]) return nullptr;
+        const int layer = side == 1 ? index - inside.hi[axis] - 1 : inside.lo[axis] - 1 - index;
+        return sources + ((3 * component + axis) * 2 + side) * depth + layer;
+    }
+
+    // After the axes up to `Axis` have been filled.
+    template <int Axis>
+    ASHLAR_INLINE T value_at(const View<T>& u, Index point, int component) const {
+        if constexpr (Axis < 0) {
+            return u(point, component);
+        } else {
+            const GhostSource* source = source_of(Axis, point[Axis], component);
+            const From from = source != nullptr ? source->from : From::point;
+            if (from == From::nothing) return T(source->offset);
+            point = point.with(Axis, source != nullptr ? source->at : point[Axis]);
+            if (from == From::itself) return u(point, component);
+            if (from == From::stored) return T(source->offset + source->weight * u(point, component));
+
+            // A loop, so that the kernel holds one copy of the earlier axes.
+            double value = 0;
+            for (int n = 0; n < (from == From::line ? 2 : 1); ++n) {
+                const double found = value_at<Axis - 1>(u, point, component);
+                if (source == nullptr) return T(found);
+                value = n == 0 ? found : value + source->steps * (value - found);
+                point = point + source->inwards * Index::unit(Axis);
             }
-            if (rule.kind == Kind::fixed)
-                value = rule.condition.value;
-            else if (rule.kind == Kind::linear && last > first)
-                value = value_at(edge) + (edge - at) * inwards * (value_at(edge) - value_at(edge + inwards));
-            else if (rule.kind == Kind::linear || rule.kind == Kind::constant)
-                value = value_at(edge);
-            else if (at != point[axis])
-                value = value_at(at);
-            else
-                return;
-            break;
+            return T(source->offset + source->weight * value);
         }
-        u(point, component) = T(offset + weight * value);
     }
 
     ASHLAR_INLINE auto bind(int slot, int component) const {
-        return [this, u = values[slot], component](int i, int j, int k) { fill(u, {i, j, k}, component); };
+        return [this, u = values[slot], component](int i, int j, int k) {
+            const GhostSource* last = source_of(2, k, component);
+            if (last == nullptr) last = source_of(1, j, component);
+            if (last == nullptr) last = source_of(0, i, component);
+            if (last->from != From::itself) u(i, j, k, component) = value_at<2>(u, {i, j, k}, component);
+        };
     }
 };
 
@@ -90,44 +92,76 @@ void require_boundaries(const FieldSpec& spec, const Geometry& geometry, Index r
 }
 
 WallPlan::WallPlan(const Runtime& runtime, const Geometry& geometry, Centring centring, const Storage& storage)
-    : geometry_(geometry) {
-    std::array<std::vector<WorkBox>, 3> work;
+    : runtime_(runtime), geometry_(geometry), centring_(centring) {
+    const Box inside = centring.points(geometry.domain());
     for (int slot = 0; slot < std::ssize(storage.slots()); ++slot) {
         const Box& stored = storage.slots()[slot].box;
         Box filled = geometry.within_walls(stored, centring);
         for (int axis = 0; axis < 3 && filled != stored; ++axis) {
-            work[axis].push_back({filled.with(axis, stored.lo[axis], filled.lo[axis] - 1), slot});
-            work[axis].push_back({filled.with(axis, filled.hi[axis] + 1, stored.hi[axis]), slot});
+            if (!geometry.has_walls(axis)) continue;
+            beyond_[axis].push_back({filled.with(axis, stored.lo[axis], filled.lo[axis] - 1), slot});
+            beyond_[axis].push_back({filled.with(axis, filled.hi[axis] + 1, stored.hi[axis]), slot});
             filled = filled.with(axis, stored.lo[axis], stored.hi[axis]);
+            depth_ = std::max({depth_, inside.lo[axis] - stored.lo[axis], stored.hi[axis] - inside.hi[axis]});
         }
     }
-    for (const auto& boxes : work) by_axis_.emplace_back(runtime, boxes);
+}
+
+const WorkList& WallPlan::work_list(std::optional<int> axis) const {
+    std::optional<WorkList>& kept = work_lists_[axis.value_or(3)];
+    if (kept) return *kept;
+    if (axis) return kept.emplace(runtime_, beyond_[*axis]);
+    std::vector<WorkBox> all;
+    for (const std::vector<WorkBox>& boxes : beyond_) all.insert(all.end(), boxes.begin(), boxes.end());
+    return kept.emplace(runtime_, all);
+}
+
+const GhostSource* WallPlan::sources_for(const std::vector<WallRule>& rules) const {
+    const auto kept = std::ranges::find(tables_, rules, &Table::rules);
+    if (kept != tables_.end()) return kept->sources.data();
+    // A program may give its walls new values in every step.
+    constexpr std::size_t most_tables = 32;
+    if (tables_.size() == most_tables) tables_.erase(tables_.begin());
+    tables_.push_back({rules, DeviceArray<GhostSource>(runtime_, ghost_sources(geometry_, centring_, rules, depth_))});
+    return tables_.back().sources.data();
 }
 
 template <class T>
 void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, const FieldBase* field,
                    Kind otherwise) const {
-    const Box inside = spec.centring.points(geometry_.domain());
+    std::vector<WallRule> rules(6 * std::size_t(spec.components), {Kind::untouched, {}});
+    std::vector<int> with_functions;  // the numbers of those rules
+    for (int number = 0; number < std::ssize(rules); ++number) {
+        const Side side = Side::numbered(number % 6);
+        if (!geometry_.has_walls(side.axis)) continue;
+        const Boundary& boundary = spec.boundaries.at(side, number / 6);
+        const bool is_unable = boundary.function && field == nullptr && boundary.function->reads_other_fields();
+        const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched || is_unable;
+        rules[number] = {silent ? otherwise : boundary.kind, boundary.condition};
+        if (boundary.function && !is_unable) with_functions.push_back(number);
+    }
+
+    const auto fill = [&](std::optional<int> only) {
+        if (work_list(only).size() == 0) return;
+        Box inside = centring_.points(geometry_.domain());
+        for (int axis = 0; axis < 3; ++axis)
+            if (!geometry_.has_walls(axis) || axis != only.value_or(axis))
+                inside = inside.with(axis, std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
+        launch("fill ghosts beyond walls", work_list(only), spec.components,
+               FillBeyondWalls<T>{values, sources_for(rules), depth_, inside});
+    };
+    if (with_functions.empty()) return fill(std::nullopt);
+
+    // A function reads what the axes before it have stored, so they take turns. A rank with no ghosts beyond walls goes
+    // on, so that all ranks refuse a function of the wrong type.
     for (int axis = 0; axis < 3; ++axis) {
-        const WorkList& work_list = by_axis_[axis];
-        // A rank with no ghosts beyond these walls goes on, so that all ranks refuse a function of the wrong type.
-        if (!geometry_.has_walls(axis)) continue;
-        std::vector<Rule> rules;
-        for (int component = 0; component < spec.components; ++component) {
-            for (const Side side : {Side::low(axis), Side::high(axis)}) {
-                const Boundary& boundary = spec.boundaries.at(side, component);
-                const bool is_unable = boundary.function && field == nullptr && boundary.function->reads_other_fields();
-                const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched || is_unable;
-                rules.push_back({silent ? otherwise : boundary.kind, boundary.condition});
-                if (boundary.function && !is_unable)
-                    boundary.function->apply({work_list, spec, geometry_, side, component, time, field}, values);
-            }
+        for (const int number : with_functions) {
+            const Side side = Side::numbered(number % 6);
+            if (side.axis == axis)
+                spec.boundaries.at(side, number / 6)
+                    .function->apply({work_list(axis), spec, geometry_, side, number / 6, time, field}, values);
         }
-        if (work_list.size() == 0) continue;
-        const DeviceArray<Rule> device_rules(work_list.runtime(), rules);
-        launch("fill ghosts beyond walls", work_list, spec.components,
-               FillBeyondWalls<T>{values, device_rules.data(), axis, inside.lo[axis], inside.hi[axis],
-                                  spec.centring.nodal[axis], geometry_.spacing()[axis]});
+        fill(axis);
     }
 }
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <array>
+#include <optional>
+
 #include "ashlar/device/launch/work_list.hpp"
+#include "ashlar/mesh/exchange/ghost_sources.hpp"
 #include "ashlar/mesh/field.hpp"
 
 namespace ashlar::detail::inline mesh {
@@ -45,8 +49,24 @@ public:
              Boundary::Kind otherwise = Boundary::Kind::untouched) const;
 
 private:
+    struct Table {
+        std::vector<WallRule> rules;
+        DeviceArray<GhostSource> sources;
+    };
+
+    /// The work list of one axis, or of all.
+    [[nodiscard]] const WorkList& work_list(std::optional<int> axis) const;
+    [[nodiscard]] const GhostSource* sources_for(const std::vector<WallRule>& rules) const;
+
+    Runtime runtime_;
     Geometry geometry_;
-    std::vector<WorkList> by_axis_;
+    Centring centring_;
+    int depth_ = 0;  // of the farthest point beyond a wall
+    // Those of an axis include its edges and corners with the axes before it.
+    std::array<std::vector<WorkBox>, 3> beyond_;
+    // Made on first use.
+    mutable std::array<std::optional<WorkList>, 4> work_lists_;
+    mutable std::vector<Table> tables_;
 };
 
 }  // namespace ashlar::detail::inline mesh

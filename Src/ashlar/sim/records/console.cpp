@@ -95,6 +95,25 @@ void Console::show_end(const Summary& summary) {
                         counted(summary.clipped_tiles, "tagged tile")));
 }
 
+namespace {
+
+std::string totals_of(const std::vector<ProfileEntry>& entries, double seconds) {
+    std::int64_t launches = 0;
+    std::int64_t waits = 0;
+    std::int64_t uploads = 0;
+    double idle = seconds;
+    for (const ProfileEntry& entry : entries) {
+        if (entry.label == wait_label) waits = entry.calls;
+        if (entry.on_host) continue;
+        (entry.label == upload_label ? uploads : launches) += entry.calls;
+        idle -= entry.seconds;
+    }
+    return fmt::format("\n{} launches, {} waits, {} uploads; the device stood idle for {:.4f} of {:.4f} s", launches,
+                       waits, uploads, std::max(idle, 0.0), seconds);
+}
+
+}  // namespace
+
 std::string profile_table(const std::vector<ProfileEntry>& entries, double seconds) {
     std::size_t width = 5;
     for (const ProfileEntry& entry : entries) width = std::max(width, entry.label.size());
@@ -104,7 +123,7 @@ std::string profile_table(const std::vector<ProfileEntry>& entries, double secon
         table += fmt::format("\n{:{}}  {:6}  {:9}  {:10.4f}  {:5.1f}%", entry.label, width,
                              entry.on_host ? "host" : "kernel", entry.calls, entry.seconds,
                              seconds > 0 ? 100 * entry.seconds / seconds : 0);
-    return table;
+    return table + totals_of(entries, seconds);
 }
 
 }  // namespace ashlar::detail::inline sim
