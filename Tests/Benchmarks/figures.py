@@ -9,10 +9,14 @@ import math
 import shlex
 import subprocess
 import sys
+import tempfile
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import targets
+
+TUTORIALS = Path(__file__).resolve().parents[2] / "Tutorials"
+NO_OUTPUT = [f"output.{key}=0" for key in ("plot_every", "plot_interval", "image_every", "history_every")]
 
 
 @functools.cache
@@ -76,6 +80,20 @@ def timed_rows(bench, on_gpu, peer):
                   targets.least_bytes(result) / bytes_per_ms)
 
 
+def application_rows(bench):
+    """The tutorials lie beside ashlar-bench, and are started in the same way."""
+    *launcher, program = shlex.split(bench)
+    for application in targets.APPLICATIONS:
+        name, inputs, *settings = application.command.split()
+        with tempfile.TemporaryDirectory(dir=".") as folder:
+            subprocess.run([*launcher, Path(program).with_name(name), TUTORIALS / name.capitalize() / inputs, *settings,
+                            *NO_OUTPUT, f"output.dir={folder}"], stdout=subprocess.DEVNULL, check=True)
+            summary = json.loads(Path(folder, "summary.json").read_text())
+        holds = application.bound is None or summary[application.bound[0]] <= application.bound[1]
+        yield Row(application.command, summary["seconds"], application.required, application.goal, holds,
+                  limit=application.limit)
+
+
 def other_rows(bench):
     for arguments, entry, unit, required, goal in targets.OTHERS:
         yield Row(f"{name_of(arguments)}: {entry}", measure(bench, arguments)[entry] / unit, required, goal)
@@ -112,6 +130,9 @@ def main():
     if options.save:
         options.save.write_text(json.dumps([asdict(row) for row in timed], indent=1) + "\n")
     rows = timed + print_table(other_rows(options.bench), {"Ashlar": "found", "Required": "required", "Goal": "goal"})
+    if options.backend == "gpu":
+        rows += print_table(application_rows(options.bench),
+                            {"Seconds": "found", "Limit": "limit", "Required": "required", "Goal": "goal"})
 
     verdicts = [row.verdict() for row in rows]
     failed = verdicts.count("MISSED") + verdicts.count("WRONG")

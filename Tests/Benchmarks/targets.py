@@ -13,24 +13,47 @@ class Target:
     tolerance: float | None = 1e-9  # of the check; None makes the check an upper bound
 
 
+@dataclass(frozen=True)
+class Application:
+    """A whole run of a tutorial on the H100, in seconds. Its limit is as many cell updates at the uniform rate."""
+
+    command: str
+    limit: float | None
+    required: float
+    goal: float
+    bound: tuple[str, float] | None = None  # on a figure that it reports
+
+
+APPLICATIONS = [
+    Application("euler inputs.sedov mesh.cells=128 128 128 time.stop=0.05", 1.53, 2.9, 2.0, ("radius_error", 0.006)),
+    Application("euler inputs.sedov mesh.cells=64 64 64 amr.max_level=4 time.stop=0.01", 0.6, 1.5, 0.9,
+                ("radius_error", 0.002)),
+    Application("euler inputs.sedov mesh.cells=256 256 256 time.stop=0.03", 10.9, 15.5, 12.5, ("radius_error", 0.003)),
+    Application("mhd inputs mesh.cells=128 128 32 time.stop=0.3", 2.04, 3.4, 2.5, ("max_div_b", 1e-12)),
+    Application("cavity inputs mesh.cells=128 128 128 amr.max_level=2 amr.regrid_every=5 time.max_steps=30 "
+                "output.probes=none", 0.88, 1.6, 1.1),
+    Application("cavity inputs time.max_steps=300 output.probes=none", None, 1.1, 0.45),
+    Application("collapse inputs mesh.cells=128 128 128 time.max_steps=20", 0.17, 0.5, 0.25, ("radius_error", 1e-4)),
+]
+
 GPU = [
     Target("case=heat n=512", 0.89, 0.79, 1.05, 0.567959937072),
     Target("case=heat n=512 box=32", 1.9, 1.2, 18.2, 0.567959937072),
-    Target("case=halo n=256 box=32", 0.8, 0.45, 2.28, 11944263.9668),
-    Target("case=sum n=512", 0.41, 0.37, 0.407, 67106463.4683),
-    Target("case=vortex n=128", 1000, 300, 3040, 7.5e-5, None),
-    Target("case=vortex n=256 reps=3", 4600, 1850, 18570, 1.5e-5, None),
-    Target("case=euler n=256", 16.7, 6.7),
-    Target("case=poisson n=128", 5, 2, 39.9, 0.0280872944376),
-    Target("case=poisson n=256", 12, 7, 74.5, 0.028105463982),
-    Target("case=poisson n=256 box=64", 25, 13, 129, 0.028105463982),
-    Target("case=poisson n=512", 75, 46, 328, 0.02810678048),
-    Target("case=varcoef n=256", 36, 15, 145, 0.0292904616114),
-    Target("case=composite n=256", 60, 24, 240, 0.0281029338585, 1e-3),
-    Target("case=nodal n=256", 63, 25, 189, 0.030512936624, 1e-3),
-    Target("case=tensor n=256", 270, 107, 1072, 0.0295289930533, 1e-3),
-    Target("case=particles n=128", 1.8, 0.9, 2.65, 2.15490165124),
-    Target("case=particles n=128 box=32", 4, 2, 11.4, 2.15490165124),
+    Target("case=halo n=256 box=32", 0.67, 0.45, 2.28, 11944263.9668),
+    Target("case=sum n=512", 0.38, 0.355, 0.407, 67106463.4683),
+    Target("case=vortex n=128", 170, 100, 3040, 7.5e-5, None),
+    Target("case=vortex n=256 reps=3", 1250, 950, 18570, 1.5e-5, None),
+    Target("case=euler n=256", 7.0, 4.5),
+    Target("case=poisson n=128", 1.85, 1.2, 39.9, 0.0280872944376),
+    Target("case=poisson n=256", 8.45, 6, 74.5, 0.028105463982),
+    Target("case=poisson n=256 box=64", 11.8, 8, 129, 0.028105463982),
+    Target("case=poisson n=512", 55.5, 42, 328, 0.02810678048),
+    Target("case=varcoef n=256", 15.2, 11, 145, 0.0292904616114),
+    Target("case=composite n=256", 32, 22, 240, 0.0281029338585, 1e-3),
+    Target("case=nodal n=256", 31, 20, 189, 0.030512936624, 1e-3),
+    Target("case=tensor n=256", 130, 60, 1072, 0.0295289930533, 1e-3),
+    Target("case=particles n=128", 1.25, 0.9, 2.65, 2.15490165124),
+    Target("case=particles n=128 box=32", 1.4, 1.0, 11.4, 2.15490165124),
     Target("case=species n=192 components=36", 4, 2.4, None, 1e-14, None),
     Target("case=species n=192 components=64", 7, 4.3, None, 1e-14, None),
 ]
@@ -38,16 +61,16 @@ GPU = [
 # Here `required` and `goal` are how many times faster than AMReX, both on two threads.
 CPU = [
     Target("case=heat n=256", 1.1, 1.5, 13.6),
-    Target("case=heat n=256 box=16", 1.2, 2, 44),
-    Target("case=halo n=128 box=16", 1, 1.5, 21),
-    Target("case=sum n=256", 1, 2, 9.4),
+    Target("case=heat n=256 box=16", 1.3, 2, 44),
+    Target("case=halo n=128 box=16", 1.3, 2, 21),
+    Target("case=sum n=256", 1.5, 3, 9.4),
     Target("case=vortex n=64 reps=3", 3, 8, 5500, 5.4e-4, None),
-    Target("case=poisson n=128", 3, 6, 700),
-    Target("case=varcoef n=128", 2.5, 5, 1560),
-    Target("case=composite n=128", 2.5, 5, 2150),
-    Target("case=nodal n=128", 2.5, 5, 7060),
-    Target("case=tensor n=128", 2.5, 5, 11660),
-    Target("case=particles n=64", 1, 2, 38),
+    Target("case=poisson n=128", 4.5, 10, 700),
+    Target("case=varcoef n=128", 3, 8, 1560),
+    Target("case=composite n=128", 3, 8, 2150),
+    Target("case=nodal n=128", 3, 8, 7060),
+    Target("case=tensor n=128", 3, 8, 11660),
+    Target("case=particles n=64", 1.4, 2, 38),
 ]
 
 # The arguments, an entry of the result, what it is divided by, and the most that is required and aimed for.
