@@ -6,6 +6,7 @@
 #include "ashlar/base/hash.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/device/device_array.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/particles/storage/finite_check.hpp"
 

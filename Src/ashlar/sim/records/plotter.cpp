@@ -5,7 +5,6 @@
 #include <fmt/ranges.h>
 
 #include "ashlar/base/inputs.hpp"
-#include "ashlar/device/device_array.hpp"
 
 namespace ashlar::detail::inline sim {
 
