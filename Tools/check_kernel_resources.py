@@ -20,9 +20,10 @@ from pathlib import Path
 EXCUSED = {
     "ApplyFluxes.*UpwindFlux": "six views and the flow need more scalar registers than there are",
     "ComponentFluxes.*blow": "the views and the wind need more, in the loop over components",
+    "Stress<.*Source": "three components with seven coefficients need more",
     "::Relocate": "the six walls need more too, and it meets only the few particles that are out of place",
-    "ScatterBin<.ashlar::Shape.3": "the quadratic shape's walls and window need more",
-    "ScatterBin<.ashlar::Shape.2, true": "so does the linear shape on a level with edges, for the cells' neighbours",
+    "ScatterBin<.ashlar::Shape.[23]": "the linear and quadratic shapes' walls, window and scale need more",
+    "::Screen|Reporting<.*HomeTest": "the particles' arrays, a geometry and the map of finer levels need more",
     "OnParticle<.*GatherSource": "a geometry, a field's views and the particles' arrays need more",
     r"WhereUncovered<(euler|mhd|cavity)|FieldSource<double>, \S*KernelEnd<euler":
         "a geometry and the exact solutions need more, and they run once",

@@ -136,7 +136,7 @@ int ashlar_for_each_host_batch(const char* label, ashlar_handle species, int mod
             const HostStore store(found, request.store());
             const int batches = ceil_divide(count, batch_size);
             device.run_kernel(label, [&] {
-                detail::share_on_host(device, batches, [&](int batch) {
+                device.share_on_host(batches, [&](int batch) {
                     const int first = batch * batch_size;
                     run_batch({&store, near ? &*near : nullptr, first, lesser(batch_size, count - first), mode, label},
                               request.level(), routine, context);

@@ -40,7 +40,7 @@ void run_rule(const char* label, const ashlar_rule& rule, const Runtime& runtime
         call_routine(rule.routine, rule.context, &tile);
         target.copy_back(written.item, result, written.box);
     };
-    runtime.device().run_kernel(label, [&] { detail::share_on_host(runtime.device(), int(pieces.size()), run); });
+    runtime.device().run_kernel(label, [&] { runtime.device().share_on_host(int(pieces.size()), run); });
     target.store();
 }
 

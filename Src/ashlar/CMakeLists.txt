@@ -40,7 +40,7 @@ ashlar_add_sources(ashlar_mesh
     device/algorithms.cpp device/crash_reporter.cpp device/lookup_table.cpp device/runtime.cpp
     device/launch/accumulated.cpp device/backend/device.cpp
     device/diagnostics/floating_point_traps.cpp device/diagnostics/kernel_log.cpp device/diagnostics/profiler.cpp
-    device/launch/patch.cpp device/launch/team_size.cpp
+    device/launch/patch.cpp device/launch/team_size.cpp device/launch/thread_pool.cpp
     device/launch/threads.cpp device/launch/tile_shapes.cpp device/launch/work_list.cpp
     device/memory/allocation.cpp device/memory/host_mirror.cpp device/memory/memory_pool.cpp
     geometry/geometry.cpp geometry/ratio.cpp geometry/region.cpp)
@@ -70,10 +70,12 @@ endif()
 if(ASHLAR_BACKEND STREQUAL CPU)
   target_sources(ashlar_mesh PRIVATE device/backend/backend_cpu.cpp device/backend/primitives_cpu.cpp)
 else()
-  ashlar_add_sources(ashlar_mesh SOURCES device/backend/backend_gpu.cpp
-                     KERNELS device/backend/gpu_checks.cpp device/backend/primitives_gpu.cpp)
+  ashlar_add_sources(ashlar_mesh SOURCES device/backend/backend_gpu.cpp device/backend/launch_queue.cpp
+                     KERNELS device/backend/gpu_checks.cpp device/backend/primitives_gpu.cpp
+                             device/backend/small_copies.cpp device/launch/patch_cutter.cpp)
 endif()
 
+target_link_libraries(ashlar_mesh PRIVATE Threads::Threads)
 if(ASHLAR_HAS_OPENMP)
   target_link_libraries(ashlar_mesh PRIVATE OpenMP::OpenMP_CXX)
 endif()

@@ -34,11 +34,13 @@ TEST(RefusedLaunch, IsNamedAtOnceAndSpoilsNoLaterSum) {
     Device& device = runtime().device();
     // As a reduction whose second launch is refused, for having more threads than any block can.
     const auto launch_two = [&] {
-        auto* const words = static_cast<std::int64_t*>(device.tally().on_device) + detail::ExactSum::word_count / 2;
+        detail::Reduction reduction(device);
+        auto* const words = reduction.words<std::int64_t>() + detail::ExactSum::word_count / 2;
         detail::enqueue(device, {1, 1}, add_to_first, words);
         detail::enqueue(device, {1, 2048}, add_to_first, words);
     };
-    EXPECT_THAT(refusal([&] { device.run_kernel("too wide", launch_two); }), mentions("for kernel 'too wide', failed"));
+    EXPECT_THAT(refusal([&] { device.run_kernel("too wide", launch_two); }),
+                AllOf(mentions("LaunchKernel"), mentions("'too wide'")));
     EXPECT_EQ(ASHLAR_GPU_API(GetLastError)(), success);
     EXPECT_EQ(count_points(runtime()), 1000);
 }

@@ -1,6 +1,7 @@
 // Subfields, the table of boxes, arithmetic on fields, lookup tables, and kernels that fail.
 
 #include "ashlar/ashlar.hpp"
+#include "ashlar/mesh/layout/field_snapshot.hpp"
 #include "support/hierarchies.hpp"
 
 namespace ashlar::test {
@@ -201,6 +202,39 @@ TEST(BoundaryFunction, ReadsAnotherFieldInTheCornersToo) {
         return label_of(inside) *
                std::pow(2 + inside.x + inside.y, int{inside.x != at.point.x} + int{inside.y != at.point.y});
     }));
+}
+
+// A snapshot shares the field's values until they are about to change, so it has to learn of every way to write.
+TEST(FieldSnapshot, KeepsItsValuesHoweverTheFieldIsWritten) {
+    using Table = std::vector<BoxData<double>>;
+    const auto zero_through = [](const Table& table) {
+        for (const BoxData<double>& box : table)
+            runtime().device().zero(box.data, sizeof(double) * box.stride_component);
+    };
+    const std::function<void(Field<double>&, const Table&)> ways[] = {
+        [](Field<double>& /*u*/, const Table&) {},
+        [](Field<double>& u, const Table&) { fill(u, 3.0); },
+        [](Field<double>& u, const Table&) { rescale(u, 2, 1); },
+        [](Field<double>& u, const Table&) { set_values(u, [](const Stored&) { return 5.0; }); },
+        [](Field<double>& u, const Table&) { copy(u.subfield(0), u.subfield(1)); },
+        [](Field<double>& u, const Table&) { set_from_left_neighbour(u.subfield(0), u.subfield(1)); },
+        [&](Field<double>& u, const Table&) { zero_through(box_table(u)); },
+        [&](Field<double>& /*u*/, const Table& earlier) { zero_through(earlier); },
+    };
+    for (const auto& write : ways) {
+        SCOPED_TRACE(&write - ways);
+        Field<double> u(walled_plane(), {.name = "u", .components = 2, .ghosts = 1, .boundaries = neumann()});
+        set_values(u, label_at);
+        fill_ghosts(u);
+        const Table earlier = &write + 1 == std::end(ways) ? box_table(u) : Table{};
+        const detail::FieldSnapshot snapshot(u);
+        for (int turn = 0; turn < 2; ++turn) {
+            write(u, earlier);
+            snapshot.restore(u);
+            expect_valid_values(u, [](Index point, int n) { return label_of(point, n); });
+            EXPECT_EQ(u.fresh_ghosts(), u.ghosts());
+        }
+    }
 }
 
 }  // namespace

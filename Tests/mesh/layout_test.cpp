@@ -53,6 +53,19 @@ TEST(Region, JoinsThePiecesOfSeparateBoxes) {
     EXPECT_THAT(Region(pieces).boxes(), ElementsAre(left, right));
 }
 
+// Dense rows are sorted in another way than sparse ones.
+TEST(Region, IsTheSameFromItsPointsInAnyOrder) {
+    Dice dice(3);
+    for (const int count : {5, 2000}) {
+        std::vector<Box> points;
+        while (std::ssize(points) < count) {
+            const Index point{dice.roll(-5, 4), dice.roll(-5, 4), dice.roll(-5, 4)};
+            points.push_back({point, point});
+        }
+        expect_members(Region(points), [&](Index point) { return times_covered(points, point) > 0; });
+    }
+}
+
 TEST(Region, RefusesMoreRowsThanARankShouldHold) {
     EXPECT_THAT(refusal([] { return Region(Box::of_extent(100000)); }), mentions("10000000000 rows", "more ranks"));
 }

@@ -60,6 +60,24 @@ TEST(Robustness, StretchedCellsOnAHierarchy) {
                       15);
 }
 
+// The cycle leaves out coarse grids and sweeps as the mass takes over from diffusion.
+TEST(Robustness, AnyMassConvergesOnAHierarchy) {
+    AmrSettings settings{.max_level = 2};
+    settings.fixed[2] = {{{0.4, 0.3}, {0.6, 0.5}}};
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {32, 32}}), settings);
+    AmrField<double> u(hierarchy, {.name = "u", .boundaries = dirichlet(0)});
+    AmrField<double> rhs(hierarchy, {.name = "rhs"});
+    hierarchy.build([](const Level&) {});
+    for (const double mass : {1.0, 1e2, 1e3, 1e4, 3e4, 1e5, 1e6, 1e9}) {
+        const Helmholtz equation{.a = mass};
+        set_to(u, [](Point, int) { return 0.0; });
+        set_to(rhs, source_at);
+        EXPECT_LE(solve(equation, u, rhs, {.tolerance = 1e-10}).iterations, 12) << mass;
+        residual(equation, u, rhs, rhs);
+        EXPECT_LE(largest_magnitude(rhs), 2e-10) << mass;
+    }
+}
+
 TEST(Robustness, AnyCountOfCellsCoarsens) {
     for (const std::vector<int>& cells :
          {std::vector{1}, {2}, {3}, {127}, {1, 1, 1}, {65, 65}, {67, 3}, {1, 97}, {17, 19, 23}, {33, 2, 31}})

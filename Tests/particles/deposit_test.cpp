@@ -281,6 +281,32 @@ TEST(Deposit, KeepsInItsCellOnlyTheSharesThatWouldLeaveItsLevel) {
         }));
 }
 
+// From the third deposit on it tries the scale of the last, which a restart would not know.
+TEST(Deposit, OwesNothingToEarlierOnes) {
+    Swarm swarm(Geometry({.cells = {16}}));
+    AmrField<double> density(swarm.hierarchy, {.name = "density"});
+    const std::vector<double> weights{1.1, 1.3, 1e9, 3e9, 1e-30, 0.0, 0.7};
+    std::list<AmrField<double>> fresh;
+    while (fresh.size() < weights.size())
+        fresh.emplace_back(swarm.hierarchy, FieldSpec{.name = "fresh" + std::to_string(fresh.size())});
+    swarm.hierarchy.build({});
+    for (auto unused = fresh.begin(); const double weight : weights) {
+        AmrField<double>& first = *unused++;
+        swarm.remove_every(1);
+        swarm.create({{0.11}, {0.93}, {0.27}}, [&](ParticleTable& table, std::int64_t row, int n) {
+            table.set(row, swarm.weight, weight * std::pow(1.234e-13, n));
+        });
+        swarm.deposit(first);
+        for (int turn = 0; turn < 3; ++turn) {
+            swarm.deposit(density);
+            EXPECT_EQ(digest(density[0]), digest(first[0])) << weight;
+        }
+    }
+    swarm.create({{0.5}}, [&](ParticleTable& table, std::int64_t row, int) { table.set(row, swarm.weight, HUGE_VAL); });
+    const WithoutTraps unsound;
+    EXPECT_THAT(refusal([&] { swarm.deposit(density); }), mentions("NaN or infinite"));
+}
+
 TEST(Deposit, RefusesAnAmountThatIsNotFinite) {
     const WithoutTraps unsound;
     Swarm swarm(Geometry({.cells = {16}}));

@@ -100,17 +100,12 @@ void set_rates(plasma::Law law, const Stage& stage, AmrField<double>& u, FaceVec
                       for (int n = 0; n < plasma::count; ++n) to(i, j, k, n) = state[n];
                   });
 
-    const std::array flux{fluxes_across<0>(law, w, stage.values(b[0])), fluxes_across<1>(law, w, stage.values(b[1])),
-                          fluxes_across<2>(law, w, stage.values(b[2]))};
-    const int last = stage.level.geometry.dimensions() - 1;
-    apply_fluxes("fluid", u, stage, reads(flux[0]), reads(flux[1]), reads(flux[last]),
-                 [] ASHLAR_KERNEL(int i, int j, int k, int axis, View<const double> x, View<const double> y,
-                                  View<const double> z) {
-                     std::array<double, plasma::fluid_count> stored{};
-                     for (int n = 0; n < plasma::fluid_count; ++n)
-                         stored[n] = (axis == 0 ? x : axis == 1 ? y : z)(i, j, k, n);
-                     return stored;
-                 });
+    std::array flux{fluxes_across<0>(law, w, stage.values(b[0])), fluxes_across<1>(law, w, stage.values(b[1])),
+                    fluxes_across<2>(law, w, stage.values(b[2]))};
+    std::vector<Field<double>> of_fluid;
+    for (int axis = 0; axis < stage.level.geometry.dimensions(); ++axis)
+        of_fluid.push_back(flux[axis].subfield(0, plasma::fluid_count));
+    apply_stored_fluxes(u, stage, of_fluid);
 
     EdgeVector edges = FaceVector::make_edges(stage.level);
     for (int axis = 0; axis < 3; ++axis) {

@@ -19,6 +19,15 @@ struct Flow {
     }
 };
 
+struct Tables {
+    AxisTable x, y;
+
+    Tables(const Runtime& runtime, const Geometry& geometry)
+        : x(runtime, geometry, 0, Centring::node(), 2, sin2), y(runtime, geometry, 1, Centring::node(), 2, sin2) {}
+
+    static double sin2(double at) { return square(std::sin(pi * at)); }
+};
+
 // The flux of a one-step upwind scheme: the velocity, times the dye that it brings to the face in half a step.
 struct UpwindFlux {
     Flow flow;
@@ -95,14 +104,13 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
         return 2 / (rate + std::sqrt(square(rate) + 2 * pi * peak));
     };
 
+    std::map<int, Tables> tables;  // of each level, from its first step on
     sim.advance = [&](const Level& level) {
-        const auto sin2 = [](double x) { return square(std::sin(pi * x)); };
-        const AxisTable sin2_x(runtime, level.geometry, 0, Centring::node(), 2, sin2);
-        const AxisTable sin2_y(runtime, level.geometry, 1, Centring::node(), 2, sin2);
+        const Tables& sin2 = tables.try_emplace(level, runtime, level.geometry).first->second;
         const Point inverse = level.geometry.inverse_spacing();
         const double dt = level.dt();
         const double swirl = std::cos(pi * (level.old_time + dt / 2) / 2) / pi;
-        const Flow flow{sin2_x.lookup(), sin2_y.lookup(), {swirl * inverse.y, swirl * inverse.x, drift}};
+        const Flow flow{sin2.x.lookup(), sin2.y.lookup(), {swirl * inverse.y, swirl * inverse.x, drift}};
         apply_fluxes("advect", phi, level, reads(phi.old(level), Reach{2}),
                      UpwindFlux{flow, {dt * inverse.x, dt * inverse.y, dt * inverse.z}});
         if (tracers) tracers->advance(level);

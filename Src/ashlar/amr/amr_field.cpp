@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/balance/tile_costs.hpp"
@@ -12,6 +13,7 @@
 #include "ashlar/mesh/exchange/ghost_plan.hpp"
 #include "ashlar/mesh/ghosts.hpp"
 #include "ashlar/mesh/kernel/poison.hpp"
+#include "ashlar/mesh/layout/field_snapshot.hpp"
 #include "ashlar/mesh/measures.hpp"
 
 namespace ashlar {
@@ -27,7 +29,7 @@ void require_stands_for(const FieldBase& values, const FieldBase& model, int lev
 template <FieldValue T>
 detail::FieldAccess<const T> filling(const AmrField<T>& field, int level, Field<T>& values, double time, Reach reach) {
     detail::FieldAccess<const T> access = reads(values, reach);
-    access.fill = field.begin_fill(level, values, time);
+    access.fill = std::make_shared<detail::GhostFill>(field.plan_fill(level, values, time));
     return access;
 }
 
@@ -39,6 +41,9 @@ struct AmrField<T>::LevelState {
     std::optional<Field<T>> old{};                 // once the level has begun a step on these boxes
     std::optional<detail::FluxRegister> fluxes{};  // between this level and the one above
     bool is_mismatch_taken = false;
+    DenseOutput dense_output{};
+    std::uint64_t dense_revision = 0;  // of the values that it ends with
+    bool began_with_dense_output = false;
 };
 
 template <FieldValue T>
@@ -121,34 +126,65 @@ void AmrField<T>::fill_ghosts(int level) {
 
 template <FieldValue T>
 void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time) const {
-    detail::fill_together({begin_fill(level, values, time)});
+    detail::fill_together({plan_fill(level, values, time)});
 }
 
 template <FieldValue T>
 void AmrField<T>::fill_ghosts(int level, Field<T>& values, double time, const Field<T>& below) const {
     require_stands_for(below, (*this)[level - 1], level - 1);
     below.require_values("interpolation to a finer level");
-    const detail::Blend<T> coarse{below.views(0)};
-    detail::fill_together({begin_fill(level, values, time, &coarse)});
+    detail::fill_together({plan_fill(level, values, time, [&] { return detail::Blend<T>{below.views(0)}; }, nullptr)});
 }
 
 template <FieldValue T>
-detail::GhostFill AmrField<T>::begin_fill(int level, Field<T>& values, double time,
-                                          const detail::Blend<T>* below) const {
+detail::GhostFill AmrField<T>::plan_fill(int level, Field<T>& values, double time,
+                                         std::shared_ptr<const detail::CopySource<T>> below) const {
+    return plan_fill(
+        level, values, time,
+        [&] { return below ? detail::Blend<T>{.computed = below.get()} : at_time(level - 1, time); }, below);
+}
+
+template <FieldValue T>
+detail::GhostFill AmrField<T>::plan_fill(int level, Field<T>& values, double time,
+                                         const std::function<detail::Blend<T>()>& below,
+                                         std::shared_ptr<const detail::CopySource<T>> owned) const {
     const Field<T>& model = (*this)[level];
     require_stands_for(values, model, level);
-    if (level > 0 && values.ghosts() != 0) {
-        const auto& plan = detail::InterpolationPlan::for_ghosts(
-            hierarchy()[level - 1].layout, values, detail::interpolation_of(model), spec_.interpolator.get());
-        plan.run(below != nullptr ? *below : at_time(level - 1, time), model.spec(), time, values);
-    }
-    return {.values = &values, .spec = &model.spec(), .time = time, .is_within_level = true};
+    detail::GhostFill fill{.values = &values, .spec = &model.spec(), .time = time, .is_within_level = true};
+    if (level == 0 || values.ghosts() == 0) return fill;
+    const auto& plan = detail::InterpolationPlan::for_ghosts(hierarchy()[level - 1].layout, values,
+                                                             detail::interpolation_of(model), spec_.interpolator.get());
+    fill.from_below = std::make_shared<detail::InterpolationPlan::Run<T>>(plan, below(), model.spec(), time,
+                                                                          values.views_to_fill(), std::move(owned));
+    return fill;
 }
 
 template <FieldValue T>
 void AmrField<T>::add_ghost_fills(const Level& level, bool for_step, std::vector<detail::GhostFill>& fills) {
     if (for_step) require_corrected(level);
-    if (!for_step || spec_.prefilled) fills.push_back(begin_fill(level, (*this)[level], level.time));
+    if (for_step && !spec_.prefilled) return;
+    std::shared_ptr<const detail::CopySource<T>> dense;
+    if (for_step && level > 0 && level.time > hierarchy()[level - 1].old_time &&
+        level.time < hierarchy()[level - 1].time) {
+        // A rank without boxes may have missed a write.
+        const LevelState& below = state(level - 1);
+        if (below.dense_output &&
+            hierarchy().runtime().ranks().min(int{below.current.revision() == below.dense_revision}) == 1)
+            dense = below.dense_output(level.time);
+    }
+    if (for_step) state(level).began_with_dense_output = dense != nullptr;
+    fills.push_back(plan_fill(level, (*this)[level], level.time, dense));
+}
+
+template <FieldValue T>
+void AmrField<T>::set_dense_output(int level, DenseOutput dense) {
+    state(level).dense_output = std::move(dense);
+    state(level).dense_revision = (*this)[level].revision();
+}
+
+template <FieldValue T>
+bool AmrField<T>::began_with_dense_output(int level) const {
+    return state(level).began_with_dense_output;
 }
 
 template <FieldValue T>
@@ -253,15 +289,13 @@ void AmrField<T>::remake_level(const Level& level) {
     if (before != nullptr) before->old.reset();
     Field<T> values = compute_ ? fresh_values(level) : Field<T>(level.layout, spec_, Unwritten{});
 
+    const detail::LaunchBatch batch(values.runtime().device());
     std::optional<detail::HostTimer> timer(std::in_place, values.runtime().device(), "plan regrid copies");
-    detail::Sources sources;
-    for (int box = 0; box < level.layout.local_count(); ++box) {
-        if (before != nullptr)
-            sources.find(before->current.layout(), values.centring(), {values.valid_points(box), box});
-        else
-            sources.uncovered.push_back({values.valid_points(box), box});
-    }
-    const detail::CopyPlan kept(before != nullptr ? before->current.layout() : level.layout, sources.transfers);
+    detail::Sources sources{{}, detail::local_points(level.layout, values.centring())};
+    if (before != nullptr)
+        sources = detail::Sources::of(before->current.layout(), values.centring(), sources.uncovered);
+    const detail::CopyPlan kept(before != nullptr ? before->current.layout() : level.layout,
+                                std::move(sources.transfers));
     std::optional<detail::InterpolationPlan> added;
     if (level > 0 && !compute_)
         added.emplace(hierarchy()[level - 1].layout, values, detail::interpolation_of(values), sources.uncovered,
@@ -270,9 +304,9 @@ void AmrField<T>::remake_level(const Level& level) {
 
     if (before != nullptr) {
         before->current.require_values("regrid");
-        kept.run<T>("copy at regrid", {before->current.views(0).read_only()}, values.views(0));
+        kept.run<T>("copy at regrid", {std::as_const(before->current).views(0)}, values.views(0));
     }
-    if (added) added->run(at_time(level - 1, level.time), values.spec(), level.time, values);
+    if (added) added->run(at_time(level - 1, level.time), values.spec(), level.time, values.views(0));
     values.mark_written();
     install(level, std::move(values));
 }
@@ -287,6 +321,7 @@ template <FieldValue T>
 void AmrField<T>::begin_step(const Level& level) {
     LevelState& values = state(level);
     values.is_mismatch_taken = false;
+    values.dense_output = nullptr;
     // Whether they were filled since the last step may depend on the ranks.
     if (!spec_.prefilled && values.current.has_values()) values.current.mark_written();
     if (!spec_.evolves) return;
@@ -296,7 +331,8 @@ void AmrField<T>::begin_step(const Level& level) {
         Field<T>& below = state(level - 1).current;
         if (!below.has_some_values() && !below.is_poisoned()) detail::set_to_poison(below);
     }
-    if (!values.old) values.old.emplace(level.layout, spec_, Unwritten{});
+    // A savepoint keeps the old memory, which is cheaper than a copy.
+    if (!values.old || values.old->is_in_snapshot()) values.old.emplace(level.layout, spec_, Unwritten{});
     std::swap(values.current, *values.old);
     values.current.discard();
     values.current.set_time_level(detail::TimeLevel::step_end);
@@ -318,7 +354,9 @@ void AmrField<T>::require_written(const Level& level) const {
 
 template <FieldValue T>
 void AmrField<T>::synchronise(const Level& coarse) {
+    const detail::LaunchBatch batch(hierarchy().runtime().device());
     LevelState& values = state(coarse);
+    values.dense_output = nullptr;
     if constexpr (std::is_floating_point_v<T>) {
         if (values.fluxes) values.fluxes->correct(values.current);
         values.fluxes.reset();
@@ -329,19 +367,16 @@ void AmrField<T>::synchronise(const Level& coarse) {
 
 template <FieldValue T>
 std::function<void()> AmrField<T>::savepoint() {
-    const auto copy_of = [this](const Field<T>& field) {
-        Field<T> twin(field.layout(), spec_, Unwritten{});
-        const std::size_t values = field.storage().values(field.components()) - field.storage().lead();
-        field.runtime().device().copy(twin.views(0).array, field.views(0).array, values * sizeof(T));
-        if (field.has_values()) twin.mark_written(field.fresh_ghosts());
-        return twin;
-    };
-    const auto saved = std::make_shared<std::vector<Field<T>>>();
-    for (const auto& level : levels_) saved->push_back(copy_of(level->current));
-    return [this, copy_of, saved] {
+    std::vector<detail::FieldSnapshot> saved;
+    saved.reserve(levels_.size());
+    for (const auto& level : levels_) saved.emplace_back(level->current);
+    return [this, saved] {
         if (outflow_ != nullptr) outflow_->discard();
         levels_.clear();
-        for (const Level& level : hierarchy().levels()) install(level, copy_of((*saved)[level]));
+        for (const Level& level : hierarchy().levels()) {
+            install(level, Field<T>(level.layout, spec_, Unwritten{}));
+            saved[level].restore((*this)[level]);
+        }
     };
 }
 

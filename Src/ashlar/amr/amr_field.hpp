@@ -11,7 +11,9 @@ namespace ashlar {
 namespace detail::inline mesh {
 template <class T>
 struct Blend;
-}
+template <class T>
+class CopySource;
+}  // namespace detail::inline mesh
 
 namespace detail::inline amr {
 class FluxRegister;
@@ -77,14 +79,20 @@ public:
     /// Null unless it is tracked.
     [[nodiscard]] detail::OutflowTally* outflow() const { return outflow_.get(); }
 
-    /// The part of `fill_ghosts` that comes from the level below. Returns the rest, still to be done. Collective.
-    [[nodiscard]] detail::GhostFill begin_fill(int level, Field<T>& values, double time,
-                                               const detail::Blend<T>* below = nullptr) const;
+    /// What `fill_ghosts` has to do, with the level below taken from `below` if that is given. Collective.
+    [[nodiscard]] detail::GhostFill plan_fill(int level, Field<T>& values, double time,
+                                              std::shared_ptr<const detail::CopySource<T>> below = {}) const;
     /// The register between `coarse` and the level above, made on first use in a step; null once the program has taken
     /// the mismatch. Collective.
     [[nodiscard]] detail::FluxRegister* flux_register(int coarse);
     /// The values that go with `filled`, for its boundary function, with their ghosts. Collective.
     [[nodiscard]] const Field<T>& values_beside(const FieldBase& filled) const;
+    /// Gives the values of a level at a time within its latest step.
+    using DenseOutput = std::function<std::shared_ptr<const detail::CopySource<T>>(double time)>;
+    /// Until `level` is written again, the steps of the level above begin with ghosts from this.
+    void set_dense_output(int level, DenseOutput dense);
+    /// Whether the latest step of `level` did so.
+    [[nodiscard]] bool began_with_dense_output(int level) const;
     /// The valid values of `level` at a time within its latest step.
     [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
     /// @endcond
@@ -106,6 +114,9 @@ private:
     std::vector<SavedField> saved_fields() override;
 
     void require_corrected(int coarse) const;
+    [[nodiscard]] detail::GhostFill plan_fill(int level, Field<T>& values, double time,
+                                              const std::function<detail::Blend<T>()>& below,
+                                              std::shared_ptr<const detail::CopySource<T>> owned) const;
     [[nodiscard]] Field<T> fresh_values(const Level& level) const;
     void install(const Level& level, Field<T> values);
     [[nodiscard]] LevelState& state(int level) const;

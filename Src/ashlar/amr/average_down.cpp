@@ -1,36 +1,71 @@
 #include "ashlar/amr/average_down.hpp"
 
+#include <algorithm>
+
+#include "ashlar/amr/operators/average_near_edges.hpp"
 #include "ashlar/amr/operators/own_averaging.hpp"
 #include "ashlar/amr/operators/static_ratio.hpp"
+#include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/base/numerics/symmetric_sum.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/exchange/copy_kernel.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
 
 namespace ashlar {
 namespace {
 
 template <class T, class Ratio>
-struct Average {
+struct MeansOfChildren {
+    static constexpr bool in_batches = false;
+    static constexpr bool may_be_added = false;
+
     detail::Views<const T> fine;
-    detail::Views<T> coarse;
     Index ratio;
     Ratio children;
 
-    ASHLAR_INLINE auto bind(int box, int component) const {
-        return [this, from = fine[box], to = coarse[box], component](int i, int j, int k) {
+    ASHLAR_INLINE auto in(int box) const {
+        return [this, from = fine[box]](Index parent, int component) {
             const Index count = children();
-            const Index first = Index(i, j, k) * (std::is_same_v<Ratio, detail::RatioTwo> ? count : ratio);
+            const Index first = parent * (std::is_same_v<Ratio, detail::RatioTwo> ? count : ratio);
             const auto value = [&](Index child) { return from(first + child, component); };
             if constexpr (std::is_integral_v<T>)
-                to(i, j, k, component) = detail::largest_over(count, value);
+                return detail::largest_over(count, value);
             else
-                to(i, j, k, component) = detail::symmetric_mean(count, value);
+                return detail::symmetric_mean(count, value);
         };
     }
 };
+
+Index children_of(Index ratio, Centring centring) { return ratio - (ratio - 1) * centring.nodal; }
+
+template <class T>
+void take_means(const detail::CopyPlan& plan, const Field<T>& fine, Field<T>& coarse) {
+    const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
+    detail::with_ratio(children_of(ratio, fine.centring()), [&]<class Ratio>(Ratio count) {
+        const detail::ComputedSource<T, MeansOfChildren<T, Ratio>> means({fine.views(0), ratio, count});
+        plan.run<T>("average down", {.computed = &means}, coarse.views(0));
+    });
+    coarse.mark_written();
+}
+
+template <class T>
+void average_by_rule(const Field<T>& fine, Field<T>& coarse, Index ratio) {
+    const auto* rule = dynamic_cast<const detail::AveragingRuleOf<T>*>(fine.spec().averaging.get());
+    if (rule == nullptr)
+        detail::fail(
+            "the averaging rule of field '{}' is for another type of value; name the field's type, as in "
+            "averaging_rule<float>(...)",
+            fine.name());
+    Field<T> means(fine.layout().coarsened(ratio),
+                   {.name = fine.name(), .components = fine.components(), .centring = fine.centring()}, Unwritten{});
+    const detail::KernelRequest request("average down", writes(means));
+    rule->run(request.points(), fine.views(0), means.views(0), ratio, children_of(ratio, fine.centring()));
+    request.mark_written();
+    copy(means, coarse);
+}
 
 }  // namespace
 
@@ -38,28 +73,41 @@ template <FieldValue T>
 void average_down(const Field<T>& fine, Field<T>& coarse) {
     fine.require_values("average_down");
     coarse.require_values("average_down");
+    if (fine.runtime() != coarse.runtime() || fine.centring() != coarse.centring() ||
+        fine.components() != coarse.components())
+        detail::fail("field '{}' cannot be averaged down to '{}': they differ in runtime, centring or components",
+                     fine.name(), coarse.name());
     const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
-    Field<T> means(fine.layout().coarsened(ratio),
-                   {.name = fine.name(), .components = fine.components(), .centring = fine.centring()}, Unwritten{});
-    const detail::KernelRequest request("average down", writes(means));
-    const Index children = ratio - (ratio - 1) * fine.centring().nodal;
-    const auto average = [&]<class Ratio>(Ratio count) {
-        detail::launch("average down", request.points(), fine.components(),
-                       Average<T, Ratio>{fine.views(0), means.views(0), ratio, count});
+    if (fine.spec().averaging) return average_by_rule(fine, coarse, ratio);
+
+    const detail::LaunchBatch batch(fine.runtime().device());
+    take_means(detail::copy_plan_between(fine.layout().coarsened(ratio), coarse.layout(), coarse.centring()), fine,
+               coarse);
+}
+
+void detail::amr::average_near_edges(const Field<double>& fine, Field<double>& coarse, Index depth) {
+    const Layout& cover = fine.layout().coarsened(ratio_between(coarse.geometry(), fine.geometry()));
+    // The inside of a small box is not worth more records.
+    const auto inside_of = [&](const Box& box) {
+        const Box inside = box.grown(-depth * coarse.geometry().active());
+        return inside.size() >= 1 << 14 ? inside : Box{};
     };
-    if (const detail::AveragingRule* rule = fine.spec().averaging.get()) {
-        const auto* typed = dynamic_cast<const detail::AveragingRuleOf<T>*>(rule);
-        if (typed == nullptr)
-            detail::fail(
-                "the averaging rule of field '{}' is for another type of value; name the field's type, as in "
-                "averaging_rule<float>(...)",
-                fine.name());
-        typed->run(request.points(), fine.views(0), means.views(0), ratio, children);
-    } else {
-        detail::with_ratio(children, average);
-    }
-    request.mark_written();
-    copy(means, coarse);
+    struct Key : CacheKey<std::optional<CopyPlan>, Index> {};
+    const auto& plan = coarse.layout().cached<Key>({depth}, cover, [&]() -> std::optional<CopyPlan> {
+        if (std::ranges::all_of(cover.boxes(), [&](const Box& box) { return inside_of(box).empty(); }))
+            return std::nullopt;
+        std::vector<Transfer> near;
+        for (const Transfer& whole :
+             Sources::of(cover, Centring::cell(), local_points(coarse.layout(), Centring::cell()),
+                         Sources::Gaps::ignored)
+                 .transfers) {
+            std::vector<Box> shell{whole.points};
+            subtract(shell, inside_of(cover.boxes()[whole.source]));
+            for (const Box& piece : shell) near.push_back({piece, whole.shift, whole.source, whole.item});
+        }
+        return CopyPlan(cover, std::move(near));
+    });
+    take_means(plan ? *plan : copy_plan_between(cover, coarse.layout(), Centring::cell()), fine, coarse);
 }
 
 #define ASHLAR_INSTANTIATE(T) template void average_down(const Field<T>&, Field<T>&);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/amr/operators/divergence.hpp"
 #include "ashlar/base/numerics/symmetric_sum.hpp"
 #include "ashlar/base/support/fail.hpp"
@@ -17,12 +18,16 @@
 namespace ashlar {
 namespace {
 
-struct AbsoluteDivergence {
+// The magnitudes of a cell's divergence, and of the largest component on its faces.
+struct DivergenceAndStrength {
     Point inverse;
 
-    ASHLAR_INLINE double operator()(int i, int j, int k, View<const double> x, View<const double> y,
-                                    View<const double> z) const {
-        return std::abs(detail::flux_divergence(x, y, z, {i, j, k}, inverse));
+    ASHLAR_INLINE std::array<double, 2> operator()(int i, int j, int k, View<const double> x, View<const double> y,
+                                                   View<const double> z) const {
+        const auto larger = [](double a, double b) { return greater(std::abs(a), std::abs(b)); };
+        return {std::abs(detail::flux_divergence(x, y, z, {i, j, k}, inverse)),
+                larger(larger(x(i, j, k), x(i + 1, j, k)),
+                       larger(larger(y(i, j, k), y(i, j + 1, k)), larger(z(i, j, k), z(i, j, k + 1))))};
     }
 };
 
@@ -117,11 +122,35 @@ void subtract_curl(int axis, double duration, const EdgeVector& edges, const Fac
                   SubtractCurl{axis, edges[0].geometry().inverse_spacing(), duration});
 }
 
+// A total that does not exist yet counts as zero.
 void add(std::optional<EdgeVector>& total, const Level& level, double factor, const EdgeVector& edges) {
+    const bool is_new = !total;
+    if (is_new) total = FaceVector::make_edges(level);
+    for (int axis = 0; axis < 3; ++axis)
+        detail::combine("record edges", (*total)[axis], is_new ? 0 : 1, is_new ? edges[axis] : (*total)[axis], factor,
+                        edges[axis]);
+}
+
+// Runs over the nodes on the boundary of a level, and takes the edges that lead upwards from them.
+struct AddBoundaryEdges {
+    detail::Views<double> totals;
+    detail::Views<const double> edges;
+    double factor;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [this, stored = totals.slots[box].box, total = totals[box], edge = edges[box]](int i, int j, int k) {
+            if (stored.contains(Index(i, j, k))) total(i, j, k) += factor * edge(i, j, k);
+        };
+    }
+};
+
+// The level below needs no others: they border only faces that it takes from this level.
+void add_on_boundary(std::optional<EdgeVector>& total, const Level& level, double factor, const EdgeVector& edges) {
     if (!total)
         for (Field<double>& along : total.emplace(FaceVector::make_edges(level))) fill(along, 0);
     for (int axis = 0; axis < 3; ++axis)
-        detail::combine("record edges", (*total)[axis], 1, (*total)[axis], factor, edges[axis]);
+        detail::launch("record edges", detail::hanging_nodes(level.layout), 1,
+                       AddBoundaryEdges{(*total)[axis].views(0), edges[axis].views(0), factor});
 }
 
 }  // namespace
@@ -171,16 +200,18 @@ EdgeVector FaceVector::make_edges(const Level& level) {
 
 void FaceVector::record(const Level& level, double duration, const EdgeVector& edges) {
     if (level + 1 < hierarchy().level_count()) add(levels_[level]->as_coarse, level, duration, edges);
-    if (level > 0) add(levels_[level]->as_fine, level, duration, edges);
+    if (level > 0) add_on_boundary(levels_[level]->as_fine, level, duration, edges);
 }
 
 void FaceVector::apply_curl(const Level& level, const EdgeVector& edges) {
+    const detail::LaunchBatch batch(hierarchy().runtime().device());
     for (int axis = 0; axis < 3; ++axis)
         subtract_curl(axis, level.dt(), edges, writes((*this)[axis][level]), reads((*this)[axis].old(level)));
     record(level, level.dt(), edges);
 }
 
 void FaceVector::apply_curl(const Stage& stage, const EdgeVector& edges) {
+    const detail::LaunchBatch batch(hierarchy().runtime().device());
     for (int axis = 0; axis < 3; ++axis) subtract_curl(axis, 1, edges, writes(stage.rate((*this)[axis])));
     record(stage.level, stage.duration, edges);
 }
@@ -190,12 +221,11 @@ double FaceVector::relative_divergence() const {
     double strength = 0;
     for (const Level& level : hierarchy().levels()) {
         const Point inverse = level.geometry.inverse_spacing();
-        const double largest =
+        const auto [largest, strongest] =
             reduce_max("divergence", over(level.layout), reads((*this)[0][level]), reads((*this)[1][level]),
-                       reads((*this)[2][level]), AbsoluteDivergence{inverse});
+                       reads((*this)[2][level]), DivergenceAndStrength{inverse});
         worst = std::isnan(largest) ? largest : std::max(worst, largest / std::max({inverse.x, inverse.y, inverse.z}));
-        for (const AmrField<double>* component : components_)
-            strength = std::max(strength, norm_max((*component)[level]));
+        strength = std::max(strength, strongest);
     }
     return strength > 0 ? worst / strength : worst;
 }
@@ -208,19 +238,15 @@ void FaceVector::make_level(const Level& level) {
 // The components have been remade already. Cells that the level had must keep their bits, because whether it is
 // remade at all depends on the boxes.
 void FaceVector::remake_level(const Level& level) {
-    detail::Sources sources;
-    for (int box = 0; box < level.layout.local_count(); ++box) {
-        if (level.number < std::ssize(levels_))
-            sources.find(levels_[level]->layout, Centring::cell(), {level.layout.local_box(box), box});
-        else
-            sources.uncovered.push_back({level.layout.local_box(box), box});
-    }
+    std::vector<detail::WorkBox> gained = detail::local_points(level.layout, Centring::cell());
+    if (level.number < std::ssize(levels_))
+        gained = detail::Sources::of(levels_[level]->layout, Centring::cell(), gained).uncovered;
     make_level(level);
 
     const auto views = [&](int axis) { return (*this)[axis][level].views(0); };
     // A coarse cell is halved, and for a ratio of 4 its parts are halved again.
     for (Index block = hierarchy().ratio(level); block != 1;) {
-        std::vector<detail::WorkBox> blocks = sources.uncovered;
+        std::vector<detail::WorkBox> blocks = gained;
         for (detail::WorkBox& added : blocks) added.box = added.box.coarsened(block);
         const Index halves = lesser(block, 2);
         block = floor_divide(block, halves);
@@ -235,6 +261,7 @@ void FaceVector::synchronise(const Level& coarse) {
     std::optional<EdgeVector> used = std::exchange(levels_[coarse]->as_coarse, std::nullopt);
     const std::optional<EdgeVector> due = std::exchange(levels_[coarse + 1]->as_fine, std::nullopt);
     if (!used || !due) return;
+    const detail::LaunchBatch batch(hierarchy().runtime().device());
     std::optional<EdgeVector> excess;
     add(excess, coarse, -1, *used);
     for (int axis = 0; axis < 3; ++axis) average_down((*due)[axis], (*used)[axis]);

@@ -5,6 +5,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/exchange/copy_kernel.hpp"
 #include "ashlar/mesh/exchange/copy_plan.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
 #include "ashlar/mesh/kernel/poison.hpp"
@@ -62,11 +63,37 @@ Weights weights_below(const Method& method, int stage, double start, double h) {
     return weights;
 }
 
+/// A weighted sum of the first `count` rates.
+struct Increment {
+    std::array<detail::Views<const double>, 4> rates{};
+    std::array<double, 4> factors{};
+    int count = 0;
+};
+
+struct IncrementedValues {
+    static constexpr bool in_batches = true;
+    static constexpr bool may_be_added = false;
+
+    detail::Views<const double> start;
+    Increment increment;
+
+    ASHLAR_INLINE auto in(int box) const {
+        // All rates are stored alike.
+        return [this, from = start[box], slot = increment.rates[0].slots[box]](Index at, int n) {
+            double change = 0;
+            ASHLAR_UNROLL
+            for (int term = 0; term < 4; ++term)
+                if (term < increment.count) change += increment.factors[term] * increment.rates[term].in(slot)(at, n);
+            return from(at, n) + change;
+        };
+    }
+};
+
 template <int Count>
 struct AddRates {
     detail::Views<double> result;
     detail::Views<const double> start;
-    detail::Increment increment;
+    Increment increment;
 
     ASHLAR_INLINE auto bind(int box, int component) const {
         std::array<View<const double>, Count> rate{};
@@ -80,9 +107,9 @@ struct AddRates {
 };
 
 // It has at least one term, if only with a factor of zero.
-detail::Increment increment_of(const Field<double>& start, double dt, const Weights& weights,
-                               std::span<const Field<double>> rates) {
-    detail::Increment increment;
+Increment increment_of(const Field<double>& start, double dt, const Weights& weights,
+                       std::span<const Field<double>> rates) {
+    Increment increment;
     for (std::size_t n = 0; n < rates.size(); ++n) {
         if (weights[n] == 0) continue;
         increment.rates[increment.count] = rates[n].views(0);
@@ -92,10 +119,17 @@ detail::Increment increment_of(const Field<double>& start, double dt, const Weig
     return increment;
 }
 
+std::shared_ptr<const detail::CopySource<double>> incremented(const Field<double>& start, double dt,
+                                                              const Weights& weights,
+                                                              std::span<const Field<double>> rates) {
+    return std::make_shared<detail::ComputedSource<double, IncrementedValues>>(
+        IncrementedValues{start.views(0), increment_of(start, dt, weights, rates)});
+}
+
 void add_rates(const Field<double>& start, double dt, const Weights& weights, std::span<const Field<double>> rates,
                Field<double>& result) {
     const detail::KernelRequest request("Runge-Kutta", writes(result), reads(start));
-    const detail::Increment increment = increment_of(start, dt, weights, rates);
+    const Increment increment = increment_of(start, dt, weights, rates);
     const auto run = [&]<int Count>(std::integral_constant<int, Count> /*count*/) {
         if (increment.count == Count)
             detail::launch("Runge-Kutta", request.points(), result.components(),
@@ -155,13 +189,13 @@ RungeKutta::RungeKutta(std::vector<AmrField<double>*> fields, int order) : field
     }
 }
 
-detail::GhostFill RungeKutta::begin_fill(const Level& level, int stage, std::size_t field, double time) {
+detail::GhostFill RungeKutta::plan_fill(const Level& level, int stage, std::size_t field, double time) {
     AmrField<double>& u = *fields_[field];
-    if (level == 0 || u.spec().ghosts == 0) return u.begin_fill(level, u[level], time);
+    if (level == 0 || u.spec().ghosts == 0) return u.plan_fill(level, u[level], time);
 
     const Level& coarse = u.hierarchy()[level - 1];
     const Rates& rates = levels_[coarse];
-    if (rates.by_field.empty() || rates.old_time != coarse.old_time || level.old_time < coarse.old_time ||
+    if (rates.by_field == nullptr || rates.old_time != coarse.old_time || level.old_time < coarse.old_time ||
         level.time > coarse.time)
         fail(
             "level {} of field '{}' cannot take Runge-Kutta stages from {} to {} until the same RungeKutta has stepped "
@@ -169,22 +203,66 @@ detail::GhostFill RungeKutta::begin_fill(const Level& level, int stage, std::siz
             level.number, u.spec().name, level.old_time, level.time, coarse.number);
     const Weights weights = weights_below(method_of(order_), stage, (level.old_time - coarse.old_time) / coarse.dt(),
                                           level.dt() / coarse.dt());
-    const detail::Increment increment = increment_of(u.old(coarse), coarse.dt(), weights, rates.by_field[field]);
-    const detail::Blend<double> below{.early = u.old(coarse).views(0), .increment = &increment};
-    return u.begin_fill(level, u[level], time, &below);
+    return u.plan_fill(level, u[level], time,
+                       incremented(u.old(coarse), coarse.dt(), weights, (*rates.by_field)[field]));
+}
+
+void RungeKutta::prepare(Stage& stage, int number, bool starts_from_old) {
+    const Level& level = stage.level;
+    const Weights& weights = method_of(order_).a[number];
+    std::vector<std::vector<Field<double>>>& rates = *levels_[level].by_field;
+    const detail::LaunchBatch batch(level.layout.runtime().device());
+
+    // Other ranks are sent their part of the stage's values first, and the rest is computed while that travels.
+    std::vector<detail::GhostFill> fills;
+    std::vector<std::shared_ptr<const detail::CopySource<double>>> foreseen(fields_.size());
+    for (std::size_t field = 0; field < fields_.size(); ++field) {
+        AmrField<double>& u = *fields_[field];
+        const bool is_old = number == 0 && u.spec().prefilled && (starts_from_old || u.began_with_dense_output(level));
+        stage.values_.push_back(is_old ? &u.old(level) : &u[level]);
+        if (is_old) continue;
+        foreseen[field] = incremented(u.old(level), level.dt(), weights, rates[field]);
+        fills.push_back(plan_fill(level, number, field, stage.time));
+        fills.back().foreseen = foreseen[field].get();
+    }
+    detail::fill_together(fills, [&] {
+        for (std::size_t field = 0; field < fields_.size(); ++field)
+            if (foreseen[field])
+                add_rates(fields_[field]->old(level), level.dt(), weights, rates[field], (*fields_[field])[level]);
+    });
+    for (std::size_t field = 0; field < fields_.size(); ++field)
+        stage.rates_.push_back(&rates[field].emplace_back(like((*fields_[field])[level])));
+}
+
+void RungeKutta::finish(const Level& level) {
+    const detail::LaunchBatch batch(level.layout.runtime().device());
+    const Method& method = method_of(order_);
+    const bool is_finest = level + 1 == fields_.front()->hierarchy().level_count();
+    const auto rates = levels_[level].by_field;
+    for (std::size_t field = 0; field < fields_.size(); ++field) {
+        AmrField<double>& u = *fields_[field];
+        add_rates(u.old(level), level.dt(), method.b, (*rates)[field], u[level]);
+        if (is_finest) continue;
+        u.set_dense_output(level, [&u, &method, number = level.number, rates, field](double time) {
+            const Level& own = u.hierarchy()[number];
+            const Weights weights = weights_below(method, 0, (time - own.old_time) / own.dt(), 0);
+            return incremented(u.old(own), own.dt(), weights, (*rates)[field]);
+        });
+    }
+    if (is_finest) levels_[level] = {};
 }
 
 void RungeKutta::step(const Level& level, const std::function<void(const Stage&)>& rates) {
     const Method& method = method_of(order_);
     levels_.resize(level.number + 1);
-    Rates& own = levels_[level] = {level.old_time, std::vector<std::vector<Field<double>>>(fields_.size())};
+    levels_[level] = {level.old_time, std::make_shared<std::vector<std::vector<Field<double>>>>(fields_.size())};
     for (const AmrField<double>* field : fields_)
         if ((*field)[level].has_some_values())
             fail(
                 "Runge-Kutta would step field '{}' from its old values, and lose what level {} has now; begin a step "
                 "first, and apply other changes afterwards",
                 field->spec().name, level.number);
-    // The old ghosts are right unless they lie within a coarse step.
+    // Within a coarse step, the old ghosts are right only if they came from its rates.
     const bool starts_from_old = level == 0 || level.old_time == fields_.front()->hierarchy()[level - 1].old_time;
     // The rates are checked in the same step as the fields themselves.
     const bool checks_rates = (*fields_.front())[level].is_poisoned();
@@ -194,19 +272,9 @@ void RungeKutta::step(const Level& level, const std::function<void(const Stage&)
         Stage stage(level, share == 1 ? level.time : level.old_time + share * level.dt(), method.b[number] * level.dt(),
                     fields_);
         const StageClock clock(stage, fields_);
-        std::vector<detail::GhostFill> fills;
-        for (std::size_t field = 0; field < fields_.size(); ++field) {
-            AmrField<double>& u = *fields_[field];
-            const bool is_old = number == 0 && starts_from_old && u.spec().prefilled;
-            if (!is_old) {
-                add_rates(u.old(level), level.dt(), method.a[number], own.by_field[field], u[level]);
-                fills.push_back(begin_fill(level, number, field, stage.time));
-            }
-            stage.values_.push_back(is_old ? &u.old(level) : &u[level]);
-            stage.rates_.push_back(&own.by_field[field].emplace_back(like(u[level])));
-            if (checks_rates) detail::poison_values(*stage.rates_.back());
-        }
-        detail::fill_together(fills);
+        prepare(stage, number, starts_from_old);
+        if (checks_rates)
+            for (Field<double>* rate : stage.rates_) detail::poison_values(*rate);
         rates(stage);
         for (const Field<double>* rate : stage.rates_) {
             if (!rate->has_values()) fail("a Runge-Kutta stage did not set the rate of field '{}'", rate->name());
@@ -215,9 +283,7 @@ void RungeKutta::step(const Level& level, const std::function<void(const Stage&)
                                              "set every component at every point, to zero for what does not change");
         }
     }
-    for (std::size_t field = 0; field < fields_.size(); ++field)
-        add_rates(fields_[field]->old(level), level.dt(), method.b, own.by_field[field], (*fields_[field])[level]);
-    if (level + 1 == fields_.front()->hierarchy().level_count()) own = {};
+    finish(level);
 }
 
 }  // namespace ashlar

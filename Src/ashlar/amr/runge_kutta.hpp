@@ -53,10 +53,13 @@ private:
     /// Of a level's latest step, while a finer one needs them.
     struct Rates {
         double old_time = 0;
-        std::vector<std::vector<Field<double>>> by_field{};
+        std::shared_ptr<std::vector<std::vector<Field<double>>>> by_field{};
     };
 
-    detail::GhostFill begin_fill(const Level& level, int stage, std::size_t field, double time);
+    detail::GhostFill plan_fill(const Level& level, int stage, std::size_t field, double time);
+    /// Gives a stage its values, with their ghosts, and room for its rates.
+    void prepare(Stage& stage, int number, bool starts_from_old);
+    void finish(const Level& level);
 
     std::vector<AmrField<double>*> fields_;
     int order_;

@@ -60,8 +60,9 @@ void apply_stored_fluxes(AmrField<double>& field, const Stage& stage, const Face
 template <std::floating_point T>
 void record_stored_fluxes(AmrField<T>& field, int level, double duration, const FaceFields& fluxes) {
     require_fluxes_of(field[level], fluxes);
-    detail::for_each_flux_sheet(
-        field, level, [&](const detail::FluxSheets& sheets) { detail::record_faces(sheets, duration, fluxes); });
+    detail::with_flux_sheets(field, level, [&](std::span<const detail::FluxSheets> all) {
+        for (const detail::FluxSheets& sheets : all) detail::record_faces(sheets, duration, fluxes);
+    });
 }
 
 #define ASHLAR_INSTANTIATE(T)                                                         \

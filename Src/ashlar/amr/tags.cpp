@@ -1,5 +1,7 @@
 #include "ashlar/amr/tags.hpp"
 
+#include <cstring>
+
 #include "ashlar/device/launch/launch.hpp"
 
 namespace ashlar {
@@ -36,14 +38,20 @@ struct FlagTiles {
     }
 };
 
-void append_runs(const std::uint8_t* flag, const Box& tiles, std::vector<Box>& runs) {
+// Flags are 0 or 1.
+void append_runs(const std::uint8_t* flags, const Box& tiles, std::vector<Box>& runs) {
+    const int width = tiles.extent().x;
     for_each_point(tiles.with(0, 0, 0), [&](Index row) {
-        bool in_run = false;
-        for (int x = tiles.lo.x; x <= tiles.hi.x; ++x, ++flag) {
-            if (*flag != 0 && !in_run) runs.push_back({row.with(0, x), row.with(0, x)});
-            in_run = *flag != 0;
-            if (in_run) runs.back().hi.x = x;
+        const auto next = [&](int from, int flag) {
+            const auto* found = static_cast<const std::uint8_t*>(std::memchr(flags + from, flag, width - from));
+            return found != nullptr ? int(found - flags) : width;
+        };
+        for (int first = next(0, 1); first < width;) {
+            const int end = next(first, 0);
+            runs.push_back({row.with(0, tiles.lo.x + first), row.with(0, tiles.lo.x + end - 1)});
+            first = next(end, 1);
         }
+        flags += width;
     });
 }
 
@@ -54,6 +62,7 @@ Region Tags::tiles(const Tiling& tiling, int buffer) const {
     const Geometry& geometry = layout.geometry();
     const Runtime& runtime = layout.runtime();
     const Index width = buffer * geometry.active();
+    const detail::LaunchBatch batch(runtime.device());
 
     std::vector<Image> images;
     std::vector<Box> tile_boxes;
@@ -73,7 +82,7 @@ Region Tags::tiles(const Tiling& tiling, int buffer) const {
     detail::Buffer<std::uint8_t> flags(runtime, storage, 1, "tile flags");
     flags.array.set_to_zero();
     const DeviceArray<Image> device_images(runtime, images);
-    detail::launch("tags to tiles", detail::WorkList(runtime, work), 1,
+    detail::launch("tags to tiles", detail::PackedWorkList(runtime, work), 1,
                    FlagTiles{marks_.views(0), flags.views, device_images.data(), tiling, width});
 
     const std::vector<std::uint8_t> raised = flags.array.to_host();

@@ -18,6 +18,7 @@ struct DeviceFacts {
     int wavefront_width = 0;     ///< of a GPU; 0 on the CPU
     int gpus_on_node = 0;        ///< with those hidden from this rank
     int most_blocks = 0;         ///< in one launch on a GPU; 0 on the CPU
+    int host_threads = 1;        ///< that share the planning of a regrid; on the CPU, the `workers`
 };
 
 /// Bytes of device memory.

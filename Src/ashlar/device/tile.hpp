@@ -15,7 +15,7 @@ struct Tile {
     ASHLAR_INLINE void for_each(const Box& points, const Point& point) const {
 #if ASHLAR_DEVICE_PASS
         const detail::NumberedPoints numbered(points);
-        for (unsigned n = threadIdx.x; n < numbered.count; n += detail::tile_threads) {
+        for (unsigned n = threadIdx.x; n < numbered.count; n += blockDim.x) {
             const Index at = numbered[n];
             point(at.x, at.y, at.z);
         }
@@ -31,7 +31,7 @@ struct Tile {
     template <class Item>
     ASHLAR_INLINE void for_each_index(int first, int end, const Item& item) const {
 #if ASHLAR_DEVICE_PASS
-        for (int n = first + int(threadIdx.x); n < end; n += detail::tile_threads) item(n);
+        for (int n = first + int(threadIdx.x); n < end; n += int(blockDim.x)) item(n);
         __syncthreads();
 #else
         for (int n = first; n < end; ++n) item(n);

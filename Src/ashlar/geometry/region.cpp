@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <tuple>
 
 #include "ashlar/base/support/fail.hpp"
@@ -59,8 +60,31 @@ Region::Region(std::span<const Box> boxes) {
         if (!box.empty())
             for_each_point(box.with(0, 0, 0),
                            [&](Index at) { runs_.push_back({row_of(at.y, at.z), box.lo.x, box.hi.x}); });
-    std::sort(runs_.begin(), runs_.end());
+    sort_runs();
     join_sorted_runs();
+}
+
+// Rows are usually no more than the runs, which can then be dealt out to them in linear time.
+void Region::sort_runs() {
+    if (std::is_sorted(runs_.begin(), runs_.end())) return;
+    const auto place_of = [](const Run& run) {
+        const auto z = int(run.row >> 32);
+        return Index(0, int(run.row - row_of(0, z)), z);
+    };
+    Box rows{place_of(runs_.front()), place_of(runs_.front())};
+    for (const Run& run : runs_) rows = hull(rows, {place_of(run), place_of(run)});
+    if (rows.size() > 4 * std::ssize(runs_)) return std::sort(runs_.begin(), runs_.end());
+
+    std::vector<int> ends(rows.size() + 1);
+    for (const Run& run : runs_) ++ends[rows.ordinal(place_of(run)) + 1];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    std::vector<Run> dealt(runs_.size());
+    for (const Run& run : runs_) dealt[ends[rows.ordinal(place_of(run))]++] = run;
+    for (int start = 0; const int end : ends) {
+        if (end - start > 1) std::sort(dealt.begin() + start, dealt.begin() + end);
+        start = end;
+    }
+    runs_ = std::move(dealt);
 }
 
 void Region::join_sorted_runs() {

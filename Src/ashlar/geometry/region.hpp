@@ -41,6 +41,7 @@ private:
         friend auto operator<=>(const Run&, const Run&) = default;
     };
 
+    void sort_runs();
     void join_sorted_runs();
 
     std::vector<Run> runs_;  // sorted, and never touching

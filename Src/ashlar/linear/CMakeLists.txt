@@ -1,5 +1,5 @@
 ashlar_add_sources(ashlar_multigrid
   SOURCES
-    krylov/iteration.cpp krylov/iteration_floor.cpp krylov/iteration_start.cpp
+    krylov/iteration.cpp krylov/iteration_floor.cpp krylov/iteration_start.cpp krylov/operator.cpp
   KERNELS
     krylov/vectors.cpp)

@@ -27,7 +27,7 @@ detail::FieldAccess<const T> reads(const Field<T>& field, Reach reach = {}) {
 template <FieldValue T>
 detail::FieldAccess<const T> fills(const Field<T>& field, Reach reach, std::optional<double> time = {}) {
     detail::FieldAccess<const T> access = reads(field, reach);
-    access.fill = detail::GhostFill{&field, &field.spec(), time};
+    access.fill = std::make_shared<detail::GhostFill>(detail::GhostFill{&field, &field.spec(), time});
     return access;
 }
 

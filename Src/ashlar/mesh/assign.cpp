@@ -6,21 +6,6 @@
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 
 namespace ashlar {
-namespace {
-
-const detail::CopyPlan& plan_between(const FieldBase& from, const FieldBase& to) {
-    struct Key : detail::CacheKey<detail::CopyPlan, Centring> {};
-    return to.layout().cached<Key>({to.centring()}, from.layout(), [&] {
-        const detail::HostTimer timer(to.runtime().device(), "plan copies");
-        detail::Sources sources;
-        for (int box = 0; box < to.layout().local_count(); ++box)
-            sources.find(from.layout(), to.centring(), {to.valid_points(box), box});
-        return detail::CopyPlan(from.layout(), sources.transfers);
-    });
-}
-
-}  // namespace
-
 template <FieldValue T>
 void fill(Field<T>& field, std::type_identity_t<T> value) {
     const detail::KernelRequest request("fill", with_ghosts(field));
@@ -36,7 +21,8 @@ void copy(const Field<T>& from, Field<T>& to) {
         detail::fail("field '{}' cannot be copied to '{}': they differ in runtime, domain, centring or components",
                      from.name(), to.name());
     to.require_aligned_with(from, "copy");
-    plan_between(from, to).template run<T>("copy", {from.views(0)}, to.views(0));
+    detail::copy_plan_between(from.layout(), to.layout(), to.centring())
+        .template run<T>("copy", {from.views(0)}, to.views(0));
     to.mark_written();
 }
 

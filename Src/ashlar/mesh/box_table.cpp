@@ -18,6 +18,7 @@ std::vector<BoxData<T>> table_of(const FieldBase& field, const detail::Views<T>&
 
 template <FieldValue T>
 std::vector<BoxData<T>> box_table(Field<T>& field) {
+    field.expose();
     return table_of(field, field.views(0));
 }
 

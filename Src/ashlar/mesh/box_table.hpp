@@ -28,7 +28,8 @@ struct BoxData {
 
 /// An entry for each of this rank's boxes, in the order of their local numbers. `DeviceArray(runtime, table)` takes it
 /// to the device, so that one launch covers them all. It is good while the values live, and a step of an AmrField
-/// swaps those with the old ones. Order the work on the runtime's `stream()`, and call `mark_written` after writing.
+/// may swap or replace those, so make it again in each step. Order the work on the runtime's `stream()`, and call
+/// `mark_written` after writing.
 template <FieldValue T>
 std::vector<BoxData<T>> box_table(Field<T>& field);
 

@@ -114,6 +114,13 @@ void FieldBase::discard() {
     memory_->revision = next_revision();
 }
 
+void FieldBase::copy_to_snapshot() const {
+    detail::Allocation copy(runtime(), detail::Memory::device, memory_->bytes, name());
+    runtime().device().copy(copy.data(), bytes(), memory_->bytes);
+    *memory_->snapshot.lock() = std::move(copy);
+    memory_->snapshot.reset();
+}
+
 void FieldBase::set_to_zero() {
     runtime().device().zero(bytes(), memory_->bytes);
     mark_written();

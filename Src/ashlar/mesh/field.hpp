@@ -12,6 +12,10 @@
 
 namespace ashlar {
 
+namespace detail::inline mesh {
+class FieldSnapshot;
+}
+
 /// Asks for a field whose values are not set, because all are about to be written.
 struct Unwritten {};
 
@@ -56,6 +60,13 @@ public:
 
     /// @cond LIBRARY
     [[nodiscard]] bool has_some_values() const;
+    /// Gives any FieldSnapshot that shares the values a copy of its own.
+    void before_write() const {
+        if (is_in_snapshot()) copy_to_snapshot();
+    }
+    [[nodiscard]] bool is_in_snapshot() const { return !memory_->snapshot.expired(); }
+    /// The program is about to get pointers through which it can write.
+    void expose() { memory_->is_exposed = true; }
     /// Ghosts only repeat other values, so those of a const field can be filled too.
     void mark_filled() const;
     /// From `poison_values` until the next write.
@@ -84,11 +95,17 @@ protected:
     ~FieldBase() = default;
 
     void set_to_zero();
+    void before_fill() const {
+        if (memory_->snapshot_has_ghosts) before_write();
+    }
     [[nodiscard]] const detail::Slot& slot(int local_box) const;
     [[nodiscard]] std::byte* bytes() const { return memory_->allocation.data(); }
     /// @endcond
 
 private:
+    friend class detail::FieldSnapshot;
+
+    void copy_to_snapshot() const;
     [[nodiscard]] std::span<std::optional<Index>> freshness() const {
         return std::span(memory_->fresh_ghosts).subspan(first_, components());
     }
@@ -157,6 +174,7 @@ public:
     }
     /// Stores what `to_host` gave for this field, with any changes. The field's ghosts are then stale.
     void from_host(const HostBox<T>& copy) {
+        before_write();
         runtime().device().upload(start_of(copy.slot_), copy.values_.data(), copy.values_.size() * sizeof(T));
         mark_written();
     }
@@ -164,10 +182,16 @@ public:
     /// @cond LIBRARY
     /// For the library's own kernels: access to the valid points and `reach` layers of ghosts, with no checks.
     [[nodiscard]] detail::Views<T> views(Index reach) {
+        before_write();
         return storage().views(values(), components(), name().c_str(), ghosts() - reach);
     }
     [[nodiscard]] detail::Views<const T> views(Index reach) const {
         return storage().views(values(), components(), name().c_str(), ghosts() - reach).read_only();
+    }
+    /// For a ghost fill. Ghosts only repeat other values, so those of a const field may be written.
+    [[nodiscard]] detail::Views<T> views_to_fill() const {
+        before_fill();
+        return storage().views(values(), components(), name().c_str());
     }
     /// @endcond
 

@@ -71,6 +71,8 @@ public:
     friend bool operator==(const Layout&, const Layout&) = default;
 
     /// @cond LIBRARY
+    /// After this, several threads may call `for_each_overlap` at once.
+    void prepare_searches() const { static_cast<void>(tree()); }
     /// For the hierarchy that makes it a level.
     void set_level(int number) const;
     /// It stays at zero unless the layout is a level's.

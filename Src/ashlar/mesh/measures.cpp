@@ -3,6 +3,7 @@
 #include "ashlar/base/hash.hpp"
 #include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/kernel/selection.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
@@ -43,20 +44,6 @@ struct Hash {
         for (int component = 0; component < u.components; ++component)
             hash = mix_bits(hash ^ std::bit_cast<Bits<T>>(u(i, j, k, component)));
         return hash;
-    }
-};
-
-// The largest mark is that of the first component with such a value.
-template <class T>
-struct MarkNonFinite {
-    [[maybe_unused]] static constexpr detail::LaunchHints hints{.covers_whole_boxes = true};
-
-    detail::Views<const T> values;
-
-    ASHLAR_INLINE auto bind(int box, int component) const {
-        return [u = values[box], component, mark = std::uint64_t(values.components - component)](int i, int j, int k) {
-            return choose(detail::is_finite(u(i, j, k, component)), std::uint64_t{0}, mark);
-        };
     }
 };
 
@@ -140,14 +127,12 @@ std::uint64_t digest(const Field<T>& field, int level) {
 template <FieldValue T>
 std::optional<FieldPoint> first_non_finite(const Field<T>& field) {
     if constexpr (std::is_floating_point_v<T>) {
-        const detail::KernelRequest request("look for NaN", reads(field));
-        const std::int64_t mark = field.runtime().ranks().max(std::int64_t(detail::fold_over<detail::Largest>(
-            "look for NaN", request.distinct_points(), MarkNonFinite<T>{field.views(0)}, field.components())));
-        if (mark == 0) return std::nullopt;
-        const int component = field.components() - int(mark);
+        if (detail::is_finite(detail::largest_magnitude("look for NaN", {&field}))) return std::nullopt;
         const Box domain = field.centring().points(field.geometry().domain());
-        const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
-        return FieldPoint{domain.point(first), component};
+        for (int component = 0; component < field.components(); ++component) {
+            const std::int64_t first = reduce_min("look for NaN", reads(field), NonFiniteOrdinal<T>{domain, component});
+            if (first < domain.size()) return FieldPoint{domain.point(first), component};
+        }
     }
     return std::nullopt;
 }

@@ -1,6 +1,6 @@
 ashlar_add_sources(ashlar_multigrid
   SOURCES
-    fields.cpp implicit_diffusion.cpp solve.cpp cycle/grids.cpp cycle/multigrid.cpp setup/choose_problem.cpp
+    fields.cpp implicit_diffusion.cpp solve.cpp cycle/cycle_shape.cpp cycle/grids.cpp cycle/multigrid.cpp setup/choose_problem.cpp
     setup/from_below.cpp setup/problem.cpp setup/signature.cpp
   KERNELS
     project.cpp cycle/coarse_stencil.cpp cycle/cycle.cpp cycle/small_grids.cpp setup/level_values.cpp setup/stack.cpp

@@ -59,6 +59,11 @@ detail::UnknownSpec detail::UnknownSpec::with_time() const {
     return timed;
 }
 
+detail::Device& detail::UnknownSpec::device() const {
+    if (layered == nullptr && levels.empty()) fail("the solver was given an empty vector of fields as its unknown");
+    return (layered != nullptr ? layered->hierarchy().runtime() : levels.front()->runtime()).device();
+}
+
 template class Fields<double>;
 template class Fields<const double>;
 

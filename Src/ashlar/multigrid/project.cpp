@@ -8,6 +8,7 @@
 #include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/multigrid/node/node_mesh.hpp"
 #include "ashlar/multigrid/setup/stack.hpp"
@@ -39,12 +40,9 @@ void add_levels(DoubleVector& fields, const Stack& stack, const FieldSpec& spec)
 }
 
 // The size of the terms that a divergence is made of on the coarsest level. Finer cells must not loosen its tolerance.
-double scale_of(const Field<double>& velocity, const Stack& stack) {
+double scale_of(const std::vector<const FieldBase*>& velocity, const Stack& stack) {
     const Point inverse = stack.geometry(0).inverse_spacing();
-    double largest = 0;
-    for (int component = 0; component < velocity.components(); ++component)
-        largest = std::max(largest, norm_max(velocity, component));
-    return largest * std::max({inverse.x, inverse.y, inverse.z});
+    return detail::largest_magnitude("norm_max", velocity) * std::max({inverse.x, inverse.y, inverse.z});
 }
 
 // On the coarsest level, for the same reason.
@@ -74,6 +72,7 @@ SolveReport solve_for(const Unknown<double>& potential, const Coefficient& beta,
 SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>& potential, const Coefficient& beta,
                           const SolveOptions& options, const Fields<const double>& divergence) {
     const Stack stack(potential.spec());
+    const detail::LaunchBatch batch(stack.runtime().device());
     if (stack.centring() != Centring::cell() || stack.components() != 1)
         detail::fail("project_faces needs a potential on cells with one component, which field '{}' is not",
                      stack.name());
@@ -89,7 +88,7 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
 
     DoubleVector excess;
     DoubleVector gradient;
-    double scale = 0;
+    std::vector<const FieldBase*> faces;
     add_levels(excess, stack, {.name = "divergence"});
     for (int axis = 0; axis < dimensions; ++axis) stack.require(velocity, Centring::face(axis), 1, "the velocity");
     average_velocity();
@@ -98,7 +97,7 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
         for (int level = 0; level < stack.size(); ++level) {
             for_each_cell("divergence", updates(excess[level]), reads(on(velocity, level, axis)),
                           AddRise{axis, stack.geometry(level).inverse_spacing()[axis]});
-            scale = std::max(scale, scale_of(on(velocity, level, axis), stack));
+            faces.push_back(&on(velocity, level, axis));
         }
     }
 
@@ -106,7 +105,8 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
     for (int level = 0; level < stack.size() && !divergence.empty(); ++level)
         axpy(excess[level], -1, divergence.on(stack.layout(level), Centring::cell(), "the divergence"));
 
-    SolveReport report = solve_for(potential, beta, excess, std::max(scale, largest_of(divergence, stack)), options);
+    SolveReport report =
+        solve_for(potential, beta, excess, std::max(largest_of(divergence, stack), scale_of(faces, stack)), options);
     fluxes(Poisson{beta}, potential, gradient);
     for (int axis = 0; axis < dimensions; ++axis)
         for (int level = 0; level < stack.size(); ++level)
@@ -119,15 +119,18 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
 SolveReport project_cells(const Unknown<double>& velocity, const Unknown<double>& potential, const Coefficient& beta,
                           const SolveOptions& options, const Fields<const double>& divergence) {
     const Stack stack(velocity.spec());
+    const detail::LaunchBatch batch(stack.runtime().device());
     DoubleVector excess;
     DoubleVector gradient;
     add_levels(excess, stack, {.name = "divergence", .centring = Centring::node()});
     add_levels(gradient, stack, {.name = "gradient", .components = stack.components()});
     detail::nodal_divergence_less(velocity, divergence, excess);
-    double scale = 0;
-    for (int level = 0; level < stack.size(); ++level) scale = std::max(scale, scale_of(stack[level], stack));
+    std::vector<const FieldBase*> cells;
+    cells.reserve(stack.size());
+    for (int level = 0; level < stack.size(); ++level) cells.push_back(&stack[level]);
 
-    SolveReport report = solve_for(potential, beta, excess, std::max(scale, largest_of(divergence, stack)), options);
+    SolveReport report =
+        solve_for(potential, beta, excess, std::max(largest_of(divergence, stack), scale_of(cells, stack)), options);
     nodal_gradient(potential, gradient);
     const auto on = [&](const auto& fields, int level) -> auto& {
         return fields.on(stack.layout(level), Centring::cell(), "the projection");

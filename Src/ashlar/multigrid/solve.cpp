@@ -5,6 +5,7 @@
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/linear/krylov/iteration.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
+#include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/multigrid/cycle/multigrid.hpp"
 #include "ashlar/multigrid/setup/signature.hpp"
 
@@ -72,11 +73,14 @@ void store_residual(const Problem& problem, bool negated, const Fields<double>& 
     stack.require(result, stack.centring(), stack.components(), "the result");
     for (const Part part : problem.parts()) {
         const auto discretisation = problem.discretise(part);
-        DoubleVector u = stack.values(part, reader);
+        for (int level = 0; level < stack.size(); ++level) stack[level].require_values(reader);
+        DoubleVector u = discretisation->make_vector();
+        stack.load(part, u);
         DoubleVector r = stack.make(part);
         discretisation->impose_walls(u);
         discretisation->residual(u, r);
-        for (int component = 0; negated && component < part.count; ++component) detail::rescale(r, component, -1, 0);
+        for (Field<double>& level : r)
+            if (negated) rescale(level, -1);
         discretisation->synchronise(r);
         stack.store(r, part, result, "the result");
     }
@@ -122,6 +126,7 @@ SolveReport solve_parts(const Problem& problem, const SolveOptions& options,
 SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
                   const SolveOptions& options) {
     validate(options);
+    const detail::LaunchBatch batch(u.spec().device());
     const auto problem = Problem::of(equation, u.spec(), &rhs);
     return solve_parts(*problem, options, [&](Part part) { return Prepared(*problem, part).solve(options); });
 }
@@ -143,6 +148,7 @@ Solver::~Solver() = default;
 SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
                           const SolveOptions& options) {
     validate(options);
+    const detail::LaunchBatch batch(u.spec().device());
     detail::Stack stack(u.spec());
     detail::Signature signature(equation, stack);
     if (kept_ && signature.matches(kept_->signature)) {
@@ -159,15 +165,18 @@ SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, co
 }
 
 void apply(const Equation& equation, const Unknown<const double>& u, const Fields<double>& result) {
+    const detail::LaunchBatch batch(u.spec().device());
     store_residual(*Problem::of(equation, u.spec(), nullptr), true, result, "apply");
 }
 
 void residual(const Equation& equation, const Unknown<const double>& u, const Fields<const double>& rhs,
               const Fields<double>& result) {
+    const detail::LaunchBatch batch(u.spec().device());
     store_residual(*Problem::of(equation, u.spec(), &rhs), false, result, "residual");
 }
 
 void fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& faces) {
+    const detail::LaunchBatch batch(u.spec().device());
     Problem::of(equation, u.spec(), nullptr)->store_fluxes(faces);
 }
 

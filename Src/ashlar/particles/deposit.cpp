@@ -4,6 +4,8 @@
 
 #include "ashlar/particles/deposit.hpp"
 
+#include <utility>
+
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/interpolation_plan.hpp"
 #include "ashlar/base/support/fail.hpp"
@@ -18,6 +20,7 @@ namespace ashlar::detail::inline particles {
 namespace {
 
 constexpr std::uint64_t infinity_bits = 0x7ff0000000000000;
+constexpr int least_exponent = -900;  // of a largest amount, which may be zero
 
 struct Magnitude {
     Amounts amounts;
@@ -48,7 +51,7 @@ int scale_exponent(const Population& all, const std::vector<Amounts>& amounts) {
         fail("particle {} of species '{}' has an amount to deposit that is NaN or infinite",
              Species::last_id + 1 - mark, all.spec.name);
     }
-    return FixedSum::largest_exponent - greater(int(bits >> 52) - 1022, -900);
+    return FixedSum::largest_exponent - greater(int(bits >> 52) - 1022, least_exponent);
 }
 
 // The sums that other boxes and periodic images have for the points of each box.
@@ -88,13 +91,14 @@ struct FindDensity {
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         ASHLAR_PER_THREAD(box);
-        return [this, box, mine = own[box], others = shared[box], to = result[box]](int i, int j, int k) {
+        return [this, box, mine = own[box], others = (shared.slots != nullptr ? shared : own)[box], to = result[box]](
+                   int i, int j, int k) {
             const Index point(i, j, k);
             if (!uncancelled.contains(point)) {
                 to(point) = 0;
                 return;
             }
-            const auto word = [&](int n) { return mine(point, n) + others(point, n); };
+            const auto word = [&](int n) { return mine(point, n) + (shared.slots != nullptr ? others(point, n) : 0); };
             double amount = per_unit * FixedSum::value(word(0), word(1), word(2));
             if (states.slots == nullptr) {
                 const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
@@ -136,7 +140,7 @@ Field<double> prolonged(const Field<double>& coarse, const Layout& layout) {
         for (int box = 0; box < layout.local_count(); ++box) points.push_back({fine.valid_points(box), box});
         return InterpolationPlan(coarse.layout(), fine, Interpolation::constant, points);
     });
-    plan.run<double>({coarse.views(0)}, fine.spec(), 0, fine);
+    plan.run<double>({coarse.views(0)}, fine.spec(), 0, fine.views(0));
     return fine;
 }
 
@@ -147,9 +151,13 @@ Field<double> density_on(const Hierarchy& hierarchy, int level, const Spreading&
     const Layout& layout = hierarchy[level].layout;
     const Centring centring = spreading.centring;
     const SharedSums& plan = SharedSums::of(layout, centring);
-    Buffer<std::int64_t> shared(layout.runtime(), plan.storage, FixedSum::words, "deposit sums");
-    shared.array.set_to_zero();
-    plan.collect.add("particles: collect sums", sums[level].sums(), shared.views);
+    // A cell belongs to one box, so the others' sums can be added to its own. A shared point would then be counted
+    // twice.
+    std::optional<Buffer<std::int64_t>> shared;
+    if (centring != Centring::cell())
+        shared.emplace(layout.runtime(), plan.storage, FixedSum::words, "deposit sums").array.set_to_zero();
+    plan.collect.add("particles: collect sums", sums[level].sums(),
+                     shared ? shared->views : sums[level].sums_to_change());
 
     std::optional<const Field<double>> from_below;
     std::optional<const Field<double>> from_above;
@@ -162,11 +170,12 @@ Field<double> density_on(const Hierarchy& hierarchy, int level, const Spreading&
 
     Field<double> result(layout, {.name = "particles.density", .centring = centring}, Unwritten{});
     const Geometry& geometry = layout.geometry();
-    launch("particles: find density", KernelRequest("particles: find density", writes(result)).points(), 1,
-           FindDensity{sums[level].sums(), shared.views.read_only(), views(states), views(from_below),
-                       views(from_above), result.views(0), geometry.domain().grown(geometry.periodic()),
-                       spreading.parity.uncancelled_points(geometry.domain(), centring), centring,
-                       1 / spreading.scale / geometry.cell_volume()});
+    launch(
+        "particles: find density", KernelRequest("particles: find density", writes(result)).points(), 1,
+        FindDensity{sums[level].sums(), shared ? shared->views.read_only() : Views<const std::int64_t>{}, views(states),
+                    views(from_below), views(from_above), result.views(0), geometry.domain().grown(geometry.periodic()),
+                    spreading.parity.uncancelled_points(geometry.domain(), centring), centring,
+                    1 / spreading.scale / geometry.cell_volume()});
     result.mark_written();
     return result;
 }
@@ -184,17 +193,37 @@ void deposit_all(const Species& species, const std::vector<Amounts>& amounts, Am
     for (int level = 0; options.adds && level < hierarchy.level_count(); ++level)
         target[level].require_values("a deposit that adds");
 
-    const Spreading spreading{target[0].centring(), options.shape, WallParity::of(target, options.component),
-                              std::ldexp(1.0, scale_exponent(all, amounts))};
+    const LaunchBatch batch(hierarchy.runtime().device());
     const bool is_refined = hierarchy.level_count() > 1;
     std::vector<Field<int>> states;
-    std::vector<Scatter> sums;
     states.reserve(amounts.size());
-    sums.reserve(amounts.size());
-    for (const Level& level : hierarchy.levels()) {
+    for (const Level& level : hierarchy.levels())
         if (is_refined) states.push_back(cell_states(hierarchy, level));
-        sums.emplace_back(*all.levels[level], level.layout, is_refined ? &states.back() : nullptr, amounts[level],
-                          spreading);
+
+    DeviceArray<ScaleFindings> findings(hierarchy.runtime(), 1);
+    Spreading spreading{target[0].centring(), options.shape, WallParity::of(target, options.component), 0,
+                        findings.data()};
+    std::vector<Scatter> sums;
+    sums.reserve(amounts.size());
+    const auto scatter = [&](int exponent) {
+        spreading.scale = std::ldexp(1.0, exponent);
+        findings.set_to_zero();
+        sums.clear();
+        for (const Level& level : hierarchy.levels())
+            sums.emplace_back(*all.levels[level], level.layout, is_refined ? &states[level] : nullptr, amounts[level],
+                              spreading);
+    };
+    // The scale follows from the largest amount, and seldom changes. Trying the last one saves a pass to find that.
+    auto& [exponent, is_steady] = all.deposit_scales[{target.spec().name, options.component}];
+    if (is_steady) {
+        scatter(exponent);
+        const ScaleFindings found = findings.to_host().front();
+        is_steady = hierarchy.runtime().ranks().max(found.is_exceeded != 0 ? 2 : int{found.is_filled}) == 1;
+    }
+    if (!is_steady) {
+        const int found = scale_exponent(all, amounts);
+        is_steady = std::exchange(exponent, found) == found && found < FixedSum::largest_exponent - least_exponent;
+        scatter(found);
     }
 
     const bool shares_points = is_refined && spreading.centring != Centring::cell();

@@ -37,8 +37,7 @@ template <class P, class... ArgumentsThenKernel>
 void for_each_particle(const char* label, const detail::ParticleAccess<P>& access, const ArgumentsThenKernel&... all) {
     detail::ParticleRequest request(label, access);
     detail::for_each_level<P>(
-        request,
-        [&](const detail::Store& store, const auto& call) { detail::launch_particles(request, store.count(), call); },
+        request, [&](const detail::Store& store, const auto& call) { detail::launch_on<P>(request, store, call); },
         all...);
     request.finish();
 }
@@ -52,7 +51,7 @@ std::int64_t remove_particles(const char* label, Species& species, const Argumen
     detail::for_each_level<ConstParticle>(
         request,
         [&]<class Call>(const detail::Store& store, const Call& call) {
-            detail::launch_particles(request, store.count(), detail::MarkRemoved<Call>{call});
+            detail::launch_on<MovingParticle>(request, store, detail::MarkRemoved<Call>{call});
         },
         all...);
     request.finish();

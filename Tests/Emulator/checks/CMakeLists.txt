@@ -42,6 +42,8 @@ set_tests_properties(emulated.script PROPERTIES RESOURCE_LOCK build_folder)
 # Of Ashlar. Between them they have both orders, both ROCms' rules, and the deep columns that few compute units bring.
 add_emulated_program(device SETTINGS "gpus=2 rocm=7")
 add_emulated_test(device.rocm_6 SETTINGS "rocm=6" FILTER "RefusedLaunch.*:ProgramsOwnError.*" COMMAND device_test)
+add_emulated_test(device.graphs FILTER "LaunchBatch.*:RefusedLaunch.*"
+                  COMMAND ${CMAKE_COMMAND} -E env ASHLAR_GRAPHS=1 $<TARGET_FILE:device_test>)
 add_emulated_program(mesh SETTINGS "compute_units=1 reverse=1" FILTER "-*Past32Bits")
 add_emulated_program(amr SETTINGS "compute_units=1")
 add_emulated_program(particles SETTINGS "reverse=1 rocm=7")

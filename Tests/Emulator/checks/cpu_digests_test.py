@@ -70,6 +70,15 @@ class Tutorials(Case):
             with self.subTest(command):
                 self.assertEqual(self.digest(BIN, *command), self.digest(CPU, *command))
 
+    def test_with_graphs(self):
+        for command in (tutorial("Euler", "mesh.cells=32", "time.max_steps=4"), COLLAPSE):
+            with self.subTest(command):
+                self.assertEqual(self.digest(BIN, *command, environment={"ASHLAR_GRAPHS": "1"}),
+                                 self.digest(CPU, *command))
+        refused = run(*COLLAPSE, "output.dir=", environment={"ASHLAR_GRAPHS": "yes"}, check=False)
+        self.assertNotEqual(refused.returncode, 0)
+        self.assertIn("ASHLAR_GRAPHS is 'yes'", refused.stderr)
+
     def test_those_that_call_another_librarys_sine(self):
         for command in (tutorial("Heat", "mesh.cells=24 24"), tutorial("Mhd", "mesh.cells=16 16"),
                         tutorial("Vortex", "mesh.cells=16 16", "vortex.tracers=1"),

@@ -1,4 +1,6 @@
-// HIP's calls that launch a kernel.
+// HIP's calls that launch a kernel, by itself or in a graph.
+
+#include <bit>
 
 #include "hip/modules.hpp"
 #include "hip/stream.hpp"
@@ -37,6 +39,23 @@ void require_possible(const Launch& launch) {
     if (launch.lds_bytes() > most_lds_bytes) refuse(hipErrorInvalidValue);
 }
 
+Launch make_launch(const void* handle, dim3 blocks, dim3 threads, void** arguments, std::size_t lds_bytes) {
+    Launch launch{
+        &registered_kernel(handle), {blocks.x, blocks.y, blocks.z}, {threads.x, threads.y, threads.z}, lds_bytes};
+    require_possible(launch);
+    launch.take_arguments(arguments);
+    return launch;
+}
+
+Launch make_launch(const hipKernelNodeParams& node) {
+    return make_launch(node.func, node.gridDim, node.blockDim, node.kernelParams, node.sharedMemBytes);
+}
+
+void enqueue(Launch launch, hipStream_t stream) {
+    log_launch(launch);
+    Stream::of(stream).add([queued = std::move(launch)]() mutable { dispatch(queued); });
+}
+
 }  // namespace
 
 hipError_t __hipPushCallConfiguration(dim3 blocks, dim3 threads, std::size_t lds_bytes, hipStream_t stream) {
@@ -56,12 +75,49 @@ hipError_t __hipPopCallConfiguration(dim3* blocks, dim3* threads, std::size_t* l
 
 hipError_t hipLaunchKernel(const void* handle, dim3 blocks, dim3 threads, void** arguments, std::size_t lds_bytes,
                            hipStream_t stream) {
+    return call([&] { enqueue(make_launch(handle, blocks, threads, arguments, lds_bytes), stream); });
+}
+
+// Only chains of kernels can be made. A node's handle is its number, from 1.
+struct ihipGraph {
+    std::vector<Launch> launches;
+};
+
+struct hipGraphExec : ihipGraph {};
+
+hipError_t hipGraphCreate(hipGraph_t* graph, unsigned /*flags*/) {
+    return call([&] { *graph = new ihipGraph; });
+}
+
+hipError_t hipGraphDestroy(hipGraph_t graph) {
+    return call([&] { delete graph; });
+}
+
+hipError_t hipGraphAddKernelNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* earlier,
+                                 std::size_t earlier_count, const hipKernelNodeParams* parameters) {
     return call([&] {
-        Launch launch{
-            &registered_kernel(handle), {blocks.x, blocks.y, blocks.z}, {threads.x, threads.y, threads.z}, lds_bytes};
-        require_possible(launch);
-        launch.take_arguments(arguments);
-        log_launch(launch);
-        Stream::of(stream).add([queued = std::move(launch)]() mutable { dispatch(queued); });
+        const std::size_t follows = earlier_count == 1 ? std::bit_cast<std::size_t>(*earlier) : 0;
+        if (earlier_count > 1 || follows != graph->launches.size()) refuse(hipErrorNotSupported);
+        graph->launches.push_back(make_launch(*parameters));
+        *node = std::bit_cast<hipGraphNode_t>(graph->launches.size());
+    });
+}
+
+hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* executable, hipGraph_t graph, unsigned long long /*flags*/) {
+    return call([&] { *executable = new hipGraphExec{*graph}; });
+}
+
+hipError_t hipGraphExecDestroy(hipGraphExec_t executable) {
+    return call([&] { delete executable; });
+}
+
+hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t executable, hipGraphNode_t node,
+                                           const hipKernelNodeParams* parameters) {
+    return call([&] { executable->launches.at(std::bit_cast<std::size_t>(node) - 1) = make_launch(*parameters); });
+}
+
+hipError_t hipGraphLaunch(hipGraphExec_t executable, hipStream_t stream) {
+    return call([&] {
+        for (const Launch& launch : executable->launches) enqueue(launch, stream);
     });
 }

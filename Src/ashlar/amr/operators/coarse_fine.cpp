@@ -6,29 +6,31 @@
 
 namespace ashlar::detail::inline amr {
 
-const WorkList& covered_cells(const Layout& coarse, const Layout& fine) {
-    struct Key : CacheKey<WorkList> {};
+const PackedWorkList& covered_cells(const Layout& coarse, const Layout& fine) {
+    struct Key : CacheKey<PackedWorkList> {};
     return coarse.cached<Key>({}, fine, [&] {
         const Layout& cover = fine.coarsened(ratio_between(coarse.geometry(), fine.geometry()));
         std::vector<WorkBox> work;
-        for (int box = 0; box < coarse.local_count(); ++box)
-            cover.for_each_overlap(coarse.local_box(box),
-                                   [&](int, const Box& part, Index) { work.push_back({part, box}); });
-        return WorkList(coarse.runtime(), work);
+        for (const Transfer& part :
+             Sources::of(cover, Centring::cell(), local_points(coarse, Centring::cell()), Sources::Gaps::ignored)
+                 .transfers)
+            work.push_back({part.points, part.item});
+        return PackedWorkList(coarse.runtime(), work);
     });
 }
 
-std::vector<WorkBox> find_coarse_fine_ghosts(const Layout& layout) {
-    Sources around;
-    for (int box = 0; box < layout.local_count(); ++box)
-        around.find(layout, Centring::cell(), {layout.local_box(box).grown(layout.geometry().active()), box});
-    return around.uncovered;
+const std::vector<WorkBox>& coarse_fine_ghosts(const Layout& layout) {
+    struct Key : CacheKey<std::vector<WorkBox>> {};
+    return layout.cached<Key>({}, [&] {
+        return Sources::of(layout, Centring::cell(), local_points(layout, Centring::cell(), layout.geometry().active()))
+            .uncovered;
+    });
 }
 
 std::vector<WorkBox> find_hanging_nodes(const Layout& layout) {
     const Centring nodal{layout.geometry().active()};
     std::vector<WorkBox> hanging;
-    for (const auto& [lacking, box] : find_coarse_fine_ghosts(layout)) {
+    for (const auto& [lacking, box] : coarse_fine_ghosts(layout)) {
         std::vector<Box> nodes{nodal.points(lacking) & nodal.points(layout.local_box(box))};
         for (auto found = hanging.rbegin(); found != hanging.rend() && found->item == box; ++found)
             subtract(nodes, found->box);
@@ -37,9 +39,9 @@ std::vector<WorkBox> find_hanging_nodes(const Layout& layout) {
     return hanging;
 }
 
-const WorkList& hanging_nodes(const Layout& layout) {
-    struct Key : CacheKey<WorkList> {};
-    return layout.cached<Key>({}, [&] { return WorkList(layout.runtime(), find_hanging_nodes(layout)); });
+const PackedWorkList& hanging_nodes(const Layout& layout) {
+    struct Key : CacheKey<PackedWorkList> {};
+    return layout.cached<Key>({}, [&] { return PackedWorkList(layout.runtime(), find_hanging_nodes(layout)); });
 }
 
 }  // namespace ashlar::detail::inline amr

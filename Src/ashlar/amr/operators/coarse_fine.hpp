@@ -8,13 +8,13 @@
 namespace ashlar::detail::inline amr {
 
 /// The cells of `coarse` under `fine`.
-const WorkList& covered_cells(const Layout& coarse, const Layout& fine);
+const PackedWorkList& covered_cells(const Layout& coarse, const Layout& fine);
 
 /// The cells in the first layer around each local box that are within the walls, and that the level lacks.
-std::vector<WorkBox> find_coarse_fine_ghosts(const Layout& layout);
+const std::vector<WorkBox>& coarse_fine_ghosts(const Layout& layout);
 
 /// The nodes of each local box that touch a cell which the level lacks. Their values are the coarser level's.
 std::vector<WorkBox> find_hanging_nodes(const Layout& layout);
-const WorkList& hanging_nodes(const Layout& layout);
+const PackedWorkList& hanging_nodes(const Layout& layout);
 
 }  // namespace ashlar::detail::inline amr

@@ -37,6 +37,8 @@ struct SubtractDivergence {
 };
 
 struct RecordFaces {
+    [[maybe_unused]] static constexpr LaunchHints hints{.tile_threads = 128};
+
     FaceViews fluxes;
     const Interface* interfaces;
     Views<double> totals;
@@ -51,10 +53,8 @@ struct RecordFaces {
                                           : interface.axis == 1 ? fluxes.y[box]
                                                                 : fluxes.z[box];
         const View<double> total = totals[item];
-        tile.for_each(tile.box, [&](int i, int j, int k) {
-            for (int n = 0; n < total.components; ++n)
-                total(i, j, k, n) +=
-                    duration * interface.mean_flux<true>({i, j, k}, is_fine, ratio, stored.for_component(n));
+        interface.for_each_value(tile, total.components, [&](Index cell, int n) {
+            total(cell, n) += duration * interface.mean_flux<true>(cell, is_fine, ratio, stored.for_component(n));
         });
     }
 };
@@ -74,7 +74,7 @@ void subtract_divergence(Field<T>& after, const Field<T>* before, double duratio
 
 void record_faces(const FluxSheets& sheets, double duration, const FaceFields& fluxes) {
     launch_tiles(
-        "record fluxes", sheets.tiles, 0,
+        "record fluxes", *sheets.tiles, 0,
         RecordFaces{FaceViews::of(fluxes), sheets.interfaces, sheets.totals, sheets.is_fine, sheets.ratio, duration});
 }
 

@@ -1,6 +1,7 @@
 #include "ashlar/amr/reflux/flux_plan.hpp"
 
 #include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/device/launch/in_parts.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/layout/box_tree.hpp"
 
@@ -12,29 +13,54 @@ constexpr int directions = 6;
 // A transfer's item holds the local coarse box and the direction, which is twice the axis plus one if above.
 std::vector<Transfer> find_interfaces(const Layout& coarse, const Layout& covered) {
     const Geometry& geometry = coarse.geometry();
-    std::vector<Transfer> interfaces;
-    std::vector<Transfer> nearby;
-    std::vector<Box> open;
-    for (int box = 0; box < coarse.local_count(); ++box) {
-        const Box& cells = coarse.local_box(box);
-        nearby.clear();
-        covered.for_each_overlap(cells.grown(geometry.active()), [&](int source, const Box& /*part*/, Index shift) {
-            nearby.push_back({covered.boxes()[source].shifted(-shift), shift, source, 0});
-        });
-        for (const Transfer& fine : nearby) {
-            for (int direction = 0; direction < 2 * geometry.dimensions(); ++direction) {
-                const int axis = direction / 2;
-                const int layer = direction % 2 == 1 ? fine.points.hi[axis] + 1 : fine.points.lo[axis] - 1;
-                const Box sheet = fine.points.with(axis, layer, layer) & cells;
-                if (sheet.empty()) continue;
-                open.assign(1, sheet);
-                covered.for_each_overlap(sheet, [&](int, const Box& part, Index) { subtract(open, part); });
-                for (const Box& piece : open)
-                    interfaces.push_back({piece, fine.shift, fine.source, box * directions + direction});
-            }
+    const std::vector<Transfer> nearby =
+        Sources::of(covered, Centring::cell(), local_points(coarse, Centring::cell(), geometry.active()),
+                    Sources::Gaps::ignored)
+            .transfers;
+
+    struct Part {
+        std::vector<Transfer> interfaces;
+        std::vector<Box> neighbours;
+        std::vector<Box> open;
+    };
+    auto parts = in_parts<Part>(coarse.runtime().device(), int(nearby.size()), [&](Part& part, int n) {
+        const Transfer& near = nearby[n];
+        const Box fine = covered.boxes()[near.source].shifted(-near.shift);
+        const Box& cells = coarse.local_box(near.item);
+        part.neighbours.clear();
+        covered.for_each_overlap(fine.grown(geometry.active()) & cells,
+                                 [&](int, const Box& other, Index) { part.neighbours.push_back(other); });
+        for (int direction = 0; direction < 2 * geometry.dimensions(); ++direction) {
+            const int axis = direction / 2;
+            const int layer = direction % 2 == 1 ? fine.hi[axis] + 1 : fine.lo[axis] - 1;
+            const Box sheet = fine.with(axis, layer, layer) & cells;
+            if (sheet.empty()) continue;
+            part.open.assign(1, sheet);
+            for (const Box& other : part.neighbours) subtract(part.open, other);
+            for (const Box& piece : part.open)
+                part.interfaces.push_back({piece, near.shift, near.source, near.item * directions + direction});
         }
-    }
-    return interfaces;
+    });
+    return joined(parts, &Part::interfaces);
+}
+
+struct Overlaps {
+    std::vector<InterfaceOverlap> all;
+    std::vector<int> ends;  // of each interface's
+};
+
+Overlaps find_overlaps(Device& device, std::span<const Box> sheets) {
+    const BoxTree tree(sheets);
+    auto parts = in_parts<Overlaps>(device, int(sheets.size()), [&](Overlaps& part, int own) {
+        tree.for_each_overlap(sheets[own], [&](int other, const Box& cells) {
+            if (other != own) part.all.push_back({cells, other});
+        });
+        part.ends.push_back(int(part.all.size()));
+    });
+    std::vector<int> ends{0};
+    for (const Overlaps& part : parts)
+        for (const int before = ends.back(); const int end : part.ends) ends.push_back(before + end);
+    return {joined(parts, &Overlaps::all), std::move(ends)};
 }
 
 FluxPlan make_plan(const Layout& coarse, const Layout& fine) {
@@ -67,23 +93,16 @@ FluxPlan make_plan(const Layout& coarse, const Layout& fine) {
     const std::int64_t first_received = add(routes.in.transfers, true, false);
     const std::int64_t first_sent = add(routes.out.transfers, false, true);
 
-    const BoxTree tree(std::span<const Box>(sheets.data(), coarse_side.size()));
-    std::vector<InterfaceOverlap> overlaps;
-    std::vector<int> first_overlaps{0};
-    for (const WorkBox& interface : coarse_side) {
-        tree.for_each_overlap(interface.box, [&](int other, const Box& cells) {
-            if (other != interface.item) overlaps.push_back({cells, other});
-        });
-        first_overlaps.push_back(int(overlaps.size()));
-    }
+    const Overlaps overlaps = find_overlaps(runtime.device(), {sheets.data(), coarse_side.size()});
     return {.ratio = ratio,
             .storage = Storage(runtime, sheets, coarse.geometry().active()),
             .interfaces = DeviceArray<Interface>(runtime, interfaces),
             .coarse_side = WorkList(runtime, coarse_side, interface_tile_edge),
             .fine_side = WorkList(runtime, fine_side, floor_divide(interface_tile_edge, ratio)),
-            .coarse_cells = WorkList(runtime, coarse_side),
-            .overlaps = DeviceArray<InterfaceOverlap>(runtime, overlaps),
-            .first_overlaps = DeviceArray<int>(runtime, first_overlaps),
+            .coarse_cells = PackedWorkList(runtime, coarse_side),
+            .fine_side_cells = fine_side,
+            .overlaps = DeviceArray<InterfaceOverlap>(runtime, overlaps.all),
+            .first_overlaps = DeviceArray<int>(runtime, overlaps.ends),
             .from = routes.in.peers,
             .to = routes.out.peers,
             .first_received_point = first_received,

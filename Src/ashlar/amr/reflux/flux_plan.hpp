@@ -23,6 +23,15 @@ struct Interface {
         return {(cells.lo + to_face(in_fine)) * ratio, (cells.hi + to_face(in_fine)) * ratio + ratio.with(axis, 1) - 1};
     }
 
+    /// A stage of a tile of its cells, which calls `visit(cell, component)`.
+    template <class AnyTile, class Visit>
+    ASHLAR_INLINE void for_each_value(const AnyTile& tile, int components, const Visit& visit) const {
+        // The sheet is one cell thick, so its axis is free to count the components.
+        tile.for_each(tile.box.with(axis, 0, components - 1), [&](int i, int j, int k) {
+            visit(Index(i, j, k).with(axis, tile.box.lo[axis]), Index(i, j, k)[axis]);
+        });
+    }
+
     /// The mean of `flux(face)` over those of one cell. A `Symmetric` mean repeats the code of `flux` many times, so it
     /// suits only a flux that is looked up.
     template <bool Symmetric, class Flux>
@@ -77,7 +86,8 @@ struct FluxPlan {
     DeviceArray<Interface> interfaces;
     WorkList coarse_side;
     WorkList fine_side;
-    WorkList coarse_cells;  ///< those of `coarse_side`, for kernels that take a point at a time
+    PackedWorkList coarse_cells;  ///< those of `coarse_side`, for kernels that take a point at a time
+    std::vector<WorkBox> fine_side_cells;
     DeviceArray<InterfaceOverlap> overlaps;
     DeviceArray<int> first_overlaps;
 

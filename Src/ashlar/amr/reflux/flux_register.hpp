@@ -16,7 +16,7 @@ void require_unwritten(const char* label, const FieldBase& field);
 
 /// The faces at which one level's fluxes are added up, and where the totals go.
 struct FluxSheets {
-    const WorkList& tiles;
+    const WorkList* tiles;
     const Interface* interfaces;
     Views<double> totals;
     bool is_fine;
@@ -31,10 +31,10 @@ public:
     FluxRegister(const Layout& coarse, const Layout& fine, int components);
 
     [[nodiscard]] FluxSheets coarse_side() const {
-        return {plan_->coarse_side, plan_->interfaces.data(), coarse_totals_.views, false, 1};
+        return {&plan_->coarse_side, plan_->interfaces.data(), coarse_totals_.views, false, 1};
     }
     [[nodiscard]] FluxSheets fine_side() const {
-        return {plan_->fine_side, plan_->interfaces.data(), fine_totals_.views, true, plan_->ratio};
+        return {&plan_->fine_side, plan_->interfaces.data(), fine_totals_.views, true, plan_->ratio};
     }
 
     /// Changes the cells beside the fine level as if they had used the fine fluxes. Collective.

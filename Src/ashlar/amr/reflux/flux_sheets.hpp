@@ -5,9 +5,9 @@
 
 namespace ashlar::detail::inline amr {
 
-/// Calls `record` for the level's side of the registers below and above it and, if the field tracks its outflow, for
-/// the walls. Collective.
+/// Calls `record` once, with those that there are of the level's sides of the registers below and above it and, if the
+/// field tracks its outflow, of the walls. Collective.
 template <std::floating_point T>
-void for_each_flux_sheet(AmrField<T>& field, int level, const RecordOn& record);
+void with_flux_sheets(AmrField<T>& field, int level, const std::function<void(std::span<const FluxSheets>)>& record);
 
 }  // namespace ashlar::detail::inline amr

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/amr/reflux/flux_register.hpp"
+#include "ashlar/amr/reflux/wall_crossing.hpp"
 #include "ashlar/device/launch/accumulated.hpp"
 
 namespace ashlar::detail::inline amr {
@@ -25,10 +27,20 @@ public:
     /// Brings the totals up to date. Collective.
     void collect();
     /// Forgets what has not been collected.
-    void discard() { uncollected_.reset(); }
+    void discard();
 
 private:
+    /// What has crossed each face of a level's walls since those were last added up.
+    struct Crossing {
+        std::vector<Layout> layouts;  ///< that keep the sheets alive
+        const WallSheets* walls;
+        Buffer<double> amounts;
+    };
+
+    void add_up(const Crossing& crossing, int first);
+
     std::vector<double>& totals_;
+    std::map<std::tuple<int, int, int>, Crossing> crossings_;  // by level, first component and count
     std::optional<Accumulated> uncollected_;
 };
 

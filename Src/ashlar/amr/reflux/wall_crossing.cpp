@@ -24,6 +24,7 @@ WallSheets find_sheets(const Layout& layout, const Layout* cover) {
     std::vector<Interface> interfaces;
     std::vector<WorkBox> work;
     for (int box = 0; box < layout.local_count(); ++box) {
+        if (geometry.domain().grown(-geometry.active()).contains(layout.local_box(box))) continue;
         for (int number = 0; number < 2 * geometry.dimensions(); ++number) {
             const Side side = Side::numbered(number);
             const int layer = (side.is_high ? geometry.domain().hi : geometry.domain().lo)[side.axis];

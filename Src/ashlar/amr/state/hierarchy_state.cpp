@@ -18,6 +18,7 @@ void HierarchyState::require_one_time(int first, int last, const char* action) c
 }
 
 void HierarchyState::fill_ghosts(const Level& level, bool for_step) const {
+    const LaunchBatch batch(runtime.device());
     std::vector<GhostFill> fills;
     for (Follower* follower : followers) follower->add_ghost_fills(level, for_step, fills);
     fill_together(fills);

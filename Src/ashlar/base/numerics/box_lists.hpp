@@ -16,11 +16,11 @@ void coalesce(std::vector<Box>& boxes);
 template <class Visit>
 void for_each_piece(const Box& box, Index extent, const Visit& visit) {
     if (box.empty()) return;
-    extent = lesser(extent, box.extent());
-    for_each_point(Box::of_extent(floor_divide(box.extent() - 1, extent) + 1), [&](Index number) {
-        const Index lo = box.lo + number * extent;
-        visit(Box{lo, lo + lesser(extent - 1, box.hi - lo)});
-    });
+    const auto end_of = [&](int axis, int lo) { return lo + lesser(extent[axis] - 1, box.hi[axis] - lo); };
+    for (int z = box.lo.z; z <= box.hi.z; z = end_of(2, z) + 1)
+        for (int y = box.lo.y; y <= box.hi.y; y = end_of(1, y) + 1)
+            for (int x = box.lo.x; x <= box.hi.x; x = end_of(0, x) + 1)
+                visit(Box{{x, y, z}, {end_of(0, x), end_of(1, y), end_of(2, z)}});
 }
 
 /// Appends those pieces.

@@ -8,6 +8,7 @@
 
 #include "ashlar/device/backend/device.hpp"
 #include "ashlar/device/diagnostics/kernel_log.hpp"
+#include "ashlar/device/launch/kernel_launch.hpp"
 
 namespace ashlar::detail::inline device {
 
@@ -21,6 +22,7 @@ public:
     ~Backend();
 
     [[nodiscard]] const DeviceFacts& facts() const { return facts_; }
+    /// With all work so far on it.
     [[nodiscard]] void* stream() const;
 
     /// Null when the memory is exhausted.
@@ -31,13 +33,22 @@ public:
     // Ordered on the stream. Host memory given to `copy` is of the kind `Memory::host`.
     void copy(void* to, const void* from, std::size_t bytes);
     void zero(void* block, std::size_t bytes);
+    /// Copies a few aligned words, and leaves zeros in their place.
+    void collect(void* to, void* from, std::size_t bytes);
+    /// Throws, naming `label`, if it is refused.
+    void launch(const KernelLaunch& launch, const char* label);
     void wait();
+
+    /// While a batch is open, that work may be held back until `submit`, which the closing of the outermost calls.
+    void open_batch();
+    void close_batch();
+    void submit() const;
+    /// The same, unless only small copies are held back.
+    void submit_kernels() const;
 
     /// Opens and closes a range for external profilers.
     void begin_kernel(const char* label);
     void end_kernel() noexcept;
-    /// Throws unless `status`, which a launch of the kernel `label` returned, is success.
-    void check_launch(int status, const char* label) const;
     [[nodiscard]] const KernelLog& kernel_log() const { return suspects_; }
 
     /// Marks the stream's present position; `seconds_between` waits until the later mark is reached.
@@ -48,6 +59,10 @@ public:
 private:
     void check(int status, std::string_view call) const;
     void make_current() const;
+    void hold_or_launch(const KernelLaunch& launch, const char* label) const;
+    void launch_small_copies() const;
+    /// Returns false unless the copy could join others in one launch.
+    bool hold_copy(void* to, const void* from, std::size_t bytes);
 
     struct State;
     std::unique_ptr<State> state_;

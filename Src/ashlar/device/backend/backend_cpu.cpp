@@ -31,7 +31,7 @@ Backend::Backend(int /*rank_on_node*/, int ranks_on_node, std::optional<void*> s
     : state_(std::make_unique<State>()) {
     if (stream) fail("a GPU stream was given to a build of Ashlar for the CPU; set ASHLAR_BACKEND to HIP or CUDA");
     facts_.name = "CPU";
-    facts_.workers = default_thread_count(ranks_on_node);
+    facts_.workers = facts_.host_threads = default_thread_count(ranks_on_node);
     facts_.memory_bytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE)) / ranks_on_node;
     facts_.tile_scratch_bytes = tile_scratch_budget(448 << 10);  // a part of the second-level cache
 }
@@ -69,10 +69,21 @@ void Backend::zero(void* block, std::size_t bytes) {
     });
 }
 
+void Backend::collect(void* to, void* from, std::size_t bytes) {
+    std::memcpy(to, from, bytes);
+    std::memset(from, 0, bytes);
+}
+
+void Backend::launch(const KernelLaunch& /*launch*/, const char* label) {
+    fail("kernel '{}' was built for a GPU", label);
+}
 void Backend::wait() {}
+void Backend::open_batch() {}
+void Backend::close_batch() {}
+void Backend::submit() const {}
+void Backend::submit_kernels() const {}
 void Backend::begin_kernel(const char* label) { suspects_.add(label); }
 void Backend::end_kernel() noexcept { suspects_.clear(); }
-void Backend::check_launch(int /*status*/, const char* /*label*/) const {}
 
 int Backend::mark() {
     state_->marks.push_back(state_->clock.seconds());

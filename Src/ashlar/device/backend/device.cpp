@@ -1,8 +1,10 @@
 #include "ashlar/device/backend/device.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <map>
+#include <utility>
 
 #include "ashlar/base/math.hpp"
 #include "ashlar/base/support/fail.hpp"
@@ -10,6 +12,8 @@
 #include "ashlar/device/backend/backend.hpp"
 #include "ashlar/device/diagnostics/bounds_fault.hpp"
 #include "ashlar/device/diagnostics/profiler.hpp"
+#include "ashlar/device/launch/thread_pool.hpp"
+#include "ashlar/device/launch/threads.hpp"
 #include "ashlar/device/memory/memory_pool.hpp"
 
 namespace ashlar::detail::inline device {
@@ -22,16 +26,8 @@ MemoryPool::Source source_of(Backend& backend, Memory kind) {
             [&backend, kind](void* chunk) { backend.give_back(kind, chunk); }};
 }
 
-struct NamedBlock {
-    std::string name;
-    std::size_t bytes;
-};
-
-// A field's levels and old copies count together.
-std::string largest_of(const std::map<void*, NamedBlock>& blocks) {
+std::string largest_of(const std::map<std::string, std::size_t>& totals) {
     constexpr std::size_t shown = 5;
-    std::map<std::string, std::size_t> totals;
-    for (const auto& [start, block] : blocks) totals[block.name] += block.bytes;
     std::vector<std::pair<std::size_t, std::string>> by_size;
     by_size.reserve(totals.size());
     for (const auto& [name, bytes] : totals) by_size.emplace_back(bytes, name);
@@ -61,7 +57,8 @@ struct Device::State {
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() {
-        if (tally.on_device != nullptr) backend.give_back(Memory::device, tally.on_device);
+        for (const ReductionMemory& memory : spare_reduction_memory)
+            backend.give_back(Memory::device, memory.on_device);
     }
 
     MemoryPool& pool(Memory kind) {
@@ -73,13 +70,12 @@ struct Device::State {
     MemoryPool device_pool{source_of(backend, Memory::device)};
     MemoryPool host_pool{source_of(backend, Memory::host)};
     MemoryPool message_pool{source_of(backend, Memory::messages), MemoryPool::IdleChunks::keep};
-    std::map<void*, NamedBlock> named_blocks;
+    ThreadPool host_threads;  // unless the CPU's kernels have them
     DeviceChecks checks;
     std::weak_ptr<StaleGhostWatch> stale_ghost_watch;
     std::optional<Profiler> profiler;
     BoundsFault* bounds_fault = nullptr;
-    Tally tally{};
-    bool tally_is_zero = false;
+    std::vector<ReductionMemory> spare_reduction_memory;
     const char* kernel = "";  // the label of the latest
 
     // On the CPU these are plain calls of the C library, and of no interest.
@@ -126,29 +122,34 @@ void Device::wait() {
     state_->staged = 0;
 }
 
+void Device::share_on_host(int count, const std::function<void(int)>& job, int most_threads) {
+    const int threads = std::clamp(std::min(count, most_threads), 1, facts().host_threads);
+    if (gpu_build && threads > 1) return state_->host_threads.run(threads, count, job);
+    std::atomic<int> next = 0;
+    on_threads(threads, [&](int /*thread*/) {
+        for (int n = next++; n < count; n = next++) job(n);
+    });
+}
+
 void* Device::allocate(Memory kind, std::size_t bytes, std::string_view name) {
     MemoryPool& pool = state_->pool(kind);
     const std::size_t in_use = kind == Memory::host ? pool.use().in_use : memory_use().in_use;
     // Linux grants more than it has, and kills the process when the pages are touched.
     const std::size_t room = facts().memory_bytes - std::min(in_use, facts().memory_bytes);
     const bool hopeless = kind != Memory::host && bytes > room;
-    void* block = hopeless ? nullptr : pool.allocate(bytes);
+    void* block = hopeless ? nullptr : pool.allocate(bytes, name);
     if (block == nullptr && kind == Memory::messages && !hopeless) {
         state_->device_pool.give_back_idle_chunks();
-        block = pool.allocate(bytes);
+        block = pool.allocate(bytes, name);
     }
     if (block == nullptr)
         fail("out of {} memory: {} more are needed with {} in use{}; use a smaller mesh or more nodes",
              kind == Memory::host ? "pinned host" : facts().name, bytes_text(double(bytes)), bytes_text(double(in_use)),
-             largest_of(state_->named_blocks));
-    if (!name.empty()) state_->named_blocks[block] = {std::string(name), bytes};
+             largest_of(state_->device_pool.bytes_by_name()));
     return block;
 }
 
-void Device::release(Memory kind, void* block) noexcept {
-    state_->named_blocks.erase(block);
-    state_->pool(kind).release(block);
-}
+void Device::release(Memory kind, void* block) noexcept { state_->pool(kind).release(block); }
 
 bool Device::holds(Memory kind, const void* address) const { return state_->pool(kind).holds(address); }
 
@@ -193,16 +194,30 @@ void Device::download(void* to, const void* from, std::size_t bytes) {
     }
 }
 
-Device::Tally Device::tally() {
-    Tally& tally = state_->tally;
-    if (state_->tally_is_zero) return tally;
-    if (tally.on_host == nullptr) tally.on_host = allocate(Memory::host, Tally::bytes);
-    // Not from the pool, which could then never give back the chunk around it.
-    if (tally.on_device == nullptr) tally.on_device = state_->backend.reserve(Memory::device, Tally::bytes);
-    if (tally.on_device == nullptr) fail("out of {} memory for a reduction", facts().name);
-    zero(tally.on_device, Tally::bytes);
-    state_->tally_is_zero = true;
-    return tally;
+Device::ReductionMemory Device::take_reduction_memory() {
+    std::vector<ReductionMemory>& spare = state_->spare_reduction_memory;
+    if (spare.empty()) {
+        spare.reserve(spare.capacity() + 1);  // so that all can be returned without allocating
+        void* const on_host = allocate(Memory::host, ReductionMemory::bytes);
+        // Not from the pool, which could then never give back the chunk around it.
+        void* const on_device = state_->backend.reserve(Memory::device, ReductionMemory::bytes);
+        if (on_device == nullptr) fail("out of {} memory for a reduction", facts().name);
+        spare.push_back({on_device, on_host});
+    }
+    ReductionMemory memory = spare.back();
+    if (!std::exchange(memory.is_zero, false)) zero(memory.on_device, ReductionMemory::bytes);
+    spare.pop_back();
+    return memory;
+}
+
+void Device::collect(ReductionMemory& memory, std::size_t bytes) {
+    state_->backend.collect(memory.on_host, memory.on_device, bytes);
+    wait();
+    memory.is_zero = true;
+}
+
+void Device::return_reduction_memory(const ReductionMemory& memory) noexcept {
+    state_->spare_reduction_memory.push_back(memory);
 }
 
 void Device::begin_kernel(const char* label) {
@@ -211,12 +226,22 @@ void Device::begin_kernel(const char* label) {
     if (state_->profiler) state_->profiler->begin_kernel();
 }
 
-void Device::check_launch(int status) const { state_->backend.check_launch(status, state_->kernel); }
+void Device::launch(const KernelLaunch& launch) { state_->backend.launch(launch, state_->kernel); }
+void Device::submit_kernels() { state_->backend.submit_kernels(); }
+void Device::open_batch() { state_->backend.open_batch(); }
+void Device::close_batch() { state_->backend.close_batch(); }
+
+LaunchBatch::~LaunchBatch() noexcept(false) {  // NOLINT(bugprone-exception-escape)
+    try {
+        if (gpu_build) device_.close_batch();
+    } catch (const Error&) {
+        if (std::uncaught_exceptions() == errors_before_) throw;
+    }
+}
 
 void Device::abandon_kernel() noexcept {
     state_->backend.end_kernel();
     if (state_->profiler) state_->profiler->abandon_kernel();
-    state_->tally_is_zero = false;  // a reduction may have stopped between adding and collecting
 }
 
 void Device::end_kernel(const char* label) {

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <climits>
 #include <cstddef>
 #include <cstdint>
+#include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +14,7 @@
 #include "ashlar/base/config.hpp"
 #include "ashlar/base/support/stopwatch.hpp"
 #include "ashlar/device/device_facts.hpp"
+#include "ashlar/device/launch/kernel_launch.hpp"
 
 namespace ashlar::detail::inline mesh {
 class StaleGhostWatch;
@@ -61,6 +65,10 @@ public:
     void start_profile();
     [[nodiscard]] std::vector<ProfileEntry> profile();
 
+    /// Calls `job(0)` to `job(count - 1)` on the host's threads, in any order, and passes on an exception. The jobs
+    /// must not use the Device. Beside a GPU, a program's own routines are promised a single thread.
+    void share_on_host(int count, const std::function<void(int)>& job, int most_threads = gpu_build ? 1 : INT_MAX);
+
     /// The largest blocks with a `name` are listed when memory runs out.
     [[nodiscard]] void* allocate(Memory kind, std::size_t bytes, std::string_view name = {});
     void release(Memory kind, void* block) noexcept;
@@ -75,13 +83,18 @@ public:
     /// To any host memory. Waits.
     void download(void* to, const void* from, std::size_t bytes);
 
-    /// Where a GPU's reductions add up their results, which is all zero between them, and where those reach the host.
-    struct Tally {
+    /// For a Reduction, which hands it back when it is done.
+    struct ReductionMemory {
         static constexpr std::size_t bytes = 16 << 10;
-        void* on_device;
-        void* on_host;
+        void* on_device = nullptr;
+        void* on_host = nullptr;
+        bool is_zero = false;
     };
-    [[nodiscard]] Tally tally();
+    /// All zero on the device.
+    [[nodiscard]] ReductionMemory take_reduction_memory();
+    /// Brings the first `bytes` to the host, and leaves them zero on the device. Waits.
+    void collect(ReductionMemory& memory, std::size_t bytes);
+    void return_reduction_memory(const ReductionMemory& memory) noexcept;
 
     /// Calls `launch`, and answers for it under `label`: in the profile, and if it faults.
     template <class Launch>
@@ -95,14 +108,20 @@ public:
         }
         end_kernel(label);
     }
-    /// Within `run_kernel`: throws unless `status`, which the GPU's runtime returned for a launch, is success.
-    void check_launch(int status) const;
+    /// On a GPU, within `run_kernel`. Throws if the launch is refused.
+    void launch(const KernelLaunch& launch);
+    /// Gives the GPU the kernels that a LaunchBatch has held back, before the host turns to something slow.
+    void submit_kernels();
     [[nodiscard]] const KernelLog& kernel_log() const;
     void record_host_time(const char* label, double seconds);
     /// In a checked build, where kernels record a bad access for `run_kernel` to report.
     [[nodiscard]] BoundsFault* bounds_fault();
 
 private:
+    friend class LaunchBatch;
+
+    void open_batch();
+    void close_batch();
     void begin_kernel(const char* label);
     void end_kernel(const char* label);
     void abandon_kernel() noexcept;
@@ -111,10 +130,27 @@ private:
     std::unique_ptr<State> state_;
 };
 
-/// Enters its own lifetime in the profile as host work.
+/// While it lives, a GPU may hold launches and small copies back, to take them together. So nothing within it may use
+/// the stream other than through the Device, as a program's own functions may.
+class LaunchBatch {
+public:
+    explicit LaunchBatch(Device& device) : device_(device) {
+        if (gpu_build) device_.open_batch();
+    }
+    LaunchBatch(const LaunchBatch&) = delete;
+    LaunchBatch& operator=(const LaunchBatch&) = delete;
+    /// Throws if a launch is refused, unless an error is on its way already.
+    ~LaunchBatch() noexcept(false);
+
+private:
+    Device& device_;
+    int errors_before_ = gpu_build ? std::uncaught_exceptions() : 0;
+};
+
+/// Enters its own lifetime in the profile as host work, during which the GPU has all kernels so far to go on with.
 class HostTimer {
 public:
-    HostTimer(Device& device, const char* label) : device_(device), label_(label) {}
+    HostTimer(Device& device, const char* label) : device_(device), label_(label) { device.submit_kernels(); }
     HostTimer(const HostTimer&) = delete;
     HostTimer& operator=(const HostTimer&) = delete;
     ~HostTimer() { device_.record_host_time(label_, stopwatch_.seconds()); }

@@ -22,6 +22,7 @@ private:
     [[nodiscard]] std::string_view labels() const { return {labels_.data(), length_}; }
 
     std::array<char, 1024> labels_{};
+    std::array<std::size_t, 128> hashes_{};  // of those labels, since every launch looks for its own
     std::size_t length_ = 0;
     int count_ = 0;
     bool overflowed_ = false;

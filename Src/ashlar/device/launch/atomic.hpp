@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
@@ -40,11 +41,13 @@ ASHLAR_INLINE Integer add_atomically(Integer& total, std::type_identity_t<Intege
 }
 
 /// Makes `largest` at least `value`.
-ASHLAR_INLINE void raise_atomically(std::uint64_t& largest, std::uint64_t value) {
+template <std::unsigned_integral Integer>
+ASHLAR_INLINE void raise_atomically(Integer& largest, std::type_identity_t<Integer> value) {
 #if ASHLAR_DEVICE_PASS
-    atomicMax(reinterpret_cast<unsigned long long*>(&largest), static_cast<unsigned long long>(value));
+    using Word = std::conditional_t<sizeof(Integer) == 8, unsigned long long, unsigned>;
+    atomicMax(reinterpret_cast<Word*>(&largest), Word(value));
 #else
-    std::uint64_t seen = __atomic_load_n(&largest, __ATOMIC_RELAXED);
+    Integer seen = __atomic_load_n(&largest, __ATOMIC_RELAXED);
     while (seen < value &&
            !__atomic_compare_exchange_n(&largest, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }

@@ -14,6 +14,9 @@ namespace ashlar::detail::inline device {
 /// takes. The host cannot tell which architecture's code will run, so all must have it.
 template <int... Architectures>
 inline constexpr bool all_start_early = ((Architectures >= 900) && ...);
+constexpr bool kernels_start_early = all_start_early<__CUDA_ARCH_LIST__>;
+#else
+constexpr bool kernels_start_early = false;
 #endif
 
 /// The first statement of every kernel that `enqueue` is given.
@@ -23,30 +26,13 @@ __device__ inline void await_earlier_kernels() {
 #endif
 }
 
-struct LaunchShape {
-    dim3 blocks;
-    unsigned threads;
-    std::size_t scratch_bytes = 0;
-};
-
-/// Throws if the launch is refused. It goes by the launch's own status, because the runtime's last error cannot be
-/// trusted: ROCm 6 clears it in any call that succeeds, and CUDA and ROCm 7 keep one that the program has dealt with.
+/// Throws if the launch is refused.
 template <class... Parameters>
-void enqueue(const Device& device, const LaunchShape& shape, void (*kernel)(Parameters...),
+void enqueue(Device& device, const LaunchShape& shape, void (*kernel)(Parameters...),
              const std::type_identity_t<Parameters>&... arguments) {
-    auto* const stream = static_cast<ASHLAR_GPU_API(Stream_t)>(device.stream());
-#ifdef __NVCC__
-    cudaLaunchAttribute early_start{};
-    early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early_start.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t configuration{shape.blocks, shape.threads, shape.scratch_bytes,
-                                           stream,       &early_start,  all_start_early<__CUDA_ARCH_LIST__> ? 1 : 0};
-    device.check_launch(cudaLaunchKernelEx(&configuration, kernel, arguments...));
-#else
-    void* addresses[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
-    device.check_launch(hipLaunchKernel(reinterpret_cast<const void*>(kernel), shape.blocks, shape.threads, addresses,
-                                        shape.scratch_bytes, stream));
-#endif
+    static_assert(sizeof...(Parameters) <= KernelLaunch::most_arguments);
+    const KernelArgument list[] = {{&arguments, sizeof(Parameters)}...};  // NOLINT(bugprone-sizeof-expression)
+    device.launch({reinterpret_cast<const void*>(kernel), shape, kernels_start_early, list});
 }
 
 }  // namespace ashlar::detail::inline device

@@ -9,12 +9,14 @@ struct LaunchHints {
     /// Whether it runs over whole boxes, and so repays an unrolled loop on a GPU. Other bodies meet thin slabs, and
     /// repay a loop for short rows on the CPU. Compiling both for every body would double the build time.
     bool covers_whole_boxes = false;
-    /// How many blocks of a tile kernel or a fold an NVIDIA multiprocessor should hold, which decides their registers.
+    /// How many of its blocks an NVIDIA multiprocessor should hold, which decides their registers.
     /// With 0, nvcc chooses.
     int blocks_at_once = 0;
     /// Whether a tile kernel takes its scratch from a GPU's main memory when shared memory is too small. Others are
     /// refused then, because a kernel is slower if it cannot tell which memory it has.
     bool scratch_may_spill = false;
+    /// The threads of a GPU block for a tile kernel: fewer suit small tiles.
+    int tile_threads = 256;
 };
 
 template <class Body>
@@ -30,5 +32,8 @@ template <class Body>
 inline constexpr int blocks_at_once = hints_of<Body>.blocks_at_once;
 template <class Body>
 inline constexpr bool scratch_may_spill = hints_of<Body>.scratch_may_spill;
+
+template <class Body>
+inline constexpr unsigned threads_of_tile = hints_of<Body>.tile_threads;
 
 }  // namespace ashlar::detail::inline device

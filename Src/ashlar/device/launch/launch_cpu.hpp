@@ -53,16 +53,39 @@ void run_points(const WorkList& work_list, int layers, const Body& body) {
 }
 
 template <class Body>
-ASHLAR_FLATTEN void loop_tiles(std::span<const Patch> patches, std::byte* scratch, const Body body) {
-    for (const Patch& patch : patches) body(patch.item, Tile{patch.box}, scratch);
+void run_packed_points(const PackedWorkList& work_list, int layers, const Body& body) {
+    run_points(work_list.patches(), layers, body);
 }
 
 template <class Body>
-void run_tiles(const WorkList& work_list, std::size_t scratch_bytes, const Body& body) {
+ASHLAR_FLATTEN void loop_tiles(std::span<const Patch> patches, std::byte* scratch, int layer, const Body body) {
+    for (const Patch& patch : patches) call_on_tile(body, patch, scratch, layer);
+}
+
+template <class Body>
+void run_tiles(const WorkList& work_list, std::size_t scratch_bytes, const Body& body, int layers = 1) {
     const std::size_t stride = round_up(scratch_bytes, std::size_t{256});
     DeviceArray<std::byte> scratch(work_list.runtime(), stride * work_list.threads());
-    on_threads(work_list.threads(),
-               [&](int thread) { loop_tiles(work_list.share(thread), scratch.data() + stride * thread, body); });
+    on_threads(work_list.threads(), [&](int thread) {
+        for (int layer = 0; layer < layers; ++layer)
+            loop_tiles(work_list.share(thread), scratch.data() + stride * thread, layer, body);
+    });
+}
+
+template <class Body>
+struct InJoinedList {
+    Body body;
+    int list;
+
+    ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* scratch) const {
+        body(most_joined_lists * item + list, tile, scratch);
+    }
+};
+
+template <class Body>
+void run_joined_tiles(std::span<const WorkList* const> lists, std::size_t scratch_bytes, const Body& body) {
+    for (int list = 0; list < std::ssize(lists); ++list)
+        run_tiles(*lists[list], scratch_bytes, InJoinedList<Body>{body, list});
 }
 
 template <class Body>
@@ -98,12 +121,11 @@ ASHLAR_FLATTEN ExactSum loop_sum(std::span<const Patch> patches, const Body body
 }
 
 template <class Body>
-ExactSum run_sum(const WorkList& work_list, const Body& body) {
+void run_sum(const WorkList& work_list, const Body& body, std::int64_t* words) {
     std::vector<ExactSum> parts(work_list.threads());
     on_threads(work_list.threads(), [&](int thread) { parts[thread] = loop_sum(work_list.share(thread), body); });
-    ExactSum total;
-    for (ExactSum& part : parts) total.merge(part.words());
-    return total;
+    for (ExactSum& part : parts)
+        for (int n = 0; const std::int64_t word : part.words()) words[n++] += word;
 }
 
 template <class Fold, class Body>
@@ -123,13 +145,13 @@ ASHLAR_FLATTEN std::uint64_t loop_fold(std::span<const Patch> patches, int layer
 }
 
 template <class Fold, class Body>
-std::vector<std::uint64_t> run_fold(const WorkList& work_list, int layers, const Body& body) {
+void run_fold(const WorkList& work_list, int layers, const Body& body, std::uint64_t* total) {
     std::vector<std::uint64_t> parts(work_list.threads());
     on_threads(work_list.threads(), [&](int thread) {
         for (int layer = 0; layer < layers; ++layer)
             parts[thread] = Fold::combine(parts[thread], loop_fold<Fold>(work_list.share(thread), layer, body));
     });
-    return parts;
+    for (const std::uint64_t part : parts) *total = Fold::combine(*total, part);
 }
 
 template <class Accumulator, class Body>

@@ -33,32 +33,39 @@ inline unsigned resident_blocks(const Device& device, std::int64_t wanted) {
     return unsigned(lesser<std::int64_t>(wanted, lesser(32 * device.facts().workers, device.facts().most_blocks)));
 }
 
-/// Calls `launch(patches, count)` on runs of a work list's patches, none longer than `longest` or than the device
-/// takes.
+inline LaunchShape in_layers(unsigned blocks, int layers) {
+    return {.blocks = blocks, .threads = block_threads, .layers = unsigned(layers)};
+}
+
+/// Calls `launch(first, count)` on runs of so many blocks, none longer than `longest` or than the device takes.
 template <class Launch>
-void in_launches(const WorkList& work_list, const Launch& launch, std::int64_t longest = INT64_MAX) {
-    const auto most_blocks = lesser<std::int64_t>(longest, work_list.runtime().device_facts().most_blocks);
-    for (std::int64_t first = 0; first < work_list.size(); first += most_blocks)
-        launch(work_list.patches() + first, unsigned(lesser(most_blocks, work_list.size() - first)));
+void in_launches(const Device& device, std::int64_t blocks, const Launch& launch, std::int64_t longest = INT64_MAX) {
+    const auto most_blocks = lesser<std::int64_t>(longest, device.facts().most_blocks);
+    for (std::int64_t first = 0; first < blocks; first += most_blocks)
+        launch(unsigned(first), unsigned(lesser(most_blocks, blocks - first)));
 }
 
 /// A block can do nothing until it has its patch, so it also asks the cache for that of a later one.
-__device__ inline Patch own_patch(const Patch* patches) {
+__device__ inline Patch patch_at(const Patch* patches, unsigned number, [[maybe_unused]] unsigned count) {
 #ifdef __CUDA_ARCH__
     constexpr unsigned ahead = 4096;
-    if (threadIdx.x == 0 && blockIdx.x + ahead < gridDim.x)
-        asm volatile("prefetch.global.L2 [%0];" ::"l"(patches + blockIdx.x + ahead));
+    if (threadIdx.x == 0 && number + ahead < count)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(patches + number + ahead));
 #endif
-    return patches[blockIdx.x];
+    return patches[number];
 }
+
+__device__ inline Patch own_patch(const Patch* patches) { return patch_at(patches, blockIdx.x, gridDim.x); }
 
 /// This thread's points in a patch: `count` of them upwards from `foot`.
 struct Column {
     Index foot;
     int count;
 
-    __device__ Column(const Patch& patch, int depth) {
-        const auto column = patch.block * block_threads + threadIdx.x;
+    __device__ Column(const Patch& patch, int depth)
+        : Column(patch, depth, patch.block * block_threads + threadIdx.x) {}
+
+    __device__ Column(const Patch& patch, int depth, unsigned column) {
         const auto nx = unsigned(patch.box.extent().x) + patch.lead + patch.tail;
         const auto ny = unsigned(patch.box.extent().y);
         const unsigned row = column / nx;
@@ -95,7 +102,7 @@ void run_indices(Device& device, std::int64_t count, const Kernel& kernel) {
 }
 
 template <class Body>
-__global__ void __launch_bounds__(block_threads)
+__global__ void ASHLAR_BOUNDS(block_threads, Body)
     point_kernel(const Patch* patches, int depth, ASHLAR_PARAMETER Body body) {
     await_earlier_kernels();
     const Patch patch = own_patch(patches);
@@ -104,9 +111,33 @@ __global__ void __launch_bounds__(block_threads)
 
 template <class Body>
 void run_points(const WorkList& work_list, int layers, const Body& body) {
-    in_launches(work_list, [&](const Patch* patches, unsigned count) {
-        enqueue(work_list.runtime().device(), {dim3(count, layers), block_threads}, point_kernel<Body>, patches,
+    Device& device = work_list.runtime().device();
+    in_launches(device, work_list.size(), [&](unsigned first, unsigned count) {
+        enqueue(device, in_layers(count, layers), point_kernel<Body>, work_list.patches() + first,
                 work_list.column_depth(), body);
+    });
+}
+
+template <class Body>
+__global__ void ASHLAR_BOUNDS(block_threads, Body)
+    packed_kernel(const Patch* patches, unsigned count, int lane_bits, int depth, ASHLAR_PARAMETER Body body) {
+    await_earlier_kernels();
+    const unsigned number = blockIdx.x * (block_threads >> lane_bits) + (threadIdx.x >> lane_bits);
+    if (number >= count) return;
+    const Patch patch = patch_at(patches, number, count);
+    const Column column(patch, depth, (unsigned(patch.block) << lane_bits) + threadIdx.x % (1U << lane_bits));
+    column.for_each<false>(body.bind(patch.item, int(blockIdx.y)));
+}
+
+template <class Body>
+void run_packed_points(const PackedWorkList& packed, int layers, const Body& body) {
+    const WorkList& list = packed.patches();
+    Device& device = list.runtime().device();
+    const int per_block = block_threads >> packed.lane_bits();
+    in_launches(device, ceil_divide(list.size(), per_block), [&](unsigned first, unsigned count) {
+        const unsigned skipped = first * per_block;
+        enqueue(device, in_layers(count, layers), packed_kernel<Body>, list.patches() + skipped,
+                unsigned(list.size()) - skipped, packed.lane_bits(), list.column_depth(), body);
     });
 }
 
@@ -116,38 +147,81 @@ struct SpilledScratch {
     std::size_t bytes_per_block = 0;
 };
 
-template <class Body>
-__global__ void ASHLAR_BOUNDS(tile_threads, Body)
-    tile_kernel(const Patch* patches, SpilledScratch spilled, ASHLAR_PARAMETER Body body) {
+/// The patches of several lists, as if they were one.
+struct JoinedPatches {
+    const Patch* lists[most_joined_lists];
+    unsigned starts[most_joined_lists];
+    unsigned skipped;
+
+    JoinedPatches operator+(unsigned more) const {
+        JoinedPatches later = *this;
+        later.skipped += more;
+        return later;
+    }
+};
+
+__device__ inline Patch own_patch(const JoinedPatches& patches) {
+    const unsigned number = patches.skipped + blockIdx.x;
+    const Patch* own = patches.lists[0] + number;
+    int list = 0;
+#pragma unroll
+    for (int n = 1; n < most_joined_lists; ++n) {
+        if (number < patches.starts[n]) continue;
+        own = patches.lists[n] + (number - patches.starts[n]);
+        list = n;
+    }
+    Patch patch = *own;
+    patch.item = most_joined_lists * patch.item + list;
+    return patch;
+}
+
+template <class Body, class Patches>
+__global__ void ASHLAR_BOUNDS(threads_of_tile<Body>, Body)
+    tile_kernel(const Patches patches, SpilledScratch spilled, ASHLAR_PARAMETER Body body) {
     await_earlier_kernels();
+    __builtin_assume(blockDim.x == threads_of_tile<Body>);  // so that the loops of a Tile have a constant stride
     extern __shared__ double2 tile_scratch[];
     const Patch patch = own_patch(patches);
     auto* scratch = reinterpret_cast<std::byte*>(tile_scratch);
     if (scratch_may_spill<Body> && spilled.memory != nullptr)
         scratch = spilled.memory + blockIdx.x * spilled.bytes_per_block;
-    body(patch.item, Tile{patch.box}, scratch);
+    call_on_tile(body, patch, scratch, int(blockIdx.y));
+}
+
+template <class Body, class Patches>
+void run_tiles(const Runtime& runtime, const Patches& patches, int tiles, std::size_t scratch_bytes, const Body& body,
+               int layers) {
+    // If the scratch spills, the launches take turns at one piece of memory, so its size does not grow with the mesh.
+    constexpr std::size_t most_bytes = 256 << 20;
+    const bool spills = scratch_bytes > shared_memory_bytes;
+    const std::size_t stride = spills ? round_up(scratch_bytes, std::size_t{256}) : 0;
+    const std::int64_t longest =
+        spills ? lesser<std::int64_t>(tiles, std::int64_t(ceil_divide(most_bytes, stride))) : tiles;
+    DeviceArray<std::byte> memory(runtime, stride * longest);
+    const SpilledScratch spilled{memory.data(), stride};
+    const auto launch = [&](unsigned first, unsigned count) {
+        enqueue(runtime.device(), {count, threads_of_tile<Body>, spills ? 0 : scratch_bytes, unsigned(layers)},
+                tile_kernel<Body, Patches>, patches + first, spilled, body);
+    };
+    in_launches(runtime.device(), tiles, launch, longest);
 }
 
 template <class Body>
-void run_tiles(const WorkList& work_list, std::size_t scratch_bytes, const Body& body) {
-    Device& device = work_list.runtime().device();
-    if (scratch_bytes <= shared_memory_bytes)
-        return in_launches(work_list, [&](const Patch* patches, unsigned count) {
-            enqueue(device, {count, tile_threads, scratch_bytes}, tile_kernel<Body>, patches, SpilledScratch{}, body);
-        });
+void run_tiles(const WorkList& work_list, std::size_t scratch_bytes, const Body& body, int layers) {
+    run_tiles(work_list.runtime(), work_list.patches(), work_list.size(), scratch_bytes, body, layers);
+}
 
-    // The launches take turns at one piece of memory, so its size does not grow with the mesh.
-    constexpr std::size_t most_bytes = 256 << 20;
-    const std::size_t stride = round_up(scratch_bytes, std::size_t{256});
-    const auto blocks = lesser<std::int64_t>(work_list.size(), std::int64_t(ceil_divide(most_bytes, stride)));
-    DeviceArray<std::byte> memory(work_list.runtime(), stride * blocks);
-    const SpilledScratch spilled{memory.data(), stride};
-    in_launches(
-        work_list,
-        [&](const Patch* patches, unsigned count) {
-            enqueue(device, {count, tile_threads}, tile_kernel<Body>, patches, spilled, body);
-        },
-        blocks);
+template <class Body>
+void run_joined_tiles(std::span<const WorkList* const> lists, std::size_t scratch_bytes, const Body& body) {
+    JoinedPatches patches{};
+    int tiles = 0;
+    for (std::size_t n = 0; n < most_joined_lists; ++n) {
+        patches.starts[n] = unsigned(tiles);
+        if (n >= lists.size()) continue;
+        patches.lists[n] = lists[n]->patches();
+        tiles += lists[n]->size();
+    }
+    run_tiles(lists.front()->runtime(), patches, tiles, scratch_bytes, body, 1);
 }
 
 /// The `value` of the thread `distance` further along the wavefront.
@@ -183,39 +257,11 @@ __device__ void gather_in_block(T& mine, const Absorb& absorb) {
     for (unsigned n = 1; n < block_threads / lanes && threadIdx.x == 0; ++n) absorb(offered[n]);
 }
 
-template <class Word>
-struct Collect {
-    Word* on_device;
-    Word* on_host;
-
-    __device__ void operator()(std::int64_t n) const {
-        on_host[n] = on_device[n];
-        on_device[n] = 0;
-    }
-};
-
-/// Calls `launch(words)` with `Count` zeros, and returns what its kernels have made of them. They stay until the next
-/// call.
-template <class Word, int Count, class Launch>
-std::span<const Word> tally(Device& device, const Launch& launch) {
-    static_assert(Count * sizeof(Word) <= Device::Tally::bytes);
-    const Collect<Word> collect{static_cast<Word*>(device.tally().on_device),
-                                static_cast<Word*>(device.tally().on_host)};
-    launch(collect.on_device);
-    run_indices(device, Count, collect);
-    device.wait();
-    return {collect.on_host, Count};
-}
-
-/// Copies of the words, so that blocks do not all contend for the same ones.
-inline constexpr int sum_copies = 16;
-inline constexpr int fold_copies = 64;
-
 template <class Body>
 __global__ void __launch_bounds__(block_threads)
     sum_kernel(const Patch* patches, int patch_count, int depth, ASHLAR_PARAMETER Body body, std::int64_t* copies) {
     await_earlier_kernels();
-    std::int64_t* words = copies + blockIdx.x % sum_copies * ExactSum::word_count;
+    std::int64_t* words = copies + blockIdx.x % Reduction::sum_copies * ExactSum::word_count;
     PairSum total{0, 0};
     for (unsigned n = blockIdx.x; n < unsigned(patch_count); n += gridDim.x) {
         const Patch patch = patches[n];
@@ -237,16 +283,10 @@ __global__ void __launch_bounds__(block_threads)
 }
 
 template <class Body>
-ExactSum run_sum(const WorkList& work_list, const Body& body) {
+void run_sum(const WorkList& work_list, const Body& body, std::int64_t* copies) {
     Device& device = work_list.runtime().device();
-    const auto words = tally<std::int64_t, sum_copies * ExactSum::word_count>(device, [&](std::int64_t* copies) {
-        enqueue(device, {resident_blocks(device, work_list.size()), block_threads}, sum_kernel<Body>,
-                work_list.patches(), work_list.size(), work_list.column_depth(), body, copies);
-    });
-    ExactSum total;
-    for (int copy = 0; copy < sum_copies; ++copy)
-        total.merge(words.subspan(copy * ExactSum::word_count).template first<ExactSum::word_count>());
-    return total;
+    enqueue(device, {resident_blocks(device, work_list.size()), block_threads}, sum_kernel<Body>, work_list.patches(),
+            work_list.size(), work_list.column_depth(), body, copies);
 }
 
 struct GatherInBlock {
@@ -278,9 +318,8 @@ __global__ void __launch_bounds__(block_threads)
 template <class Accumulator, class Body>
 void run_accumulate(const WorkList& work_list, int layers, const Body& body, const WordCopies& copies) {
     Device& device = work_list.runtime().device();
-    enqueue(device, {dim3(resident_blocks(device, work_list.size()), layers), block_threads},
-            accumulate_kernel<Accumulator, Body>, work_list.patches(), work_list.size(), work_list.column_depth(), body,
-            copies);
+    enqueue(device, in_layers(resident_blocks(device, work_list.size()), layers), accumulate_kernel<Accumulator, Body>,
+            work_list.patches(), work_list.size(), work_list.column_depth(), body, copies);
 }
 
 // A block takes one patch. In a loop over several, the whole body would stay in AMD's few scalar registers.
@@ -295,17 +334,15 @@ __global__ void ASHLAR_BOUNDS(block_threads, Body)
         total = Fold::combine(total, term(i, j, k));
     });
     gather_in_block(total, [&](std::uint64_t other) { total = Fold::combine(total, other); });
-    if (threadIdx.x == 0) Fold::combine_atomically(copies[blockIdx.x % fold_copies], total);
+    if (threadIdx.x == 0) Fold::combine_atomically(copies[blockIdx.x % Reduction::fold_copies], total);
 }
 
 template <class Fold, class Body>
-std::span<const std::uint64_t> run_fold(const WorkList& work_list, int layers, const Body& body) {
+void run_fold(const WorkList& work_list, int layers, const Body& body, std::uint64_t* copies) {
     Device& device = work_list.runtime().device();
-    return tally<std::uint64_t, fold_copies>(device, [&](std::uint64_t* copies) {
-        in_launches(work_list, [&](const Patch* patches, unsigned count) {
-            enqueue(device, {dim3(count, layers), block_threads}, fold_kernel<Fold, Body>, patches,
-                    work_list.column_depth(), body, copies);
-        });
+    in_launches(device, work_list.size(), [&](unsigned first, unsigned count) {
+        enqueue(device, in_layers(count, layers), fold_kernel<Fold, Body>, work_list.patches() + first,
+                work_list.column_depth(), body, copies);
     });
 }
 

@@ -36,11 +36,9 @@ struct Unaligned {
     int points = 0;
 };
 
-/// Each of these appends the patches of `work`. For a GPU kernel that takes a column of points in each thread:
-void cut_for_gpu(const WorkBox& work, int column_depth, Unaligned unaligned, std::vector<Patch>& patches);
-/// For a CPU's loops, of about `target_points` each.
+/// Each of these appends the patches of `work`. For a CPU's loops, of about `target_points` each:
 void cut_for_cpu(const WorkBox& work, int target_points, std::vector<Patch>& patches);
-/// For a tile kernel.
+/// For a CPU's tile kernel.
 void cut_into_tiles(const WorkBox& work, Index extent, std::vector<Patch>& patches);
 
 }  // namespace ashlar::detail::inline device

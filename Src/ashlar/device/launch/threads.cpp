@@ -2,9 +2,15 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <thread>
+
+#include <sched.h>
+
+#include "ashlar/base/portable.hpp"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -59,7 +65,16 @@ void run_on_threads(int threads, void (*work)(const void*, int), const void* con
 
 #else
 
-int default_thread_count(int /*ranks_on_node*/) { return 1; }
+int default_thread_count(int ranks_on_node) {
+    if (!gpu_build) return 1;
+    cpu_set_t allowed;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    cores = std::min(cores, int(std::thread::hardware_concurrency()) / ranks_on_node);
+    if (const char* setting = std::getenv("OMP_NUM_THREADS"))
+        std::from_chars(setting, setting + std::strlen(setting), cores);
+    // Between plans the helpers spin. Beside a GPU, more than a few slow the caller by more than they save.
+    return std::clamp(cores, 1, 4);
+}
 
 void run_on_threads(int threads, void (*work)(const void*, int), const void* context) {
     for (int thread = 0; thread < threads; ++thread) work(context, thread);

@@ -2,7 +2,8 @@
 
 namespace ashlar::detail::inline device {
 
-/// OMP_NUM_THREADS if set; otherwise the cores this rank may use, without oversubscribing the node.
+/// Of the host: OMP_NUM_THREADS if set; otherwise the cores this rank may use, without oversubscribing the node. Beside
+/// a GPU it is at most 4, and in a CPU build without OpenMP it is 1.
 int default_thread_count(int ranks_on_node);
 
 void run_on_threads(int threads, void (*work)(const void* context, int thread), const void* context);

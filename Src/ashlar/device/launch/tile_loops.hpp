@@ -21,8 +21,6 @@ ASHLAR_INLINE void loop_over(const Box box, const Point& point) {
     }
 }
 
-inline constexpr int tile_threads = 256;
-
 /// The points of a box by number, with division by a multiplication that is exact for the counts a tile can have.
 struct NumberedPoints {
     Index lo;

@@ -31,12 +31,35 @@ public:
     }
 
 private:
-    void adopt(const std::vector<Patch>& patches);
+    friend class PackedWorkList;
+
+    explicit WorkList(const Runtime& runtime) : runtime_(runtime) {}
+    /// Returns the binary logarithm of the threads that it gives each patch on a GPU.
+    int cut_into_columns(std::span<const WorkBox> work, Unaligned unaligned, bool may_share_blocks);
+    void share_among_threads(const std::vector<Patch>& patches);
 
     Runtime runtime_;
     DeviceArray<Patch> patches_;
     int column_depth_ = 1;
     std::vector<int> shares_;
+};
+
+/// A WorkList for boxes that may be far smaller than a GPU's block, such as pieces of a layer of ghosts. Several
+/// patches then share a block. Only `launch` takes it.
+class PackedWorkList {
+public:
+    PackedWorkList(const Runtime& runtime, std::span<const WorkBox> work);
+
+    [[nodiscard]] const WorkList& patches() const { return patches_; }
+    [[nodiscard]] int size() const { return patches_.size(); }
+    /// The binary logarithm of the threads that a patch has.
+    [[nodiscard]] int lane_bits() const { return lane_bits_; }
+    /// On a GPU: the points that its patches have room for.
+    [[nodiscard]] std::int64_t room() const { return std::int64_t{size()} * patches_.column_depth() << lane_bits_; }
+
+private:
+    WorkList patches_;
+    int lane_bits_;
 };
 
 }  // namespace ashlar::detail::inline device

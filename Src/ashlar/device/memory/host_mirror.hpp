@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "ashlar/device/device_array.hpp"
 
 namespace ashlar::detail::inline device {
@@ -26,8 +24,5 @@ private:
     std::size_t bytes_;
     Allocation copy_;
 };
-
-/// Calls `work(0)` to `work(count - 1)` on the host: on the device's threads if it is the CPU, or else on this one.
-void share_on_host(const Device& device, int count, const std::function<void(int)>& work);
 
 }  // namespace ashlar::detail::inline device

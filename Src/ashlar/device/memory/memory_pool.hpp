@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <string>
 
 #include "ashlar/device/backend/device.hpp"
 
@@ -28,11 +29,13 @@ public:
     ~MemoryPool();
 
     /// Null when the source is exhausted.
-    void* allocate(std::size_t bytes);
+    void* allocate(std::size_t bytes, std::string_view name = {});
     void release(void* block);
     void give_back_idle_chunks();
 
     [[nodiscard]] bool holds(const void* address) const;
+    /// Of the blocks in use that have a name. A field's levels and old copies count together.
+    [[nodiscard]] std::map<std::string, std::size_t> bytes_by_name() const;
     [[nodiscard]] const MemoryUse& use() const { return use_; }
 
 private:
@@ -40,11 +43,11 @@ private:
         std::size_t bytes;
         std::byte* chunk;
         bool free;
+        std::string name{};
     };
     using Blocks = std::map<std::byte*, Block>;
 
     bool grow(std::size_t bytes);
-    void join_with_next(Blocks::iterator block);
 
     Source source_;
     IdleChunks idle_chunks_;

@@ -13,7 +13,14 @@ constexpr double hopeless_growth = 1e12;
 
 }  // namespace
 
+std::shared_ptr<DoubleVector> Iteration::make_values() {
+    for (const std::shared_ptr<DoubleVector>& vector : vectors_)
+        if (vector.use_count() == 1) return vector;
+    return vectors_.emplace_back(std::make_shared<DoubleVector>(operator_.make_vector()));
+}
+
 void Iteration::measure() {
+    drift_ = 0;
     norm_ = operator_.residual(*u_, scale_, r_);
     if (!std::isnormal(norm_)) return;
     const int exponent = std::ilogb(norm_) + std::ilogb(scale_);
@@ -22,51 +29,71 @@ void Iteration::measure() {
     norm_ = operator_.residual(*u_, scale_, r_);
 }
 
-// The best iterate is never written over.
-void Iteration::move_by(double factor) {
+// Along the correction, whose effect is in `spare_`. The residual is updated, not measured. The best iterate is never
+// written over. Returns the largest change.
+double Iteration::move_by(double length) {
     const std::shared_ptr<DoubleVector> from = u_;
     if (u_ == best_) u_ = make_values();
-    combine(*u_, *from, factor * operator_.unit() / scale_, correction_);
+    const StepSizes sizes = take_step(*u_, *from, length * operator_.unit() / scale_, correction_, r_, length, spare_,
+                                      operator_.partial_volumes());
+    // A step is rounded after its effect was found, and the operator's diagonal is about 1 in these units.
+    drift_ += std::numeric_limits<float>::epsilon() * (std::abs(length) * sizes.step / scale_ + norm_);
+    norm_ = sizes.residual / scale_;
+    return std::abs(length * operator_.unit() / scale_) * sizes.step;
 }
 
-// Returns the norm of the residual of `trial`, which is u with the correction. That residual is left in `spare_`.
-double Iteration::try_correction(DoubleVector& trial) {
-    combine(trial, *u_, operator_.unit() / scale_, correction_);
-    return operator_.residual(trial, scale_, spare_);
+// An updated residual drifts from the true one by the rounding of single precision, and knows nothing of the floor. So
+// it is believed only while it is far from both, and never that it meets the target.
+void Iteration::measure_if_in_doubt() {
+    const bool is_believed = std::isfinite(norm_) && norm_ > 8 * drift_ && floor_ && norm_ > 8 * *floor_;
+    if (!is_believed || meets_target(norm_) || norm_ <= options_.tolerance * source_) measure();
+}
+
+// Sets `trial` to u with `times` the correction. Given a `jacobi_weight`, it first adds such a step to the correction,
+// for the residual in `spare_`.
+void Iteration::apply_correction(DoubleVector& trial, double times, std::optional<double> jacobi_weight) {
+    const double factor = times * operator_.unit() / scale_;
+    if (!jacobi_weight) return combine(trial, *u_, factor, correction_);
+    take_jacobi_step(trial, *u_, factor, correction_, *jacobi_weight, spare_, *operator_.jacobi_diagonal());
 }
 
 // Leaves in `spare_` what the correction would take from the residual. The residual is linear, so a magnified
 // correction shows that free of the data, the walls and the noise of rounding u.
-void Iteration::find_effect() {
+void Iteration::find_effect(std::optional<double> jacobi_weight) {
     constexpr double magnification = 0x1p30;
-    DoubleVector trial = operator_.make_vector();
-    combine(trial, *u_, magnification * operator_.unit() / scale_, correction_);
-    operator_.residual(trial, -scale_ / magnification, spare_);
+    const std::shared_ptr<DoubleVector> trial = make_values();
+    apply_correction(*trial, magnification, jacobi_weight);
+    operator_.store_residual(*trial, -scale_ / magnification, spare_);
 }
 
 // Leaves a correction in `correction_`, and its effect in `spare_`.
 void Iteration::find_direction() {
-    preconditioner_.apply(Preconditioner::Form::symmetric, r_, correction_, spare_);
-    for (const double weight : operator_.jacobi_weights()) {
-        find_effect();
-        combine(spare_, r_, -1, spare_);
-        operator_.add_jacobi_step(weight, spare_, correction_);
-    }
+    preconditioner_.apply(conjugate_form_, r_, correction_, spare_);
     find_effect();
+    for (const double weight : operator_.jacobi_weights()) {
+        combine(spare_, r_, -1, spare_);
+        find_effect(weight);
+    }
 }
 
 // Takes the correction of a cycle as it is, and returns true, if that gains enough.
 bool Iteration::take_plain_step() {
-    preconditioner_.apply(Preconditioner::Form::fast, r_, correction_, spare_);
+    const bool has_kept_residual = preconditioner_.apply(Preconditioner::Form::fast, r_, correction_, spare_);
     const std::shared_ptr<DoubleVector> trial = make_values();
-    double trial_norm = try_correction(*trial);
+    std::optional<double> last_weight;
     for (const double weight : operator_.jacobi_weights()) {
-        operator_.add_jacobi_step(weight, spare_, correction_);
-        trial_norm = try_correction(*trial);
+        apply_correction(*trial, 1, std::exchange(last_weight, weight));
+        operator_.store_residual(*trial, scale_, spare_);
     }
+    apply_correction(*trial, 1, last_weight);
+    const double trial_norm = operator_.residual(*trial, scale_, spare_);
+
     // The first cycle may well leave more: it turns a smooth error into a rough one, whose residual is larger.
     const double allowed = report_.iterations == 0 ? 1 : slow_cycle;
-    if (std::isfinite(trial_norm) && !meets_target(trial_norm) && trial_norm > allowed * norm_) return false;
+    if (std::isfinite(trial_norm) && !meets_target(trial_norm) && trial_norm > allowed * norm_) {
+        if (!has_kept_residual) operator_.store_residual(*u_, scale_, r_);
+        return false;
+    }
     u_ = trial;
     norm_ = trial_norm;
     std::swap(r_, spare_);
@@ -88,6 +115,8 @@ bool Iteration::does_better_unscaled() const {
 // Returns false, with a direction found but not yet taken, if it has met the round-off floor.
 bool Iteration::advance() {
     const bool is_first = report_.iterations == 0;
+    if (report_.iterations > slow_iterations && norm_ > report_.history.end()[-1 - slow_iterations] / 4)
+        conjugate_form_ = Preconditioner::Form::symmetric;
     bool has_met_floor = (accelerated_ || (is_first && guess_may_be_at_floor_)) && is_at_floor();
     if (accelerated_ || has_met_floor) {
         accelerated_ = true;
@@ -107,7 +136,7 @@ bool Iteration::advance() {
         move_by(length);
         if (accelerated_) keep_direction();  // or else it came from the other form of cycle
     }
-    measure();
+    measure_if_in_doubt();
     accelerated_ = true;
     return true;
 }
@@ -172,11 +201,12 @@ Solution Iteration::run() {
         ++report_.iterations;
         if (!has_advanced) status = refine();
     }
-    if (centre(*best_)) {
-        for (int component = 0; component < operator_.subject().components && !options_.remove_mean; ++component)
-            operator_.shift(component) = {};
-        best_norm_ = operator_.residual(*best_, scale_, r_);
-    }
+    const bool has_moved = centre(*best_);
+    for (int component = 0; component < operator_.subject().components && has_moved && !options_.remove_mean;
+         ++component)
+        operator_.shift(component) = {};
+    // Short of convergence, the best norm may be an updated one.
+    if (has_moved || status != Status::converged) best_norm_ = operator_.residual(*best_, scale_, r_);
     operator_.synchronise(*best_);
 
     // With no source there is no tolerance either, and residuals are told as shares of the first.

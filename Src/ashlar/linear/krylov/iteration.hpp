@@ -15,9 +15,9 @@ struct Solution {
 
 /// Solves an Operator's equations from the unknown's values.
 ///
-/// Each iteration takes the true residual in double precision and corrects for it by one cycle. As long as each
-/// cycle gains enough, nothing more is done. Once one does not, corrections are combined as conjugate directions. If
-/// round-off hides the residual before it meets the tolerance, the size of the corrections says when to stop.
+/// Each iteration corrects for the residual by one cycle. As long as each cycle gains enough, nothing more is done.
+/// Once one does not, corrections are combined as conjugate directions. Only a residual found in double precision ends
+/// it. If round-off hides the residual before it meets the tolerance, the size of the corrections says when to stop.
 class Iteration {
 public:
     Iteration(Operator& equations, Preconditioner& preconditioner, const SolveOptions& options)
@@ -48,9 +48,8 @@ private:
         double curvature;
     };
 
-    [[nodiscard]] std::shared_ptr<DoubleVector> make_values() const {
-        return std::make_shared<DoubleVector>(operator_.make_vector());
-    }
+    // One that nothing else refers to, with any values.
+    [[nodiscard]] std::shared_ptr<DoubleVector> make_values();
     [[nodiscard]] double target() const { return greater(options_.tolerance * reference_, small_enough_); }
 
     [[nodiscard]] bool meets_target(double norm) const { return norm <= target() - lesser(hidden_mean_, target() / 2); }
@@ -62,15 +61,16 @@ private:
     void update_reference();
 
     void measure();
-    double try_correction(DoubleVector& trial);
-    void find_effect();
+    void measure_if_in_doubt();
+    void apply_correction(DoubleVector& trial, double times, std::optional<double> jacobi_weight);
+    void find_effect(std::optional<double> jacobi_weight = {});
     void find_direction();
     bool take_plain_step();
     [[nodiscard]] bool does_better_unscaled() const;
     bool advance();
     double conjugate();
     void keep_direction();
-    void move_by(double factor);
+    double move_by(double length);
     bool centre(DoubleVector& values);
     std::optional<Status> verdict();
 
@@ -86,9 +86,11 @@ private:
     Preconditioner& preconditioner_;
     SolveReport report_;
 
+    std::vector<std::shared_ptr<DoubleVector>> vectors_;  // all that it has made
     std::shared_ptr<DoubleVector> u_;
     std::shared_ptr<DoubleVector> best_;
-    double norm_ = 0;  // of the residual of u_
+    double norm_ = 0;   // of the residual of u_
+    double drift_ = 0;  // how far it may be from the true one, for having been updated rather than measured
     double best_norm_ = 0;
     double source_ = 0;     // the size of the right-hand side
     double reference_ = 0;  // what the tolerance is a share of
@@ -100,6 +102,10 @@ private:
     FloatVector correction_;
     FloatVector spare_;
     bool accelerated_ = false;
+    // What holds back a system is usually the coupling of its components, which no better cycle would mend. So it keeps
+    // to the cheapest while that gains enough.
+    Preconditioner::Form conjugate_form_ =
+        operator_.subject().components > 1 ? Preconditioner::Form::light : Preconditioner::Form::symmetric;
     bool was_unscaled_ = false;  // the latest of the accelerated steps
     std::optional<Direction> previous_;
     double curvature_ = 0;  // of the latest direction

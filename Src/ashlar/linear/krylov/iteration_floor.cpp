@@ -4,6 +4,7 @@
 
 #include "ashlar/linear/krylov/iteration.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
+#include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/measures.hpp"
 
 namespace ashlar::detail::inline linear {
@@ -18,9 +19,9 @@ constexpr double single_precision_gain = 0x1p-20;
 
 // The residual is linear, so a large jitter shows what one of a last digit would do.
 double Iteration::round_off_floor(const DoubleVector& values) {
-    DoubleVector jittered = operator_.make_vector();
-    jitter(jittered, values);
-    return epsilon * operator_.residual(jittered, scale_, spare_);
+    const std::shared_ptr<DoubleVector> jittered = make_values();
+    jitter(*jittered, values);
+    return epsilon * operator_.residual(*jittered, scale_, spare_);
 }
 
 bool Iteration::is_at_floor() {
@@ -35,16 +36,17 @@ bool Iteration::is_at_floor() {
 void Iteration::balance_residual() {
     for (int component = 0; component < operator_.subject().components; ++component) {
         if (!preconditioner_.is_singular(component)) continue;
-        std::vector<Field<float>> shares = preconditioner_.make_levels();
+        FloatVector shares;
         double total = 0;
         double volume = 0;
-        for (int level = 0; level < std::ssize(shares); ++level) {
-            operator_.find_volumes(level, shares[level]);
-            total += shares[level].geometry().cell_volume() * sum(r_[component][level]);
-            volume += shares[level].geometry().cell_volume() * sum(shares[level]);
+        for (Field<float>& level : r_) {
+            Field<float>& own = shares.emplace_back(level.layout(), level.subfield(component).spec(), Unwritten{});
+            operator_.find_volumes(int(shares.size()) - 1, own);
+            total += level.geometry().cell_volume() * sum(level, component);
+            volume += level.geometry().cell_volume() * sum(own);
         }
-        for (int level = 0; level < std::ssize(shares); ++level)
-            combine(r_[component][level], r_[component][level], -total / volume, shares[level]);
+        for (std::size_t level = 0; level < r_.size(); ++level)
+            axpy(r_[level].subfield(component), -total / volume, shares[level]);
     }
 }
 
@@ -53,10 +55,7 @@ double Iteration::step_below_floor() {
     const double length = conjugate();
     if (length == 0) return 0;
 
-    move_by(length);
-    combine(r_, r_, -length, spare_);
-    norm_ = norm_max(r_) / scale_;
-    const double step = std::abs(length * operator_.unit() / scale_) * norm_max(correction_);
+    const double step = move_by(length);
     if (accelerated_) keep_direction();
     return step;
 }
@@ -66,6 +65,7 @@ double Iteration::step_below_floor() {
 // negligible, in rounds that each start from the true residual. Returns nothing if that has led away from the floor.
 std::optional<SolveReport::Status> Iteration::refine() {
     previous_.reset();
+    conjugate_form_ = Preconditioner::Form::symmetric;
     update_reference();
     balance_residual();
     double largest_step = 0;
@@ -75,6 +75,7 @@ std::optional<SolveReport::Status> Iteration::refine() {
         accelerated_ = true;
         if (!std::isfinite(step)) return Status::diverged;
         largest_step = greater(largest_step, step);
+        operator_.synchronise(*u_);  // or else covered cells would depend on the boxes
         const double negligible = negligible_step * norm_max(*u_);
         const double resolved = single_precision_gain * largest_step;
         const bool is_done = step <= greater(negligible, resolved) || meets_target(norm_);

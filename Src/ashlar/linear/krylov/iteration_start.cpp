@@ -53,7 +53,8 @@ void Iteration::measure_zero() {
 }
 
 void Iteration::remove_means() {
-    DoubleVector residual = operator_.make_vector();
+    const std::shared_ptr<DoubleVector> held = make_values();
+    DoubleVector& residual = *held;
     operator_.residual(*u_, residual);
     std::vector<double> means(operator_.subject().components);
     for (int component = 0; component < operator_.subject().components; ++component)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/device/launch/reduction.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
 
 namespace ashlar::detail::inline linear {
@@ -55,11 +56,19 @@ public:
 
     /// Sets `shares` to each point's share of a cell's volume, which is zero where it is not an unknown.
     virtual void find_volumes(int level, Field<float>& shares) const = 0;
+    /// Those shares on all levels, stored as a preconditioner's vectors are; or null, if every unknown has a whole
+    /// cell.
+    [[nodiscard]] virtual const FloatVector* partial_volumes() const { return nullptr; }
 
-    /// Both set all of `u` that follows from its unknowns, ghosts included.
+    /// These set what they need of `u` that follows from its unknowns, ghosts included.
     virtual void residual(DoubleVector& u, DoubleVector& r) = 0;
-    /// Sets `r` to the residual times `scale` and each point's share of a cell's volume. Returns its true norm.
-    virtual double residual(DoubleVector& u, double scale, FloatVector& r) = 0;
+    /// Sets `r` to the residual times `scale` and each point's share of a cell's volume. Folds the `magnitude_bits` of
+    /// the true residuals into `largest`.
+    virtual void residual(DoubleVector& u, double scale, FloatVector& r, Reduction& largest) = 0;
+    /// The same, and returns their largest.
+    double residual(DoubleVector& u, double scale, FloatVector& r);
+    /// The same without that, and so without a wait.
+    void store_residual(DoubleVector& u, double scale, FloatVector& r);
 
     /// The largest source in the volume of a point of the coarsest level, which finer levels count for by their mean.
     /// The source is the right-hand side less its shift, and given `u`, less the term in u that has no derivative.
@@ -67,8 +76,8 @@ public:
 
     /// The weights of the Jacobi steps that follow the preconditioner, if that approximates the operator only loosely.
     [[nodiscard]] virtual std::vector<double> jacobi_weights() const { return {}; }
-    /// Adds one such step for the residual `r`.
-    virtual void add_jacobi_step(double /*weight*/, const FloatVector& /*r*/, FloatVector& /*correction*/) {}
+    /// What those steps divide the residual by, in units of `unit()`. It is zero where there is no unknown.
+    [[nodiscard]] virtual const FloatVector* jacobi_diagonal() const { return nullptr; }
 
 protected:
     void start_anew(std::string name) {

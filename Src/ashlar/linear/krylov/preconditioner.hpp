@@ -9,6 +9,7 @@ class Preconditioner {
 public:
     enum class Form : std::uint8_t {
         fast,       ///< gains most in one cycle on an easy problem
+        light,      ///< the same at the least cost
         symmetric,  ///< positive definite on one level, as conjugate gradients want
     };
 
@@ -22,10 +23,9 @@ public:
 
     /// A vector of the kind that `apply` takes, not yet written.
     [[nodiscard]] virtual FloatVector make_values() const = 0;
-    /// The same for one component.
-    [[nodiscard]] virtual std::vector<Field<float>> make_levels() const = 0;
-    /// `r` keeps its valid values, and `spare` does not.
-    virtual void apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) = 0;
+    /// `spare` does not keep its values. Returns whether `r` has kept its valid ones, as it does except in the fast
+    /// form.
+    virtual bool apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) = 0;
 };
 
 }  // namespace ashlar::detail::inline linear

@@ -5,7 +5,9 @@
 #include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar::detail::inline linear {
 namespace {
@@ -16,8 +18,114 @@ struct TakeMagnitudes {
     }
 };
 
-// A NaN wins.
-double larger(double a, double b) { return magnitude_bits(a) > magnitude_bits(b) ? a : b; }
+struct TakeJacobiStep {
+    double factor;
+    float weight;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> result, View<const double> x,
+                                  View<float> correction, View<const float> r, View<const float> diagonal) const {
+        const double start = x(i, j, k);
+        const float divisor = diagonal(i, j, k);
+        const float step = correction(i, j, k) +
+                           weight * choose(divisor > 0, r(i, j, k), 0.0F) / (divisor + choose(divisor > 0, 0.0F, 1.0F));
+        correction(i, j, k) = step;
+        result(i, j, k) = start + factor * step;
+    }
+};
+
+// Of two magnitudes in single precision, side by side.
+struct LargestOfEach {
+    static constexpr std::uint64_t low = 0xffffffff;
+
+    ASHLAR_INLINE static std::uint64_t of(float first, float second) {
+        const auto bits = [](float x) { return std::uint64_t{std::bit_cast<std::uint32_t>(x) << 1 >> 1}; };
+        return bits(first) | bits(second) << 32;
+    }
+    ASHLAR_INLINE static std::uint64_t combine(std::uint64_t a, std::uint64_t b) {
+        return greater(a & low, b & low) | greater(a & ~low, b & ~low);
+    }
+    ASHLAR_INLINE static void combine_atomically(std::uint64_t& a, std::uint64_t b) {
+        raise_atomically(reinterpret_cast<std::uint32_t*>(&a)[0], std::uint32_t(b));
+        raise_atomically(reinterpret_cast<std::uint32_t*>(&a)[1], std::uint32_t(b >> 32));
+    }
+};
+
+struct TakeStep {
+    [[maybe_unused]] static constexpr LaunchHints hints{.covers_whole_boxes = true};
+
+    Views<double> results;
+    Views<const double> starts;
+    Views<const float> steps;
+    Views<float> residuals;
+    Views<const float> effects;
+    Views<const float> shares;
+    bool has_shares;
+    double factor;
+    float length;
+
+    // The vectors in single precision are stored alike, and so are the others.
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        const Slot wide = results.slots[box];
+        const Slot narrow = steps.slots[box];
+        return [this, n, result = results.in(wide), start = starts.in(wide), step = steps.in(narrow),
+                r = residuals.in(narrow), effect = effects.in(narrow), share = shares.in(narrow)](int i, int j, int k) {
+            const float along = step(i, j, k, n);
+            const double moved = start(i, j, k, n) + factor * along;
+            const float rest = r(i, j, k, n) - length * effect(i, j, k, n);
+            const float volume = choose(has_shares, share(i, j, k), 1.0F);
+            result(i, j, k, n) = moved;
+            r(i, j, k, n) = rest;
+            return LargestOfEach::of(rest / (volume + choose(volume > 0, 0.0F, 1.0F)), along);
+        };
+    }
+};
+
+template <class T, int Components>
+struct WeightedProducts {
+    Views<const T> xs;
+    Views<const float> ys;
+    double weight;
+    int first;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [x = xs.at(box, first), y = ys.at(box, first), times = weight](int i, int j, int k) {
+            double sum = 0;
+            ASHLAR_UNROLL
+            for (int n = 0; n < Components; ++n) sum += double(x(i, j, k, n)) * y(i, j, k, n);
+            return times * sum;
+        };
+    }
+};
+
+template <class T>
+double weighted_dot(const std::vector<Field<T>>& x, const FloatVector& y) {
+    const Runtime& runtime = x.front().runtime();
+    Reduction reduction(runtime.device());
+    for (std::size_t level = 0; level < x.size(); ++level) {
+        const KernelRequest request("dot", reads(x[level]), reads(y[level]));
+        const double weight = x[level].geometry().cell_volume() / x.front().geometry().cell_volume();
+        const auto add = [&]<int Components>(std::integral_constant<int, Components> /*count*/, int first) {
+            sum_into(reduction, "dot", request.distinct_points(),
+                     WeightedProducts<T, Components>{x[level].views(0), y[level].views(0), weight, first});
+        };
+        // Three products take little longer than one, since an exact sum is bound by its additions.
+        int first = 0;
+        if constexpr (std::is_same_v<T, float>)
+            for (; first + 3 <= x[level].components(); first += 3) add(std::integral_constant<int, 3>(), first);
+        for (; first < x[level].components(); ++first) add(std::integral_constant<int, 1>(), first);
+    }
+    ExactSum total = reduction.sum();
+    runtime.ranks().sum(total.words());
+    return total.value();
+}
+
+template <class T>
+double largest_on_levels(const std::vector<Field<T>>& values) {
+    std::vector<const FieldBase*> levels;
+    levels.reserve(values.size());
+    for (const Field<T>& level : values) levels.push_back(&level);
+    return largest_magnitude("norm_max", levels);
+}
 
 struct Jitter {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> result, View<const double> x) const {
@@ -28,20 +136,43 @@ struct Jitter {
 
 }  // namespace
 
-void combine(Field<float>& result, const Field<float>& x, double factor, const Field<float>& y) {
-    mesh::combine("multigrid: combine", result, 1, x, factor, y);
-}
-
 void combine(FloatVector& result, const FloatVector& x, double factor, const FloatVector& y) {
-    for (std::size_t component = 0; component < x.size(); ++component)
-        for (std::size_t level = 0; level < x[component].size(); ++level)
-            combine(result[component][level], x[component][level], factor, y[component][level]);
+    for (std::size_t level = 0; level < x.size(); ++level)
+        mesh::combine("multigrid: combine", result[level], 1, x[level], factor, y[level]);
 }
 
 void combine(DoubleVector& result, const DoubleVector& x, double factor, const FloatVector& y) {
-    for (int component = 0; component < std::ssize(y); ++component)
-        for (std::size_t level = 0; level < x.size(); ++level)
-            mesh::combine("multigrid: update", result[level], 1, x[level], factor, y[component][level], component);
+    for (std::size_t level = 0; level < x.size(); ++level)
+        mesh::combine("multigrid: update", result[level], 1, x[level], factor, y[level]);
+}
+
+void take_jacobi_step(DoubleVector& result, const DoubleVector& x, double factor, FloatVector& correction,
+                      double weight, const FloatVector& r, const FloatVector& diagonal) {
+    for (std::size_t level = 0; level < x.size(); ++level)
+        for_each_cell("multigrid: Jacobi step", writes(result[level]), reads(x[level]), updates(correction[level]),
+                      reads(r[level]), reads(diagonal[level]), TakeJacobiStep{factor, float(weight)});
+}
+
+StepSizes take_step(DoubleVector& result, const DoubleVector& x, double factor, const FloatVector& step, FloatVector& r,
+                    double length, const FloatVector& effect, const FloatVector* shares) {
+    const char* label = "multigrid: update";
+    const Runtime& runtime = x.front().runtime();
+    Reduction reduction(runtime.device());
+    for (std::size_t level = 0; level < x.size(); ++level) {
+        const KernelRequest request(label, writes(result[level]), updates(r[level]));
+        fold_into<LargestOfEach>(
+            reduction, label, request.points(),
+            TakeStep{result[level].views(0), x[level].views(0), step[level].views(0), r[level].views(0),
+                     effect[level].views(0), (shares != nullptr ? *shares : step)[level].views(0), shares != nullptr,
+                     factor, float(length)},
+            x[level].components());
+        request.mark_written();
+    }
+    const std::uint64_t both = reduction.folded<LargestOfEach>();
+    const auto over_ranks = [&](std::uint64_t bits) {
+        return largest_magnitude(runtime, magnitude_bits(std::bit_cast<float>(std::uint32_t(bits))));
+    };
+    return {over_ranks(both), over_ranks(both >> 32)};
 }
 
 void rescale(DoubleVector& values, int component, double factor, double constant) {
@@ -52,31 +183,11 @@ void take_magnitudes(DoubleVector& values) {
     for (Field<double>& level : values) for_each_cell("multigrid: magnitudes", updates(level), TakeMagnitudes{});
 }
 
-double norm_max(const DoubleVector& values) {
-    double largest = 0;
-    for (const Field<double>& level : values)
-        for (int n = 0; n < level.components(); ++n) largest = larger(largest, ashlar::norm_max(level, n));
-    return largest;
-}
+double norm_max(const DoubleVector& values) { return largest_on_levels(values); }
+double norm_max(const FloatVector& values) { return largest_on_levels(values); }
 
-double norm_max(const FloatVector& values) {
-    double largest = 0;
-    for (const auto& component : values)
-        for (const Field<float>& level : component) largest = larger(largest, ashlar::norm_max(level));
-    return largest;
-}
-
-double dot(const FloatVector& x, const FloatVector& y) {
-    const double coarsest_volume = x.front().front().geometry().cell_volume();
-    double total = 0;
-    for (std::size_t component = 0; component < x.size(); ++component) {
-        for (std::size_t level = 0; level < x[component].size(); ++level) {
-            const Field<float>& field = x[component][level];
-            total += field.geometry().cell_volume() / coarsest_volume * ashlar::dot(field, y[component][level]);
-        }
-    }
-    return total;
-}
+double dot(const FloatVector& x, const FloatVector& y) { return weighted_dot(x, y); }
+double dot(const DoubleVector& x, const FloatVector& y) { return weighted_dot(x, y); }
 
 void jitter(DoubleVector& result, const DoubleVector& x) {
     for (std::size_t level = 0; level < x.size(); ++level)

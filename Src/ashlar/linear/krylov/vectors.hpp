@@ -8,13 +8,27 @@ namespace ashlar::detail::inline linear {
 
 /// Values in double precision, a Field for each level.
 using DoubleVector = std::vector<Field<double>>;
-/// Values in single precision, as a preconditioner wants them: for each component, a Field for each level.
-using FloatVector = std::vector<std::vector<Field<float>>>;
+/// Values in single precision, as a preconditioner wants them.
+using FloatVector = std::vector<Field<float>>;
 
 /// `result = x + factor * y`
-void combine(Field<float>& result, const Field<float>& x, double factor, const Field<float>& y);
 void combine(FloatVector& result, const FloatVector& x, double factor, const FloatVector& y);
 void combine(DoubleVector& result, const DoubleVector& x, double factor, const FloatVector& y);
+
+/// `correction += weight * r / diagonal` where that is positive, and then `result = x + factor * correction`, in one
+/// pass. For a single component.
+void take_jacobi_step(DoubleVector& result, const DoubleVector& x, double factor, FloatVector& correction,
+                      double weight, const FloatVector& r, const FloatVector& diagonal);
+
+/// Largest magnitudes.
+struct StepSizes {
+    double residual;  ///< the new one, over the point's share of a volume if there are `shares`
+    double step;
+};
+
+/// `result = x + factor * step` and `r -= length * effect`, in one pass. Collective.
+StepSizes take_step(DoubleVector& result, const DoubleVector& x, double factor, const FloatVector& step, FloatVector& r,
+                    double length, const FloatVector& effect, const FloatVector* shares);
 
 /// `values = factor * values + constant`
 void rescale(DoubleVector& values, int component, double factor, double constant);
@@ -28,6 +42,7 @@ double norm_max(const FloatVector& values);
 
 /// Weighted by the volume of a cell, in units of the coarsest level's. Collective.
 double dot(const FloatVector& x, const FloatVector& y);
+double dot(const DoubleVector& x, const FloatVector& y);
 
 /// Sets each point of `result` to zero or to twice its value in `x`, by a hash of its index.
 void jitter(DoubleVector& result, const DoubleVector& x);

@@ -1,27 +1,43 @@
 #pragma once
 
-#include <array>
-
 #include "ashlar/mesh/exchange/transfers.hpp"
+#include "ashlar/mesh/layout/component_map.hpp"
 #include "ashlar/mesh/layout/storage.hpp"
 
 namespace ashlar::detail::inline mesh {
 
-/// A weighted sum of the first `count` rates.
-struct Increment {
-    std::array<Views<const double>, 4> rates{};
-    std::array<double, 4> factors{};
-    int count = 0;
+struct CopyRecord {
+    Index shift;
+    int from;
+    int to;
+};
+
+/// One launch of a CopyPlan.
+template <class T>
+struct CopyLaunch {
+    const char* label;
+    const PackedWorkList& points;
+    const CopyRecord* records;
+    Views<T> to;
+    ComponentMap components;
+    bool adds = false;  ///< to what the destination holds
+};
+
+/// Values that are worked out only where they are copied. See `ComputedSource`.
+template <class T>
+class CopySource {
+public:
+    virtual ~CopySource() = default;
+    virtual void copy(const CopyLaunch<T>& launch) const = 0;
 };
 
 /// The values to copy: `early + weight * (late - early)`, or just `early` when the weight is zero.
 template <class T>
 struct Blend {
-    Views<const T> early;
+    Views<const T> early{};
     Views<const T> late{};
     double weight = 0;
-    /// For doubles: if set, the values are `early` plus that, which is worked out only where it is copied.
-    const Increment* increment = nullptr;
+    const CopySource<T>* computed = nullptr;  ///< if set, it gives the values
 };
 
 /// The one way in which values move between boxes: ghost fills, gathers from a coarser level, averaging down and
@@ -29,14 +45,17 @@ struct Blend {
 class CopyPlan {
 public:
     /// Each transfer's item is a slot of the destination. Collective.
-    CopyPlan(const Layout& source, const std::vector<Transfer>& wanted) : CopyPlan(source, Routes(source, wanted)) {}
+    CopyPlan(const Layout& source, std::vector<Transfer> wanted)
+        : CopyPlan(source, Routes(source, std::move(wanted))) {}
 
     template <class T>
     struct Job {
         Blend<T> from;
         Views<T> to;
+        bool adds = false;  ///< to what the destination holds
+        /// If set, the messages are packed from this, and `from` need not hold its values until `meanwhile` is over.
+        const CopySource<T>* foreseen = nullptr;
     };
-
     template <class T>
     using Jobs = std::span<const Job<T>>;
 
@@ -45,7 +64,7 @@ public:
     template <class T>
     void run_together(const char* label, Jobs<T> jobs, const std::function<void()>& meanwhile) const;
     template <class T>
-    void run(const char* label, const Blend<T>& from, const Views<T>& to) const;
+    void run(const char* label, const Blend<T>& from, const Views<T>& to, bool adds = false) const;
 
     /// The same, but adds to the destination, so transfers may overlap there. Integers add up alike in any order.
     void add(const char* label, const Views<const std::int64_t>& from, const Views<std::int64_t>& to) const;
@@ -58,17 +77,11 @@ public:
     /// The messages that come to this rank.
     [[nodiscard]] const std::vector<Routes::Peer>& incoming() const { return unpack_.peers; }
 
-    struct Record {
-        Index shift;
-        int from;
-        int to;
-    };
-
 private:
     /// One launch.
     struct Stage {
-        DeviceArray<Record> records;
-        WorkList work_list;
+        DeviceArray<CopyRecord> records;
+        PackedWorkList work_list;
     };
     /// The copies into or out of a message buffer.
     struct Messages {
@@ -90,6 +103,9 @@ private:
     Messages pack_;
     Messages unpack_;
 };
+
+/// For the valid points that both layouts have. Kept with `to`. Collective.
+const CopyPlan& copy_plan_between(const Layout& from, const Layout& to, Centring centring);
 
 /// Points that two slots have in common.
 struct SlotCopy {

@@ -2,6 +2,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/exchange/ghost_plan.hpp"
+#include "ashlar/mesh/exchange/joint_copies.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/kernel/nan_check.hpp"
 #include "ashlar/mesh/layout/visit_field.hpp"
@@ -10,35 +11,13 @@ namespace ashlar::detail::inline mesh {
 
 namespace {
 
-struct PlannedFill {
-    const GhostFill* fill;
-    const GhostPlan* plan;
-};
-
-// Ghosts only repeat other values, so those of a const field may be written.
-template <class T>
-Views<T> with_all_ghosts(const Field<T>& field) {
-    return const_cast<Field<T>&>(field).views(field.ghosts());
-}
-
-// Fields of one plan and type form a group. Each group's exchange starts before the earlier ones are waited for, so
-// that their messages overlap.
-void copy_ghosts(const std::vector<PlannedFill>& fills, const std::function<void()>& meanwhile) {
-    if (fills.empty()) return meanwhile ? meanwhile() : void();
-    const PlannedFill first = fills.front();
-    with_type(first.fill->values->type(), [&]<class T>(T /*zero*/) {
-        std::vector<CopyPlan::Job<T>> jobs;
-        std::vector<PlannedFill> others;
-        for (const PlannedFill& one : fills) {
-            if (one.fill->values->type() != value_type_of<T> || one.plan != first.plan) {
-                others.push_back(one);
-                continue;
-            }
-            const Views<T> values = with_all_ghosts(static_cast<const Field<T>&>(*one.fill->values));
-            jobs.push_back({{values.read_only()}, values});
-        }
-        first.plan->copies.template run_together<T>("fill ghosts", jobs, [&] { copy_ghosts(others, meanwhile); });
-    });
+void fill_from_below(const std::vector<GhostFill>& fills) {
+    std::vector<PlannedCopy> gathers;
+    for (const GhostFill& fill : fills)
+        if (fill.from_below) gathers.push_back(fill.from_below->gather());
+    copy_together("gather coarse values", gathers);
+    for (const GhostFill& fill : fills)
+        if (fill.from_below) fill.from_below->interpolate();
 }
 
 void require_whole_fill(const FieldBase& field) {
@@ -54,21 +33,28 @@ void require_whole_fill(const FieldBase& field) {
 }  // namespace
 
 void fill_together(const std::vector<GhostFill>& fills, const std::function<void()>& meanwhile) {
+    if (fills.empty()) return meanwhile ? meanwhile() : void();
+    const LaunchBatch batch(fills.front().values->runtime().device());
     // Planning is collective, so it must be over before any message is sent.
-    std::vector<PlannedFill> planned;
-    planned.reserve(fills.size());
+    std::vector<PlannedCopy> copies;
+    copies.reserve(fills.size());
     for (const GhostFill& fill : fills) {
-        const FieldBase& field = *fill.values;
-        field.require_values("fill_ghosts");
-        if (!fill.is_within_level) require_whole_fill(field);
-        require_boundaries(*fill.spec, field.geometry(), field.ghosts());
-        planned.push_back({&fill, &ghost_plan(field)});
+        visit_field(*fill.values, [&]<class T>(const Field<T>& field) {
+            if (fill.foreseen == nullptr) field.require_values("fill_ghosts");
+            if (!fill.is_within_level) require_whole_fill(field);
+            require_boundaries(*fill.spec, field.geometry(), field.ghosts());
+            const Views<T> values = field.views_to_fill();
+            CopyPlan::Job<T> job{{values.read_only()}, values};
+            if constexpr (std::is_same_v<T, double>) job.foreseen = fill.foreseen;
+            copies.push_back({&ghost_plan(field).copies, job});
+        });
     }
-    copy_ghosts(planned, meanwhile);
-    for (const PlannedFill& one : planned) {
-        visit_field(*one.fill->values, [&]<class T>(const Field<T>& field) {
-            const double time = one.fill->time ? *one.fill->time : field.time();
-            one.plan->walls.run(*one.fill->spec, time, with_all_ghosts(field), &field);
+    fill_from_below(fills);
+    copy_together("fill ghosts", copies, meanwhile);
+    for (const GhostFill& fill : fills) {
+        visit_field(*fill.values, [&]<class T>(const Field<T>& field) {
+            ghost_plan(field).walls.run(*fill.spec, fill.time ? *fill.time : field.time(), field.views_to_fill(),
+                                        &field);
             field.mark_filled();
             check_for_nan<T>("fill ghosts", field);
         });

@@ -1,20 +1,30 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "ashlar/mesh/field.hpp"
 
 namespace ashlar::detail::inline mesh {
+
+template <class T>
+class CopySource;
+class GhostsFromBelow;
 
 /// A field whose ghosts are to be filled.
 struct GhostFill {
     const FieldBase* values;
     const FieldSpec* spec;  ///< for the boundaries: its own, or that of a field of the same centring and components
     std::optional<double> time;    ///< for the boundaries; without it, that of the values
-    bool is_within_level = false;  ///< the ghosts over the level below have been seen to
+    bool is_within_level = false;  ///< the ghosts over the level below come from `from_below`, or stay as they are
+    std::shared_ptr<const GhostsFromBelow> from_below{};
+    /// If set, the field is of doubles, and `meanwhile` is to write these values to it while they travel to other
+    /// ranks.
+    const CopySource<double>* foreseen = nullptr;
 };
 
-/// One exchange for all. `meanwhile` runs when only ghosts from other ranks and beyond walls are missing. Collective.
+/// One exchange for all. `meanwhile` runs when only ghosts from other ranks and beyond walls are missing; but where
+/// values are `foreseen`, it runs before the copies between this rank's boxes. Collective.
 void fill_together(const std::vector<GhostFill>& fills, const std::function<void()>& meanwhile = {});
 
 /// The copies between boxes alone, for the library's own fields: it fills the ghosts that a box covers, and unifies

@@ -9,9 +9,7 @@ namespace {
 // For every point of each box and `width` layers around it, except those that the box owns.
 Sources sources_around_boxes(const FieldBase& field, Index width) {
     const Layout& layout = field.layout();
-    Sources sources;
-    for (int box = 0; box < layout.local_count(); ++box)
-        sources.find(layout, field.centring(), {field.valid_points(box).grown(width), box});
+    Sources sources = Sources::of(layout, field.centring(), local_points(layout, field.centring(), width));
     std::erase_if(sources.transfers, [&local = layout.local()](const Transfer& transfer) {
         return transfer.source == local[transfer.item] && transfer.shift == 0;
     });
@@ -26,15 +24,15 @@ const GhostPlan& ghost_plan(const FieldBase& field) {
     return layout.cached<Key>({field.centring(), field.ghosts()}, [&] {
         const HostTimer timer(field.runtime().device(), "plan ghost fills");
         Sources sources = sources_around_boxes(field, field.ghosts());
-        return GhostPlan{CopyPlan(layout, sources.transfers),
+        return GhostPlan{CopyPlan(layout, std::move(sources.transfers)),
                          WallPlan(field.runtime(), field.geometry(), field.centring(), field.storage()),
                          std::move(sources.uncovered)};
     });
 }
 
-const WorkList& absent_ghosts(const FieldBase& field) {
+const PackedWorkList& absent_ghosts(const FieldBase& field) {
     const Layout& layout = field.layout();
-    struct Key : CacheKey<WorkList, Centring, Index> {};
+    struct Key : CacheKey<PackedWorkList, Centring, Index> {};
     return layout.cached<Key>({field.centring(), field.ghosts()}, [&] {
         std::vector<WorkBox> work = ghost_plan(field).uncovered;
         for (int box = 0; box < layout.local_count(); ++box) {
@@ -42,7 +40,7 @@ const WorkList& absent_ghosts(const FieldBase& field) {
             subtract(beyond, layout.geometry().within_walls(beyond.front(), field.centring()));
             for (const Box& piece : beyond) work.push_back({piece, box});
         }
-        return WorkList(layout.runtime(), work);
+        return PackedWorkList(layout.runtime(), work);
     });
 }
 

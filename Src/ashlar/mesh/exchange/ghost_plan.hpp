@@ -17,7 +17,7 @@ struct GhostPlan {
 const GhostPlan& ghost_plan(const FieldBase& field);
 
 /// The ghosts that no box covers, and those beyond walls. Collective.
-const WorkList& absent_ghosts(const FieldBase& field);
+const PackedWorkList& absent_ghosts(const FieldBase& field);
 
 /// Copies each face, edge or node from its owner to the other boxes that store it. Collective.
 const CopyPlan& shared_points_plan(const FieldBase& field);

@@ -1,6 +1,9 @@
 #include "ashlar/mesh/exchange/transfers.hpp"
 
+#include <algorithm>
+
 #include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/device/launch/in_parts.hpp"
 
 namespace ashlar::detail::inline mesh {
 namespace {
@@ -37,7 +40,7 @@ struct MessageBuffers {
 
 }  // namespace
 
-void Sources::find(const Layout& layout, Centring centring, const WorkBox& wanted) {
+void Sources::find(const Layout& layout, Centring centring, const WorkBox& wanted, Gaps gaps) {
     const Box points = layout.geometry().within_walls(wanted.box, centring);
     if (points.empty()) return;
 
@@ -47,9 +50,16 @@ void Sources::find(const Layout& layout, Centring centring, const WorkBox& wante
         transfers.push_back({part, shift, source, wanted.item});
         found += part.size();
     });
-    if (found == points.size()) return;
+    if (found == points.size() || (gaps == Gaps::ignored && centring == Centring::cell())) return;
 
-    std::vector<Box> missing{points};
+    // The largest part goes first. What it leaves is thin, and so is cut into fewer pieces.
+    const auto size_of = [](const Transfer& transfer) { return transfer.points.size(); };
+    const auto largest =
+        std::ranges::max_element(transfers.begin() + std::ptrdiff_t(first), transfers.end(), {}, size_of);
+    std::vector<Box> missing;
+    missing.reserve(32);
+    missing.push_back(points);
+    if (largest != transfers.end()) subtract(missing, largest->points);
     for (std::size_t n = first; n < transfers.size(); ++n) subtract(missing, transfers[n].points);
     for_each_point({0, centring.nodal}, [&](Index offset) {
         if (offset == 0) return;
@@ -60,14 +70,28 @@ void Sources::find(const Layout& layout, Centring centring, const WorkBox& wante
             subtract(missing, touched);
         });
     });
+    if (gaps == Gaps::ignored) return;
     coalesce(missing);
     for (const Box& piece : missing) uncovered.push_back({piece, wanted.item});
 }
 
-std::vector<WorkBox> owned_points(const Layout& layout, Centring centring) {
-    Sources sources;
+Sources Sources::of(const Layout& layout, Centring centring, std::span<const WorkBox> wanted, Gaps gaps) {
+    layout.prepare_searches();
+    auto parts = in_parts<Sources>(layout.runtime().device(), int(wanted.size()),
+                                   [&](Sources& part, int n) { part.find(layout, centring, wanted[n], gaps); });
+    return {joined(parts, &Sources::transfers), joined(parts, &Sources::uncovered)};
+}
+
+std::vector<WorkBox> local_points(const Layout& layout, Centring centring, Index width) {
+    std::vector<WorkBox> points;
+    points.reserve(layout.local_count());
     for (int box = 0; box < layout.local_count(); ++box)
-        sources.find(layout, centring, {centring.points(layout.local_box(box)), box});
+        points.push_back({centring.points(layout.local_box(box)).grown(width), box});
+    return points;
+}
+
+std::vector<WorkBox> owned_points(const Layout& layout, Centring centring) {
+    const Sources sources = Sources::of(layout, centring, local_points(layout, centring), Sources::Gaps::ignored);
     std::vector<WorkBox> owned;
     for (const Transfer& transfer : sources.transfers)
         if (transfer.source == layout.local()[transfer.item] && transfer.shift == 0)
@@ -75,15 +99,16 @@ std::vector<WorkBox> owned_points(const Layout& layout, Centring centring) {
     return owned;
 }
 
-Routes::Routes(const Layout& source, const std::vector<Transfer>& wanted) {
+Routes::Routes(const Layout& source, std::vector<Transfer> wanted) : local(std::move(wanted)) {
     const Communicator& ranks = source.runtime().ranks();
-    const std::vector<int>& owners = source.owners();
+    if (ranks.size() == 1) return;
+    const auto is_remote = [&owners = source.owners(), rank = ranks.rank()](const Transfer& transfer) {
+        return owners[transfer.source] != rank;
+    };
     std::map<int, std::vector<Transfer>> requests;
-    local.reserve(wanted.size());
-    for (const Transfer& transfer : wanted) {
-        const int owner = owners[transfer.source];
-        (owner == ranks.rank() ? local : requests[owner]).push_back(transfer);
-    }
+    for (const Transfer& transfer : local)
+        if (is_remote(transfer)) requests[source.owners()[transfer.source]].push_back(transfer);
+    std::erase_if(local, is_remote);
     in = in_order_of_rank(requests);
     out = in_order_of_rank(ranks.deliver(requests));
 }

@@ -22,13 +22,23 @@ struct Sources {
     std::vector<Transfer> transfers;
     std::vector<WorkBox> uncovered;
 
+    /// Whether `uncovered` is wanted. Finding it takes longer than all else.
+    enum class Gaps : std::uint8_t { listed, ignored };
+
     /// Looks up the points of `wanted` that are not beyond a wall.
     ///
     /// Several boxes may store the same face, edge or node. It is taken from its owner: the box of the first cell
     /// of the layout that touches it, trying the cell with the same index first and then the lower neighbours in a
     /// fixed order. That cell depends on the region alone, never on the boxes.
-    void find(const Layout& layout, Centring centring, const WorkBox& wanted);
+    void find(const Layout& layout, Centring centring, const WorkBox& wanted, Gaps gaps = Gaps::listed);
+
+    /// The same for each of `wanted` in turn, on the host's threads.
+    static Sources of(const Layout& layout, Centring centring, std::span<const WorkBox> wanted,
+                      Gaps gaps = Gaps::listed);
 };
+
+/// The points of each of this rank's boxes and `width` layers around them, labelled with its local number.
+std::vector<WorkBox> local_points(const Layout& layout, Centring centring, Index width = 0);
 
 /// The points that this rank's boxes own, each labelled with its local box.
 std::vector<WorkBox> owned_points(const Layout& layout, Centring centring);
@@ -50,7 +60,7 @@ struct Routes {
     Direction in;
 
     /// Collective.
-    Routes(const Layout& source, const std::vector<Transfer>& wanted);
+    Routes(const Layout& source, std::vector<Transfer> wanted);
 };
 
 std::int64_t points_of(const std::vector<Routes::Peer>& peers);

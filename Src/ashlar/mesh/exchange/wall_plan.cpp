@@ -57,6 +57,19 @@ struct FillBeyondWalls {
 
     ASHLAR_INLINE auto bind(int slot, int component) const {
         return [this, u = values[slot], component](int i, int j, int k) {
+            // Most ghosts lie beyond one wall alone, and take one point.
+            const Index point(i, j, k);
+            const Index beyond = point - lesser(greater(point, inside.lo), inside.hi);
+            if (int{beyond.x != 0} + int{beyond.y != 0} + int{beyond.z != 0} == 1) {
+                const int axis = beyond.x != 0 ? 0 : beyond.y != 0 ? 1 : 2;
+                const int layers = beyond.x + beyond.y + beyond.z;
+                const GhostSource source =
+                    sources[((3 * component + axis) * 2 + int{layers > 0}) * depth + std::abs(layers) - 1];
+                if (source.from == From::point) {
+                    u(point, component) = T(source.offset + source.weight * u(point.with(axis, source.at), component));
+                    return;
+                }
+            }
             const GhostSource* last = source_of(2, k, component);
             if (last == nullptr) last = source_of(1, j, component);
             if (last == nullptr) last = source_of(0, i, component);
@@ -99,16 +112,22 @@ WallPlan::WallPlan(const Runtime& runtime, const Geometry& geometry, Centring ce
         Box filled = geometry.within_walls(stored, centring);
         for (int axis = 0; axis < 3 && filled != stored; ++axis) {
             if (!geometry.has_walls(axis)) continue;
-            beyond_[axis].push_back({filled.with(axis, stored.lo[axis], filled.lo[axis] - 1), slot});
-            beyond_[axis].push_back({filled.with(axis, filled.hi[axis] + 1, stored.hi[axis]), slot});
+            for (const Box& slab : {filled.with(axis, stored.lo[axis], filled.lo[axis] - 1),
+                                    filled.with(axis, filled.hi[axis] + 1, stored.hi[axis])})
+                if (!slab.empty()) beyond_[axis].push_back({slab, slot});
             filled = filled.with(axis, stored.lo[axis], stored.hi[axis]);
             depth_ = std::max({depth_, inside.lo[axis] - stored.lo[axis], stored.hi[axis] - inside.hi[axis]});
         }
     }
 }
 
-const WorkList& WallPlan::work_list(std::optional<int> axis) const {
-    std::optional<WorkList>& kept = work_lists_[axis.value_or(3)];
+const WorkList& WallPlan::work_list(int axis) const {
+    std::optional<WorkList>& kept = work_lists_[axis];
+    return kept ? *kept : kept.emplace(runtime_, beyond_[axis]);
+}
+
+const PackedWorkList& WallPlan::packed_list(std::optional<int> axis) const {
+    std::optional<PackedWorkList>& kept = packed_lists_[axis.value_or(3)];
     if (kept) return *kept;
     if (axis) return kept.emplace(runtime_, beyond_[*axis]);
     std::vector<WorkBox> all;
@@ -129,6 +148,7 @@ const GhostSource* WallPlan::sources_for(const std::vector<WallRule>& rules) con
 template <class T>
 void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, const FieldBase* field,
                    Kind otherwise) const {
+    if (geometry_.periodic() == geometry_.active()) return;
     std::vector<WallRule> rules(6 * std::size_t(spec.components), {Kind::untouched, {}});
     std::vector<int> with_functions;  // the numbers of those rules
     for (int number = 0; number < std::ssize(rules); ++number) {
@@ -142,12 +162,12 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, c
     }
 
     const auto fill = [&](std::optional<int> only) {
-        if (work_list(only).size() == 0) return;
+        if (packed_list(only).size() == 0) return;
         Box inside = centring_.points(geometry_.domain());
         for (int axis = 0; axis < 3; ++axis)
             if (!geometry_.has_walls(axis) || axis != only.value_or(axis))
                 inside = inside.with(axis, std::numeric_limits<int>::min(), std::numeric_limits<int>::max());
-        launch("fill ghosts beyond walls", work_list(only), spec.components,
+        launch("fill ghosts beyond walls", packed_list(only), spec.components,
                FillBeyondWalls<T>{values, sources_for(rules), depth_, inside});
     };
     if (with_functions.empty()) return fill(std::nullopt);

@@ -54,8 +54,10 @@ private:
         DeviceArray<GhostSource> sources;
     };
 
-    /// The work list of one axis, or of all.
-    [[nodiscard]] const WorkList& work_list(std::optional<int> axis) const;
+    /// For a program's functions, which take one axis at a time.
+    [[nodiscard]] const WorkList& work_list(int axis) const;
+    /// Of one axis, or of all.
+    [[nodiscard]] const PackedWorkList& packed_list(std::optional<int> axis) const;
     [[nodiscard]] const GhostSource* sources_for(const std::vector<WallRule>& rules) const;
 
     Runtime runtime_;
@@ -65,7 +67,8 @@ private:
     // Those of an axis include its edges and corners with the axes before it.
     std::array<std::vector<WorkBox>, 3> beyond_;
     // Made on first use.
-    mutable std::array<std::optional<WorkList>, 4> work_lists_;
+    mutable std::array<std::optional<WorkList>, 3> work_lists_;
+    mutable std::array<std::optional<PackedWorkList>, 4> packed_lists_;
     mutable std::vector<Table> tables_;
 };
 

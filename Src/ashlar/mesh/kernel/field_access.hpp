@@ -11,7 +11,7 @@ struct Access {
     bool is_read;
     Index reach;
     void (*check_written)(const char* label, const FieldBase& field) = nullptr;
-    std::optional<GhostFill> fill{};  ///< that the launcher is to make
+    std::shared_ptr<const GhostFill> fill{};  ///< that the launcher is to make
 };
 
 /// Gives the kernel a View<T>, where T may be const.

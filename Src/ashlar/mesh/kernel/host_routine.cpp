@@ -134,7 +134,7 @@ void run_on_host(const char* label, HostArguments arguments, HostPieces pieces, 
         fields.copy_back(piece.item, copies);
     };
     device.run_kernel(label, [&] {
-        if (pieces == HostPieces::tiles) return share_on_host(device, int(work.size()), [&](int n) { run(work[n]); });
+        if (pieces == HostPieces::tiles) return device.share_on_host(int(work.size()), [&](int n) { run(work[n]); });
         for (const WorkBox& piece : work) run(piece);
     });
     fields.finish();

@@ -12,13 +12,7 @@
 namespace ashlar::detail::inline mesh {
 namespace {
 
-std::vector<WorkBox> boxes_of(const Over& space) {
-    std::vector<WorkBox> work;
-    work.reserve(space.layout->local_count());
-    for (int box = 0; box < space.layout->local_count(); ++box)
-        work.push_back({space.centring.points(space.layout->local_box(box)).grown(space.ghosts), box});
-    return work;
-}
+std::vector<WorkBox> boxes_of(const Over& space) { return local_points(*space.layout, space.centring, space.ghosts); }
 
 }  // namespace
 
@@ -33,6 +27,7 @@ void KernelRequest::check() {
     if (space_.ghosts.smallest() < 0) fail("kernel '{}' runs over a negative number of ghost layers", label_);
     for (const Access& access : accesses_) {
         check(access);
+        if (access.written != nullptr) access.written->before_write();
         if (access.fill) fills_.push_back(*access.fill);
     }
     if (!is_overlapped_ && !fills_.empty()) fill_together(fills_);

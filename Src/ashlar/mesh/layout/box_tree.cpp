@@ -21,12 +21,16 @@ std::vector<Leaf> sorted_leaves(std::span<const Box> boxes) {
         corners = hull(corners, {box.lo, box.lo});
         smallest = lesser(smallest, box.extent());
     }
-    const Index step = greater(smallest, Index(1));
-    const MortonCurve curve(ceil_divide(corners.extent(), step));
+    const auto coarsened = [&](Index point) {
+        const auto along = [&](int axis) {
+            return (point[axis] - corners.lo[axis]) >> (std::bit_width(unsigned(greater(smallest[axis], 1))) - 1);
+        };
+        return Index(along(0), along(1), along(2));
+    };
+    const MortonCurve curve(coarsened(corners.hi) + 1);
     std::vector<Leaf> leaves;
     leaves.reserve(boxes.size());
-    for (const Box& box : boxes)
-        leaves.push_back({curve.key(floor_divide(box.lo - corners.lo, step)), int(leaves.size())});
+    for (const Box& box : boxes) leaves.push_back({curve.key(coarsened(box.lo)), int(leaves.size())});
     std::ranges::sort(leaves, {}, &Leaf::key);
     return leaves;
 }

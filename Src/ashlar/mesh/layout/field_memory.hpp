@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,10 @@ struct FieldMemory {
     Allocation allocation{};
     TimeLevel time_level = TimeLevel::present;
     bool is_poisoned = false;
+    /// What FieldSnapshots hold while they still share the values, and whether they need the ghosts too.
+    std::weak_ptr<Allocation> snapshot{};
+    bool snapshot_has_ghosts = false;
+    bool is_exposed = false;  ///< the program has pointers through which it may write at any time
 };
 
 }  // namespace ashlar::detail::inline mesh

@@ -74,9 +74,12 @@ struct Views {
 #endif
 
     ASHLAR_INLINE View<T> operator[](int slot) const { return in(slots[slot]); }
+    /// With `first_component` as its component 0.
+    ASHLAR_INLINE View<T> at(int slot, int first_component) const { return in(slots[slot], first_component); }
     /// For arrays that are stored alike, one slot lets the compiler see that they share their offsets.
-    ASHLAR_INLINE View<T> in(const Slot& slot) const {
-        View<T> view = view_of(array + slot.start * start_scale, slot, components, rights());
+    ASHLAR_INLINE View<T> in(const Slot& slot, int first_component = 0) const {
+        View<T> view =
+            view_of(array + slot.start * start_scale, slot, components, rights()).from_component(first_component);
 #ifdef __CUDA_ARCH__
         // Left to itself nvcc adds the slot's start to every offset, which takes an address from one instruction to
         // four.

@@ -1,6 +1,7 @@
 #include "ashlar/multigrid/cell/cell_discretisation.hpp"
 
 #include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/operators/average_near_edges.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
@@ -15,10 +16,12 @@ struct Shifted {
     [[maybe_unused]] static constexpr LaunchHints hints{.covers_whole_boxes = true};
 
     Source rhs;
-    Shift shift;
+    Shifts shifts;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [f = rhs[box], less = shift](int i, int j, int k) { return PointResidual{less.taken_from(f(i, j, k))}; };
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        return [f = rhs.in(box, n), less = shifts[n]](int i, int j, int k) {
+            return PointResidual{less.taken_from(f(i, j, k))};
+        };
     }
 };
 
@@ -29,7 +32,8 @@ struct LessMassTerm {
     Source u;
 
     ASHLAR_INLINE auto bind(int box, int layer) const {
-        return [f = rhs.bind(box, layer), factor = a, mass = alpha[box], values = u[box]](int i, int j, int k) {
+        return [f = rhs.bind(box, layer), factor = a, mass = alpha.in(box, layer), values = u.in(box, layer)](
+                   int i, int j, int k) {
             return PointResidual{f(i, j, k).residual - factor * mass(i, j, k) * values(i, j, k)};
         };
     }
@@ -49,10 +53,12 @@ struct AssembleCellStencil {
     Index kappa_step;
     Views<const float> boundary_weights;
     Views<int> stencil;
+    int component;  // of those two
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [this, mass = alpha[box], x = beta[0][box], y = beta[1][box], z = beta[2][box], bulk = kappa[box],
-                boundary_weight = boundary_weights[box], to = stencil[box]](int i, int j, int k) -> std::uint64_t {
+                boundary_weight = boundary_weights.at(box, component),
+                to = stencil.at(box, PackedStencil::words * component)](int i, int j, int k) -> std::uint64_t {
             const Index cell(i, j, k);
             const double low_bulk = bulk(cell);
             const double high_bulk = bulk(cell + kappa_step);
@@ -76,45 +82,60 @@ struct AssembleCellStencil {
 
 // A coarse cell is coupled more strongly to the fine cells beside it than to the covered cell that stands for them, so
 // a correction on the coarse level would overshoot there. Moving this share of that neighbour's residual under the
-// cover makes up for it at all wavelengths, and takes the error left by an iteration from 0.16 to 0.06.
-constexpr float inward_share = 0.125F;
+// cover makes up for it at all wavelengths, and takes the error left by an iteration from 0.16 to 0.06. That is for
+// pure diffusion. The mass couples nothing, so the share falls as that grows.
+constexpr double inward_share = 0.125;
 
-struct TakeFromNeighbours {
-    InterfacesByCell interfaces;
+// The residual is zero under the cover, so this sums that of the uncovered neighbours.
+struct FindInwardShares {
     Views<const float> r;
-    Views<float> f;
+    Views<float> shares;
+    float share;
 
-    ASHLAR_INLINE auto bind(int interface, int /*layer*/) const {
-        const int box = interfaces.interfaces[interface].coarse_box;
-        return [this, interface, from = r[box], to = f[box]](int i, int j, int k) {
-            int faces = 0;
-            if (interfaces.for_each_at(interface, {i, j, k},
-                                       [&](int /*number*/, const Interface& /*interface*/) { ++faces; }))
-                to(i, j, k) -= float(faces) * inward_share * from(i, j, k);
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        return [this, from = r.at(box, n), to = shares.at(box, n)](int i, int j, int k) {
+            to(i, j, k) = share * ((from(i - 1, j, k) + from(i + 1, j, k)) + (from(i, j - 1, k) + from(i, j + 1, k)) +
+                                   (from(i, j, k - 1) + from(i, j, k + 1)));
         };
     }
 };
 
 struct AddUnderCover {
-    Views<const float> r;
-    Views<float> f;
+    Views<const float> shares;
+    Views<float> r;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [from = r[box], to = f[box]](int i, int j, int k) {
-            to(i, j, k) +=
-                inward_share * ((from(i - 1, j, k) + from(i + 1, j, k)) + (from(i, j - 1, k) + from(i, j + 1, k)) +
-                                (from(i, j, k - 1) + from(i, j, k + 1)));
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        return [from = shares.at(box, n), to = r.at(box, n)](int i, int j, int k) { to(i, j, k) += from(i, j, k); };
+    }
+};
+
+struct TakeFromNeighbours {
+    InterfacesByCell interfaces;
+    Views<float> r;
+    float share;
+
+    ASHLAR_INLINE auto bind(int interface, int n) const {
+        const int box = interfaces.interfaces[interface].coarse_box;
+        return [this, interface, own = r.at(box, n)](int i, int j, int k) {
+            int faces = 0;
+            if (interfaces.for_each_at(interface, {i, j, k},
+                                       [&](int /*number*/, const Interface& /*interface*/) { ++faces; }))
+                own(i, j, k) -= float(faces) * share * own(i, j, k);
         };
     }
 };
 
+template <class Along>
+Point by_axis(const Along& along) {
+    return {along(0), along(1), along(2)};
+}
+
 }  // namespace
 
 CellDiscretisation::CellDiscretisation(const CellProblem& problem, Part part)
-    : Discretisation(problem, part), problem_(problem), walls_(stack().size()) {
+    : Discretisation(problem, part), problem_(problem) {
     for (int level = 0; level < stack().size(); ++level)
-        for (int component = 0; component < part.count; ++component)
-            walls_[level].emplace_back(stack(), level, part.first + component, problem.reads_edges());
+        walls_.emplace_back(stack(), level, part, problem.reads_edges());
     for (int level = 1; level < stack().size(); ++level) jumps_.emplace_back(problem, level, part.first);
 }
 
@@ -134,29 +155,42 @@ void CellDiscretisation::find_volumes(int level, Field<float>& shares) const {
 }
 
 void CellDiscretisation::complete(DoubleVector& u) {
-    synchronise(u);
+    // Stencils reach one cell under a finer level. On the coarsest level that cell is the mean of several on the
+    // others.
+    for (int level = stack().size() - 1; level > 0; --level) {
+        const Index depth =
+            floor_divide(stack().geometry(level - 1).domain().extent(), stack().geometry(0).domain().extent());
+        average_near_edges(u[level], u[level - 1], depth);
+    }
     for (int level = 0; level < stack().size(); ++level) {
         if (level > 0) jumps_[level - 1].interpolate(Targets::coarse_fine, u[level - 1], u[level]);
         if (level == 0 && below()) take_from_below(Targets::coarse_fine, *below(), u[level]);
         exchange_ghosts(u[level]);
-        for (int component = 0; component < part().count; ++component)
-            walls_[level][component].fill_ghosts(u[level], component);
+        walls_[level].fill_ghosts(u[level]);
     }
 }
 
+Shifts CellDiscretisation::shifts() {
+    const auto of = [&](int component) { return component < part().count ? shift(component) : Shift{}; };
+    return {of(0), of(1), of(2)};
+}
+
 void CellDiscretisation::residual_on(int level, const DoubleVector& u, Field<double>& r) {
-    const auto on = [&](int n, int component) { return CellProblem::Operand{part(), n, component, u[n]}; };
-    for (int component = 0; component < part().count; ++component)
-        problem_.residual(on(level, component), shift(component), r);
+    problem_.residual({part(), level, u[level]}, shifts(), r);
     if (level + 1 == stack().size()) return;
 
-    FluxRegister fluxes(stack().layout(level), stack().layout(level + 1), part().count);
-    for (int component = 0; component < part().count; ++component) {
-        problem_.record_fluxes(on(level, component), fluxes.coarse_side());
-        problem_.record_fluxes(on(level + 1, component), fluxes.fine_side());
-    }
+    const Layout& coarse = stack().layout(level);
+    const Layout& fine = stack().layout(level + 1);
+    const FluxPlan& plan = FluxPlan::between(coarse, fine);
+    struct Key : CacheKey<PackedWorkList> {};
+    const auto& fine_cells =
+        fine.cached<Key>({}, coarse, [&] { return PackedWorkList(fine.runtime(), plan.fine_side_cells); });
+    if (level == std::ssize(registers_)) registers_.emplace_back(coarse, fine, part().count);
+    FluxRegister& fluxes = registers_[level];
+    problem_.record_fluxes({part(), level, u[level]}, fluxes.coarse_side(), plan.coarse_cells);
+    problem_.record_fluxes({part(), level + 1, u[level + 1]}, fluxes.fine_side(), fine_cells);
     fluxes.correct(r);
-    set_points(covered_cells(stack().layout(level), stack().layout(level + 1)), r, 0);
+    set_points(covered_cells(coarse, fine), r, 0);
 }
 
 void CellDiscretisation::residual(DoubleVector& u, DoubleVector& r) {
@@ -164,53 +198,34 @@ void CellDiscretisation::residual(DoubleVector& u, DoubleVector& r) {
     for (int level = 0; level < stack().size(); ++level) residual_on(level, u, r[level]);
 }
 
-double CellDiscretisation::residual(DoubleVector& u, double scale, FloatVector& r) {
+void CellDiscretisation::residual(DoubleVector& u, double scale, FloatVector& r, Reduction& largest) {
     complete(u);
     const int finest = stack().size() - 1;
-    std::uint64_t largest = 0;
     // Fine and coarse fluxes nearly cancel, so a level that needs both is rounded only afterwards.
     for (int level = 0; level < finest; ++level) {
         Field<double> wide(stack().layout(level), {.name = "multigrid.residual", .components = part().count},
                            Unwritten{});
         residual_on(level, u, wide);
-        for (int component = 0; component < part().count; ++component) {
-            const Shifted stored{{wide.views(0).read_only(), component}, {}};
-            largest = greater(largest, store_float("multigrid: round residual", stored, scale, r[component][level]));
-        }
+        store_float("multigrid: round residual", Shifted{{wide.views(0).read_only(), 0}, {}}, scale, r[level], largest);
     }
-    for (int component = 0; component < part().count; ++component) {
-        const CellProblem::Operand on{part(), finest, component, u[finest]};
-        largest = greater(largest, problem_.residual(on, shift(component), scale, r[component][finest]));
-    }
-    return largest_magnitude(stack().runtime(), largest);
+    problem_.residual({part(), finest, u[finest]}, shifts(), scale, r[finest], largest);
 }
 
 double CellDiscretisation::largest_source(const DoubleVector* u) {
     const char* label = "multigrid: measure source";
-    const auto with_source = [&](int level, int component, const auto& use) {
-        const int n = part().first + component;
-        const Shifted rhs{problem_.rhs.on(level, n), shift(component)};
+    const auto with_source = [&](int level, const auto& use) {
+        const Shifted rhs{problem_.rhs.on(level, part().first), shifts()};
         if (u == nullptr) return use(rhs);
-        return use(LessMassTerm{rhs, problem_.a, problem_.alpha.on(level, n), {(*u)[level].views(0), component}});
+        return use(LessMassTerm{rhs, problem_.a, problem_.alpha.on(level, part().first), {(*u)[level].views(0), 0}});
     };
-    DoubleVector means;
-    if (stack().size() > 1) {
-        means = stack().make(part());
-        for (int level = 0; level < stack().size(); ++level)
-            for (int component = 0; component < part().count; ++component)
-                with_source(level, component,
-                            [&](const auto& source) { store_double(label, source, means[level], component); });
-        synchronise(means);
-    }
-    std::uint64_t largest = 0;
-    const auto take = [&](const auto& source) { largest = greater(largest, measure(label, source, stack()[0])); };
-    for (int component = 0; component < part().count; ++component) {
-        if (means.empty())
-            with_source(0, component, take);
-        else
-            take(Shifted{{means.front().views(0).read_only(), component}, {}});
-    }
-    return largest_magnitude(stack().runtime(), largest);
+    const auto largest_of = [&](const auto& source) { return measure(label, source, stack()[0], part().count); };
+    if (stack().size() == 1) return with_source(0, largest_of);
+
+    DoubleVector means = stack().make(part());
+    for (int level = 0; level < stack().size(); ++level)
+        with_source(level, [&](const auto& source) { store_double(label, source, means[level]); });
+    synchronise(means);
+    return largest_of(Shifted{{means.front().views(0).read_only(), 0}, {}});
 }
 
 DoubleVector CellDiscretisation::fluxes(const DoubleVector& u, int axis) {
@@ -220,65 +235,92 @@ DoubleVector CellDiscretisation::fluxes(const DoubleVector& u, int axis) {
             stack().layout(level),
             FieldSpec{.name = "multigrid.flux", .components = part().count, .centring = Centring::face(axis)},
             Unwritten{});
-        for (int component = 0; component < part().count; ++component)
-            problem_.fluxes({part(), level, component, u[level]}, axis, faces.back());
+        problem_.fluxes({part(), level, u[level]}, axis, faces.back());
     }
     synchronise(faces);
     return faces;
 }
 
-LevelStencil CellDiscretisation::assemble_stencil(int level, int component) {
+std::pair<Point, Point> CellDiscretisation::entry_factors(int level, int component) const {
+    const double unit = std::abs(problem_.unit());
+    const Index own = problem_.stiffening(component).axis;
+    const Point links = problem_.off_diagonal_factors(level);
+    return {by_axis([&](int axis) { return unit * links[axis] * (1 + own[axis] / 3.0); }),
+            by_axis([&](int axis) { return unit * links[axis] * own[axis]; })};
+}
+
+StencilSizes CellDiscretisation::stencil_sizes(int level, int component) const {
+    const int n = part().first + component;
+    const LevelValues& kappa = problem_.stiffening(component).bulk;
+    const std::pair<Point, Point> factors = entry_factors(level, component);
+    const auto entry = [&](int axis, double beta, double bulk) -> double {
+        return PackedStencil::rounded(float(factors.first[axis] * beta + factors.second[axis] * bulk));
+    };
+    const double bulk = kappa.typical(level, n);
+    return {by_axis([&](int axis) { return entry(axis, problem_.beta[axis].typical(level, n), bulk); }),
+            by_axis([&](int axis) { return entry(axis, problem_.beta[axis].largest(), kappa.largest()); }),
+            problem_.a != 0 ? std::abs(problem_.unit() * problem_.a) * problem_.alpha.least(level, n) : 0,
+            problem_.beta.front().number() && kappa.number()};
+}
+
+LevelStencil CellDiscretisation::assemble_stencil(int level, Part components) {
+    const char* label = "multigrid: assemble stencil";
     const CellProblem& given = problem_;
     const Layout& layout = stack().layout(level);
-    const int n = part().first + component;
-    const double unit = std::abs(given.unit());
-    const Index own = given.stiffening(component).axis;
-    const LevelValues& kappa = given.stiffening(component).bulk;
-    const auto per_axis = [](const auto& along) { return Point{along(0), along(1), along(2)}; };
-    const Point links = given.off_diagonal_factors(level);
-    const Point beta_factors = per_axis([&](int axis) { return unit * links[axis] * (1 + own[axis] / 3.0); });
-    const Point kappa_factors = per_axis([&](int axis) { return unit * links[axis] * own[axis]; });
-
-    Field<int> stencil(
-        layout, {.name = "multigrid.stencil", .components = PackedStencil::words, .ghosts = cycle_ghosts}, Unwritten{});
-    Field<float> boundary_weights(layout, {.name = "multigrid.boundary_weight", .ghosts = cycle_ghosts}, Unwritten{});
-    const KernelRequest request("multigrid: assemble stencil", writes(stencil));
+    LevelStencil result{
+        {layout,
+         {.name = "multigrid.stencil", .components = PackedStencil::words * components.count, .ghosts = cycle_ghosts},
+         Unwritten{}},
+        {},
+        given.beta.front().number() && given.stiffening(components.first).bulk.number(),
+        !given.alpha.number()};
+    Field<float> boundary_weights(
+        layout, {.name = "multigrid.boundary_weight", .components = components.count, .ghosts = cycle_ghosts},
+        Unwritten{});
+    const KernelRequest request(label, writes(result.stencil));
     set_points(request.points(), boundary_weights, present);
     exchange_ghosts(boundary_weights);
     set_absent(boundary_weights, 1);
-    walls_[level][component].fill_boundary_weights(boundary_weights);
-    const std::uint64_t row_sums = fold_over<Largest>(
-        "multigrid: assemble stencil", request.points(),
-        AssembleCellStencil{given.alpha.on(level, n),
-                            {given.beta[0].on(level, n), given.beta[1].on(level, n), given.beta[2].on(level, n)},
-                            kappa.on(level, n),
-                            unit * std::abs(given.a),
-                            beta_factors,
-                            kappa_factors,
-                            own,
-                            boundary_weights.views(layout.geometry().active()).read_only(),
-                            stencil.views(0)});
+    walls_[level].fill_boundary_weights(boundary_weights, components.first);
 
-    const auto varies = [&](Side side) { return stack().walls().at(side, n).kind == Boundary::Kind::varying; };
-    const double bulk = kappa.typical(level, n);
-    const Point strength = per_axis([&](int axis) -> double {
-        return PackedStencil::rounded(
-            float(beta_factors[axis] * given.beta[axis].typical(level, n) + kappa_factors[axis] * bulk));
-    });
-    return {std::move(stencil), layout.runtime().ranks().max(std::int64_t(row_sums)) != 0, strength,
-            given.beta.front().number() && kappa.number(),
-            !given.alpha.number() || varies(Side::low(0)) || varies(Side::high(0))};
+    for (int own = 0; own < components.count; ++own) {
+        const int component = components.first + own;
+        const int n = part().first + component;
+        const auto [axis, kappa] = given.stiffening(component);
+        const auto [beta_factors, kappa_factors] = entry_factors(level, component);
+        Reduction row_sums(layout.runtime().device());
+        fold_into<Largest>(
+            row_sums, label, request.points(),
+            AssembleCellStencil{given.alpha.on(level, n),
+                                {given.beta[0].on(level, n), given.beta[1].on(level, n), given.beta[2].on(level, n)},
+                                kappa.on(level, n),
+                                std::abs(given.unit() * given.a),
+                                beta_factors,
+                                kappa_factors,
+                                axis,
+                                boundary_weights.views(layout.geometry().active()).read_only(),
+                                result.stencil.views(0),
+                                own});
+        if (level == 0)
+            result.has_row_sums.push_back(layout.runtime().ranks().max(std::int64_t(row_sums.folded<Largest>())) != 0);
+        for (const Side side : {Side::low(0), Side::high(0)})
+            result.row_sums_vary = result.row_sums_vary || stack().walls().at(side, n).kind == Boundary::Kind::varying;
+    }
+    return result;
 }
 
-void CellDiscretisation::restrict_level(const Field<float>& fine, Field<float>& r, Field<float>& coarse) {
+void CellDiscretisation::restrict_level(const Field<float>& fine, Field<float>& coarse, Field<float>& spare,
+                                        double diffusion) {
+    const char* label = "multigrid: restrict level";
+    const auto share = float(inward_share * diffusion);
+    const PackedWorkList& covered = covered_cells(coarse.layout(), fine.layout());
+    exchange_ghosts(coarse);
+    launch(label, covered, coarse.components(),
+           FindInwardShares{coarse.views(coarse.ghosts()).read_only(), spare.views(0), share});
     average_down(fine, coarse);
-    exchange_ghosts(r);
-    const Views<const float> from = r.views(r.ghosts()).read_only();
+    launch(label, covered, coarse.components(), AddUnderCover{spare.views(0).read_only(), coarse.views(0)});
     const FluxPlan& plan = FluxPlan::between(coarse.layout(), fine.layout());
-    launch("multigrid: restrict level", covered_cells(coarse.layout(), fine.layout()), 1,
-           AddUnderCover{from, coarse.views(0)});
-    launch("multigrid: restrict level", plan.coarse_cells, 1,
-           TakeFromNeighbours{plan.by_cell(), from, coarse.views(0)});
+    launch(label, plan.coarse_cells, coarse.components(), TakeFromNeighbours{plan.by_cell(), coarse.views(0), share});
 }
 
 void CellDiscretisation::prolong(int level, const Field<float>& coarse, Field<float>& fine) {

@@ -17,26 +17,31 @@ public:
     double mean(DoubleVector& values, int component) override;
     void find_volumes(int level, Field<float>& shares) const override;
     void residual(DoubleVector& u, DoubleVector& r) override;
-    double residual(DoubleVector& u, double scale, FloatVector& r) override;
+    void residual(DoubleVector& u, double scale, FloatVector& r, Reduction& largest) override;
     double largest_source(const DoubleVector* u) override;
     [[nodiscard]] bool is_held(int level, int component) const override {
-        return walls_[level][component].holds_somewhere();
+        return walls_[level].holds_somewhere(component);
     }
-    LevelStencil assemble_stencil(int level, int component) override;
-    void restrict_level(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
+    [[nodiscard]] StencilSizes stencil_sizes(int level, int component) const override;
+    LevelStencil assemble_stencil(int level, Part components) override;
+    void restrict_level(const Field<float>& fine, Field<float>& coarse, Field<float>& spare, double diffusion) override;
     void prolong(int level, const Field<float>& coarse, Field<float>& fine) override;
 
-    /// Sets the covered cells and the ghosts of `u`.
+    /// Sets the ghosts of `u`, and the covered cells that its stencils read.
     void complete(DoubleVector& u);
     /// Through the faces normal to `axis`, for a complete `u`.
     [[nodiscard]] DoubleVector fluxes(const DoubleVector& u, int axis);
 
 private:
     void residual_on(int level, const DoubleVector& u, Field<double>& r);
+    [[nodiscard]] Shifts shifts();
+    /// What turns beta, and the bulk coefficient, into an off-diagonal entry along each axis.
+    [[nodiscard]] std::pair<Point, Point> entry_factors(int level, int component) const;
 
     const CellProblem& problem_;
-    std::vector<std::vector<WallTable>> walls_;  // for each level and component
-    std::vector<Jumps> jumps_;                   // for each level but the coarsest
+    std::vector<WallTable> walls_;         // for each level
+    std::vector<Jumps> jumps_;             // for each level but the coarsest
+    std::vector<FluxRegister> registers_;  // for each level but the finest, made on first use
 };
 
 }  // namespace ashlar::detail::inline multigrid

@@ -1,32 +1,47 @@
 #pragma once
 
 #include "ashlar/amr/reflux/flux_register.hpp"
+#include "ashlar/device/launch/reduction.hpp"
 #include "ashlar/linear/krylov/operator.hpp"
 #include "ashlar/multigrid/setup/problem.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
+/// Those of the components that are solved together, of which there are at most three.
+struct Shifts {
+    Shift first, second, third;
+
+    ASHLAR_INLINE Shift operator[](int n) const {
+        return {n == 0   ? first.high
+                : n == 1 ? second.high
+                         : third.high,
+                n == 0   ? first.low
+                : n == 1 ? second.low
+                         : third.low};
+    }
+};
+
 /// An equation on cells, `a alpha u + div F = rhs`. Derived classes give the kernels for their flux F.
 class CellProblem : public Problem {
 public:
-    /// One component of u on one level, with its ghosts. `component` counts from the first of `part`, as do the
-    /// components of `u` and of what is written.
+    /// The components of `part` on one level, with their ghosts.
     struct Operand {
         Part part;
         int level;
-        int component;
         const Field<double>& u;
     };
 
     [[nodiscard]] std::unique_ptr<Discretisation> discretise(Part part) const final;
     void store_fluxes(const Fields<double>& faces) const final;
 
-    /// With `shift` taken from the right-hand side.
-    virtual void residual(const Operand& on, Shift shift, Field<double>& r) const = 0;
-    /// Returns the `magnitude_bits` of this rank's largest residual.
-    virtual std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const = 0;
-    /// Records the fluxes through the faces between two levels, on this level's side of their register.
-    virtual void record_fluxes(const Operand& on, const FluxSheets& sheets) const = 0;
+    /// With `shifts` taken from the right-hand side.
+    virtual void residual(const Operand& on, const Shifts& shifts, Field<double>& r) const = 0;
+    /// Also folds the `magnitude_bits` of the residuals into `largest`.
+    virtual void residual(const Operand& on, const Shifts& shifts, double scale, Field<float>& r,
+                          Reduction& largest) const = 0;
+    /// Records the fluxes through the faces between two levels, on this level's side of their register, whose
+    /// sheets have those `cells`.
+    virtual void record_fluxes(const Operand& on, const FluxSheets& sheets, const PackedWorkList& cells) const = 0;
     virtual void fluxes(const Operand& on, int axis, Field<double>& faces) const = 0;
 
     /// The preconditioner takes each component's equation for diffusion with the coefficient beta, and along the axis

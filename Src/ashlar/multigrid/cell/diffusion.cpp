@@ -6,18 +6,9 @@ namespace ashlar::detail::inline multigrid {
 
 namespace {
 
-/// A coefficient that needs no reading.
-struct Number {
-    double value;
-
-    ASHLAR_INLINE Number operator[](int /*box*/) const { return *this; }
-    ASHLAR_INLINE double operator()(Index /*point*/) const { return value; }
-};
-
 template <class Values>
 struct Diffusion {
-    static constexpr bool is_small = true;
-    static constexpr int turn = 0;
+    static constexpr bool coupled = false;
 
     Views<const double> u;
     Values alpha;
@@ -27,7 +18,7 @@ struct Diffusion {
     Point inverse_spacing;
 
     struct InBox {
-        using View = decltype(Values{}[0]);
+        using View = decltype(Values{}.in(0, 0));
         const Diffusion& all;
         ashlar::View<const double> u;
         View alpha;
@@ -48,8 +39,8 @@ struct Diffusion {
         ASHLAR_INLINE double stored(Index cell) const { return all.a * alpha(cell) * u(cell); }
     };
 
-    ASHLAR_INLINE InBox in(int box) const {
-        return {*this, u[box], alpha[box], {beta[0][box], beta[1][box], beta[2][box]}};
+    ASHLAR_INLINE InBox in(int box, int /*component*/) const {
+        return {*this, u[box], alpha.in(box, 0), {beta[0].in(box, 0), beta[1].in(box, 0), beta[2].in(box, 0)}};
     }
 };
 
@@ -71,31 +62,32 @@ Diffusion<Source> diffusion_of(const CellProblem& problem, const CellProblem::Op
 
 // Residuals are taken often enough to repay a kernel that reads no coefficients.
 template <class Use>
-auto with_fastest(const CellProblem& problem, const CellProblem::Operand& on, const Use& use) {
+void with_fastest(const DiffusionProblem& problem, const CellProblem::Operand& on, const Use& use) {
     if (!problem.alpha.number() || !problem.beta.front().number()) return use(diffusion_of(problem, on));
-    return use(diffusion_of<Number>(problem, on, [](const LevelValues& values) { return Number{*values.number()}; }));
+    use(diffusion_of<Number>(problem, on, [](const LevelValues& values) { return Number{*values.number()}; }));
 }
 
 }  // namespace
 
-void DiffusionProblem::residual(const Operand& on, Shift shift, Field<double>& r) const {
+void DiffusionProblem::residual(const Operand& on, const Shifts& shifts, Field<double>& r) const {
     with_fastest(*this, on, [&](const auto& flux) {
-        return store_double("multigrid: residual", residual_of(*this, on, flux, shift), r, on.component);
+        store_double("multigrid: residual", residual_of(*this, on, flux, shifts), r);
     });
 }
 
-std::uint64_t DiffusionProblem::residual(const Operand& on, Shift shift, double scale, Field<float>& r) const {
-    return with_fastest(*this, on, [&](const auto& flux) {
-        return store_float("multigrid: residual", residual_of(*this, on, flux, shift), scale, r);
+void DiffusionProblem::residual(const Operand& on, const Shifts& shifts, double scale, Field<float>& r,
+                                Reduction& largest) const {
+    with_fastest(*this, on, [&](const auto& flux) {
+        store_float("multigrid: residual", residual_of(*this, on, flux, shifts), scale, r, largest);
     });
 }
 
-void DiffusionProblem::record_fluxes(const Operand& on, const FluxSheets& sheets) const {
-    record_on_interface(diffusion_of(*this, on), on.component, sheets);
+void DiffusionProblem::record_fluxes(const Operand& on, const FluxSheets& sheets, const PackedWorkList& cells) const {
+    record_on_interface(diffusion_of(*this, on), sheets, cells);
 }
 
 void DiffusionProblem::fluxes(const Operand& on, int axis, Field<double>& faces) const {
-    store_on_faces(diffusion_of(*this, on), on.component, axis, faces);
+    store_on_faces(diffusion_of(*this, on), axis, faces);
 }
 
 }  // namespace ashlar::detail::inline multigrid

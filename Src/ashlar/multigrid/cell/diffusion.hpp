@@ -10,9 +10,10 @@ public:
     DiffusionProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs)
         : CellProblem(equation, std::move(unknown), given_rhs, "beta"), zero_(LevelValues::of(stack, 0)) {}
 
-    void residual(const Operand& on, Shift shift, Field<double>& r) const override;
-    std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const override;
-    void record_fluxes(const Operand& on, const FluxSheets& sheets) const override;
+    void residual(const Operand& on, const Shifts& shifts, Field<double>& r) const override;
+    void residual(const Operand& on, const Shifts& shifts, double scale, Field<float>& r,
+                  Reduction& largest) const override;
+    void record_fluxes(const Operand& on, const FluxSheets& sheets, const PackedWorkList& cells) const override;
     void fluxes(const Operand& on, int axis, Field<double>& faces) const override;
     [[nodiscard]] Stiffening stiffening(int /*component*/) const override { return {0, zero_}; }
     [[nodiscard]] bool reads_edges() const override { return false; }

@@ -1,9 +1,8 @@
 #pragma once
 
-// The kernels that the equations on cells share. Each takes the `Flux` of one component, whose `in(box)` is an object
-// with `flux<N>(face)`, `step<N>()` and `inverse<N>()` for each of three directions, and `stored(cell)`, the term
-// without derivatives. Direction N is axis (`turn` + N) % 3. `is_small` says whether a GPU has the registers to unroll
-// it.
+// The kernels that the equations on cells share. Each takes a `Flux`, whose `in(box, component)` is an object with
+// `flux<N>(face)`, `step<N>()` and `inverse<N>()` for each of three directions, and `stored(cell)`, the term without
+// derivatives. If its components are `coupled`, direction N is axis (component + N) % 3, and otherwise axis N.
 
 #include "ashlar/amr/operators/divergence.hpp"
 #include "ashlar/multigrid/cell/cell_problem.hpp"
@@ -17,34 +16,64 @@ ASHLAR_INLINE double net_outflow(const InBox& box, Index cell) {
                            box.template inverse<N>());
 }
 
+/// A coefficient that needs no reading.
+struct Number {
+    double value;
+
+    ASHLAR_INLINE Number in(int /*box*/, int /*component*/) const { return *this; }
+    ASHLAR_INLINE double operator()(Index /*point*/) const { return value; }
+};
+
 template <class Flux>
 struct CellResidual {
+    // Coupled components read the same values. A GPU's thread takes them all, and so reads those once.
+    static constexpr bool takes_all = gpu_build && Flux::coupled;
     // By itself nvcc saves registers, and has too few of a point's loads in flight.
-    static constexpr LaunchHints hints{.covers_whole_boxes = Flux::is_small, .blocks_at_once = 4};
+    static constexpr LaunchHints hints{.covers_whole_boxes = !Flux::coupled, .blocks_at_once = takes_all ? 3 : 4};
 
     Flux op;
     Source rhs;
-    Shift shift;
+    Shifts shifts;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [in = op.in(box), source = rhs[box], less = shift](int i, int j, int k) {
+    ASHLAR_INLINE auto of_component(int box, int n) const {
+        return [in = op.in(box, n), source = rhs.in(box, n), less = shifts[n]](int i, int j, int k) {
             const Index cell(i, j, k);
             return PointResidual{less.taken_from(source(cell)) - in.stored(cell) -
                                  (net_outflow<0>(in, cell) + net_outflow<1>(in, cell) + net_outflow<2>(in, cell))};
         };
     }
+
+    ASHLAR_INLINE auto bind(int box, [[maybe_unused]] int layer) const {
+        if constexpr (takes_all) {
+            ASHLAR_PER_THREAD(box);
+            return AllComponents{*this, box};
+        } else {
+            return of_component(box, Flux::coupled ? layer : 0);
+        }
+    }
+
+    struct AllComponents {
+        const CellResidual& body;
+        int box;
+
+        ASHLAR_INLINE PointResiduals operator()(int i, int j, int k) const {
+            const auto of = [&](int n) { return body.of_component(box, n)(i, j, k); };
+            if (body.op.u.components == 3) return {{of(0), of(1), of(2)}};
+            return {{of(0), body.op.u.components == 2 ? of(1) : PointResidual{}, {}}};
+        }
+    };
 };
 
-// Calls `use(flux)` with the function that gives the flux through a face normal to `axis`.
+// Calls `use(flux)` with the function that gives a component's flux through a face normal to `axis`.
 template <class Flux, class Use>
-ASHLAR_INLINE void with_flux(const Flux& op, int box, int axis, const Use& use) {
-    const int direction = (axis + 3 - op.turn) % 3;
+ASHLAR_INLINE void with_flux(const Flux& op, int box, int component, int axis, const Use& use) {
+    const int direction = Flux::coupled ? (axis + 3 - component) % 3 : axis;
     if (direction == 0)
-        use([in = op.in(box)](Index face) { return in.template flux<0>(face); });
+        use([in = op.in(box, component)](Index face) { return in.template flux<0>(face); });
     else if (direction == 1)
-        use([in = op.in(box)](Index face) { return in.template flux<1>(face); });
+        use([in = op.in(box, component)](Index face) { return in.template flux<1>(face); });
     else
-        use([in = op.in(box)](Index face) { return in.template flux<2>(face); });
+        use([in = op.in(box, component)](Index face) { return in.template flux<2>(face); });
 }
 
 template <class Flux>
@@ -52,11 +81,12 @@ struct StoreFluxes {
     Flux op;
     Views<double> faces;
     int axis;
-    int component;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, box, to = faces[box]](int i, int j, int k) {
-            with_flux(op, box, axis, [&](const auto& flux) { to(i, j, k, component) = flux({i, j, k}); });
+    ASHLAR_INLINE auto bind(int box, int component) const {
+        ASHLAR_PER_THREAD(box);
+        ASHLAR_PER_THREAD(component);
+        return [this, box, component, to = faces[box]](int i, int j, int k) {
+            with_flux(op, box, component, axis, [&](const auto& flux) { to(i, j, k, component) = flux({i, j, k}); });
         };
     }
 };
@@ -66,39 +96,35 @@ struct RecordInterface {
     Flux op;
     const Interface* interfaces;
     Views<double> totals;
-    int component;
     bool is_fine;
     Index ratio;  // 1 on the coarse side
 
-    ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* /*scratch*/) const {
-        const Interface interface = interfaces[item];
-        int box = is_fine ? interface.fine_box : interface.coarse_box;
-        ASHLAR_PER_THREAD(box);
-        with_flux(op, box, interface.axis, [&](const auto& flux) {
-            tile.for_each(tile.box, [&](int i, int j, int k) {
-                totals[item](i, j, k, component) = interface.mean_flux<false>({i, j, k}, is_fine, ratio, flux);
-            });
-        });
+    ASHLAR_INLINE auto bind(int item, int component) const {
+        return [this, interface = interfaces[item], total = totals[item], component](int i, int j, int k) {
+            with_flux(op, is_fine ? interface.fine_box : interface.coarse_box, component, interface.axis,
+                      [&](const auto& flux) {
+                          total(i, j, k, component) = interface.mean_flux<false>({i, j, k}, is_fine, ratio, flux);
+                      });
+        };
     }
 };
 
 template <class Flux>
 CellResidual<Flux> residual_of(const CellProblem& problem, const CellProblem::Operand& on, const Flux& flux,
-                               Shift shift) {
-    return {flux, problem.rhs.on(on.level, on.part.first + on.component), shift};
+                               const Shifts& shifts) {
+    return {flux, problem.rhs.on(on.level, on.part.first), shifts};
 }
 
 template <class Flux>
-void record_on_interface(const Flux& flux, int component, const FluxSheets& sheets) {
-    launch_tiles(
-        "multigrid: record fluxes", sheets.tiles, 0,
-        RecordInterface<Flux>{flux, sheets.interfaces, sheets.totals, component, sheets.is_fine, sheets.ratio});
+void record_on_interface(const Flux& flux, const FluxSheets& sheets, const PackedWorkList& cells) {
+    launch("multigrid: record fluxes", cells, sheets.totals.components,
+           RecordInterface<Flux>{flux, sheets.interfaces, sheets.totals, sheets.is_fine, sheets.ratio});
 }
 
 template <class Flux>
-void store_on_faces(const Flux& flux, int component, int axis, Field<double>& faces) {
+void store_on_faces(const Flux& flux, int axis, Field<double>& faces) {
     const KernelRequest request("multigrid: fluxes", writes(faces));
-    launch("multigrid: fluxes", request.points(), 1, StoreFluxes<Flux>{flux, faces.views(0), axis, component});
+    launch("multigrid: fluxes", request.points(), faces.components(), StoreFluxes<Flux>{flux, faces.views(0), axis});
     faces.mark_written();
 }
 

@@ -7,40 +7,50 @@ namespace ashlar::detail::inline multigrid {
 
 namespace {
 
-/// The axes are turned so that direction 0 is the component's own. One kernel then serves all components, and is
-/// small enough for any GPU's registers.
+/// For each component the axes are turned, so that direction 0 is its own. One formula then serves them all.
+template <class Values>
 struct Stress {
-    static constexpr bool is_small = false;
+    static constexpr bool coupled = true;
 
-    int turn;
-    int components[3];  ///< of the velocity, in each direction; any for an inactive axis
-    double inverse_spacing[3];
-    double b;
     Views<const double> u;
-    Source alpha;
-    Source eta[3];
-    Source kappa;  ///< on the faces of direction 0
+    Values alpha;
+    Values eta[3];
+    Values kappa[3];
+    double b;
+    Point inverse_spacing;
 
     struct InBox {
+        using View = decltype(Values{}.in(0, 0));
+
         const Stress& all;
-        View<const double> u;
-        View<const double> alpha;
-        View<const double> eta[3];
-        View<const double> kappa;
+        int turn;
+        ashlar::View<const double> u;
+        View alpha;
+        View eta[3];
+        View kappa;  ///< on the faces of direction 0
 
         template <int N>
+        ASHLAR_INLINE int axis() const {
+            return turn + N - (turn + N >= 3 ? 3 : 0);
+        }
+        template <int N>
         ASHLAR_INLINE Index step() const {
-            return Index::unit((all.turn + N) % 3);
+            return Index::unit(axis<N>());
         }
         template <int N>
         ASHLAR_INLINE double inverse() const {
-            return all.inverse_spacing[N];
+            return all.inverse_spacing[axis<N>()];
+        }
+        /// Of the velocity in direction N; any, for an inactive axis.
+        template <int N>
+        ASHLAR_INLINE int component() const {
+            return lesser(axis<N>(), u.components - 1);
         }
 
         /// At a face of direction N: the derivative of the velocity in direction C along direction D.
         template <int N, int C, int D>
         ASHLAR_INLINE double derivative(Index face) const {
-            const auto at = [&](Index cell) { return u(cell, all.components[C]); };
+            const auto at = [&](Index cell) { return u(cell, component<C>()); };
             const auto across = [&](Index cell) { return at(cell + step<D>()) - at(cell - step<D>()); };
             if constexpr (D == N)
                 return (at(face) - at(face - step<N>())) * inverse<D>();
@@ -59,28 +69,42 @@ struct Stress {
                 return -all.b * viscosity * (derivative<N, 0, N>(face) + derivative<N, N, 0>(face));
             }
         }
-        ASHLAR_INLINE double stored(Index cell) const { return alpha(cell) * u(cell, all.components[0]); }
+        ASHLAR_INLINE double stored(Index cell) const { return alpha(cell) * u(cell, component<0>()); }
     };
 
-    ASHLAR_INLINE InBox in(int box) const {
-        return {*this, u[box], alpha[box], {eta[0][box], eta[1][box], eta[2][box]}, kappa[box]};
+    ASHLAR_INLINE InBox in(int box, int n) const {
+        // Selects, because an array indexed by a variable would go to a GPU's memory.
+        const auto across = [&](const Values(&by_axis)[3], int axis) {
+            Values chosen = by_axis[0];
+            if (axis % 3 == 1) chosen = by_axis[1];
+            if (axis % 3 == 2) chosen = by_axis[2];
+            return chosen.in(box, n);
+        };
+        return {*this,           n, u[box], alpha.in(box, n), {across(eta, n), across(eta, n + 1), across(eta, n + 2)},
+                across(kappa, n)};
     }
 };
 
-Stress stress_of(const StressProblem& problem, const CellProblem::Operand& on) {
-    Stress stress{};
-    stress.turn = on.component;
-    stress.b = problem.b;
-    stress.u = on.u.views(on.u.ghosts());
-    stress.alpha = problem.alpha.on(on.level, on.component);
-    stress.kappa = problem.kappa[on.component].on(on.level, on.component);
-    for (int direction = 0; direction < 3; ++direction) {
-        const int axis = (on.component + direction) % 3;
-        stress.components[direction] = axis < on.part.count ? axis : 0;
-        stress.inverse_spacing[direction] = on.u.geometry().inverse_spacing()[axis];
-        stress.eta[direction] = problem.beta[axis].on(on.level, on.component);
-    }
-    return stress;
+template <class Values, class Make>
+Stress<Values> stress_of(const StressProblem& problem, const CellProblem::Operand& on, const Make& values) {
+    return {on.u.views(on.u.ghosts()),
+            values(problem.alpha),
+            {values(problem.beta[0]), values(problem.beta[1]), values(problem.beta[2])},
+            {values(problem.kappa[0]), values(problem.kappa[1]), values(problem.kappa[2])},
+            problem.b,
+            on.u.geometry().inverse_spacing()};
+}
+
+Stress<Source> stress_of(const StressProblem& problem, const CellProblem::Operand& on) {
+    return stress_of<Source>(problem, on, [&](const LevelValues& values) { return values.on(on.level, 0); });
+}
+
+// Residuals are taken often enough to repay a kernel that reads no coefficients.
+template <class Use>
+void with_fastest(const StressProblem& problem, const CellProblem::Operand& on, const Use& use) {
+    if (!problem.alpha.number() || !problem.beta.front().number() || !problem.kappa.front().number())
+        return use(stress_of(problem, on));
+    use(stress_of<Number>(problem, on, [](const LevelValues& values) { return Number{*values.number()}; }));
 }
 
 }  // namespace
@@ -93,20 +117,25 @@ StressProblem::StressProblem(const Equation& equation, Stack unknown, const Fiel
              stack.name(), stack.components(), dimensions);
 }
 
-void StressProblem::residual(const Operand& on, Shift shift, Field<double>& r) const {
-    store_double("multigrid: residual", residual_of(*this, on, stress_of(*this, on), shift), r, on.component);
+void StressProblem::residual(const Operand& on, const Shifts& shifts, Field<double>& r) const {
+    with_fastest(*this, on, [&](const auto& flux) {
+        store_double("multigrid: residual", residual_of(*this, on, flux, shifts), r);
+    });
 }
 
-std::uint64_t StressProblem::residual(const Operand& on, Shift shift, double scale, Field<float>& r) const {
-    return store_float("multigrid: residual", residual_of(*this, on, stress_of(*this, on), shift), scale, r);
+void StressProblem::residual(const Operand& on, const Shifts& shifts, double scale, Field<float>& r,
+                             Reduction& largest) const {
+    with_fastest(*this, on, [&](const auto& flux) {
+        store_float("multigrid: residual", residual_of(*this, on, flux, shifts), scale, r, largest);
+    });
 }
 
-void StressProblem::record_fluxes(const Operand& on, const FluxSheets& sheets) const {
-    record_on_interface(stress_of(*this, on), on.component, sheets);
+void StressProblem::record_fluxes(const Operand& on, const FluxSheets& sheets, const PackedWorkList& cells) const {
+    record_on_interface(stress_of(*this, on), sheets, cells);
 }
 
 void StressProblem::fluxes(const Operand& on, int axis, Field<double>& faces) const {
-    store_on_faces(stress_of(*this, on), on.component, axis, faces);
+    store_on_faces(stress_of(*this, on), axis, faces);
 }
 
 }  // namespace ashlar::detail::inline multigrid

@@ -10,9 +10,10 @@ public:
     StressProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs);
 
     [[nodiscard]] std::vector<Part> parts() const override { return {{0, stack.components()}}; }
-    void residual(const Operand& on, Shift shift, Field<double>& r) const override;
-    std::uint64_t residual(const Operand& on, Shift shift, double scale, Field<float>& r) const override;
-    void record_fluxes(const Operand& on, const FluxSheets& sheets) const override;
+    void residual(const Operand& on, const Shifts& shifts, Field<double>& r) const override;
+    void residual(const Operand& on, const Shifts& shifts, double scale, Field<float>& r,
+                  Reduction& largest) const override;
+    void record_fluxes(const Operand& on, const FluxSheets& sheets, const PackedWorkList& cells) const override;
     void fluxes(const Operand& on, int axis, Field<double>& faces) const override;
     [[nodiscard]] Stiffening stiffening(int component) const override {
         return {Index::unit(component), kappa[component]};

@@ -1,6 +1,7 @@
 #include "ashlar/multigrid/cycle/coarse_stencil.hpp"
 
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/exchange/ghost_fill.hpp"
 
 namespace ashlar::detail::inline multigrid {
 namespace {
@@ -71,8 +72,10 @@ struct Coarsen {
         return low | side(1, links(2 * family.span[axis]), is_pair * boundary_terms(family.span[axis]));
     }
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, stencil = PackedStencil{fine[box]}, to = coarse[box], slope = slopes[box]](int i, int j, int k) {
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        return [this, stencil = PackedStencil{fine.at(box, PackedStencil::words * n)},
+                to = coarse.at(box, PackedStencil::words * n),
+                slope = slopes.at(box, ProlongationSlopes::words * n)](int i, int j, int k) {
             const Index parent(i, j, k);
             const Index span = coarsening.halved.with(0, children_in_x - 1);
             const Index first = coarsening.domain.lo + parent * (span + 1);
@@ -96,14 +99,22 @@ struct Coarsen {
 }  // namespace
 
 Field<int> coarsen(const Grid& grid, const Field<int>& stencil, const Views<int>& slopes) {
-    const Buffer<int> parents(stencil.runtime(), grid.parents, PackedStencil::words, "coarse stencil");
-    with_children_in_x(grid.coarsening, [&]<class Count>(Count count) {
-        launch("multigrid: coarsen", grid.parent_points, 1,
-               Coarsen<Count>{grid.coarsening, count, stencil.views(stencil.ghosts()), parents.views, slopes});
-    });
+    const auto coarsen_into = [&](const Views<int>& parents) {
+        with_children_in_x(grid.coarsening, [&]<class Count>(Count count) {
+            launch("multigrid: coarsen", grid.parent_points, stencil.components() / PackedStencil::words,
+                   Coarsen<Count>{grid.coarsening, count, stencil.views(stencil.ghosts()), parents, slopes});
+        });
+    };
     Field<int> coarse(grid.coarser,
-                      {.name = "multigrid.stencil", .components = PackedStencil::words, .ghosts = cycle_ghosts});
-    grid.down.run<int>("multigrid: gather", {parents.views.read_only()}, coarse.views(coarse.ghosts()));
+                      {.name = "multigrid.stencil", .components = stencil.components(), .ghosts = cycle_ghosts});
+    if (grid.up) {
+        const Buffer<int> parents(stencil.runtime(), grid.parents, stencil.components(), "coarse stencil");
+        coarsen_into(parents.views);
+        grid.down->run<int>("multigrid: gather", {parents.views.read_only()}, coarse.views(coarse.ghosts()));
+    } else {
+        coarsen_into(coarse.views(0));
+        exchange_ghosts(coarse);
+    }
     return coarse;
 }
 

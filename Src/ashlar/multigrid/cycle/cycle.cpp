@@ -8,29 +8,41 @@
 namespace ashlar::detail::inline multigrid {
 namespace {
 
+// The cycle's components of a field.
+template <class T>
+struct CycleViews {
+    Views<T> views;
+    int first;
+
+    ASHLAR_INLINE View<T> in(const Slot& slot, int n) const { return views.in(slot, first + n); }
+    [[nodiscard]] CycleViews<const T> read_only() const { return {views.read_only(), first}; }
+};
+
 struct ZeroEverywhere {
-    ASHLAR_INLINE static AllZero in(const Slot& /*slot*/) { return {}; }
+    ASHLAR_INLINE static AllZero in(const Slot& /*slot*/, int /*component*/) { return {}; }
 };
 
 struct VaryingStencils {
     Views<const int> stencil;
-    ASHLAR_INLINE VaryingStencil in(const Slot& slot, const Box& /*points*/) const { return {{stencil.in(slot)}}; }
+    ASHLAR_INLINE VaryingStencil in(const Slot& slot, const Box& /*points*/, int n) const {
+        return {{stencil.in(slot, PackedStencil::words * n)}};
+    }
 };
 
 struct UniformStencils {
-    float x;
-    float y;
-    float z;
+    float entries[3][3];  // by axis and component
     Views<const float> inverse_diagonal;
     Box rows_alike;  // within which the diagonal depends on x alone, so that one row in the cache serves a tile
 
-    ASHLAR_INLINE UniformStencil in(const Slot& slot, const Box& points) const {
-        Slot row = slot;
+    ASHLAR_INLINE UniformStencil in(const Slot& slot, const Box& points, int n) const {
+        View<const float> inverse = inverse_diagonal.in(slot, n);
         if (rows_alike.contains(points)) {
-            row.start += (points.lo.y - slot.box.lo.y) * slot.stride_y + (points.lo.z - slot.box.lo.z) * slot.stride_z;
-            row.stride_y = row.stride_z = 0;
+            inverse.data +=
+                (points.lo.y - slot.box.lo.y) * slot.stride_y + (points.lo.z - slot.box.lo.z) * slot.stride_z;
+            inverse.stride_y = inverse.stride_z = 0;
         }
-        return {{x, y, z}, inverse_diagonal.in(row)};
+        const auto own = [n](const float(&of)[3]) { return n == 0 ? of[0] : n == 1 ? of[1] : of[2]; };
+        return {{own(entries[0]), own(entries[1]), own(entries[2])}, inverse};
     }
 };
 
@@ -56,7 +68,7 @@ struct ScratchSpace {
     }
 };
 
-template <class Stencils, class Before>
+template <class Stencils, class Before, bool IsScalar>
 struct Smooth {
     [[maybe_unused]] static constexpr LaunchHints hints = memory_bound<Stencils>;
 
@@ -65,14 +77,16 @@ struct Smooth {
     Views<const float> f;
     Before before;
     Views<float> after;
+    int first_component;
     ScratchSpace scratch;
 
-    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
+    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory, int layer) const {
         ASHLAR_PER_THREAD(box);
         const Slot slot = f.slots[box];
+        const int n = IsScalar ? 0 : first_component + layer;
         const Box first_stage = tile.box.grown(how.active);
-        smooth(BrickTile{tile}, stencils.in(slot, first_stage), how, f.in(slot), before.in(slot),
-               scratch.over(first_stage, slot, memory), after.in(slot));
+        smooth(BrickTile{tile}, stencils.in(slot, first_stage, IsScalar ? 0 : layer), how, f.in(slot, n),
+               before.in(slot, n), scratch.over(first_stage, slot, memory), after.in(slot, n));
     }
 };
 
@@ -82,17 +96,17 @@ struct Restrict {
 
     Stencils stencils;
     Coarsening coarsening;
-    Views<const float> f;
-    Views<const float> u;
+    CycleViews<const float> f;
+    CycleViews<const float> u;
     Views<float> parents;
     ScratchSpace scratch;
 
-    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
+    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory, int n) const {
         ASHLAR_PER_THREAD(box);
-        const Slot slot = f.slots[box];
+        const Slot slot = f.views.slots[box];
         const Box children = coarsening.children(tile.box);
-        restrict_residual(BrickTile{tile}, coarsening, stencils.in(slot, children), f.in(slot), u.in(slot),
-                          scratch.over(children, slot, memory), parents[box]);
+        restrict_residual(BrickTile{tile}, coarsening, stencils.in(slot, children, n), f.in(slot, n), u.in(slot, n),
+                          scratch.over(children, slot, memory), parents.at(box, n));
     }
 };
 
@@ -103,32 +117,47 @@ struct Correct {
     Views<const float> parents;
     Views<const int> slopes;
     float steepness;
-    Views<float> u;
+    CycleViews<float> u;
     ScratchSpace scratch;
 
-    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory) const {
-        add_correction(BrickTile{tile}, coarsening, parents[box], slopes[box], steepness,
-                       scratch.over(coarsening.children(tile.box), u.slots[box], memory),
-                       u.slots[box].box.grown(-cycle_ghosts * scratch.active), u[box]);
+    ASHLAR_INLINE void operator()(int box, Tile tile, std::byte* memory, int n) const {
+        const Slot slot = u.views.slots[box];
+        add_correction(BrickTile{tile}, coarsening, parents.at(box, n), slopes.at(box, ProlongationSlopes::words * n),
+                       steepness, scratch.over(coarsening.children(tile.box), slot, memory),
+                       slot.box.grown(-cycle_ghosts * scratch.active), u.in(slot, n));
     }
 };
 
 struct InvertDiagonal {
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<const int> stencil, View<float> inverse) const {
-        const float diagonal = PackedStencil{stencil}.diagonal(Index(i, j, k));
-        inverse(i, j, k) = choose(diagonal > 0, 1.0F, 0.0F) / (diagonal + choose(diagonal > 0, 0.0F, 1.0F));
+    [[maybe_unused]] static constexpr LaunchHints hints{.covers_whole_boxes = true};
+
+    Views<const int> stencils;
+    Views<float> inverses;
+
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        return [stencil = PackedStencil{stencils.at(box, PackedStencil::words * n)}, inverse = inverses[box], n](
+                   int i, int j, int k) {
+            const float diagonal = stencil.diagonal(Index(i, j, k));
+            inverse(i, j, k, n) = choose(diagonal > 0, 1.0F, 0.0F) / (diagonal + choose(diagonal > 0, 0.0F, 1.0F));
+        };
     }
 };
 
 // Moves the guess at absent neighbours into the right-hand side, since the cycle takes them to be zero.
 struct AddDrive {
     Views<const int> stencils;
-    Views<const float> guesses;
-    Views<float> sources;
+    CycleViews<const float> guesses;
+    CycleViews<float> sources;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [stencil = PackedStencil{stencils[box]}, u = guesses[box], f = sources[box]](int i, int j, int k) {
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        const Slot slot = stencils.slots[box];
+        return [stencil = PackedStencil{stencils.in(slot, PackedStencil::words * n)}, u = guesses.in(slot, n),
+                f = sources.in(slot, n)](int i, int j, int k) {
             const Index point(i, j, k);
+            // From the stored row sum. The sum of its rounded terms differs, and that times a smooth guess would swamp
+            // f.
+            const float boundary_terms = stencil.row_sum(point) - stencil.mass(point);
+            if (gpu_build && boundary_terms == 0) return;
             const auto flow = [&](int axis) {
                 const Index step = Index::unit(axis);
                 const auto drop = [&](Index neighbour, Index off_diagonal) {
@@ -137,9 +166,6 @@ struct AddDrive {
                 return stencil.boundary_term(axis, point) *
                        (drop(point - step, point) + drop(point + step, point + step));
             };
-            // From the stored row sum. The sum of its rounded terms differs, and that times a smooth guess would swamp
-            // f.
-            const float boundary_terms = stencil.row_sum(point) - stencil.mass(point);
             f(point) = choose(boundary_terms == 0, f(point),
                               f(point) + (boundary_terms * u(point) - (flow(0) + flow(1) + flow(2))));
         };
@@ -147,9 +173,9 @@ struct AddDrive {
 };
 
 // The outermost valid points of each box, to the depth at which one can be next to an absent point or a fixed node.
-const WorkList& outer_points(const FieldBase& field) {
+const PackedWorkList& outer_points(const FieldBase& field) {
     const Index nodal = field.centring().nodal;
-    struct Key : CacheKey<WorkList, Index> {};
+    struct Key : CacheKey<PackedWorkList, Index> {};
     return field.layout().cached<Key>({nodal}, [&] {
         std::vector<WorkBox> work;
         for (int box = 0; box < field.layout().local_count(); ++box) {
@@ -157,7 +183,7 @@ const WorkList& outer_points(const FieldBase& field) {
             subtract(shell, shell.front().grown(-field.geometry().active() - nodal));
             for (const Box& piece : shell) work.push_back({piece, box});
         }
-        return WorkList(field.runtime(), work);
+        return PackedWorkList(field.runtime(), work);
     });
 }
 
@@ -167,27 +193,40 @@ Views<T> all_of(Field<T>& field) {
 }
 
 template <class T>
-View<T> only_box(const Storage& storage, const Views<T>& views) {
-    return view_of(views.array, storage.slots().front(), views.components, views.rights());
+View<T> only_box(const Storage& storage, const Views<T>& views, int first) {
+    return view_of(views.array, storage.slots().front(), views.components, views.rights()).from_component(first);
 }
 
-// The more axes are coarsened, the more a sweep gains by overshooting.
-float over_relaxation(Index halved) {
-    const float by_axes[] = {1.0F, 1.0F, 1.15F, 1.28F};
-    return by_axes[halved.x + halved.y + halved.z];
-}
+float steepness_of(const Sweeps& sweeps) { return sweeps.is_symmetric ? 0 : 1; }
 
-// The values on one grid.
+// The values on one grid, of which the cycle has `count` components from `first` on.
 struct Values {
     Field<float>& f;
     Field<float>& u;
     Field<float>& spare;
+    int first;
+    int count;
+
+    [[nodiscard]] CycleViews<float> of(Field<float>& field) const { return {all_of(field), first}; }
+
+    template <class Use>
+    void with_own(Field<float>& field, const Use& use) const {
+        if (count == field.components()) return use(field);
+        Field<float> own = field.subfield(first, count);
+        use(own);
+    }
+    void exchange(Field<float>& field) const { with_own(field, exchange_ghosts<float>); }
 };
 
 }  // namespace
 
-Field<float> make_cycle_field(const Layout& layout, Centring centring) {
-    Field<float> field(layout, {.name = "multigrid.values", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});
+Field<float> make_cycle_field(const Layout& layout, Centring centring, int components) {
+    const FieldSpec spec{
+        .name = "multigrid.values", .components = components, .centring = centring, .ghosts = cycle_ghosts};
+    // Several small fields are set to zero in one launch.
+    constexpr std::int64_t few_cells = 1 << 16;
+    if (layout.cell_count() <= few_cells) return {layout, spec};
+    Field<float> field(layout, spec, Unwritten{});
     set_absent(field, 0);
     return field;
 }
@@ -206,10 +245,11 @@ struct Cycle::State {
 
     Layout layout;  // keeps the grids alive
     const Grids& grids;
+    Part components;
+    CycleShape shape;
     std::optional<Field<int>> stencil{};
     std::optional<Field<float>> inverse_diagonal{};
-    Point uniform_entries{};
-    Box rows_alike{};
+    UniformStencils uniform{};
     std::vector<Below> below{};
     DeviceArray<SmallGrid> small_grids{};
     std::optional<WorkList> one_tile{};
@@ -220,8 +260,7 @@ struct Cycle::State {
     template <class Use>
     void with_stencils(int n, const Use& use) {
         if (n == 0 && inverse_diagonal)
-            use(UniformStencils{float(uniform_entries.x), float(uniform_entries.y), float(uniform_entries.z),
-                                all_of(*inverse_diagonal).read_only(), rows_alike});
+            use(uniform);
         else
             use(VaryingStencils{all_of(n == 0 ? *stencil : below[n - 1].stencil).read_only()});
     }
@@ -231,133 +270,160 @@ struct Cycle::State {
     }
 
     template <class Before>
-    void sweep(int n, const Smoothing& how, Field<float>& f, const Before& before, Field<float>& after) {
-        const Grid& grid = grids.all[n];
+    void sweep(int n, const Smoothing& how, const Values& values, const Before& before, Field<float>& after) {
+        const SweepTiles& tiles = grids.tiles[n];
         with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
-            launch_tiles(
-                n == 0 ? "multigrid: smooth" : "multigrid: smooth coarse grids", grid.tiles,
-                ScratchSpace::bytes_for(grid.tile_extent + 2 * how.active),
-                Smooth<Stencils, Before>{stencils, how, all_of(f).read_only(), before, all_of(after), scratch()});
+            const auto launch_as = [&]<bool IsScalar>(std::bool_constant<IsScalar> /*is_scalar*/) {
+                launch_tiles(n == 0 ? "multigrid: smooth" : "multigrid: smooth coarse grids", tiles.list,
+                             ScratchSpace::bytes_for(tiles.extent + 2 * how.active),
+                             Smooth<Stencils, Before, IsScalar>{stencils, how, all_of(values.f).read_only(), before,
+                                                                all_of(after), values.first, scratch()},
+                             components.count);
+            };
+            // The dearest sweep gains a twentieth on a GPU if its addresses have no term for the component.
+            if constexpr (gpu_build && std::is_same_v<Stencils, VaryingStencils> && !std::is_empty_v<Before>) {
+                if (after.components() == 1) return launch_as(std::true_type{});
+            }
+            launch_as(std::false_type{});
         });
     }
 
-    void run(Form form, int n, bool from_zero, const Values& values);
+    void run(const Sweeps& sweeps, int n, bool from_zero, const Values& values);
+    void correct_from_below(const Sweeps& sweeps, int n, const Values& values, Field<float>& u);
 };
 
 void Cycle::State::build_below() {
     const Runtime& runtime = layout.runtime();
     for (const Grid& grid : grids.all) {
         const auto values = [&] {
-            return Field<float>(grid.coarser, {.name = "multigrid.values", .ghosts = cycle_ghosts});
+            return Field<float>(grid.coarser,
+                                {.name = "multigrid.values", .components = components.count, .ghosts = cycle_ghosts});
         };
-        Buffer<int> slopes(runtime, grid.parents, ProlongationSlopes::words, "slopes");
+        Buffer<int> slopes(runtime, grid.parents, ProlongationSlopes::words * components.count, "slopes");
         Field<int> coarser = coarsen(grid, below.empty() ? *stencil : below.back().stencil, slopes.views);
-        const bool is_small = std::ssize(below) + 1 >= grids.first_small;
+        const bool is_small = std::ssize(below) + 1 >= grids.first_small();
         below.push_back({std::move(slopes), std::nullopt, std::move(coarser), values(), values(), values(),
                          is_small ? std::optional(values()) : std::nullopt});
-        if (grid.up) below.back().parents.emplace(runtime, grid.parents, 1, "parents").array.set_to_zero();
+        if (grid.up)
+            below.back().parents.emplace(runtime, grid.parents, components.count, "parents").array.set_to_zero();
     }
 }
 
 void Cycle::State::list_small_grids() {
+    if (grids.first_small() > std::ssize(grids.all)) return;
     std::vector<SmallGrid> list;
     std::vector<WorkBox> work;
     const bool is_here = grids.all.back().coarser.local_count() > 0;
-    for (int n = grids.first_small; is_here && n <= std::ssize(grids.all); ++n) {
-        Below& here = below[n - 1];
-        const auto view = [](auto& field) { return only_box(field.storage(), all_of(field)); };
-        const Geometry& geometry = here.f.geometry();
-        const bool is_last = n == std::ssize(grids.all);
-        const Coarsening coarsening =
-            is_last ? Coarsening{geometry.domain(), geometry.periodic(), 0} : grids.all[n].coarsening;
-        list.push_back({coarsening,
-                        {over_relaxation(coarsening.halved), 0, geometry.active()},
-                        {view(here.stencil)},
-                        view(here.f),
-                        view(here.u),
-                        view(here.spare),
-                        view(*here.scratch),
-                        is_last ? View<int>{} : only_box(grids.all[n].parents, below[n].slopes.views)});
+    for (int component = 0; is_here && component < components.count; ++component) {
+        for (int n = grids.first_small(); n <= std::ssize(grids.all); ++n) {
+            Below& here = below[n - 1];
+            const auto view = [&](auto& field) {
+                return only_box(field.storage(), all_of(field), component * field.components() / components.count);
+            };
+            const Geometry& geometry = here.f.geometry();
+            const bool is_last = n == std::ssize(grids.all);
+            list.push_back({is_last ? Coarsening{geometry.domain(), geometry.periodic(), 0} : grids.all[n].coarsening,
+                            {shape.over_relaxations[n], 0, geometry.active()},
+                            {view(here.stencil)},
+                            view(here.f),
+                            view(here.u),
+                            view(here.spare),
+                            view(*here.scratch),
+                            is_last ? View<int>{}
+                                    : only_box(grids.all[n].parents, below[n].slopes.views,
+                                               ProlongationSlopes::words * component)});
+        }
         work.assign(1, {Box::of_extent(1), 0});
     }
     small_grids = DeviceArray<SmallGrid>(layout.runtime(), list);
     one_tile.emplace(layout.runtime(), work, 1);
 }
 
-// On entry `f` has its ghosts, and so has `u` unless it starts from zero.
-void Cycle::State::run(Form form, int n, bool from_zero, const Values& values) {
-    const float steepness = form == Form::fast ? 1 : 0;
-    const int return_colour = form == Form::fast ? 0 : 1;
-    if (n == grids.first_small) {
-        cycle_small_grids(*one_tile, small_grids, steepness, return_colour);
-        return;
+// On entry `f` has its ghosts, and so has the guess unless it starts from zero.
+void Cycle::State::run(const Sweeps& sweeps, int n, bool from_zero, const Values& values) {
+    const int return_colour = sweeps.is_symmetric ? 1 : 0;
+    if (n == grids.first_small())
+        return cycle_small_grids(*one_tile, small_grids, components.count, steepness_of(sweeps), return_colour);
+
+    // The sweeps go back and forth between two fields, and end in `u`.
+    Field<float>* before = &sweeps.start_of(values.u, values.spare);
+    Field<float>* after = before == &values.u ? &values.spare : &values.u;
+    const int count = sweeps.down + sweeps.up;
+    for (int number = 0; number < count; ++number, std::swap(before, after)) {
+        if (number == sweeps.down && n < std::ssize(grids.all)) correct_from_below(sweeps, n, values, *before);
+        // Nothing follows the very last sweep to gain from its overshoot.
+        const bool is_last = n == 0 && number + 1 == count && !sweeps.is_symmetric;
+        const Smoothing how{is_last ? 1 : shape.over_relaxations[n], number < sweeps.down ? 0 : return_colour,
+                            layout.geometry().active()};
+        if (number > 0) values.exchange(*before);
+        if (number == 0 && from_zero)
+            sweep(n, how, values, ZeroEverywhere{}, *after);
+        else
+            sweep(n, how, values, all_of(*before).read_only(), *after);
     }
+    values.u.mark_written();
+}
+
+void Cycle::State::correct_from_below(const Sweeps& sweeps, int n, const Values& values, Field<float>& u) {
     const Grid& grid = grids.all[n];
     Below& next = below[n];
-    const auto [f, u, spare] = values;
     const std::size_t transfer_bytes = ScratchSpace::bytes_for(grid.parent_tile_extent * (grid.coarsening.halved + 1));
-
-    const Smoothing down{over_relaxation(grid.coarsening.halved), 0, layout.geometry().active()};
-    const Smoothing up{down.factor, return_colour, down.active};
-    // Nothing follows the very last sweep to gain from its overshoot.
-    const Smoothing last{n == 0 && form == Form::fast ? 1 : up.factor, return_colour, up.active};
-
-    if (from_zero)
-        sweep(n, down, f, ZeroEverywhere{}, spare);
-    else
-        sweep(n, down, f, all_of(u).read_only(), spare);
-    exchange_ghosts(spare);
-    sweep(n, down, f, all_of(spare).read_only(), u);
-    exchange_ghosts(u);
-
     const auto parents_of = [&](Field<float>& coarse) { return grid.up ? next.parents->views : all_of(coarse); };
+
+    values.exchange(u);
     with_stencils(n, [&]<class Stencils>(const Stencils& stencils) {
         launch_tiles(n == 0 ? "multigrid: restrict" : "multigrid: restrict coarse grids", grid.parent_tiles,
                      transfer_bytes,
-                     Restrict<Stencils>{stencils, grid.coarsening, all_of(values.f).read_only(),
-                                        all_of(values.u).read_only(), parents_of(next.f), scratch()});
+                     Restrict<Stencils>{stencils, grid.coarsening, values.of(values.f).read_only(),
+                                        values.of(u).read_only(), parents_of(next.f), scratch()},
+                     components.count);
     });
-    if (grid.up)
-        grid.down.run<float>("multigrid: gather", {next.parents->views.read_only()}, all_of(next.f));
+    if (grid.down)
+        grid.down->run<float>("multigrid: gather", {next.parents->views.read_only()}, all_of(next.f));
     else
         exchange_ghosts(next.f);
-    run(form, n + 1, true, {next.f, next.u, next.spare});
+
+    run(sweeps, n + 1, true, {next.f, next.u, next.spare, 0, components.count});
+
     if (grid.up)
         grid.up->run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents->views);
     else
         exchange_ghosts(next.u);
     launch_tiles(n == 0 ? "multigrid: correct" : "multigrid: correct coarse grids", grid.parent_tiles, transfer_bytes,
-                 Correct{grid.coarsening, parents_of(next.u).read_only(), next.slopes.views.read_only(), steepness,
-                         all_of(u), scratch()});
-
-    exchange_ghosts(u);
-    sweep(n, up, f, all_of(u).read_only(), spare);
-    exchange_ghosts(spare);
-    sweep(n, last, f, all_of(spare).read_only(), u);
-    u.mark_written();
+                 Correct{grid.coarsening, parents_of(next.u).read_only(), next.slopes.views.read_only(),
+                         steepness_of(sweeps), values.of(u), scratch()},
+                 components.count);
 }
 
-Cycle::Cycle(LevelStencil level_stencil, bool takes_guesses) {
+Cycle::Cycle(LevelStencil level_stencil, Part components, const CycleShape& shape, std::span<const StencilSizes> sizes,
+             bool takes_guesses) {
     Field<int>& stencil = level_stencil.stencil;
     const Layout layout = stencil.layout();
     const Centring centring = stencil.centring();
+    const Index active = layout.geometry().active();
     set_absent(stencil, 0);
     exchange_ghosts(stencil);
     state_ = std::make_unique<State>(
-        State{layout, Grids::under(layout, centring, level_stencil.strength), std::move(stencil)});
+        State{layout, Grids::under(layout, centring, shape.halvings), components, shape, std::move(stencil)});
     State& state = *state_;
     state.build_below();
     state.list_small_grids();
     if (!level_stencil.is_uniform) return;
 
-    state.uniform_entries = level_stencil.strength;
-    const Box hull = state.grids.all.front().coarsening.domain;
+    Field<float>& inverse = state.inverse_diagonal.emplace(
+        layout,
+        FieldSpec{
+            .name = "multigrid.diagonal", .components = components.count, .centring = centring, .ghosts = cycle_ghosts},
+        Unwritten{});
+    launch("multigrid: invert diagonal",
+           KernelRequest("multigrid: invert diagonal", over(layout, centring, 1)).points(), components.count,
+           InvertDiagonal{all_of(*state.stencil).read_only(), all_of(inverse)});
+    state.uniform.inverse_diagonal = all_of(inverse).read_only();
+    for (int axis = 0; axis < 3; ++axis)
+        for (int n = 0; n < components.count; ++n) state.uniform.entries[axis][n] = float(sizes[n].strength[axis]);
+    const Box hull = bounds_of(layout, centring).domain;
     if (!level_stencil.row_sums_vary && hull.size() == layout.cell_count())
-        state.rows_alike = hull.grown(Index(cycle_ghosts, -1, -1) * layout.geometry().active());
-    state.inverse_diagonal.emplace(
-        layout, FieldSpec{.name = "multigrid.diagonal", .centring = centring, .ghosts = cycle_ghosts}, Unwritten{});
-    for_each_cell("multigrid: invert diagonal", over(layout, centring, 1), reads(*state.stencil, Reach{1}),
-                  writes(*state.inverse_diagonal), InvertDiagonal{});
+        state.uniform.rows_alike = hull.grown(Index(cycle_ghosts, -1, -1) * active);
     if (!takes_guesses) state.stencil.reset();
 }
 
@@ -365,18 +431,21 @@ Cycle::Cycle(Cycle&&) noexcept = default;
 Cycle& Cycle::operator=(Cycle&&) noexcept = default;
 Cycle::~Cycle() = default;
 
-void Cycle::solve(Form form, Field<float>& f, Field<float>& u, Field<float>& spare) {
-    exchange_ghosts(f);
-    state_->run(form, 0, true, {f, u, spare});
+void Cycle::solve(const Sweeps& sweeps, Field<float>& f, Field<float>& u, Field<float>& spare) {
+    const Values values{f, u, spare, state_->components.first, state_->components.count};
+    values.exchange(f);
+    state_->run(sweeps, 0, true, values);
 }
 
-void Cycle::improve(Form form, Field<float>& f, Field<float>& u, Field<float>& spare) {
-    exchange_ghosts(u);
-    launch("multigrid: drive from below", outer_points(f), 1,
-           AddDrive{all_of(*state_->stencil).read_only(), all_of(u).read_only(), f.views(0)});
-    set_absent(u, 0);
-    exchange_ghosts(f);
-    state_->run(form, 0, false, {f, u, spare});
+void Cycle::improve(const Sweeps& sweeps, Field<float>& f, Field<float>& u, Field<float>& spare) {
+    const Values values{f, u, spare, state_->components.first, state_->components.count};
+    Field<float>& guess = sweeps.start_of(u, spare);
+    values.exchange(guess);
+    launch("multigrid: drive from below", outer_points(f), values.count,
+           AddDrive{all_of(*state_->stencil).read_only(), values.of(guess).read_only(), values.of(f)});
+    values.with_own(guess, [](Field<float>& own) { set_absent(own, 0); });
+    values.exchange(f);
+    state_->run(sweeps, 0, false, values);
 }
 
 }  // namespace ashlar::detail::inline multigrid

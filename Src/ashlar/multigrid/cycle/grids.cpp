@@ -1,8 +1,10 @@
 #include "ashlar/multigrid/cycle/grids.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ashlar/base/numerics/box_lists.hpp"
+#include "ashlar/device/launch/in_parts.hpp"
 #include "ashlar/device/launch/tile_shapes.hpp"
 #include "ashlar/geometry/region.hpp"
 #include "ashlar/geometry/tiling.hpp"
@@ -14,26 +16,6 @@ namespace {
 constexpr std::int64_t small_grid_points = 1024;
 // With fewer, a rank would spend longer on messages than on its points.
 constexpr std::int64_t least_points_per_rank = gpu_build ? 1 << 16 : 1 << 11;
-
-// How much weaker than the strongest each axis is, in steps of a factor of the square root of 2. Coarsening an axis
-// weakens it by 4.
-constexpr int steps_per_coarsening = 4;
-
-Index weakness_of(Point strength) {
-    const double strongest = std::max({strength.x, strength.y, strength.z});
-    const auto steps = [&](double off_diagonal) {
-        return off_diagonal > 0 ? int(std::lround(2 * std::log2(strongest / off_diagonal))) : 1000;
-    };
-    return {steps(strength.x), steps(strength.y), steps(strength.z)};
-}
-
-// Those within about a factor of 2 of the strongest: a point smoother copes with that much.
-Index axes_to_coarsen(Index extent, Index weakness) {
-    const auto among_open = [&](int axis) { return extent[axis] > 1 ? weakness[axis] : 1 << 30; };
-    const Index open(among_open(0), among_open(1), among_open(2));
-    const auto chosen = [&](int axis) { return int{extent[axis] > 1 && open[axis] <= open.smallest() + 2}; };
-    return {chosen(0), chosen(1), chosen(2)};
-}
 
 // The largest that leaves the device enough tiles to share out.
 Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, Index active, Index points_per_item) {
@@ -61,12 +43,17 @@ Index tile_extent_for(const Runtime& runtime, const std::vector<WorkBox>& work, 
 class Parents {
 public:
     Parents(const Layout& layout, Centring centring, const Coarsening& coarsening)
-        : boxes_(find(layout, centring, coarsening)), tree_(boxes_) {}
+        : boxes_(find(layout, centring, coarsening)), tree_(boxes_) {
+        for (std::size_t n = 0; n < boxes_.size() && !may_overlap_; ++n)
+            may_overlap_ = (coarsening.children(boxes_[n]) & coarsening.domain) != layout.boxes()[n] ||
+                           centring != Centring::cell();
+    }
 
     [[nodiscard]] const std::vector<Box>& boxes() const { return boxes_; }
 
     [[nodiscard]] std::vector<Box> claimed_by(int number, const Box& within) const {
         std::vector<Box> pieces{boxes_[number] & within};
+        if (!may_overlap_) return pieces;
         tree_.for_each_overlap(boxes_[number] & within, [&](int other, const Box& box) {
             if (other < number) subtract(pieces, box);
         });
@@ -79,13 +66,21 @@ public:
         for (int slot = 0; slot < coarser.local_count(); ++slot) {
             const Box wanted = coarser.local_box(slot).grown(cycle_ghosts * geometry.active());
             geometry.for_each_image(wanted, [&](Index shift) {
-                tree_.for_each_overlap(wanted.shifted(shift), [&](int number, const Box& /*box*/) {
-                    for (const Box& piece : claimed_by(number, wanted.shifted(shift)))
-                        transfers.push_back({piece.shifted(-shift), shift, number, slot});
+                tree_.for_each_overlap(wanted.shifted(shift), [&](int number, const Box& box) {
+                    transfers.push_back({box.shifted(-shift) & wanted, shift, number, slot});
                 });
             });
         }
-        return transfers;
+        if (!may_overlap_) return transfers;
+        struct Claims {
+            std::vector<Transfer> transfers;
+        };
+        auto parts = in_parts<Claims>(coarser.runtime().device(), int(transfers.size()), [&](Claims& part, int n) {
+            const auto [points, shift, number, slot] = transfers[n];
+            for (const Box& piece : claimed_by(number, points.shifted(shift)))
+                part.transfers.push_back({piece.shifted(-shift), shift, number, slot});
+        });
+        return joined(parts, &Claims::transfers);
     }
 
 private:
@@ -99,6 +94,7 @@ private:
 
     std::vector<Box> boxes_;
     BoxTree tree_;
+    bool may_overlap_ = false;
 };
 
 Geometry geometry_of_parents(const Coarsening& coarsening, int dimensions) {
@@ -121,6 +117,11 @@ Layout gathered(const Layout& finer, const Parents& parents, const Geometry& geo
     int group = 1;
     while (group < ranks && points * group < least_points_per_rank * ranks) group *= 2;
 
+    // On one rank, the whole bounding box needs no exchanges and no plans. That is worth some work on absent points.
+    const std::int64_t most_points = gpu_build ? std::max<std::int64_t>(4 * points, 1 << 18) : 2 * points;
+    if (group >= ranks && geometry.domain().size() <= std::min<std::int64_t>(most_points, 1 << 30))
+        return {runtime, geometry, {geometry.domain()}, {0}};
+
     std::vector<Box> mine;
     for (int number = 0; const int owner : finer.owners()) {
         if (owner / group * group == runtime.ranks().rank())
@@ -136,64 +137,67 @@ Grid make_grid(const Layout& layout, Centring centring, const Coarsening& coarse
     const Parents parents(layout, centring, coarsening);
     const Layout coarser = gathered(layout, parents, geometry_of_parents(coarsening, layout.geometry().dimensions()));
 
-    std::vector<WorkBox> points;
     std::vector<WorkBox> parent_points;
     std::vector<Box> stored_parents;
     const bool is_in_place = coarser.boxes() == parents.boxes() && coarser.owners() == layout.owners();
-    Sources from_coarser;
+    std::vector<WorkBox> wanted;
     for (int slot = 0; const int number : layout.local()) {
-        points.push_back({centring.points(layout.boxes()[number]), slot});
         parent_points.push_back({parents.boxes()[number], slot});
         stored_parents.push_back(parents.boxes()[number].grown(active));
-        if (!is_in_place) from_coarser.find(coarser, Centring::cell(), {stored_parents.back(), slot});
-        ++slot;
+        wanted.push_back({stored_parents.back(), slot++});
     }
-    const Index tile = tile_extent_for(runtime, points, active, 1);
     const Index parent_tile = tile_extent_for(runtime, parent_points, active, coarsening.halved + 1);
     return {.coarsening = coarsening,
-            .tiles = WorkList(runtime, points, tile),
-            .tile_extent = tile,
             .parents = Storage(runtime, stored_parents, active),
             .parent_points = WorkList(runtime, parent_points),
             .parent_tiles = WorkList(runtime, parent_points, parent_tile),
             .parent_tile_extent = parent_tile,
             .coarser = coarser,
-            .down = CopyPlan(layout, parents.transfers_to(coarser)),
-            .up = is_in_place ? std::nullopt : std::optional(CopyPlan(coarser, from_coarser.transfers))};
+            .down = is_in_place ? std::nullopt : std::optional(CopyPlan(layout, parents.transfers_to(coarser))),
+            .up = is_in_place ? std::nullopt
+                              : std::optional(CopyPlan(
+                                    coarser,
+                                    Sources::of(coarser, Centring::cell(), wanted, Sources::Gaps::ignored).transfers))};
 }
 
-// The bounding box of the region, which wraps only where it spans a periodic axis.
-Coarsening first_coarsening(const Layout& layout, Centring centring) {
-    Box cells = layout.boxes().front();
-    for (const Box& box : layout.boxes()) cells = hull(cells, box);
-    const Geometry& geometry = layout.geometry();
-    const auto spans = [&](int axis) { return int{cells.extent()[axis] == geometry.domain().extent()[axis]}; };
-    const Index periodic = geometry.periodic() * Index(spans(0), spans(1), spans(2));
-    return {Centring{centring.nodal * (1 - periodic)}.points(cells), periodic, 0};
+SweepTiles tiles_of(const Layout& layout, Centring centring) {
+    const std::vector<WorkBox> points = local_points(layout, centring);
+    const Index extent = tile_extent_for(layout.runtime(), points, layout.geometry().active(), 1);
+    return {WorkList(layout.runtime(), points, extent), extent};
 }
 
-Grids make_grids(const Layout& finest, Centring centring, Index weakness) {
+Grids make_grids(const Layout& finest, Centring centring, const std::vector<Index>& halvings) {
     const HostTimer timer(finest.runtime().device(), "plan multigrid");
     Grids grids;
-    Coarsening coarsening = first_coarsening(finest, centring);
-    for (Layout layout = finest;; centring = Centring::cell()) {
-        coarsening.halved = axes_to_coarsen(coarsening.domain.extent(), weakness);
-        weakness = weakness + steps_per_coarsening * coarsening.halved;
-        grids.all.push_back(make_grid(layout, centring, coarsening));
+    grids.tiles.push_back(tiles_of(finest, centring));
+    Coarsening coarsening = bounds_of(finest, centring);
+    for (Layout layout = finest; const Index halved : halvings) {
+        coarsening.halved = halved;
+        grids.all.push_back(make_grid(layout, std::exchange(centring, Centring::cell()), coarsening));
         layout = grids.all.back().coarser;
         coarsening.domain = layout.geometry().domain();
-        if (coarsening.domain.size() > small_grid_points) ++grids.first_small;
-        if (coarsening.domain.size() == 1) return grids;
+        if (coarsening.domain.size() > small_grid_points) grids.tiles.push_back(tiles_of(layout, centring));
     }
+    return grids;
 }
 
 }  // namespace
 
-const Grids& Grids::under(const Layout& layout, Centring centring, Point strength) {
-    // The key is rounded, because strengths may differ a little in every call.
-    const Index weakness = weakness_of(strength);
-    struct Key : CacheKey<Grids, Centring, Index> {};
-    return layout.cached<Key>({centring, weakness}, [&] { return make_grids(layout, centring, weakness); });
+const Coarsening& bounds_of(const Layout& layout, Centring centring) {
+    struct Key : CacheKey<Coarsening, Centring> {};
+    return layout.cached<Key>({centring}, [&] {
+        Box cells = layout.boxes().front();
+        for (const Box& box : layout.boxes()) cells = hull(cells, box);
+        const Geometry& geometry = layout.geometry();
+        const auto spans = [&](int axis) { return int{cells.extent()[axis] == geometry.domain().extent()[axis]}; };
+        const Index periodic = geometry.periodic() * Index(spans(0), spans(1), spans(2));
+        return Coarsening{Centring{centring.nodal * (1 - periodic)}.points(cells), periodic, 0};
+    });
+}
+
+const Grids& Grids::under(const Layout& layout, Centring centring, const std::vector<Index>& halvings) {
+    struct Key : CacheKey<Grids, Centring, std::vector<Index>> {};
+    return layout.cached<Key>({centring, halvings}, [&] { return make_grids(layout, centring, halvings); });
 }
 
 }  // namespace ashlar::detail::inline multigrid

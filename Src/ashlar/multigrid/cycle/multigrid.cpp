@@ -1,57 +1,82 @@
 #include "ashlar/multigrid/cycle/multigrid.hpp"
 
+#include <algorithm>
+
+#include "ashlar/geometry/ratio.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
+#include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/multigrid/cycle/grids.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
 Multigrid::Multigrid(Discretisation& discretisation)
-    : discretisation_(discretisation), cycles_(discretisation.part().count) {
-    for (int component = 0; component < discretisation.part().count; ++component) {
-        for (int level = 0; level < discretisation.stack().size(); ++level) {
-            LevelStencil level_stencil = discretisation.assemble_stencil(level, component);
-            if (level == 0) singular_.push_back(!level_stencil.has_row_sums);
-            if (discretisation.is_held(level, component)) singular_.back() = false;
-            cycles_[component].emplace_back(std::move(level_stencil), level > 0);
-        }
-    }
-    if (discretisation.stack().size() > 1) sources_ = make_levels();
-}
+    : discretisation_(discretisation), cycles_(discretisation.stack().size()) {
+    const Stack& stack = discretisation.stack();
+    const int count = discretisation.part().count;
+    for (int level = 0; level < stack.size(); ++level) {
+        const Index extent = bounds_of(stack.layout(level), stack.centring()).domain.extent();
+        std::optional<Index> ratio;
+        if (level > 0) ratio = ratio_between(stack.geometry(level - 1), stack.geometry(level));
+        std::vector<StencilSizes> sizes;
+        std::vector<CycleShape> shapes;
+        for (int component = 0; component < count; ++component)
+            shapes.push_back(
+                CycleShape::of(extent, sizes.emplace_back(discretisation.stencil_sizes(level, component)), ratio));
 
-std::vector<Field<float>> Multigrid::make_levels() const {
-    const Stack& stack = discretisation_.stack();
-    std::vector<Field<float>> levels;
-    levels.reserve(stack.size());
-    for (int level = 0; level < stack.size(); ++level)
-        levels.push_back(make_cycle_field(stack.layout(level), stack.centring()));
-    return levels;
+        diffusion_.push_back(shapes.front().jacobi_radius);
+
+        // Components need grids of their own only if each is far stiffer along its own axis.
+        const bool are_alike = std::ranges::all_of(
+            shapes, [&](const CycleShape& shape) { return shape.halvings == shapes.front().halvings; });
+        for (Part own{0, are_alike ? count : 1}; own.first < count; own.first += own.count) {
+            LevelStencil stencil = discretisation.assemble_stencil(level, own);
+            for (const bool has_row_sums : stencil.has_row_sums) singular_.push_back(!has_row_sums);
+            cycles_[level].emplace_back(std::move(stencil), own, shapes[own.first], std::span(sizes).subspan(own.first),
+                                        level > 0);
+        }
+        for (int component = 0; component < count; ++component)
+            if (discretisation.is_held(level, component)) singular_[component] = false;
+    }
 }
 
 FloatVector Multigrid::make_values() const {
-    FloatVector values(cycles_.size());
-    for (std::vector<Field<float>>& levels : values) levels = make_levels();
-    return values;
+    const Stack& stack = discretisation_.stack();
+    FloatVector levels;
+    levels.reserve(stack.size());
+    for (int level = 0; level < stack.size(); ++level)
+        levels.push_back(make_cycle_field(stack.layout(level), stack.centring(), discretisation_.part().count));
+    return levels;
 }
 
-void Multigrid::apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) {
-    const Stack& stack = discretisation_.stack();
-    for (std::size_t component = 0; component < cycles_.size(); ++component) {
-        std::vector<Cycle>& cycles = cycles_[component];
-        std::vector<Field<float>>& z = correction[component];
-        if (stack.size() == 1) {
-            cycles[0].solve(form, r[component][0], z[0], spare[component][0]);
-            continue;
-        }
-        std::vector<Field<float>>& f = sources_;
-        for (int level = 0; level < stack.size(); ++level)
-            combine(f[level], r[component][level], 0, r[component][level]);
-        for (int level = stack.size() - 1; level > 0; --level)
-            discretisation_.restrict_level(f[level], r[component][level - 1], f[level - 1]);
-        cycles[0].solve(form, f[0], z[0], spare[component][0]);
-        for (int level = 1; level < stack.size(); ++level) {
-            discretisation_.prolong(level, z[level - 1], z[level]);
-            cycles[level].improve(form, f[level], z[level], spare[component][level]);
-        }
+// A cycle need be no better than what else limits an iteration: the coupling of levels or of components, or a stencil
+// that only resembles the operator.
+Sweeps Multigrid::sweeps_for(Form form, int level) const {
+    constexpr double diffusion_for_two_sweeps = 0.65;
+    if (form == Form::symmetric) return {2, 2, true};
+    const bool has_levels = cycles_.size() > 1;
+    const bool is_coupled = has_levels || discretisation_.part().count > 1;
+    if (form == Form::light || (is_coupled && diffusion_[level] <= diffusion_for_two_sweeps)) return {1, 1};
+    return {has_levels || discretisation_.jacobi_diagonal() != nullptr ? 1 : 2, 2};
+}
+
+bool Multigrid::apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) {
+    const int levels = discretisation_.stack().size();
+    // Restriction and `improve` change the right-hand sides, so a residual that is needed afterwards is copied.
+    const bool copies = levels > 1 && form != Form::fast;
+    if (copies && sources_.empty()) sources_ = make_values();
+    for (int level = 0; copies && level < levels; ++level)
+        mesh::combine("multigrid: combine", sources_[level], 1, r[level], 0, r[level]);
+    FloatVector& f = copies ? sources_ : r;
+    for (int level = levels - 1; level > 0; --level)
+        discretisation_.restrict_level(f[level], f[level - 1], spare[level - 1], diffusion_[level - 1]);
+
+    for (Cycle& cycle : cycles_.front()) cycle.solve(sweeps_for(form, 0), f[0], correction[0], spare[0]);
+    for (int level = 1; level < levels; ++level) {
+        const Sweeps sweeps = sweeps_for(form, level);
+        discretisation_.prolong(level, correction[level - 1], sweeps.start_of(correction[level], spare[level]));
+        for (Cycle& cycle : cycles_[level]) cycle.improve(sweeps, f[level], correction[level], spare[level]);
     }
+    return levels == 1 || copies;
 }
 
 }  // namespace ashlar::detail::inline multigrid

@@ -1,26 +1,29 @@
 #pragma once
 
+#include "ashlar/linear/krylov/preconditioner.hpp"
 #include "ashlar/multigrid/cycle/cycle.hpp"
 #include "ashlar/multigrid/setup/discretisation.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
-/// A V-cycle on each level in turn, from the coarsest, each starting from the correction of the one below. Components
-/// are treated apart.
+/// A V-cycle on each level in turn, from the coarsest, each starting from the correction of the one below. It leaves
+/// out what couples the components.
 class Multigrid final : public Preconditioner {
 public:
     explicit Multigrid(Discretisation& discretisation);
 
     [[nodiscard]] bool is_singular(int component) const override { return singular_[component]; }
     [[nodiscard]] FloatVector make_values() const override;
-    [[nodiscard]] std::vector<Field<float>> make_levels() const override;
-    void apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) override;
+    bool apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) override;
 
 private:
+    [[nodiscard]] Sweeps sweeps_for(Form form, int level) const;
+
     Discretisation& discretisation_;
-    std::vector<std::vector<Cycle>> cycles_;  // for each component and level
+    std::vector<std::vector<Cycle>> cycles_;  // for each level: one for all components, or else one for each
     std::vector<bool> singular_;
-    std::vector<Field<float>> sources_;  // for each level, if there are several
+    std::vector<double> diffusion_;  // for each level: the share of its diagonal that is not mass
+    FloatVector sources_;            // for conjugate directions on several levels
 };
 
 }  // namespace ashlar::detail::inline multigrid

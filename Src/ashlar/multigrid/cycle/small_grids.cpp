@@ -6,7 +6,7 @@ namespace ashlar::detail::inline multigrid {
 namespace {
 
 struct SmallCycle {
-    const SmallGrid* grids;
+    const SmallGrid* all_grids;
     int count;
     float steepness;
     int return_colour;
@@ -47,16 +47,18 @@ struct SmallCycle {
     }
 
     // One loop down and up, so that the kernel holds one copy of each step.
-    ASHLAR_INLINE void operator()(int /*item*/, Tile tile, std::byte* /*scratch*/) const {
-        for (int visit = 0; visit < 2 * count - 1; ++visit) {
-            const int n = lesser(visit, 2 * count - 2 - visit);
+    ASHLAR_INLINE void operator()(int /*item*/, Tile tile, std::byte* /*scratch*/, int component) const {
+        const SmallGrid* const grids = all_grids + component * count;
+        for (int visit = 0; visit < 2 * count; ++visit) {
+            const int n = lesser(visit, 2 * count - 1 - visit);
             int own = n;
             ASHLAR_PER_THREAD(own);
             const SmallGrid grid = grids[own];  // a copy need not be read again after each stage
             const bool is_return = visit > n;
-            if (is_return) {
+            if (visit == count && grid.coarsening.domain.size() == 1) continue;  // one sweep has solved it
+            if (visit > count) {
                 ascend(grid, grids[n + 1]);
-            } else {
+            } else if (!is_return) {
                 const View<float> u = grid.u;
                 tile.for_each(grid.coarsening.domain.grown(cycle_ghosts * grid.coarsening.periodic),
                               [&](int i, int j, int k) { u(i, j, k) = 0; });
@@ -69,10 +71,10 @@ struct SmallCycle {
 
 }  // namespace
 
-void cycle_small_grids(const WorkList& one_tile, const DeviceArray<SmallGrid>& grids, float steepness,
+void cycle_small_grids(const WorkList& one_tile, const DeviceArray<SmallGrid>& grids, int components, float steepness,
                        int return_colour) {
     launch_tiles("multigrid: small grids", one_tile, 0,
-                 SmallCycle{grids.data(), int(grids.size()), steepness, return_colour});
+                 SmallCycle{grids.data(), int(grids.size()) / components, steepness, return_colour}, components);
 }
 
 }  // namespace ashlar::detail::inline multigrid

@@ -4,7 +4,7 @@
 
 namespace ashlar::detail::inline multigrid {
 
-/// A grid that is one small box, as a kernel sees it. The coarsest has only its stencil, `f` and `u`.
+/// A grid that is one small box, as a kernel sees it. The coarsest has no slopes.
 struct SmallGrid {
     Coarsening coarsening;
     Smoothing smoothing;
@@ -16,9 +16,10 @@ struct SmallGrid {
     View<const int> slopes;
 };
 
-/// The whole of a cycle from the first of `grids`, whose `f` has its ghosts, in one launch of one tile. With no grids,
-/// as on all ranks but one, it does nothing.
-void cycle_small_grids(const WorkList& one_tile, const DeviceArray<SmallGrid>& grids, float steepness,
+/// The whole of a cycle from the first of `grids`, whose `f` has its ghosts, in one launch of one tile for each
+/// component. The list has the grids of one component after those of another. With none, as on all ranks but one, it
+/// does nothing.
+void cycle_small_grids(const WorkList& one_tile, const DeviceArray<SmallGrid>& grids, int components, float steepness,
                        int return_colour);
 
 }  // namespace ashlar::detail::inline multigrid

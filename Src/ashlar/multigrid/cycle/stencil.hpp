@@ -74,12 +74,20 @@ private:
     }
 };
 
-/// One component of an equation on one level, as a Discretisation hands it to a Cycle.
+/// What decides the shape of a cycle, for one component on one level.
+struct StencilSizes {
+    Point strength;   ///< a typical off-diagonal entry along each axis
+    Point strongest;  ///< a bound on those entries
+    double least_mass;
+    bool is_constant;  ///< whether the equation's coefficient of the derivatives is a number
+};
+
+/// Some components of an equation on one level, as a Discretisation hands them to a Cycle.
 struct LevelStencil {
-    Field<int> stencil;  ///< its valid points
-    bool has_row_sums;   ///< whether any row's sum is not zero; if none is, it is singular
-    Point strength;      ///< a typical off-diagonal entry along each axis
-    bool is_uniform;     ///< whether all entries between two points of the level are just that
+    Field<int> stencil;  ///< its valid points; the words of one component after those of another
+    /// On the coarsest level, for each component: whether any row's sum is not zero. If none is, it is singular.
+    std::vector<bool> has_row_sums;
+    bool is_uniform;     ///< whether all entries between two points of the level are just their `strength`
     bool row_sums_vary;  ///< whether the mass does, or the boundary term along a wall at either end of x
 };
 

@@ -65,6 +65,7 @@ struct Gradient {
 void detail::multigrid::nodal_divergence_less(const Unknown<const double>& velocity, const Fields<const double>& source,
                                               const Fields<double>& nodes) {
     const detail::Stack stack(velocity.spec());
+    const detail::LaunchBatch batch(stack.runtime().device());
     const int dimensions = stack.geometry(0).dimensions();
     if (stack.centring() != Centring::cell() || stack.components() != dimensions)
         detail::fail("nodal_divergence needs a velocity on cells with {} components, which field '{}' is not",
@@ -116,6 +117,7 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
 
 void nodal_gradient(const Unknown<const double>& potential, const Fields<double>& cells) {
     const detail::Stack stack(potential.spec());
+    const detail::LaunchBatch batch(stack.runtime().device());
     const int dimensions = stack.geometry(0).dimensions();
     if (stack.centring() == Centring::cell() || stack.components() != 1)
         detail::fail("nodal_gradient needs a potential on nodes with one component, which field '{}' is not",

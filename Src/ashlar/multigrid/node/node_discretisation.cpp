@@ -1,7 +1,10 @@
 #include "ashlar/multigrid/node/node_discretisation.hpp"
 
+#include <utility>
+
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/measures.hpp"
@@ -94,19 +97,19 @@ struct Fix {
     }
 };
 
-struct NodeOutflow {
+struct NodeCouplings {
     double coupling[8];  // between two corners of a cell, by the axes on which they differ, as bits
 
     // Integrals across an axis are as near to exact as leaves no coupling negative. They are exact in cubes;
     // in stretched cells that would lose the maximum principle, and with it fast convergence.
-    static NodeOutflow with_factors(Point links) {
+    static NodeCouplings with_factors(Point links) {
         const double total = links.x + links.y + links.z;
         double far_to_near = 0.5;
         for (int axis = 0; axis < 3; ++axis)
             if (links[axis] > 0 && links[axis] < total)
                 far_to_near = lesser(far_to_near, links[axis] / (total - links[axis]));
         const double near = 0.5 / (1 + far_to_near);
-        NodeOutflow outflow{};
+        NodeCouplings outflow{};
         for (int bits = 1; bits < 8; ++bits) {
             const auto differs = [bits](int axis) { return (bits >> axis % 3 & 1) == 1; };
             const auto across = [&](int axis) { return differs(axis) ? 0.5 - near : near; };
@@ -127,46 +130,69 @@ struct NodeOutflow {
         }
         return largest;
     }
+};
 
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> u,
-                                  View<const double> beta, View<const double> terms) const {
-        const Index node(i, j, k);
-        double total = terms(node, leak) * u(node) - terms(node, feed);
-        for_cells_around(node, [&](Index cell, Index side) {
-            const auto to = [&](int x, int y, int z) {
-                return coupling[x + 2 * y + 4 * z] * (u(node) - u(node + side * Index(x, y, z)));
-            };
-            total += beta(cell) * ((to(1, 0, 0) + to(0, 1, 0) + to(0, 0, 1)) +
-                                   (to(1, 1, 0) + to(1, 0, 1) + to(0, 1, 1)) + to(1, 1, 1));
-        });
-        outflow(node) = choose(terms(node, leak) < 0, 0.0, total);
+// What flows out of the part of a node's volume that is on its own level, and of the hanging nodes above that it stands
+// for.
+struct NodeOutflow {
+    NodeCouplings couplings;
+    Views<const double> values;
+    Views<const double> betas;
+    Views<const double> wall_terms;
+    Views<const double> received;  // stored as the wall terms are; not read on the finest level
+    bool is_finest;
+    Box clear_of_walls;
+
+    ASHLAR_INLINE auto in(int box) const {
+        const Slot slot = wall_terms.slots[box];
+        return [this, u = values[box], beta = betas[box], terms = wall_terms.in(slot),
+                from_above = received.in(slot)](Index node) {
+            // A GPU saves the loads, where a CPU would lose its vectors.
+            const bool has_terms = !gpu_build || !clear_of_walls.contains(node);
+            const double leaks = has_terms ? terms(node, leak) : 0;
+            double total = leaks * u(node) - (has_terms ? terms(node, feed) : 0);
+            const double handed = gpu_build && is_finest ? 0 : choose(is_finest, 0.0, from_above(node));
+            for_cells_around(node, [&](Index cell, Index side) {
+                const auto to = [&](int x, int y, int z) {
+                    return couplings.coupling[x + 2 * y + 4 * z] * (u(node) - u(node + side * Index(x, y, z)));
+                };
+                total += beta(cell) * ((to(1, 0, 0) + to(0, 1, 0) + to(0, 0, 1)) +
+                                       (to(1, 1, 0) + to(1, 0, 1) + to(0, 1, 1)) + to(1, 1, 1));
+            });
+            return choose(leaks < 0, 0.0, total) + handed;
+        };
     }
 };
 
-struct AddJacobiStep {
-    double factor;
+struct StoreOutflow {
+    NodeOutflow outflow;
+    Views<double> to;
 
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> correction, View<const float> r,
-                                  View<const double> stiffness) const {
-        const auto divisor = float(factor * stiffness(i, j, k));
-        correction(i, j, k) += choose(divisor > 0, r(i, j, k), 0.0F) / (divisor + choose(divisor > 0, 0.0F, 1.0F));
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [outflow_at = outflow.in(box), stored = to[box]](int i, int j, int k) {
+            stored(i, j, k) = outflow_at({i, j, k});
+        };
     }
 };
 
 struct NodeResidual {
-    static constexpr LaunchHints hints{.covers_whole_boxes = true};
+    static constexpr LaunchHints hints{.blocks_at_once = 6};
 
-    Views<const double> rhs;
+    NodeOutflow outflow;
+    Views<const double> rhs;  // stored as the wall terms are
     Shift shift;
-    Views<const double> outflows;
-    Views<const double> volumes;
+    Views<const float> volumes;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [source = rhs[box], less = shift, outflow = outflows[box], volume = volumes[box]](int i, int j, int k) {
+        ASHLAR_PER_THREAD(box);
+        return [outflow_at = outflow.in(box), source = rhs.in(outflow.wall_terms.slots[box]), less = shift,
+                volume = volumes[box]](int i, int j, int k) {
             const double share = volume(i, j, k);
-            const double rest =
-                less.taken_from(source(i, j, k)) + outflow(i, j, k) / (share + choose(share > 0, 0.0, 1.0));
-            return PointResidual{choose(share > 0, rest, 0.0), share};
+            const double given = less.taken_from(source(i, j, k));
+            const double found = outflow_at({i, j, k});
+            // Nearly all nodes have a whole volume, and a GPU is slow to divide.
+            const double per_volume = gpu_build && share == 1 ? found : found / (share + choose(share > 0, 0.0, 1.0));
+            return PointResidual{choose(share > 0, given + per_volume, 0.0), share};
         };
     }
 };
@@ -174,7 +200,7 @@ struct NodeResidual {
 struct SourceInVolume {
     Views<const double> rhs;
     Shift shift;
-    Views<const double> volumes;
+    Views<const float> volumes;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [source = rhs[box], less = shift, volume = volumes[box]](int i, int j, int k) {
@@ -185,8 +211,10 @@ struct SourceInVolume {
 };
 
 struct Round {
+    double factor;
+
     ASHLAR_INLINE void operator()(int i, int j, int k, View<float> to, View<const double> from) const {
-        to(i, j, k) = float(from(i, j, k));
+        to(i, j, k) = float(factor * from(i, j, k));
     }
 };
 
@@ -230,6 +258,18 @@ struct AssembleNodeStencil {
     }
 };
 
+// Stored as the cycle's vectors are.
+FloatVector rounded(const DoubleVector& values, double factor) {
+    FloatVector result;
+    for (const Field<double>& level : values) {
+        result.emplace_back(level.layout(),
+                            FieldSpec{.name = level.name(), .centring = level.centring(), .ghosts = cycle_ghosts},
+                            Unwritten{});
+        for_each_cell("multigrid: round", writes(result.back()), reads(level), Round{factor});
+    }
+    return result;
+}
+
 }  // namespace
 
 std::unique_ptr<Discretisation> NodeProblem::discretise(Part part) const {
@@ -241,33 +281,43 @@ void NodeProblem::store_fluxes(const Fields<double>& /*faces*/) const {
 }
 
 NodeDiscretisation::NodeDiscretisation(const NodeProblem& problem, Part part)
-    : Discretisation(problem, part),
-      problem_(problem),
-      mesh_(stack()),
-      rhs_(mesh_.on_nodes(problem.rhs, part.first)),
-      volumes_(mesh_.volumes()),
-      stiffness_(mesh_.on_nodes("multigrid.stiffness")) {
+    : Discretisation(problem, part), problem_(problem), mesh_(stack()), rhs_(mesh_.on_nodes(problem.rhs, part.first)) {
+    DoubleVector volumes = mesh_.volumes();
+    DoubleVector stiffness = mesh_.on_nodes("multigrid.stiffness");
     for (int level = 0; level < stack().size(); ++level) {
-        const WallTable& table = walls_.emplace_back(stack(), level, part.first, false);
+        const WallTable& table = walls_.emplace_back(stack(), level, part, false);
         const Field<double>& beta =
             beta_.emplace_back(mesh_.on_cells(level, problem.beta.on(level, part.first), NodeMesh::Cells::uncovered));
         Field<double>& terms = wall_terms_.emplace_back(
             stack().layout(level), FieldSpec{.name = "multigrid.walls", .components = 2, .centring = Centring::node()},
             Unwritten{});
-        NodeMesh::gather(beta, NodeOutflow::with_factors(problem.off_diagonal_factors(level)).stiffness(),
-                         stiffness_[level]);
+        NodeMesh::gather(beta, NodeCouplings::with_factors(problem.off_diagonal_factors(level)).stiffness(),
+                         stiffness[level]);
         launch("multigrid: wall terms", KernelRequest("multigrid: wall terms", writes(terms)).points(), 1,
                FindWallTerms{walls_of(table, terms.geometry()), beta.views(beta.ghosts()), terms.views(0),
-                             volumes_[level].views(0), stiffness_[level].views(0)});
+                             volumes[level].views(0), stiffness[level].views(0)});
         terms.mark_written();
+        if (level == 0) continue;
+        handed_.push_back(NodeMesh::make_shares<double>(stack().layout(level), stack().layout(level - 1)));
+        received_.emplace_back(stack().layout(level - 1),
+                               FieldSpec{.name = "multigrid.share", .centring = Centring::node()});
     }
-    mesh_.assemble(stiffness_);
+    mesh_.assemble(stiffness);
+    volumes_ = rounded(volumes, 1);  // which is exact if the ratios are powers of two
+    stiffness_ = rounded(stiffness, std::abs(problem.unit()));
 }
 
 void NodeDiscretisation::take_data() {
     Discretisation::take_data();
     rhs_.clear();
     rhs_ = mesh_.on_nodes(problem_.rhs, part().first);
+}
+
+// Absent ghosts have no weight in a residual, but must be finite.
+DoubleVector NodeDiscretisation::make_vector() const {
+    DoubleVector values = Discretisation::make_vector();
+    for (Field<double>& level : values) set_absent(level, 0);
+    return values;
 }
 
 void NodeDiscretisation::impose_walls(DoubleVector& u) {
@@ -278,49 +328,45 @@ void NodeDiscretisation::impose_walls(DoubleVector& u) {
 void NodeDiscretisation::synchronise(DoubleVector& values) { NodeMesh::synchronise(values); }
 
 double NodeDiscretisation::mean(DoubleVector& values, int /*component*/) {
-    double total = 0;
-    for (int level = 0; level < stack().size(); ++level)
-        total += stack().geometry(level).cell_volume() * dot(values[level], volumes_[level]);
-    return total / (stack().geometry(0).cell_volume() * double(stack().layout(0).cell_count()));
+    return dot(values, volumes_) / double(stack().layout(0).cell_count());
 }
 
-void NodeDiscretisation::find_volumes(int level, Field<float>& shares) const {
-    for_each_cell("multigrid: volumes", writes(shares), reads(volumes_[level]), Round{});
-}
+void NodeDiscretisation::find_volumes(int level, Field<float>& shares) const { copy(volumes_[level], shares); }
 
-DoubleVector NodeDiscretisation::outflows(DoubleVector& u) {
+template <class Store>
+void NodeDiscretisation::find_residuals(DoubleVector& u, const Store& store) {
     if (below()) take_from_below(Targets::coarse_fine, *below(), u.front());
     NodeMesh::hang(u);
-    DoubleVector sums = mesh_.on_nodes("multigrid.outflow");
-    for (int level = 0; level < stack().size(); ++level) {
-        set_absent(u[level], 0);
+    for (int level = stack().size() - 1; level >= 0; --level) {
+        const Geometry& geometry = stack().geometry(level);
+        const bool is_finest = level + 1 == stack().size();
         exchange_ghosts(u[level]);
-        for_each_cell("multigrid: outflow", writes(sums[level]), reads(u[level], Reach{1}),
-                      reads(beta_[level], Reach{1}), reads(wall_terms_[level]),
-                      NodeOutflow::with_factors(problem_.off_diagonal_factors(level)));
+        const NodeOutflow outflow{
+            NodeCouplings::with_factors(problem_.off_diagonal_factors(level)),
+            std::as_const(u[level]).views(geometry.active()),
+            std::as_const(beta_[level]).views(geometry.active()),
+            std::as_const(wall_terms_[level]).views(0),
+            std::as_const((is_finest ? rhs_ : received_)[level]).views(0),
+            is_finest,
+            u[level].centring().points(geometry.domain()).grown(geometry.periodic() - geometry.active())};
+        store(level,
+              NodeResidual{outflow, rhs_[level].views(0).read_only(), shift(0), volumes_[level].views(0).read_only()});
+        if (level == 0) break;
+        launch("multigrid: outflow", hanging_nodes(stack().layout(level)), 1,
+               StoreOutflow{outflow, handed_[level - 1].views(0)});
+        NodeMesh::hand_down(handed_[level - 1], received_[level - 1], false);
     }
-    mesh_.assemble(sums);
-    return sums;
 }
 
 void NodeDiscretisation::residual(DoubleVector& u, DoubleVector& r) {
-    const DoubleVector sums = outflows(u);
-    for (int level = 0; level < stack().size(); ++level) {
-        const NodeResidual body{rhs_[level].views(0).read_only(), shift(0), sums[level].views(0),
-                                volumes_[level].views(0).read_only()};
-        store_double("multigrid: residual", body, r[level], 0);
-    }
+    find_residuals(u,
+                   [&](int level, const NodeResidual& body) { store_double("multigrid: residual", body, r[level]); });
 }
 
-double NodeDiscretisation::residual(DoubleVector& u, double scale, FloatVector& r) {
-    const DoubleVector sums = outflows(u);
-    std::uint64_t largest = 0;
-    for (int level = 0; level < stack().size(); ++level) {
-        const NodeResidual body{rhs_[level].views(0).read_only(), shift(0), sums[level].views(0),
-                                volumes_[level].views(0).read_only()};
-        largest = greater(largest, store_float("multigrid: residual", body, scale, r.front()[level]));
-    }
-    return largest_magnitude(stack().runtime(), largest);
+void NodeDiscretisation::residual(DoubleVector& u, double scale, FloatVector& r, Reduction& largest) {
+    find_residuals(u, [&](int level, const NodeResidual& body) {
+        store_float("multigrid: residual", body, scale, r[level], largest);
+    });
 }
 
 double NodeDiscretisation::largest_source(const DoubleVector* /*u*/) {
@@ -328,10 +374,10 @@ double NodeDiscretisation::largest_source(const DoubleVector* /*u*/) {
     const auto source = [&](int level) {
         return SourceInVolume{rhs_[level].views(0).read_only(), shift(0), volumes_[level].views(0).read_only()};
     };
-    if (stack().size() == 1) return largest_magnitude(stack().runtime(), measure(label, source(0), rhs_.front()));
+    if (stack().size() == 1) return measure(label, source(0), rhs_.front(), 1);
     DoubleVector sums = mesh_.on_nodes("multigrid.source");
     for (int level = stack().size() - 1; level >= 0; --level) {
-        store_double(label, source(level), sums[level], 0);
+        store_double(label, source(level), sums[level]);
         if (level + 1 < stack().size())
             NodeMesh::add_down(sums[level + 1], KernelRequest(label, reads(sums[level + 1])).points(), sums[level]);
     }
@@ -345,13 +391,12 @@ std::vector<double> NodeDiscretisation::jacobi_weights() const {
     return {2.5, 1.3};
 }
 
-void NodeDiscretisation::add_jacobi_step(double weight, const FloatVector& r, FloatVector& correction) {
-    for (int level = 0; level < stack().size(); ++level)
-        for_each_cell("multigrid: Jacobi step", updates(correction.front()[level]), reads(r.front()[level]),
-                      reads(stiffness_[level]), AddJacobiStep{std::abs(problem_.unit()) / weight});
+StencilSizes NodeDiscretisation::stencil_sizes(int level, int /*component*/) const {
+    const Point factors = problem_.off_diagonal_factors(level);
+    return {factors, factors, 0, problem_.beta.number().has_value()};
 }
 
-LevelStencil NodeDiscretisation::assemble_stencil(int level, int /*component*/) {
+LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/) {
     const Layout& layout = stack().layout(level);
     const Index active = layout.geometry().active();
     std::optional<Field<double>> whole;
@@ -372,14 +417,19 @@ LevelStencil NodeDiscretisation::assemble_stencil(int level, int /*component*/) 
     exchange_ghosts(marks);
 
     const Point factors = problem_.off_diagonal_factors(level);
-    const std::uint64_t row_sums = fold_over<Largest>(
-        "multigrid: assemble stencil", KernelRequest("multigrid: assemble stencil", writes(stencil)).points(),
+    Reduction row_sums(layout.runtime().device());
+    fold_into<Largest>(
+        row_sums, "multigrid: assemble stencil", KernelRequest("multigrid: assemble stencil", writes(stencil)).points(),
         AssembleNodeStencil{walls_of(walls_[level], layout.geometry()), factors, std::abs(problem_.unit()),
                             beta.views(active), marks.views(active).read_only(), stencil.views(0)});
-    return {std::move(stencil), layout.runtime().ranks().max(std::int64_t(row_sums)) != 0, factors, false, true};
+    LevelStencil result{std::move(stencil), {}, false, true};
+    if (level == 0)
+        result.has_row_sums.push_back(layout.runtime().ranks().max(std::int64_t(row_sums.folded<Largest>())) != 0);
+    return result;
 }
 
-void NodeDiscretisation::restrict_level(const Field<float>& fine, Field<float>& /*r*/, Field<float>& coarse) {
+void NodeDiscretisation::restrict_level(const Field<float>& fine, Field<float>& coarse, Field<float>& /*spare*/,
+                                        double /*diffusion*/) {
     NodeMesh::add_down(fine, KernelRequest("multigrid: copy", reads(fine)).points(), coarse);
 }
 

@@ -29,23 +29,27 @@ public:
     NodeDiscretisation(const NodeProblem& problem, Part part);
 
     void take_data() override;
+    [[nodiscard]] DoubleVector make_vector() const override;
     void impose_walls(DoubleVector& u) override;
     void synchronise(DoubleVector& values) override;
     double mean(DoubleVector& values, int component) override;
     void find_volumes(int level, Field<float>& shares) const override;
+    [[nodiscard]] const FloatVector* partial_volumes() const override { return &volumes_; }
     void residual(DoubleVector& u, DoubleVector& r) override;
-    double residual(DoubleVector& u, double scale, FloatVector& r) override;
+    void residual(DoubleVector& u, double scale, FloatVector& r, Reduction& largest) override;
     double largest_source(const DoubleVector* u) override;
     [[nodiscard]] std::vector<double> jacobi_weights() const override;
-    void add_jacobi_step(double weight, const FloatVector& r, FloatVector& correction) override;
-    [[nodiscard]] bool is_held(int level, int /*component*/) const override { return walls_[level].holds_somewhere(); }
-    LevelStencil assemble_stencil(int level, int component) override;
-    void restrict_level(const Field<float>& fine, Field<float>& r, Field<float>& coarse) override;
+    [[nodiscard]] const FloatVector* jacobi_diagonal() const override { return &stiffness_; }
+    [[nodiscard]] bool is_held(int level, int /*component*/) const override { return walls_[level].holds_somewhere(0); }
+    [[nodiscard]] StencilSizes stencil_sizes(int level, int component) const override;
+    LevelStencil assemble_stencil(int level, Part components) override;
+    void restrict_level(const Field<float>& fine, Field<float>& coarse, Field<float>& spare, double diffusion) override;
     void prolong(int level, const Field<float>& coarse, Field<float>& fine) override;
 
 private:
-    /// What flows out of each node's volume.
-    DoubleVector outflows(DoubleVector& u);
+    /// Calls `store(level, body)` with the body that gives the residuals of each level.
+    template <class Store>
+    void find_residuals(DoubleVector& u, const Store& store);
 
     const NodeProblem& problem_;
     NodeMesh mesh_;
@@ -53,8 +57,12 @@ private:
     std::vector<WallTable> walls_;
     DoubleVector beta_;
     DoubleVector wall_terms_;
-    DoubleVector volumes_;    // zero at a node that is not an unknown
-    DoubleVector stiffness_;  // the most outflow that values no larger than 1 can cause
+    FloatVector volumes_;    // zero at a node that is not an unknown
+    FloatVector stiffness_;  // the most outflow that values no larger than 1 can cause
+    // Between each level and the one above: the outflow of the hanging nodes, and what the coarser nodes get of it.
+    // Both are zero elsewhere.
+    DoubleVector handed_;
+    DoubleVector received_;
 };
 
 }  // namespace ashlar::detail::inline multigrid

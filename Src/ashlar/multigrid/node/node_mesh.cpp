@@ -2,8 +2,10 @@
 
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
+#include "ashlar/amr/operators/static_ratio.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/exchange/copy_kernel.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
@@ -16,25 +18,28 @@ void take(Source values, Field<double>& to) {
                 {.first_from = values.component});
 }
 
-template <class T>
-struct SumUnderTent {
-    Views<const T> fine;
-    Views<T> coarse;
-    Index ratio;
+template <class T, class Ratio>
+struct SumsUnderTents {
+    static constexpr bool in_batches = false;
+    static constexpr bool may_be_added = true;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, from = fine[box], to = coarse[box]](int i, int j, int k) {
+    Views<const T> fine;
+    Ratio ratio_of;
+
+    ASHLAR_INLINE auto in(int box) const {
+        return [this, from = fine[box]](Index node, int /*component*/) {
+            const Index ratio = ratio_of();
             T sum = 0;
             for (int z = 1 - ratio.z; z < ratio.z; ++z) {
                 for (int y = 1 - ratio.y; y < ratio.y; ++y) {
                     for (int x = 1 - ratio.x; x < ratio.x; ++x) {
                         const Index offset(x, y, z);
                         const Index height = ratio - greater(offset, -offset);
-                        sum += T(height.x * height.y * height.z) * from(Index(i, j, k) * ratio + offset);
+                        sum += T(height.x * height.y * height.z) * from(node * ratio + offset);
                     }
                 }
             }
-            to(i, j, k) = sum / T(square(ratio.x * ratio.y * ratio.z));
+            return sum / T(square(ratio.x * ratio.y * ratio.z));
         };
     }
 };
@@ -93,7 +98,7 @@ DoubleVector NodeMesh::volumes() const {
 
 void NodeMesh::assemble(DoubleVector& sums) const {
     for (int level = stack_.size() - 1; level >= 0; --level) {
-        const WorkList& hanging = hanging_nodes(stack_.layout(level));
+        const PackedWorkList& hanging = hanging_nodes(stack_.layout(level));
         if (level > 0) add_down(sums[level], hanging, sums[level - 1]);
         set_points(hanging, sums[level], 0);
     }
@@ -110,23 +115,34 @@ void NodeMesh::synchronise(DoubleVector& values) {
 }
 
 template <class T>
-void NodeMesh::add_down(const Field<T>& fine, const WorkList& points, Field<T>& coarse) {
-    const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
-    const auto spec = [](Index ghosts) {
-        return FieldSpec{.name = "multigrid.share", .centring = Centring::node(), .ghosts = ghosts};
-    };
-    Field<T> chosen(fine.layout(), spec(ratio - 1));
-    copy_points("multigrid: copy", points, fine.views(0), chosen.views(0));
-    exchange_ghosts(chosen);
-
-    Field<T> sums(fine.layout().coarsened(ratio), spec(0));
-    launch("multigrid: restrict nodes", KernelRequest("multigrid: restrict nodes", writes(sums)).points(), 1,
-           SumUnderTent<T>{chosen.views(chosen.ghosts()).read_only(), sums.views(0), ratio});
-    Field<T> shares(coarse.layout(), spec(0));
-    copy(sums, shares);
-    combine("multigrid: add", coarse, 1, coarse, 1, shares);
+Field<T> NodeMesh::make_shares(const Layout& fine, const Layout& coarse) {
+    return {fine,
+            {.name = "multigrid.share",
+             .centring = Centring::node(),
+             .ghosts = ratio_between(coarse.geometry(), fine.geometry()) - 1}};
 }
 
+template <class T>
+void NodeMesh::hand_down(Field<T>& shares, Field<T>& coarse, bool adds) {
+    const Index ratio = ratio_between(coarse.geometry(), shares.geometry());
+    exchange_ghosts(shares);
+    const CopyPlan& plan = copy_plan_between(shares.layout().coarsened(ratio), coarse.layout(), coarse.centring());
+    with_ratio(ratio, [&]<class Ratio>(Ratio known) {
+        const ComputedSource<T, SumsUnderTents<T, Ratio>> sums({shares.views(shares.ghosts()).read_only(), known});
+        plan.run<T>("multigrid: restrict nodes", {.computed = &sums}, coarse.views(0), adds);
+    });
+    coarse.mark_written();
+}
+
+template <class T, class List>
+void NodeMesh::add_down(const Field<T>& fine, const List& points, Field<T>& coarse) {
+    Field<T> shares = make_shares<T>(fine.layout(), coarse.layout());
+    copy_points("multigrid: copy", points, fine.views(0), shares.views(0));
+    hand_down(shares, coarse, true);
+}
+
+template Field<double> NodeMesh::make_shares(const Layout&, const Layout&);
+template void NodeMesh::hand_down(Field<double>&, Field<double>&, bool);
 template void NodeMesh::add_down(const Field<float>&, const WorkList&, Field<float>&);
 template void NodeMesh::add_down(const Field<double>&, const WorkList&, Field<double>&);
 

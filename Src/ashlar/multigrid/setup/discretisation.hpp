@@ -25,7 +25,7 @@ public:
         below_ = stack().below(part_);
     }
 
-    [[nodiscard]] DoubleVector make_vector() const final { return stack().make(part_); }
+    [[nodiscard]] DoubleVector make_vector() const override { return stack().make(part_); }
     double load_guess(DoubleVector& u) const final { return stack().load(part_, u); }
     [[nodiscard]] double unit() const final { return problem_.unit(); }
     [[nodiscard]] bool has_mass_term() const final { return problem_.a != 0; }
@@ -36,10 +36,14 @@ public:
 
     /// Whether a wall condition involves the value of u somewhere on `level`, even where the coarsest level misses it.
     [[nodiscard]] virtual bool is_held(int level, int component) const = 0;
-    /// A stencil like the equations of `level` by itself, times the problem's unit.
-    virtual LevelStencil assemble_stencil(int level, int component) = 0;
-    /// Restricts the `fine` residual into `coarse`, which starts as a copy of that level's own residual `r`.
-    virtual void restrict_level(const Field<float>& fine, Field<float>& r, Field<float>& coarse) = 0;
+    /// How large the entries of `assemble_stencil` are.
+    [[nodiscard]] virtual StencilSizes stencil_sizes(int level, int component) const = 0;
+    /// For some components, stencils like the equations of `level` by itself, times the problem's unit.
+    virtual LevelStencil assemble_stencil(int level, Part components) = 0;
+    /// Restricts the `fine` residual into the `coarse` one. `spare` is like that, and does not keep its values.
+    /// `diffusion` is the share of its diagonal that is not mass.
+    virtual void restrict_level(const Field<float>& fine, Field<float>& coarse, Field<float>& spare,
+                                double diffusion) = 0;
     /// Interpolates a correction to all points of `level`, and a layer of ghosts.
     virtual void prolong(int level, const Field<float>& coarse, Field<float>& fine) = 0;
 

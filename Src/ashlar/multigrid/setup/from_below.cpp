@@ -9,7 +9,7 @@ namespace {
 std::vector<WorkBox> points_of(Targets targets, const FieldBase& fine) {
     const Layout& layout = fine.layout();
     if (targets == Targets::coarse_fine)
-        return fine.centring() == Centring::cell() ? find_coarse_fine_ghosts(layout) : find_hanging_nodes(layout);
+        return fine.centring() == Centring::cell() ? coarse_fine_ghosts(layout) : find_hanging_nodes(layout);
     std::vector<WorkBox> whole;
     for (int box = 0; box < layout.local_count(); ++box) {
         const Box points = fine.valid_points(box).grown(layout.geometry().active());
@@ -29,17 +29,18 @@ const InterpolationPlan& plan_from_below(Targets targets, const Layout& coarse, 
 
 }  // namespace
 
-const WorkList& points_from_below(Targets targets, const FieldBase& fine) {
-    struct Key : CacheKey<WorkList, Centring, Targets> {};
+const PackedWorkList& points_from_below(Targets targets, const FieldBase& fine) {
+    struct Key : CacheKey<PackedWorkList, Centring, Targets> {};
     return fine.layout().cached<Key>({fine.centring(), targets},
-                                     [&] { return WorkList(fine.runtime(), points_of(targets, fine)); });
+                                     [&] { return PackedWorkList(fine.runtime(), points_of(targets, fine)); });
 }
 
 template <class T>
 void take_from_below(Targets targets, const Field<T>& coarse, Field<T>& fine, Interpolation method) {
     const InterpolationPlan& plan = plan_from_below(targets, coarse.layout(), fine, method);
     // With no boundaries, the coarse values are extrapolated past walls.
-    plan.template run<T>({coarse.views(0)}, {.components = fine.components(), .centring = fine.centring()}, 0, fine);
+    plan.template run<T>({coarse.views(0)}, {.components = fine.components(), .centring = fine.centring()}, 0,
+                         fine.views(fine.ghosts()));
     fine.mark_written();
 }
 

@@ -11,7 +11,7 @@ enum class Targets : std::uint8_t {
     whole,        ///< every point and a layer of ghosts
 };
 
-const WorkList& points_from_below(Targets targets, const FieldBase& fine);
+const PackedWorkList& points_from_below(Targets targets, const FieldBase& fine);
 
 /// Interpolates from the next coarser level: by `method` for cells, and linearly for nodes. Collective.
 template <class T>

@@ -4,8 +4,9 @@
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
+#include "ashlar/mesh/measures.hpp"
 #include "ashlar/mesh/reduce.hpp"
-#include "ashlar/multigrid/setup/magnitude.hpp"
 
 namespace ashlar::detail::inline multigrid {
 namespace {
@@ -172,6 +173,10 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
 
 Source LevelValues::on(int level, int component) const {
     return {views_[level], views_[level].components > 1 ? component : 0};
+}
+
+double LevelValues::least(int level, int component) const {
+    return number_ ? *number_ : minimum(*fields_[level], on(level, component).component);
 }
 
 double LevelValues::typical(int level, int component) const {

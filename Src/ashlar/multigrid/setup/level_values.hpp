@@ -4,12 +4,15 @@
 
 namespace ashlar::detail::inline multigrid {
 
-/// One component of a field, as a kernel sees it.
+/// The components of a field from `component` on, as a kernel sees them. If it has a single one, that serves for all.
 struct Source {
     Views<const double> views;
     int component;
 
-    ASHLAR_INLINE View<const double> operator[](int box) const { return views[box].from_component(component); }
+    ASHLAR_INLINE View<const double> operator[](int box) const { return views.at(box, component); }
+    ASHLAR_INLINE View<const double> in(int box, int n) const {
+        return views.at(box, views.components > 1 ? component + n : 0);
+    }
 };
 
 /// A number or a field on each level of a Stack, which kernels read in one way: a number is a single row of values,
@@ -29,6 +32,8 @@ public:
     [[nodiscard]] const Field<double>* field(int level) const { return number_ ? nullptr : fields_[level]; }
     /// Of a coefficient.
     [[nodiscard]] double largest() const { return largest_; }
+    /// Of a coefficient. Collective.
+    [[nodiscard]] double least(int level, int component) const;
     /// Of a coefficient: near the geometric mean. Collective.
     [[nodiscard]] double typical(int level, int component) const;
 

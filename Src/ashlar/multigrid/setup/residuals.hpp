@@ -4,7 +4,7 @@
 
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
-#include "ashlar/multigrid/setup/magnitude.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
@@ -13,17 +13,39 @@ struct PointResidual {
     double volume = 1;  ///< that the point stands for, in cells
 };
 
+/// What a body's points return in place of that, if one layer takes all components.
+struct PointResiduals {
+    PointResidual of[3];
+};
+
+template <class Body>
+inline constexpr bool takes_all_components =
+    std::is_same_v<decltype(std::declval<Body>().bind(0, 0)(0, 0, 0)), PointResiduals>;
+
+/// Calls `use(component, residual)` for those that a body has found in `layer`.
+template <class Use>
+ASHLAR_INLINE void for_each_found(PointResidual found, int layer, int /*components*/, const Use& use) {
+    use(layer, found);
+}
+
+template <class Use>
+ASHLAR_INLINE void for_each_found(const PointResiduals& found, int /*layer*/, int components, const Use& use) {
+    ASHLAR_UNROLL
+    for (int n = 0; n < 3; ++n)
+        if (n < components) use(n, found.of[n]);
+}
+
 template <class Body>
 struct StoreDouble {
     static constexpr LaunchHints hints = hints_of<Body>;
 
     Body body;
     Views<double> to;
-    int component;
 
     ASHLAR_INLINE auto bind(int box, int layer) const {
-        return [residual_at = body.bind(box, layer), r = to[box], n = component](int i, int j, int k) {
-            r(i, j, k, n) = residual_at(i, j, k).residual;
+        return [residual_at = body.bind(box, layer), r = to[box], layer](int i, int j, int k) {
+            for_each_found(residual_at(i, j, k), layer, r.components,
+                           [&](int n, PointResidual found) { r(i, j, k, n) = found.residual; });
         };
     }
 };
@@ -37,14 +59,17 @@ struct StoreFloat {
     double scale;
 
     ASHLAR_INLINE auto bind(int box, int layer) const {
-        return [residual_at = body.bind(box, layer), r = to[box], times = scale](int i, int j, int k) {
-            const PointResidual found = residual_at(i, j, k);
-            // Until the scale is known the value may not fit.
-            const auto bits = std::bit_cast<std::int64_t>(found.residual * found.volume * times);
-            constexpr auto sign = std::int64_t(std::uint64_t{1} << 63);
-            constexpr auto most = std::int64_t{1023 + 100} << 52;
-            r(i, j, k) = float(std::bit_cast<double>((bits & sign) | lesser(bits & ~sign, most)));
-            return magnitude_bits(found.residual);
+        return [residual_at = body.bind(box, layer), r = to[box], layer, times = scale](int i, int j, int k) {
+            std::uint64_t largest = 0;
+            for_each_found(residual_at(i, j, k), layer, r.components, [&](int n, PointResidual found) {
+                // Until the scale is known the value may not fit.
+                const auto bits = std::bit_cast<std::int64_t>(found.residual * found.volume * times);
+                constexpr auto sign = std::int64_t(std::uint64_t{1} << 63);
+                constexpr auto most = std::int64_t{1023 + 100} << 52;
+                r(i, j, k, n) = float(std::bit_cast<double>((bits & sign) | lesser(bits & ~sign, most)));
+                largest = greater(largest, magnitude_bits(found.residual));
+            });
+            return largest;
         };
     }
 };
@@ -63,24 +88,26 @@ struct Measure {
 };
 
 template <class Body>
-void store_double(const char* label, const Body& body, Field<double>& r, int component) {
-    launch(label, KernelRequest(label, writes(r)).points(), 1, StoreDouble<Body>{body, r.views(0), component});
+void store_double(const char* label, const Body& body, Field<double>& r) {
+    launch(label, KernelRequest(label, writes(r)).points(), takes_all_components<Body> ? 1 : r.components(),
+           StoreDouble<Body>{body, r.views(0)});
     r.mark_written();
 }
 
-/// Returns the `magnitude_bits` of this rank's largest residual.
+/// Also folds the `magnitude_bits` of the residuals into `largest`.
 template <class Body>
-std::uint64_t store_float(const char* label, const Body& body, double scale, Field<float>& r) {
+void store_float(const char* label, const Body& body, double scale, Field<float>& r, Reduction& largest) {
+    fold_into<Largest>(largest, label, KernelRequest(label, writes(r)).points(),
+                       StoreFloat<Body>{body, r.views(0), scale}, takes_all_components<Body> ? 1 : r.components());
     r.mark_written();
-    return fold_over<Largest>(label, KernelRequest(label, writes(r)).points(),
-                              StoreFloat<Body>{body, r.views(0), scale});
 }
 
-/// The same with nothing kept, over the points of `field`.
+/// The largest residual at the points of `field`, in so many components. Collective.
 template <class Body>
-std::uint64_t measure(const char* label, const Body& body, const FieldBase& field) {
-    return fold_over<Largest>(label, KernelRequest(label, over(field.layout(), field.centring())).points(),
-                              Measure<Body>{body});
+double measure(const char* label, const Body& body, const FieldBase& field, int components) {
+    const KernelRequest request(label, over(field.layout(), field.centring()));
+    return largest_magnitude(field.runtime(),
+                             fold_over<Largest>(label, request.points(), Measure<Body>{body}, components));
 }
 
 }  // namespace ashlar::detail::inline multigrid

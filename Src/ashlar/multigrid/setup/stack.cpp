@@ -1,44 +1,41 @@
 #include "ashlar/multigrid/setup/stack.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/launch/launch.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/measures.hpp"
-#include "ashlar/multigrid/setup/magnitude.hpp"
 
 namespace ashlar::detail::inline multigrid {
 namespace {
 
-struct CopyComponent {
+struct CopyComponents {
     [[maybe_unused]] static constexpr LaunchHints hints{.covers_whole_boxes = true};
 
     Blend<double> from;
-    int source;
+    int first;
     Views<double> to;
-    int target;
 
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, early = from.early[box], late = from.late[box], copy = to[box]](int i, int j, int k) {
-            const double value =
-                early(i, j, k, source) + from.weight * (late(i, j, k, source) - early(i, j, k, source));
-            copy(i, j, k, target) = value;
+    ASHLAR_INLINE auto bind(int box, int n) const {
+        return [this, early = from.early[box], late = from.late[box], copy = to[box], n, m = first + n](int i, int j,
+                                                                                                        int k) {
+            const double value = early(i, j, k, m) + from.weight * (late(i, j, k, m) - early(i, j, k, m));
+            copy(i, j, k, n) = value;
             return magnitude_bits(value);
         };
     }
 };
 
-// Returns the largest magnitude.
-double copy_part(Blend<double> from, Part part, Field<double>& to) {
+// Copies the components from `first` on, and folds their magnitudes into `largest`.
+void copy_part(Blend<double> from, int first, Field<double>& to, Reduction& largest) {
     if (from.weight == 0) from.late = from.early;
     const KernelRequest request("multigrid: copy", writes(to));
-    std::uint64_t largest = 0;
-    for (int n = 0; n < part.count; ++n)
-        largest = greater(largest, fold_over<Largest>("multigrid: copy", request.points(),
-                                                      CopyComponent{from, part.first + n, to.views(0), n}));
+    fold_into<Largest>(largest, "multigrid: copy", request.points(), CopyComponents{from, first, to.views(0)},
+                       to.components());
     to.mark_written();
-    return largest_magnitude(to.runtime(), largest);
 }
 
 bool covers_domain(const Layout& layout) { return layout.cell_count() == layout.geometry().domain().size(); }
@@ -51,6 +48,7 @@ Stack::Stack(const UnknownSpec& unknown)
       below_(unknown.below),
       first_component_(unknown.first_component),
       is_homogeneous_(unknown.is_homogeneous) {
+    static_cast<void>(unknown.device());
     if (const AmrField<double>* field = unknown.layered) {
         const Hierarchy& hierarchy = field->hierarchy();
         const int first = unknown.first_level;
@@ -71,8 +69,6 @@ Stack::Stack(const UnknownSpec& unknown)
             below_ = &(*field)[first - 1];
             below_values_ = field->at_time(first - 1, time_);
         }
-    } else if (levels_.empty()) {
-        fail("the solver was given an empty vector of fields as its unknown");
     } else if (unknown.last_level) {
         fail("field '{}' is not an AmrField, so its levels cannot be chosen by number", name());
     } else if (size() > 1) {
@@ -141,18 +137,20 @@ DoubleVector Stack::make(Part part) const {
 }
 
 double Stack::load(Part part, DoubleVector& to) const {
-    double largest = 0;
+    Reduction reduction(runtime().device());
+    std::vector<int> copied;
     for (int level = 0; level < size(); ++level) {
-        const Field<double>& field = *levels_[level];
         // A field written from the host has no values on a rank without boxes.
-        if (runtime().ranks().max(int{field.has_values()}) == 0) {
+        if (runtime().ranks().max(int{levels_[level]->has_values()}) == 0) {
             fill(to[level], 0);
             continue;
         }
-        const double here = copy_part({field.views(0)}, part, to[level]);
-        if (!is_finite(here)) require_finite(field, "the unknown", place_of(level));
-        largest = greater(largest, here);
+        copy_part({levels_[level]->views(0)}, part.first, to[level], reduction);
+        copied.push_back(level);
     }
+    const double largest = largest_magnitude(runtime(), reduction.folded<Largest>());
+    for (const int level : copied)
+        if (!is_finite(largest)) require_finite(*levels_[level], "the unknown", place_of(level));
     return largest;
 }
 
@@ -192,7 +190,11 @@ std::optional<Field<double>> Stack::below(Part part) const {
                          Unwritten{});
     if (is_homogeneous_) {
         fill(values, 0);
-    } else if (!is_finite(copy_part(below_values_, {first_component_ + part.first, part.count}, values))) {
+        return values;
+    }
+    Reduction reduction(runtime().device());
+    copy_part(below_values_, first_component_ + part.first, values, reduction);
+    if (!is_finite(largest_magnitude(runtime(), reduction.folded<Largest>()))) {
         require_finite(*below_, "the level below, of", "");
         fail("the old values of field '{}' on the level below are NaN or infinite", name());
     }

@@ -21,6 +21,8 @@ struct UnknownSpec {
     bool is_homogeneous = false;
     std::shared_ptr<Field<double>> kept{};  ///< the only level, if that was given as a temporary
 
+    /// Throws if it has no fields.
+    [[nodiscard]] Device& device() const;
     /// A copy that has a time: the one that was given, or else that of the first level's field as of now.
     [[nodiscard]] UnknownSpec with_time() const;
 };

@@ -51,13 +51,15 @@ struct Inspect {
 template <class T>
 struct FillBeyond {
     Views<const double> table;
+    std::size_t table_size;
     Views<T> field;
-    int component;
     Point spacings;
 
-    ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+    ASHLAR_INLINE auto bind(int slot, int n) const {
         const int axis = slot % 6 / 2;
-        return [n = component, spacing = spacings[axis], wall = table[slot], u = field[slot / 6],
+        Views<const double> own = table;
+        own.array += n * table_size;
+        return [n, spacing = spacings[axis], wall = own[slot], u = field[slot / 6],
                 outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](int i, int j, int k) {
             const Index inside(i, j, k);
             const WallCondition condition = WallEntries::in(wall, inside);
@@ -107,38 +109,53 @@ const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centri
         }
         Plan plan{Storage(layout.runtime(), walls, geometry.active()), {}, {}};
         for (const auto& boxes : work) plan.by_axis.emplace_back(layout.runtime(), boxes);
-        if (with_edges) return plan;
+        if (with_edges) {
+            for (const auto& boxes : work) plan.passes.emplace_back(layout.runtime(), boxes);
+            return plan;
+        }
         std::vector<WorkBox> all;
         for (const auto& boxes : work) all.insert(all.end(), boxes.begin(), boxes.end());
-        plan.all.emplace(layout.runtime(), all);
+        plan.passes.emplace_back(layout.runtime(), all);
         return plan;
     });
 }
 
-WallTable::WallTable(const Stack& stack, int level, int component, bool with_edges)
+WallTable::WallTable(const Stack& stack, int level, Part part, bool with_edges)
     : geometry_(stack.geometry(level)),
       plan_(&plan_for(stack.layout(level), stack.centring(), with_edges)),
-      values_(stack.runtime(), plan_->storage, 3, "wall conditions") {
+      values_(stack.runtime(), part.count * plan_->storage.values(3)),
+      holds_somewhere_(part.count) {
+    for (int n = 0; n < part.count; ++n) tabulate(stack, level, part, n);
+}
+
+Views<double> WallTable::table_of(int component) const {
+    return plan_->storage.views(const_cast<double*>(values_.data()) + component * plan_->storage.values(3), 3,
+                                "wall conditions");
+}
+
+void WallTable::tabulate(const Stack& stack, int level, Part part, int n) {
+    const int component = part.first + n;
+    const Views<double> table = table_of(n);
     const Box space = stack.centring().points(geometry_.domain()).grown(geometry_.active());
     for (int axis = 0; axis < 3; ++axis) {
         if (!geometry_.has_walls(axis)) continue;
         const WorkList& work_list = plan_->by_axis[axis];
         launch("multigrid: tabulate walls", work_list, 1,
-               Tabulate{values_.views, condition_of(stack, level, Side::low(axis), component),
+               Tabulate{table, condition_of(stack, level, Side::low(axis), component),
                         condition_of(stack, level, Side::high(axis), component)});
         bool varies = false;
         for (const Side side : {Side::low(axis), Side::high(axis)}) {
             const Boundary& boundary = stack.walls().at(side, component);
             if (boundary.kind != Kind::varying) continue;
             boundary.function->tabulate({work_list, stack[level].spec(), geometry_, side, component, stack.time()},
-                                        values_.views);
+                                        table);
             varies = true;
         }
-        if (stack.is_homogeneous()) launch("multigrid: tabulate walls", work_list, 1, DropValues{values_.views});
+        if (stack.is_homogeneous()) launch("multigrid: tabulate walls", work_list, 1, DropValues{table});
         if (!varies) continue;
-        const std::int64_t mark = stack.runtime().ranks().max(std::int64_t(
-            fold_over<Largest>("multigrid: check walls", work_list, Inspect{values_.views.read_only(), space})));
-        holds_somewhere_ = holds_somewhere_ || mark == 1;
+        const std::int64_t mark = stack.runtime().ranks().max(
+            std::int64_t(fold_over<Largest>("multigrid: check walls", work_list, Inspect{table.read_only(), space})));
+        holds_somewhere_[n] = holds_somewhere_[n] || mark == 1;
         if (mark > 1)
             fail("the wall_condition of field '{}' on the {} {} side is unsound beside {}{}, for component {}: {}",
                  stack.name(), mark % 2 == 1 ? "high" : "low", "xyz"[axis],
@@ -146,17 +163,15 @@ WallTable::WallTable(const Stack& stack, int level, int component, bool with_edg
     }
 }
 
-void WallTable::fill_ghosts(Field<double>& field, int component) const {
-    for (const WorkList& pass : plan_->passes())
-        launch(
-            "multigrid: fill walls", pass, 1,
-            FillBeyond<double>{values_.views.read_only(), field.views(field.ghosts()), component, geometry_.spacing()});
+template <class T>
+void WallTable::fill_beyond(Field<T>& field, int first) const {
+    for (const PackedWorkList& pass : plan_->passes)
+        launch("multigrid: fill walls", pass, field.components(),
+               FillBeyond<T>{table_of(first).read_only(), plan_->storage.values(3), field.views(field.ghosts()),
+                             geometry_.spacing()});
 }
 
-void WallTable::fill_boundary_weights(Field<float>& field) const {
-    for (const WorkList& pass : plan_->passes())
-        launch("multigrid: fill walls", pass, 1,
-               FillBeyond<float>{values_.views.read_only(), field.views(field.ghosts()), 0, geometry_.spacing()});
-}
+void WallTable::fill_ghosts(Field<double>& field) const { fill_beyond(field, 0); }
+void WallTable::fill_boundary_weights(Field<float>& field, int first) const { fill_beyond(field, first); }
 
 }  // namespace ashlar::detail::inline multigrid

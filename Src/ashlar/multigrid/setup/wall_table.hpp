@@ -19,36 +19,41 @@ struct WallEntries {
     }
 };
 
-/// The conditions on one component at each point along the walls of one level, evaluated once and checked.
+/// The conditions on some components at each point along the walls of one level, evaluated once and checked.
 class WallTable {
 public:
     /// `with_edges` is for stencils that read diagonal neighbours. Collective.
-    WallTable(const Stack& stack, int level, int component, bool with_edges);
+    WallTable(const Stack& stack, int level, Part part, bool with_edges);
 
-    [[nodiscard]] WallEntries entries() const { return {values_.views.read_only()}; }
+    /// Of the first component.
+    [[nodiscard]] WallEntries entries() const { return {table_of(0).read_only()}; }
 
     /// Whether a condition that varies involves the value of u anywhere.
-    [[nodiscard]] bool holds_somewhere() const { return holds_somewhere_; }
+    [[nodiscard]] bool holds_somewhere(int component) const { return holds_somewhere_[component]; }
 
     /// For cells: sets the ghosts beyond the walls, once the others are filled.
-    void fill_ghosts(Field<double>& field, int component) const;
-    /// For cells: sets each ghost beyond a wall to the wall's boundary term, in units of an off-diagonal entry.
-    void fill_boundary_weights(Field<float>& field) const;
+    void fill_ghosts(Field<double>& field) const;
+    /// For cells: sets each ghost beyond a wall to the wall's boundary term, in units of an off-diagonal entry. The
+    /// field is for the components from `first` on.
+    void fill_boundary_weights(Field<float>& field, int first) const;
 
 private:
     struct Plan {
         Storage storage;
         std::vector<WorkList> by_axis;
-        std::optional<WorkList> all;  ///< unless they reach the edges, where one axis must follow another
-
-        [[nodiscard]] std::span<const WorkList> passes() const { return all ? std::span(&*all, 1) : by_axis; }
+        std::vector<PackedWorkList>
+            passes;  ///< just one, unless they reach the edges, where one axis must follow another
     };
     static const Plan& plan_for(const Layout& layout, Centring centring, bool with_edges);
+    void tabulate(const Stack& stack, int level, Part part, int n);
+    [[nodiscard]] Views<double> table_of(int component) const;
+    template <class T>
+    void fill_beyond(Field<T>& field, int first) const;
 
     Geometry geometry_;
     const Plan* plan_;
-    Buffer<double> values_;
-    bool holds_somewhere_ = false;
+    DeviceArray<double> values_;  // one table after another
+    std::vector<bool> holds_somewhere_;
 };
 
 }  // namespace ashlar::detail::inline multigrid

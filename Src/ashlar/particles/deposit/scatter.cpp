@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/device/launch/tile_counters.hpp"
 #include "ashlar/particles/deposit/fixed_point.hpp"
@@ -25,6 +26,7 @@ struct ScatterBin {
     Centring centring;
     Amounts amounts;
     double scale;
+    ScaleFindings* findings;
     WallParity parity;
     Views<const int> closed;
     Views<std::int64_t> sums;
@@ -120,6 +122,9 @@ struct ScatterBin {
         if (bin.first >= count) return;
         const TileCounters counters{scratch, int(bin.window.size())};
         tile.for_each_index(0, counters.count, [&](int n) { counters.clear(n); });
+        // Compared as integers, so that no amount can set off a trap.
+        const std::uint64_t limit = magnitude_bits(1 / scale) + (std::uint64_t{FixedSum::largest_exponent} << 52);
+        std::uint64_t largest = 0;
         const Box plain = bin.window & centring.points(geometry.domain()).grown(bin_halo * geometry.periodic());
         arrays.with_positions([&](const auto& position_of) {
             const auto land = [position_of, plain, window = bin.window, mesh = geometry, on = centring](int n) {
@@ -131,13 +136,22 @@ struct ScatterBin {
                 return landing_of({footprint.offsets, double(counter)}, mesh, position_of(n));
             };
             tile.for_each_index(bin.first, lesser(bin.end, count), land, [&](int n, const Landing& landing) {
-                const double amount = amounts[n] * scale;
+                const double given = amounts[n];
+                largest = greater(largest, magnitude_bits(given));
+                if (magnitude_bits(given) >= limit) return;
+                const double amount = given * scale;
                 if (landing.counter < 0 || is_light(amount) || closed_around(n, landing) != 0)
                     return add_with_care(n, amount, landing, bin, counters);
-                add_in_window(Cloud(landing.offsets, shape, geometry.active()), amount, int(landing.counter), bin,
-                              counters);
+                const auto add = [&](Index active) {
+                    add_in_window(Cloud(landing.offsets, shape, active), amount, int(landing.counter), bin, counters);
+                };
+                // With its extent known, a CPU spreads a cloud without a branch.
+                if (!gpu_build && geometry.dimensions() == 3) return add(1);
+                add(geometry.active());
             });
         });
+        if (largest >= limit) raise_flag(findings->is_exceeded);
+        if (largest >= limit - (std::uint64_t{1} << 52)) raise_flag(findings->is_filled);
         if (counters.count == 0) return;
         const View<std::int64_t> own = sums[bin.box];
         tile.for_each(Box::of_extent(bin.window.extent()), [&](int i, int j, int k) {
@@ -171,7 +185,7 @@ Scatter::Scatter(Population::OnLevel& particles, const Layout& layout, const Fie
     const auto run = [&]<class Body>(std::type_identity<Body>) {
         launch_tiles("particles: deposit", bins, particles.bins.window_size() * sizeof(std::int64_t),
                      Body{store.arrays(), store.count(), particles.bins.list(), layout.geometry(), spreading.centring,
-                          amounts, spreading.scale, spreading.parity,
+                          amounts, spreading.scale, spreading.findings, spreading.parity,
                           closed ? std::as_const(*closed).views(0) : Views<const int>{}, sums_.views});
     };
     const Shape shape = spreading.shape;

@@ -19,12 +19,20 @@ struct Amounts {
     }
 };
 
+struct ScaleFindings {
+    std::uint8_t is_filled;    ///< some amount is at least half of what the scale allows
+    std::uint8_t is_exceeded;  ///< some amount is more than it allows, or NaN
+    std::uint8_t padding[2];
+};
+
 /// How amounts are spread, on every level.
 struct Spreading {
     Centring centring;
     Shape shape;
     WallParity parity;
     double scale;  ///< on every amount
+    /// Where the kernels say how that scale suits. Amounts that are too large for it are left out.
+    ScaleFindings* findings;
 };
 
 /// The amounts of one level's particles, as FixedSums at the points of each local box and of a halo around it.
@@ -36,6 +44,8 @@ public:
             const Spreading& spreading);
 
     [[nodiscard]] Views<const std::int64_t> sums() const { return sums_.views.read_only(); }
+
+    [[nodiscard]] const Views<std::int64_t>& sums_to_change() const { return sums_.views; }
 
     /// The transfers by which `CopyPlan::add` collects the sums of all boxes and periodic images at `wanted`.
     static void find_sources(const Layout& layout, Centring centring, const WorkBox& wanted,

@@ -45,23 +45,29 @@ struct ReportingTerms {
     ASHLAR_INLINE OfPatch bind(int /*item*/, int /*layer*/) const { return {*this}; }
 };
 
+/// In place of a HomeTest, for a kernel that moves nothing.
+struct NoHomeTest {};
+
 #if ASHLAR_GPU
 
-template <class Call>
+template <class Call, class Test>
 struct Reporting {
     Call call;
     std::uint32_t* report;
+    Test test;
 
     ASHLAR_INLINE void operator()(std::int64_t n) const {
         std::uint32_t foreign = 0;
         call(n, foreign);
         report_foreign(foreign, report);
+        if constexpr (std::is_same_v<Test, HomeTest>)
+            if (test.is_home != nullptr) test.mark(call.particles(), int(n), int(n) + 1);
     }
 };
 
-template <class Call>
-void launch_particles(const ParticleRequest& request, std::int64_t count, const Call& call) {
-    launch_indices(request.label(), request.runtime(), count, Reporting<Call>{call, request.report()});
+template <class Call, class Test = NoHomeTest>
+void launch_particles(const ParticleRequest& request, std::int64_t count, const Call& call, const Test& test = {}) {
+    launch_indices(request.label(), request.runtime(), count, Reporting<Call, Test>{call, request.report(), test});
 }
 
 #else
@@ -79,16 +85,23 @@ ASHLAR_FLATTEN std::uint32_t loop_particles(std::int64_t first, std::int64_t end
     return any;
 }
 
-/// A thread reports once, after its loop.
-template <class Call>
-void launch_particles(const ParticleRequest& request, std::int64_t count, const Call& call) {
+template <class Call, class Test = NoHomeTest>
+void launch_particles(const ParticleRequest& request, std::int64_t count, const Call& call,
+                      [[maybe_unused]] const Test& test = {}) {
     if (count == 0) return;
     Device& device = request.runtime().device();
     const int threads = count < 4096 ? 1 : device.facts().workers;
     device.run_kernel(request.label(), [&] {
         on_threads(threads, [&](int thread) {
-            report_foreign(loop_particles(count * thread / threads, count * (thread + 1) / threads, call),
-                           request.report());
+            // So few are still in the cache for the test.
+            const std::int64_t batch = std::is_same_v<Test, HomeTest> ? 512 : count;
+            const std::int64_t last = count * (thread + 1) / threads;
+            for (std::int64_t first = count * thread / threads; first < last; first += batch) {
+                const std::int64_t end = lesser(first + batch, last);
+                report_foreign(loop_particles(first, end, call), request.report());
+                if constexpr (std::is_same_v<Test, HomeTest>)
+                    if (test.is_home != nullptr) mark_those_at_home(test, call.particles(), int(first), int(end));
+            }
         });
     });
 }

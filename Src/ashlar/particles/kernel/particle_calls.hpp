@@ -12,6 +12,8 @@ struct OnParticle {
     ParticleArrays arrays;
     Bound bound;
 
+    [[nodiscard]] ASHLAR_INLINE const ParticleArrays& particles() const { return arrays; }
+
     ASHLAR_INLINE auto operator()(std::int64_t n, std::uint32_t& foreign) const {
         const ParticlePlace place{&arrays, n, &foreign};
         return bound.at(place)(P(place));
@@ -32,6 +34,15 @@ void for_each_level(ParticleRequest& request, const Use& use, const ArgumentsThe
             for (const auto& on_level : calls) use(*on_level.first, on_level.second);
         },
         all...);
+}
+
+/// For a kernel that does to the particles what one that takes a `P` may.
+template <class P, class Call>
+void launch_on(ParticleRequest& request, const Store& store, const Call& call) {
+    if constexpr (std::is_same_v<P, MovingParticle>)
+        launch_particles(request, store.count(), call, request.home_test(store));
+    else
+        launch_particles(request, store.count(), call);
 }
 
 /// The type that the kernel returns.
@@ -74,6 +85,8 @@ auto reduce_particles_to_extreme(const char* label, const ParticleAccess<P>& acc
 template <class Call>
 struct MarkRemoved {
     Call call;
+
+    [[nodiscard]] ASHLAR_INLINE const ParticleArrays& particles() const { return call.arrays; }
     ASHLAR_INLINE void operator()(std::int64_t n, std::uint32_t& foreign) const {
         if (call(n, foreign)) call.arrays.boxes[n] = removed;
     }

@@ -4,6 +4,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/exchange/ghost_fill.hpp"
+#include "ashlar/particles/redistribute/box_finder.hpp"
 #include "ashlar/particles/storage/attribute_tags.hpp"
 #include "ashlar/particles/storage/population.hpp"
 
@@ -53,6 +54,17 @@ std::uint64_t* ParticleRequest::admit(const FieldBase& field, Index ghosts_neede
     return mark.data();
 }
 
+// On the levels below the last, a particle must also be kept from the finer boxes.
+HomeTest ParticleRequest::home_test(const Store& store) {
+    const Population::OnLevel& last = *species().population().levels[last_];
+    const Layout& layout = species().hierarchy()[last_].layout;
+    if (&store != &last.store || last.has_new_boxes || layout.local_count() == 0) return {};
+    is_home_ = DeviceArray<std::uint8_t>(runtime(), round_up(std::size_t(store.count()), std::size_t{8}));
+    const Geometry& geometry = layout.geometry();
+    return {is_home_.data(), BoxFinder::of(layout).local_boxes, geometry.domain().lo, geometry.lo(),
+            geometry.hi(),   geometry.inverse_spacing()};
+}
+
 // The kernels must have finished.
 void ParticleRequest::require_own_attributes() const {
     const auto foreign = std::uint32_t(runtime().ranks().max(std::int64_t{std::exchange(*report(), 0)}));
@@ -66,7 +78,7 @@ void ParticleRequest::finish() {
     if (access_.may_move) {
         // Settling waits for the kernels anyway. If it finds a bad position, a wrong attribute may be the cause.
         try {
-            redistribute(all, access_.level.value_or(0), last_);
+            redistribute(all, access_.level.value_or(0), last_, is_home_.data());
         } catch (const Error&) {
             require_own_attributes();
             throw;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/particles/redistribute/home_test.hpp"
 #include "ashlar/particles/species.hpp"
 #include "ashlar/particles/storage/store.hpp"
 
@@ -40,6 +41,8 @@ public:
 
     /// Puts moved particles in their places. Throws for such a particle, or another species' attribute. Collective.
     void finish();
+    /// For the launch over `store` of a kernel that may move particles.
+    [[nodiscard]] HomeTest home_test(const Store& store);
 
 private:
     void require_own_attributes() const;
@@ -50,6 +53,7 @@ private:
     int last_;
     std::vector<DeviceArray<double>> spares_;
     std::vector<std::pair<std::string, DeviceArray<std::uint64_t>>> overreaches_;
+    DeviceArray<std::uint8_t> is_home_;  // on the last level
 };
 
 }  // namespace ashlar::detail::inline particles

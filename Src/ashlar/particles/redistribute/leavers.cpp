@@ -1,4 +1,4 @@
-// One pass over the positions finds the particles that are out of place. All later work is on those alone.
+// One pass finds the particles that are out of place. All later work is on those alone.
 
 #include "ashlar/particles/redistribute/leavers.hpp"
 
@@ -23,7 +23,8 @@ struct Screen {
     const Bin* bins;
     Geometry geometry;
     const Box* boxes;
-    const BoxFinder* finer;  // null if no finer level may take any
+    const BoxFinder* finer;       // null if no finer level may take any
+    const std::uint8_t* is_home;  // may be null
     Findings* findings;
     int* suspects;
 
@@ -53,28 +54,25 @@ struct Screen {
         int& start = *(reinterpret_cast<int*>(scratch) + 1);
         int* const own = suspects + count + bin.first;
         tile.for_each_index(0, 1, [&](int /*once*/) { found = 0; });
-        const Box home = boxes[bin.box].shifted(-geometry.domain().lo);
-        arrays.with_positions([&](const auto& position_of) {
-            const auto is_home = [position_of, home, mesh = geometry, box_of = arrays.boxes, box = bin.box](int n) {
-                // This first look pays only in vectors.
-                if (gpu_build) return 0;
-                const auto along = [&](int axis) {
-                    const double x = position_of(n)[axis];
-                    const double low = mesh.lo()[axis];
-                    const double high = mesh.hi()[axis];
-                    const double cells = (greater(lesser(x, high), low) - low) * mesh.inverse_spacing()[axis];
-                    return (int{x >= low} & int{x < high} & int{cells >= home.lo[axis]} &
-                            int{cells < home.hi[axis] + 1}) |
-                           (1 - mesh.active()[axis]);
-                };
-                return int{box_of[n] == box} & along(0) & along(1) & along(2);
-            };
-            tile.for_each_index(bin.first, end, is_home, [&](int n, int is_at_home) {
-                if (is_at_home != 0 && finer == nullptr && n % stray_sample != 0) [[likely]]
-                    return;
-                if (!is_in_place(n, bin.window)) own[next_in_tile(found)] = n;
+        const auto look_at = [&](int n) {
+            if (!is_in_place(n, bin.window)) own[next_in_tile(found)] = n;
+        };
+        if (is_home == nullptr) {
+            tile.for_each_index(bin.first, end, look_at);
+        } else {
+            tile.for_each_index(ceil_divide(bin.first, stray_sample), ceil_divide(end, stray_sample),
+                                [&](int sample) { look_at(stray_sample * sample); });
+            // Eight marks at a time. A GPU's are exact, where a CPU's may miss a particle that is at home.
+            tile.for_each_index(bin.first / 8, ceil_divide(end, 8), [&](int word) {
+                std::uint64_t marks = 0;
+                __builtin_memcpy(&marks, __builtin_assume_aligned(is_home + 8 * std::int64_t{word}, 8), 8);
+                if (marks == 0x0101010101010101) return;
+                for (int n = 8 * word; n < lesser(8 * word + 8, end); ++n, marks >>= 8)
+                    if (n >= bin.first && (marks & 1) == 0 && n % stray_sample != 0 &&
+                        (gpu_build || !is_in_place(n, bin.window)))
+                        own[next_in_tile(found)] = n;
             });
-        });
+        }
         if (found == 0) return;
         tile.for_each_index(0, 1, [&](int /*once*/) { start = add_atomically(findings->suspects, found); });
         tile.for_each_index(0, found, [&](int n) { suspects[start + n] = own[n]; });
@@ -162,7 +160,13 @@ struct Relocate {
 
 }  // namespace
 
-Leavers find_leavers(Population& all, int level, const LevelRange& range) {
+#if !ASHLAR_GPU
+ASHLAR_FLATTEN void mark_those_at_home(const HomeTest& test, const ParticleArrays& arrays, int first, int end) {
+    test.mark(arrays, first, end);
+}
+#endif
+
+Leavers find_leavers(Population& all, int level, const LevelRange& range, const std::uint8_t* is_home) {
     Population::OnLevel& here = *all.levels[level];
     const Store& store = here.store;
     const Runtime& runtime = all.runtime();
@@ -178,10 +182,10 @@ Leavers find_leavers(Population& all, int level, const LevelRange& range) {
         suspects = DeviceArray<int>(runtime, 2 * std::size_t(store.count()));
         const BoxFinder& finder = BoxFinder::of(all.hierarchy[level].layout);
         const WorkList& bins = here.bins.work_list(store);
-        launch_tiles(
-            "particles: screen", bins, 2 * sizeof(int),
-            Screen{store.arrays(), store.count(), here.bins.list(), finder.geometry, finder.local_boxes,
-                   level < range.last ? range.finders + level + 1 : nullptr, findings.data(), suspects.data()});
+        launch_tiles("particles: screen", bins, 2 * sizeof(int),
+                     Screen{store.arrays(), store.count(), here.bins.list(), finder.geometry, finder.local_boxes,
+                            level < range.last ? range.finders + level + 1 : nullptr, is_home, findings.data(),
+                            suspects.data()});
         departure.findings = findings.to_host().front();
         if (departure.findings.suspects == 0) return departure;
     }

@@ -4,6 +4,7 @@
 
 #include "ashlar/particles/cell_of.hpp"
 #include "ashlar/particles/redistribute/box_finder.hpp"
+#include "ashlar/particles/redistribute/home_test.hpp"
 #include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar::detail::inline particles {
@@ -49,7 +50,8 @@ struct Leavers {
     DeviceArray<int> leavers{};
 };
 
-/// Applies the walls to the particles of one level, and gives those that stay their boxes. Involves no other rank.
-Leavers find_leavers(Population& all, int level, const LevelRange& range);
+/// Applies the walls to the particles of one level, and gives those that stay their boxes. It passes over those that a
+/// HomeTest has marked in `is_home`, unless that is null. Involves no other rank.
+Leavers find_leavers(Population& all, int level, const LevelRange& range, const std::uint8_t* is_home);
 
 }  // namespace ashlar::detail::inline particles

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ashlar/device/algorithms.hpp"
+#include "ashlar/device/backend/sorted_keys.hpp"
 #include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/exchange/transfers.hpp"
@@ -33,6 +34,38 @@ std::vector<Routes::Peer> peers_of(const std::map<int, std::vector<Batch>>& by_r
     return peers;
 }
 
+struct Run {
+    std::uint64_t key;
+    std::int64_t count;
+};
+
+// The thread at the start of a run of equal keys finds its length.
+struct FindRuns {
+    const std::uint64_t* keys;
+    int size;
+    int* found;
+    Run* runs;
+
+    ASHLAR_INLINE void operator()(std::int64_t n) const {
+        if (n == 0 || keys[n] != keys[n - 1])
+            runs[add_atomically(*found, 1)] = {keys[n], count_below(keys, size, keys[n] + 1) - n};
+    }
+};
+
+// In order. Millions may move at a regrid, and the host needs only how many go where.
+std::vector<Run> runs_of(const Runtime& runtime, const DeviceArray<std::uint64_t>& sorted_keys, std::size_t most_runs) {
+    if (sorted_keys.size() == 0) return {};
+    DeviceArray<int> found(runtime, 1);
+    DeviceArray<Run> room(runtime, lesser(sorted_keys.size(), most_runs));
+    found.set_to_zero();
+    for_each_index("particles: count leavers", runtime, std::ssize(sorted_keys),
+                   FindRuns{sorted_keys.data(), int(sorted_keys.size()), found.data(), room.data()});
+    std::vector<Run> runs(found.to_host().front());
+    runtime.device().download(runs.data(), room.data(), runs.size() * sizeof(Run));
+    std::ranges::sort(runs, {}, &Run::key);
+    return runs;
+}
+
 }  // namespace
 
 Migration::Migration(Population& population, std::int64_t count)
@@ -60,12 +93,9 @@ void Migration::deliver() {
     words_ = std::move(in_order);
 
     std::map<int, std::vector<Batch>> outgoing;
-    const std::vector<std::uint64_t> destinations = destinations_.to_host();
-    for (auto first = destinations.begin(); first != destinations.end();) {
-        const auto end = std::upper_bound(first, destinations.end(), *first);
-        outgoing[int(*first >> level_bits)].push_back({std::int64_t(*first % (1 << level_bits)), end - first});
-        first = end;
-    }
+    for (const auto& [destination, count] :
+         runs_of(runtime, destinations_, std::size_t(ranks.size() + 3) << level_bits))
+        outgoing[int(destination >> level_bits)].push_back({std::int64_t(destination % (1 << level_bits)), count});
     const auto take = [&](int key) {
         auto node = outgoing.extract(key);
         return node ? std::move(node.mapped()) : std::vector<Batch>();

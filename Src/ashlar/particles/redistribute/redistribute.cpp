@@ -14,7 +14,7 @@
 namespace ashlar::detail::inline particles {
 namespace {
 
-struct PackLeavers {
+struct AddressLeavers {
     ParticleArrays arrays;
     LevelRange range;
     const int* leavers;
@@ -24,7 +24,6 @@ struct PackLeavers {
     ASHLAR_INLINE void operator()(std::int64_t turn) const {
         const int n = leavers[turn];
         const std::int64_t row = first_row + turn;
-        pack(arrays, n, send_buffer.records[row]);
         if (arrays.boxes[n] != leaving) return send_buffer.discard(row, Status(arrays.boxes[n]));
         const Destination to = range.find(arrays.position(n));
         send_buffer.records[row].place() = to.home.local_box;
@@ -37,8 +36,11 @@ void migrate(Population& all, const std::vector<Leavers>& departures, const Leve
     std::int64_t row = 0;
     for (const Leavers& departure : departures) {
         Store& store = all.levels[departure.level]->store;
-        for_each_index("particles: pack", all.runtime(), departure.findings.leavers,
-                       PackLeavers{store.arrays(), range, departure.leavers.data(), migration.send_buffer(), row});
+        const Migration::SendBuffer buffer = migration.send_buffer();
+        store.pack(departure.leavers.data(), departure.findings.leavers,
+                   {buffer.records[row].words, buffer.records.width});
+        for_each_index("particles: address", all.runtime(), departure.findings.leavers,
+                       AddressLeavers{store.arrays(), range, departure.leavers.data(), buffer, row});
         store.erase(departure.leavers.data(), departure.findings.leavers);
         row += departure.findings.leavers;
     }
@@ -80,7 +82,8 @@ void refuse(const Population& all, const std::vector<Leavers>& departures) {
 
 }  // namespace
 
-void redistribute(Population& all, int first, int last) {
+void redistribute(Population& all, int first, int last, const std::uint8_t* is_home) {
+    const LaunchBatch batch(all.runtime().device());
     const DeviceArray<BoxFinder> finders = BoxFinder::of_levels(all.hierarchy);
     const LevelRange range{finders.data(), first, last};
     const bool is_whole = first == 0 && last == all.finest();
@@ -92,7 +95,8 @@ void redistribute(Population& all, int first, int last) {
     std::int64_t leavers = 0;
     std::int64_t faults = 0;
     for (int level = first; level <= (last == all.finest() ? int(all.levels.size()) - 1 : last); ++level) {
-        const Findings& findings = departures.emplace_back(find_leavers(all, level, range)).findings;
+        const Findings& findings =
+            departures.emplace_back(find_leavers(all, level, range, level == last ? is_home : nullptr)).findings;
         leavers += findings.leavers;
         for (const std::uint64_t mark : findings.faults) faults += mark != 0 ? 1 : 0;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "ashlar/particles/species.hpp"
 #include "ashlar/particles/storage/bins.hpp"
 
@@ -30,6 +32,9 @@ struct Population {
     std::int64_t arrangement = 0;  ///< changes whenever a particle's position or place in memory may have
     std::vector<std::int64_t> absorbed_words{};
     bool is_known_finite = false;  ///< no attribute has been written since all were found finite
+    /// For each field and component that it deposits on: the latest exponent of the scale, and whether that has been
+    /// the same twice. It is only a guess, which each deposit checks.
+    std::map<std::pair<std::string, int>, std::pair<int, bool>> deposit_scales{};
     /// The word of `ParticleRequest::report`. It is in host memory that kernels can reach, so reading it needs no copy.
     Allocation foreign_attribute{runtime(), Memory::host, sizeof(std::uint32_t)};
 
@@ -60,7 +65,8 @@ struct Population {
 };
 
 /// Applies the walls to the particles on the levels from `first` up, and takes each to the finest box of those up to
-/// `last` that holds it. Levels above `last` are left alone if they exist. Collective.
-void redistribute(Population& all, int first, int last);
+/// `last` that holds it. Levels above `last` are left alone if they exist. `is_home` is what a HomeTest has just
+/// found on `last`, if any. Collective.
+void redistribute(Population& all, int first, int last, const std::uint8_t* is_home = nullptr);
 
 }  // namespace ashlar::detail::inline particles

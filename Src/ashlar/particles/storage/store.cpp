@@ -11,11 +11,40 @@ constexpr int most_particles = 2'000'000'000;
 
 int bytes_of(ValueType type) { return type == ValueType::float64 ? 8 : 4; }
 
+// On a GPU several threads share a record, so that neighbouring threads write neighbouring words.
 struct Pack {
+    static constexpr int lanes = gpu_build ? 8 : 1;
+
     ParticleArrays arrays;
+    const int* numbers;
     Records records;
 
-    ASHLAR_INLINE void operator()(std::int64_t n) const { pack(arrays, n, records[n]); }
+    ASHLAR_INLINE void operator()(std::int64_t turn) const {
+        const std::int64_t row = turn / lanes;
+        const auto lane = int(turn % lanes);
+        const std::int64_t n = numbers != nullptr ? numbers[row] : row;
+        const Record record = records[row];
+        std::int64_t fixed[Record::fixed_words];
+        Record{fixed}.id() = arrays.ids[n];
+        Record{fixed}.place() = arrays.boxes[n];
+        Record{fixed}.set_position(arrays.position(n));
+        std::int64_t own = 0;
+        ASHLAR_UNROLL
+        for (int word = 0; word < Record::fixed_words; ++word) {
+            if (lanes == 1) record.words[word] = fixed[word];
+            if (word == lane) own = fixed[word];
+        }
+        if (lanes > 1 && lane < Record::fixed_words) record.words[lane] = own;
+        for (int number = lane; number < arrays.attribute_count; number += lanes) {
+            const AttributeArray& array = arrays.attributes[number];
+            if (array.type == ValueType::float64)
+                record.set(number, static_cast<const double*>(array.data)[n]);
+            else if (array.type == ValueType::float32)
+                record.set(number, static_cast<const float*>(array.data)[n]);
+            else
+                record.set(number, static_cast<const int*>(array.data)[n]);
+        }
+    }
 };
 
 struct Unpack {
@@ -80,15 +109,56 @@ struct FillHoles {
     }
 };
 
+// Several columns at once, which share the reading of the order.
 template <class Word>
 struct Permute {
+    static constexpr int most_columns = 4;
+
     const std::int64_t* order;
-    const std::byte* from;
-    std::byte* to;
+    int columns = 0;
+    const Word* from[most_columns]{};
+    Word* to[most_columns]{};
 
     ASHLAR_INLINE void operator()(std::int64_t n) const {
-        reinterpret_cast<Word*>(to)[n] = reinterpret_cast<const Word*>(from)[order[n]];
+        const std::int64_t source = order[n];
+        Word values[most_columns]{};
+        ASHLAR_UNROLL
+        for (int c = 0; c < most_columns; ++c)
+            if (c < columns) values[c] = from[c][source];
+        ASHLAR_UNROLL
+        for (int c = 0; c < most_columns; ++c)
+            if (c < columns) to[c][n] = values[c];
     }
+};
+
+// Permutes the columns whose values are `Word`s, by way of spare ones.
+template <class Word>
+class ColumnsToPermute {
+public:
+    template <class Columns>
+    ColumnsToPermute(const Runtime& runtime, Columns& all) : runtime_(runtime) {
+        for (auto& column : all)
+            if (column.bytes == sizeof(Word)) columns_.push_back(&column.values);
+        while (spares_.size() < lesser<std::size_t>(columns_.size(), Permute<Word>::most_columns))
+            spares_.emplace_back(runtime, columns_.front()->size());
+    }
+
+    void permute(const std::int64_t* order, int count) {
+        for (std::size_t first = 0; first < columns_.size(); first += spares_.size()) {
+            Permute<Word> kernel{order, int(lesser(spares_.size(), columns_.size() - first))};
+            for (int c = 0; c < kernel.columns; ++c) {
+                kernel.from[c] = reinterpret_cast<const Word*>(columns_[first + c]->data());
+                kernel.to[c] = reinterpret_cast<Word*>(spares_[c].data());
+                std::swap(*columns_[first + c], spares_[c]);
+            }
+            for_each_index("particles: permute", runtime_, count, kernel);
+        }
+    }
+
+private:
+    Runtime runtime_;
+    std::vector<DeviceArray<std::byte>*> columns_;
+    std::vector<DeviceArray<std::byte>> spares_;
 };
 
 }  // namespace
@@ -193,24 +263,16 @@ void Store::erase(const int* numbers, int fewer) {
 }
 
 void Store::permute(const std::int64_t* order) {
-    // Taken first, so that running out of memory cannot leave the columns in different orders.
-    DeviceArray<std::byte> spares[] = {{runtime_, std::size_t(capacity_) * 4}, {runtime_, std::size_t(capacity_) * 8}};
-    for (Column& column : columns_) {
-        if (column.bytes == 0) continue;
-        DeviceArray<std::byte>& spare = spares[column.bytes / 8];
-        if (column.bytes == 8)
-            for_each_index("particles: permute", runtime_, count_,
-                           Permute<std::int64_t>{order, column.values.data(), spare.data()});
-        else
-            for_each_index("particles: permute", runtime_, count_,
-                           Permute<int>{order, column.values.data(), spare.data()});
-        std::swap(column.values, spare);
-    }
+    // All spares are taken first, so that running out of memory cannot leave the columns in different orders.
+    ColumnsToPermute<std::int64_t> wide(runtime_, columns_);
+    ColumnsToPermute<int> narrow(runtime_, columns_);
+    wide.permute(order, count_);
+    narrow.permute(order, count_);
     publish();
 }
 
-void Store::pack_all(Records records) const {
-    for_each_index("particles: pack", runtime_, count_, Pack{arrays_, records});
+void Store::pack(const int* numbers, int count, Records records) const {
+    for_each_index("particles: pack", runtime_, std::int64_t{count} * Pack::lanes, Pack{arrays_, numbers, records});
 }
 
 }  // namespace ashlar::detail::inline particles

@@ -16,21 +16,6 @@ enum Status : int {  // NOLINT(performance-enum-size): it shares an array with b
     removed = -4,
 };
 
-ASHLAR_INLINE void pack(const ParticleArrays& arrays, std::int64_t n, Record record) {
-    record.id() = arrays.ids[n];
-    record.place() = arrays.boxes[n];
-    record.set_position(arrays.position(n));
-    for (int number = 0; number < arrays.attribute_count; ++number) {
-        const AttributeArray& array = arrays.attributes[number];
-        if (array.type == ValueType::float64)
-            record.set(number, static_cast<const double*>(array.data)[n]);
-        else if (array.type == ValueType::float32)
-            record.set(number, static_cast<const float*>(array.data)[n]);
-        else
-            record.set(number, static_cast<const int*>(array.data)[n]);
-    }
-}
-
 /// This rank's particles on one level, whatever their boxes, in arrays with no gaps. Nothing here involves another
 /// rank.
 class Store {
@@ -65,7 +50,9 @@ public:
     void erase(const int* numbers, int fewer);
     /// Makes particle n the one that was `order[n]`.
     void permute(const std::int64_t* order);
-    void pack_all(Records records) const;
+    /// Makes a record of each of the `count` particles with these `numbers`, or if that is null of the first `count`.
+    void pack(const int* numbers, int count, Records records) const;
+    void pack_all(Records records) const { pack(nullptr, count_, records); }
 
 private:
     struct Column {

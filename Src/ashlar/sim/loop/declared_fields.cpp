@@ -4,9 +4,11 @@
 #include <utility>
 
 #include "ashlar/base/hash.hpp"
+#include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/per_axis.hpp"
-#include "ashlar/device/device_array.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
+#include "ashlar/mesh/layout/field_snapshot.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/particles/storage/finite_check.hpp"
 
@@ -72,37 +74,17 @@ std::vector<FieldSpec> DeclaredFields::derived_specs() const {
     return all;
 }
 
-namespace {
-
-/// Returns a function that puts back all that a ghost fill can change in `field`.
-template <FieldValue T>
-std::function<void()> undo_of_fill(const Field<T>& field) {
-    auto& target = const_cast<Field<T>&>(field);  // the simulation owns it, and it ends up as it was
-    if (field.ghosts() == 0 && field.centring() == Centring::cell()) return [] {};
-    // Nothing may read stale ghosts, so those need no copy. On faces and nodes a fill may also set values on walls.
-    const Index fresh = field.fresh_ghosts();
-    if (fresh == 0 && field.centring() == Centring::cell()) return [&target] { target.mark_written(); };
-    const std::size_t bytes = (field.storage().values(field.components()) - field.storage().lead()) * sizeof(T);
-    const auto saved = std::make_shared<DeviceArray<std::byte>>(field.runtime(), bytes);
-    field.runtime().device().copy(saved->data(), field.views(0).array, bytes);
-    return [&target, saved, bytes, fresh] {
-        target.runtime().device().copy(target.views(0).array, saved->data(), bytes);
-        target.mark_written(fresh);
-    };
-}
-
-}  // namespace
-
 void DeclaredFields::with_ghosts_filled(const std::function<void()>& work) const {
-    std::vector<std::function<void()>> undo;
-    const auto save = [&](const auto* field) {
-        for (const Level& level : hierarchy_.levels()) undo.push_back(undo_of_fill((*field)[level]));
+    std::vector<std::pair<FieldBase*, FieldSnapshot>> before;
+    const auto save = [&](auto* field) {
+        for (const Level& level : hierarchy_.levels())
+            before.emplace_back(&(*field)[level], FieldSnapshot((*field)[level]));
     };
     for (const Any& any : fields_) std::visit(save, any);
     // Only now, because a boundary function may fill other fields than its own.
     for (const Any& any : fields_) std::visit([](auto* field) { field->fill_ghosts(); }, any);
     work();
-    for (const auto& put_back : undo) put_back();
+    for (const auto& [field, snapshot] : before) snapshot.restore(*field);
 }
 
 Field<double> DeclaredFields::derive(std::size_t number, const Level& level) const {
@@ -167,8 +149,11 @@ void DeclaredFields::require_finite() const {
                                    ? "check the initial state"
                                    : "try a lower time.cfl, or debug.trap_fpe=1 to stop where it arises; or look for a "
                                      "value that advance does not write, or a read of ghosts without a Reach";
+    std::vector<const FieldBase*> all;
+    for (const Level& level : hierarchy_.levels()) for_each([&](const auto& field) { all.push_back(&field[level]); });
+    const bool is_sound = is_finite(largest_magnitude("look for NaN", all));
     // Finest first: averaging down has copied its faults to the coarser levels.
-    for (int number = hierarchy_.level_count() - 1; number >= 0; --number) {
+    for (int number = hierarchy_.level_count() - 1; number >= 0 && !is_sound; --number) {
         const Level& level = hierarchy_[number];
         for_each([&](const auto& field) {
             const auto found = first_non_finite(field[level]);

@@ -1,0 +1,20 @@
+#include "ashlar/linear/krylov/operator.hpp"
+
+#include "ashlar/device/launch/folds.hpp"
+#include "ashlar/mesh/kernel/largest_magnitude.hpp"
+
+namespace ashlar::detail::inline linear {
+
+double Operator::residual(DoubleVector& u, double scale, FloatVector& r) {
+    const Runtime& runtime = u.front().runtime();
+    Reduction largest(runtime.device());
+    residual(u, scale, r, largest);
+    return largest_magnitude(runtime, largest.folded<Largest>());
+}
+
+void Operator::store_residual(DoubleVector& u, double scale, FloatVector& r) {
+    Reduction unwanted(u.front().runtime().device());
+    residual(u, scale, r, unwanted);
+}
+
+}  // namespace ashlar::detail::inline linear
