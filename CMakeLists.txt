@@ -8,6 +8,7 @@ include(Tools/CMake/Dependencies.cmake)
 include(Tools/CMake/Toolchain.cmake)
 include(Tools/CMake/Fortran.cmake)
 include(Tools/CMake/FlagRules.cmake)
+include(Tools/CMake/Offload.cmake)
 include(Tools/CMake/Backend.cmake)
 include(Tools/CMake/Summary.cmake)
 

@@ -11,6 +11,9 @@ set(test_environment
 if(ASHLAR_HAS_HDF5)
   list(APPEND test_environment ASHLAR_HAS_HDF5=1)
 endif()
+if(ashlar_offload_lack)
+  list(APPEND test_environment OMP_TARGET_OFFLOAD=disabled)
+endif()
 if(ASHLAR_HAS_MPI)
   list(APPEND test_environment ASHLAR_MPIEXEC=${MPIEXEC_EXECUTABLE})
   # MPI libraries keep memory until exit, in plug-ins that they unload, which no suppression can name.

@@ -1,6 +1,6 @@
 set(folders Cavity Collapse Euler Flame Heat Landau Mhd Poisson Vortex)
 if(ASHLAR_HAS_FORTRAN)
-  list(APPEND folders HeatF Legacy Mixed VortexF)
+  list(APPEND folders HeatF Legacy Mixed Shallow VortexF)
 endif()
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})

@@ -2,13 +2,15 @@ ashlar_add_library(c)
 ashlar_add_sources(ashlar_c
   SOURCES
     amr_fields.cpp arithmetic.cpp batches.cpp call.cpp convert.cpp debugging.cpp face_vectors.cpp fields.cpp
-    handles.cpp hierarchy.cpp hooks.cpp inputs.cpp layouts.cpp measures.cpp neighbours.cpp output.cpp random.cpp
-    runge_kutta.cpp runtime.cpp simulation.cpp solver.cpp species.cpp stop.cpp tables.cpp
+    handles.cpp hierarchy.cpp hooks.cpp inputs.cpp layouts.cpp measures.cpp neighbours.cpp
+    offload/launcher.cpp offload/openmp_device.cpp offload/operand.cpp offload/work_table.cpp
+    output.cpp random.cpp runge_kutta.cpp runtime.cpp simulation.cpp solver.cpp species.cpp stop.cpp tables.cpp
   KERNELS
-    boundary_functions.cpp findings.cpp fluxes.cpp host_views.cpp integrals.cpp particle_kernels.cpp rules.cpp
-    tiles.cpp walls.cpp)
+    boundary_functions.cpp findings.cpp fluxes.cpp host_views.cpp integrals.cpp offload/field_launches.cpp
+    offload/particle_launches.cpp offload/read_only_check.cpp particle_kernels.cpp rules.cpp tiles.cpp walls.cpp)
 target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(ashlar_c PRIVATE .)
 target_link_libraries(ashlar_c PUBLIC ashlar::ashlar)
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT ASHLAR_INSTALL)
   set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # only a project that links it waits for them

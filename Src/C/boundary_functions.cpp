@@ -1,9 +1,11 @@
-// Ghosts beyond walls that a routine on the host sets, from their own field and from others.
+// Ghosts beyond walls that a program's routine or kernel sets, from their own field and from others.
 
 #include <list>
 
 #include "ashlar/mesh/boundary_function.hpp"
+#include "ashlar/mesh/layout/visit_field.hpp"
 #include "host_views.hpp"
+#include "offload/launcher.hpp"
 
 namespace ashlar::c {
 namespace {
@@ -22,18 +24,16 @@ struct OtherField {
     Centring staggering;
 };
 
-template <class T>
-void add_other(std::list<OtherField>& others, const FieldBase& filled, const Field<T>& other) {
-    const detail::KernelRequest checked("boundary function", over(filled.layout(), filled.centring()),
-                                        reads(other, Reach{filled.ghosts()}));
-    if (filled.layout().local_count() == 0) return;
-    others.push_back({HostViews(other.runtime(), other.views(other.ghosts()), other.layout().local_count()),
-                      {greater(other.centring().nodal - filled.centring().nodal, Index(0))}});
+OtherField copy_beside(const FieldBase& filled, const FieldBase& other) {
+    return detail::visit_field(other, [&](const auto& typed) {
+        return OtherField{HostViews(other.runtime(), typed.views(other.ghosts()), other.layout().local_count()),
+                          {greater(other.centring().nodal - filled.centring().nodal, Index(0))}};
+    });
 }
 
-class HostGhostFunction final : public detail::BoundaryFunction {
+class OwnGhostFunction final : public detail::BoundaryFunction {
 public:
-    explicit HostGhostFunction(const ashlar_boundary& given) : given_(given) {}
+    explicit OwnGhostFunction(const ashlar_boundary& given) : given_(given) {}
 
     [[nodiscard]] bool reads_other_fields() const override { return given_.field_count > 0; }
 
@@ -43,11 +43,14 @@ public:
 
 private:
     // They are looked up at each use, so that one which has been destroyed is refused. Collective.
-    [[nodiscard]] std::list<OtherField> others_beside(const FieldBase* filled) const {
-        std::list<OtherField> others;
+    [[nodiscard]] std::vector<const FieldBase*> others_beside(const FieldBase* filled) const {
+        std::vector<const FieldBase*> others;
         for (const ashlar_handle field : std::span(given_.fields, given_.field_count))
             visit_values({field, "the fields of a boundary"}, Use::read, [&](const auto* found) {
-                add_other(others, *filled, detail::values_beside(*filled, *found));
+                const auto& other = detail::values_beside(*filled, *found);
+                const detail::KernelRequest checked("boundary function", over(filled->layout(), filled->centring()),
+                                                    reads(other, Reach{filled->ghosts()}));
+                others.push_back(&other);
             });
         return others;
     }
@@ -60,16 +63,37 @@ private:
                 "the boundary function of field '{}' cannot fill a subfield that starts at a later component; fill the "
                 "ghosts of the whole field",
                 job.spec.name);
-        const std::list<OtherField> others = others_beside(job.field);
+        const std::vector<const FieldBase*> others = others_beside(job.field);
         std::vector<detail::WorkBox> work = work_of(job.work_list);
         const int axis = job.side.axis;
         std::erase_if(work, [&](const detail::WorkBox& piece) {
             return job.side.is_high != (piece.box.lo[axis] >= job.geometry.domain().lo[axis]);
         });
         if (work.empty()) return;
-        const HostViews own(job.work_list.runtime(), values, item_count(work));
-        for (const detail::WorkBox& piece : work) fill_piece(job, piece, own, others);
+        const Runtime& runtime = job.work_list.runtime();
+        if (given_.kernel.routine != nullptr) {
+            Operand own{"field '" + job.spec.name + "'", true};
+            return launch(job, work, own.add(values, download(runtime, values.slots, item_count(work))), others);
+        }
+        const HostViews own(runtime, values, item_count(work));
+        std::list<OtherField> copies;
+        for (const FieldBase* other : others) copies.push_back(copy_beside(*job.field, *other));
+        for (const detail::WorkBox& piece : work) fill_piece(job, piece, own, copies);
         own.store();
+    }
+
+    void launch(const detail::WallJob& job, std::span<const detail::WorkBox> work, const Operand& own,
+                std::span<const FieldBase* const> others) const {
+        Launcher launcher("boundary kernel", job.work_list.runtime(), given_.kernel);
+        launcher.facts.geometry = to_c(job.geometry);
+        launcher.facts.side = job.side.number();
+        launcher.facts.time = job.time;
+        launcher.facts.component = job.component + launcher.origin();
+        std::vector<KernelBox> boxes;
+        for (const detail::WorkBox& piece : work) boxes.push_back({piece.box, piece.item, job.side.axis});
+        std::vector<Operand> operands{own};
+        for (const FieldBase* other : others) operands.push_back(Operand::of(*other, false));
+        launcher.run(boxes, operands);
     }
 
     void fill_piece(const detail::WallJob& job, const detail::WorkBox& piece, const HostViews& own,
@@ -96,13 +120,13 @@ private:
 }  // namespace
 
 Boundary function_wall(const ashlar_boundary& given) {
-    required(Named{given.function, "function"});
+    if (given.kernel.routine == nullptr) required(Named{given.function, "function"});
     if (given.field_count < 0 || given.field_count > std::ssize(given.fields))
         refuse("boundaries", "has a function of {} other fields; it may have 0 to {}", given.field_count,
                std::size(given.fields));
     for (const ashlar_handle field : std::span(given.fields, given.field_count))
         visit_values({field, "fields"}, Use::read, [](const auto* /*found*/) {});
-    return {Boundary::Kind::function, {}, std::make_shared<HostGhostFunction>(given)};
+    return {Boundary::Kind::function, {}, std::make_shared<OwnGhostFunction>(given)};
 }
 
 }  // namespace ashlar::c

@@ -1,8 +1,11 @@
 #include "ashlar/amr/fluxes.hpp"
 
+#include <algorithm>
+
 #include "ashlar/amr/stored_fluxes.hpp"
 #include "ashlar/device/launch/tile_shapes.hpp"
 #include "ashlar/mesh/layout/visit_field.hpp"
+#include "offload/field_launches.hpp"
 #include "tiles.hpp"
 
 using namespace ashlar;
@@ -58,9 +61,7 @@ std::optional<Update<T>> update_of(const FluxUse& use, AmrField<T>& field) {
 }
 
 template <class T>
-void use_stored(const FluxUse& use, AmrField<T>& field, const std::vector<const Field<double>*>& faces) {
-    FaceFields fluxes;
-    fluxes.by_axis = faces;
+void use_stored(const FluxUse& use, AmrField<T>& field, const FaceFields& fluxes) {
     if (use.recorded_for) return record_stored_fluxes(field, use.level, *use.recorded_for, fluxes);
     if constexpr (std::is_same_v<T, double>) {
         if (use.stage != nullptr) return apply_stored_fluxes(field, *use.stage, fluxes);
@@ -75,17 +76,10 @@ template <class T>
 void use_routine(const FluxUse& use, AmrField<T>& field, const std::vector<detail::HostArgument>& arguments,
                  const TileRoutine& routine) {
     update_of(use, field);  // for its checks, before the routine runs
-    const Layout& layout = field[use.level].layout();
-    std::vector<Field<double>> fluxes;
-    std::vector<const Field<double>*> faces;
-    fluxes.reserve(3);
-    for (int axis = 0; axis < layout.geometry().dimensions(); ++axis) {
-        faces.push_back(&fluxes.emplace_back(
-            layout,
-            FieldSpec{.name = "fluxes", .components = field.spec().components, .centring = Centring::face(axis)},
-            Unwritten{}));
+    std::vector<Field<double>> fluxes = make_faces(field[use.level].layout(), field.spec().components);
+    for (int axis = 0; axis < std::ssize(fluxes); ++axis) {
         detail::HostArguments all{arguments};
-        all.add(writes(fluxes.back()));
+        all.add(writes(fluxes[axis]));
         detail::run_on_host(use.label, all, detail::HostPieces::tiles,
                             [&](const Box& points, std::span<const detail::HostCopy> copies) {
                                 const HostArray<double> result{reinterpret_cast<double*>(copies.back().values.get()),
@@ -93,7 +87,7 @@ void use_routine(const FluxUse& use, AmrField<T>& field, const std::vector<detai
                                 routine(points, copies.first(arguments.size()), axis, &result);
                             });
     }
-    use_stored(use, field, faces);
+    use_stored(use, field, fluxes);
 }
 
 #else
@@ -214,14 +208,19 @@ void with_real_field(const FluxUse& use, Handle amr_field, const Take& take) {
     take(typed<AmrField<double>>(field, amr_field));
 }
 
-void take_routine(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_access> accesses,
-                  ashlar_tile_routine routine, void* context) {
+std::vector<detail::HostArgument> flux_arguments(const FluxUse& use, std::span<const ashlar_access> accesses) {
     std::vector<detail::HostArgument> arguments;
     for (const ashlar_access& given : accesses) {
         const detail::Access& access = arguments.emplace_back(argument_of(given, "accesses")).access;
         if (access.written != nullptr) refuse("accesses", "writes a field, but a flux routine may only read");
         detail::require_both_sides(use.label, access);
     }
+    return arguments;
+}
+
+void take_routine(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_access> accesses,
+                  ashlar_tile_routine routine, void* context) {
+    const std::vector<detail::HostArgument> arguments = flux_arguments(use, accesses);
     with_real_field(use, NAMED(amr_field), [&](auto& field) {
         TileRoutine call(NAMED(routine), context, field[use.level].geometry(), arguments);
         for (int n = 0; n < std::ssize(accesses); ++n) {
@@ -236,10 +235,22 @@ void take_routine(const FluxUse& use, ashlar_handle amr_field, std::span<const a
     });
 }
 
+void take_kernel(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_access> accesses,
+                 const ashlar_kernel& kernel) {
+    const std::vector<detail::HostArgument> arguments = flux_arguments(use, accesses);
+    if (std::ranges::any_of(accesses, &ashlar_access::by_component))
+        refuse("accesses", "reads a field by component, which only a routine on the host can");
+    with_real_field(use, NAMED(amr_field), [&](auto& field) {
+        update_of(use, field);  // for its checks, before the kernel runs
+        std::vector<Field<double>> fluxes = make_faces(field[use.level].layout(), field.spec().components);
+        launch_over_faces(use.label, kernel, arguments, fluxes);
+        use_stored(use, field, fluxes);
+    });
+}
+
 void take_stored(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_handle> faces) {
-    std::vector<const Field<double>*> found;
-    found.reserve(faces.size());
-    for (const ashlar_handle face : faces) found.push_back(&field_of<double>({face, "faces"}, Use::read));
+    FaceFields found;
+    for (const ashlar_handle face : faces) found.by_axis.push_back(&field_of<double>({face, "faces"}, Use::read));
     with_real_field(use, NAMED(amr_field), [&](auto& field) { use_stored(use, field, found); });
 }
 
@@ -265,6 +276,28 @@ int ashlar_record_fluxes(const char* label, ashlar_handle amr_field, int level, 
     return guarded(__func__, [&] {
         take_routine({&required(NAMED(label)), level, duration}, amr_field, list_of(NAMED(accesses), count), routine,
                      context);
+    });
+}
+
+int ashlar_apply_flux_kernel(const char* label, ashlar_handle amr_field, int level, int count,
+                             const ashlar_access accesses[], ashlar_kernel kernel) {
+    return guarded(__func__, [&] {
+        take_kernel({&required(NAMED(label)), level}, amr_field, list_of(NAMED(accesses), count), kernel);
+    });
+}
+
+int ashlar_apply_stage_flux_kernel(const char* label, ashlar_handle amr_field, ashlar_handle stage, int count,
+                                   const ashlar_access accesses[], ashlar_kernel kernel) {
+    return guarded(__func__, [&] {
+        take_kernel(FluxUse::in_stage(&required(NAMED(label)), stage), amr_field, list_of(NAMED(accesses), count),
+                    kernel);
+    });
+}
+
+int ashlar_record_flux_kernel(const char* label, ashlar_handle amr_field, int level, double duration, int count,
+                              const ashlar_access accesses[], ashlar_kernel kernel) {
+    return guarded(__func__, [&] {
+        take_kernel({&required(NAMED(label)), level, duration}, amr_field, list_of(NAMED(accesses), count), kernel);
     });
 }
 

@@ -36,6 +36,11 @@ int ashlar_hierarchy_level(ashlar_handle hierarchy, int number, ashlar_level* le
     return guarded(__func__, [&] { required(NAMED(level)) = to_c(hierarchy_of(NAMED(hierarchy))[number], hierarchy); });
 }
 
+int ashlar_hierarchy_coarsest_geometry(ashlar_handle hierarchy, ashlar_geometry* geometry) {
+    return guarded(__func__,
+                   [&] { required(NAMED(geometry)) = to_c(hierarchy_of(NAMED(hierarchy)).coarsest_geometry()); });
+}
+
 int ashlar_hierarchy_ratio(ashlar_handle hierarchy, int level, int ratio[3]) {
     return guarded(__func__, [&] { store(hierarchy_of(NAMED(hierarchy)).ratio(level), &required(NAMED(ratio))); });
 }

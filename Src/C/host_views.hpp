@@ -61,9 +61,9 @@ private:
 /// A host copy of `count` items in device memory.
 template <class T>
 std::vector<T> download(const Runtime& runtime, const T* on_device, std::size_t count) {
-    if (count == 0) return {};
-    const detail::HostMirror mirror(runtime, const_cast<T*>(on_device), count * sizeof(T));
-    return {mirror.data<T>(), mirror.data<T>() + count};
+    std::vector<T> items(count);
+    runtime.device().download(items.data(), on_device, count * sizeof(T));
+    return items;
 }
 
 }  // namespace ashlar::c

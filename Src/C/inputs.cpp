@@ -81,6 +81,21 @@ int ashlar_inputs_get_text(ashlar_handle inputs, const char* key, const char* fa
     });
 }
 
+int ashlar_inputs_get_texts(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
+                            int longest, const char** value) {
+    return guarded(__func__, [&] {
+        auto& given = object_of<Inputs>(NAMED(inputs));
+        std::string lines;
+        for (const std::string& text :
+             given.get_list(text_of(NAMED(key)), words_of(fallback), text_of(NAMED(meaning)))) {
+            if (std::ssize(text) > longest)
+                given.refuse(key, fmt::format("has '{}', which is longer than {} bytes", text, longest));
+            lines += text + '\n';
+        }
+        required(NAMED(value)) = kept(std::move(lines))->c_str();
+    });
+}
+
 int ashlar_inputs_get_path(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
                            const char** value) {
     return guarded(__func__, [&] {

@@ -1,8 +1,9 @@
-// Interpolators and averaging rules that a routine on the host gives.
+// Interpolators and averaging rules that a program's routine or kernel gives.
 
 #include "ashlar/amr/operators/own_averaging.hpp"
 #include "ashlar/amr/operators/refinement.hpp"
 #include "host_views.hpp"
+#include "offload/launcher.hpp"
 
 namespace ashlar::c {
 namespace {
@@ -12,6 +13,25 @@ struct Piece {
     detail::WorkBox read;
     detail::WorkBox written;
 };
+
+// A slot has no stride along an inactive axis.
+ashlar_geometry axes_of(const detail::Slot& slot) {
+    const Index active(1, slot.stride_y != 0 ? 1 : 0, slot.stride_z != 0 ? 1 : 0);
+    ashlar_geometry geometry{};
+    geometry.dimensions = 1 + active.y + active.z;
+    store(active, geometry.active);
+    return geometry;
+}
+
+// The slot of each piece in turn, on one of its two sides.
+std::vector<detail::Slot> slots_of(const Runtime& runtime, const detail::Slot* on_device, int count,
+                                   const std::vector<Piece>& pieces, detail::WorkBox Piece::* side) {
+    const std::vector<detail::Slot> all = download(runtime, on_device, count);
+    std::vector<detail::Slot> slots;
+    slots.reserve(pieces.size());
+    for (const Piece& piece : pieces) slots.push_back(all[(piece.*side).item]);
+    return slots;
+}
 
 template <class T>
 void run_rule(const char* label, const ashlar_rule& rule, const Runtime& runtime, const std::vector<Piece>& pieces,
@@ -23,6 +43,19 @@ void run_rule(const char* label, const ashlar_rule& rule, const Runtime& runtime
         read_slots = greater(read_slots, piece.read.item + 1);
         written_slots = greater(written_slots, piece.written.item + 1);
     }
+    if (rule.kernel.routine != nullptr) {
+        const std::vector<detail::Slot> written = slots_of(runtime, to.slots, written_slots, pieces, &Piece::written);
+        std::array operands{Operand{"the values of the other level"}, Operand{"the result", true}};
+        operands[0].add(from, slots_of(runtime, from.slots, read_slots, pieces, &Piece::read));
+        operands[1].add(to, written);
+        std::vector<KernelBox> boxes;
+        boxes.reserve(pieces.size());
+        for (const Piece& piece : pieces) boxes.push_back({piece.written.box, int(boxes.size())});
+        Launcher launcher(label, runtime, rule.kernel);
+        launcher.facts.geometry = axes_of(written.front());
+        store(ratio, launcher.facts.ratio);
+        return launcher.run(boxes, operands);
+    }
     const HostViews source(runtime, from, read_slots);
     const HostViews target(runtime, to, written_slots);
     const auto run = [&](int n) {
@@ -32,11 +65,7 @@ void run_rule(const char* label, const ashlar_rule& rule, const Runtime& runtime
         const std::array arrays{given.described(given.points), result.described(written.box)};
         ashlar_tile tile{to_c(written.box), {}, 0, 2, arrays.data(), {}, 0, 0, 0, nullptr};
         store(ratio, tile.ratio);
-        // A slot has no stride along an inactive axis.
-        const detail::Slot& slot = target.slot(written.item);
-        const Index active(1, slot.stride_y != 0 ? 1 : 0, slot.stride_z != 0 ? 1 : 0);
-        store(active, tile.geometry.active);
-        tile.geometry.dimensions = 1 + active.y + active.z;
+        tile.geometry = axes_of(target.slot(written.item));
         call_routine(rule.routine, rule.context, &tile);
         target.copy_back(written.item, result, written.box);
     };
@@ -45,9 +74,9 @@ void run_rule(const char* label, const ashlar_rule& rule, const Runtime& runtime
 }
 
 template <class T>
-class HostInterpolator final : public detail::Interpolator {
+class OwnInterpolator final : public detail::Interpolator {
 public:
-    explicit HostInterpolator(const ashlar_rule& rule) : Interpolator(rule.reach), rule_(rule) {}
+    explicit OwnInterpolator(const ashlar_rule& rule) : Interpolator(rule.reach), rule_(rule) {}
 
     using Interpolator::run;
     bool run(const detail::WorkList& parents, const detail::Refinement<T>& on, Index ratio) const override {
@@ -68,9 +97,9 @@ private:
 };
 
 template <class T>
-class HostAveraging final : public detail::AveragingRuleOf<T> {
+class OwnAveraging final : public detail::AveragingRuleOf<T> {
 public:
-    explicit HostAveraging(const ashlar_rule& rule) : rule_(rule) {}
+    explicit OwnAveraging(const ashlar_rule& rule) : rule_(rule) {}
 
     void run(const detail::WorkList& parents, const detail::Views<const T>& fine, const detail::Views<T>& coarse,
              Index ratio, Index count) const override {
@@ -84,11 +113,12 @@ private:
     ashlar_rule rule_;
 };
 
+bool is_given(const ashlar_rule& rule) { return rule.routine != nullptr || rule.kernel.routine != nullptr; }
+
 template <class T>
 void add_rules_for(const ashlar_field_spec& given, FieldSpec& spec) {
-    if (given.interpolator.routine != nullptr)
-        spec.interpolator = std::make_shared<HostInterpolator<T>>(given.interpolator);
-    if (given.averaging.routine != nullptr) spec.averaging = std::make_shared<HostAveraging<T>>(given.averaging);
+    if (is_given(given.interpolator)) spec.interpolator = std::make_shared<OwnInterpolator<T>>(given.interpolator);
+    if (is_given(given.averaging)) spec.averaging = std::make_shared<OwnAveraging<T>>(given.averaging);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/device/crash_reporter.hpp"
 #include "handles.hpp"
+#include "offload/openmp_device.hpp"
 
 using namespace ashlar;
 using namespace ashlar::c;
@@ -14,6 +16,8 @@ struct OwnedRuntime {
     OwnedRuntime(const Job& job, const ashlar_stream* stream)
         : runtime(stream != nullptr ? Runtime::on_stream(job.ranks, *stream) : Runtime(job.ranks)) {
         if (!job.is_callers) reporter.emplace(runtime);
+        // Already, for what the program maps before its first kernel. That kernel reports any problem.
+        if (gpu_build) share_gpu_with_openmp(runtime);
     }
 };
 
@@ -33,6 +37,10 @@ int ashlar_runtime_create(const int* communicator, const ashlar_stream* stream, 
             refuse("stream", "cannot be used: {}", error.what());
         }
     });
+}
+
+int ashlar_count_from_one(bool from_one) {
+    return guarded(__func__, [&] { detail::first_number() = from_one ? 1 : 0; });
 }
 
 int ashlar_runtime_describe(ashlar_handle runtime, ashlar_runtime_facts* facts) {

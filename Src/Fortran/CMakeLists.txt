@@ -29,3 +29,5 @@ foreach(flags IN LISTS ashlar_FORTRAN_flags)
 endforeach()
 ashlar_make_position_independent(ashlar_fortran)
 ashlar_enable_warnings(ashlar_fortran)
+
+add_subdirectory(offload)

@@ -24,7 +24,7 @@ module ashlar
   use ashlar_rules, only: boundary_function, interpolator, averaging_rule
   use ashlar_tables, only: lookup_table_t
   use ashlar_hooks, only: level_t, plain_routine, level_routine, levels_routine, field_routine, step_routine, &
-                          measure_routine, regrid_routine
+                          measure_routine, column_routine, regrid_routine
   use ashlar_hierarchies, only: hierarchy_t
   use ashlar_tags, only: tag_by, above_rule, below_rule, gradient_rule, curvature_rule
   use ashlar_savepoints, only: savepoint_t

@@ -34,8 +34,8 @@ module ashlar_batches
 
 contains
 
-  !> Calls `routine` on the host, for the particles of one level or all; in a build for the CPU, on several threads at
-  !> once. `mode` is `reading`, `updating` or `moving`. Collective.
+  !> Calls `routine` on the host, for the particles of one level or all, on several threads at once.
+  !> `mode` is `reading`, `updating` or `moving`. Collective.
   subroutine for_each_host_batch(label, species, mode, routine, level, neighbours, stat, errmsg)
     character(*), intent(in) :: label
     type(species_t), intent(in) :: species

@@ -49,7 +49,7 @@ contains
   end function
 
   !> `boundary` for one side, or `all_sides`, and for one component, or all.
-  pure type(boundary_t) function on_side(side, boundary, component)
+  elemental type(boundary_t) function on_side(side, boundary, component)
     integer, intent(in) :: side
     type(boundary_t), intent(in) :: boundary
     integer, optional, intent(in) :: component

@@ -14,7 +14,7 @@ module ashlar_hierarchies
   !> the program's work, the steps of the finer level, and `synchronise`.
   type, extends(handle_t), public :: hierarchy_t
   contains
-    procedure :: create, create_like, level_count, max_level, ratio, ratio_of, level, uncovered_cells
+    procedure :: create, create_like, level_count, max_level, ratio, ratio_of, coarsest_geometry, level, uncovered_cells
     procedure :: build, regrid, balance, add_work_time, begin_step, synchronise
     generic :: declare_value => declare_real, declare_integer, declare_int64
     procedure, private :: declare_real, declare_integer, declare_int64
@@ -82,6 +82,13 @@ contains
     integer :: ratio_of(3)
     ratio_of = 0
     call check(ashlar_hierarchy_ratio(self%handle, level, ratio_of), stat, errmsg)
+  end function
+
+  !> That of level 0, which is known before the levels are built.
+  type(geometry_t) function coarsest_geometry(self, stat, errmsg) result(geometry)
+    class(hierarchy_t), intent(in) :: self
+    include "status.inc"
+    call check(ashlar_hierarchy_coarsest_geometry(self%handle, geometry), stat, errmsg)
   end function
 
   !> One level as it is now.

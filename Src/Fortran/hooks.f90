@@ -8,6 +8,7 @@ module ashlar_hooks
   private
   public :: plain_routine, level_routine, levels_routine, field_routine, step_routine, measure_routine, regrid_routine
   public :: plain_hook, level_hook, levels_hook, field_hook, step_hook, measure_hook, regrid_hook, level_of, only_level
+  public :: column_routine, column_hook
 
   !> One level as it is now.
   type, public :: level_t
@@ -59,7 +60,22 @@ module ashlar_hooks
     real(c_double) function measure_routine()
       import
     end function
+
+    !> The value for column `n` of several in the history.
+    real(c_double) function column_routine(n)
+      import
+      integer, intent(in) :: n
+    end function
   end interface
+
+  type, bind(c) :: column_t
+    type(c_funptr) :: routine
+    integer(c_int) :: n
+    type(c_ptr) :: earlier
+  end type
+
+  ! A hook has no end of its own, so the columns are a list that lasts as long as the program.
+  type(c_ptr) :: latest_column = c_null_ptr
 
 contains
 
@@ -182,6 +198,27 @@ contains
     procedure(measure_routine), pointer :: routine
     call c_f_procpointer(as_routine(context), routine)
     event%result = routine()
+    status = ashlar_ok
+  end function
+
+  type(ashlar_hook) function column_hook(routine, n) result(hook)
+    procedure(column_routine) :: routine
+    integer, intent(in) :: n
+    type(column_t), pointer :: column
+
+    allocate(column, source=column_t(c_funloc(routine), n, latest_column))
+    latest_column = c_loc(column)
+    hook = ashlar_hook(c_funloc(run_column), latest_column)
+  end function
+
+  recursive integer(c_int) function run_column(context, event) result(status) bind(c, name="")
+    type(c_ptr), value :: context
+    type(ashlar_event), intent(inout) :: event
+    type(column_t), pointer :: column
+    procedure(column_routine), pointer :: routine
+    call c_f_pointer(context, column)
+    call c_f_procpointer(column%routine, routine)
+    event%result = routine(column%n)
     status = ashlar_ok
   end function
 end module

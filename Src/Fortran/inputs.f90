@@ -9,7 +9,7 @@ module ashlar_inputs
   !> The settings of a run. A program declares a key by getting it, with its default and meaning.
   type, extends(handle_t), public :: inputs_t
   contains
-    procedure :: read => read_command_line, parse, get_path, choose, is_set, refuse, finish
+    procedure :: read => read_command_line, parse, get_texts, get_path, choose, is_set, refuse, finish
     generic :: get => get_logical, get_integer, get_int64, get_real, get_text, get_integers, get_reals
     procedure, private :: get_logical, get_integer, get_int64, get_real, get_text, get_integers, get_reals
   end type
@@ -174,6 +174,29 @@ contains
     call check(ashlar_inputs_get_text(self%handle, c_text(key), c_text(default), c_text(meaning), text), stat, errmsg)
     call fortran_text(text, value)
   end function
+
+  !> A list of texts, whose `default` has spaces between them. It refuses one that `values` would cut short.
+  subroutine get_texts(self, key, default, meaning, values, stat, errmsg)
+    class(inputs_t), intent(in) :: self
+    character(*), intent(in) :: key, default, meaning
+    character(*), allocatable, intent(out) :: values(:)
+    include "status.inc"
+    character(:), allocatable :: lines
+    type(c_ptr) :: text
+    integer :: n, first, length
+
+    text = c_null_ptr
+    call check(ashlar_inputs_get_texts(self%handle, c_text(key), c_text(default), c_text(meaning), len(values), &
+                                       text), stat, errmsg)
+    call fortran_text(text, lines)
+    allocate(values(count([(lines(n:n) == c_new_line, n = 1, len(lines))])))
+    first = 1
+    do n = 1, size(values)
+      length = index(lines(first:), c_new_line)
+      values(n) = lines(first:first + length - 2)
+      first = first + length
+    end do
+  end subroutine
 
   !> The path of a file or folder, with a leading `~`, `$NAME` and `${NAME}` expanded. `$$` is a `$`.
   function get_path(self, key, default, meaning, stat, errmsg) result(path)

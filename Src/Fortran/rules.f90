@@ -8,7 +8,7 @@ module ashlar_rules
   use ashlar_tiles, only: tile_routine, run_tile
   implicit none
   private
-  public :: boundary_function, interpolator, averaging_rule
+  public :: boundary_function, interpolator, averaging_rule, boundary_reading
 
 contains
 
@@ -20,14 +20,23 @@ contains
     class(values_t), optional, intent(in) :: fields(:)
     type(ashlar_boundary) :: plain
 
-    plain%kind = ashlar_function
     plain%function = c_funloc(run_tile)
     plain%context = as_context(c_funloc(routine))
+    boundary_function = boundary_reading(plain, fields)
+  end function
+
+  type(boundary_t) function boundary_reading(code, fields)
+    type(ashlar_boundary), intent(in) :: code
+    class(values_t), optional, intent(in) :: fields(:)
+    type(ashlar_boundary) :: plain
+
+    plain = code
+    plain%kind = ashlar_function
     if (present(fields)) then
       plain%field_count = size(fields)
       if (size(fields) <= size(plain%fields)) plain%fields(:size(fields)) = handles_of(fields)
     end if
-    boundary_function = boundary_of(plain)
+    boundary_reading = boundary_of(plain)
   end function
 
   !> `routine` sets all components of its second array at the tile's fine points. The first has the coarse points under

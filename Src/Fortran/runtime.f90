@@ -22,12 +22,14 @@ module ashlar_runtime
 
 contains
 
-  !> On all ranks, or on the caller's MPI communicator; and on a stream of its own, or on the caller's. Collective.
+  !> On all ranks, or on the caller's MPI communicator; and on a stream of its own, or on the caller's. From now
+  !> on all messages count components from 1. Collective.
   subroutine create(self, communicator, stream, stat, errmsg)
     class(runtime_t), intent(out) :: self
     integer, optional, intent(in) :: communicator
     type(c_ptr), optional, intent(in) :: stream
     include "status.inc"
+    call check(ashlar_count_from_one(c_flag(.true.)), stat, errmsg)
     call check(ashlar_runtime_create(communicator, stream, self%handle), stat, errmsg)
   end subroutine
 

@@ -18,8 +18,10 @@ module ashlar_simulations
   !> Declare the fields, set the scheme, and run it.
   type, extends(handle_t), public :: simulation_t
   contains
-    procedure :: create, hierarchy, declare_field, declare_face_vector, declare_species, derive, record
+    procedure :: create, hierarchy, declare_field, declare_face_vector, declare_species, derive
     procedure :: set_scheme, start, run, report, summary
+    generic :: record => record_one, record_many
+    procedure, private :: record_one, record_many
   end type
 
 contains
@@ -76,12 +78,27 @@ contains
   end subroutine
 
   !> A column of `history.csv`, before the simulation starts. All ranks call `measure` for each row. Collective.
-  subroutine record(self, name, measure, stat, errmsg)
+  subroutine record_one(self, name, measure, stat, errmsg)
     class(simulation_t), intent(in) :: self
     character(*), intent(in) :: name
     procedure(measure_routine) :: measure
     include "status.inc"
     call check(ashlar_simulation_record(self%handle, c_text(name), measure_hook(measure)), stat, errmsg)
+  end subroutine
+
+  !> A column for each of `names`, whose number `measure` is told. Collective.
+  subroutine record_many(self, names, measure, stat, errmsg)
+    class(simulation_t), intent(in) :: self
+    character(*), intent(in) :: names(:)
+    procedure(column_routine) :: measure
+    include "status.inc"
+    integer :: n, status
+
+    status = ashlar_ok
+    do n = 1, size(names)
+      if (status == ashlar_ok) status = ashlar_simulation_record(self%handle, c_text(names(n)), column_hook(measure, n))
+    end do
+    call check(status, stat, errmsg)
   end subroutine
 
   !> The members of the C++ Scheme. Those that are absent stay as they were. A run needs `stable_step`, and `advance` or

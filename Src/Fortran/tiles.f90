@@ -38,7 +38,7 @@ module ashlar_tiles
     end subroutine
   end interface
 
-  !> Points an array of rank 4 at a `device_array_t`, with its bounds. Rows are padded, so it is not contiguous.
+  !> Points an array of rank 4 at a `device_array_t`, with its bounds. It is contiguous, so it is never copied.
   interface point_at
     module procedure point_real64, point_real32, point_integer
   end interface
@@ -73,7 +73,7 @@ contains
   end function
 
   !> Calls `routine` on the host for tiles of the first written (or else first) field, and so many of its `ghosts`.
-  !> In a build for the CPU, several threads call it at once.
+  !> Several threads call it at once.
   subroutine for_each_host_tile(label, accesses, routine, ghosts, stat, errmsg)
     character(*), intent(in) :: label
     type(access_t), intent(in) :: accesses(:)
@@ -216,8 +216,9 @@ contains
     include "tile_component.inc"
   end subroutine
 
-  !> Allocates `arrays(access, box)` with where this rank's boxes lie in device memory, ghosts included. The accesses
-  !> are checked and recorded as those of one kernel, so every rank calls this, also one that has no boxes.
+  !> Allocates `arrays(access, box)` with where this rank's boxes lie in device memory, with their ghosts, and along
+  !> x any padding. The accesses are checked and recorded as those of one kernel, so every rank calls this, also one
+  !> that has no boxes.
   subroutine device_arrays(accesses, arrays, stat, errmsg)
     type(access_t), intent(in) :: accesses(:)
     type(device_array_t), allocatable, intent(out) :: arrays(:, :)
@@ -232,23 +233,24 @@ contains
     allocate(arrays(size(accesses), layout%local_count))
     status = ashlar_device_arrays(size(accesses), c_accesses(accesses), layout%local_count, arrays)
     if (status /= ashlar_ok) arrays = arrays(:, :0)
+    arrays%hi(1) = arrays%lo(1) + int(arrays%strides(1)) - 1
     call check(status, stat, errmsg)
   end subroutine
 
   subroutine point_real64(described, array, stat, errmsg)
-    real(c_double), pointer :: array(:, :, :, :), padded(:, :, :, :)
+    real(c_double), pointer :: array(:, :, :, :), whole(:, :, :, :)
     integer, parameter :: holds = ashlar_double
     include "point_at.inc"
   end subroutine
 
   subroutine point_real32(described, array, stat, errmsg)
-    real(c_float), pointer :: array(:, :, :, :), padded(:, :, :, :)
+    real(c_float), pointer :: array(:, :, :, :), whole(:, :, :, :)
     integer, parameter :: holds = ashlar_float
     include "point_at.inc"
   end subroutine
 
   subroutine point_integer(described, array, stat, errmsg)
-    integer(c_int), pointer :: array(:, :, :, :), padded(:, :, :, :)
+    integer(c_int), pointer :: array(:, :, :, :), whole(:, :, :, :)
     integer, parameter :: holds = ashlar_int
     include "point_at.inc"
   end subroutine

@@ -35,7 +35,7 @@ ashlar_add_sources(ashlar_mesh
   SOURCES
     base/box.cpp base/inputs.cpp base/inputs/command_line.cpp base/inputs/file.cpp base/inputs/keys.cpp
     base/inputs/syntax.cpp base/inputs/values.cpp base/numerics/box_lists.cpp base/numerics/exact_sum.cpp
-    base/support/names.cpp base/support/stopwatch.cpp base/support/units.cpp
+    base/support/names.cpp base/support/numbering.cpp base/support/stopwatch.cpp base/support/units.cpp
     comm/communicator.cpp comm/transport/transport.cpp comm/transport/watchdog.cpp
     device/algorithms.cpp device/crash_reporter.cpp device/lookup_table.cpp device/runtime.cpp
     device/launch/accumulated.cpp device/backend/device.cpp

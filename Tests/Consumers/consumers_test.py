@@ -113,6 +113,20 @@ class Consumers(Workshop):
         self.command("cmake", "--build", self.configure("plain", *BACKENDS.get(preset, []),
                                                         f"-DCMAKE_PREFIX_PATH={prefix}"))
 
+    def make_with_pkg_config(self, preset):
+        project = shutil.copytree(SOURCE / "Tutorials/Shallow", self.folder / "project")
+        sources = [(project / f"{name}.f90").rename(project / f"{name}.F90").name
+                   for name in ("bed", "scheme", "kernels", "host", "shallow")]
+        (project / "Makefile").write_text(
+            f"shallow: {' '.join(sources)}\n\t$(FC) -O1 -DSHALLOW_BED=\\\"bay.asc\\\" "
+            "$(shell pkg-config --cflags ashlar-offload) $^ $(shell pkg-config --libs ashlar-offload) -o $@\n")
+        self.command("cmake", "--install", SOURCE / "build" / preset, "--prefix", "prefix")
+        self.command("make", "-C", project, f"FC={FORTRAN[preset]}",
+                     PKG_CONFIG_PATH=str(self.folder / "prefix/lib/pkgconfig"))
+        printed = self.command(project / "shallow", "mesh.cells=16 16", "shallow.problem=dam", check=False,
+                               CUDA_VISIBLE_DEVICES="", HIP_VISIBLE_DEVICES="-1")
+        self.assertIn("l1_error = 0.00" if preset in ("cpu", "flang") else "finds no GPU", printed)
+
     def build_plugin(self, backend, *options):
         build = self.configure(HERE / "Plugin", *BACKENDS[backend], f"-DCMAKE_Fortran_COMPILER={FORTRAN[backend]}",
                                *options, into="plugin")
@@ -162,6 +176,7 @@ class Consumers(Workshop):
         self.assertIn(shown.splitlines()[-1], printed.splitlines())
 
     def test_fortran_by_flang_from_a_package(self):
+        self.make_with_pkg_config("flang")
         self.fortran_from_a_package("flang")
         self.assertIn("cannot read the modules", self.command(
             "cmake", "-S", HERE / "Languages", "-B", "other", f"-DCMAKE_PREFIX_PATH={self.folder}/moved prefix",
@@ -195,7 +210,7 @@ class Consumers(Workshop):
 
 def add_tests(backend):
     for route in (Consumers.fetch_content, Consumers.add_subdirectory, Consumers.archive,
-                  Consumers.fortran_from_a_package, Consumers.shared_library):
+                  Consumers.fortran_from_a_package, Consumers.shared_library, Consumers.make_with_pkg_config):
         setattr(Consumers, f"test_{backend}_by_{route.__name__}", lambda self, route=route: route(self, backend))
     setattr(Consumers, f"test_{backend}_from_a_moved_prefix",
             lambda self: self.moved_prefix(backend, SOURCE / "build" / backend))

@@ -32,6 +32,17 @@ ashlar_enable_warnings(provoke_f)
 # The others are linked by the C++ compiler.
 set_target_properties(provoke_f PROPERTIES LINKER_LANGUAGE Fortran)
 
+add_fortran_program(kernels_test_f SOURCES kernels_test.f90 support.f90 LINK counterparts)
+ashlar_enable_offload(kernels_test_f)
+ashlar_enable_warnings(kernels_test_f)
+# On the CPU, the same kernels in a program that has OpenMP of its own.
+if(ashlar_fortran STREQUAL "gfortran" AND ashlar_compiler STREQUAL "gcc" AND ashlar_platform STREQUAL "cpu")
+  add_fortran_program(kernels_openmp_test_f SOURCES kernels_test.f90 support.f90 LINK counterparts)
+  ashlar_enable_offload(kernels_openmp_test_f)
+  target_compile_options(kernels_openmp_test_f PRIVATE -fopenmp)
+  target_link_options(kernels_openmp_test_f PRIVATE -fopenmp -foffload=disable)
+endif()
+
 if(ASHLAR_HAS_MPI)
   find_package(MPI QUIET COMPONENTS Fortran)
   if(MPI_Fortran_HAVE_F77_HEADER)
@@ -45,7 +56,11 @@ if(ashlar_fortran STREQUAL "gfortran" AND ashlar_compiler STREQUAL "gcc" AND ash
    AND ASHLAR_HAS_HDF5 AND NOT ASHLAR_CHECKED)
   get_target_property(modules ashlar_fortran SOURCES)
   list(TRANSFORM modules PREPEND ${PROJECT_SOURCE_DIR}/Src/Fortran/ REGEX "^[^/]+$")
-  add_library(counted_modules ${modules})
+  get_target_property(offload_modules ashlar_offload SOURCES)
+  list(TRANSFORM offload_modules PREPEND ${PROJECT_SOURCE_DIR}/Src/Fortran/offload/)
+  add_library(counted_modules ${modules} ${offload_modules})
+  target_include_directories(counted_modules PRIVATE ${PROJECT_SOURCE_DIR}/Src/Fortran)
+  target_compile_definitions(counted_modules PRIVATE ASHLAR_OFFLOADS=0)
   add_dependencies(counted_modules ashlar_fortran)
   set_target_properties(counted_modules PROPERTIES Fortran_MODULE_DIRECTORY counted)
   target_include_directories(counted_modules PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/counted)
@@ -53,6 +68,7 @@ if(ashlar_fortran STREQUAL "gfortran" AND ashlar_compiler STREQUAL "gcc" AND ash
                          PUBLIC $<TARGET_PROPERTY:ashlar_fortran,INTERFACE_COMPILE_OPTIONS>)
   target_link_libraries(counted_modules PUBLIC ashlar::c gcov)
   add_fortran_program(fortran_counted_test SOURCES ${suite} LINK counterparts counted_modules)
+  add_fortran_program(kernels_counted_test SOURCES kernels_test.f90 support.f90 LINK counterparts counted_modules)
   add_fortran_program(provoke_counted_f SOURCES provoke.f90 LINK counted_modules)
   ashlar_add_test(fortran.coverage ${CMAKE_COMMAND} -E env
     ASHLAR_COUNTED_OBJECTS=${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/counted_modules.dir

@@ -35,9 +35,12 @@ contains
     integer :: spaced(6), n
     integer, allocatable :: integers(:)
     real(dp), allocatable :: reals(:)
+    character(3), allocatable :: names(:)
+    character(2), allocatable :: short(:)
 
     call inputs%parse([character(30) :: "a.flag = 1", "a.integer = -3", "a.big = 5000000000", "a.real = 0.1", &
-                       'a.text = "two words"', "a.integers = 4 5", "a.reals = 1.5", "a.choice = second"])
+                       'a.text = "two words"', "a.integers = 4 5", "a.reals = 1.5", "a.choice = second", &
+                       "a.names = ab 'c d' e"])
     call expect(inputs%is_set("a.flag"), "a key that is set")
     call expect(.not. inputs%is_set("a.other"), "a key that is not")
     call expect(inputs%get("a.flag", .false., "flag"), "a logical")
@@ -47,6 +50,12 @@ contains
     call expect(inputs%get(padded_key, "", "text") // "|" == "two words|", "a text, by a padded key")
     call expect(inputs%get("a.unset", "default   ", "text") // "|" == "default|", "a padded default")
     call expect(inputs%choose("a.choice", ["first ", "second"], "choice") == "second", "a choice")
+    call inputs%get_texts("a.names", "", "names", names)
+    call expect(size(names) == 3 .and. all(names == ["ab ", "c d", "e  "]), "a list of texts")
+    call inputs%get_texts("a.names", "", "names", short, stat, errmsg)
+    call expect_refusal("'c d', which is longer than 2")
+    call inputs%get_texts("a.no_names", "x yz", "names", short)
+    call expect(size(short) == 2 .and. all(short == ["x ", "yz"]), "a default list of texts")
     allocate(integers(0), reals(0))
     integers = inputs%get("a.integers", [1], "integers", most=2)
     call expect(size(integers) == 2 .and. all(integers == [4, 5]), "a list of integers")

@@ -1,6 +1,7 @@
 // What only C can do to the interface: null pointers, zeroed structs, made-up constants, and callbacks that fail.
 
 #include <ashlar.h>
+#include <ashlar_piece.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -121,6 +122,32 @@ static void bad_functions_are_refused(ashlar_handle layout) {
     FAILS(ashlar_field_create(layout, &spec, &field), "'fields' was never created");
 }
 
+// As `count_up` with a factor of 1, on the host.
+static int count_up_kernel(void* context, const ashlar_launch* launch, void* const arrays[]) {
+    (void)context;
+    for (int n = launch->first; n <= launch->last; ++n) {
+        const ashlar_piece piece = ashlar_piece_of(arrays[0], n);
+        const ashlar_slot slot = ((const ashlar_slot*)arrays[2])[piece.box];
+        double* second = (double*)arrays[1] + slot.start + (slot.hi[0] - slot.lo[0] + 1);
+        for (int i = piece.lo[0]; i <= piece.hi[0]; ++i) second[i - slot.lo[0]] = i;
+    }
+    return ASHLAR_OK;
+}
+
+static void a_kernel_counts_from_zero(ashlar_handle field) {
+    const ashlar_access writes = {.field = field, .mode = ASHLAR_WRITES};
+    const ashlar_kernel kernel = {.routine = count_up_kernel, .is_host_code = true};
+    double total = 0;
+    FAILS(ashlar_for_each_cell("none", 1, &writes, (ashlar_kernel){0}, 0), "'kernel' is null");
+    const int status = ashlar_for_each_cell("count up", 1, &writes, kernel, 0);
+    if (status != ASHLAR_OK) {
+        FAILS(status, "cannot run on the GPU");
+        return;
+    }
+    SUCCEEDS(ashlar_field_reduce(field, ASHLAR_SUM, 1, &total));
+    expect_near(total, 4950, __LINE__);
+}
+
 int main(void) {
     ashlar_handle runtime = 0, layout = 0, field = 0, inputs = 0, hierarchy = 0;
     ashlar_geometry line;
@@ -156,6 +183,7 @@ int main(void) {
         if (bit < 42 || bit > 47) FAILS(status, "argument 'field'");
     }
 
+    a_kernel_counts_from_zero(field);
     routines_fail_in_a_cell(field);
     bad_functions_are_refused(layout);
 

@@ -258,14 +258,15 @@ contains
       call point_at(arrays(1, box), singles, stat, errmsg)
       call expect_refusal("not of the type")
       call point_at(arrays(1, box), values)
-      call expect(all(lbound(values) == lbound(copy) .and. ubound(values) == ubound(copy)), "a pointer's bounds")
-      call expect(all(arrays(1, box)%hi == arrays(1, box)%valid%hi + 1), "a box's")
+      call expect(all(lbound(values) == lbound(copy) .and. ubound(values) == [arrays(1, box)%hi, 2]), "its bounds")
+      call expect(all(arrays(1, box)%hi(2:) == arrays(1, box)%valid%hi(2:) + 1), "a box's")
+      call expect(is_contiguous(values) .and. size(values, 1) >= size(copy, 1), "an explicit shape needs no copy")
       call point_at(arrays(2, box), singles)
       call point_at(arrays(3, box), wholes)
-      call expect(all(shape(singles) == shape(wholes)), "pointers of other types")
+      call expect(all(lbound(singles) == lbound(wholes)), "pointers of other types")
       if (runtime%on_gpu()) cycle
-      call expect(all(values == copy), "a pointer's values")
-      values = -2 * values
+      call expect(all(values(:ubound(copy, 1), :, :, :) == copy), "a pointer's values")
+      values(:ubound(copy, 1), :, :, :) = -2 * copy
       singles = 2
       wholes = 3
     end do

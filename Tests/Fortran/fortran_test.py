@@ -20,6 +20,11 @@ class Interface(unittest.TestCase):
         for ranks in rank_counts(1, 3):
             run_suite("fortran_test", ranks=ranks, threads=2)
 
+    def test_kernels(self):
+        for program in ("kernels_test_f", "kernels_openmp_test_f"):
+            for ranks in rank_counts(1, 3) if (BIN / program).exists() else []:
+                run(program, ranks=ranks, threads=2)
+
     def expect_end(self, program, *arguments, ranks, message):
         result = run(program, *arguments, ranks=ranks, threads=2, check=False)
         self.assertEqual(result.returncode, 1, result.stderr)
@@ -57,9 +62,10 @@ class Coverage(unittest.TestCase):
         for counts in objects.rglob("*.gcda"):
             counts.unlink()
         run_suite("fortran_counted_test")
+        run("kernels_counted_test")
         run("provoke_counted_f", "fault=hook", check=False)
         calls = {}
-        for notes in objects.rglob("Src/Fortran/*.gcno"):
+        for notes in objects.rglob("Src/Fortran/**/*.gcno"):
             report = subprocess.run(["gcov", "--json-format", "--stdout", notes], capture_output=True, check=True)
             for file in json.loads(report.stdout)["files"]:
                 calls |= {function["name"]: function["execution_count"] for function in file["functions"]}

@@ -101,9 +101,9 @@ contains
     do box = 1, size(arrays, 2)
       call point_at(arrays(1, box), from)
       call point_at(arrays(2, box), to)
-      associate (lo => lbound(to), hi => ubound(to))
+      associate (lo => arrays(2, box)%valid%lo, hi => arrays(2, box)%valid%hi)
         do n = 1, 2
-          to(:, :, :, n) = from(lo(1) - 1:hi(1) - 1, lo(2):hi(2), :, 1)
+          to(:hi(1), :, :, n) = from(lo(1) - 1:hi(1) - 1, lo(2):hi(2), :, 1)
         end do
       end associate
     end do

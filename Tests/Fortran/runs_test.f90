@@ -171,6 +171,11 @@ contains
     total = u%integral()
   end function
 
+  real(dp) function multiple(n)
+    integer, intent(in) :: n
+    multiple = -n * total()
+  end function
+
   subroutine simulations_call_every_hook()
     type(inputs_t) :: inputs
     type(simulation_t) :: sim
@@ -197,6 +202,10 @@ contains
       call levels%declare_value("elapsed", elapsed)
       call sim%derive(field_spec("negative"), negate)
       call sim%record("total", total)
+      call sim%record(["a ", "bc"], multiple)
+      associate (mesh => levels%coarsest_geometry())
+        call expect(mesh%spacing(1) == 0.0625_dp, "the geometry, before the levels")
+      end associate
       call sim%set_scheme(initialise=begin, stable_step=quarter, advance_all=double_all)
       call sim%set_scheme(after_initialise=note_initialise, after_restart=note_restart, &
                           after_synchronise=note_synchronise, after_step=note_step)
@@ -218,8 +227,9 @@ contains
     end do
     call expect(calls == "ia0sra0sa0s", "the order of hooks: " // calls)
     call expect(index(contents(scratch // "/run/summary.json"), '"elapsed": 0.75') > 0, "a reported figure")
-    call expect(contents(scratch // "/run/history.csv") == "step,time,total" // nl // "0,0,1" // nl &
-                // "1,0.25,2" // nl // "2,0.5,4" // nl // "3,0.75,8" // nl, "a recorded column, through a restart")
+    call expect(contents(scratch // "/run/history.csv") == "step,time,total,a,bc" // nl // "0,0,1,-1,-2" // nl &
+                // "1,0.25,2,-2,-4" // nl // "2,0.5,4,-4,-8" // nl // "3,0.75,8,-8,-16" // nl, &
+                "a recorded column, through a restart")
   end subroutine
 
   subroutine defaults_may_tag()

@@ -60,7 +60,8 @@ def as_fortran(sample, name):
         return sample.located(sample.code)
     procedure = FORTRAN_PROCEDURE.search(sample.code)
     body = sample.code[:procedure.start()] if procedure else sample.code
-    return (f"module {name}\nuse, intrinsic :: iso_fortran_env, only: real64\nuse ashlar\nimplicit none\n"
+    return (f"module {name}\nuse, intrinsic :: iso_fortran_env, only: real64\nuse ashlar\nuse ashlar_offload\n"
+            "implicit none\n"
             + sample.located(sample.noted("given") + "\ncontains\nsubroutine sample()", -2)
             + sample.located(body + "end subroutine")
             + sample.located(sample.code[len(body):] + "end module", body.count("\n")))

@@ -12,6 +12,9 @@ SCRIPT = f"""
 cmake_minimum_required(VERSION 3.25)
 include("{SOURCE}/Tools/CMake/FlagRules.cmake")
 message(STATUS "${{ashlar_HOST_flags}};${{ashlar_DEVICE_flags}};${{ashlar_FORTRAN_flags}};${{ashlar_LINK_flags}}")
+if(ashlar_gpu_targets)
+  message(NOTICE "${{ashlar_OFFLOAD_flags}} ${{ashlar_CLAUSE_flags}}")
+endif()
 """
 NO_CALLS = "-mllvm -amdgpu-function-calls=false"
 EARLY_INLINE = "-mllvm -amdgpu-early-inline-all=true"
@@ -54,6 +57,17 @@ class FlagTable(unittest.TestCase):
         self.assertEqual(inlining("cray 13", "4.5.2", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF"), [EARLY_INLINE])
         self.assertEqual(inlining("clang 19", "5.2", ASHLAR_FLAG_NO_DEVICE_CALLS="OFF"),
                          ["-mllvm -amdgpu-function-calls=true", EARLY_INLINE])
+
+    def test_each_fortran_compiler_offloads_in_its_own_way(self):
+        for fortran, platform, gpus, expected in [
+            ("gfortran", "nvidia", "90-real;75", "-foffload=nvptx-none .*-misa=sm_75;.* is_device_ptr"),
+            ("amdflang", "amd", "gfx942;gfx90a", "-fopenmp .*--offload-arch=gfx90a,gfx942 has_device_addr"),
+            ("cray", "amd", "gfx90a", "-homp has_device_addr"),
+            ("flang", "cpu", "none", "^ has_device_addr"),
+        ]:
+            self.assertRegex(consult(platform=platform, ashlar_fortran=fortran, ashlar_gpu_targets=gpus,
+                                     ashlar_flang_takes_addresses="ON").stderr, expected)
+        self.assertNotIn("-fopenmp", consult(ashlar_fortran="flang", ashlar_gpu_targets="gfx90a").stderr)
 
     def test_each_fortran_compiler_gets_its_own_flags_and_no_hip_ones(self):
         others = flags()

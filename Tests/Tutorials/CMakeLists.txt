@@ -12,4 +12,7 @@ endif()
 
 if(ASHLAR_HAS_FORTRAN)
   ashlar_add_test(tutorials.fortran ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/fortran_test.py)
+  ashlar_add_test(tutorials.fortran_shallow ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/shallow_test.py SameBits Beds)
+  ashlar_add_test(tutorials.fortran_shallow_answers ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/shallow_test.py Answers)
+  set_tests_properties(tutorials.fortran_shallow_answers PROPERTIES LABELS large)
 endif()

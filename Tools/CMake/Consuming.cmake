@@ -19,6 +19,28 @@ macro(ashlar_enable_kernels target)
   endif()
 endmacro()
 
+# ashlar_enable_offload(<target>)
+#
+# Lets the Fortran sources of a target have kernels. It links ashlar::fortran, the module ashlar_offload and the GPU's
+# runtime that the C++ uses, and passes the flags on to whatever links the target.
+function(ashlar_enable_offload target)
+  if(NOT TARGET ashlar::offload)
+    message(FATAL_ERROR "'${target}' has Fortran kernels, but this Ashlar was built without Fortran. Enable that "
+                        "language before Ashlar is added, or build it with -DASHLAR_FORTRAN=ON.")
+  endif()
+  # Not target_link_libraries, which refuses a target that has used its other signature.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ashlar::offload)
+  set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ashlar::offload)
+  set_target_properties(${target} PROPERTIES Fortran_PREPROCESS ON)
+  get_property(linker TARGET ashlar::offload PROPERTY ASHLAR_OFFLOAD_LINKER)
+  get_property(lack TARGET ashlar::offload PROPERTY ASHLAR_OFFLOAD_LACK)
+  if(linker)
+    set_target_properties(${target} PROPERTIES LINKER_LANGUAGE ${linker})
+  elseif(lack AND NOT ashlar_IS_TOP_LEVEL)
+    message(WARNING "The kernels of '${target}' will refuse to run on the GPU: ${lack}.")
+  endif()
+endfunction()
+
 # For AMD GPUs: only those sources of `target` that are named to ashlar_enable_kernels are HIP.
 function(ashlar_compile_as_plain_cxx target)
   set_target_properties(${target} PROPERTIES ASHLAR_PLAIN_CXX ON)

@@ -8,17 +8,17 @@
 #   ROCM <first> <end>           ashlar_rocm_version; if it has no patch level, every patch level must be in the range
 #   PROCESSORS <pattern>         CMAKE_SYSTEM_PROCESSOR
 #   IF <variable>
-# It then adds its HOST, DEVICE, FORTRAN or LINK flags to ashlar_<that>_flags and a line to ashlar_flag_report, or
-# WARNs. A row marked ON_REQUEST never fits, so only an override takes it. UNTESTED says that the row follows the
-# compiler's manual and has never met the compiler.
+# It then adds its HOST, DEVICE, FORTRAN, OFFLOAD, MACROS or LINK flags, or its CLAUSE, to ashlar_<that>_flags and a line
+# to ashlar_flag_report, or WARNs. A row marked ON_REQUEST never fits, so only an override takes it. UNTESTED says that
+# the row follows the compiler's manual and has never met the compiler.
 #
 # ASHLAR_FLAG_<name> overrides it: ON takes the row for this platform whatever its other conditions; OFF drops it,
 # passing UNDO where the toolchain has the flag itself; anything else is passed in its place.
 
-set(ashlar_HOST_flags "")
-set(ashlar_DEVICE_flags "")
-set(ashlar_FORTRAN_flags "")
-set(ashlar_LINK_flags "")
+set(ashlar_flag_kinds HOST DEVICE FORTRAN OFFLOAD MACROS CLAUSE LINK)
+foreach(kind IN LISTS ashlar_flag_kinds)
+  set(ashlar_${kind}_flags "")
+endforeach()
 set(ashlar_flag_report "")
 set(ashlar_flag_names "")
 set(ashlar_flags_taken "")
@@ -43,7 +43,7 @@ endmacro()
 
 function(ashlar_flag name)
   cmake_parse_arguments(PARSE_ARGV 1 row "ON_REQUEST;UNTESTED"
-    "PLATFORM;BEFORE;PROCESSORS;IF;HOST;DEVICE;FORTRAN;LINK;UNDO;WARN;WHY" "COMPILERS;FORTRANS;ROCM")
+    "PLATFORM;BEFORE;PROCESSORS;IF;${ashlar_flag_kinds};UNDO;WARN;WHY" "COMPILERS;FORTRANS;ROCM")
   set(ashlar_flag_names ${ashlar_flag_names} ${name} PARENT_SCOPE)
   if(name IN_LIST ashlar_flags_taken OR (row_PLATFORM AND NOT row_PLATFORM STREQUAL ashlar_platform))
     return()
@@ -51,7 +51,7 @@ function(ashlar_flag name)
   set(ASHLAR_FLAG_${name} AUTO CACHE STRING "AUTO, ON, OFF, or flags to pass instead: ${row_WHY}${row_WARN}")
   mark_as_advanced(ASHLAR_FLAG_${name})
   set(choice "${ASHLAR_FLAG_${name}}")
-  set(flags "${row_HOST}${row_DEVICE}${row_FORTRAN}${row_LINK}")
+  set(flags "${row_HOST}${row_DEVICE}${row_FORTRAN}${row_OFFLOAD}${row_MACROS}${row_CLAUSE}${row_LINK}")
   ashlar_test_row()
 
   if(choice STREQUAL "AUTO")
@@ -67,7 +67,7 @@ function(ashlar_flag name)
     endif()
     set(row_WARN "")
     set(row_WHY "turned off by ASHLAR_FLAG_${name}")
-  elseif(choice MATCHES "^-")
+  elseif(choice MATCHES "^-" OR (row_CLAUSE AND choice MATCHES "_"))
     set(flags "${choice}")
     set(row_WHY "set by ASHLAR_FLAG_${name}")
   elseif(NOT choice MATCHES "^(ON|on|1|TRUE|YES)$")
@@ -81,7 +81,7 @@ function(ashlar_flag name)
   if(flags STREQUAL "")
     return()
   endif()
-  foreach(kind IN ITEMS HOST DEVICE FORTRAN LINK)
+  foreach(kind IN LISTS ashlar_flag_kinds)
     if(DEFINED row_${kind})
       set(ashlar_${kind}_flags ${ashlar_${kind}_flags} "${flags}" PARENT_SCOPE)
     endif()

@@ -102,6 +102,55 @@ ashlar_flag(FORTRAN_CHECKS FORTRANS gfortran IF ASHLAR_CHECKED
   FORTRAN "-fcheck=bounds,pointer"
   WHY "a tile's arrays have the bounds that its routine declared, so this catches too small a reach")
 
+# Fortran kernels. A target of ashlar_enable_offload is compiled with these, and for a GPU also linked with them.
+set(offload_archs ${ashlar_gpu_targets})
+list(TRANSFORM offload_archs REPLACE "^([0-9]+).*" "sm_\\1")
+list(SORT offload_archs COMPARE NATURAL)
+list(JOIN offload_archs "," all_archs)
+list(POP_FRONT offload_archs oldest_arch)
+# The driver compiles gfortran's PTX for the GPU that it finds, and gfortran 12 knows none after sm_80.
+set(ptx_level sm_80)
+if(oldest_arch MATCHES "^sm_7.$")
+  set(ptx_level sm_75)
+endif()
+ashlar_flag(OFFLOAD PLATFORM nvidia FORTRANS gfortran
+  OFFLOAD "-fopenmp -fno-pie -no-pie -foffload=nvptx-none -foffload-options=-lm -foffload-options=-misa=${ptx_level}"
+  WHY "target regions run on the GPU")
+ashlar_flag(OFFLOAD_STACK PLATFORM nvidia FORTRANS gfortran
+  OFFLOAD "-foffload-options=-msoft-stack-reserve-local=2048"
+  WHY "a thread's routines have 128 bytes for their local arrays otherwise, and nothing checks that")
+ashlar_flag(OFFLOAD PLATFORM amd FORTRANS gfortran UNTESTED
+  OFFLOAD "-fopenmp -fno-pie -no-pie -foffload=amdgcn-amdhsa -foffload-options=-lm -foffload-options=-march=${oldest_arch}"
+  WHY "target regions run on the GPU")
+ashlar_flag(OFFLOAD PLATFORM cpu FORTRANS gfortran
+  OFFLOAD "-foffload=disable"
+  WHY "with -fopenmp, it would build target regions for any GPU whose compiler is installed")
+foreach(row IN ITEMS "amd;FORTRANS;flang" "amd;FORTRANS;amdflang;UNTESTED" "nvidia;FORTRANS;flang;UNTESTED")
+  ashlar_flag(OFFLOAD PLATFORM ${row} IF ashlar_flang_takes_addresses
+    OFFLOAD "-fopenmp -fopenmp-version=52 --offload-arch=${all_archs}"
+    WHY "target regions run on the GPU")
+endforeach()
+foreach(platform IN ITEMS amd nvidia)
+  ashlar_flag(OFFLOAD PLATFORM ${platform} FORTRANS cray UNTESTED
+    OFFLOAD "-homp"
+    WHY "target regions run on the GPU of the craype-accel module")
+endforeach()
+ashlar_flag(OFFLOAD_INLINE FORTRANS gfortran
+  OFFLOAD "-finline-limit=4000"
+  WHY "on a GPU a kernel calls its routine for each point, and on the CPU a loop with a call is not vectorised")
+ashlar_flag(OFFLOAD_MACROS FORTRANS gfortran
+  MACROS "-ffree-line-length-none"
+  WHY "ASHLAR_ON_DEVICE may grow a line past 132 characters")
+ashlar_flag(OFFLOAD_MACROS FORTRANS cray UNTESTED
+  MACROS "-F"
+  WHY "ASHLAR_ON_DEVICE is expanded outside the preprocessor's own lines too")
+ashlar_flag(OFFLOAD_CLAUSE FORTRANS gfortran
+  CLAUSE is_device_ptr
+  WHY "with has_device_addr, gfortran 12 runs at half speed or crashes")
+ashlar_flag(OFFLOAD_CLAUSE FORTRANS flang amdflang cray other
+  CLAUSE has_device_addr
+  WHY "OpenMP's clause for arrays in device memory")
+
 # Versions that other AMR codes warn of. Each range includes its start and not its end.
 ashlar_flag(SLOW_ROCM PLATFORM amd ROCM 5.3 5.6 WARN "deposits particles at half speed")
 ashlar_flag(OLD_ROCM PLATFORM amd ROCM 0 6.3.1 WARN "has a bug in its register allocation")

@@ -77,6 +77,10 @@ set(ashlar_fortran_lacks_build_flags OFF)
 if(NOT CMAKE_Fortran_FLAGS_RELEASE AND NOT CMAKE_Fortran_FLAGS_DEBUG)
   set(ashlar_fortran_lacks_build_flags ON)
 endif()
+set(ashlar_flang_takes_addresses OFF)  # Flang 19 silently ignores has_device_addr
+if(CMAKE_Fortran_COMPILER_VERSION VERSION_GREATER_EQUAL 20)
+  set(ashlar_flang_takes_addresses ON)
+endif()
 
 # Without the C library's list of vector functions, gfortran keeps to the scalar exp and sin. The flag that hides the
 # list also hides its own modules, such as ieee_arithmetic.

@@ -7,8 +7,9 @@ file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FUL
 set_target_properties(ashlar_command PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
 set(libraries ashlar_mesh ashlar_multigrid ashlar_particles ashlar_ashlar ashlar_c)
 if(ASHLAR_HAS_FORTRAN)
-  list(APPEND libraries ashlar_fortran)
-  install(DIRECTORY ${PROJECT_BINARY_DIR}/Src/Fortran/modules DESTINATION ${CMAKE_INSTALL_LIBDIR}/ashlar)
+  list(APPEND libraries ashlar_fortran ashlar_offload)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/Src/Fortran/modules ${PROJECT_BINARY_DIR}/Src/Fortran/offload/offload
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/ashlar)
 endif()
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(ashlar_command ${libraries} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -31,7 +32,7 @@ while(pending)
 endwhile()
 install(FILES ${PROJECT_BINARY_DIR}/Src/ashlar/include/ashlar/base/config.hpp
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ashlar/base)
-install(FILES Src/C/include/ashlar.h TYPE INCLUDE)
+install(FILES Src/C/include/ashlar.h Src/C/include/ashlar_piece.h TYPE INCLUDE)
 install(EXPORT ashlar NAMESPACE ashlar:: FILE ashlarTargets.cmake DESTINATION ${package_folder})
 install(FILES LICENSE TYPE DOC)
 
@@ -52,6 +53,8 @@ endif()
 ")
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder})
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/Consuming.cmake DESTINATION ${package_folder})
+
+include(${CMAKE_CURRENT_LIST_DIR}/PkgConfig.cmake)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -17,6 +17,7 @@ set(ashlar_summary
   "  backend    ${backend}"
   "  compiler   ${ashlar_compiler} ${ashlar_compiler_version} (${CMAKE_CXX_COMPILER}), ${build_type}"
   "  Fortran    ${ashlar_fortran_text}"
+  "  offload    ${ashlar_offload_text}"
   "  fmt        ${fmt_VERSION}"
   "  MPI        ${ASHLAR_HAS_MPI}"
   "  OpenMP     ${ASHLAR_HAS_OPENMP}"

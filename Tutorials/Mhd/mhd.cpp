@@ -103,6 +103,7 @@ void set_rates(plasma::Law law, const Stage& stage, AmrField<double>& u, FaceVec
     std::array flux{fluxes_across<0>(law, w, stage.values(b[0])), fluxes_across<1>(law, w, stage.values(b[1])),
                     fluxes_across<2>(law, w, stage.values(b[2]))};
     std::vector<Field<double>> of_fluid;
+    of_fluid.reserve(3);
     for (int axis = 0; axis < stage.level.geometry.dimensions(); ++axis)
         of_fluid.push_back(flux[axis].subfield(0, plasma::fluid_count));
     apply_stored_fluxes(u, stage, of_fluid);

@@ -56,6 +56,8 @@ int ashlar_last_error(const char** message);
 int ashlar_set_error(const char* message);
 /// Prints the last error once and ends all ranks, with exit status 0 only for ASHLAR_WANTS_HELP. It does not return.
 int ashlar_stop(int status);
+/// Whether the messages of this process count components and axes from 1, as Fortran does, or else from 0.
+int ashlar_count_from_one(bool from_one);
 /// In any order: an object keeps what it needs. Whatever is left is destroyed when the program ends.
 int ashlar_destroy(ashlar_handle object);
 
@@ -128,6 +130,9 @@ int ashlar_inputs_get_list(ashlar_handle inputs, const char* key, const char* me
 /// The text lasts until this thread's next call.
 int ashlar_inputs_get_text(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
                            const char** value);
+/// The same for a list of texts, of at most `longest` bytes each. In `value` a newline ends each.
+int ashlar_inputs_get_texts(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
+                            int longest, const char** value);
 /// The same for a path, with a leading `~`, `$NAME` and `${NAME}` expanded. `$$` is a `$`.
 int ashlar_inputs_get_path(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
                            const char** value);
@@ -223,6 +228,19 @@ struct ashlar_tile;
 /// `ashlar_runtime_describe`.
 typedef int (*ashlar_tile_routine)(void* context, const struct ashlar_tile* tile);
 
+struct ashlar_launch;
+/// Has one target region, which loops over a launch. `arrays` are in device memory. It may call what a routine for
+/// tiles may. In a build for the CPU, several threads call it at once, each for a part of the loop.
+typedef int (*ashlar_kernel_routine)(void* context, const struct ashlar_launch* launch, void* const arrays[]);
+
+/// A program's own code for the device.
+typedef struct ashlar_kernel {
+    ashlar_kernel_routine routine;
+    void* context;
+    bool counts_from_one;  ///< for Fortran: pieces, particles, slots, starts, axes and components then do
+    bool is_host_code;     ///< it was compiled without offloading, and so must not be given a GPU's memory
+} ashlar_kernel;
+
 /// What the ghosts beyond a wall hold.
 typedef struct ashlar_boundary {
     int kind;
@@ -240,6 +258,7 @@ typedef struct ashlar_boundary {
     ashlar_tile_routine function;
     int field_count;
     ashlar_handle fields[8];  ///< fields or AMR fields with at least as many ghosts, which are filled first if stale
+    ashlar_kernel kernel;     ///< in place of `function`, with the same points and fields
 } ashlar_boundary;
 
 /// A program's own way between levels. On the host, the routine sets all components of the tile's second array at its
@@ -247,7 +266,8 @@ typedef struct ashlar_boundary {
 typedef struct ashlar_rule {
     ashlar_tile_routine routine;
     void* context;
-    int reach;  ///< of an interpolator: how many coarse neighbours it reads, from 0 to 16
+    int reach;             ///< of an interpolator: how many coarse neighbours it reads, from 0 to 16
+    ashlar_kernel kernel;  ///< in place of `routine`, with the same points and arrays
 } ashlar_rule;
 
 /// Everything about a field. Only the name must be given.
@@ -399,7 +419,7 @@ typedef struct ashlar_tile {
 } ashlar_tile;
 
 /// Runs a routine on the host, on contiguous copies, for tiles of the first written (or else first) field and so many
-/// of its `ghosts`. In a build for the CPU, several threads call it at once.
+/// of its `ghosts`. Several threads call it at once.
 int ashlar_for_each_host_tile(const char* label, int count, const ashlar_access accesses[], ashlar_tile_routine routine,
                               void* context, int ghosts);
 /// As `ashlar_for_each_host_tile`, for whole boxes, one after another.
@@ -433,6 +453,40 @@ int ashlar_field_host_shape(ashlar_handle field, int box, ashlar_array* array);
 int ashlar_field_to_host(ashlar_handle field, int box, const ashlar_array* array);
 /// Copies `array->data`, which must have the box's host shape and the field's type, to the box.
 int ashlar_field_from_host(ashlar_handle field, int box, const ashlar_array* array);
+
+// ---- Kernels: a program's OpenMP target regions, each over all of a level's boxes, on the fields' own memory
+
+/// The most fields of a kernel, with its result. A kernel over particles may have twice as many columns.
+enum { ASHLAR_MOST_KERNEL_ARRAYS = 16 };
+
+/// Where one box lies in a field's values: from `start` on is an array of these bounds for each component in turn, with
+/// x fastest. The bounds include the ghosts, and along x any padding.
+typedef struct ashlar_slot {
+    int64_t start;
+    int lo[3];
+    int hi[3];
+} ashlar_slot;
+
+/// What a kernel is told. Over fields, its arrays are the table for `ashlar_piece_of`, and then the values and the
+/// slots of each field in turn.
+typedef struct ashlar_launch {
+    int first;  ///< of the pieces or particles that the kernel is to loop over
+    int last;
+    ashlar_geometry geometry;  ///< for an `ashlar_rule`, with only `dimensions` and `active`
+    int level;                 ///< except for an `ashlar_rule` or a boundary
+    int ratio[3];              ///< for an `ashlar_rule`
+    int side;                  ///< for a boundary
+    double time;               ///< likewise
+    int component;             ///< likewise
+} ashlar_launch;
+
+/// Over the points of the first written (or else first) field, and so many of its `ghosts`.
+int ashlar_for_each_cell(const char* label, int count, const ashlar_access accesses[], ashlar_kernel kernel,
+                         int ghosts);
+/// The kernel sets a double for each point in one more field, of which this is the exact sum, the minimum or the
+/// maximum. Collective.
+int ashlar_reduce_kernel(const char* label, int how, int count, const ashlar_access accesses[], ashlar_kernel kernel,
+                         double* result);
 
 // ---- Tables
 
@@ -497,6 +551,8 @@ int ashlar_hierarchy_create(ashlar_handle runtime, const ashlar_geometry* geomet
 int ashlar_hierarchy_create_like(ashlar_handle other, ashlar_handle* hierarchy);
 int ashlar_hierarchy_describe(ashlar_handle hierarchy, ashlar_hierarchy_facts* facts);
 int ashlar_hierarchy_level(ashlar_handle hierarchy, int number, ashlar_level* level);
+/// That of level 0, which is known before the levels are built.
+int ashlar_hierarchy_coarsest_geometry(ashlar_handle hierarchy, ashlar_geometry* geometry);
 /// Between `level` and the one below, whether or not they exist; 1 on inactive axes.
 int ashlar_hierarchy_ratio(ashlar_handle hierarchy, int level, int ratio[3]);
 /// Makes the levels, once its fields and species are made. Collective.
@@ -593,6 +649,16 @@ int ashlar_apply_stage_fluxes(const char* label, ashlar_handle amr_field, ashlar
 /// Says that the program's own update applied these fluxes for `duration`, so that they are corrected. Collective.
 int ashlar_record_fluxes(const char* label, ashlar_handle amr_field, int level, double duration, int count,
                          const ashlar_access accesses[], ashlar_tile_routine routine, void* context);
+/// As `ashlar_apply_fluxes`, by one launch over the faces of all axes. The kernel sets their fluxes in one more field
+/// of doubles. Collective.
+int ashlar_apply_flux_kernel(const char* label, ashlar_handle amr_field, int level, int count,
+                             const ashlar_access accesses[], ashlar_kernel kernel);
+/// As `ashlar_apply_stage_fluxes`, by such a kernel. Collective.
+int ashlar_apply_stage_flux_kernel(const char* label, ashlar_handle amr_field, ashlar_handle stage, int count,
+                                   const ashlar_access accesses[], ashlar_kernel kernel);
+/// As `ashlar_record_fluxes`, by such a kernel. Collective.
+int ashlar_record_flux_kernel(const char* label, ashlar_handle amr_field, int level, double duration, int count,
+                              const ashlar_access accesses[], ashlar_kernel kernel);
 /// As `ashlar_apply_fluxes`, from one field of fluxes per dimension, which stay on the device. Collective.
 int ashlar_apply_stored_fluxes(ashlar_handle amr_field, int level, int count, const ashlar_handle faces[]);
 /// As `ashlar_apply_stage_fluxes`, from one field of fluxes per dimension. Collective.
@@ -817,10 +883,15 @@ int ashlar_neighbours_create(ashlar_handle species, double cutoff, ashlar_handle
 /// Copies the attributes again, after they have changed. Collective.
 int ashlar_neighbours_refresh(ashlar_handle neighbours);
 
-/// Runs a routine on the host; in a build for the CPU, on several threads at once. `mode` is ASHLAR_READS,
-/// ASHLAR_UPDATES or ASHLAR_MOVES. `level` may be ASHLAR_ALL, and `neighbours` null. Collective.
+/// Runs a routine on the host, on several threads at once. `mode` is ASHLAR_READS, ASHLAR_UPDATES or ASHLAR_MOVES.
+/// `level` may be ASHLAR_ALL, and `neighbours` null. Collective.
 int ashlar_for_each_host_batch(const char* label, ashlar_handle species, int mode, ashlar_batch_routine routine,
                                void* context, int level, const ashlar_handle* neighbours);
+/// As `ashlar_for_each_host_batch`, by one launch for each level. The kernel's arrays are the `columns`, each of its
+/// stored type: attributes, `position_x` to `position_z`, or `id`. With `removes` there is one more, of ints, in which
+/// it sets those to 1 that are to go. Collective.
+int ashlar_for_each_particle(const char* label, ashlar_handle species, int mode, const char* columns,
+                             ashlar_kernel kernel, int level, bool removes);
 /// One value for each particle, if the attribute is of that type.
 int ashlar_batch_attribute(const ashlar_batch* batch, const char* attribute, int type, void** values);
 /// Of a routine that was run with neighbours. The list lasts until the routine returns.

@@ -18,7 +18,9 @@ struct DeviceFacts {
     int wavefront_width = 0;     ///< of a GPU; 0 on the CPU
     int gpus_on_node = 0;        ///< with those hidden from this rank
     int most_blocks = 0;         ///< in one launch on a GPU; 0 on the CPU
-    int host_threads = 1;        ///< that share the planning of a regrid; on the CPU, the `workers`
+    int host_threads = 1;        ///< that share a routine on the host; on the CPU, the `workers`
+    int visible_gpus = 0;        ///< to this rank
+    int gpu_number = 0;          ///< which of those it uses
 };
 
 /// Bytes of device memory.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 
 namespace ashlar {
 
@@ -17,11 +18,13 @@ std::vector<double> checked_knots(const TableSpec& spec) {
     double points = 1;
     for (std::size_t axis = 0; axis < spec.axes.size(); ++axis) {
         const std::vector<double>& knots = spec.axes[axis];
-        if (knots.size() < 2) detail::fail("axis {} of a table has {} values; give at least two", axis, knots.size());
+        if (knots.size() < 2)
+            detail::fail("axis {} of a table has {} values; give at least two", detail::numbered(std::int64_t(axis)),
+                         knots.size());
         for (std::size_t n = 0; n < knots.size(); ++n)
             if (!std::isfinite(knots[n]) || (n > 0 && knots[n] <= knots[n - 1]))
                 detail::fail("value {} of axis {} of a table is {}; they must be finite, and each above the one before",
-                             n, axis, knots[n]);
+                             detail::numbered(std::int64_t(n)), detail::numbered(std::int64_t(axis)), knots[n]);
         points *= double(knots.size());
         all.insert(all.end(), knots.begin(), knots.end());
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/mesh/exchange/sound_condition.hpp"
 
 namespace ashlar {
@@ -22,7 +23,9 @@ Boundaries& Boundaries::on(Side side, Boundary boundary) {
 }
 
 Boundaries& Boundaries::on(Side side, int component, Boundary boundary) {
-    if (component < 0) detail::fail("a boundary was set for component {}; components count from 0", component);
+    if (component < 0)
+        detail::fail("a boundary was set for component {}; components count from {}", detail::numbered(component),
+                     detail::numbered(0));
     on(side, std::move(boundary));
     choices_.back().component = component;
     return *this;

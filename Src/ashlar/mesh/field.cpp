@@ -5,6 +5,7 @@
 
 #include "ashlar/base/hash.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 
 namespace ashlar {
 namespace {
@@ -143,7 +144,8 @@ void FieldBase::require_values(std::string_view reader) const {
 
 void FieldBase::require_component(int component) const {
     if (component < 0 || component >= components())
-        detail::fail("field '{}' has no component {}; its components are 0 to {}", name(), component, components() - 1);
+        detail::fail("field '{}' has no component {}; its components are {} to {}", name(), detail::numbered(component),
+                     detail::numbered(0), detail::numbered(components() - 1));
 }
 
 }  // namespace ashlar

@@ -4,6 +4,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/names.hpp"
+#include "ashlar/base/support/numbering.hpp"
 
 namespace ashlar {
 namespace {
@@ -16,6 +17,13 @@ constexpr int most_ghosts = 1024;
 std::string FieldSpec::component_name(int component) const {
     if (!component_names.empty()) return component_names[component];
     return components == 1 ? name : fmt::format("{}_{}", name, component);
+}
+
+// The names that output makes up count from 0 in any language, so they would mislead alone.
+std::string FieldSpec::mention_of(int component) const {
+    if (components == 1) return "";
+    if (detail::numbered(0) == 0) return fmt::format(", component '{}',", component_name(component));
+    return fmt::format(", component {} ('{}'),", detail::numbered(component), component_name(component));
 }
 
 void FieldSpec::validate() const {
@@ -32,14 +40,14 @@ void FieldSpec::validate() const {
     if (interpolation >= Interpolation::quadratic && centring != Centring::cell())
         detail::fail("field '{}' is not cell-centred, and so cannot have quadratic or quartic interpolation", name);
     if (boundaries.last_component() >= components)
-        detail::fail("field '{}' has a boundary for component {} but only {} components, counted from 0", name,
-                     boundaries.last_component(), components);
+        detail::fail("field '{}' has a boundary for component {} but only {} components, counted from {}", name,
+                     detail::numbered(boundaries.last_component()), components, detail::numbered(0));
 }
 
 FieldSpec FieldSpec::of_components(int first, int count) const {
     if (first < 0 || count < 1 || count > components - first)
-        detail::fail("field '{}' has the components 0 to {}, and so not {} of them from {} on", name, components - 1,
-                     count, first);
+        detail::fail("field '{}' has the components {} to {}, and so not {} of them from {} on", name,
+                     detail::numbered(0), detail::numbered(components - 1), count, detail::numbered(first));
     FieldSpec part{.name = name,
                    .components = count,
                    .centring = centring,

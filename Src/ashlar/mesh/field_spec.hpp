@@ -61,6 +61,8 @@ struct FieldSpec {
     /// Throws if the spec makes no sense.
     void validate() const;
     /// @cond LIBRARY
+    /// What follows the field's name in a message about one component; nothing if there is only one.
+    [[nodiscard]] std::string mention_of(int component) const;
     /// That of a subfield. Throws unless it has those components.
     [[nodiscard]] FieldSpec of_components(int first, int count) const;
     /// @endcond

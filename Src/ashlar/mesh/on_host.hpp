@@ -15,7 +15,7 @@ void for_each_host_box(const char* label, const ArgumentsThenRoutine&... all) {
     detail::for_each_on_host(label, detail::HostPieces::boxes, all...);
 }
 
-/// The same for tiles that fit a cache. In a build for the CPU, several threads call it at once.
+/// The same for tiles that fit a cache. Several threads call it at once.
 template <class... ArgumentsThenRoutine>
 void for_each_host_tile(const char* label, const ArgumentsThenRoutine&... all) {
     detail::for_each_on_host(label, detail::HostPieces::tiles, all...);

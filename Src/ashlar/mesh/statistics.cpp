@@ -1,6 +1,7 @@
 #include "ashlar/mesh/statistics.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/mesh/kernel/selection.hpp"
 
 namespace ashlar {
@@ -31,8 +32,8 @@ template <FieldValue T>
 std::vector<double> plane_means(const Field<T>& field, int axis, int component) {
     const Geometry& geometry = field.geometry();
     if (axis < 0 || axis >= geometry.dimensions())
-        detail::fail("field '{}' has no planes across axis {}; its axes are 0 to {}", field.name(), axis,
-                     geometry.dimensions() - 1);
+        detail::fail("field '{}' has no planes across axis {}; its axes are {} to {}", field.name(),
+                     detail::numbered(axis), detail::numbered(0), detail::numbered(geometry.dimensions() - 1));
     // Along a periodic axis, the last plane of faces or nodes is the first again.
     const Box points = Centring{field.centring().nodal * (1 - geometry.periodic())}.points(geometry.domain());
     const Intervals planes{double(points.lo[axis]), points.hi[axis] + 1.0, points.extent()[axis]};

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/linear/krylov/iteration.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
 #include "ashlar/mesh/arithmetic.hpp"
@@ -108,10 +109,11 @@ SolveReport solve_parts(const Problem& problem, const SolveOptions& options,
         detail::Solution solution = solve_part(part);
         solved.emplace_back(part, std::move(solution.values));
         if (solution.report.status > report.status)
-            report.message = message_for(
-                solution.report,
-                part.count < problem.stack.components() ? fmt::format("component {} of {}", part.first, name) : name,
-                options);
+            report.message = message_for(solution.report,
+                                         part.count < problem.stack.components()
+                                             ? fmt::format("component {} of {}", detail::numbered(part.first), name)
+                                             : name,
+                                         options);
         merge(report, std::move(solution.report));
     }
     for (const auto& [part, values] : solved)

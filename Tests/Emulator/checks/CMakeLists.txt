@@ -57,6 +57,12 @@ add_emulated_program(mistakes)
 add_emulated_program(c)
 if(ASHLAR_HAS_FORTRAN)
   add_emulated_program(fortran)
+  # Flang 19 cannot offload, so these kernels run on the host, on copies of the emulated memory.
+  add_dependencies(emulated_tests kernels_test_f)
+  add_emulated_test(fortran_kernels COMMAND kernels_test_f)
+  add_emulated_test(fortran_kernels.refused
+                    COMMAND ${CMAKE_COMMAND} -E env --unset=OMP_TARGET_OFFLOAD $<TARGET_FILE:kernels_test_f>)
+  set_tests_properties(emulated.fortran_kernels.refused PROPERTIES PASS_REGULAR_EXPRESSION "cannot run on the GPU")
   # In `mixed`, a Fortran program's own kernel shares Ashlar's stream.
   add_dependencies(emulated_tests legacy mixed)
   add_emulated_test(mixed COMMAND ${ASHLAR_PYTHON} ${PROJECT_SOURCE_DIR}/Tests/Tutorials/fortran_test.py

@@ -26,11 +26,15 @@ class Budgets(unittest.TestCase):
 
     def test_subcycled_stages_with_walls_and_outflow(self):
         self.expect_third_step("euler inputs mesh.cells=32 8 amr.max_level=2 amr.regrid_every=0",
-                               launches=193, waits=21, uploads=0)
+                               launches=132, waits=19, uploads=0)
 
     def test_several_fields_on_faces(self):
         self.expect_third_step("mhd inputs mesh.cells=16 16 amr.max_level=1 amr.fixed.1=0.25 0.25 0.5 0.5",
-                               launches=245, waits=18, uploads=0)
+                               launches=203, waits=5, uploads=0)
+
+    def test_solves_on_two_levels(self):
+        self.expect_third_step("cavity inputs mesh.cells=16 16 amr.max_level=1 amr.regrid_every=0 output.probes=none",
+                               launches=1036, waits=46, uploads=39)
 
 
 if __name__ == "__main__":

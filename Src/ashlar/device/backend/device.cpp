@@ -8,6 +8,7 @@
 
 #include "ashlar/base/math.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/base/support/units.hpp"
 #include "ashlar/device/backend/backend.hpp"
 #include "ashlar/device/diagnostics/bounds_fault.hpp"
@@ -44,9 +45,10 @@ std::string largest_of(const std::map<std::string, std::size_t>& totals) {
     if (fault.name == nullptr)
         fail("kernel '{}' touched item {} of a DeviceSpan of {} items", label, fault.item, fault.items);
     fail(
-        "kernel '{}' touched '{}' at {}, component {}, but may touch only {}, components 0 to {}; check its "
+        "kernel '{}' touched '{}' at {}, component {}, but may touch only {}, components {} to {}; check its "
         "indices and the Reach it declares",
-        label, fault.name, to_string(fault.point), fault.component, to_string(fault.allowed), fault.components - 1);
+        label, fault.name, to_string(fault.point), numbered(fault.component), to_string(fault.allowed), numbered(0),
+        numbered(fault.components - 1));
 }
 
 }  // namespace
@@ -70,7 +72,8 @@ struct Device::State {
     MemoryPool device_pool{source_of(backend, Memory::device)};
     MemoryPool host_pool{source_of(backend, Memory::host)};
     MemoryPool message_pool{source_of(backend, Memory::messages), MemoryPool::IdleChunks::keep};
-    ThreadPool host_threads;  // unless the CPU's kernels have them
+    // Beside a GPU, by their size, so that a job for a few threads wakes no others.
+    std::map<int, ThreadPool> host_threads;
     DeviceChecks checks;
     std::weak_ptr<StaleGhostWatch> stale_ghost_watch;
     std::optional<Profiler> profiler;
@@ -123,8 +126,9 @@ void Device::wait() {
 }
 
 void Device::share_on_host(int count, const std::function<void(int)>& job, int most_threads) {
-    const int threads = std::clamp(std::min(count, most_threads), 1, facts().host_threads);
-    if (gpu_build && threads > 1) return state_->host_threads.run(threads, count, job);
+    const int team = std::min(most_threads, facts().host_threads);
+    const int threads = std::clamp(count, 1, team);
+    if (gpu_build && threads > 1) return state_->host_threads[team].run(threads, count, job);
     std::atomic<int> next = 0;
     on_threads(threads, [&](int /*thread*/) {
         for (int n = next++; n < count; n = next++) job(n);
@@ -163,8 +167,8 @@ void Device::zero(void* block, std::size_t bytes) {
     if (bytes > 0) state_->on_stream("zero memory", [&] { state_->backend.zero(block, bytes); });
 }
 
-void Device::copy(void* to, const void* from, std::size_t bytes) {
-    if (bytes > 0) state_->on_stream("copy memory", [&] { state_->backend.copy(to, from, bytes); });
+void Device::copy(void* to, const void* from, std::size_t bytes, const char* label) {
+    if (bytes > 0) state_->on_stream(label, [&] { state_->backend.copy(to, from, bytes); });
 }
 
 void Device::upload(void* to, const void* from, std::size_t bytes) {

@@ -66,8 +66,8 @@ public:
     [[nodiscard]] std::vector<ProfileEntry> profile();
 
     /// Calls `job(0)` to `job(count - 1)` on the host's threads, in any order, and passes on an exception. The jobs
-    /// must not use the Device. Beside a GPU, a program's own routines are promised a single thread.
-    void share_on_host(int count, const std::function<void(int)>& job, int most_threads = gpu_build ? 1 : INT_MAX);
+    /// must not use the Device.
+    void share_on_host(int count, const std::function<void(int)>& job, int most_threads = INT_MAX);
 
     /// The largest blocks with a `name` are listed when memory runs out.
     [[nodiscard]] void* allocate(Memory kind, std::size_t bytes, std::string_view name = {});
@@ -76,8 +76,8 @@ public:
     [[nodiscard]] bool holds(Memory kind, const void* address) const;
     void require_own_memory(const void* start, std::size_t bytes) const;
     void zero(void* block, std::size_t bytes);
-    /// Between blocks from `allocate`, of any kind. Does not wait.
-    void copy(void* to, const void* from, std::size_t bytes);
+    /// Between blocks from `allocate`, of any kind. Does not wait. The `label` is for the profile.
+    void copy(void* to, const void* from, std::size_t bytes, const char* label = "copy memory");
     /// From any host memory, which may be reused as soon as this returns. Does not wait.
     void upload(void* to, const void* from, std::size_t bytes);
     /// To any host memory. Waits.

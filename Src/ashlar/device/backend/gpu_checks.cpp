@@ -123,7 +123,9 @@ DeviceFacts describe_gpu(int gpu, int ranks_on_node) {
             .wavefront_width = properties.warpSize,
             .gpus_on_node = std::max(visible, gpus_known_to_driver()),
             // HIP takes fewer than 2^32 threads in a launch.
-            .most_blocks = std::min(1 << 23, properties.maxGridSize[0])};
+            .most_blocks = std::min(1 << 23, properties.maxGridSize[0]),
+            .visible_gpus = visible,
+            .gpu_number = gpu};
 }
 
 void require_runnable_build(const DeviceFacts& facts) {

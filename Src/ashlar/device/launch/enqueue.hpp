@@ -31,7 +31,8 @@ template <class... Parameters>
 void enqueue(Device& device, const LaunchShape& shape, void (*kernel)(Parameters...),
              const std::type_identity_t<Parameters>&... arguments) {
     static_assert(sizeof...(Parameters) <= KernelLaunch::most_arguments);
-    const KernelArgument list[] = {{&arguments, sizeof(Parameters)}...};  // NOLINT(bugprone-sizeof-expression)
+    // NOLINTNEXTLINE(bugprone-sizeof-expression)
+    const KernelArgument list[] = {{static_cast<const void*>(&arguments), sizeof(Parameters)}...};
     device.launch({reinterpret_cast<const void*>(kernel), shape, kernels_start_early, list});
 }
 

@@ -13,7 +13,8 @@ namespace ashlar::detail::inline device {
 template <class Part, class Add>
 std::vector<Part> in_parts(Device& device, int count, const Add& add) {
     constexpr int shortest_run = gpu_build ? 8 : 64;
-    const int threads = device.facts().host_threads;
+    // Between plans the helpers spin. Beside a GPU, more than a few slow the caller by more than they save.
+    const int threads = std::min(device.facts().host_threads, gpu_build ? 4 : INT_MAX);
     std::vector<Part> parts(std::clamp(count / shortest_run, 1, threads > 1 ? 3 * threads : 1));
     device.share_on_host(
         int(parts.size()),

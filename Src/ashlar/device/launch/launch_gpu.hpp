@@ -179,7 +179,9 @@ template <class Body, class Patches>
 __global__ void ASHLAR_BOUNDS(threads_of_tile<Body>, Body)
     tile_kernel(const Patches patches, SpilledScratch spilled, ASHLAR_PARAMETER Body body) {
     await_earlier_kernels();
-    __builtin_assume(blockDim.x == threads_of_tile<Body>);  // so that the loops of a Tile have a constant stride
+    // So that the loops of a Tile have a constant stride. HIP's blockDim is a call, which an assumption may not make.
+    const unsigned threads = blockDim.x;
+    __builtin_assume(threads == threads_of_tile<Body>);
     extern __shared__ double2 tile_scratch[];
     const Patch patch = own_patch(patches);
     auto* scratch = reinterpret_cast<std::byte*>(tile_scratch);

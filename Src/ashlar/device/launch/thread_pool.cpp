@@ -1,7 +1,10 @@
 #include "ashlar/device/launch/thread_pool.hpp"
 
+#include <cfenv>
 #include <chrono>
 #include <utility>
+
+#include "ashlar/device/launch/threads.hpp"
 
 namespace ashlar::detail::inline device {
 
@@ -18,6 +21,7 @@ void ThreadPool::run(int threads, int count, const std::function<void(int)>& job
     while (std::ssize(helpers_) < threads - 1) helpers_.emplace_back([this] { help(); });
     job_ = &job;
     count_ = count;
+    traps_ = fegetexcept();
     unfinished_ = count;
     untaken_ = count;
     if (sleepers_ > 0) {
@@ -33,6 +37,7 @@ void ThreadPool::run(int threads, int count, const std::function<void(int)>& job
 void ThreadPool::take_jobs() {
     for (int left = untaken_; left > 0;) {
         if (!untaken_.compare_exchange_weak(left, left - 1)) continue;
+        adopt_traps(traps_);
         try {
             (*job_)(count_ - left);
         } catch (...) {

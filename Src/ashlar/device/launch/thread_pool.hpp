@@ -31,6 +31,7 @@ private:
     std::vector<std::thread> helpers_;
     const std::function<void(int)>* job_ = nullptr;
     int count_ = 0;
+    int traps_ = 0;
     std::atomic<int> untaken_ = 0;
     std::atomic<int> unfinished_ = 0;
     std::atomic<int> sleepers_ = 0;

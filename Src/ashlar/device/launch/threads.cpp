@@ -20,6 +20,13 @@
 
 namespace ashlar::detail::inline device {
 
+void adopt_traps(int traps) {
+    if (fegetexcept() == traps) return;
+    fedisableexcept(FE_ALL_EXCEPT);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(traps);
+}
+
 #ifdef _OPENMP
 
 int default_thread_count(int ranks_on_node) {
@@ -44,11 +51,7 @@ void run_on_threads(int threads, void (*work)(const void*, int), const void* con
         const Clock::time_point begun = Clock::now();
 #pragma omp for schedule(static, 1) nowait
         for (int thread = 0; thread < threads; ++thread) {
-            if (fegetexcept() != traps) {
-                fedisableexcept(FE_ALL_EXCEPT);
-                std::feclearexcept(FE_ALL_EXCEPT);
-                feenableexcept(traps);
-            }
+            adopt_traps(traps);
             try {
                 work(context, thread);
             } catch (...) {
@@ -72,8 +75,7 @@ int default_thread_count(int ranks_on_node) {
     cores = std::min(cores, int(std::thread::hardware_concurrency()) / ranks_on_node);
     if (const char* setting = std::getenv("OMP_NUM_THREADS"))
         std::from_chars(setting, setting + std::strlen(setting), cores);
-    // Between plans the helpers spin. Beside a GPU, more than a few slow the caller by more than they save.
-    return std::clamp(cores, 1, 4);
+    return std::max(cores, 1);
 }
 
 void run_on_threads(int threads, void (*work)(const void*, int), const void* context) {

@@ -2,9 +2,12 @@
 
 namespace ashlar::detail::inline device {
 
-/// Of the host: OMP_NUM_THREADS if set; otherwise the cores this rank may use, without oversubscribing the node. Beside
-/// a GPU it is at most 4, and in a CPU build without OpenMP it is 1.
+/// Of the host: OMP_NUM_THREADS if set; otherwise the cores this rank may use, without oversubscribing the node. In a
+/// CPU build without OpenMP it is 1.
 int default_thread_count(int ranks_on_node);
+
+/// Gives this thread the floating-point traps that `fegetexcept` returned on another.
+void adopt_traps(int traps);
 
 void run_on_threads(int threads, void (*work)(const void* context, int thread), const void* context);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/linear/krylov/iteration.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
 #include "ashlar/mesh/assign.hpp"
@@ -85,7 +86,7 @@ void Iteration::remove_means() {
                 "the equation for '{}' has no solution: nothing fixes the level of component {}, so the right-hand "
                 "side must balance what crosses the walls, but its mean is {:.3g} too large, which is {:.3g} of its "
                 "size; correct it, or set remove_mean in the options",
-                operator_.subject().name, operator_.subject().first_component + component, means[component],
+                operator_.subject().name, numbered(operator_.subject().first_component + component), means[component],
                 mean / size);
     }
     measure();

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/device/launch/launch.hpp"
 
 namespace ashlar::detail::inline mesh {
@@ -100,7 +101,7 @@ void require_boundaries(const FieldSpec& spec, const Geometry& geometry, Index r
                     fail(
                         "field '{}' needs values beyond the {} {} side, which is not periodic, but has no boundary for "
                         "component {} there; set its `boundaries`, or make the axis periodic (mesh.periodic)",
-                        spec.name, side.is_high ? "high" : "low", "xyz"[axis], component);
+                        spec.name, side.is_high ? "high" : "low", "xyz"[axis], numbered(component));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "ashlar/mesh/kernel/nan_check.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
 #include "ashlar/mesh/kernel/poison.hpp"
@@ -38,7 +39,7 @@ void check_for_nan([[maybe_unused]] const char* label, [[maybe_unused]] const Fi
             const NanMarks<T> marks{static_cast<const Field<T>&>(field).views(ghosts), space, component};
             if (const std::uint64_t first = fold_over<Largest>("check for NaN", request.points(), marks))
                 fail("kernel '{}' left a NaN in field '{}' at {}, component {}", label, field.name(),
-                     to_string(space.point(std::int64_t(~first))), component);
+                     to_string(space.point(std::int64_t(~first))), numbered(component));
         }
     }
 }

@@ -99,11 +99,8 @@ void require_no_unwritten(const FieldBase& field, const std::string& blame, cons
     field.runtime().ranks().together([&] {
         const std::optional<FieldPoint> found = find_poison(field, 0, Poison::unwritten);
         if (!found) return;
-        const std::string component =
-            field.components() > 1 ? fmt::format(", component '{}',", field.spec().component_name(found->component))
-                                   : "";
         fail("{} field '{}'{} at {}, or computed it from a value that was not written; {}", blame, field.name(),
-             component, to_string(found->point), remedy);
+             field.spec().mention_of(found->component), to_string(found->point), remedy);
     });
 }
 

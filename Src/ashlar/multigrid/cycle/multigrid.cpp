@@ -19,6 +19,7 @@ Multigrid::Multigrid(Discretisation& discretisation)
         if (level > 0) ratio = ratio_between(stack.geometry(level - 1), stack.geometry(level));
         std::vector<StencilSizes> sizes;
         std::vector<CycleShape> shapes;
+        shapes.reserve(count);
         for (int component = 0; component < count; ++component)
             shapes.push_back(
                 CycleShape::of(extent, sizes.emplace_back(discretisation.stencil_sizes(level, component)), ratio));

@@ -2,6 +2,7 @@
 
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/largest_magnitude.hpp"
@@ -76,7 +77,7 @@ double largest_if_sound(const Field<double>& field, const char* role, const std:
         const auto value =
             std::bit_cast<double>(reduce_sum("multigrid: check coefficient", reads(field), BitsAt{point, component}));
         fail("the coefficient {} is {} at {}{}, in component {} of field '{}'; it must be finite and not negative",
-             role, value, to_string(point), place, component, field.name());
+             role, value, to_string(point), place, numbered(component), field.name());
     }
     return std::bit_cast<double>(largest);
 }

@@ -1,6 +1,7 @@
 #include "ashlar/multigrid/setup/stack.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/assign.hpp"
@@ -93,7 +94,7 @@ Stack::Stack(const UnknownSpec& unknown)
 void Stack::check_levels() const {
     if (walls_.last_component() >= components())
         fail("field '{}' has {} components, but was given a wall condition for component {}", name(), components(),
-             walls_.last_component());
+             numbered(walls_.last_component()));
     if (centring() != Centring::cell() && centring().nodal != geometry(0).active())
         fail("field '{}' is on faces or edges; the solver works on cells and on nodes", name());
     if (below_ == nullptr && !covers_domain(layout(0)))
@@ -204,7 +205,7 @@ std::optional<Field<double>> Stack::below(Part part) const {
 void require_finite(const Field<double>& field, const char* role, const std::string& place) {
     if (const auto found = first_non_finite(field))
         fail("{} '{}' is NaN or infinite at {}{}, component {}", role, field.name(), to_string(found->point), place,
-             found->component);
+             numbered(found->component));
 }
 
 }  // namespace ashlar::detail::inline multigrid

@@ -1,6 +1,7 @@
 #include "ashlar/multigrid/setup/wall_table.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/numbering.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/exchange/sound_condition.hpp"
 #include "ashlar/mesh/exchange/wall_plan.hpp"
@@ -82,7 +83,7 @@ WallCondition condition_of(const Stack& stack, int level, Side side, int compone
         "field '{}' has {} on the {} {} side, for component {}; the solver needs dirichlet(), neumann(), robin() or "
         "wall_condition() there, in the field's `boundaries`, or a periodic axis (mesh.periodic)",
         stack.name(), boundary.kind == Kind::unset ? "no boundary" : "a boundary that states no condition",
-        side.is_high ? "high" : "low", "xyz"[side.axis], component);
+        side.is_high ? "high" : "low", "xyz"[side.axis], numbered(component));
 }
 
 }  // namespace
@@ -159,7 +160,8 @@ void WallTable::tabulate(const Stack& stack, int level, Part part, int n) {
         if (mark > 1)
             fail("the wall_condition of field '{}' on the {} {} side is unsound beside {}{}, for component {}: {}",
                  stack.name(), mark % 2 == 1 ? "high" : "low", "xyz"[axis],
-                 to_string(space.point(space.size() - mark / 2)), stack.place_of(level), component, sound_conditions);
+                 to_string(space.point(space.size() - mark / 2)), stack.place_of(level), numbered(component),
+                 sound_conditions);
     }
 }
 

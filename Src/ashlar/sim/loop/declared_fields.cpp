@@ -162,9 +162,7 @@ void DeclaredFields::require_finite() const {
             const Index at = found->point;
             const int dimensions = level.geometry.dimensions();
             fail("field '{}'{} is NaN or infinite on level {} in cell {}, at {}, after step {} (time {}); {}",
-                 spec.name,
-                 spec.components > 1 ? fmt::format(", component '{}',", spec.component_name(found->component)) : "",
-                 number, on_active_axes(at, dimensions),
+                 spec.name, spec.mention_of(found->component), number, on_active_axes(at, dimensions),
                  on_active_axes(level.geometry.position(at.x, at.y, at.z, spec.centring), dimensions), step, level.time,
                  advice);
         });
