@@ -1,4 +1,4 @@
-"""The reference for Fortran: what `module ashlar` gives a program, read from the modules' own text.
+"""The reference for Fortran: what `ashlar` and `ashlar_offload` give a program, read from the modules' own text.
 
 It knows only the free-form subset that they use. A public name that it cannot find is an error.
 """
@@ -69,8 +69,8 @@ def statements_of(file: Path) -> Iterator[Statement]:
         if line.startswith("!>"):
             comment += line[2:].strip() + "\n"
         elif line.startswith("include "):
-            yield from statements_of(file.with_name(line.split('"')[1]))
-        elif line and not line.startswith("!"):
+            yield from statements_of(MODULES / line.split('"')[1])
+        elif line and not line.startswith(("!", "#")):
             text, _, remark = line.partition("  !")
             yield Statement(text.strip(), (comment + (remark[1:] if remark.startswith("<") else "")).strip())
             comment = ""
@@ -147,7 +147,7 @@ class Module:
         for statement in self.unit.body:
             words = statement.text.split()
             if statement.text.startswith("use ashlar_c,"):
-                for item in split_list(statement.text)[1:]:
+                for item in split_list(statement.text.replace("only:", ""))[1:]:
                     if name_of(item) in wanted:
                         yield Entry(name_of(item), comment=f"The C type :c:struct:`{target_of(item)}`.")
             elif (match := TYPE.match(statement.text)) and match[1] in wanted:
@@ -187,19 +187,26 @@ def introduction(name: str, module: Module) -> str:
 
 
 def reference() -> Reference:
-    """One page, with a section for each module that `ashlar` takes names from."""
-    modules = {unit.text.split()[1]: Module(unit) for unit in map(read_module, sorted(MODULES.glob("*.f90")))}
+    modules = {unit.text.split()[1]: Module(unit) for unit in map(read_module, sorted(MODULES.rglob("*.[fF]90")))}
+    return {"fortran": page_of("ashlar", modules), "offload": page_of("ashlar_offload", modules)}
+
+
+def page_of(umbrella: str, modules: dict[str, Module]) -> str:
+    """It has a section for each module that the umbrella takes names from."""
     exported: dict[str, set[str]] = {}
-    for statement in modules["ashlar"].unit.body:
+    for statement in modules[umbrella].unit.body:
         if match := re.match(r"use (\w+), *only:(.*)", statement.text):
             exported.setdefault(match[1], set()).update(split_list(match[2]))
         elif statement.text.startswith("use "):
-            raise Refusal(f"module ashlar has `{statement.text}`; name what it takes, with `only`")
+            raise Refusal(f"module {umbrella} has `{statement.text}`; name what it takes, with `only`")
 
     listed: set[str] = set()
-    text = f"\n{modules['ashlar'].unit.comment}\n"
+    text = f"\n{modules[umbrella].unit.comment}\n"
     for name, wanted in exported.items():
-        if name == "ashlar_c":
+        if name == "ashlar_c" and all("=>" in item for item in wanted):
+            wanted = set(map(name_of, wanted))
+            entries = list(modules[umbrella].entries(wanted))
+        elif name == "ashlar_c":
             entries = [Entry(item, comment=f"As :c:enumerator:`{item.upper()}` in C.") for item in sorted(wanted)]
             text += heading("Constants from C")
         else:
@@ -212,5 +219,5 @@ def reference() -> Reference:
             listed.update(entry.name.split(), (member.name for member in entry.members))
 
     if unlisted := set(re.findall(r"procedure\((\w+)\)", text)) - listed:
-        raise Refusal(f"a program must write a {', '.join(sorted(unlisted))}; make module ashlar give its interface")
-    return {"fortran": text}
+        raise Refusal(f"a program must write a {', '.join(sorted(unlisted))}; make {umbrella} give its interface")
+    return text
