@@ -1,12 +1,14 @@
 #include "convert.hpp"
 
+#include "ashlar/geometry/axes/stretching.hpp"
+
 namespace ashlar::c {
 namespace {
 
 // The constants of ashlar.h are the library's own.
 static_assert(ASHLAR_UNTOUCHED == int(Boundary::Kind::untouched) && ASHLAR_FIXED == int(Boundary::Kind::fixed));
 static_assert(ASHLAR_QUARTIC_INTERPOLATION == int(Interpolation::quartic) && ASHLAR_ABSORB == int(WallAction::absorb));
-static_assert(ASHLAR_HIGH_Y == Side::high(1).number());
+static_assert(ASHLAR_HIGH_Y == Side::high(1).number() && ASHLAR_SPHERICAL == int(Coordinates::spherical));
 
 Boundary boundary_of(const ashlar_boundary& given) {
     const int kind = one_of({given.kind, "boundaries"}, ASHLAR_UNTOUCHED, ASHLAR_FUNCTION);
@@ -28,6 +30,8 @@ ashlar_geometry to_c(const Geometry& geometry) {
     store(geometry.hi(), facts.hi);
     store(geometry.spacing(), facts.spacing);
     store(geometry.inverse_spacing(), facts.inverse_spacing);
+    facts.coordinates = int(geometry.coordinates());
+    facts.stretching = geometry.stretching();
     return facts;
 }
 
@@ -40,8 +44,10 @@ ashlar_level to_c(const Level& level, ashlar_handle owner) {
 
 Geometry geometry_of(Named<const ashlar_geometry*> geometry) {
     const ashlar_geometry& given = required(geometry);
-    if (given.dimensions < 1 || given.dimensions > 3) refuse(geometry.name, "was never made");
-    DomainSpec spec;
+    const detail::Stretching* stretching = detail::Stretching::at(given.stretching);
+    if (given.dimensions < 1 || given.dimensions > 3 || stretching != given.stretching)
+        refuse(geometry.name, "was never made");
+    DomainSpec spec{.coordinates = Coordinates(one_of({given.coordinates, "coordinates"}, 0, ASHLAR_SPHERICAL))};
     for (int axis = 0; axis < given.dimensions; ++axis) {
         spec.cells.push_back(box_of(given.domain).extent()[axis]);
         spec.lo.push_back(given.lo[axis]);
@@ -49,7 +55,21 @@ Geometry geometry_of(Named<const ashlar_geometry*> geometry) {
         spec.periodic.push_back(given.periodic[axis]);
         spec.first_index.push_back(given.domain.lo[axis]);
     }
-    return Geometry(spec);
+    return Geometry(spec).stretched(stretching);
+}
+
+std::vector<std::function<double(double)>> maps_of(const ashlar_maps* maps) {
+    std::vector<std::function<double(double)>> all;
+    for (int axis = 0; maps != nullptr && axis < 3; ++axis) {
+        if (!maps->is_mapped[axis]) continue;
+        all.resize(axis);
+        all.emplace_back(
+            [routine = &required(Named{maps->routine, "routine"}), context = maps->context, axis](double x) {
+                if (routine(context, axis, &x) != 0) refuse("maps", "has a routine that failed");
+                return x;
+            });
+    }
+    return all;
 }
 
 Point point_of(Named<const double*> coordinates, int dimensions, const Geometry& geometry) {
@@ -76,6 +96,7 @@ FieldSpec spec_of(const ashlar_field_spec& spec) {
         .averaged_down = !spec.is_unaveraged,
         .saved = !spec.is_unsaved,
         .may_be_missing = spec.may_be_missing};
+    for (const int axis : list_of(Named{spec.along, "along"}, spec.along_count)) made.along.push_back(axis);
     add_rules(spec, made);
     made.validate();
     for (const ashlar_boundary& given : list_of(Named{spec.boundaries, "boundaries"}, spec.boundary_count)) {

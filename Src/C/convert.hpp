@@ -21,6 +21,8 @@ ashlar_geometry to_c(const Geometry& geometry);
 ashlar_level to_c(const Level& level, ashlar_handle owner);
 
 Geometry geometry_of(Named<const ashlar_geometry*> geometry);
+/// For `DomainSpec::maps`. None if `maps` is null.
+std::vector<std::function<double(double)>> maps_of(const ashlar_maps* maps);
 FieldSpec spec_of(const ashlar_field_spec& spec);
 SpeciesSpec spec_of(const ashlar_species_spec& spec);
 

@@ -1,5 +1,6 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/mesh/ghosts.hpp"
+#include "ashlar/mesh/metric_fields.hpp"
 #include "convert.hpp"
 
 using namespace ashlar;
@@ -74,5 +75,14 @@ int ashlar_field_average_down_from(ashlar_handle field, ashlar_handle fine) {
     return guarded(__func__, [&] {
         std::visit([&]<class T>(Field<T>* coarse) { average_down(field_of<T>(NAMED(fine), Use::read), *coarse); },
                    field_of(NAMED(field), Use::write));
+    });
+}
+
+int ashlar_field_store_metric(ashlar_handle field, int quantity) {
+    static_assert(ASHLAR_METRIC_VOLUME == int(MetricQuantity::volume) &&
+                  ASHLAR_METRIC_CURVATURE == int(MetricQuantity::curvature));
+    return guarded(__func__, [&] {
+        store_metric(MetricQuantity(one_of(NAMED(quantity), 0, ASHLAR_METRIC_CURVATURE)),
+                     field_of<double>(NAMED(field), Use::write));
     });
 }

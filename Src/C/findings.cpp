@@ -37,7 +37,7 @@ void require_no_failure(const Findings& found, const Over& space, int* failed_at
     const Index point = found.all_points.point(first);
     if (failed_at != nullptr) store(point, failed_at);
     const Geometry& geometry = space.layout->geometry();
-    const Point position = geometry.position(point.x, point.y, point.z, space.centring);
+    const Point position = geometry.host_position(point, space.centring);
     // Only a rank that has the point knows the reason.
     ranks.together([&] {
         if (found.failure.first != first) return;

@@ -35,7 +35,7 @@ template <class T>
 struct Update {
     Field<T>* after;
     const Field<T>* before;
-    Point scale;
+    detail::FluxScale scale;
 
     [[nodiscard]] std::vector<detail::Access> accesses() const {
         std::vector<detail::Access> all{writes(*after)};
@@ -51,9 +51,9 @@ std::optional<Update<T>> update_of(const FluxUse& use, AmrField<T>& field) {
     const Level& level = field.hierarchy()[use.level];
     detail::require_conserved(use.label, field[level], field.spec().components);
     if (use.recorded_for) return std::nullopt;
-    Update<T> update{&field[level], nullptr, detail::flux_scale(level)};
+    Update<T> update{&field[level], nullptr, detail::FluxScale::of(level.layout, level.dt())};
     if constexpr (std::is_same_v<T, double>) {
-        if (use.stage != nullptr) update = {&use.stage->rate(field), nullptr, level.geometry.inverse_spacing()};
+        if (use.stage != nullptr) update = {&use.stage->rate(field), nullptr, detail::FluxScale::of(level.layout)};
     }
     detail::require_unwritten(use.label, *update.after);
     if (use.stage == nullptr) update.before = &field.old(level);
@@ -131,7 +131,7 @@ void apply_routine(const char* label, const Update<T>& update, const Level& leve
     const detail::WorkList& tiles = tiles_of(level.layout);
     const detail::Views<T> after = update.after->views(0);
     const detail::Views<const T> before = update.views_before();
-    const Point scale = update.scale;
+
     const std::int64_t most_faces = (tile_extent(level.geometry) + level.geometry.active()).product();
     const std::size_t bytes = 3 * round_up(sizeof(double) * most_faces * components, std::size_t{64});
     const auto rights = detail::AccessRights::of(tiles.runtime().device(), "fluxes");
@@ -147,11 +147,13 @@ void apply_routine(const char* label, const Update<T>& update, const Level& leve
                                       components, rights));
         }
         const auto subtract_from = [&](const auto& from) {
-            for (int n = 0; n < components; ++n)
-                tile.for_each(tile.box, [=, to = after[box]](int i, int j, int k) {
-                    to(i, j, k, n) =
-                        T(from(i, j, k, n) - detail::outflow(scale, fluxes[0], fluxes[1], fluxes[2], i, j, k, n));
-                });
+            update.scale.with([&](const auto scale) {
+                for (int n = 0; n < components; ++n)
+                    tile.for_each(tile.box, [=, to = after[box]](int i, int j, int k) {
+                        to(i, j, k, n) =
+                            T(from(i, j, k, n) - detail::outflow(scale, fluxes[0], fluxes[1], fluxes[2], i, j, k, n));
+                    });
+            });
         };
         if (update.before != nullptr) return subtract_from(before[box]);
         subtract_from([](int /*i*/, int /*j*/, int /*k*/, int /*n*/) { return 0.0; });

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "convert.hpp"
 
 using namespace ashlar;
@@ -10,16 +12,43 @@ std::vector<T> copy_of(const T* items, int count) {
     return items != nullptr ? std::vector<T>(items, items + count) : std::vector<T>{};
 }
 
+DomainSpec domain_of(int dimensions, const int cells[], const double lo[], const double hi[], const bool periodic[],
+                     const int first_index[]) {
+    if (dimensions < 1 || dimensions > 3) refuse("cells", "has {} entries; give one, two or three", dimensions);
+    return {copy_of(&required(NAMED(cells)), dimensions), copy_of(lo, dimensions), copy_of(hi, dimensions),
+            copy_of(periodic, dimensions), copy_of(first_index, dimensions)};
+}
+
 }  // namespace
 
 int ashlar_geometry_make(int dimensions, const int cells[], const double lo[], const double hi[], const bool periodic[],
                          const int first_index[], ashlar_geometry* geometry) {
     return guarded(__func__, [&] {
-        if (dimensions < 1 || dimensions > 3) refuse("cells", "has {} entries; give one, two or three", dimensions);
-        required(NAMED(geometry)) =
-            to_c(Geometry({copy_of(&required(NAMED(cells)), dimensions), copy_of(lo, dimensions),
-                           copy_of(hi, dimensions), copy_of(periodic, dimensions), copy_of(first_index, dimensions)}));
+        required(NAMED(geometry)) = to_c(Geometry(domain_of(dimensions, cells, lo, hi, periodic, first_index)));
     });
+}
+
+int ashlar_geometry_make_curved(int dimensions, const int cells[], const double lo[], const double hi[],
+                                const bool periodic[], const int first_index[], int coordinates, const double grading[],
+                                const ashlar_maps* maps, ashlar_geometry* geometry) {
+    return guarded(__func__, [&] {
+        DomainSpec spec = domain_of(dimensions, cells, lo, hi, periodic, first_index);
+        spec.coordinates = Coordinates(one_of(NAMED(coordinates), ASHLAR_CARTESIAN, ASHLAR_SPHERICAL));
+        spec.grading = copy_of(grading, dimensions);
+        spec.maps = maps_of(maps);
+        required(NAMED(geometry)) = to_c(Geometry(spec));
+    });
+}
+
+double ashlar_geometry_coordinate(const ashlar_geometry* geometry, int axis, int index, bool nodal) try {
+    return geometry_of(NAMED(geometry))
+        .host_coordinate(one_of(NAMED(axis), 0, 2), index, nodal ? Centring::node() : Centring::cell());
+} catch (const std::exception&) {
+    return std::numeric_limits<double>::quiet_NaN();
+}
+
+int ashlar_geometry_require_uniform(const ashlar_geometry* geometry, const char* user) {
+    return guarded(__func__, [&] { geometry_of(NAMED(geometry)).require_uniform(text_of(NAMED(user))); });
 }
 
 int ashlar_geometry_read(ashlar_handle inputs, ashlar_geometry* geometry) {

@@ -3,6 +3,7 @@
 #include "ashlar/device/random.hpp"
 #include "ashlar/particles/creation.hpp"
 #include "ashlar/particles/deposit.hpp"
+#include "ashlar/particles/free_flight.hpp"
 #include "ashlar/particles/gather.hpp"
 #include "attributes.hpp"
 
@@ -31,6 +32,13 @@ struct One {
     ASHLAR_INLINE double operator()(ConstParticle /*particle*/) const { return 1; }
 };
 
+ASHLAR_INLINE void set_real(const Particle& particle, AnyAttribute attribute, double value) {
+    if (attribute.type == ValueType::float64)
+        particle[attribute.as<double>()] = value;
+    else
+        particle[attribute.as<float>()] = float(value);
+}
+
 struct SetFromField {
     AnyAttribute attribute;
     int component;
@@ -39,11 +47,7 @@ struct SetFromField {
 
     ASHLAR_INLINE void operator()(Particle particle, Gather<> field) const {
         const double found = factor * field(particle.position(), component);
-        const double value = adds ? attribute.of(particle) + found : found;
-        if (attribute.type == ValueType::float64)
-            particle[attribute.as<double>()] = value;
-        else
-            particle[attribute.as<float>()] = float(value);
+        set_real(particle, attribute, adds ? attribute.of(particle) + found : found);
     }
 };
 
@@ -52,6 +56,22 @@ struct Drift {
     double dt;
 
     ASHLAR_INLINE void operator()(MovingParticle p) const { p.move_by({dt * x.of(p), dt * y.of(p), dt * z.of(p)}); }
+};
+
+struct CurvedDrift {
+    Drift straight;
+    int parts;  // of the velocity that the species has
+    Geometry geometry;
+
+    ASHLAR_INLINE void operator()(MovingParticle p) const {
+        const auto& [x, y, z, dt] = straight;
+        const Motion end =
+            free_flight(geometry, {p.position(), {x.of(p), parts > 1 ? y.of(p) : 0, parts > 2 ? z.of(p) : 0}}, dt);
+        p.move_to(end.position);
+        set_real(p, x, end.velocity.x);
+        if (parts > 1) set_real(p, y, end.velocity.y);
+        if (parts > 2) set_real(p, z, end.velocity.z);
+    }
 };
 
 struct Coupling {
@@ -121,10 +141,17 @@ int ashlar_species_move(ashlar_handle species, const char* velocity, double dt, 
     return guarded(__func__, [&] {
         auto& found = object_of<Species>(NAMED(species));
         std::vector<AnyAttribute> parts = attributes_of(found, NAMED(velocity));
-        const int dimensions = found.hierarchy().coarsest_geometry().dimensions();
+        const Geometry& geometry = found.hierarchy().coarsest_geometry();
+        const int dimensions = geometry.dimensions();
         if (std::ssize(parts) < dimensions || parts.size() > 3)
             refuse("velocity", "names {} attributes; give one for each of the {} axes", parts.size(), dimensions);
+        const int count = int(parts.size());
         parts.resize(3, parts[0]);
-        for_each_particle("move", moves(found, level_or_all(level)), Drift{parts[0], parts[1], parts[2], dt});
+        const Drift straight{parts[0], parts[1], parts[2], dt};
+        if (geometry.coordinates() == Coordinates::cartesian)
+            return for_each_particle("move", moves(found, level_or_all(level)), straight);
+        for (const AnyAttribute& part : parts)
+            if (part.type == ValueType::int32) refuse("velocity", "holds integers, which cannot turn on a curved mesh");
+        for_each_particle("move", moves(found, level_or_all(level)), CurvedDrift{straight, count, geometry});
     });
 }

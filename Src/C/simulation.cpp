@@ -24,14 +24,19 @@ TagSettings tags_in(const std::string& text, Inputs& given) {
     return tags;
 }
 
-SimulationDefaults defaults_in(const std::string& text) try {
+SimulationDefaults defaults_in(const std::string& text, const ashlar_maps* maps) try {
     // Paths are expanded later, and only if the run does not set others.
     Inputs given(detail::CommandLine{}, text, std::nullopt);
     SimulationDefaults defaults;
     const bool has_mesh = given.is_set("mesh.cells") || given.is_set("mesh.lo") || given.is_set("mesh.hi") ||
-                          given.is_set("mesh.periodic") || given.is_set("mesh.first_index");
+                          given.is_set("mesh.periodic") || given.is_set("mesh.first_index") ||
+                          given.is_set("mesh.coordinates") || given.is_set("mesh.grading");
     const Geometry geometry = has_mesh ? Geometry::from_inputs(given) : Geometry({.cells = {64, 64, 64}});
     if (has_mesh) defaults.mesh = geometry.spec();
+    // The run may have another number of cells.
+    defaults.mesh.nodes.clear();
+    if (given.is_set("mesh.grading")) defaults.mesh.grading = given.get_list<double>("mesh.grading", {}, "per axis");
+    defaults.mesh.maps = maps_of(maps);
     defaults.tag = tags_in(text, given);
     defaults.amr = AmrSettings::from_inputs(given, geometry, {});
     defaults.time = TimeSettings::from_inputs(given, {});
@@ -41,6 +46,12 @@ SimulationDefaults defaults_in(const std::string& text) try {
     return defaults;
 } catch (const Error& error) {
     refuse("defaults", "is wrong: {}", error.what());
+}
+
+ashlar_handle make_simulation(ashlar_handle runtime, ashlar_handle inputs, const char* defaults,
+                              const ashlar_maps* maps) {
+    return make_keeping<Simulation>({keeper_of(NAMED(inputs))}, object_of<Runtime>(NAMED(runtime)),
+                                    object_of<Inputs>(NAMED(inputs)), defaults_in(text_of(NAMED(defaults)), maps));
 }
 
 void set_hook(Scheme& scheme, int role, ashlar_hook hook, ashlar_handle owner) {
@@ -71,11 +82,13 @@ void set_hook(Scheme& scheme, int role, ashlar_hook hook, ashlar_handle owner) {
 
 int ashlar_simulation_create(ashlar_handle runtime, ashlar_handle inputs, const char* defaults,
                              ashlar_handle* simulation) {
-    return guarded(__func__, [&] {
-        required(NAMED(simulation)) =
-            make_keeping<Simulation>({keeper_of(NAMED(inputs))}, object_of<Runtime>(NAMED(runtime)),
-                                     object_of<Inputs>(NAMED(inputs)), defaults_in(text_of(NAMED(defaults))));
-    });
+    return guarded(__func__,
+                   [&] { required(NAMED(simulation)) = make_simulation(runtime, inputs, defaults, nullptr); });
+}
+
+int ashlar_simulation_create_mapped(ashlar_handle runtime, ashlar_handle inputs, const char* defaults,
+                                    const ashlar_maps* maps, ashlar_handle* simulation) {
+    return guarded(__func__, [&] { required(NAMED(simulation)) = make_simulation(runtime, inputs, defaults, maps); });
 }
 
 int ashlar_simulation_hierarchy(ashlar_handle simulation, ashlar_handle* hierarchy) {

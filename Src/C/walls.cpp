@@ -1,5 +1,6 @@
 // Wall conditions that a routine on the host gives. The host tabulates them, and the library's own kernels read that.
 
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/boundary_function.hpp"
 #include "host_views.hpp"
 
@@ -27,6 +28,7 @@ struct FromTable {
     ASHLAR_INLINE auto bind(int item, int /*layer*/) const {
         return [this, sheet = sheets[item]](int i, int j, int k) {
             Body here = body;
+            here.metric = detail::per_thread(body.metric);
             here.kernel.condition = table[sheet.first + sheet.points.ordinal({i, j, k})];
             here.bind(sheet.slot, 0)(i, j, k);
         };
@@ -56,7 +58,7 @@ private:
     }
 
     [[nodiscard]] WallCondition ask(const detail::WallJob& job, Index point) const {
-        const Point near = job.geometry.position(point.x, point.y, point.z, job.spec.centring);
+        const Point near = job.geometry.host_position(point, job.spec.centring);
         ashlar_wall wall{
             job.side.number(), job.spec.boundaries.first_component() + job.component, job.time, {}, 0, 0, 0};
         store(detail::wall_at(job.geometry, near, job.side, job.component, job.time).position, wall.position);
@@ -78,8 +80,9 @@ private:
         }
         const DeviceArray<Sheet> device_sheets(runtime, sheets);
         const DeviceArray<WallCondition> table(runtime, conditions);
-        const Body body{{},       values,        job.geometry, job.spec.centring,
-                        job.side, job.component, job.time,     job.spec.boundaries.first_component()};
+        const Body body{{},          values,        job.geometry, job.spec.centring,
+                        job.side,    job.component, job.time,     job.spec.boundaries.first_component(),
+                        job.metric()};
         detail::launch("varying wall", detail::WorkList(runtime, work), 1,
                        FromTable<Body>{body, device_sheets.data(), table.data()});
     }

@@ -9,14 +9,18 @@ module ashlar
   use ashlar_runtime, only: runtime_t, profile_entry_t
   use ashlar_inputs, only: inputs_t
   use ashlar_debugging, only: debug_scope_t
-  use ashlar_layouts, only: box_t, geometry_t, make_geometry, read_geometry, coordinate, layout_t
+  use ashlar_geometries, only: make_geometry, read_geometry, coordinate, require_uniform, axis_map, &
+                               cartesian_coordinates, cylindrical_coordinates, spherical_coordinates
+  use ashlar_layouts, only: box_t, geometry_t, layout_t
   use ashlar_boundaries, only: boundary_t, wall_t, on_side, low_x, high_x, low_y, high_y, low_z, high_z, all_sides, &
                                dirichlet, neumann, robin, extrapolated_wall, fixed_wall, untouched_wall, &
                                wall_condition, wall_routine
   use ashlar_field_specs, only: field_spec_t, field_spec, holds_real64, holds_real32, holds_integer, on_cells, &
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
                                 quadratic_interpolation, quartic_interpolation, rule_t
-  use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts, fill_ghosts_within_level, all_components
+  use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts, fill_ghosts_within_level, all_components, &
+                           metric_position, metric_cartesian_position, metric_inverse_widths, metric_scale_factors, &
+                           metric_volume, metric_area, metric_inverse_distance, metric_curvature
   use ashlar_statistics, only: extreme_t, histogram, plane_means, radial_means, locate_minimum, locate_maximum
   use ashlar_tiles, only: access_t, reads, writes, updates, tile_t, tile_routine, for_each_host_tile, &
                           for_each_host_box, try_each_host_tile, reduce_host_bins, device_array_t, device_arrays, &

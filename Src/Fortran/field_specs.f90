@@ -28,6 +28,7 @@ module ashlar_field_specs
     type(ashlar_field_spec) :: plain
     character(:), allocatable :: name, component_names
     type(ashlar_boundary), allocatable :: boundaries(:)
+    integer(c_int), allocatable :: along(:)
   end type
 
 contains
@@ -36,13 +37,15 @@ contains
   !> first component is the extra work in each cell, for the load balance. Unless `evolves` is false, each step must
   !> write the field anew from its old values. Unless `plotted` is false, plots show it. Unless `averaged_down` is
   !> false, points under a finer level take its values. Unless `saved` is false, checkpoints hold it; and with
-  !> `may_be_missing`, it can restart from one that does not.
+  !> `may_be_missing`, it can restart from one that does not. `along` has for each component the axis along which it
+  !> points, or 0 for a scalar, which says how it goes on beyond the axis of a curved mesh.
   type(field_spec_t) function field_spec(name, components, component_names, centring, ghosts, ghosts_by_axis, &
                                          boundaries, holds, interpolation, evolves, plotted, is_cost, &
-                                         averaged_down, saved, may_be_missing, interpolator, averaging) result(spec)
+                                         averaged_down, saved, may_be_missing, interpolator, averaging, &
+                                         along) result(spec)
     character(*), intent(in) :: name
     character(*), optional, intent(in) :: component_names(:)
-    integer, optional, intent(in) :: components, centring(:), ghosts, ghosts_by_axis(:), holds, interpolation
+    integer, optional, intent(in) :: components, centring(:), ghosts, ghosts_by_axis(:), holds, interpolation, along(:)
     type(boundary_t), optional, intent(in) :: boundaries(:)
     logical, optional, intent(in) :: evolves, plotted, is_cost, averaged_down, saved, may_be_missing
     type(rule_t), optional, intent(in) :: interpolator, averaging
@@ -50,6 +53,7 @@ contains
     spec%name = c_text(name)
     spec%component_names = joined(component_names)
     if (present(boundaries)) spec%boundaries = c_boundary(boundaries)
+    if (present(along)) spec%along = along - 1
     spec%plain%type = given(holds, holds_real64)
     if (given(components, 1) == 0) call stop_with("field '" // trim(name) // "' has 0 components; give it at least 1")
     spec%plain%components = given(components, 0)
@@ -80,6 +84,8 @@ contains
     if (allocated(spec%component_names)) c_spec%component_names = c_loc(spec%component_names)
     if (allocated(spec%boundaries)) c_spec%boundary_count = size(spec%boundaries)
     if (c_spec%boundary_count > 0) c_spec%boundaries = c_loc(spec%boundaries)
+    if (allocated(spec%along)) c_spec%along_count = size(spec%along)
+    if (c_spec%along_count > 0) c_spec%along = c_loc(spec%along)
   end function
 
   !> The faces normal to `axis`.

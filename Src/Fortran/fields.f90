@@ -10,6 +10,13 @@ module ashlar_fields
 
   !> As the `component` of a sum, an extreme, a norm or a dot product: all of them together.
   integer, parameter, public :: all_components = ashlar_all
+  !> What `store_metric` can write.
+  integer, parameter, public :: metric_position = ashlar_metric_position, metric_volume = ashlar_metric_volume, &
+                                metric_cartesian_position = ashlar_metric_cartesian_position, &
+                                metric_inverse_widths = ashlar_metric_inverse_widths, &
+                                metric_scale_factors = ashlar_metric_scale_factors, metric_area = ashlar_metric_area, &
+                                metric_inverse_distance = ashlar_metric_inverse_distance, &
+                                metric_curvature = ashlar_metric_curvature
 
   !> A field on one level, or on all levels of a hierarchy. In the measures of the latter each place counts once,
   !> weighted by its volume.
@@ -23,7 +30,7 @@ module ashlar_fields
   type, extends(values_t), public :: field_t
   contains
     procedure :: create, layout, components, centring, ghosts, subfield, mark_written
-    procedure :: fill_ghosts => fill_own_ghosts, unify_shared_points
+    procedure :: fill_ghosts => fill_own_ghosts, unify_shared_points, store_metric
     procedure :: average_down_from, read => read_stored, sum => total
     generic :: to_host => to_host_real64, to_host_real32, to_host_integer
     generic :: from_host => from_host_real64, from_host_real32, from_host_integer
@@ -49,6 +56,14 @@ contains
       handles(n) = objects(n)%handle
     end do
   end function
+
+  !> Sets it, and its ghosts, to a part of its level's metric, such as `metric_volume`.
+  subroutine store_metric(self, quantity, stat, errmsg)
+    class(field_t), intent(in) :: self
+    integer, intent(in) :: quantity
+    include "status.inc"
+    call check(ashlar_field_store_metric(self%handle, quantity), stat, errmsg)
+  end subroutine
 
   !> A hash of the valid values, which does not depend on boxes, ranks or threads. Collective.
   integer(c_int64_t) function digest(self, stat, errmsg) result(hash)

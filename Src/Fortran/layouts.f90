@@ -1,12 +1,11 @@
-!> Domains, and how they are cut into boxes.
+!> How a domain is cut into boxes.
 module ashlar_layouts
   use ashlar_c, box_t => ashlar_box, geometry_t => ashlar_geometry
   use ashlar_calls
-  use ashlar_inputs
   use ashlar_runtime
   implicit none
   private
-  public :: box_t, geometry_t, make_geometry, read_geometry, coordinate
+  public :: box_t, geometry_t
 
   !> How one level is stored: boxes of cells, each owned by a rank.
   type, extends(handle_t), public :: layout_t
@@ -15,52 +14,6 @@ module ashlar_layouts
   end type
 
 contains
-
-  !> The length of `cells` sets the dimension. By default the domain runs from 0 to 1, between walls, from index 0.
-  type(geometry_t) function make_geometry(cells, lo, hi, periodic, first_index, stat, errmsg) result(made)
-    integer, intent(in) :: cells(:)
-    real(c_double), optional, intent(in) :: lo(:), hi(:)
-    logical, optional, intent(in) :: periodic(:)
-    integer, optional, intent(in) :: first_index(:)
-    include "status.inc"
-    logical(c_bool), allocatable :: flags(:)
-    integer :: lengths(4)
-
-    lengths = size(cells)
-    if (present(lo)) lengths(1) = size(lo)
-    if (present(hi)) lengths(2) = size(hi)
-    if (present(periodic)) lengths(3) = size(periodic)
-    if (present(first_index)) lengths(4) = size(first_index)
-    if (any(lengths /= size(cells))) then
-      call check(failure("make_geometry: 'lo', 'hi', 'periodic' and 'first_index' must be as long as 'cells'"), &
-                 stat, errmsg)
-      return
-    end if
-    if (present(periodic)) flags = periodic
-    call check(ashlar_geometry_make(size(cells), cells, lo, hi, flags, first_index, made), stat, errmsg)
-  end function
-
-  !> From the keys `mesh.*`.
-  type(geometry_t) function read_geometry(inputs, stat, errmsg) result(made)
-    type(inputs_t), intent(in) :: inputs
-    include "status.inc"
-    call check(ashlar_geometry_read(inputs%handle, made), stat, errmsg)
-  end function
-
-  !> Along `axis`, of the centre of cell `index`, or if `nodal` of its low side. NaN if there is no such axis.
-  elemental real(c_double) function coordinate(geometry, axis, index, nodal)
-    type(geometry_t), intent(in) :: geometry
-    integer, intent(in) :: axis, index
-    logical, optional, intent(in) :: nodal
-    real(c_double) :: offset
-
-    if (axis < 1 .or. axis > 3) then
-      coordinate = transfer(-1_c_int64_t, 1.0_c_double)
-      return
-    end if
-    offset = merge(0.0_c_double, 0.5_c_double, c_flag(nodal) .and. axis <= geometry%dimensions)
-    coordinate = geometry%lo(axis) + (index - geometry%domain%lo(axis) + offset) * geometry%spacing(axis)
-  end function
 
   !> The whole domain, in boxes as large as possible but no longer than `max_box`. Collective.
   subroutine create(self, runtime, geometry, max_box, stat, errmsg)

@@ -5,6 +5,7 @@ module ashlar_simulations
   use ashlar_calls
   use ashlar_face_vectors
   use ashlar_field_specs
+  use ashlar_geometries
   use ashlar_hierarchies
   use ashlar_hooks
   use ashlar_inputs
@@ -28,13 +29,16 @@ contains
 
   !> `defaults` are the program's own for the standard keys, as lines of an inputs file. Their `mesh.cells` is only the
   !> example in `--help`, and says for how many axes they are written; without it, three. Collective.
-  subroutine create(self, runtime, inputs, defaults, stat, errmsg)
+  !> An axis may have a map, as in `make_geometry`, for the coordinates of `defaults`.
+  subroutine create(self, runtime, inputs, defaults, stat, errmsg, map_1, map_2, map_3)
     class(simulation_t), intent(out) :: self
     type(runtime_t), intent(in) :: runtime
     type(inputs_t), intent(in) :: inputs
     character(*), optional, intent(in) :: defaults(:)
+    procedure(axis_map), optional :: map_1, map_2, map_3
     include "status.inc"
-    call check(ashlar_simulation_create(runtime%handle, inputs%handle, joined(defaults), self%handle), stat, errmsg)
+    call check(ashlar_simulation_create_mapped(runtime%handle, inputs%handle, joined(defaults), &
+                                               c_maps(map_1, map_2, map_3), self%handle), stat, errmsg)
   end subroutine
 
   !> It goes with the simulation, and needs no destroying.

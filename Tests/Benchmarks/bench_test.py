@@ -58,6 +58,14 @@ class Checks(unittest.TestCase):
             u = heat_step(u)
         self.expect_on_any_layout("heat", max(u.values()))
 
+    def test_rz_is_of_second_order_on_any_layout(self):
+        coarse, fine = (bench("rz", n=n) for n in (16, 32))
+        self.assertAlmostEqual(coarse["check"] / fine["check"], 4, delta=0.1)
+        self.assertEqual(bench("rz", "box=8", n=16)["digest"], coarse["digest"])
+
+    def test_blast_keeps_its_energy(self):
+        self.assertLess(bench("blast", "coordinates=spherical")["check"], 1e-13)
+
     def test_halo(self):
         total = math.fsum(noise(*cell) for cell in itertools.product(range(-2, N + 2), repeat=3))
         self.assertAlmostEqual(bench("halo")["check"] / total, 1, delta=1e-11)

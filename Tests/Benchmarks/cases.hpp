@@ -21,6 +21,7 @@ struct Setup {
     std::string pattern;        ///< of the coefficient in `jump`
     int ranks;                  ///< of the job in `plan`; 0: in proportion to its boxes
     int components;             ///< of `species`
+    std::string coordinates;    ///< of `blast`
 
     /// The median of `reps` values of `seconds()`, after one that is discarded.
     [[nodiscard]] double median_of(const std::function<double()>& seconds) const;
@@ -61,6 +62,7 @@ Result sum_case(const Setup& setup);
 Result species_case(const Setup& setup);
 Result vortex_case(const Setup& setup);
 Result euler_case(const Setup& setup);
+Result blast_case(const Setup& setup);
 Result particles_case(const Setup& setup);
 Result checkpoint_case(const Setup& setup);
 Result plan_case(const Setup& setup);
@@ -70,5 +72,6 @@ Result varcoef_case(const Setup& setup);
 Result jump_case(const Setup& setup);
 Result nodal_case(const Setup& setup);
 Result tensor_case(const Setup& setup);
+Result rz_case(const Setup& setup);
 
 }  // namespace ashlar::bench

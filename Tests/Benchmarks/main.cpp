@@ -48,13 +48,24 @@ std::string further_entries(const Result& result) {
 }
 
 void measure(const Runtime& runtime, Inputs& inputs) {
-    const std::map<std::string, Result (*)(const Setup&)> cases{
-        {"copy", copy_case},       {"halo", halo_case},           {"heat", heat_case},
-        {"sum", sum_case},         {"species", species_case},     {"vortex", vortex_case},
-        {"euler", euler_case},     {"poisson", poisson_case},     {"composite", composite_case},
-        {"varcoef", varcoef_case}, {"jump", jump_case},           {"nodal", nodal_case},
-        {"tensor", tensor_case},   {"particles", particles_case}, {"checkpoint", checkpoint_case},
-        {"plan", plan_case}};
+    const std::map<std::string, Result (*)(const Setup&)> cases{{"copy", copy_case},
+                                                                {"halo", halo_case},
+                                                                {"heat", heat_case},
+                                                                {"sum", sum_case},
+                                                                {"species", species_case},
+                                                                {"vortex", vortex_case},
+                                                                {"euler", euler_case},
+                                                                {"poisson", poisson_case},
+                                                                {"composite", composite_case},
+                                                                {"varcoef", varcoef_case},
+                                                                {"jump", jump_case},
+                                                                {"nodal", nodal_case},
+                                                                {"tensor", tensor_case},
+                                                                {"particles", particles_case},
+                                                                {"checkpoint", checkpoint_case},
+                                                                {"plan", plan_case},
+                                                                {"rz", rz_case},
+                                                                {"blast", blast_case}};
     std::vector<std::string> names;
     names.reserve(cases.size());
     for (const auto& [name, function] : cases) names.push_back(name);
@@ -68,7 +79,8 @@ void measure(const Runtime& runtime, Inputs& inputs) {
         .shape = inputs.get_list<double>("shape", {1, 1, 1}, "extent of a solver's domain", {3, 3}, above(0)),
         .pattern = inputs.choose("pattern", {"sphere", "checker", "inclusions"}, "of the coefficient in jump"),
         .ranks = inputs.get("ranks", 0, "of the job in plan, if not 65,536 for a million boxes", between(2, 1 << 20)),
-        .components = inputs.get("components", 36, "of the field in species", between(1, 65535))};
+        .components = inputs.get("components", 36, "of the field in species", between(1, 65535)),
+        .coordinates = inputs.choose("coordinates", {"cartesian", "cylindrical", "spherical"}, "of the mesh in blast")};
     const bool profiles =
         inputs.get("profile", false, "whether to list the time under each label, over all repetitions");
     inputs.finish();

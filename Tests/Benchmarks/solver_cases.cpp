@@ -56,6 +56,8 @@ struct Data {
     }
 };
 
+ASHLAR_INLINE double exact_in_rz(Point at) { return std::cos(pi / 2 * at.x) * std::sin(pi * at.y); }
+
 Result measure(const Setup& setup, const Workload& workload) {
     const double setup_seconds = setup.median_of([&] {
         Data data(setup, workload);
@@ -151,6 +153,29 @@ Result tensor_case(const Setup& setup) {
     return measure(setup, {.components = 3, .coefficient = smooth_faces, .equation = [](const FieldList& eta) {
                                return Viscous{.eta = eta};
                            }});
+}
+
+Result rz_case(const Setup& setup) {
+    const Geometry geometry({.cells = {setup.n, setup.n}, .coordinates = Coordinates::cylindrical});
+    const Layout layout(setup.runtime, geometry, setup.box);
+    Field<double> u(layout, {.name = "u", .boundaries = dirichlet(0)});
+    Field<double> rhs(layout, {.name = "rhs"});
+    for_each_cell("source", writes(rhs), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> value) {
+        const Point at = geometry.position(i, j, k);
+        value(i, j, k) = -exact_in_rz(at) * (1.25 * pi * pi + pi / 2 * std::tan(pi / 2 * at.x) / at.x);
+    });
+
+    Result result;
+    Solver solver;
+    result.seconds = setup.median_seconds([&] {
+        fill(u, 0);
+        result.iterations = solver.solve(Poisson{}, u, rhs, {.tolerance = 1e-10}).iterations;
+    });
+    result.check = reduce_max("error", reads(u), [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> found) {
+        return std::abs(found(i, j, k) - exact_in_rz(geometry.position(i, j, k)));
+    });
+    result.digest = digest(u);
+    return result;
 }
 
 }  // namespace ashlar::bench

@@ -70,6 +70,7 @@ CPU = [
     Target("case=composite n=128", 3, 8, 2150),
     Target("case=nodal n=128", 3, 8, 7060),
     Target("case=tensor n=128", 3, 8, 11660),
+    Target("case=rz n=1024", 3, 6, 358),
     Target("case=particles n=64", 1.4, 2, 38),
 ]
 
@@ -97,6 +98,8 @@ def least_bytes(result):
         return 2 * 8 * 5 * (n // box)**3 * ((box + 4)**3 - box**3)
     if case == "vortex":
         return 2 * 8 * result["cell_updates"]
+    if case == "rz":
+        return 8 * 3 * result["iterations"] * n**2
     if case == "species":
         return 2 * 8 * result["components"] * n**3
     per_cell = {"copy": 2, "heat": 2, "sum": 1, "euler": 5 * (2 + 3), "particles": 8 * (6 + 3) + 1}

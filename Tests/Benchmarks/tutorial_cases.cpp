@@ -13,7 +13,8 @@ ashlar::Summary vortex(const ashlar::Runtime& runtime, ashlar::Inputs& inputs);
 namespace ashlar::bench {
 namespace {
 
-Result run_tutorial(const Setup& setup, Summary (*tutorial)(const Runtime&, Inputs&), std::string settings) {
+Result run_tutorial(const Setup& setup, Summary (*tutorial)(const Runtime&, Inputs&), std::string settings,
+                    const char* check = "l1_error") {
     settings += "output.dir = \"\"\noutput.quiet = 1\n";
     if (setup.box > 0) settings += fmt::format("mesh.max_box = {}\n", setup.box);
 
@@ -24,7 +25,7 @@ Result run_tutorial(const Setup& setup, Summary (*tutorial)(const Runtime&, Inpu
         return summary.seconds;
     });
     return {.seconds = seconds,
-            .check = summary.figures.at("l1_error"),
+            .check = summary.figures.at(check),
             .iterations = summary.steps,
             .digest = summary.digest,
             .cell_updates = summary.cell_updates};
@@ -40,6 +41,16 @@ Result vortex_case(const Setup& setup) {
 Result euler_case(const Setup& setup) {
     Result result = run_tutorial(
         setup, euler, fmt::format("euler.problem = wave\nmesh.cells = {0} {0} {0}\ntime.max_steps = 10\n", setup.n));
+    result.seconds /= double(result.iterations);
+    return result;
+}
+
+Result blast_case(const Setup& setup) {
+    Result result = run_tutorial(setup, euler,
+                                 fmt::format("euler.problem = sedov\neuler.blast_radius = 0.5\nmesh.coordinates = "
+                                             "{1}\nmesh.cells = {0} {0} {0}\ntime.max_steps = 10\n",
+                                             setup.n, setup.coordinates),
+                                 "energy_drift");
     result.seconds /= double(result.iterations);
     return result;
 }

@@ -4,6 +4,7 @@ program main
   use balance_test
   use basics_test
   use control_test
+  use curved_test
   use fields_test
   use fluxes_test
   use levels_test
@@ -40,6 +41,7 @@ program main
   call test_tables()
   call test_rules()
   call test_control()
+  call test_curved()
   if (scratch /= "") call test_runs()
   if (runtime%sum(real(failures, dp)) > 0) call stop_with("some tests failed")
 end program

@@ -58,11 +58,18 @@ void read_stored(const Runtime& runtime, const std::string& path) {
 
     // As a picture does, short of the cost of drawing it.
     const Geometry& coarsest = contents.levels.front().geometry;
-    const detail::Slice slice{
-        .name = {}, .geometry = coarsest, .axes = {0, 1, 2}, .position = coarsest.hi().z, .width = 4, .height = 4};
+    const detail::Slice slice{.name = {},
+                              .geometry = coarsest,
+                              .plane = detail::Plane::normal_to(coarsest, 2),
+                              .position = coarsest.hi().z,
+                              .width = 4,
+                              .height = 4};
     for (int number = 0; const StoredLevel& level : contents.levels) {
-        const Index cell = detail::PixelMap(slice, level.geometry).cell({2, 1, 0});
-        static_cast<void>(state.read(number++, 0, Box{cell, cell}.grown(1)).in_cell(cell));
+        detail::PixelMap(slice, level.geometry).for_each_pixel(level.geometry.domain(), [&](Index pixel, Index cell) {
+            if (pixel == Index(2, 1, 0))
+                static_cast<void>(state.read(number, 0, Box{cell, cell}.grown(1)).in_cell(cell));
+        });
+        ++number;
     }
 
     const StoredComponent& first = contents.components.front();

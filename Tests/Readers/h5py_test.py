@@ -101,11 +101,11 @@ class Checkpoints(InFolder):
         return path
 
     def test_a_newer_format_is_refused_and_not_passed_over(self):
-        path = self.edited(lambda index: index.attrs.modify("format_version", 2))
+        path = self.edited(lambda index: index.attrs.modify("format_version", 3))
         for result in (run("heat", "mesh.cells=8", "restart=latest", f"output.dir={path.parent}", check=False),
                        run("ashlar", "info", path, check=False)):
             self.assertNotEqual(result.returncode, 0)
-            self.assertRegex(result.stderr, "chk000001.*format version 2.*later release")
+            self.assertRegex(result.stderr, "chk000001.*format version 3.*later release")
             self.assertNotIn("passing over", result.stderr)
         self.assertEqual(run("ashlar", "verify", path, check=False).returncode, 2)
 

@@ -38,7 +38,11 @@ class SameBits(unittest.TestCase):
     def test_euler(self):
         for arguments in (inputs("Euler/inputs"),
                           [*inputs("Euler/inputs.sedov"), "mesh.cells=8 8 8", "amr.max_level=1",
-                           "euler.blast_radius=0.2", "euler.order=3"]):
+                           "euler.blast_radius=0.2", "euler.order=3"],
+                          [*inputs("Euler/inputs.rz"), "mesh.cells=16 16", "mesh.grading=3 2",
+                           "euler.blast_radius=0.2"],
+                          [*inputs("Euler/inputs.rz"), "mesh.coordinates=spherical", "mesh.cells=16 8 8",
+                           "amr.max_level=1", "euler.blast_radius=0.2"]):
             summary = self.check("euler", *arguments)
             self.assertLess(max(summary["mass_drift"], summary["energy_drift"]), 1e-13)
 
@@ -73,6 +77,21 @@ class Answers(unittest.TestCase):
                              "euler.blast_radius=0.15")
         self.assertAlmostEqual(summary["shock_radius"] / 0.7827, 1, delta=0.05)
         self.assertLess(max(summary["mass_drift"], summary["energy_drift"]), 1e-13)
+
+    def test_sedov_on_curved_and_graded_meshes(self):
+        for mesh in (["mesh.cells=32 32"], ["mesh.cells=32 32", "mesh.grading=2 2"],
+                     ["mesh.coordinates=spherical", "mesh.cells=64"],
+                     ["mesh.coordinates=spherical", "mesh.cells=64", "mesh.grading=10"]):
+            with self.subTest(mesh):
+                summary = summary_of("euler", *inputs("Euler/inputs.rz"), *mesh)
+                self.assertAlmostEqual(summary["shock_radius"] / 0.7827, 1, delta=0.02)
+                self.assertLess(max(summary["mass_drift"], summary["energy_drift"]), 1e-13)
+
+    def test_programs_for_flat_meshes_refuse_others(self):
+        for program in ("euler", "mhd", "cavity", "collapse", "vortex", "poisson", "landau", "flame"):
+            refused = run(program, "mesh.cells=16 16", "mesh.coordinates=cylindrical", "output.dir=", check=False)
+            self.assertNotEqual(refused.returncode, 0)
+            self.assertIn("a Cartesian mesh", refused.stderr)
 
     def test_smooth_waves_converge_at_second_order(self):
         middle = ["amr.max_level=1", "amr.fixed.1=0.25 0.25 0.75 0.75"]

@@ -119,7 +119,7 @@ TEST(DamagedCheckpoint, IsRefusedThoughItsChecksumsAreSound) {
     const std::string parts = " - file:i,crc32:u,offset:l,start:l,count:l";
     for (const auto& [start, values, cause] : std::vector<std::array<std::string, 3>>{
              {"format_version i", "0", "'format_version' of '/' is 0"},
-             {"format_version i", "2", "use a later release"},
+             {"format_version i", "3", "use a later release"},
              {"levels i", "32", "is 32, and must be from 1 to 31"},
              {"cell_updates l", "9223372036854775807", "'cell_updates'"},
              {"fields -", "flux flux", "'flux' twice"},

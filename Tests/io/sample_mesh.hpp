@@ -19,7 +19,7 @@ void set_from_position(Field<T>& field, const Rule& value) {
         HostBox<T> host = field.to_host(box);
         for (int component = 0; component < field.components(); ++component)
             for_each_point(host.points(), [&](Index point) {
-                const Point at = field.geometry().position(point.x, point.y, point.z, field.centring());
+                const Point at = field.geometry().host_position(point, field.centring());
                 host(point, component) = field.valid_points(box).contains(point) ? T(value(at, component)) : T(-7777);
             });
         field.from_host(host);

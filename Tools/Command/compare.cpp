@@ -143,6 +143,8 @@ private:
         const Geometry& other = in_b[0].geometry;
         if (mesh.dimensions() != other.dimensions() || detail::axis_of_unequal_extent(other, mesh))
             differ(fmt::format("the domains run {} and {}", extent_of(mesh), extent_of(other)));
+        else if (const auto difference = detail::unequal_shape(mesh, other))
+            differ(*difference);
         if (in_a[0].time != in_b[0].time) fmt::print("note: the times are {} and {}\n", in_a[0].time, in_b[0].time);
         if (in_a.size() != in_b.size()) differ(fmt::format("there are {} and {} levels", in_a.size(), in_b.size()));
 
@@ -181,7 +183,7 @@ private:
         }
         const auto place = [&](Index point) {
             return fmt::format("at index {}, position {}", detail::per_axis(point, mesh.dimensions()),
-                               detail::per_axis(mesh.position(point.x, point.y, point.z, centring), mesh.dimensions()));
+                               detail::per_axis(mesh.host_position(point, centring), mesh.dimensions()));
         };
         const std::string subject = fmt::format("{}, level {}", component.name, level);
         if (unmatched)

@@ -39,6 +39,14 @@ void describe(const StoredState& state, bool with_settings) {
     fmt::print("{}: {} of step {}, at t = {}\n", state.path(), contents.format, coarsest.steps, coarsest.time);
     fmt::print("domain: {}D, from {} to {}, periodic {}\n", dimensions, detail::per_axis(mesh.lo(), dimensions),
                detail::per_axis(mesh.hi(), dimensions), detail::per_axis(mesh.periodic(), dimensions));
+    if (mesh.coordinates() != Coordinates::cartesian) fmt::print("coordinates: {}\n", name_of(mesh.coordinates()));
+    for (int axis = 0; const std::vector<double>& nodes : mesh.spec().nodes) {
+        if (!nodes.empty())
+            fmt::print("graded along {}: the first cell spans {:.6g}, and the last {:.6g}\n",
+                       name_of_axis(mesh.coordinates(), axis), nodes[1] - nodes[0],
+                       nodes.back() - nodes[nodes.size() - 2]);
+        ++axis;
+    }
     for (int number = 0; const StoredLevel& level : contents.levels) {
         std::int64_t cells = 0;
         for (const Box& box : level.boxes) cells += box.size();

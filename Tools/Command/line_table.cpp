@@ -45,7 +45,7 @@ std::string line_table(const StoredState& state, const std::vector<int>& compone
                 bool is_covered = false;
                 cover.for_each_overlap({cell, cell}, [&](int /*number*/, const Box& /*box*/) { is_covered = true; });
                 if (is_covered) return;
-                const double position = mesh.coordinate(axis, cell[axis]);
+                const double position = mesh.host_coordinate(axis, cell[axis]);
                 rows.emplace_back(position, fmt::format("{},{}", position, level));
                 cells.push_back(cell);
             });
@@ -58,7 +58,7 @@ std::string line_table(const StoredState& state, const std::vector<int>& compone
     }
     std::ranges::sort(rows);
 
-    std::string text = fmt::format("{},level", "xyz"[axis]);
+    std::string text = fmt::format("{},level", name_of_axis(levels.front().geometry.coordinates(), axis));
     for (const int component : components)
         text += ',' + detail::csv_heading(state.contents().components[component].name);
     for (const auto& [position, row] : rows) text += '\n' + row;

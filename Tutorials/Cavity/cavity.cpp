@@ -142,6 +142,7 @@ void cavity(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(
         runtime, inputs,
         {.mesh = {.cells = {64, 64}, .periodic = std::vector(3, !has_lid)}, .time = {.cfl = 0.5, .subcycle = false}});
+    sim.hierarchy().coarsest_geometry().require_uniform("cavity");
     const Geometry& mesh = sim.hierarchy().coarsest_geometry();
     if (mesh.dimensions() == 1 || mesh.domain().extent().y < 3)
         inputs.refuse("mesh.cells", "give two or three numbers, of at least 3");

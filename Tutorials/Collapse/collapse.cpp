@@ -36,6 +36,7 @@ void collapse(const Runtime& runtime, Inputs& inputs) {
                     .tag = {{"stars.count", {8}}},
                     .amr = {.max_level = 2},
                     .time = {.stop = (pi / 4 + 0.5) / std::sqrt(2.0), .cfl = 0.5, .subcycle = false}});
+    sim.hierarchy().coarsest_geometry().require_uniform("collapse");
     if (sim.hierarchy().coarsest_geometry().dimensions() != 3) inputs.refuse("mesh.cells", "give three numbers");
     const int side = inputs.get("collapse.lattice", 4, "particles along the edge of a cell of level 0", between(1, 32));
 

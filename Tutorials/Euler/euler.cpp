@@ -1,8 +1,7 @@
 // A compressible gas in 1D, 2D or 3D, to second order: linear reconstruction, HLLC fluxes and two Runge-Kutta stages.
+// The mesh may be curved or graded.
 
-#include <algorithm>
-
-#include "problems.hpp"
+#include "blast.hpp"
 
 using namespace ashlar;
 using gas::State;
@@ -22,21 +21,54 @@ struct Solution {
     }
 };
 
-// The blast has mirrors on its low sides. All other walls let the gas through.
-Boundaries walls_for(Problem problem) {
+// The blast has mirrors on its low sides and at the ends of angles. All other walls let the gas through.
+Boundaries walls_for(Problem problem, const Geometry& mesh) {
     Boundaries walls(Boundary::extrapolated());
-    for (int axis = 0; axis < 3 && problem == Problem::sedov; ++axis)
-        walls.on(Side::low(axis), neumann()).on(Side::low(axis), gas::along_x + axis, dirichlet());
+    const auto mirror = [&](Side side) { walls.on(side, neumann()).on(side, gas::along_x + side.axis, dirichlet()); };
+    for (int axis = 0; axis < 3 && problem == Problem::sedov; ++axis) {
+        mirror(Side::low(axis));
+        if (is_angle(mesh.coordinates(), axis)) mirror(Side::high(axis));
+    }
     return walls;
 }
 
-// Behind the shock the pressure is nearly even, and ahead of it next to nothing.
-double measure_shock_radius(const AmrField<double>& u, gas::Law law) {
-    const double threshold = (law.gamma - 1) * probe(u, {0, 0, 0}, gas::energy);
-    const double octant = integral("shocked", u, [=] ASHLAR_KERNEL(int i, int j, int k, Point, View<const double> v) {
-        return law.primitive(gas::load(v, {i, j, k}))[gas::pressure] > 0.9 * threshold ? 1.0 : 0.0;
-    });
-    return std::cbrt(6 * octant / pi);
+// These kernels take either kind of metric, so that a uniform mesh pays for no tables.
+template <class AnyMetric>
+struct CrossingRate {
+    gas::Law law;
+    AnyMetric metric;
+
+    ASHLAR_INLINE double operator()(int i, int j, int k, View<const double> u) const {
+        return law.crossing_rate(law.primitive(gas::load(u, {i, j, k})), metric.inverse_widths({i, j, k}));
+    }
+};
+
+// It also finds the crossing rate.
+template <class AnyMetric>
+struct ToPrimitive {
+    gas::Law law;
+    AnyMetric metric;
+
+    ASHLAR_INLINE double operator()(int i, int j, int k, View<double> w, View<const double> u) const {
+        const State state = law.primitive(gas::load(u, {i, j, k}));
+        gas::store(state, w, {i, j, k});
+        return choose(state[gas::density] > 0, law.crossing_rate(state, metric.inverse_widths({i, j, k})), HUGE_VAL);
+    }
+};
+
+// Where the axes turn, momentum passes from one of its components to another.
+void add_geometric_source(Field<double>& rate, const Field<double>& primitive) {
+    const Metric metric = rate.layout().metric();
+    for_each_cell("geometric source", updates(rate), reads(primitive),
+                  [=] ASHLAR_KERNEL(int i, int j, int k, View<double> to, View<const double> from) {
+                      const State w = gas::load(from, {i, j, k});
+                      const Point velocity{w[gas::along_x], w[gas::along_y], w[gas::along_z]};
+                      const Point source =
+                          metric.geometric_source({i, j, k}, w[gas::density], velocity, w[gas::pressure]);
+                      to(i, j, k, gas::along_x) += source.x;
+                      to(i, j, k, gas::along_y) += source.y;
+                      to(i, j, k, gas::along_z) += source.z;
+                  });
 }
 
 Summary euler(const Runtime& runtime, Inputs& inputs) {
@@ -48,23 +80,23 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
                     .time = {.stop = 0.2, .max_retries = problem == Problem::wave ? 0 : 8}});
     const gas::Law law{inputs.get("euler.gamma", 1.4, "ratio of specific heats", above(1))};
     const Geometry& mesh = sim.hierarchy().coarsest_geometry();
-    if (problem == Problem::sedov && (mesh.dimensions() != 3 || law.gamma != 1.4))
-        inputs.refuse("euler.problem", "the blast is for three dimensions and a gamma of 1.4");
+    const bool is_curved = mesh.coordinates() != Coordinates::cartesian;
+    if (problem != Problem::sedov && is_curved)
+        inputs.refuse("mesh.coordinates", "the tube and the wave need a Cartesian mesh; the blast takes any");
     const Solution solution{
         problem,
         gas::Sod(law.gamma),
         {law.gamma, inputs.get("euler.blast_radius", 0.05, "of the blast's first energy", above(0))},
         mesh.active()};
 
-    const Point width = mesh.spacing();
-    if (problem == Problem::sedov && solution.sedov.radius < 1.5 * std::max({width.x, width.y, width.z}))
-        inputs.refuse("euler.blast_radius", "level 0 cannot resolve it; make it at least one and a half cells");
+    if (problem == Problem::sedov) check_blast(inputs, mesh, solution.sedov);
 
     auto& u = sim.declare_field({.name = "gas",
                                  .components = gas::count,
                                  .component_names = {"density", "momentum_x", "momentum_y", "momentum_z", "energy"},
                                  .ghosts = 2,
-                                 .boundaries = walls_for(problem)});
+                                 .boundaries = walls_for(problem, mesh),
+                                 .along = {FieldSpec::scalar, 0, 1, 2}});
     RungeKutta stepper({&u}, inputs.get("euler.order", 2, "of the Runge-Kutta method", between(2, 4)));
 
     // With what has left through the walls, these never change.
@@ -76,34 +108,29 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
     sim.record("energy", [&] { return total(gas::energy); });
 
     sim.initialise = [&](const Level& level) {
-        const Geometry geometry = level.geometry;
+        const Metric metric = level.layout.metric();
         const double time = level.time;
         for_each_cell("start", writes(u[level]), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> v) {
-            gas::store(law.conserved(solution(geometry.position(i, j, k), time)), v, {i, j, k});
+            gas::store(law.conserved(solution(metric.cartesian_position(i, j, k), time)), v, {i, j, k});
         });
     };
 
     sim.stable_step = [&](const Level& level) {
-        const Point inverse = level.geometry.inverse_spacing();
-        return 1 / reduce_max("crossing rate", reads(u[level]),
-                              [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> v) {
-                                  return law.crossing_rate(law.primitive(gas::load(v, {i, j, k})), inverse);
-                              });
+        return 1 / with_metric(level.layout, [&]<class AnyMetric>(const AnyMetric& metric) {
+                   return reduce_max("crossing rate", reads(u[level]), CrossingRate<AnyMetric>{law, metric});
+               });
     };
 
     const auto rates = [&](const Stage& stage) {
         Field<double> w(stage.level.layout, {.name = "primitive", .components = gas::count, .ghosts = 2}, Unwritten{});
-        const Point inverse = stage.level.geometry.inverse_spacing();
-        const double rate =
-            reduce_max("primitive", with_ghosts(w), writes(w), reads(stage.values(u)),
-                       [=] ASHLAR_KERNEL(int i, int j, int k, View<double> to, View<const double> from) {
-                           const State state = law.primitive(gas::load(from, {i, j, k}));
-                           gas::store(state, to, {i, j, k});
-                           return choose(state[gas::density] > 0, law.crossing_rate(state, inverse), HUGE_VAL);
-                       });
+        const double rate = with_metric(stage.level.layout, [&]<class AnyMetric>(const AnyMetric& metric) {
+            return reduce_max("primitive", with_ghosts(w), writes(w), reads(stage.values(u)),
+                              ToPrimitive<AnyMetric>{law, metric});
+        });
         // Waves can speed up within a step, as when a membrane bursts.
         if (!(rate * stage.level.dt() <= 1)) throw StepRejected("a wave would cross more than a cell");
         apply_fluxes("hllc", u, stage, reads(w, Reach{2}), gas::Hllc{law});
+        if (is_curved) add_geometric_source(stage.rate(u), w);
     };
     sim.advance = [&](const Level& level) { stepper.step(level, rates); };
 

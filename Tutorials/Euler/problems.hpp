@@ -51,8 +51,8 @@ struct Wave {
     }
 };
 
-// A unit of energy at the origin of a cold gas of unit density, of which the domain holds one octant. The energy starts
-// in a bump of this radius, smooth enough that a few cells add up to it.
+// A unit of energy at the origin of a cold gas of unit density. The energy starts in a bump of this radius, smooth
+// enough that a few cells add up to it.
 struct Sedov {
     double gamma;
     double radius;

@@ -107,6 +107,7 @@ void flame(const Runtime& runtime, Inputs& inputs) {
                     .tag = {{"T.gradient", {0.002, 0.004}}},
                     .amr = {.max_level = 2, .ratios = {{1, 4}, {2, 2}}},
                     .time = {.stop = 0.1}});
+    sim.hierarchy().coarsest_geometry().require_uniform("flame");
     const int species = inputs.get("flame.species", 5, "fuel, radicals and product", between(2, 1000));
     const double diffusivity = inputs.get("flame.diffusivity", 0.002, "of heat and of all species", above(0));
     const double rate = inputs.get("flame.rate", 100.0, "of the fuel's reaction in burnt gas", above(0));

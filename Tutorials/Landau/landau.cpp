@@ -49,6 +49,7 @@ void landau(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(runtime, inputs,
                    {.mesh = {.cells = {128}, .hi = {4 * pi, 1, 1}, .periodic = {true, true, true}},
                     .time = {.stop = 16, .cfl = 1}});
+    sim.hierarchy().coarsest_geometry().require_uniform("landau");
     const double amplitude = inputs.get("landau.amplitude", 0.01, "of the ripple in density", between(0, 1));
     const int speeds = inputs.get("landau.speeds", 128, "beams from -6 to 6 thermal speeds", between(1, 10000));
     const int places = inputs.get("landau.places", 4, "particles of each beam in a cell", between(1, 10000));

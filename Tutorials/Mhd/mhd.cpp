@@ -123,6 +123,7 @@ void mhd(const Runtime& runtime, Inputs& inputs) {
                    {.mesh = {.cells = {64, 64}, .periodic = {true, true, true}},
                     .tag = {{"density.gradient", {0.03}}},
                     .time = {.stop = 0.5, .cfl = 0.8}});
+    sim.hierarchy().coarsest_geometry().require_uniform("mhd");
     const Problem problem{inputs.choose("mhd.problem", {"orszag_tang", "alfven"}, "the initial state") == "alfven",
                           sim.hierarchy().coarsest_geometry().active()};
     const plasma::Law law{5.0 / 3};

@@ -34,6 +34,7 @@ struct Stars {
 
 void poisson(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(runtime, inputs, {.mesh = {.cells = {64, 64, 64}}, .amr = {.max_level = 2}, .time = {.stop = 0}});
+    sim.hierarchy().coarsest_geometry().require_uniform("poisson");
     const Stars stars{sim.hierarchy().coarsest_geometry().active(),
                       inputs.get("poisson.core", 0.04, "radius of the stars' cores", above(0))};
     const double threshold = inputs.get("poisson.threshold", 0.02, "refine where rho dx^2 is above this", above(0));

@@ -185,6 +185,7 @@ contains
     real(dp) :: width(2), hump
     integer :: n, ratio(3)
 
+    call require_uniform(mesh, "shallow")
     if (mesh%dimensions /= 2) call inputs%refuse("mesh.cells", "must be two numbers")
     width = mesh%hi(:2) - mesh%lo(:2)
     path = inputs%get_path("shallow.bed", SHALLOW_BED, "the bed's height above the sea, as an ESRI ASCII grid")

@@ -80,6 +80,7 @@ Summary vortex(const Runtime& runtime, Inputs& inputs) {
                    {.mesh = {.cells = {64, 64, 8}, .hi = {1, 1, 0.125}, .periodic = {true, true, true}},
                     .amr = {.max_level = 2},
                     .time = {.stop = 2, .cfl = 0.98}});
+    sim.hierarchy().coarsest_geometry().require_uniform("vortex");
     const auto thresholds = inputs.get_list<double>("vortex.thresholds", {1.01, 1.1},
                                                     "refine where phi is above this, per level; the last repeats", {1});
     const double drift = inputs.get("vortex.z_velocity", 0.0, "velocity along z");

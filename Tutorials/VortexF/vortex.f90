@@ -154,7 +154,7 @@ program vortex
   type(inputs_t) :: inputs
   type(simulation_t) :: sim
   type(field_spec_t) :: dye
-  type(hierarchy_t) :: start
+  type(hierarchy_t) :: levels, start
   type(field_t) :: last, other
   type(layout_t) :: layout
   real(dp) :: total
@@ -163,6 +163,8 @@ program vortex
   call inputs%read(runtime)
   call sim%create(runtime, inputs, defaults=[character(24) :: "mesh.cells = 64 64 8", "mesh.hi = 1 1 0.125", &
                   "mesh.periodic = 1 1 1", "amr.max_level = 2", "time.stop = 2", "time.cfl = 0.98"])
+  levels = sim%hierarchy()
+  call require_uniform(levels%coarsest_geometry(), "vortex")
   thresholds = inputs%get("vortex.thresholds", [1.01_dp, 1.1_dp], &
                           "refine where phi is above this, per level; the last repeats", fewest=1)
   drift = inputs%get("vortex.z_velocity", 0.0_dp, "velocity along z")

@@ -153,6 +153,9 @@ typedef struct ashlar_box {
     int hi[3];
 } ashlar_box;
 
+/// What the axes mean: x, y, z; or r, z, phi; or r, theta, phi.
+enum { ASHLAR_CARTESIAN = 0, ASHLAR_CYLINDRICAL = 1, ASHLAR_SPHERICAL = 2 };
+
 /// The domain of one level. `ashlar_geometry_make` or `ashlar_geometry_read` sets it.
 typedef struct ashlar_geometry {
     int dimensions;
@@ -161,9 +164,21 @@ typedef struct ashlar_geometry {
     bool periodic[3];
     double lo[3];
     double hi[3];
-    double spacing[3];
+    double spacing[3];  ///< NaN along an angle or a graded axis: see `ashlar_field_store_metric`
     double inverse_spacing[3];
+    int coordinates;
+    const void* stretching;  ///< the library's own; null unless an axis is graded
 } ashlar_geometry;
+
+/// Replaces `x`, a coordinate along `axis`, by an increasing function of it, in which the cells are to be even.
+typedef int (*ashlar_map_routine)(void* context, int axis, double* x);
+
+/// A program's own placing of the cells. The routine is called only while the mesh is made.
+typedef struct ashlar_maps {
+    ashlar_map_routine routine;
+    void* context;
+    bool is_mapped[3];
+} ashlar_maps;
 
 /// What a layout tells of itself.
 typedef struct ashlar_layout_facts {
@@ -175,6 +190,15 @@ typedef struct ashlar_layout_facts {
 /// Each list has `dimensions` entries, and all but `cells` may be null.
 int ashlar_geometry_make(int dimensions, const int cells[], const double lo[], const double hi[], const bool periodic[],
                          const int first_index[], ashlar_geometry* geometry);
+/// The same in any coordinates. `grading` is the width of the last cell over that of the first. It and `maps` may be
+/// null.
+int ashlar_geometry_make_curved(int dimensions, const int cells[], const double lo[], const double hi[],
+                                const bool periodic[], const int first_index[], int coordinates, const double grading[],
+                                const ashlar_maps* maps, ashlar_geometry* geometry);
+/// Along `axis`, of the centre of a cell or of its low side, on any mesh. NaN if there is no such axis or geometry.
+double ashlar_geometry_coordinate(const ashlar_geometry* geometry, int axis, int index, bool nodal);
+/// Fails unless the mesh is Cartesian with no grading, saying that `user` needs that.
+int ashlar_geometry_require_uniform(const ashlar_geometry* geometry, const char* user);
 /// From the keys `mesh.*`.
 int ashlar_geometry_read(ashlar_handle inputs, ashlar_geometry* geometry);
 
@@ -289,6 +313,8 @@ typedef struct ashlar_field_spec {
     bool may_be_missing;       ///< from a checkpoint; it then restarts as zero, or as it is computed
     ashlar_rule interpolator;  ///< in place of `interpolation`
     ashlar_rule averaging;     ///< in place of the mean
+    int along_count;
+    const int* along;  ///< for each component, the axis along which it points, or -1 for a scalar
 } ashlar_field_spec;
 
 /// What a field tells of itself.
@@ -314,6 +340,19 @@ int ashlar_field_describe(ashlar_handle field, ashlar_field_facts* facts);
 /// A field that stands for `count` components of another, from `first` on, and numbers them from 0. It follows that
 /// field through steps and regrids, goes with it, and needs no destroying.
 int ashlar_field_subfield(ashlar_handle field, int first, int count, ashlar_handle* subfield);
+/// What `ashlar_field_store_metric` can write: see `MetricQuantity`.
+enum {
+    ASHLAR_METRIC_POSITION = 0,
+    ASHLAR_METRIC_CARTESIAN_POSITION = 1,
+    ASHLAR_METRIC_INVERSE_WIDTHS = 2,
+    ASHLAR_METRIC_SCALE_FACTORS = 3,
+    ASHLAR_METRIC_VOLUME = 4,
+    ASHLAR_METRIC_AREA = 5,
+    ASHLAR_METRIC_INVERSE_DISTANCE = 6,
+    ASHLAR_METRIC_CURVATURE = 7
+};
+/// Sets a field of doubles, and its ghosts, to that part of its level's metric.
+int ashlar_field_store_metric(ashlar_handle field, int quantity);
 /// Of a field or an AMR field. `component` may be ASHLAR_ALL.
 int ashlar_field_fill(ashlar_handle field, double value, int component);
 /// Copies the valid points that two fields have, whatever their layouts; or each level of an AMR field. Collective.
@@ -875,7 +914,8 @@ int ashlar_species_deposit(ashlar_handle species, ashlar_handle amr_field, const
 /// Sets an attribute from the field at each particle. `coupling` may be null, and `level` ASHLAR_ALL. Collective.
 int ashlar_species_gather(ashlar_handle species, ashlar_handle amr_field, const char* attribute,
                           const ashlar_coupling* coupling, int level);
-/// By `dt` times `velocity`, which names one attribute per dimension. `level` may be ASHLAR_ALL. Collective.
+/// By `dt` times `velocity`, which names one attribute per dimension. On a curved mesh it may name all
+/// three, and they turn as in `free_flight`. `level` may be ASHLAR_ALL. Collective.
 int ashlar_species_move(ashlar_handle species, const char* velocity, double dt, int level);
 
 /// For each particle, copies of all that are nearer than `cutoff`. It serves until they move, or a regrid. Collective.
@@ -1000,6 +1040,9 @@ typedef struct ashlar_summary {
 /// the example in `--help`, and says for how many axes they are written; without it, three. Collective.
 int ashlar_simulation_create(ashlar_handle runtime, ashlar_handle inputs, const char* defaults,
                              ashlar_handle* simulation);
+/// The same, with the cells placed by `maps`, which may be null, in the coordinates of `defaults`.
+int ashlar_simulation_create_mapped(ashlar_handle runtime, ashlar_handle inputs, const char* defaults,
+                                    const ashlar_maps* maps, ashlar_handle* simulation);
 /// It goes with the simulation, and needs no destroying.
 int ashlar_simulation_hierarchy(ashlar_handle simulation, ashlar_handle* hierarchy);
 /// A field for its output, checkpoints and digest. It goes with the simulation, and needs no destroying. Collective.

@@ -50,6 +50,9 @@ template <FieldValue T>
 AmrField<T>::AmrField(const Hierarchy& hierarchy, FieldSpec spec) : Follower(hierarchy), spec_(std::move(spec)) {
     spec_.validate();
     detail::require_boundaries(spec_, hierarchy.coarsest_geometry(), spec_.ghosts);
+    if (spec_.interpolation >= Interpolation::quadratic && hierarchy.settings().max_level > 0)
+        hierarchy.coarsest_geometry().require_uniform(
+            fmt::format("the quadratic or quartic interpolation of field '{}'", spec_.name));
 }
 
 template <FieldValue T>
@@ -154,8 +157,10 @@ detail::GhostFill AmrField<T>::plan_fill(int level, Field<T>& values, double tim
     if (level == 0 || values.ghosts() == 0) return fill;
     const auto& plan = detail::InterpolationPlan::for_ghosts(hierarchy()[level - 1].layout, values,
                                                              detail::interpolation_of(model), spec_.interpolator.get());
-    fill.from_below = std::make_shared<detail::InterpolationPlan::Run<T>>(plan, below(), model.spec(), time,
-                                                                          values.views_to_fill(), std::move(owned));
+    fill.from_below = std::make_shared<detail::InterpolationPlan::Run<T>>(
+        plan, below(), model.spec(), time, values.views_to_fill(), std::move(owned),
+        detail::InterpolationPlan::for_far_side(hierarchy()[level - 1].layout, values, detail::interpolation_of(model),
+                                                spec_.interpolator.get()));
     return fill;
 }
 

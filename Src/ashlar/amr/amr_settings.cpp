@@ -125,7 +125,7 @@ Box Zone::cells(const Geometry& geometry) const {
     constexpr double slack = 1e-6;
     Box box = geometry.domain();
     for (int axis = 0; axis < geometry.dimensions(); ++axis) {
-        const auto in_cells = [&](double x) { return (x - geometry.lo()[axis]) * geometry.inverse_spacing()[axis]; };
+        const auto in_cells = [&](double x) { return geometry.cells_up_to(axis, x); };
         const double edge = box.extent()[axis] - 1;
         const double first = std::clamp(std::floor(in_cells(lo[axis]) + slack), 0.0, edge);
         const double last = std::clamp(std::floor(in_cells(hi[axis]) - slack), first, edge);

@@ -4,6 +4,7 @@
 
 #include "ashlar/amr/operators/average_near_edges.hpp"
 #include "ashlar/amr/operators/own_averaging.hpp"
+#include "ashlar/amr/operators/point_weights.hpp"
 #include "ashlar/amr/operators/static_ratio.hpp"
 #include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/base/numerics/symmetric_sum.hpp"
@@ -39,11 +40,50 @@ struct MeansOfChildren {
     }
 };
 
+// Only differences from the first child are weighted, so that a constant comes out exactly.
+template <class T>
+struct WeightedMeans {
+    static constexpr bool in_batches = false;
+    static constexpr bool may_be_added = false;
+
+    detail::Views<const T> fine;
+    Index ratio;
+    Index children;
+    detail::PointWeights weights;
+
+    ASHLAR_INLINE auto in(int box) const {
+        return [this, from = fine[box]](Index parent, int component) {
+            const Index first = parent * ratio;
+            const double start = from(first, component);
+            double sum = 0;
+            double total = 0;
+            for (int k = first.z; k < first.z + children.z; ++k)
+                for (int j = first.y; j < first.y + children.y; ++j)
+                    for (int i = first.x; i < first.x + children.x; ++i) {
+                        const double weight = weights.along(0, i) * (weights.along(1, j) * weights.along(2, k));
+                        sum += weight * (from(i, j, k, component) - start);
+                        total += weight;
+                    }
+            return T(start + sum / total);
+        };
+    }
+};
+
+using By = detail::PointWeights::By;
+
 Index children_of(Index ratio, Centring centring) { return ratio - (ratio - 1) * centring.nodal; }
 
 template <class T>
-void take_means(const detail::CopyPlan& plan, const Field<T>& fine, Field<T>& coarse) {
+void take_means(const detail::CopyPlan& plan, By by, const Field<T>& fine, Field<T>& coarse) {
     const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
+    if constexpr (std::is_floating_point_v<T>) {
+        if (by != By::count && !fine.geometry().is_uniform()) {
+            const detail::ComputedSource<T, WeightedMeans<T>> means(
+                {fine.views(0), ratio, children_of(ratio, fine.centring()), detail::PointWeights::of(fine, by)});
+            plan.run<T>("average down", {.computed = &means}, coarse.views(0));
+            return coarse.mark_written();
+        }
+    }
     detail::with_ratio(children_of(ratio, fine.centring()), [&]<class Ratio>(Ratio count) {
         const detail::ComputedSource<T, MeansOfChildren<T, Ratio>> means({fine.views(0), ratio, count});
         plan.run<T>("average down", {.computed = &means}, coarse.views(0));
@@ -67,6 +107,13 @@ void average_by_rule(const Field<T>& fine, Field<T>& coarse, Index ratio) {
     copy(means, coarse);
 }
 
+template <class T>
+void take_all_means(By by, const Field<T>& fine, Field<T>& coarse) {
+    const Layout& cover = fine.layout().coarsened(ratio_between(coarse.geometry(), fine.geometry()));
+    const detail::LaunchBatch batch(fine.runtime().device());
+    take_means(detail::copy_plan_between(cover, coarse.layout(), coarse.centring()), by, fine, coarse);
+}
+
 }  // namespace
 
 template <FieldValue T>
@@ -80,10 +127,16 @@ void average_down(const Field<T>& fine, Field<T>& coarse) {
     const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
     if (fine.spec().averaging) return average_by_rule(fine, coarse, ratio);
 
-    const detail::LaunchBatch batch(fine.runtime().device());
-    take_means(detail::copy_plan_between(fine.layout().coarsened(ratio), coarse.layout(), coarse.centring()), fine,
-               coarse);
+    take_all_means(By::size, fine, coarse);
 }
+
+template <std::floating_point T>
+void detail::amr::average_down_by(By by, const Field<T>& fine, Field<T>& coarse) {
+    take_all_means(by, fine, coarse);
+}
+
+template void detail::amr::average_down_by(By, const Field<double>&, Field<double>&);
+template void detail::amr::average_down_by(By, const Field<float>&, Field<float>&);
 
 void detail::amr::average_near_edges(const Field<double>& fine, Field<double>& coarse, Index depth) {
     const Layout& cover = fine.layout().coarsened(ratio_between(coarse.geometry(), fine.geometry()));
@@ -107,7 +160,7 @@ void detail::amr::average_near_edges(const Field<double>& fine, Field<double>& c
         }
         return CopyPlan(cover, std::move(near));
     });
-    take_means(plan ? *plan : copy_plan_between(cover, coarse.layout(), Centring::cell()), fine, coarse);
+    take_means(plan ? *plan : copy_plan_between(cover, coarse.layout(), Centring::cell()), By::count, fine, coarse);
 }
 
 #define ASHLAR_INSTANTIATE(T) template void average_down(const Field<T>&, Field<T>&);

@@ -6,8 +6,10 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/amr/operators/divergence.hpp"
+#include "ashlar/amr/operators/point_weights.hpp"
 #include "ashlar/base/numerics/symmetric_sum.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/exchange/transfers.hpp"
 #include "ashlar/mesh/for_each.hpp"
@@ -18,14 +20,18 @@
 namespace ashlar {
 namespace {
 
-// The magnitudes of a cell's divergence, and of the largest component on its faces.
+// The magnitudes of a cell's divergence times its least width, and of the largest component on its faces.
 struct DivergenceAndStrength {
-    Point inverse;
+    detail::FluxScale scale;
 
     ASHLAR_INLINE std::array<double, 2> operator()(int i, int j, int k, View<const double> x, View<const double> y,
                                                    View<const double> z) const {
         const auto larger = [](double a, double b) { return greater(std::abs(a), std::abs(b)); };
-        return {std::abs(detail::flux_divergence(x, y, z, {i, j, k}, inverse)),
+        const Metric& metric = scale.general.metric;
+        const Point inverse = metric ? metric.inverse_widths({i, j, k}) : scale.uniform.factors;
+        const double divergence =
+            scale.with([&](const auto& by) { return detail::flux_divergence(x, y, z, {i, j, k}, by); });
+        return {std::abs(divergence) / greater(inverse.x, greater(inverse.y, inverse.z)),
                 larger(larger(x(i, j, k), x(i + 1, j, k)),
                        larger(larger(y(i, j, k), y(i, j + 1, k)), larger(z(i, j, k), z(i, j, k + 1))))};
     }
@@ -33,17 +39,33 @@ struct DivergenceAndStrength {
 
 // Runs over blocks of fine cells, and changes the faces that cut each into halves until all parts have the same
 // divergence. Of all such changes it makes the least, which treats the axes alike. The block's own faces stay.
+// On other meshes than uniform ones, it is the net outflows that become the same.
+template <bool IsUniform>
 struct EvenOut {
     detail::Views<double> x, y, z;
     Index halves;  // 2 along the axes on which a block is cut, else 1
     Index part;    // the cells of a part
-    Point inverse;
+    Point inverse_spacing;
+    Index active;
+    Metric metric;
+
+    // What turns a face's value into one for a block that is taken as uniform, with those inverse widths.
+    ASHLAR_INLINE double weight(int axis, Index face, Point inverse) const {
+        return IsUniform || active[axis] == 0 ? 1 : detail::per_thread(metric).area(axis, face) / inverse[axis];
+    }
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         ASHLAR_PER_THREAD(box);
         return [this, xs = x[box], ys = y[box], zs = z[box]](int i, int j, int k) {
             const Index first = Index(i, j, k) * halves * part;
             const Index last = halves - 1;
+            const auto area = [&](int axis) {
+                return active[axis] * (metric.area(axis, first) + metric.area(axis, first + Index::unit(axis)));
+            };
+            const Point inverse = IsUniform ? inverse_spacing : Point{area(0), area(1), area(2)};
+            const auto weighted = [&](const View<double>& faces, int axis) {
+                return [&, axis, values = &faces](Index face) { return (*values)(face)*weight(axis, face, inverse); };
+            };
             // Three bits stand for a part, or for a set of axes.
             const auto bits = [](int n) { return Index(n & 1, n >> 1 & 1, n >> 2); };
             const auto number = [](Index of) { return of.x + 2 * of.y + 4 * of.z; };
@@ -58,8 +80,9 @@ struct EvenOut {
             ASHLAR_UNROLL
             for (int n = 0; n < 8; ++n) {
                 const auto in_part = [&](Index corner) {
-                    return detail::flux_divergence(xs, ys, zs, first + bits(n) * last * part + corner * (part - 1),
-                                                   inverse);
+                    return detail::flux_divergence(weighted(xs, 0), weighted(ys, 1), weighted(zs, 2),
+                                                   first + bits(n) * last * part + corner * (part - 1),
+                                                   detail::UniformScale{inverse});
                 };
                 divergences[n] = part == 1 ? in_part(0) : detail::sum_of_corners(in_part) / 8;
             }
@@ -83,8 +106,9 @@ struct EvenOut {
                     const auto mode = [&](Index across) {
                         return sign(across, floor_divide(face, part)) * modes[number(along + across)];
                     };
-                    faces(first + along * part + face) +=
-                        per_part[axis] * ((mode(0) + mode(one + other)) + (mode(one) + mode(other)));
+                    faces(first + along * part + face) += per_part[axis] *
+                                                          ((mode(0) + mode(one + other)) + (mode(one) + mode(other))) /
+                                                          weight(axis, first + along * part + face, inverse);
                 }
             };
             change(xs, 0);
@@ -95,16 +119,29 @@ struct EvenOut {
 };
 
 // Sets a component to `from`, or to zero, less `duration` times the curl.
+template <class AnyMetric>
 struct SubtractCurl {
     int axis;
-    Point inverse;
+    AnyMetric metric;
     double duration;
 
     ASHLAR_INLINE double curl(Index face, const View<const double>& next, const View<const double>& last) const {
         const int one = (axis + 1) % 3;
         const int other = (axis + 2) % 3;
-        return (last(face + Index::unit(one)) - last(face)) * inverse[one] -
-               (next(face + Index::unit(other)) - next(face)) * inverse[other];
+        if constexpr (AnyMetric::is_uniform) {
+            const Point inverse = metric.inverse_widths(face);
+            return (last(face + Index::unit(one)) - last(face)) * inverse[one] -
+                   (next(face + Index::unit(other)) - next(face)) * inverse[other];
+        } else {
+            const auto rise = [&](const View<const double>& edges, int along, int across) {
+                const Index beyond = face + Index::unit(across);
+                return edges(beyond) * metric.length(along, beyond) - edges(face) * metric.length(along, face);
+            };
+            // A face on the axis or a pole has no area, and keeps its value. The axes r, z and phi are left-handed.
+            const double area = metric.area(axis, face);
+            const double sense = metric.coordinates() == Coordinates::cylindrical ? -1 : 1;
+            return area > 0 ? sense * (rise(last, other, one) - rise(next, one, other)) / area : 0;
+        }
     }
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> to, View<const double> next,
                                   View<const double> last) const {
@@ -118,8 +155,10 @@ struct SubtractCurl {
 
 template <class... Faces>
 void subtract_curl(int axis, double duration, const EdgeVector& edges, const Faces&... faces) {
-    for_each_cell("curl", faces..., reads(edges[(axis + 1) % 3]), reads(edges[(axis + 2) % 3]),
-                  SubtractCurl{axis, edges[0].geometry().inverse_spacing(), duration});
+    with_metric(edges[0].layout(), [&]<class AnyMetric>(const AnyMetric& metric) {
+        for_each_cell("curl", faces..., reads(edges[(axis + 1) % 3]), reads(edges[(axis + 2) % 3]),
+                      SubtractCurl<AnyMetric>{axis, metric, duration});
+    });
 }
 
 // A total that does not exist yet counts as zero.
@@ -167,6 +206,7 @@ FieldSpec FaceVector::component_spec(FieldSpec spec, int axis) {
         detail::fail("the vector '{}' takes its components and centrings from the axes; give it neither", spec.name);
     spec.name += {'_', "xyz"[axis]};
     spec.centring = Centring::face(axis);
+    spec.along = {axis};
     return spec;
 }
 
@@ -220,11 +260,10 @@ double FaceVector::relative_divergence() const {
     double worst = 0;
     double strength = 0;
     for (const Level& level : hierarchy().levels()) {
-        const Point inverse = level.geometry.inverse_spacing();
         const auto [largest, strongest] =
             reduce_max("divergence", over(level.layout), reads((*this)[0][level]), reads((*this)[1][level]),
-                       reads((*this)[2][level]), DivergenceAndStrength{inverse});
-        worst = std::isnan(largest) ? largest : std::max(worst, largest / std::max({inverse.x, inverse.y, inverse.z}));
+                       reads((*this)[2][level]), DivergenceAndStrength{detail::FluxScale::of(level.layout)});
+        worst = std::isnan(largest) ? largest : std::max(worst, largest);
         strength = std::max(strength, strongest);
     }
     return strength > 0 ? worst / strength : worst;
@@ -250,8 +289,12 @@ void FaceVector::remake_level(const Level& level) {
         for (detail::WorkBox& added : blocks) added.box = added.box.coarsened(block);
         const Index halves = lesser(block, 2);
         block = floor_divide(block, halves);
-        detail::launch("even out divergence", detail::WorkList(hierarchy().runtime(), blocks), 1,
-                       EvenOut{views(0), views(1), views(2), halves, block, level.geometry.inverse_spacing()});
+        with_metric(level.layout, [&]<class AnyMetric>(const AnyMetric& /*metric*/) {
+            detail::launch("even out divergence", detail::WorkList(hierarchy().runtime(), blocks), 1,
+                           EvenOut<AnyMetric::is_uniform>{views(0), views(1), views(2), halves, block,
+                                                          level.geometry.inverse_spacing(), level.geometry.active(),
+                                                          detail::metric_if_any(level.layout)});
+        });
     }
 }
 
@@ -264,7 +307,8 @@ void FaceVector::synchronise(const Level& coarse) {
     const detail::LaunchBatch batch(hierarchy().runtime().device());
     std::optional<EdgeVector> excess;
     add(excess, coarse, -1, *used);
-    for (int axis = 0; axis < 3; ++axis) average_down((*due)[axis], (*used)[axis]);
+    for (int axis = 0; axis < 3; ++axis)
+        detail::average_down_by(detail::PointWeights::By::length, (*due)[axis], (*used)[axis]);
     add(excess, coarse, 1, *used);
     for (int axis = 0; axis < 3; ++axis) {
         Field<double>& faces = (*this)[axis][coarse];

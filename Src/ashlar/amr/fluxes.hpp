@@ -58,7 +58,8 @@ void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, con
                                               detail::ApplyFluxes<components, T, Flux>>;
             const auto on_faces = [&](int axis) { return Scratch<double>{components, Centring::face(axis)}; };
             for_each_tile(label, writes(field[level]), reads(field.old(level)), on_faces(0), on_faces(1), on_faces(2),
-                          arguments..., Kernel{flux, detail::flux_scale(level), level.geometry.dimensions()});
+                          arguments...,
+                          Kernel{flux, detail::FluxScale::of(level.layout, level.dt()), level.geometry.dimensions()});
             record_fluxes("record fluxes", field, level, level.dt(), detail::filled(arguments)..., flux);
         },
         all...);
@@ -77,9 +78,9 @@ void apply_fluxes(const char* label, AmrField<double>& field, const Stage& stage
             detail::require_unwritten(label, stage.rate(field));
             using Kernel = std::conditional_t<by_component, detail::RateOfComponentFluxes<Flux>,
                                               detail::RateOfFluxes<components, Flux>>;
-            const Geometry& geometry = stage.level.geometry;
+
             for_each_tile(label, writes(stage.rate(field)), Scratch<double>{components, Centring::node()}, arguments...,
-                          Kernel{flux, geometry.inverse_spacing(), geometry.dimensions()});
+                          Kernel{flux, detail::FluxScale::of(stage.level.layout), stage.level.geometry.dimensions()});
             record_fluxes("record fluxes", field, stage.level, stage.duration, detail::filled(arguments)..., flux);
         },
         all...);

@@ -20,9 +20,12 @@ double integral(const char* label, const FieldsThenKernel&... all) {
             double total = 0;
             for (const Level& level : first.hierarchy().levels()) {
                 const Field<int> is_open = uncovered_cells(first.hierarchy(), level);
-                total += level.geometry.cell_volume() *
-                         reduce_sum(label, reads(is_open), reads(first[level]), reads(others[level])...,
-                                    detail::WhereUncovered<Kernel>{kernel, level.geometry});
+                const auto add = [&]<class AnyMetric>(const AnyMetric& metric) {
+                    return (AnyMetric::is_uniform ? level.geometry.cell_volume() : 1) *
+                           reduce_sum(label, reads(is_open), reads(first[level]), reads(others[level])...,
+                                      detail::WhereUncovered<Kernel, AnyMetric>{kernel, metric});
+                };
+                total += with_metric(level.layout, add);
             }
             return total;
         },

@@ -18,7 +18,7 @@ void for_each_uncovered(const AmrField<T>& field, int component, const Visit& vi
     static_cast<void>(field.hierarchy()[0]);
     for (const Level& level : field.hierarchy().levels()) {
         const Field<int> is_open = uncovered_cells(field.hierarchy(), level);
-        visit(level, detail::Selection{&field[level], component, &is_open});
+        visit(level, detail::Selection{&field[level], component, &is_open, true});
     }
 }
 
@@ -26,7 +26,7 @@ template <class T>
 double integral_of(const char* label, Term term, const AmrField<T>& a, const AmrField<T>& b, int component) {
     double total = 0;
     for_each_uncovered(a, component, [&](const Level& level, const detail::Selection& cells) {
-        total += level.geometry.cell_volume() * detail::sum_of_terms(label, cells, term, b[level]);
+        total += level.geometry.mean_cell_volume() * detail::sum_of_terms(label, cells, term, b[level]);
     });
     return total;
 }
@@ -36,7 +36,7 @@ detail::BinTotals totals_on_levels(const char* label, const AmrField<T>& field, 
                                    const detail::Binning& binning) {
     detail::BinTotals totals;
     for_each_uncovered(field, component, [&](const Level& level, const detail::Selection& cells) {
-        totals.add(label, cells, binning, level.geometry.cell_volume());
+        totals.add(label, cells, binning, level.geometry.mean_cell_volume());
     });
     return totals;
 }

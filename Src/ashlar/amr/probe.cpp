@@ -14,14 +14,26 @@ struct Surroundings {
     std::array<double, 3> shares{};
 };
 
+// From the field's first point, in which a part is the share of the way from one to the next.
+double points_up_to(double x, int axis, const FieldBase& field) {
+    const Geometry& geometry = field.geometry();
+    const int first = geometry.domain().lo[axis];
+    const auto at = [&](int n) { return geometry.host_coordinate(axis, first + n, field.centring()); };
+    if (!geometry.is_graded(axis)) return (x - at(0)) * geometry.flattened().inverse_spacing()[axis];
+    int below = int(geometry.cells_up_to(axis, x));
+    if (at(below) > x) --below;
+    if (geometry.has_walls(axis))
+        below = std::max(0, std::min(below, field.centring().points(geometry.domain()).extent()[axis] - 2));
+    return below + (x - at(below)) / (at(below + 1) - at(below));
+}
+
 // Beside a wall there is no point beyond, so the last two are extrapolated.
 Surroundings surroundings_of(Point place, const FieldBase& field) {
     const Geometry& geometry = field.geometry();
     const Box inside = field.centring().points(geometry.domain());
     Surroundings around{{0, 0}};
     for (int axis = 0; axis < geometry.dimensions(); ++axis) {
-        const double x = (place[axis] - geometry.coordinate(axis, inside.lo[axis], field.centring())) *
-                         geometry.inverse_spacing()[axis];
+        const double x = points_up_to(place[axis], axis, field);
         const int last = inside.extent()[axis] - 1;
         const bool is_walled = geometry.has_walls(axis);
         const int below = is_walled ? std::clamp(int(std::floor(x)), 0, std::max(last - 1, 0)) : int(std::floor(x));

@@ -3,7 +3,8 @@ ashlar_add_sources(ashlar_ashlar
     image.cpp output_folder.cpp plot.cpp stored_state.cpp chombo/layout.cpp files/atomic_output.cpp files/files.cpp
     files/record_writer.cpp files/series.cpp files/shared_pages.cpp picture/canvas.cpp picture/figure.cpp
     picture/font.cpp picture/pixel_map.cpp picture/png_encoding.cpp picture/scale.cpp picture/slice.cpp
-    plot/plot_values.cpp plot/snapshot_reading.cpp plotfile/fab.cpp plotfile/header_text.cpp plotfile/headers.cpp
+    plot/plot_values.cpp plot/snapshot_reading.cpp plotfile/coordinate_code.cpp plotfile/fab.cpp
+    plotfile/header_text.cpp plotfile/headers.cpp plotfile/vtk_blocks.cpp picture/plane.cpp
     plotfile/particles.cpp plotfile/plan.cpp plotfile/plot.cpp plotfile/reader.cpp plotfile/stored_particles.cpp
     plotfile/stored_records.cpp read/header_validation.cpp read/reader.cpp read/stored_state_fill.cpp
   KERNELS

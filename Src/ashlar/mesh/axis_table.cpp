@@ -15,7 +15,7 @@ AxisTable::AxisTable(const Runtime& runtime, const Geometry& geometry, int axis,
     std::vector<double> values;
     for (int index = first_; index <= points.hi[axis]; ++index) {
         const int periods = geometry.periodic()[axis] * floor_divide(index - start, period);
-        values.push_back(function(geometry.coordinate(axis, index - periods * period, centring)));
+        values.push_back(function(geometry.host_coordinate(axis, index - periods * period, centring)));
     }
     values_ = DeviceArray<double>(runtime, values);
 }

@@ -38,6 +38,13 @@ const Boundary& Boundaries::at(Side side, int component) const {
     return last == choices_.rend() ? everywhere_ : last->boundary;
 }
 
+bool Boundaries::singles_out_as_odd(Side side, int component) const {
+    const Boundary& chosen = at(side, component);
+    const auto is_that = [&](const Choice& choice) { return &choice.boundary == &chosen && choice.component >= 0; };
+    return chosen.kind == Boundary::Kind::condition && chosen.condition.b == 0 && chosen.condition.value == 0 &&
+           std::ranges::any_of(choices_, is_that);
+}
+
 int Boundaries::last_component() const {
     int last = -1;
     for (const Choice& choice : choices_) last = std::max(last, choice.component);

@@ -112,6 +112,8 @@ public:
 
     /// @cond LIBRARY
     [[nodiscard]] const Boundary& at(Side side, int component) const;
+    /// Whether `dirichlet(0)` was chosen for that component alone.
+    [[nodiscard]] bool singles_out_as_odd(Side side, int component) const;
     /// The highest component that was singled out, or -1.
     [[nodiscard]] int last_component() const;
     /// For a subfield.

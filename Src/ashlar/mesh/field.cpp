@@ -13,6 +13,8 @@ namespace {
 FieldSpec fitted(FieldSpec spec, const Geometry& geometry) {
     spec.validate();
     spec.ghosts = spec.ghosts * geometry.active();
+    if (spec.ghosts.largest() > Metric::most_ghosts)
+        geometry.require_uniform(fmt::format("field '{}', with more than {} ghosts,", spec.name, Metric::most_ghosts));
     spec.centring.nodal = spec.centring.nodal * geometry.active();
     return spec;
 }

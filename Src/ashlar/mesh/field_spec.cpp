@@ -37,6 +37,12 @@ void FieldSpec::validate() const {
         detail::fail("field '{}' has {} ghost layers; it may have 0 to {}", name, to_string(ghosts), most_ghosts);
     if (!Box{0, 1}.contains(centring.nodal))
         detail::fail("field '{}' has the centring {}; each entry must be 0 or 1", name, to_string(centring.nodal));
+    if (std::ssize(along) > components ||
+        std::ranges::any_of(along, [](int axis) { return axis < scalar || axis > 2; }))
+        detail::fail(
+            "field '{}' needs in `along` at most one entry for each of its {} components: an axis from {} to {}, or {} "
+            "for a scalar",
+            name, components, detail::numbered(0), detail::numbered(2), detail::numbered(scalar));
     if (interpolation >= Interpolation::quadratic && centring != Centring::cell())
         detail::fail("field '{}' is not cell-centred, and so cannot have quadratic or quartic interpolation", name);
     if (boundaries.last_component() >= components)
@@ -57,6 +63,8 @@ FieldSpec FieldSpec::of_components(int first, int count) const {
                    .evolves = evolves};
     for (int component = first; component < first + count; ++component)
         part.component_names.push_back(component_name(component));
+    for (int component = first; component < std::min(first + count, int(along.size())); ++component)
+        part.along.push_back(along[component]);
     return part;
 }
 

@@ -24,6 +24,8 @@ enum class Interpolation : std::uint8_t {
 /// Everything about a field, stated once: `{.name = "density", .ghosts = 2, .boundaries = neumann()}`. The members from
 /// `interpolation` on matter on a hierarchy only.
 struct FieldSpec {
+    static constexpr int scalar = -1;  ///< in `along`
+
     /// For errors and output: letters, digits and `_ . - + * ( ) [ ]`.
     std::string name{};
     /// From 1 to 65535.
@@ -34,6 +36,9 @@ struct FieldSpec {
     /// Layers around each box, up to 1024.
     Index ghosts = 0;
     Boundaries boundaries{};
+    /// For each component, the axis along which it points, or `scalar`; those past the end of the list are scalars.
+    /// That says how it goes on beyond the axis, the origin and the poles of a curved mesh.
+    std::vector<int> along{};
 
     Interpolation interpolation = Interpolation::limited_linear;
     /// In place of that, a rule of your own: see `interpolator`.

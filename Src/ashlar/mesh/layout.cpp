@@ -6,6 +6,7 @@
 
 #include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 #include "ashlar/mesh/layout/partition.hpp"
 
 namespace ashlar {
@@ -34,6 +35,7 @@ struct Layout::State {
             cell_count += boxes[box].size();
             if (owners[box] == runtime.ranks().rank()) local.push_back(int(box));
         }
+        if (!geometry.is_uniform()) metric = detail::MetricTables::of(runtime, geometry);
     }
 
     Runtime runtime;
@@ -43,6 +45,7 @@ struct Layout::State {
     std::vector<int> local;
     std::int64_t cell_count = 0;
     std::optional<detail::BoxTree> tree;
+    std::shared_ptr<const detail::MetricTables> metric;
     int level = 0;
     detail::LevelClock clock;
     detail::PlanCache cache;
@@ -89,6 +92,8 @@ Layout::Layout(const Runtime& runtime, const Tiling& tiling, const Region& share
 
 const Runtime& Layout::runtime() const { return state_->runtime; }
 const Geometry& Layout::geometry() const { return state_->geometry; }
+Metric Layout::metric() const { return metric_tables().on_device(); }
+Metric Layout::host_metric() const { return metric_tables().on_host(); }
 int Layout::level() const { return state_->level; }
 void Layout::set_level(int number) const { state_->level = number; }
 detail::LevelClock& Layout::clock() const { return state_->clock; }
@@ -127,6 +132,11 @@ const Layout& Layout::coarsened(Index ratio) const {
         }
         return Layout(std::make_shared<State>(runtime(), coarse_geometry, std::move(coarse), owners()));
     });
+}
+
+const detail::MetricTables& Layout::metric_tables() const {
+    if (!state_->metric) state_->metric = detail::MetricTables::of(runtime(), geometry());
+    return *state_->metric;
 }
 
 const detail::BoxTree& Layout::tree() const {

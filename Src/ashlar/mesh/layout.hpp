@@ -10,11 +10,15 @@
 #include "ashlar/mesh/layout/box_tree.hpp"
 #include "ashlar/mesh/layout/level_clock.hpp"
 #include "ashlar/mesh/layout/plan_cache.hpp"
+#include "ashlar/mesh/metric.hpp"
 
 namespace ashlar {
 
 class Region;
 class Tiling;
+namespace detail::inline mesh {
+class MetricTables;
+}
 
 /// How one level is stored: disjoint boxes of cells, each owned by a rank. It never changes, and no result depends
 /// on it. A cheap handle; copies are equal and share the plans built for them.
@@ -33,6 +37,10 @@ public:
 
     [[nodiscard]] const Runtime& runtime() const;
     [[nodiscard]] const Geometry& geometry() const;
+    /// For kernels to capture.
+    [[nodiscard]] Metric metric() const;
+    /// The same for code on the host.
+    [[nodiscard]] Metric host_metric() const;
     /// The number of the level of a hierarchy whose boxes these are; otherwise 0.
     [[nodiscard]] int level() const;
     /// Of all ranks.
@@ -98,8 +106,16 @@ private:
 
     [[nodiscard]] const detail::BoxTree& tree() const;
     [[nodiscard]] detail::PlanCache& cache() const;
+    [[nodiscard]] const detail::MetricTables& metric_tables() const;
 
     std::shared_ptr<State> state_;
 };
+
+/// Calls `use` with a `UniformMetric` if the mesh is uniform, and otherwise with its `Metric`. A kernel that is a
+/// template of the two then pays nothing for tables where it needs none.
+template <class Use>
+auto with_metric(const Layout& layout, const Use& use) {
+    return layout.geometry().is_uniform() ? use(UniformMetric{layout.geometry()}) : use(layout.metric());
+}
 
 }  // namespace ashlar

@@ -12,7 +12,7 @@ using By = detail::Binning::By;
 
 detail::BinTotals totals_of(const char* label, const FieldBase& field, int component, const detail::Binning& binning) {
     detail::BinTotals totals;
-    totals.add(label, {&field, component}, binning, 1);
+    totals.add(label, {&field, component, nullptr, binning.by != By::value}, binning, 1);
     return totals;
 }
 

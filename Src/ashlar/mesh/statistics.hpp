@@ -2,7 +2,8 @@
 
 /// @file
 /// Distributions and profiles of one component of a field, and the places of its extremes. They have the guarantees of
-/// `reduce_sum`, and are collective. They throw if a field lacks values or that component.
+/// `reduce_sum`, and are collective. They throw if a field lacks values or that component. On a curved or graded mesh
+/// the means are by volume, and only for cells.
 
 #include "ashlar/mesh/field.hpp"
 
@@ -26,7 +27,8 @@ template <FieldValue T>
 std::vector<double> plane_means(const Field<T>& field, int axis, int component = 0);
 
 /// The mean over the points in each interval of the distance from `centre`, along the active axes and not around
-/// periodic sides. It is NaN for an interval with no points. Throws as `histogram` does.
+/// periodic sides. On a curved mesh `centre` is given by x, y and z. It is NaN for an interval with no points. Throws
+/// as `histogram` does.
 template <FieldValue T>
 std::vector<double> radial_means(const Field<T>& field, Point centre, const Intervals& radii, int component = 0);
 

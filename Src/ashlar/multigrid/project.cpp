@@ -11,6 +11,7 @@
 #include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/multigrid/node/node_mesh.hpp"
+#include "ashlar/multigrid/setup/link_sizes.hpp"
 #include "ashlar/multigrid/setup/stack.hpp"
 
 namespace ashlar {
@@ -19,12 +20,13 @@ namespace {
 using detail::DoubleVector;
 using detail::Stack;
 
+template <class Scale>
 struct AddRise {
     int axis;
-    double inverse_spacing;
+    Scale scale;
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> divergence, View<const double> u) const {
-        divergence(i, j, k) += detail::flux_difference(u, {i, j, k}, Index::unit(axis), inverse_spacing);
+        divergence(i, j, k) += detail::flux_difference(u, {i, j, k}, axis, scale);
     }
 };
 
@@ -41,8 +43,11 @@ void add_levels(DoubleVector& fields, const Stack& stack, const FieldSpec& spec)
 
 // The size of the terms that a divergence is made of on the coarsest level. Finer cells must not loosen its tolerance.
 double scale_of(const std::vector<const FieldBase*>& velocity, const Stack& stack) {
-    const Point inverse = stack.geometry(0).inverse_spacing();
-    return detail::largest_magnitude("norm_max", velocity) * std::max({inverse.x, inverse.y, inverse.z});
+    const auto largest_of = [](Point point) { return std::max({point.x, point.y, point.z}); };
+    const detail::LinkSizes& sizes = detail::LinkSizes::of(stack.layout(0));
+    const double inverse = stack.geometry(0).is_uniform() ? largest_of(stack.geometry(0).inverse_spacing())
+                                                          : std::sqrt(largest_of(sizes.typical) * sizes.largest_share);
+    return detail::largest_magnitude("norm_max", velocity) * inverse;
 }
 
 // On the coarsest level, for the same reason.
@@ -95,8 +100,10 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
     for (int axis = 0; axis < dimensions; ++axis) {
         add_levels(gradient, stack, {.name = "gradient", .centring = Centring::face(axis)});
         for (int level = 0; level < stack.size(); ++level) {
-            for_each_cell("divergence", updates(excess[level]), reads(on(velocity, level, axis)),
-                          AddRise{axis, stack.geometry(level).inverse_spacing()[axis]});
+            detail::FluxScale::of(stack.layout(level)).with([&]<class Scale>(const Scale& scale) {
+                for_each_cell("divergence", updates(excess[level]), reads(on(velocity, level, axis)),
+                              AddRise<Scale>{axis, scale});
+            });
             faces.push_back(&on(velocity, level, axis));
         }
     }

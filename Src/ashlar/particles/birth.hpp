@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "ashlar/amr/amr_field.hpp"
 
 namespace ashlar {
@@ -8,13 +10,27 @@ namespace ashlar {
 struct Birth {
     int level;
     Index cell;
-    int number;    ///< among the new ones of its cell, from 0
-    Point corner;  ///< the cell's low one
-    Point spacing;
+    int number;     ///< among the new ones of its cell, from 0
+    Point corner;   ///< the cell's low one
+    Point spacing;  ///< the cell's extent in each coordinate
+    double volume;  ///< the cell's
+    /// @cond LIBRARY
+    Coordinates coordinates;
+    int dimensions;
+    /// @endcond
 
-    /// The position that is these shares, from 0 to 1, of the way through the cell.
+    /// The position that is these shares, from 0 to 1, of the way through the cell's volume along each axis. So even
+    /// shares give an even density on any mesh.
     ASHLAR_INLINE Point at(Point share) const {
-        return {corner.x + share.x * spacing.x, corner.y + share.y * spacing.y, corner.z + share.z * spacing.z};
+        Point place{corner.x + share.x * spacing.x, corner.y + share.y * spacing.y, corner.z + share.z * spacing.z};
+        const Point far = corner + spacing;
+        const auto between = [](double low, double high, double part) { return low + part * (high - low); };
+        if (coordinates == Coordinates::cylindrical)
+            place.x = std::sqrt(between(square(corner.x), square(far.x), share.x));
+        if (coordinates != Coordinates::spherical) return place;
+        place.x = std::cbrt(between(corner.x * square(corner.x), far.x * square(far.x), share.x));
+        if (dimensions > 1) place.y = std::acos(between(std::cos(corner.y), std::cos(far.y), share.y));
+        return place;
     }
 };
 

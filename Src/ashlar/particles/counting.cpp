@@ -1,10 +1,12 @@
 #include "ashlar/particles/counting.hpp"
 
 #include "ashlar/amr/average_down.hpp"
+#include "ashlar/amr/operators/point_weights.hpp"
 #include "ashlar/device/for_each_index.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/for_each.hpp"
-#include "ashlar/particles/cell_of.hpp"
 #include "ashlar/particles/storage/population.hpp"
+#include "ashlar/particles/storage/straightening.hpp"
 
 namespace ashlar {
 namespace {
@@ -12,10 +14,10 @@ namespace {
 struct Count {
     detail::ParticleArrays arrays;
     detail::Views<int> counts;
-    Geometry geometry;
+    detail::Straightening mesh;
 
     ASHLAR_INLINE void operator()(std::int64_t n) const {
-        const Index cell = cell_of(geometry, arrays.position(n));
+        const Index cell = detail::per_thread(mesh).cell_of(arrays.position(n));
         // Within a coarser level's step, one may have left this level.
         if (counts.slots[arrays.boxes[n]].box.contains(cell)) detail::add_atomically(counts[arrays.boxes[n]](cell), 1);
     }
@@ -36,12 +38,13 @@ Field<double> count_in_cells(const Species& species, int level) {
     const Layout& layout = hierarchy[level].layout;
     species.population().require_boxes("count particles");
     Field<double> all(layout, {.name = "particles"});
-    if (level + 1 < hierarchy.level_count()) average_down(count_in_cells(species, level + 1), all);
+    if (level + 1 < hierarchy.level_count())
+        detail::average_down_by(detail::PointWeights::By::count, count_in_cells(species, level + 1), all);
 
     Field<int> own(layout, {.name = "particles"});
     const detail::Store& store = species.population().levels[level]->store;
     for_each_index("count particles", hierarchy.runtime(), store.count(),
-                   Count{store.arrays(), own.views(0), layout.geometry()});
+                   Count{store.arrays(), own.views(0), detail::Straightening::of(layout)});
     for_each_cell("count particles", updates(all), reads(own), AddOwn{double(hierarchy.ratio(level + 1).product())});
     return all;
 }

@@ -11,6 +11,7 @@
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 #include "ashlar/particles/deposit/cell_states.hpp"
 #include "ashlar/particles/deposit/fixed_point.hpp"
 #include "ashlar/particles/deposit/interface_shares.hpp"
@@ -88,6 +89,7 @@ struct FindDensity {
     Box uncancelled;  // the points that are on no odd wall
     Centring centring;
     double per_unit;
+    VolumeShares shares;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         ASHLAR_PER_THREAD(box);
@@ -100,15 +102,22 @@ struct FindDensity {
             }
             const auto word = [&](int n) { return mine(point, n) + (shared.slots != nullptr ? others(point, n) : 0); };
             double amount = per_unit * FixedSum::value(word(0), word(1), word(2));
+            if (states.slots == nullptr && shares.metric) {
+                double volume = 0;
+                for_cells_at(point, centring,
+                             [&](Index cell) { volume += walls.contains(cell) ? shares(cell) / 8 : 0; });
+                to(point) = amount / volume;
+                return;
+            }
             if (states.slots == nullptr) {
                 const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
                 to(point) = amount / (double(inside.x * inside.y * inside.z) / double((centring.nodal + 1).product()));
                 return;
             }
-            int open = 0;
+            double open = 0;
             bool hangs = false;
             for_cells_at(point, centring, [&, state = states[box]](Index cell) {
-                open += int{state(cell) == open_cell};
+                open += state(cell) == open_cell ? shares(cell) : 0;
                 hangs = hangs || (state(cell) == absent_cell && walls.contains(cell));
             });
             double volume = open / 8.0;
@@ -175,7 +184,7 @@ Field<double> density_on(const Hierarchy& hierarchy, int level, const Spreading&
         FindDensity{sums[level].sums(), shared ? shared->views.read_only() : Views<const std::int64_t>{}, views(states),
                     views(from_below), views(from_above), result.views(0), geometry.domain().grown(geometry.periodic()),
                     spreading.parity.uncancelled_points(geometry.domain(), centring), centring,
-                    1 / spreading.scale / geometry.cell_volume()});
+                    1 / spreading.scale / geometry.mean_cell_volume(), VolumeShares::of(layout)});
     result.mark_written();
     return result;
 }

@@ -14,6 +14,7 @@ public:
     /// The value at the particle's position, or at another within reach of the field's fresh ghosts. Beyond those it is
     /// zero, and the launch then throws.
     ASHLAR_INLINE double operator()(Point position, int component = 0) const {
+        position = source_->mesh(position);
         // The usual shape is worth a copy in which its width is known.
         return source_->shape == Shape::linear ? at(position, component, Shape::linear)
                                                : at(position, component, source_->shape);
@@ -27,14 +28,14 @@ public:
 private:
     ASHLAR_INLINE double at(Point position, int component, Shape shape) const {
         const detail::GatherSource<T>& source = *source_;
-        if (detail::is_near(source.geometry, position)) {
-            auto footprint = detail::Footprint::at(source.geometry, position, shape, source.centring);
+        if (detail::is_near(source.mesh.uniform, position)) {
+            auto footprint = detail::Footprint::at(source.mesh.uniform, position, shape, source.centring);
             const detail::Slot& slot = source.views.slots[place_.arrays->boxes[place_.n]];
             if (lesser(footprint.points.lo - slot.box.lo - source.stale_ghosts,
                        slot.box.hi - source.stale_ghosts - footprint.points.hi)
                     .smallest() >= 0) {
                 double total = 0;
-                detail::Cloud(footprint.offsets, shape, source.geometry.active())
+                detail::Cloud(footprint.offsets, shape, source.mesh.uniform.active())
                     .spread(1,
                             [&total, component, first = footprint.points.lo, values = source.views.in(slot)](
                                 Index offset, double weight) { total += weight * values(first + offset, component); });

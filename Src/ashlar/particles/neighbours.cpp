@@ -188,6 +188,9 @@ void Neighbours::State::find_pairs(double cutoff) {
 }
 
 Neighbours::Neighbours(const Species& species, double cutoff) {
+    if (const Geometry& geometry = species.hierarchy().coarsest_geometry();
+        geometry.coordinates() != Coordinates::cartesian)
+        geometry.require_uniform("a search for neighbours");
     const detail::Population& all = ready(species, cutoff);
     state_ = std::make_unique<State>(State{all, {all, cutoff}});
     state_->find_pairs(cutoff);

@@ -61,7 +61,11 @@ void require_resolved_positions(const SpeciesSpec& spec, const Hierarchy& hierar
     const Geometry& geometry = hierarchy.coarsest_geometry();
     const int finest = hierarchy.settings().max_level;
     for (int axis = 0; axis < geometry.dimensions(); ++axis) {
-        const double width = hierarchy.settings().geometry_of(finest, geometry).spacing()[axis];
+        const Geometry fine = hierarchy.settings().geometry_of(finest, geometry);
+        const int outermost = (-fine.lo()[axis] > fine.hi()[axis] ? fine.domain().lo : fine.domain().hi)[axis];
+        const double width = !fine.is_graded(axis) ? fine.flattened().spacing()[axis]
+                                                   : fine.host_coordinate(axis, outermost + 1, Centring::node()) -
+                                                         fine.host_coordinate(axis, outermost, Centring::node());
         const double furthest = greater(std::abs(geometry.lo()[axis]), std::abs(geometry.hi()[axis]));
         if (spec.single_positions && (furthest > std::numeric_limits<float>::max() ||
                                       width < least_per_cell * std::numeric_limits<float>::min()))

@@ -64,6 +64,8 @@ COLLAPSE = tutorial("Collapse", "mesh.cells=8 8 8", "amr.max_level=1", "time.max
 class Tutorials(Case):
     def test_digests(self):
         for command in (tutorial("Euler", "mesh.cells=32", "time.max_steps=4"), SEDOV, COLLAPSE,
+                        [*SEDOV, "mesh.coordinates=cylindrical", "mesh.cells=16 16", "mesh.grading=2 1"],
+                        [*SEDOV, "mesh.coordinates=spherical", "mesh.cells=16 4 4"],
                         tutorial("Cavity", "mesh.cells=16 16", "time.max_steps=2"),
                         tutorial("Flame", "mesh.cells=32", "flame.species=3", "time.max_steps=1"),
                         tutorial("Poisson", "mesh.cells=16 16 16", "amr.max_level=1")):

@@ -1,6 +1,7 @@
 #include "ashlar/amr/operators/face_fluxes.hpp"
 
 #include "ashlar/amr/operators/flux_kernels.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 
 namespace ashlar::detail::inline amr {
 
@@ -18,7 +19,7 @@ struct FaceViews {
     }
 };
 
-template <class T>
+template <class T, class Scale>
 struct SubtractDivergence {
     static constexpr LaunchHints hints{.covers_whole_boxes = true};
 
@@ -26,7 +27,7 @@ struct SubtractDivergence {
     Views<const T> before;
     bool has_before;
     FaceViews fluxes;
-    Point scale;
+    Scale scale;
 
     ASHLAR_INLINE auto bind(int box, int n) const {
         return [to = after[box], from = before[box], x = fluxes.x[box], y = fluxes.y[box], z = fluxes.z[box], n,
@@ -45,6 +46,7 @@ struct RecordFaces {
     bool is_fine;
     Index ratio;
     double duration;
+    Metric metric;
 
     ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* /*scratch*/) const {
         const Interface interface = interfaces[item];
@@ -53,8 +55,10 @@ struct RecordFaces {
                                           : interface.axis == 1 ? fluxes.y[box]
                                                                 : fluxes.z[box];
         const View<double> total = totals[item];
+        const Metric& tables = per_thread(metric);
         interface.for_each_value(tile, total.components, [&](Index cell, int n) {
-            total(cell, n) += duration * interface.mean_flux<true>(cell, is_fine, ratio, stored.for_component(n));
+            total(cell, n) +=
+                duration * interface.recorded_flux<true>(tables, cell, is_fine, ratio, stored.for_component(n));
         });
     }
 };
@@ -66,16 +70,18 @@ void subtract_divergence(Field<T>& after, const Field<T>* before, double duratio
     const char* label = "apply stored fluxes";
     if (before != nullptr) before->require_values(label);
     const KernelRequest request(label, writes(after));
-    launch(label, request.points(), after.components(),
-           SubtractDivergence<T>{after.views(0), (before != nullptr ? before : &after)->views(0), before != nullptr,
-                                 FaceViews::of(fluxes), duration * after.geometry().inverse_spacing()});
+    FluxScale::of(after.layout(), duration).with([&]<class Scale>(const Scale& scale) {
+        launch(label, request.points(), after.components(),
+               SubtractDivergence<T, Scale>{after.views(0), (before != nullptr ? before : &after)->views(0),
+                                            before != nullptr, FaceViews::of(fluxes), scale});
+    });
     request.mark_written();
 }
 
 void record_faces(const FluxSheets& sheets, double duration, const FaceFields& fluxes) {
-    launch_tiles(
-        "record fluxes", *sheets.tiles, 0,
-        RecordFaces{FaceViews::of(fluxes), sheets.interfaces, sheets.totals, sheets.is_fine, sheets.ratio, duration});
+    launch_tiles("record fluxes", *sheets.tiles, 0,
+                 RecordFaces{FaceViews::of(fluxes), sheets.interfaces, sheets.totals, sheets.is_fine, sheets.ratio,
+                             duration, metric_if_any(fluxes.by_axis.front()->layout())});
 }
 
 template void subtract_divergence(Field<double>&, const Field<double>*, double, const FaceFields&);

@@ -70,16 +70,10 @@ struct FluxesOfBox {
     }
 };
 
-/// The step over the spacing.
-inline Point flux_scale(const Level& level) {
-    const Point inverse = level.geometry.inverse_spacing();
-    return {level.dt() * inverse.x, level.dt() * inverse.y, level.dt() * inverse.z};
-}
-
 /// What leaves a cell in a step, of component `n`.
-template <class T>
-ASHLAR_INLINE double outflow(Point scale, const View<T>& x, const View<T>& y, const View<T>& z, int i, int j, int k,
-                             int n) {
+template <class T, class Scale>
+ASHLAR_INLINE double outflow(const Scale& scale, const View<T>& x, const View<T>& y, const View<T>& z, int i, int j,
+                             int k, int n) {
     return flux_divergence(x.for_component(n), y.for_component(n), z.for_component(n), {i, j, k}, scale);
 }
 
@@ -94,7 +88,7 @@ struct ApplyFluxes {
                                        .scratch_may_spill = N > most_components_in_shared_memory};
 
     Flux flux;
-    Point scale;
+    FluxScale scale;
     int dimensions;
 
     template <int Axis, class... Found>
@@ -114,8 +108,11 @@ struct ApplyFluxes {
         compute<0>(tile, x, views...);
         compute<1>(tile, y, views...);
         compute<2>(tile, z, views...);
-        tile.for_each(tile.box, [&](int i, int j, int k) {
-            for (int n = 0; n < N; ++n) after(i, j, k, n) = T(before(i, j, k, n) - outflow(scale, x, y, z, i, j, k, n));
+        scale.with([&](const auto by) {
+            tile.for_each(tile.box, [&](int i, int j, int k) {
+                for (int n = 0; n < N; ++n)
+                    after(i, j, k, n) = T(before(i, j, k, n) - outflow(by, x, y, z, i, j, k, n));
+            });
         });
     }
 };
@@ -127,7 +124,7 @@ struct RateOfFluxes {
                                        .scratch_may_spill = N > most_components_in_shared_memory};
 
     Flux flux;
-    Point inverse_spacing;
+    FluxScale scale;
     int dimensions;
 
     template <int Axis, class... Found>
@@ -135,15 +132,17 @@ struct RateOfFluxes {
                             Found... views) const {
         if (Axis >= dimensions) return;
         compute_fluxes<N, Axis>(Centring::face(Axis).points(tile.box), fluxes, flux, views...);
-        tile.for_each(tile.box, [&](int i, int j, int k) {
-            // All loads come before any store, so that a GPU waits for them once.
-            double sums[N];
-            ASHLAR_UNROLL
-            for (int n = 0; n < N; ++n)
-                sums[n] = (Axis > 0 ? rate(i, j, k, n) : 0) -
-                          flux_difference(fluxes.for_component(n), {i, j, k}, Index::unit(Axis), inverse_spacing[Axis]);
-            ASHLAR_UNROLL
-            for (int n = 0; n < N; ++n) rate(i, j, k, n) = sums[n];
+        scale.with([&](const auto by) {
+            tile.for_each(tile.box, [&](int i, int j, int k) {
+                // All loads come before any store, so that a GPU waits for them once.
+                double sums[N];
+                ASHLAR_UNROLL
+                for (int n = 0; n < N; ++n)
+                    sums[n] = (Axis > 0 ? rate(i, j, k, n) : 0) -
+                              flux_difference(fluxes.for_component(n), {i, j, k}, Axis, by);
+                ASHLAR_UNROLL
+                for (int n = 0; n < N; ++n) rate(i, j, k, n) = sums[n];
+            });
         });
     }
 
@@ -174,7 +173,7 @@ struct ApplyComponentFluxes {
     static constexpr LaunchHints hints{.blocks_at_once = 4};
 
     Flux flux;
-    Point scale;
+    FluxScale scale;
     int dimensions;
 
     template <class... Found>
@@ -191,14 +190,14 @@ struct RateOfComponentFluxes {
     static constexpr LaunchHints hints{.blocks_at_once = 4};
 
     Flux flux;
-    Point inverse_spacing;
+    FluxScale scale;
     int dimensions;
 
     template <class... Found>
     ASHLAR_INLINE void operator()(Tile tile, View<double> rate, View<double> fluxes, Found... views) const {
         for (int n = 0; n < rate.components; ++n)
-            RateOfFluxes<1, OfComponent<Flux>>{{flux, n}, inverse_spacing, dimensions}(tile, rate.from_component(n),
-                                                                                       fluxes, views...);
+            RateOfFluxes<1, OfComponent<Flux>>{{flux, n}, scale, dimensions}(tile, rate.from_component(n), fluxes,
+                                                                             views...);
     }
 };
 

@@ -85,6 +85,39 @@ struct StoreSlopes {
     }
 };
 
+// Where children differ in size, the parent's value lies at their centroid. This moves it to the middle, from which the
+// other kernels count. The furthest child is then further away than the limiter assumed, so the slopes give up that
+// much.
+template <class T>
+struct AllowForWeights {
+    Views<T> patches;
+    Views<T> slopes;
+    Index ratio;
+    PointWeights weights;
+
+    ASHLAR_INLINE auto bind(int item, int n) const {
+        return [this, n, coarse = patches[item], slope = slopes[item]](int i, int j, int k) {
+            double shift = 0;
+            ASHLAR_UNROLL
+            for (int axis = 0; axis < 3; ++axis) {
+                if (ratio[axis] == 1 || weights.nodal[axis] != 0) continue;
+                double moment = 0;
+                double total = 0;
+                for (int child = 0; child < ratio[axis]; ++child) {
+                    const double weight = weights.along(axis, Index(i, j, k)[axis] * ratio[axis] + child);
+                    moment += weight * Slopes<double>::offset_of(child, ratio[axis]);
+                    total += weight;
+                }
+                const double furthest = -Slopes<double>::offset_of(0, ratio[axis]);
+                T& own = slope(i, j, k, 3 * n + axis);
+                own = T(own * furthest / (furthest + std::abs(moment / total)));
+                shift += own * (moment / total);
+            }
+            coarse(i, j, k, n) -= T(shift);
+        };
+    }
+};
+
 // Linear between the coarse points along nodal axes, and as for cells along the others. An integer is the largest of
 // those coarse points.
 template <class T>
@@ -229,8 +262,10 @@ InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine
       patch_of_target_(runtime_, patches.slots_in(patches_)),
       gather_(coarse, patches.sources(coarse, fine)),
       walls_(runtime_, coarse.geometry(), centring_, patches_) {
+    if (!is_own && method == Interpolation::limited_linear && !fine.geometry().is_uniform())
+        weights_ = PointWeights::of(fine);
     const bool goes_by_point = !is_own && method != Interpolation::quartic &&
-                               (centring_ != Centring::cell() || fine.type() == ValueType::int32);
+                               (centring_ != Centring::cell() || fine.type() == ValueType::int32 || weights_);
     std::vector<WorkBox> work;
     work.reserve(targets.size());
     for (const WorkBox& target : targets) work.push_back({target.box, int(work.size())});
@@ -287,6 +322,16 @@ const InterpolationPlan& InterpolationPlan::for_ghosts(const Layout& coarse, con
         });
 }
 
+const InterpolationPlan* InterpolationPlan::for_far_side(const Layout& coarse, const FieldBase& fine,
+                                                         Interpolation method, const Interpolator* own) {
+    const CrossingPlan* across = CrossingPlan::of(fine);
+    if (across == nullptr) return nullptr;
+    struct Key : CacheKey<InterpolationPlan, Centring, Index, Interpolation, int, bool> {};
+    return &fine.layout().cached<Key>(
+        {fine.centring(), fine.ghosts(), method, own != nullptr ? own->reach() : -1, fine.type() == ValueType::int32},
+        coarse, [&] { return InterpolationPlan(coarse, fine, method, across->uncovered(), own); });
+}
+
 template <class T>
 void InterpolationPlan::run(const Blend<T>& coarse, const FieldSpec& spec, double time, const Views<T>& fine) const {
     const LaunchBatch batch(runtime_.device());
@@ -303,7 +348,7 @@ void InterpolationPlan::refine(const Views<T>& patches, const FieldSpec& spec, d
 
     Refinement<T> on{targets_.data(), patches.read_only(), fine, slope_axes_};
     on.patches.slots = patch_of_target_.data();
-    if (fine_points_) return refine_points(on, patches.read_only());
+    if (fine_points_) return refine_points(on, patches);
     if (!parents_for_rule_) return refine_cells(on);
     if (!spec.interpolator->run(*parents_for_rule_, on, ratio_))
         fail(
@@ -313,18 +358,22 @@ void InterpolationPlan::refine(const Views<T>& patches, const FieldSpec& spec, d
 }
 
 template <class T>
-void InterpolationPlan::refine_points(const Refinement<T>& on, [[maybe_unused]] const Views<const T>& patches) const {
+void InterpolationPlan::refine_points(const Refinement<T>& on, [[maybe_unused]] const Views<T>& patches) const {
     std::optional<Buffer<T>> stored;
     Views<const T> slopes = on.patches;
     if constexpr (std::is_floating_point_v<T>) {
         if (sloped_points_) {
             stored.emplace(runtime_, patches_, 3 * on.fine.components, "coarse slopes");
             if (on.fine.components == 1)
-                launch("interpolate", *sloped_points_, 1,
-                       StoreSlopes<T, std::is_same_v<T, double>>{patches, stored->views, ratio_, slope_axes_});
+                launch(
+                    "interpolate", *sloped_points_, 1,
+                    StoreSlopes<T, std::is_same_v<T, double>>{patches.read_only(), stored->views, ratio_, slope_axes_});
             else
                 launch("interpolate", *sloped_points_, 1,
-                       StoreSlopes<T, false>{patches, stored->views, ratio_, slope_axes_});
+                       StoreSlopes<T, false>{patches.read_only(), stored->views, ratio_, slope_axes_});
+            if (weights_)
+                launch("interpolate", *sloped_points_, on.fine.components,
+                       AllowForWeights<T>{patches, stored->views, ratio_, *weights_});
             slopes = stored->views.read_only();
             slopes.slots = patch_of_target_.data();
         }

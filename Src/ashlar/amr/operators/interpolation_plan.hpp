@@ -2,7 +2,9 @@
 
 #include <optional>
 
+#include "ashlar/amr/operators/point_weights.hpp"
 #include "ashlar/mesh/exchange/copy_plan.hpp"
+#include "ashlar/mesh/exchange/crossing_plan.hpp"
 #include "ashlar/mesh/exchange/joint_copies.hpp"
 #include "ashlar/mesh/exchange/wall_plan.hpp"
 
@@ -24,6 +26,10 @@ public:
     static const InterpolationPlan& for_ghosts(const Layout& coarse, const FieldBase& fine, Interpolation method,
                                                const Interpolator* own);
 
+    /// The same for the far side of its CrossingPlan, or null if it has none.
+    static const InterpolationPlan* for_far_side(const Layout& coarse, const FieldBase& fine, Interpolation method,
+                                                 const Interpolator* own);
+
     /// With the boundaries and components of `spec`. The views of the fine field take in its ghosts. Collective.
     template <class T>
     void run(const Blend<T>& coarse, const FieldSpec& spec, double time, const Views<T>& fine) const;
@@ -33,8 +39,9 @@ public:
     class Run final : public GhostsFromBelow {
     public:
         Run(const InterpolationPlan& plan, const Blend<T>& coarse, const FieldSpec& spec, double time,
-            const Views<T>& fine, std::shared_ptr<const CopySource<T>> owned = {})
+            const Views<T>& fine, std::shared_ptr<const CopySource<T>> owned, const InterpolationPlan* far_side)
             : plan_(plan),
+              far_side_(far_side),
               coarse_(coarse),
               spec_(spec),
               time_(time),
@@ -46,9 +53,13 @@ public:
             return {&plan_.gather_, CopyPlan::Job<T>{coarse_, patches_.views}};
         }
         void interpolate() const override { plan_.refine(patches_.views, spec_, time_, fine_); }
+        void interpolate_far_side(const std::variant<Views<double>, Views<float>, Views<int>>& far) const override {
+            far_side_->run(coarse_, spec_, time_, std::get<Views<T>>(far));
+        }
 
     private:
         const InterpolationPlan& plan_;
+        const InterpolationPlan* far_side_;
         Blend<T> coarse_;
         const FieldSpec& spec_;
         double time_;
@@ -69,13 +80,14 @@ private:
     template <class T>
     void refine_cells(const Refinement<T>& on) const;
     template <class T>
-    void refine_points(const Refinement<T>& on, const Views<const T>& patches) const;
+    void refine_points(const Refinement<T>& on, const Views<T>& patches) const;
 
     Runtime runtime_;
     Centring centring_;
     Index ratio_;
     Interpolation method_;
     Index slope_axes_;
+    std::optional<PointWeights> weights_;  // for slopes, unless the mesh is uniform
     DeviceArray<WorkBox> targets_;
     Storage patches_;
     DeviceArray<Slot> patch_of_target_;

@@ -32,16 +32,21 @@ struct Interface {
         });
     }
 
-    /// The mean of `flux(face)` over those of one cell. A `Symmetric` mean repeats the code of `flux` many times, so it
-    /// suits only a flux that is looked up.
+    /// What a register keeps of `flux(face)` over those of one cell: the mean, or if the metric has tables, the sum of
+    /// each times its area. A `Symmetric` mean repeats the code of `flux` many times, so it suits only a flux that is
+    /// looked up.
     template <bool Symmetric, class Flux>
-    ASHLAR_INLINE double mean_flux(Index cell, bool in_fine, Index ratio, const Flux& flux) const {
+    ASHLAR_INLINE double recorded_flux(const Metric& metric, Index cell, bool in_fine, Index ratio,
+                                       const Flux& flux) const {
         const Index first = (cell + to_face(in_fine)) * ratio;
-        const auto of_part = [&](Index part) { return flux(first + part); };
-        if constexpr (Symmetric)
-            return symmetric_mean(ratio.with(axis, 1), of_part);
-        else
-            return mean_in_order(ratio.with(axis, 1), of_part);
+        const Index parts = ratio.with(axis, 1);
+        if constexpr (Symmetric) {
+            if (!metric) return symmetric_mean(parts, [&](Index part) { return flux(first + part); });
+        }
+        const auto weighted = [&](Index part) {
+            return flux(first + part) * (metric ? metric.area(axis, first + part) : 1);
+        };
+        return mean_in_order(parts, weighted) * (metric ? parts.x * parts.y * parts.z : 1);
     }
 };
 

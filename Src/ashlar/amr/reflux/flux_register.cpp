@@ -3,6 +3,7 @@
 #include "ashlar/base/numerics/symmetric_sum.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 
 namespace ashlar::detail::inline amr {
 namespace {
@@ -14,15 +15,18 @@ struct Correct {
     Views<double> fine_totals;
     Views<T> field;
     Point inverse_spacing;
+    Metric metric;
 
     ASHLAR_INLINE auto bind(int item, int component) const {
         return [this, item, u = field[interfaces.interfaces[item].coarse_box], component](int i, int j, int k) {
             // Each axis has at most two terms, whose order does not matter.
             Point gain;
+            const double per_volume = metric ? 1 / metric.volume({i, j, k}) : 0;
             const bool is_first = interfaces.for_each_at(item, {i, j, k}, [&](int number, const Interface& interface) {
                 const double excess =
                     fine_totals[number](i, j, k, component) - coarse_totals[number](i, j, k, component);
-                const double inflow = (interface.above ? 1 : -1) * inverse_spacing[interface.axis] * excess;
+                const double inflow =
+                    (interface.above ? 1 : -1) * (metric ? per_volume : inverse_spacing[interface.axis]) * excess;
                 gain = gain + Point{interface.axis == 0 ? inflow : 0, interface.axis == 1 ? inflow : 0,
                                     interface.axis == 2 ? inflow : 0};
             });
@@ -78,7 +82,7 @@ void FluxRegister::correct(Field<T>& coarse) {
              totals + plan_->first_received_point * components, sizeof(double) * components, [] {});
     launch("correct fluxes", plan_->coarse_cells, components,
            Correct<T>{plan_->by_cell(), coarse_totals_.views, fine_totals_.views, coarse.views(0),
-                      coarse.geometry().inverse_spacing()});
+                      coarse.geometry().inverse_spacing(), metric_if_any(coarse.layout())});
     coarse.mark_written();
 }
 

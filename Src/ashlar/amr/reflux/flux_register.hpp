@@ -23,8 +23,9 @@ struct FluxSheets {
     Index ratio;  ///< 1 unless the faces are finer than the totals
 };
 
-/// What has crossed the faces between two levels, as each of them computed it, per unit of coarse area. Every value
-/// has one writer and the directions are applied in turn, so nothing depends on an order of threads or ranks.
+/// What has crossed the faces between two levels, as each of them computed it; on a uniform mesh, per unit of coarse
+/// area. Every value has one writer and the directions are applied in turn, so nothing depends on an order of threads
+/// or ranks.
 class FluxRegister {
 public:
     /// All zero. Collective.

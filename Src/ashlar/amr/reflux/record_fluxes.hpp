@@ -4,6 +4,7 @@
 
 #include "ashlar/amr/reflux/flux_sheets.hpp"
 #include "ashlar/mesh/kernel/bound_kernel.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 
 namespace ashlar::detail::inline amr {
 
@@ -17,6 +18,7 @@ struct RecordFluxes {
     Bound bound;
     FluxSheets first, second, third;
     double duration;
+    Metric metric;
 
     ASHLAR_INLINE void operator()(int joined_item, Tile tile, std::byte* scratch) const {
         const int item = joined_item / most_joined_lists;
@@ -36,7 +38,8 @@ struct RecordFluxes {
         const Place place{is_fine ? interface.fine_box : interface.coarse_box};
         const auto add_to = [&](const View<double>& total) {
             interface.for_each_value(tile, fluxes.components, [&](Index cell, int n) {
-                total(cell, n) += duration * interface.mean_flux<true>(cell, is_fine, ratio, fluxes.for_component(n));
+                total(cell, n) +=
+                    duration * interface.recorded_flux<true>(metric, cell, is_fine, ratio, fluxes.for_component(n));
             });
         };
         if constexpr (OneAtATime) {
@@ -58,7 +61,8 @@ void record_at_interfaces(const char* label, AmrField<T>& field, int level, doub
         const WorkList* const lists[] = {sheets(0).tiles, sheets(1).tiles, sheets(2).tiles};
         launch_tiles(label, std::span(lists, all.size()),
                      sizeof(double) * (OneAtATime ? 1 : field.spec().components) * FluxPlan::faces_per_tile,
-                     RecordFluxes<Bound, OneAtATime>{bound, sheets(0), sheets(1), sheets(2), duration});
+                     RecordFluxes<Bound, OneAtATime>{bound, sheets(0), sheets(1), sheets(2), duration,
+                                                     metric_if_any(field.hierarchy()[level].layout)});
     });
 }
 

@@ -59,7 +59,8 @@ const WallSheets& WallSheets::of(const Hierarchy& hierarchy, int level) {
 
 void WallSheets::add_outflow(const Geometry& geometry, const Views<const double>& fluxes, Accumulated& sums,
                              int first) const {
-    const Point width = geometry.spacing();
+    // On other meshes the areas are in the fluxes already.
+    const Point width = geometry.is_uniform() ? geometry.spacing() : Point{1, 1, 1};
     const Point areas{width.y * width.z, width.x * width.z, width.x * width.y};
     add_by_layer("sum outflow", points, fluxes.components, Leaving{interfaces.data(), fluxes, areas}, sums, first);
 }

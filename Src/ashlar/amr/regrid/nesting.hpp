@@ -7,8 +7,8 @@
 namespace ashlar::detail::inline amr {
 
 /// Proper nesting as arithmetic on tiles: every level lies `margin` coarse cells inside the level below, measured
-/// through periodic sides and not at walls. Both operations distribute over unions, so each rank applies them to
-/// whatever tiles it holds, with no communication.
+/// through periodic sides and across the axis, and not at walls. Both operations distribute over unions, so each rank
+/// applies them to whatever tiles it holds, with no communication.
 class Nesting {
 public:
     /// `tilings` has an entry for each level. The margins suffice to interpolate `ghosts` layers around each.

@@ -6,6 +6,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/files/value_types.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar::detail::inline io {
@@ -74,11 +75,14 @@ Declared::Declared(Hierarchy whole) : hierarchy(std::move(whole)), fields(hierar
 void Declared::require_match(const CheckpointIndex& index) const {
     const DomainSpec made = index.levels.front().geometry.spec();
     const DomainSpec given = hierarchy.coarsest_geometry().spec();
+    require_same_key<std::string>("mesh.coordinates", {name_of(made.coordinates)}, {name_of(given.coordinates)});
     require_same_key("mesh.cells", made.cells, given.cells);
     require_same_key("mesh.lo", made.lo, given.lo);
     require_same_key("mesh.hi", made.hi, given.hi);
     require_same_key("mesh.periodic", as_numbers(made.periodic), as_numbers(given.periodic));
     require_same_key("mesh.first_index", made.first_index, given.first_index);
+    if (const auto difference = unequal_shape(index.levels.front().geometry, hierarchy.coarsest_geometry()))
+        fail("its mesh is not this run's: {}", *difference);
 
     Descriptions stored_fields;
     Descriptions declared_fields;

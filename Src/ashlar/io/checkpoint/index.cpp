@@ -93,8 +93,10 @@ std::vector<StoredPart> get_parts(const Hdf5Input& file, const std::string& path
     return parts;
 }
 
-void set_level(Hdf5Builder& file, const std::string& group, const StoredLevel& level) {
-    set_geometry(file, group, level.geometry);
+// Finer levels take their coordinates and nodes from level 0.
+void set_level(Hdf5Builder& file, int number, const StoredLevel& level) {
+    const std::string group = level_group(number);
+    set_geometry(file, group, number == 0 ? level.geometry : level.geometry.flattened());
     file.set(group, "time", level.time);
     file.set(group, "old_time", level.old_time);
     file.set(group, "steps", level.steps);
@@ -246,7 +248,8 @@ const char* kind_of(const NamedValue& value) {
 
 std::string encode(const CheckpointIndex& index) {
     Hdf5Builder file(CheckpointIndex::seal_bytes);
-    file.set("", "format_version", CheckpointIndex::format_version);
+    // Version 2 adds only the coordinates and the nodes, which a reader of version 1 must not overlook.
+    file.set("", "format_version", index.levels.front().geometry.is_uniform() ? 1 : CheckpointIndex::format_version);
     file.set("", "levels", int(index.levels.size()));
     file.set("", "tile", index.tile);
     file.set("", "cell_updates", index.counters.cell_updates);
@@ -257,7 +260,7 @@ std::string encode(const CheckpointIndex& index) {
     file.set("", "value_kinds", joined(index.values, [](const auto& entry) { return kind_of(entry.second); }));
     file.set("", "settings", index.settings);
     file.set("", "build", index.build);
-    for (int number = 0; const StoredLevel& level : index.levels) set_level(file, level_group(number++), level);
+    for (int number = 0; const StoredLevel& level : index.levels) set_level(file, number++, level);
     for (const FieldEntry& field : index.fields) set_field(file, field);
     for (const SpeciesEntry& species : index.species) set_species(file, species);
     for (const auto& entry : index.values)

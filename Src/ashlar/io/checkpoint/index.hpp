@@ -41,7 +41,7 @@ struct SpeciesEntry {
 };
 
 struct CheckpointIndex {
-    static constexpr int format_version = 1;
+    static constexpr int format_version = 2;
     /// HDF5 is not safe on damaged input, so the index begins with a checksum that is tested before HDF5 sees it.
     static constexpr std::size_t seal_bytes = 512;
 

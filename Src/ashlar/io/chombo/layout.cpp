@@ -37,6 +37,7 @@ Index shift_of(const Geometry& geometry) {
 }  // namespace
 
 std::vector<Index> chombo_shifts(const std::vector<Geometry>& levels) {
+    if (!levels.front().is_uniform()) refuse("the mesh is curved or graded, and the layout has cubes only");
     if (levels.size() > most_levels)
         refuse(fmt::format("it may have {} levels, and yt reads at most {}", levels.size(), most_levels));
     for (std::size_t level = 1; level < levels.size(); ++level) {

@@ -30,8 +30,8 @@ struct LegendEntry {
 };
 
 bool is_line(const Slice& slice) { return slice.geometry.dimensions() == 1; }
-std::string axis_name(int axis) { return {"xyz"[axis]}; }
-Scale extent_of(const Slice& slice, int axis) { return {slice.geometry.lo()[axis], slice.geometry.hi()[axis]}; }
+const char* axis_name(const Slice& slice, int way) { return slice.plane.name(slice.geometry, way); }
+Scale extent_of(const Slice& slice, int way) { return {slice.plane.bounds.lo[way], slice.plane.bounds.hi[way]}; }
 
 int widest_label(const std::vector<Tick>& ticks) {
     int widest = 0;
@@ -170,7 +170,8 @@ void draw_legend(Canvas& canvas, int left, int middle, int per_line, const std::
 std::string caption_of(const Slice& slice, double time, std::int64_t step) {
     std::string caption = fmt::format("t = {:.6g}     step {}", time, step);
     if (slice.geometry.dimensions() == 3)
-        caption += fmt::format("     {} = {:.6g}", axis_name(slice.axes[2]), slice.position);
+        caption += fmt::format("     {} = {:.6g}", name_of_axis(slice.geometry.coordinates(), slice.plane.axes.z),
+                               slice.position);
     return caption;
 }
 
@@ -181,12 +182,13 @@ public:
         : slice_(slice), values_(values), caption_(std::move(caption)), legend_(legend_of(slice)) {
         const bool line = is_line(slice);
         const int height = line ? slice.width / 2 + 2 * curve_inset : slice.height;
-        below_ = horizontal_ticks(extent_of(slice, slice.axes[0]), slice.width);
-        left_ = vertical_ticks(line ? values : extent_of(slice, slice.axes[1]), height);
+        below_ = horizontal_ticks(extent_of(slice, 0), slice.width);
+        left_ = vertical_ticks(line ? values : extent_of(slice, 1), height);
         if (!line) right_ = vertical_ticks(values, height);
 
         const int overhang = widest_label(below_) / 2;
-        const int left_labels = (line ? 0 : margin) + widest_label(left_) + label_offset;
+        const int left_name = line ? 0 : std::max(margin, label_font.width(axis_name(slice, 1)) + tick_length);
+        const int left_labels = left_name + widest_label(left_) + label_offset;
         const int right_labels = line ? 0 : margin + bar_width + label_offset + widest_label(right_);
         plot_ = rectangle(margin + std::max(overhang, left_labels), header_height, slice.width, height);
         const int header = title_font.width(slice.name) + 2 * margin + label_font.width(caption_);
@@ -208,7 +210,7 @@ public:
         draw_dots(canvas, plot_, slice_);
         draw_frame(canvas, plot_);
         draw_ticks_below(canvas, plot_, below_);
-        draw_centred(canvas, plot_.lo.x + slice_.width / 2, axis_name_row, axis_name(slice_.axes[0]));
+        draw_centred(canvas, plot_.lo.x + slice_.width / 2, axis_name_row, axis_name(slice_, 0));
         draw_legend(canvas, plot_.lo.x, axis_name_row + line_height, per_line, legend_);
         return canvas;
     }
@@ -222,7 +224,7 @@ private:
         }
         draw_colour_map(canvas, plot_, slice_, values_);
         draw_ticks_left(canvas, plot_, left_);
-        label_font.draw(canvas, margin, row_at(plot_, 0.5), axis_name(slice_.axes[1]));
+        label_font.draw(canvas, margin, row_at(plot_, 0.5), axis_name(slice_, 1));
         draw_colour_bar(canvas, rectangle(plot_.hi.x + margin, plot_.lo.y, bar_width, slice_.height), right_);
     }
 

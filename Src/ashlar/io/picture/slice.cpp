@@ -34,10 +34,9 @@ Component find_component(const Snapshot::Level& level, const std::string& name) 
     fail("no component is called '{}'; choose from {}", name, known);
 }
 
-std::array<int, 3> choose_axes(const Geometry& geometry, int normal) {
+Plane choose_plane(const Geometry& geometry, int normal) {
     if (normal < 0 || normal > 2) fail("a slice cannot be normal to axis {}; choose 0, 1 or 2", normal);
-    if (geometry.dimensions() < 3) normal = 2;
-    return {normal == 0 ? 1 : 0, normal == 2 ? 1 : 2, normal};
+    return Plane::normal_to(geometry, geometry.dimensions() < 3 ? 2 : normal);
 }
 
 double choose_position(const Geometry& geometry, int normal, std::optional<double> position) {
@@ -45,27 +44,28 @@ double choose_position(const Geometry& geometry, int normal, std::optional<doubl
     const double hi = geometry.hi()[normal];
     if (!position || geometry.dimensions() < 3) return std::lerp(lo, hi, 0.5);
     if (std::isnan(*position) || *position < lo || *position > hi)
-        fail("the slice at {} = {} misses the domain; choose from {} to {}", "xyz"[normal], *position, lo, hi);
+        fail("the slice at {} = {} misses the domain; choose from {} to {}",
+             name_of_axis(geometry.coordinates(), normal), *position, lo, hi);
     return *position;
 }
 
 void choose_size(Slice& slice, int pixels) {
     if (pixels < fewest_pixels || pixels > most_pixels)
         fail("a picture cannot have {} pixels a side; choose from {} to {}", pixels, fewest_pixels, most_pixels);
-    const auto length = [&](int axis) { return slice.geometry.hi()[axis] - slice.geometry.lo()[axis]; };
-    const auto side = [&](int axis, int other) {
-        const double share = std::clamp(length(axis) / length(other), 1 / greatest_aspect_ratio, 1.0);
+    const Point length = slice.plane.bounds.hi - slice.plane.bounds.lo;
+    const auto side = [&](int way) {
+        const double share = std::clamp(length[way] / length[1 - way], 1 / greatest_aspect_ratio, 1.0);
         return std::max(shortest_side, int(std::lround(pixels * share)));
     };
     const bool is_line = slice.geometry.dimensions() == 1;
-    slice.width = is_line ? pixels : side(slice.axes[0], slice.axes[1]);
-    slice.height = is_line ? 1 : side(slice.axes[1], slice.axes[0]);
+    slice.width = is_line ? pixels : side(0);
+    slice.height = is_line ? 1 : side(1);
 }
 
 Slice blank_slice(const Geometry& coarsest, int levels, const std::string& first_name, const ImageOptions& options) {
     Slice slice{options.component.empty() ? first_name : options.component, coarsest,
-                choose_axes(coarsest, options.axis)};
-    slice.position = choose_position(coarsest, slice.axes[2], options.position);
+                choose_plane(coarsest, options.axis)};
+    slice.position = choose_position(coarsest, slice.plane.axes.z, options.position);
     slice.level_count = levels;
     choose_size(slice, options.pixels);
     slice.levels.assign(std::size_t(slice.width) * slice.height, Slice::no_level);
@@ -78,19 +78,18 @@ void sample_level(Slice& slice, int level, const AnyField& field, int component,
     const Layout& layout = base_of(field).layout();
     const PixelMap map(slice, layout.geometry());
     for (const Box& box : layout.boxes())
-        for_each_point(map.pixels(box), [&](Index pixel) {
+        map.for_each_pixel(box, [&](Index pixel, Index /*cell*/) {
             int& finest = slice.levels[slice.pixel(pixel.x, pixel.y)];
             finest = std::max(finest, level);
         });
 
     for (int box = 0; box < layout.local_count(); ++box) {
-        const Box pixels = map.pixels(layout.local_box(box));
-        if (pixels.empty()) continue;
+        const Box cells = map.shown(layout.local_box(box));
+        if (cells.empty()) continue;
         with_cell_values(field, box, [&](const auto& values) {
-            for_each_point(pixels, [&](Index pixel) {
+            map.for_each_pixel(cells, [&](Index pixel, Index cell) {
                 if (slice.level_at(pixel.x, pixel.y) == level)
-                    bits[slice.pixel(pixel.x, pixel.y)] =
-                        std::bit_cast<std::int64_t>(values(map.cell(pixel), component));
+                    bits[slice.pixel(pixel.x, pixel.y)] = std::bit_cast<std::int64_t>(values(cell, component));
             });
         });
     }
@@ -125,12 +124,12 @@ Slice take_slice(const StoredState& state, const ImageOptions& options) {
         const StoredLevel& stored = contents.levels[level];
         const PixelMap map(slice, stored.geometry);
         for (const Box& block : blocks_of(stored.boxes, stored.geometry)) {
-            const Box pixels = map.pixels(block);
-            if (pixels.empty()) continue;
-            const StoredValues values = state.read(level, component, {map.cell(pixels.lo), map.cell(pixels.hi)});
-            for_each_point(pixels, [&](Index pixel) {
+            const Box cells = map.shown(block);
+            if (cells.empty()) continue;
+            const StoredValues values = state.read(level, component, cells);
+            map.for_each_pixel(cells, [&](Index pixel, Index cell) {
                 slice.levels[slice.pixel(pixel.x, pixel.y)] = level;
-                slice.values[slice.pixel(pixel.x, pixel.y)] = values.in_cell(map.cell(pixel)).value_or(0);
+                slice.values[slice.pixel(pixel.x, pixel.y)] = values.in_cell(cell).value_or(0);
             });
         }
     }

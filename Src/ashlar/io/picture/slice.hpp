@@ -1,8 +1,7 @@
 #pragma once
 
-#include <array>
-
 #include "ashlar/io/image.hpp"
+#include "ashlar/io/picture/plane.hpp"
 
 namespace ashlar::detail::inline io {
 
@@ -11,9 +10,9 @@ struct Slice {
     static constexpr int no_level = -1;
 
     std::string name;
-    Geometry geometry;        ///< of level 0
-    std::array<int, 3> axes;  ///< across, up and normal
-    double position = 0;      ///< along the normal
+    Geometry geometry;  ///< of level 0
+    Plane plane;
+    double position = 0;  ///< along the normal
     int level_count = 0;
     int width = 0;
     int height = 0;  ///< 1 in 1D

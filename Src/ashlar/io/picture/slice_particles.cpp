@@ -1,6 +1,7 @@
 #include "ashlar/io/picture/slice_particles.hpp"
 
 #include "ashlar/base/hash.hpp"
+#include "ashlar/io/picture/pixel_map.hpp"
 #include "ashlar/particles/for_each_particle.hpp"
 
 namespace ashlar::detail::inline io {
@@ -8,9 +9,9 @@ namespace {
 
 // Counts the particles to show, and lists their pixels if it has room for them.
 struct FindDots {
-    Geometry geometry;
-    Index axes;
+    Plane plane;
     double position;
+    double reach;  // from the plane
     Index size;
     std::uint64_t one_in = 1;
     int* taken = nullptr;
@@ -18,23 +19,27 @@ struct FindDots {
 
     ASHLAR_INLINE int operator()(ConstParticle particle) const {
         const Point x = particle.position();
-        if (geometry.dimensions() == 3 && std::abs(x[axes.z] - position) > geometry.spacing()[axes.z] / 2) return 0;
+        if (std::abs(x[plane.axes.z] - position) > reach) return 0;
         if (mix_bits(particle.id()) % one_in != 0) return 0;
-        const auto pixel = [&](int axis, int count) {
-            return lesser(int((x[axis] - geometry.lo()[axis]) / (geometry.hi()[axis] - geometry.lo()[axis]) * count),
-                          count - 1);
-        };
-        if (pixels != nullptr) pixels[add_atomically(*taken, 1)] = {pixel(axes.x, size.x), pixel(axes.y, size.y), 0};
+        if (pixels != nullptr)
+            pixels[add_atomically(*taken, 1)] = plane.pixel_at(plane.spot(x[plane.axes.x], x[plane.axes.y]), size);
         return 1;
     }
 };
+
+double half_a_cell(const Slice& slice) {
+    const Geometry& geometry = slice.geometry;
+    if (geometry.dimensions() < 3) return HUGE_VAL;
+    const int normal = slice.plane.axes.z;
+    const int cell = cell_at(geometry, normal, slice.position);
+    return geometry.host_coordinate(normal, cell) - geometry.host_coordinate(normal, cell, Centring::node());
+}
 
 }  // namespace
 
 void add_dots(Slice& slice, const Species& species) {
     const Runtime& runtime = species.hierarchy().runtime();
-    FindDots find{
-        slice.geometry, {slice.axes[0], slice.axes[1], slice.axes[2]}, slice.position, {slice.width, slice.height, 1}};
+    FindDots find{slice.plane, slice.position, half_a_cell(slice), {slice.width, slice.height, 1}};
     const auto count = [&] { return reduce_sum("find particles to draw", reads(species), find); };
     // More would hide the field.
     const std::int64_t most_dots = slice.height > 1 ? std::ssize(slice.levels) / 40 : slice.width / 2;

@@ -117,8 +117,27 @@ int occupied_levels(const Snapshot& snapshot) {
 std::optional<int> axis_of_unequal_extent(const Geometry& stored, const Geometry& mesh) {
     for (int axis = 0; axis < mesh.dimensions(); ++axis)
         if (std::abs(stored.lo()[axis] - mesh.lo()[axis]) + std::abs(stored.hi()[axis] - mesh.hi()[axis]) >
-            1e-6 * mesh.spacing()[axis])
+            1e-6 * mesh.flattened().spacing()[axis])
             return axis;
+    return std::nullopt;
+}
+
+std::optional<std::string> unequal_shape(const Geometry& stored, const Geometry& mesh) {
+    if (stored.coordinates() != mesh.coordinates())
+        return fmt::format("mesh.coordinates is {} in one and {} in the other", name_of(stored.coordinates()),
+                           name_of(mesh.coordinates()));
+    for (int axis = 0; axis < mesh.dimensions(); ++axis) {
+        if (!stored.is_graded(axis) && !mesh.is_graded(axis)) continue;
+        const auto cells = [&](const Geometry& of) { return of.domain().extent()[axis]; };
+        const Geometry& coarse = cells(stored) <= cells(mesh) ? stored : mesh;
+        const Geometry& fine = cells(stored) <= cells(mesh) ? mesh : stored;
+        for (int n = 1; n < cells(coarse); ++n) {
+            const double node = coarse.host_coordinate(axis, coarse.domain().lo[axis] + n, Centring::node());
+            if (std::abs(fine.cells_up_to(axis, node) * cells(coarse) / cells(fine) - n) > 1e-6)
+                return fmt::format("the cells along {} are graded differently (mesh.grading)",
+                                   name_of_axis(mesh.coordinates(), axis));
+        }
+    }
     return std::nullopt;
 }
 

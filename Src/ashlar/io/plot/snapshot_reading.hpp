@@ -31,6 +31,8 @@ std::vector<Box> boxes_by_owner(const Layout& layout);
 
 /// The first along which the domains differ by more than another code's printing of their corners explains.
 std::optional<int> axis_of_unequal_extent(const Geometry& stored, const Geometry& mesh);
+/// For domains of the same extent: how their coordinates or gradings differ, if they do by more than that.
+std::optional<std::string> unequal_shape(const Geometry& stored, const Geometry& mesh);
 
 /// One of this rank's boxes on the host, seen as a double per cell whatever the field's type and centring.
 template <FieldValue T>

@@ -7,6 +7,7 @@
 #include "ashlar/base/config.hpp"
 #include "ashlar/base/support/per_axis.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
+#include "ashlar/io/plotfile/coordinate_code.hpp"
 
 // fmt prints the shortest text that reads back as the same double.
 
@@ -33,8 +34,8 @@ std::string box_extents(const PlotLevel& level) {
     for (const PlotRecord& record : level.records) {
         const Box nodes = Centring::node().points(record.cells.shifted(geometry.domain().lo));
         for (int axis = 0; axis < geometry.dimensions(); ++axis)
-            text += fmt::format("{} {}\n", geometry.coordinate(axis, nodes.lo[axis], Centring::node()),
-                                geometry.coordinate(axis, nodes.hi[axis], Centring::node()));
+            text += fmt::format("{} {}\n", geometry.host_coordinate(axis, nodes.lo[axis], Centring::node()),
+                                geometry.host_coordinate(axis, nodes.hi[axis], Centring::node()));
     }
     return text;
 }
@@ -60,8 +61,8 @@ std::string plotfile_header(const PlotPlan& plan) {
         return plan.box_text(Box::of_extent(level.geometry.domain().extent()));
     });
     text += level_line(plan.levels, [](const PlotLevel& level) { return level.source->steps; });
-    for (const PlotLevel& level : plan.levels) text += axis_line(level.geometry.spacing(), plan.dimensions);
-    text += "0\n0\n";  // Cartesian; no boundary data
+    for (const PlotLevel& level : plan.levels) text += axis_line(level.geometry.flattened().spacing(), plan.dimensions);
+    text += fmt::format("{}\n0\n", coordinate_code(coarsest));  // and no boundary data
     for (const PlotLevel& level : plan.levels)
         text += fmt::format("{} {} {}\n{}\n{}{}/Cell\n", level.number, level.records.size(), plan.time,
                             level.source->steps, box_extents(level), level.folder_name());

@@ -2,8 +2,10 @@
 
 #include "ashlar/io/plot/plot_values.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
+#include "ashlar/io/plotfile/coordinate_code.hpp"
 #include "ashlar/io/plotfile/headers.hpp"
 #include "ashlar/io/plotfile/particles.hpp"
+#include "ashlar/io/plotfile/vtk_blocks.hpp"
 
 namespace ashlar::detail::inline io {
 namespace {
@@ -44,6 +46,8 @@ void create_skeleton(const fs::path& folder, const PlotPlan& plan) {
     }
     create_file(folder / "Header", plotfile_header(plan));
     create_file(folder / "job_info", job_info(plan));
+    if (const Geometry& geometry = plan.levels.front().geometry; !header_places_cells(geometry))
+        create_file(folder / nodes_file, nodes_text(geometry));
 }
 
 void write_level(const fs::path& folder, RecordWriter& writer, const PlotPlan& plan, const PlotLevel& level) {
@@ -64,6 +68,7 @@ void write_plotfile(const AtomicOutput& output, RecordWriter& writer, const Snap
     const PlotPlan plan(snapshot, single_precision);
     on_root(output.ranks(), [&] { create_skeleton(output.path(), plan); });
     for (const PlotLevel& level : plan.levels) write_level(output.path() / level.folder_name(), writer, plan, level);
+    if (!header_places_cells(plan.levels.front().geometry)) write_vtk_blocks(output.path(), plan);
     for (const Species* species : snapshot.species) write_particles(output.path(), writer, plan, *species);
 }
 

@@ -6,6 +6,7 @@
 
 #include "ashlar/base/inputs/syntax.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/plotfile/coordinate_code.hpp"
 #include "ashlar/io/plotfile/stored_particles.hpp"
 #include "ashlar/io/plotfile/stored_records.hpp"
 #include "ashlar/io/read/header_validation.hpp"
@@ -111,7 +112,9 @@ private:
         }
         std::vector<std::int64_t> steps(levels);
         for (std::int64_t& count : steps) count = header.any_integer("a level's steps");
-        skip_reals(levels * dimensions_ + 2, "the cells' widths");
+        skip_reals(std::int64_t{levels} * dimensions_, "the cells' widths");
+        read_coordinates(header.real("the coordinate system"), folder_, spec);
+        skip_reals(1, "the width of the boundary");
 
         const Notes notes(folder_, dimensions_);
         for (int level = 0; level < levels; ++level) {
@@ -127,6 +130,7 @@ private:
             // A plotfile of particles alone has no files for its levels.
             if (!contents().components.empty()) read_boxes(path, domains[level], stored);
             add_level(std::move(stored));
+            spec.nodes.clear();  // those of finer levels follow
         }
     }
 

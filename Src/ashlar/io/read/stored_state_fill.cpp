@@ -20,8 +20,9 @@ void require_same_extent(const Geometry& stored, const Geometry& wanted) {
     if (stored.dimensions() != wanted.dimensions())
         fail("it has {} dimensions, and the mesh has {}", stored.dimensions(), wanted.dimensions());
     if (const std::optional<int> axis = detail::axis_of_unequal_extent(stored, wanted))
-        fail("along {} it runs from {} to {}, and the mesh from {} to {}", "xyz"[*axis], stored.lo()[*axis],
-             stored.hi()[*axis], wanted.lo()[*axis], wanted.hi()[*axis]);
+        fail("along {} it runs from {} to {}, and the mesh from {} to {}", name_of_axis(wanted.coordinates(), *axis),
+             stored.lo()[*axis], stored.hi()[*axis], wanted.lo()[*axis], wanted.hi()[*axis]);
+    if (const auto difference = detail::unequal_shape(stored, wanted)) fail("its mesh is another: {}", *difference);
 }
 
 template <FieldValue T>

@@ -42,8 +42,8 @@ void Iteration::balance_residual() {
         for (Field<float>& level : r_) {
             Field<float>& own = shares.emplace_back(level.layout(), level.subfield(component).spec(), Unwritten{});
             operator_.find_volumes(int(shares.size()) - 1, own);
-            total += level.geometry().cell_volume() * sum(level, component);
-            volume += level.geometry().cell_volume() * sum(own);
+            total += level.geometry().mean_cell_volume() * sum(level, component);
+            volume += level.geometry().mean_cell_volume() * sum(own);
         }
         for (std::size_t level = 0; level < r_.size(); ++level)
             axpy(r_[level].subfield(component), -total / volume, shares[level]);

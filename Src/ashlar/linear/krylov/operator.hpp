@@ -57,7 +57,7 @@ public:
     /// Sets `shares` to each point's share of a cell's volume, which is zero where it is not an unknown.
     virtual void find_volumes(int level, Field<float>& shares) const = 0;
     /// Those shares on all levels, stored as a preconditioner's vectors are; or null, if every unknown has a whole
-    /// cell.
+    /// cell, or the norm is by volume.
     [[nodiscard]] virtual const FloatVector* partial_volumes() const { return nullptr; }
 
     /// These set what they need of `u` that follows from its unknowns, ghosts included.

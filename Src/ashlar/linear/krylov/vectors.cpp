@@ -103,7 +103,7 @@ double weighted_dot(const std::vector<Field<T>>& x, const FloatVector& y) {
     Reduction reduction(runtime.device());
     for (std::size_t level = 0; level < x.size(); ++level) {
         const KernelRequest request("dot", reads(x[level]), reads(y[level]));
-        const double weight = x[level].geometry().cell_volume() / x.front().geometry().cell_volume();
+        const double weight = x[level].geometry().mean_cell_volume() / x.front().geometry().mean_cell_volume();
         const auto add = [&]<int Components>(std::integral_constant<int, Components> /*count*/, int first) {
             sum_into(reduction, "dot", request.distinct_points(),
                      WeightedProducts<T, Components>{x[level].views(0), y[level].views(0), weight, first});

@@ -1,6 +1,7 @@
 #include "ashlar/mesh/exchange/ghost_fill.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/exchange/crossing_plan.hpp"
 #include "ashlar/mesh/exchange/ghost_plan.hpp"
 #include "ashlar/mesh/exchange/joint_copies.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
@@ -53,8 +54,10 @@ void fill_together(const std::vector<GhostFill>& fills, const std::function<void
     copy_together("fill ghosts", copies, meanwhile);
     for (const GhostFill& fill : fills) {
         visit_field(*fill.values, [&]<class T>(const Field<T>& field) {
-            ghost_plan(field).walls.run(*fill.spec, fill.time ? *fill.time : field.time(), field.views_to_fill(),
-                                        &field);
+            const double time = fill.time ? *fill.time : field.time();
+            ghost_plan(field).walls.run(*fill.spec, time, field.views_to_fill(), &field);
+            if (const CrossingPlan* across = CrossingPlan::of(field))
+                across->run(field, *fill.spec, time, fill.from_below.get());
             field.mark_filled();
             check_for_nan<T>("fill ghosts", field);
         });

@@ -14,7 +14,15 @@ struct Line {
     int first;
     int last;
     int nodal;
-    double spacing;
+    const Geometry& geometry;
+    int axis;
+
+    // In the axis's own coordinate.
+    [[nodiscard]] double distance_between(int ghost, int mirror) const {
+        if (!geometry.is_graded(axis)) return std::abs(mirror - ghost) * geometry.flattened().spacing()[axis];
+        return std::abs(geometry.host_coordinate(axis, mirror, {nodal}) -
+                        geometry.host_coordinate(axis, ghost, {nodal}));
+    }
 
     // A ghost layer wider than the domain is mirrored onto the far side's ghosts, and so back and forth.
     [[nodiscard]] GhostSource source_of(int ghost) const {
@@ -34,7 +42,7 @@ struct Line {
                     .from = at == ghost ? From::itself : From::stored, .at = at, .weight = weight, .offset = offset};
 
             const int mirror = 2 * edge - at - inwards * (1 - nodal);
-            const double distance = (mirror - at) * inwards * spacing;
+            const double distance = distance_between(at, mirror);
             offset += weight * condition.offset(distance);
             weight *= condition.mirror_weight(distance);
             at = mirror;
@@ -51,8 +59,8 @@ std::vector<GhostSource> ghost_sources(const Geometry& geometry, Centring centri
     for (std::size_t low = 0; low < rules.size(); low += 2) {
         const int axis = int(low / 2 % 3);
         if (!geometry.has_walls(axis)) continue;
-        const Line line{rules[low],      rules[low + 1],       inside.lo[axis],
-                        inside.hi[axis], centring.nodal[axis], geometry.spacing()[axis]};
+        const Line line{rules[low], rules[low + 1], inside.lo[axis], inside.hi[axis], centring.nodal[axis], geometry,
+                        axis};
         for (int layer = 0; layer < depth; ++layer) {
             sources[low * depth + layer] = line.source_of(line.first - 1 - layer);
             sources[(low + 1) * depth + layer] = line.source_of(line.last + 1 + layer);

@@ -27,6 +27,8 @@ public:
     /// Brings the coarse values.
     [[nodiscard]] virtual PlannedCopy gather() const = 0;
     virtual void interpolate() const = 0;
+    /// Both parts, for the uncovered points of the field's CrossingPlan. Collective.
+    virtual void interpolate_far_side(const std::variant<Views<double>, Views<float>, Views<int>>& far) const = 0;
 };
 
 }  // namespace ashlar::detail::inline mesh

@@ -28,12 +28,13 @@ struct TabulateCondition {
     int component;
     double time;
     int first_component;  ///< what the kernel calls component 0 of a subfield
+    Metric metric;        ///< with no tables on a uniform mesh
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
         return [this, slot, entry = table[slot]](int i, int j, int k) {
             if (slot % 6 != side.number()) return;
-            const WallCondition condition = kernel(
-                wall_at(geometry, geometry.position(i, j, k, centring), side, first_component + component, time));
+            const WallCondition condition = kernel(wall_at(geometry, position_of(geometry, metric, {i, j, k}, centring),
+                                                           side, first_component + component, time));
             entry(i, j, k, 0) = condition.a;
             entry(i, j, k, 1) = condition.b;
             entry(i, j, k, 2) = condition.value;
@@ -51,6 +52,7 @@ struct FillByFunction {
     int component;
     double time;
     int first_component;  ///< what the kernel calls component 0 of a subfield
+    Metric metric;        ///< with no tables on a uniform mesh
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
         return [this, place = Place{slot}, u = values[slot]](int i, int j, int k) {
@@ -61,12 +63,15 @@ struct FillByFunction {
             if ((point[side.axis] - edge) * outwards <= 0) return;  // a ghost of the opposite side
             const int mirror = 2 * edge - point[side.axis] + outwards * (1 - centring.nodal[side.axis]);
             const Ghost ghost{
-                side, first_component + component, time, geometry.position(i, j, k, centring),
+                side, first_component + component, time, position_of(geometry, metric, {i, j, k}, centring),
                 point.with(side.axis, lesser(greater(mirror, inside.lo[side.axis]), inside.hi[side.axis]))};
             if constexpr (std::is_invocable_v<Kernel, Wall>) {
                 const WallCondition condition = kernel(wall_at(geometry, ghost.position, side, ghost.component, time));
-                const double spacing = geometry.spacing()[side.axis];
-                const double distance = (mirror - point[side.axis]) * -outwards * spacing;
+                const int axis = side.axis;
+                const double distance =
+                    metric ? std::abs(ghost.position[axis] - metric.coordinate(axis, mirror, centring)) *
+                                 greater(metric.scale_factor(axis, point, centring), 1e-300)
+                           : (mirror - point[axis]) * -outwards * geometry.spacing()[axis];
                 u(point, component) =
                     T(condition.offset(distance) + condition.mirror_weight(distance) * u(ghost.mirror, component));
             } else {
@@ -82,7 +87,7 @@ template <class T, class Kernel>
 void fill_by_function(const WallJob& job, const Views<T>& values, const Kernel& kernel) {
     launch("boundary function", job.work_list, 1,
            FillByFunction<T, Kernel>{kernel, values, job.geometry, job.spec.centring, job.side, job.component, job.time,
-                                     job.spec.boundaries.first_component()});
+                                     job.spec.boundaries.first_component(), job.metric()});
 }
 
 /// Of `wall_condition`.
@@ -97,7 +102,7 @@ public:
     void tabulate(const WallJob& job, const Views<double>& table) const override {
         launch("wall condition", job.work_list, 1,
                TabulateCondition<Kernel>{kernel_, table, job.geometry, job.spec.centring, job.side, job.component,
-                                         job.time, job.spec.boundaries.first_component()});
+                                         job.time, job.spec.boundaries.first_component(), job.metric()});
     }
 
 private:

@@ -6,6 +6,7 @@
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/numbering.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/geometry/axes/crossing.hpp"
 
 namespace ashlar::detail::inline mesh {
 namespace {
@@ -92,16 +93,24 @@ void BoundaryFunction::apply(const WallJob& job, const Views<double>& /*values*/
 void BoundaryFunction::apply(const WallJob& job, const Views<float>& /*values*/) const { refuse_type(job); }
 void BoundaryFunction::apply(const WallJob& job, const Views<int>& /*values*/) const { refuse_type(job); }
 
+bool is_odd_beyond(const FieldSpec& spec, const Geometry& geometry, Side side, int component) {
+    if (spec.along.empty()) return spec.boundaries.singles_out_as_odd(side, component);
+    const int axis = component < std::ssize(spec.along) ? spec.along[component] : FieldSpec::scalar;
+    return axis != FieldSpec::scalar && FarSide::of(geometry, side.axis).reversed[axis] != 0;
+}
+
 void require_boundaries(const FieldSpec& spec, const Geometry& geometry, Index reach) {
     for (int axis = 0; axis < geometry.dimensions(); ++axis) {
         if (reach[axis] == 0 || !geometry.has_walls(axis)) continue;
         for (int component = 0; component < spec.components; ++component)
             for (const Side side : {Side::low(axis), Side::high(axis)})
-                if (spec.boundaries.at(side, component).kind == Kind::unset)
+                if (spec.boundaries.at(side, component).kind == Kind::unset &&
+                    !geometry.is_singular(axis, side.is_high))
                     fail(
                         "field '{}' needs values beyond the {} {} side, which is not periodic, but has no boundary for "
                         "component {} there; set its `boundaries`, or make the axis periodic (mesh.periodic)",
-                        spec.name, side.is_high ? "high" : "low", "xyz"[axis], numbered(component));
+                        spec.name, side.is_high ? "high" : "low", name_of_axis(geometry.coordinates(), axis),
+                        numbered(component));
     }
 }
 
@@ -155,7 +164,19 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, c
     for (int number = 0; number < std::ssize(rules); ++number) {
         const Side side = Side::numbered(number % 6);
         if (!geometry_.has_walls(side.axis)) continue;
+        if (geometry_.is_singular(side.axis, side.is_high)) {
+            rules[number] = {otherwise == Kind::linear ? Kind::linear : Kind::condition,
+                             is_odd_beyond(spec, geometry_, side, number / 6) ? dirichlet() : neumann()};
+            continue;
+        }
         const Boundary& boundary = spec.boundaries.at(side, number / 6);
+        const auto [a, b, value] = boundary.condition;
+        if (boundary.kind == Kind::condition && is_angle(geometry_.coordinates(), side.axis) && b != 0 &&
+            (a != 0 || value != 0))
+            fail(
+                "field '{}' has a gradient on a side of {}, where the distance to a ghost varies; state it with "
+                "wall_condition()",
+                spec.name, name_of_axis(geometry_.coordinates(), side.axis));
         const bool is_unable = boundary.function && field == nullptr && boundary.function->reads_other_fields();
         const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched || is_unable;
         rules[number] = {silent ? otherwise : boundary.kind, boundary.condition};

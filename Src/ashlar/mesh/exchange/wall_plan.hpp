@@ -6,6 +6,7 @@
 #include "ashlar/device/launch/work_list.hpp"
 #include "ashlar/mesh/exchange/ghost_sources.hpp"
 #include "ashlar/mesh/field.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 
 namespace ashlar::detail::inline mesh {
 
@@ -18,6 +19,8 @@ struct WallJob {
     int component;
     double time;
     const FieldBase* field = nullptr;  ///< that is being filled; null for the coarse values of an interpolation
+
+    [[nodiscard]] Metric metric() const { return metric_if_any(work_list.runtime(), geometry); }
 };
 
 /// A user's boundary kernel with its type erased. It overrides the call for its own type of value.
@@ -35,6 +38,10 @@ public:
     virtual void tabulate(const WallJob& /*job*/, const Views<double>& /*table*/) const {}
 };
 
+/// Whether a component changes its sign in the mirror of a singular side. A spec that has no `along` can say so with
+/// `dirichlet()` for that component.
+bool is_odd_beyond(const FieldSpec& spec, const Geometry& geometry, Side side, int component);
+
 /// Throws unless `spec` says what lies beyond each wall on the axes where `reach` is positive.
 void require_boundaries(const FieldSpec& spec, const Geometry& geometry, Index reach);
 
@@ -43,7 +50,8 @@ class WallPlan {
 public:
     WallPlan(const Runtime& runtime, const Geometry& geometry, Centring centring, const Storage& storage);
 
-    /// Where the spec gives no values, `otherwise` applies. `field` is the one whose `values` they are, if any.
+    /// Where the spec gives no values, `otherwise` applies; if that is `linear`, also at singular sides, which are
+    /// otherwise mirrors. `field` is the one whose `values` they are, if any.
     template <class T>
     void run(const FieldSpec& spec, double time, const Views<T>& values, const FieldBase* field,
              Boundary::Kind otherwise = Boundary::Kind::untouched) const;

@@ -178,7 +178,7 @@ void KernelRequest::require_no_failure() const {
         const std::int64_t first = layout.runtime().ranks().min(mark != 0 ? std::int64_t(~mark) : none);
         if (first == none) continue;
         const Index point = all_points().point(first);
-        const Point position = layout.geometry().position(point.x, point.y, point.z, space_.centring);
+        const Point position = layout.geometry().host_position(point, space_.centring);
         throw KernelFailure(
             fmt::format("kernel '{}' failed on level {} in cell ({}), at ({}): {}", label_, layout.level(),
                         per_axis(point, dimensions, ", "), per_axis(position, dimensions, ", "), reason),

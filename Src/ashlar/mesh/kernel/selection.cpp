@@ -5,7 +5,9 @@
 #include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/base/numerics/symmetric_sum.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/kernel/reductions.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 #include "ashlar/mesh/layout/visit_field.hpp"
 #include "ashlar/mesh/measures.hpp"
 
@@ -19,6 +21,7 @@ struct Selected {
     Views<const int> mask;  // with no slots if all points are selected
     int first;
     int end;
+    VolumeShares weight;
 
     struct InBox {
         View<const T> u;
@@ -41,9 +44,9 @@ struct AddTerms {
         return [this, in = selected[box], other = others[box]](int i, int j, int k, BinSums* sums) {
             for (int n = selected.first; n < selected.end && in.has(i, j, k); ++n) {
                 const double value = in.u(i, j, k, n);
-                sums->add(0, term == Term::product     ? value * other(i, j, k, n)
-                             : term == Term::magnitude ? std::abs(value)
-                                                       : value);
+                sums->add(0, selected.weight({i, j, k}) * (term == Term::product     ? value * other(i, j, k, n)
+                                                           : term == Term::magnitude ? std::abs(value)
+                                                                                     : value));
             }
         };
     }
@@ -58,11 +61,13 @@ struct AddToBins {
     Centring centring;
     bool counts;
 
-    ASHLAR_INLINE double measure(int i, int j, int k, double value) const {
+    ASHLAR_INLINE double measure(const Geometry& mesh, const Metric& metric, int i, int j, int k, double value) const {
         if (binning.by == Binning::By::value) return value;
         if (binning.by == Binning::By::plane) return Index(i, j, k)[binning.axis] + 0.5;
-        const Point offset = geometry.position(i, j, k, centring) - binning.centre;
-        const Index active = geometry.active();
+
+        const Point offset =
+            (metric ? metric.cartesian_position(i, j, k) : mesh.position(i, j, k, centring)) - binning.centre;
+        const Index active = geometry.coordinates() == Coordinates::cartesian ? geometry.active() : 1;
         return std::sqrt(symmetric_sum(square(offset.x), active.y == 1 ? square(offset.y) : 0,
                                        active.z == 1 ? square(offset.z) : 0));
     }
@@ -72,13 +77,14 @@ struct AddToBins {
         Intervals range = binning.intervals;
         ASHLAR_PER_THREAD(component);
         ASHLAR_PER_THREAD(range.count);
-        return [this, in = selected[box], component, range](int i, int j, int k, BinSums* sums) {
+        return [this, in = selected[box], component, range, mesh = per_thread(geometry),
+                weight = per_thread(selected.weight)](int i, int j, int k, BinSums* sums) {
             if (!in.has(i, j, k)) return;
             const double value = in.u(i, j, k, component);
-            const double x = measure(i, j, k, value);
+            const double x = measure(mesh, weight.metric, i, j, k, value);
             if (!is_finite(x) || x < range.lo || x > range.hi) return;
             sums->add(lesser(int((x - range.lo) * range.count / (range.hi - range.lo)), range.count - 1),
-                      counts ? 1.0 : value);
+                      weight({i, j, k}) * (counts ? 1.0 : value));
         };
     }
 };
@@ -120,10 +126,14 @@ auto with_selected(const char* label, const Selection& selection, const Use& use
         if (selection.mask != nullptr && field.centring() != Centring::cell())
             fail("'{}' takes a field on all levels only if it is on cells, which '{}' is not; give it one level", label,
                  field.name());
+        if (selection.is_by_volume && field.centring() != Centring::cell())
+            field.geometry().require_uniform(
+                fmt::format("'{}' of field '{}', which is not on cells,", label, field.name()));
         const KernelRequest request(label, reads(field));
         const Views<const int> mask = selection.mask != nullptr ? selection.mask->views(0) : Views<const int>{};
         return use(Selected<T>{field.views(0), mask, is_all ? 0 : selection.component,
-                               is_all ? field.components() : selection.component + 1},
+                               is_all ? field.components() : selection.component + 1,
+                               selection.is_by_volume ? VolumeShares::of(field.layout()) : VolumeShares{}},
                    request.distinct_points());
     });
 }
@@ -198,7 +208,7 @@ std::optional<Extreme> locate_extreme(const Selection& selection, int sign) {
     if (mark == 0) return std::nullopt;
     const Index point = domain.point(std::int64_t(~largest_mark(mark)));
     return Extreme{sign * Ranking<false>::over_ranks<false>(ranks, mark), point,
-                   field.geometry().position(point.x, point.y, point.z, field.centring()), field.layout().level()};
+                   field.geometry().host_position(point, field.centring()), field.layout().level()};
 }
 
 }  // namespace ashlar::detail::inline mesh

@@ -13,6 +13,7 @@ struct Selection {
     const FieldBase* field;
     int component;  ///< or `all_components`
     const Field<int>* mask = nullptr;
+    bool is_by_volume = false;  ///< whether sums weigh each cell by its share of the mean volume
 };
 
 enum class Term : std::uint8_t { value, magnitude, product };

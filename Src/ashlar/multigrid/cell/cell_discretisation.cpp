@@ -3,10 +3,13 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/average_near_edges.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
+#include "ashlar/amr/operators/point_weights.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/selection.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
+#include "ashlar/multigrid/setup/link_sizes.hpp"
 #include "ashlar/multigrid/setup/residuals.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -43,6 +46,7 @@ struct LessMassTerm {
 constexpr float present = -1;
 
 // The stress on a component is taken as diffusion that is stiffer along its own axis.
+template <bool IsUniform>
 struct AssembleCellStencil {
     Source alpha;
     Source beta[3];
@@ -54,6 +58,21 @@ struct AssembleCellStencil {
     Views<const float> boundary_weights;
     Views<int> stencil;
     int component;  // of those two
+    VolumeShares shares;
+    double stiffness;  // the unit times b
+    Index direction;   // the component's, if it turns
+
+    ASHLAR_INLINE double link(int axis, Index face) const { return IsUniform ? 1 : link_at(shares, axis, face); }
+
+    // A velocity that is the same in neighbouring cells still strains them where the directions turn. It acts as a
+    // mass.
+    ASHLAR_INLINE double strain_of_turning(Index cell) const {
+        const Metric& metric = shares.metric;
+        if (direction == 0 || metric.coordinates() == Coordinates::cartesian) return 0;
+        if (direction.x != 0)
+            return (metric.is_spherical() ? 2 : 1) * square(metric.along(0)(MetricAxis::per_z, cell.x));
+        return direction.z != 0 || metric.is_spherical() ? square(metric.per_length(2, cell)) : 0;
+    }
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
         return [this, mass = alpha[box], x = beta[0][box], y = beta[1][box], z = beta[2][box], bulk = kappa[box],
@@ -65,8 +84,10 @@ struct AssembleCellStencil {
             StencilEntries found{};
             const auto along = [&](int axis, const View<const double>& faces) {
                 const Index step = Index::unit(axis);
-                const auto low = float(beta_factors[axis] * faces(cell) + kappa_factors[axis] * low_bulk);
-                const auto high = float(beta_factors[axis] * faces(cell + step) + kappa_factors[axis] * high_bulk);
+                const auto low =
+                    float((beta_factors[axis] * faces(cell) + kappa_factors[axis] * low_bulk) * link(axis, cell));
+                const auto high = float((beta_factors[axis] * faces(cell + step) + kappa_factors[axis] * high_bulk) *
+                                        link(axis, cell + step));
                 found.off_diagonal[axis] = choose(boundary_weight(cell - step) == present, low, 0.0F);
                 found.boundary_term[axis] = low * greater(boundary_weight(cell - step), 0.0F) +
                                             high * greater(boundary_weight(cell + step), 0.0F);
@@ -74,7 +95,10 @@ struct AssembleCellStencil {
             along(0, x);
             along(1, y);
             along(2, z);
-            found.mass = float(mass_factor * mass(cell));
+            double own = mass_factor * mass(cell);
+            if constexpr (!IsUniform)
+                own = shares(cell) * (own + stiffness * (4.0 / 3 * x(cell) + low_bulk) * strain_of_turning(cell));
+            found.mass = float(own);
             return std::bit_cast<unsigned>(PackedStencil::store(to, cell, found));
         };
     }
@@ -125,6 +149,12 @@ struct TakeFromNeighbours {
     }
 };
 
+struct StoreShares {
+    VolumeShares shares;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> to) const { to(i, j, k) = float(shares({i, j, k})); }
+};
+
 template <class Along>
 Point by_axis(const Along& along) {
     return {along(0), along(1), along(2)};
@@ -145,11 +175,15 @@ void CellDiscretisation::synchronise(DoubleVector& values) {
 
 double CellDiscretisation::mean(DoubleVector& values, int component) {
     synchronise(values);
-    return sum(values.front(), component) / double(stack().layout(0).cell_count());
+    const Field<double>& coarsest = values.front();
+    const double total = coarsest.geometry().is_uniform()
+                             ? sum(coarsest, component)
+                             : sum_of_terms("sum", {&coarsest, component, nullptr, true}, Term::value, coarsest);
+    return total / double(coarsest.layout().cell_count());
 }
 
 void CellDiscretisation::find_volumes(int level, Field<float>& shares) const {
-    set_points(KernelRequest("multigrid: volumes", writes(shares)).points(), shares, 1);
+    for_each_cell("multigrid: volumes", writes(shares), StoreShares{VolumeShares::of(shares.layout())});
     if (level + 1 < stack().size()) set_points(covered_cells(shares.layout(), stack().layout(level + 1)), shares, 0);
     shares.mark_written();
 }
@@ -206,7 +240,9 @@ void CellDiscretisation::residual(DoubleVector& u, double scale, FloatVector& r,
         Field<double> wide(stack().layout(level), {.name = "multigrid.residual", .components = part().count},
                            Unwritten{});
         residual_on(level, u, wide);
-        store_float("multigrid: round residual", Shifted{{wide.views(0).read_only(), 0}, {}}, scale, r[level], largest);
+        by_volume_if_need_be(wide.layout(), Shifted{{wide.views(0).read_only(), 0}, {}}, [&](const auto& body) {
+            store_float("multigrid: round residual", body, scale, r[level], largest);
+        });
     }
     problem_.residual({part(), finest, u[finest]}, shifts(), scale, r[finest], largest);
 }
@@ -219,13 +255,13 @@ double CellDiscretisation::largest_source(const DoubleVector* u) {
         return use(LessMassTerm{rhs, problem_.a, problem_.alpha.on(level, part().first), {(*u)[level].views(0), 0}});
     };
     const auto largest_of = [&](const auto& source) { return measure(label, source, stack()[0], part().count); };
-    if (stack().size() == 1) return with_source(0, largest_of);
+    if (stack().size() == 1 && stack().geometry(0).is_uniform()) return with_source(0, largest_of);
 
     DoubleVector means = stack().make(part());
     for (int level = 0; level < stack().size(); ++level)
         with_source(level, [&](const auto& source) { store_double(label, source, means[level]); });
     synchronise(means);
-    return largest_of(Shifted{{means.front().views(0).read_only(), 0}, {}});
+    return by_volume_if_need_be(stack().layout(0), Shifted{{means.front().views(0).read_only(), 0}, {}}, largest_of);
 }
 
 DoubleVector CellDiscretisation::fluxes(const DoubleVector& u, int axis) {
@@ -245,7 +281,9 @@ std::pair<Point, Point> CellDiscretisation::entry_factors(int level, int compone
     const double unit = std::abs(problem_.unit());
     const Index own = problem_.stiffening(component).axis;
     const Point links = problem_.off_diagonal_factors(level);
-    return {by_axis([&](int axis) { return unit * links[axis] * (1 + own[axis] / 3.0); }),
+    // A steady direction may lie along any axis, or across it.
+    const auto along = [&](int axis) { return problem_.directions ? 0.5 : own[axis]; };
+    return {by_axis([&](int axis) { return unit * links[axis] * (1 + along(axis) / 3.0); }),
             by_axis([&](int axis) { return unit * links[axis] * own[axis]; })};
 }
 
@@ -253,14 +291,17 @@ StencilSizes CellDiscretisation::stencil_sizes(int level, int component) const {
     const int n = part().first + component;
     const LevelValues& kappa = problem_.stiffening(component).bulk;
     const std::pair<Point, Point> factors = entry_factors(level, component);
-    const auto entry = [&](int axis, double beta, double bulk) -> double {
-        return PackedStencil::rounded(float(factors.first[axis] * beta + factors.second[axis] * bulk));
+    const LinkSizes& links = LinkSizes::of(stack().layout(level));
+    const auto entry = [&](int axis, double beta, double bulk, Point link) -> double {
+        return PackedStencil::rounded(float((factors.first[axis] * beta + factors.second[axis] * bulk) * link[axis]));
     };
     const double bulk = kappa.typical(level, n);
-    return {by_axis([&](int axis) { return entry(axis, problem_.beta[axis].typical(level, n), bulk); }),
-            by_axis([&](int axis) { return entry(axis, problem_.beta[axis].largest(), kappa.largest()); }),
-            problem_.a != 0 ? std::abs(problem_.unit() * problem_.a) * problem_.alpha.least(level, n) : 0,
-            problem_.beta.front().number() && kappa.number()};
+    return {
+        by_axis([&](int axis) { return entry(axis, problem_.beta[axis].typical(level, n), bulk, links.typical); }),
+        by_axis([&](int axis) { return entry(axis, problem_.beta[axis].largest(), kappa.largest(), links.largest); }),
+        problem_.a != 0 ? std::abs(problem_.unit() * problem_.a) * problem_.alpha.least(level, n) * links.least_share
+                        : 0,
+        problem_.beta.front().number() && kappa.number() && stack().geometry(level).is_uniform()};
 }
 
 LevelStencil CellDiscretisation::assemble_stencil(int level, Part components) {
@@ -272,8 +313,10 @@ LevelStencil CellDiscretisation::assemble_stencil(int level, Part components) {
          {.name = "multigrid.stencil", .components = PackedStencil::words * components.count, .ghosts = cycle_ghosts},
          Unwritten{}},
         {},
-        given.beta.front().number() && given.stiffening(components.first).bulk.number(),
-        !given.alpha.number()};
+        given.beta.front().number() && given.stiffening(components.first).bulk.number() &&
+            layout.geometry().is_uniform(),
+        !given.alpha.number(),
+        given.beta.front().is_by_axis()};
     Field<float> boundary_weights(
         layout, {.name = "multigrid.boundary_weight", .components = components.count, .ghosts = cycle_ghosts},
         Unwritten{});
@@ -286,21 +329,29 @@ LevelStencil CellDiscretisation::assemble_stencil(int level, Part components) {
     for (int own = 0; own < components.count; ++own) {
         const int component = components.first + own;
         const int n = part().first + component;
-        const auto [axis, kappa] = given.stiffening(component);
-        const auto [beta_factors, kappa_factors] = entry_factors(level, component);
+        const CellProblem::Stiffening stiffening = given.stiffening(component);
+        const std::pair<Point, Point> factors = entry_factors(level, component);
+        // Outwards from the axis turns with phi as much as phi's own direction does.
+        const bool turns_with_phi = !given.directions.undoes_phi && component != 1;
+        const Index direction = !given.directions ? stiffening.axis : turns_with_phi ? Index::unit(2) : 0;
         Reduction row_sums(layout.runtime().device());
-        fold_into<Largest>(
-            row_sums, label, request.points(),
-            AssembleCellStencil{given.alpha.on(level, n),
-                                {given.beta[0].on(level, n), given.beta[1].on(level, n), given.beta[2].on(level, n)},
-                                kappa.on(level, n),
-                                std::abs(given.unit() * given.a),
-                                beta_factors,
-                                kappa_factors,
-                                axis,
-                                boundary_weights.views(layout.geometry().active()).read_only(),
-                                result.stencil.views(0),
-                                own});
+        with_metric(layout, [&]<class AnyMetric>(const AnyMetric& /*metric*/) {
+            fold_into<Largest>(row_sums, label, request.points(),
+                               AssembleCellStencil<AnyMetric::is_uniform>{
+                                   given.alpha.on(level, n),
+                                   {given.beta[0].on(level, n), given.beta[1].on(level, n), given.beta[2].on(level, n)},
+                                   stiffening.bulk.on(level, n),
+                                   std::abs(given.unit() * given.a),
+                                   factors.first,
+                                   factors.second,
+                                   stiffening.axis,
+                                   boundary_weights.views(layout.geometry().active()).read_only(),
+                                   result.stencil.views(0),
+                                   own,
+                                   VolumeShares::of(layout),
+                                   std::abs(given.unit() * given.b),
+                                   direction});
+        });
         if (level == 0)
             result.has_row_sums.push_back(layout.runtime().ranks().max(std::int64_t(row_sums.folded<Largest>())) != 0);
         for (const Side side : {Side::low(0), Side::high(0)})
@@ -317,7 +368,7 @@ void CellDiscretisation::restrict_level(const Field<float>& fine, Field<float>& 
     exchange_ghosts(coarse);
     launch(label, covered, coarse.components(),
            FindInwardShares{coarse.views(coarse.ghosts()).read_only(), spare.views(0), share});
-    average_down(fine, coarse);
+    average_down_by(PointWeights::By::count, fine, coarse);  // the residuals have their volumes in them
     launch(label, covered, coarse.components(), AddUnderCover{spare.views(0).read_only(), coarse.views(0)});
     const FluxPlan& plan = FluxPlan::between(coarse.layout(), fine.layout());
     launch(label, plan.coarse_cells, coarse.components(), TakeFromNeighbours{plan.by_cell(), coarse.views(0), share});

@@ -27,6 +27,9 @@ public:
     void restrict_level(const Field<float>& fine, Field<float>& coarse, Field<float>& spare, double diffusion) override;
     void prolong(int level, const Field<float>& coarse, Field<float>& fine) override;
 
+    [[nodiscard]] bool turns_vectors() const override { return bool(problem_.directions); }
+    void turn(Field<float>& vector, bool back) const override { problem_.directions.turn(vector, back); }
+
     /// Sets the ghosts of `u`, and the covered cells that its stencils read.
     void complete(DoubleVector& u);
     /// Through the faces normal to `axis`, for a complete `u`.

@@ -3,6 +3,7 @@
 #include "ashlar/amr/reflux/flux_register.hpp"
 #include "ashlar/device/launch/reduction.hpp"
 #include "ashlar/linear/krylov/operator.hpp"
+#include "ashlar/multigrid/cell/steady_directions.hpp"
 #include "ashlar/multigrid/setup/problem.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -55,6 +56,7 @@ public:
     [[nodiscard]] virtual bool reads_edges() const = 0;
 
     std::vector<LevelValues> beta;  ///< on the faces of each axis
+    SteadyDirections directions;    ///< of the components that the preconditioner takes
 
 protected:
     CellProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs, const char* beta_name);

@@ -6,16 +6,17 @@ namespace ashlar::detail::inline multigrid {
 
 namespace {
 
-template <class Values>
+template <class Values, class Cells>
 struct Diffusion {
     static constexpr bool coupled = false;
+    static constexpr bool is_uniform = Cells::is_uniform;
 
     Views<const double> u;
     Values alpha;
     Values beta[3];
     double a;
-    Point conductance;  ///< b over the spacing
-    Point inverse_spacing;
+    Point conductance;  ///< b, over the spacing if there is one
+    Cells cells;
 
     struct InBox {
         using View = decltype(Values{}.in(0, 0));
@@ -25,16 +26,15 @@ struct Diffusion {
         View beta[3];
 
         template <int N>
-        ASHLAR_INLINE Index step() const {
-            return Index::unit(N);
+        ASHLAR_INLINE int axis() const {
+            return N;
         }
-        template <int N>
-        ASHLAR_INLINE double inverse() const {
-            return all.inverse_spacing[N];
-        }
+        ASHLAR_INLINE const Cells& scale() const { return all.cells; }
         template <int N>
         ASHLAR_INLINE double flux(Index face) const {
-            return all.conductance[N] * beta[N](face) * (u(face - step<N>()) - u(face));
+            double link = all.conductance[N];
+            if constexpr (!is_uniform) link *= all.cells.inverse_distance(N, face);
+            return link * beta[N](face) * (u(face - Index::unit(N)) - u(face));
         }
         ASHLAR_INLINE double stored(Index cell) const { return all.a * alpha(cell) * u(cell); }
     };
@@ -44,27 +44,31 @@ struct Diffusion {
     }
 };
 
-template <class Values, class Make>
-Diffusion<Values> diffusion_of(const CellProblem& problem, const CellProblem::Operand& on, const Make& values) {
-    const Point inverse = on.u.geometry().inverse_spacing();
-    return {on.u.views(on.u.ghosts()),
+// Calls `use` with the flux that has `values(coefficient)` for its coefficients.
+template <class Make, class Use>
+void with_diffusion(const CellProblem& problem, const CellProblem::Operand& on, const Make& values, const Use& use) {
+    with_cells(on.u.layout(), [&]<class Cells>(const Cells& cells) {
+        const Point inverse = Cells::is_uniform ? on.u.geometry().inverse_spacing() : Point{1, 1, 1};
+        use(Diffusion<decltype(values(problem.alpha)), Cells>{
+            on.u.views(on.u.ghosts()),
             values(problem.alpha),
             {values(problem.beta[0]), values(problem.beta[1]), values(problem.beta[2])},
             problem.a,
-            {problem.b * inverse.x, problem.b * inverse.y, problem.b * inverse.z},
-            inverse};
+            problem.b * inverse,
+            cells});
+    });
 }
 
-Diffusion<Source> diffusion_of(const CellProblem& problem, const CellProblem::Operand& on) {
-    return diffusion_of<Source>(problem, on,
-                                [&](const LevelValues& values) { return values.on(on.level, on.part.first); });
+template <class Use>
+void with_diffusion(const CellProblem& problem, const CellProblem::Operand& on, const Use& use) {
+    with_diffusion(problem, on, [&](const LevelValues& values) { return values.on(on.level, on.part.first); }, use);
 }
 
 // Residuals are taken often enough to repay a kernel that reads no coefficients.
 template <class Use>
 void with_fastest(const DiffusionProblem& problem, const CellProblem::Operand& on, const Use& use) {
-    if (!problem.alpha.number() || !problem.beta.front().number()) return use(diffusion_of(problem, on));
-    use(diffusion_of<Number>(problem, on, [](const LevelValues& values) { return Number{*values.number()}; }));
+    if (!problem.alpha.number() || !problem.beta.front().number()) return with_diffusion(problem, on, use);
+    with_diffusion(problem, on, [](const LevelValues& values) { return Number{*values.number()}; }, use);
 }
 
 }  // namespace
@@ -78,16 +82,16 @@ void DiffusionProblem::residual(const Operand& on, const Shifts& shifts, Field<d
 void DiffusionProblem::residual(const Operand& on, const Shifts& shifts, double scale, Field<float>& r,
                                 Reduction& largest) const {
     with_fastest(*this, on, [&](const auto& flux) {
-        store_float("multigrid: residual", residual_of(*this, on, flux, shifts), scale, r, largest);
+        store_scaled_residual(residual_of(*this, on, flux, shifts), scale, r, largest);
     });
 }
 
 void DiffusionProblem::record_fluxes(const Operand& on, const FluxSheets& sheets, const PackedWorkList& cells) const {
-    record_on_interface(diffusion_of(*this, on), sheets, cells);
+    with_diffusion(*this, on, [&](const auto& flux) { record_on_interface(flux, sheets, cells); });
 }
 
 void DiffusionProblem::fluxes(const Operand& on, int axis, Field<double>& faces) const {
-    store_on_faces(diffusion_of(*this, on), axis, faces);
+    with_diffusion(*this, on, [&](const auto& flux) { store_on_faces(flux, axis, faces); });
 }
 
 }  // namespace ashlar::detail::inline multigrid

@@ -1,8 +1,9 @@
 #pragma once
 
 // The kernels that the equations on cells share. Each takes a `Flux`, whose `in(box, component)` is an object with
-// `flux<N>(face)`, `step<N>()` and `inverse<N>()` for each of three directions, and `stored(cell)`, the term without
-// derivatives. If its components are `coupled`, direction N is axis (component + N) % 3, and otherwise axis N.
+// `flux<N>(face)` and `axis<N>()` for each of three directions, a `scale()` for their differences, and `stored(cell)`,
+// the term without derivatives. If its components are `coupled`, direction N is axis (component + N) % 3, and otherwise
+// axis N.
 
 #include "ashlar/amr/operators/divergence.hpp"
 #include "ashlar/multigrid/cell/cell_problem.hpp"
@@ -10,10 +11,21 @@
 
 namespace ashlar::detail::inline multigrid {
 
+/// As much of a metric as the kernels for a uniform mesh need.
+struct UniformCells : UniformScale {
+    static constexpr bool is_uniform = true;
+};
+
+/// Calls `use` with that, or else with the Metric.
+template <class Use>
+void with_cells(const Layout& layout, const Use& use) {
+    layout.geometry().is_uniform() ? use(UniformCells{{layout.geometry().inverse_spacing()}}) : use(layout.metric());
+}
+
 template <int N, class InBox>
 ASHLAR_INLINE double net_outflow(const InBox& box, Index cell) {
-    return flux_difference([&](Index face) { return box.template flux<N>(face); }, cell, box.template step<N>(),
-                           box.template inverse<N>());
+    return flux_difference([&](Index face) { return box.template flux<N>(face); }, cell, box.template axis<N>(),
+                           box.scale());
 }
 
 /// A coefficient that needs no reading.
@@ -27,9 +39,12 @@ struct Number {
 template <class Flux>
 struct CellResidual {
     // Coupled components read the same values. A GPU's thread takes them all, and so reads those once.
-    static constexpr bool takes_all = gpu_build && Flux::coupled;
+    static constexpr bool takes_all = gpu_build && Flux::coupled && Flux::is_uniform;
     // By itself nvcc saves registers, and has too few of a point's loads in flight.
-    static constexpr LaunchHints hints{.covers_whole_boxes = !Flux::coupled, .blocks_at_once = takes_all ? 3 : 4};
+    static constexpr LaunchHints hints{.covers_whole_boxes = !Flux::coupled,
+                                       .blocks_at_once = takes_all                            ? 3
+                                                         : Flux::coupled && !Flux::is_uniform ? 0
+                                                                                              : 4};
 
     Flux op;
     Source rhs;
@@ -99,11 +114,19 @@ struct RecordInterface {
     bool is_fine;
     Index ratio;  // 1 on the coarse side
 
+    ASHLAR_INLINE Metric tables() const {
+        if constexpr (Flux::is_uniform)
+            return {};
+        else
+            return op.cells;
+    }
+
     ASHLAR_INLINE auto bind(int item, int component) const {
         return [this, interface = interfaces[item], total = totals[item], component](int i, int j, int k) {
             with_flux(op, is_fine ? interface.fine_box : interface.coarse_box, component, interface.axis,
                       [&](const auto& flux) {
-                          total(i, j, k, component) = interface.mean_flux<false>({i, j, k}, is_fine, ratio, flux);
+                          total(i, j, k, component) =
+                              interface.recorded_flux<false>(tables(), {i, j, k}, is_fine, ratio, flux);
                       });
         };
     }
@@ -113,6 +136,15 @@ template <class Flux>
 CellResidual<Flux> residual_of(const CellProblem& problem, const CellProblem::Operand& on, const Flux& flux,
                                const Shifts& shifts) {
     return {flux, problem.rhs.on(on.level, on.part.first), shifts};
+}
+
+template <class Flux>
+void store_scaled_residual(const CellResidual<Flux>& body, double scale, Field<float>& r, Reduction& largest) {
+    const char* label = "multigrid: residual";
+    if constexpr (Flux::is_uniform)
+        store_float(label, body, scale, r, largest);
+    else
+        store_float(label, ByVolume<CellResidual<Flux>>{body, VolumeShares::of(r.layout())}, scale, r, largest);
 }
 
 template <class Flux>

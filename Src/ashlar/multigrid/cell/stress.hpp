@@ -16,7 +16,7 @@ public:
     void record_fluxes(const Operand& on, const FluxSheets& sheets, const PackedWorkList& cells) const override;
     void fluxes(const Operand& on, int axis, Field<double>& faces) const override;
     [[nodiscard]] Stiffening stiffening(int component) const override {
-        return {Index::unit(component), kappa[component]};
+        return {directions ? 0 : Index::unit(component), kappa[component]};
     }
     [[nodiscard]] bool reads_edges() const override { return true; }
 

@@ -3,6 +3,7 @@
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/multigrid/cycle/anisotropy.hpp"
 #include "ashlar/multigrid/cycle/small_grids.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -253,6 +254,14 @@ struct Cycle::State {
     std::vector<Below> below{};
     DeviceArray<SmallGrid> small_grids{};
     std::optional<WorkList> one_tile{};
+    const Field<int>* borrowed_stencil = nullptr;  // of a branch: that of the grid which it leaves
+    std::vector<std::vector<State>> branches{};
+    int branch_sweeps = 1;  // each way
+
+    [[nodiscard]] const Field<int>& stencil_on(int n) const {
+        return n > 0 ? below[n - 1].stencil : stencil ? *stencil : *borrowed_stencil;
+    }
+    void build();
 
     void build_below();
     void list_small_grids();
@@ -262,7 +271,7 @@ struct Cycle::State {
         if (n == 0 && inverse_diagonal)
             use(uniform);
         else
-            use(VaryingStencils{all_of(n == 0 ? *stencil : below[n - 1].stencil).read_only()});
+            use(VaryingStencils{stencil_on(n).views(stencil_on(n).ghosts())});
     }
 
     [[nodiscard]] ScratchSpace scratch() const {
@@ -289,8 +298,26 @@ struct Cycle::State {
     }
 
     void run(const Sweeps& sweeps, int n, bool from_zero, const Values& values);
+    void correct(const Sweeps& sweeps, int n, const Values& values, Field<float>& u);
     void correct_from_below(const Sweeps& sweeps, int n, const Values& values, Field<float>& u);
 };
+
+void Cycle::State::build() {
+    build_below();
+    list_small_grids();
+    branches.resize(shape.branched_grids());
+    for (int n = 0; n < std::ssize(branches); ++n) {
+        const Field<int>& from = stencil_on(n);
+        for (const CycleShape& side : shape.branches[n]) {
+            State& branch = branches[n].emplace_back(
+                State{from.layout(), Grids::under(from.layout(), from.centring(), side.halvings, side.branched_grids()),
+                      components, side});
+            branch.borrowed_stencil = &from;
+            branch.branch_sweeps = branch_sweeps;
+            branch.build();
+        }
+    }
+}
 
 void Cycle::State::build_below() {
     const Runtime& runtime = layout.runtime();
@@ -300,7 +327,7 @@ void Cycle::State::build_below() {
                                 {.name = "multigrid.values", .components = components.count, .ghosts = cycle_ghosts});
         };
         Buffer<int> slopes(runtime, grid.parents, ProlongationSlopes::words * components.count, "slopes");
-        Field<int> coarser = coarsen(grid, below.empty() ? *stencil : below.back().stencil, slopes.views);
+        Field<int> coarser = coarsen(grid, stencil_on(int(below.size())), slopes.views);
         const bool is_small = std::ssize(below) + 1 >= grids.first_small();
         below.push_back({std::move(slopes), std::nullopt, std::move(coarser), values(), values(), values(),
                          is_small ? std::optional(values()) : std::nullopt});
@@ -350,7 +377,7 @@ void Cycle::State::run(const Sweeps& sweeps, int n, bool from_zero, const Values
     Field<float>* after = before == &values.u ? &values.spare : &values.u;
     const int count = sweeps.down + sweeps.up;
     for (int number = 0; number < count; ++number, std::swap(before, after)) {
-        if (number == sweeps.down && n < std::ssize(grids.all)) correct_from_below(sweeps, n, values, *before);
+        if (number == sweeps.down) correct(sweeps, n, values, *before);
         // Nothing follows the very last sweep to gain from its overshoot.
         const bool is_last = n == 0 && number + 1 == count && !sweeps.is_symmetric;
         const Smoothing how{is_last ? 1 : shape.over_relaxations[n], number < sweeps.down ? 0 : return_colour,
@@ -362,6 +389,14 @@ void Cycle::State::run(const Sweeps& sweeps, int n, bool from_zero, const Values
             sweep(n, how, values, all_of(*before).read_only(), *after);
     }
     values.u.mark_written();
+}
+
+void Cycle::State::correct(const Sweeps& sweeps, int n, const Values& values, Field<float>& u) {
+    const std::span<State> sides = n < std::ssize(branches) ? std::span(branches[n]) : std::span<State>();
+    const Sweeps own{branch_sweeps, branch_sweeps, sweeps.is_symmetric};
+    for (State& branch : sides) branch.correct_from_below(own, 0, values, u);
+    if (n < std::ssize(grids.all)) correct_from_below(sweeps, n, values, u);
+    for (auto branch = sides.rbegin(); branch != sides.rend(); ++branch) branch->correct_from_below(own, 0, values, u);
 }
 
 void Cycle::State::correct_from_below(const Sweeps& sweeps, int n, const Values& values, Field<float>& u) {
@@ -395,7 +430,7 @@ void Cycle::State::correct_from_below(const Sweeps& sweeps, int n, const Values&
                  components.count);
 }
 
-Cycle::Cycle(LevelStencil level_stencil, Part components, const CycleShape& shape, std::span<const StencilSizes> sizes,
+Cycle::Cycle(LevelStencil level_stencil, Part components, CycleShape shape, std::span<const StencilSizes> sizes,
              bool takes_guesses) {
     Field<int>& stencil = level_stencil.stencil;
     const Layout layout = stencil.layout();
@@ -403,11 +438,20 @@ Cycle::Cycle(LevelStencil level_stencil, Part components, const CycleShape& shap
     const Index active = layout.geometry().active();
     set_absent(stencil, 0);
     exchange_ghosts(stencil);
-    state_ = std::make_unique<State>(
-        State{layout, Grids::under(layout, centring, shape.halvings), components, shape, std::move(stencil)});
+    // The slivers at an axis are few, but all count. Where a coefficient jumps, a few points always look anisotropic,
+    // and the operator's own interpolation deals with those.
+    const Index extent = bounds_of(layout, centring).domain.extent();
+    if (layout.geometry().dimensions() > 1 && !layout.geometry().is_uniform())
+        shape.add_branches(extent, find_weaknesses(stencil, 0), 0);
+    else if (layout.geometry().dimensions() > 1 && level_stencil.is_by_axis)
+        shape.add_branches(extent, find_weaknesses(stencil, 1.0 / 64), 8);
+    state_ =
+        std::make_unique<State>(State{layout, Grids::under(layout, centring, shape.halvings, shape.branched_grids()),
+                                      components, shape, std::move(stencil)});
     State& state = *state_;
-    state.build_below();
-    state.list_small_grids();
+    // The nodes round an axis are linked so tightly that one sweep does not settle them where a level ends.
+    if (takes_guesses && centring != Centring::cell()) state.branch_sweeps = 2;
+    state.build();
     if (!level_stencil.is_uniform) return;
 
     Field<float>& inverse = state.inverse_diagonal.emplace(

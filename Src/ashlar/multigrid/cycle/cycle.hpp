@@ -27,7 +27,7 @@ struct Sweeps {
 class Cycle {
 public:
     /// With `takes_guesses`, it keeps what `improve` needs. `sizes` has an entry for each component. Collective.
-    Cycle(LevelStencil level_stencil, Part components, const CycleShape& shape, std::span<const StencilSizes> sizes,
+    Cycle(LevelStencil level_stencil, Part components, CycleShape shape, std::span<const StencilSizes> sizes,
           bool takes_guesses);
     Cycle(Cycle&&) noexcept;
     Cycle& operator=(Cycle&&) noexcept;

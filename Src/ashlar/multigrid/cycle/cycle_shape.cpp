@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace ashlar::detail::inline multigrid {
 
@@ -40,7 +41,93 @@ double jacobi_radius_of(const StencilSizes& sizes, Point points) {
     return sizes.least_mass > 0 ? links / (links + sizes.least_mass) : 1;
 }
 
+// A sweep copes with axes that differ by less than this, in the steps of a weakness.
+constexpr int sweep_margin = 3;
+
+// Some points, and the weakness of the axis along which their errors are rough.
+struct Need {
+    Index weakness;
+    int rough;
+};
+
+// By the bits of the axes that the branch is to coarsen.
+using Needs = std::map<int, std::vector<Need>>;
+
+Index open_axes(Index extent) { return lesser(extent - 1, 1); }
+
+int weakest_of(Index weakness, Index axes) { return (weakness * axes).largest(); }
+
+// Those that can still be coarsened, and are stronger by more than a sweep copes with.
+Index stronger_axes(const Need& need, Index extent, int margin = sweep_margin) {
+    const auto is_stronger = [&](int axis) { return int{need.weakness[axis] + margin <= need.rough}; };
+    return Index(is_stronger(0), is_stronger(1), is_stronger(2)) * open_axes(extent);
+}
+
+// A plane may in turn need a line.
+void note_need(Needs& needs, Need need, Index extent) {
+    for (Index axes = stronger_axes(need, extent); axes != 0; axes = stronger_axes(need, extent)) {
+        needs[axes.x + 2 * axes.y + 4 * axes.z].push_back(need);
+        need.rough = weakest_of(need.weakness, axes);
+    }
+}
+
+std::vector<CycleShape> branches_for(const Needs& needs, Index extent);
+
+// It goes on while any of the points still needs all its axes coarsened.
+CycleShape branch_along(Index axes, Index extent, std::vector<Need> needs) {
+    CycleShape shape{.halvings = {}, .over_relaxations = {1}, .branches = {{}}};
+    while (!needs.empty()) {
+        const Index halved = axes * open_axes(extent);
+        extent = ceil_divide(extent, halved + 1);
+        Needs aside;
+        for (Need& need : needs) need.weakness = need.weakness + steps_per_coarsening * halved;
+        std::erase_if(needs, [&](const Need& need) {
+            const Index stronger = stronger_axes(need, extent);
+            const bool goes_on = stronger != 0 && stronger == axes * open_axes(extent);
+            note_need(aside, {need.weakness, goes_on ? weakest_of(need.weakness, stronger) : need.rough}, extent);
+            return !goes_on;
+        });
+        shape.halvings.push_back(halved);
+        shape.over_relaxations.push_back(1);
+        shape.branches.push_back(branches_for(aside, extent));
+    }
+    return shape;
+}
+
+std::vector<CycleShape> branches_for(const Needs& needs, Index extent) {
+    std::vector<CycleShape> branches;
+    branches.reserve(needs.size());
+    for (const auto& [bits, points] : needs)
+        branches.push_back(branch_along({bits & 1, bits >> 1 & 1, bits >> 2}, extent, points));
+    return branches;
+}
+
 }  // namespace
+
+void CycleShape::add_branches(Index extent, const std::vector<Index>& weaknesses, int least) {
+    const auto is_far_off = [&](Index weakness) {
+        return stronger_axes({weakness, weakest_of(weakness, halvings.front())}, extent, least) != 0;
+    };
+    if (halvings.empty() || (least > 0 && std::ranges::none_of(weaknesses, is_far_off))) return;
+    Index coarsenings = 0;
+    for (std::size_t grid = 0; grid < halvings.size(); ++grid) {
+        Needs needs;
+        for (const Index finest : weaknesses) {
+            const Index weakness = finest + steps_per_coarsening * coarsenings;
+            note_need(needs, {weakness, weakest_of(weakness, halvings[grid])}, extent);
+        }
+        branches.push_back(branches_for(needs, extent));
+        if (!needs.empty()) over_relaxations[grid] = std::min(over_relaxations[grid], 1.15F);
+        coarsenings = coarsenings + halvings[grid];
+        extent = ceil_divide(extent, halvings[grid] + 1);
+    }
+}
+
+int CycleShape::branched_grids() const {
+    int count = int(branches.size());
+    while (count > 0 && branches[count - 1].empty()) --count;
+    return count;
+}
 
 CycleShape CycleShape::of(Index extent, const StencilSizes& sizes, std::optional<Index> ratio) {
     // Up to this radius, four sweeps gain as much as a whole cycle would.

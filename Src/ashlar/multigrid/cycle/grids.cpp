@@ -166,7 +166,7 @@ SweepTiles tiles_of(const Layout& layout, Centring centring) {
     return {WorkList(layout.runtime(), points, extent), extent};
 }
 
-Grids make_grids(const Layout& finest, Centring centring, const std::vector<Index>& halvings) {
+Grids make_grids(const Layout& finest, Centring centring, const std::vector<Index>& halvings, int large) {
     const HostTimer timer(finest.runtime().device(), "plan multigrid");
     Grids grids;
     grids.tiles.push_back(tiles_of(finest, centring));
@@ -176,7 +176,8 @@ Grids make_grids(const Layout& finest, Centring centring, const std::vector<Inde
         grids.all.push_back(make_grid(layout, std::exchange(centring, Centring::cell()), coarsening));
         layout = grids.all.back().coarser;
         coarsening.domain = layout.geometry().domain();
-        if (coarsening.domain.size() > small_grid_points) grids.tiles.push_back(tiles_of(layout, centring));
+        if (coarsening.domain.size() > small_grid_points || std::ssize(grids.tiles) < large)
+            grids.tiles.push_back(tiles_of(layout, centring));
     }
     return grids;
 }
@@ -195,9 +196,10 @@ const Coarsening& bounds_of(const Layout& layout, Centring centring) {
     });
 }
 
-const Grids& Grids::under(const Layout& layout, Centring centring, const std::vector<Index>& halvings) {
-    struct Key : CacheKey<Grids, Centring, std::vector<Index>> {};
-    return layout.cached<Key>({centring, halvings}, [&] { return make_grids(layout, centring, halvings); });
+const Grids& Grids::under(const Layout& layout, Centring centring, const std::vector<Index>& halvings, int large) {
+    struct Key : CacheKey<Grids, Centring, std::vector<Index>, int> {};
+    return layout.cached<Key>({centring, halvings, large},
+                              [&] { return make_grids(layout, centring, halvings, large); });
 }
 
 }  // namespace ashlar::detail::inline multigrid

@@ -66,8 +66,9 @@ struct Grids {
 
     [[nodiscard]] int first_small() const { return int(tiles.size()); }
 
-    /// With those axes coarsened from each grid to the next. Kept with the layout. Collective.
-    static const Grids& under(const Layout& layout, Centring centring, const std::vector<Index>& halvings);
+    /// With those axes coarsened from each grid to the next. The first `large` grids never count as small. Kept with
+    /// the layout. Collective.
+    static const Grids& under(const Layout& layout, Centring centring, const std::vector<Index>& halvings, int large);
 };
 
 }  // namespace ashlar::detail::inline multigrid

@@ -63,11 +63,13 @@ Sweeps Multigrid::sweeps_for(Form form, int level) const {
 bool Multigrid::apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) {
     const int levels = discretisation_.stack().size();
     // Restriction and `improve` change the right-hand sides, so a residual that is needed afterwards is copied.
-    const bool copies = levels > 1 && form != Form::fast;
+    const bool turns = discretisation_.turns_vectors();
+    const bool copies = turns || (levels > 1 && form != Form::fast);
     if (copies && sources_.empty()) sources_ = make_values();
     for (int level = 0; copies && level < levels; ++level)
         mesh::combine("multigrid: combine", sources_[level], 1, r[level], 0, r[level]);
     FloatVector& f = copies ? sources_ : r;
+    for (int level = 0; turns && level < levels; ++level) discretisation_.turn(f[level], false);
     for (int level = levels - 1; level > 0; --level)
         discretisation_.restrict_level(f[level], f[level - 1], spare[level - 1], diffusion_[level - 1]);
 
@@ -77,6 +79,7 @@ bool Multigrid::apply(Form form, FloatVector& r, FloatVector& correction, FloatV
         discretisation_.prolong(level, correction[level - 1], sweeps.start_of(correction[level], spare[level]));
         for (Cycle& cycle : cycles_[level]) cycle.improve(sweeps, f[level], correction[level], spare[level]);
     }
+    for (int level = 0; turns && level < levels; ++level) discretisation_.turn(correction[level], true);
     return levels == 1 || copies;
 }
 

@@ -23,7 +23,7 @@ private:
     std::vector<std::vector<Cycle>> cycles_;  // for each level: one for all components, or else one for each
     std::vector<bool> singular_;
     std::vector<double> diffusion_;  // for each level: the share of its diagonal that is not mass
-    FloatVector sources_;            // for conjugate directions on several levels
+    FloatVector sources_;            // copies of residuals that must be kept
 };
 
 }  // namespace ashlar::detail::inline multigrid

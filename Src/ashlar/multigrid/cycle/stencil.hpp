@@ -89,6 +89,7 @@ struct LevelStencil {
     std::vector<bool> has_row_sums;
     bool is_uniform;     ///< whether all entries between two points of the level are just their `strength`
     bool row_sums_vary;  ///< whether the mass does, or the boundary term along a wall at either end of x
+    bool is_by_axis;     ///< whether each axis has a coefficient of its own
 };
 
 }  // namespace ashlar::detail::inline multigrid

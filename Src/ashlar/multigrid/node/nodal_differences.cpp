@@ -1,9 +1,11 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/ghosts.hpp"
+#include "ashlar/multigrid/node/dual_cells.hpp"
 #include "ashlar/multigrid/node/node_mesh.hpp"
 #include "ashlar/multigrid/solve.hpp"
 
@@ -22,7 +24,9 @@ struct Outflow {
                                   View<const double> is_open) const {
         const Index node(i, j, k);
         double total = 0;
+
         const Index from_walls = lesser(node - nodes.lo, nodes.hi - node);
+
         // Unrolled, because clang 22 puts all of a kernel's arguments in scratch memory to index one at run time.
         ASHLAR_UNROLL
         for (int axis = 0; axis < 3; ++axis) {
@@ -39,14 +43,45 @@ struct Outflow {
     }
 };
 
+// The same on a mesh that is not uniform.
+struct DualOutflow {
+    Box nodes;
+    detail::DualCells dual;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> velocity,
+                                  View<const double> is_open) const {
+        const Index node(i, j, k);
+        const Index from_walls = lesser(node - nodes.lo, nodes.hi - node);
+        const detail::DualCells& own = detail::per_thread(dual);
+        double total = 0;
+        ASHLAR_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            if (axis >= velocity.components) break;
+            ASHLAR_NO_UNROLL
+            for (int n = 0; n < 8; ++n) {
+                const Index side = 2 * Index(n & 1, n >> 1 & 1, n >> 2) - 1;
+                const Index cell = node + lesser(side, 0);
+                if (is_open(cell) == 0) continue;
+                const double inside = velocity(cell, axis);
+                const double at_wall =
+                    from_walls[axis] == 0 ? (inside + velocity(cell - side * Index::unit(axis), axis)) / 2 : 0;
+                total += side[axis] *
+                         (inside * own.inner_area(axis, node, side) - at_wall * own.outer_area(axis, node, side));
+            }
+        }
+        outflow(node) = total;
+    }
+};
+
 struct PerVolume {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> outflow, View<const double> volume) const {
         outflow(i, j, k) /= volume(i, j, k) + choose(volume(i, j, k) > 0, 0.0, 1.0);
     }
 };
 
+template <class AnyMetric>
 struct Gradient {
-    Point inverse_spacing;
+    AnyMetric metric;
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> gradient, View<const double> potential) const {
         for (int axis = 0; axis < gradient.components; ++axis) {
@@ -55,7 +90,7 @@ struct Gradient {
             const Index one = Index::unit((axis + 1) % 3);
             const Index other = Index::unit((axis + 2) % 3);
             gradient(cell, axis) = ((rise(cell) + rise(cell + one)) + (rise(cell + other) + rise(cell + one + other))) *
-                                   (inverse_spacing[axis] / 4);
+                                   (metric.inverse_widths(cell)[axis] / 4);
         }
     }
 };
@@ -73,7 +108,8 @@ void detail::multigrid::nodal_divergence_less(const Unknown<const double>& veloc
     stack.require(nodes, Centring::node(), 1, "the divergence");
     for (int axis = 0; axis < dimensions; ++axis)
         for (const Side side : {Side::low(axis), Side::high(axis)})
-            if (stack.geometry(0).has_walls(axis) && stack.walls().at(side, axis).kind == Boundary::Kind::untouched)
+            if (stack.geometry(0).has_walls(axis) && !stack.geometry(0).is_singular(axis, side.is_high) &&
+                stack.walls().at(side, axis).kind == Boundary::Kind::untouched)
                 detail::fail(
                     "nodal_divergence needs the flow through each wall, but field '{}' is untouched() on the {} {} "
                     "side; "
@@ -92,9 +128,13 @@ void detail::multigrid::nodal_divergence_less(const Unknown<const double>& veloc
         detail::fill_together(
             {{.values = &values[level], .spec = &spec, .time = stack.time(), .is_within_level = true}});
         const Field<double> is_open = mesh.on_cells(level, one.on(level, 0), NodeMesh::Cells::uncovered);
-        for_each_cell(
-            "nodal divergence", writes(sums[level]), reads(values[level], Reach{1}), reads(is_open, Reach{1}),
-            Outflow{Centring::node().points(geometry.domain()).grown(geometry.periodic()), geometry.inverse_spacing()});
+        const Box within = Centring::node().points(geometry.domain()).grown(geometry.periodic());
+        const auto find = [&](const auto& kernel) {
+            for_each_cell("nodal divergence", writes(sums[level]), reads(values[level], Reach{1}),
+                          reads(is_open, Reach{1}), kernel);
+        };
+        geometry.is_uniform() ? find(Outflow{within, geometry.inverse_spacing()})
+                              : find(DualOutflow{within, DualCells::of(stack.layout(level))});
     }
     if (!source.empty()) stack.require(source, Centring::cell(), 1, "the divergence");
     for (int level = 0; level < stack.size() && !source.empty(); ++level) {
@@ -126,8 +166,9 @@ void nodal_gradient(const Unknown<const double>& potential, const Fields<double>
 
     for (int level = stack.size() - 1; level >= 0; --level) {
         Field<double>& gradient = cells.on(stack.layout(level), Centring::cell(), "the gradient");
-        for_each_cell("nodal gradient", writes(gradient), reads(stack[level]),
-                      Gradient{stack.geometry(level).inverse_spacing()});
+        with_metric(stack.layout(level), [&]<class AnyMetric>(const AnyMetric& metric) {
+            for_each_cell("nodal gradient", writes(gradient), reads(stack[level]), Gradient<AnyMetric>{metric});
+        });
         if (level + 1 < stack.size())
             average_down(cells.on(stack.layout(level + 1), Centring::cell(), "the gradient"), gradient);
     }

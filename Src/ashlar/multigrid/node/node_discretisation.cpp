@@ -4,11 +4,14 @@
 
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/multigrid/node/dual_cells.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
+#include "ashlar/multigrid/setup/link_sizes.hpp"
 #include "ashlar/multigrid/setup/residuals.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -32,6 +35,7 @@ struct NodeWalls {
     Box nodes;
     Index walled;
     Point inverse_spacing;
+    DualCells dual;
 
     // Calls `visit(condition, weight)` for each wall normal to `axis` through `node`. The weight turns a gradient into
     // a flow.
@@ -48,15 +52,17 @@ struct NodeWalls {
                 node + lesser(inwards, 0) - n % 2 * Index::unit((axis + 1) % 3) - n / 2 * Index::unit((axis + 2) % 3);
             const double first = beta(cell);
             const double second = beta(cell + inwards);
-            on_wall += second <= 2 * first && first <= 2 * second ? first + (first - second) / 2 : first;
+            const double area = dual ? dual.outer_area(axis, node, 2 * (cell - node) + 1) : 1;
+            on_wall += area * (second <= 2 * first && first <= 2 * second ? first + (first - second) / 2 : first);
         }
-        visit(entries.at(box, {axis, is_high}, node), on_wall / 4 * inverse_spacing[axis]);
+        visit(entries.at(box, {axis, is_high}, node), dual ? on_wall : on_wall / 4 * inverse_spacing[axis]);
     }
 };
 
-NodeWalls walls_of(const WallTable& table, const Geometry& geometry) {
+NodeWalls walls_of(const WallTable& table, const Layout& layout) {
+    const Geometry& geometry = layout.geometry();
     return {table.entries(), Centring{geometry.active()}.points(geometry.domain()),
-            geometry.active() * (1 - geometry.periodic()), geometry.inverse_spacing()};
+            geometry.active() * (1 - geometry.periodic()), geometry.inverse_spacing(), DualCells::of(layout)};
 }
 
 struct FindWallTerms {
@@ -67,14 +73,14 @@ struct FindWallTerms {
     Views<double> stiffnesses;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, box, cells = beta[box], to = terms[box], volume = volumes[box], stiffness = stiffnesses[box]](
-                   int i, int j, int k) {
+        return [own = per_thread(walls), box, cells = beta[box], to = terms[box], volume = volumes[box],
+                stiffness = stiffnesses[box]](int i, int j, int k) {
             double leaked = 0;
             double fed = 0;
             double fixed = 0;
             int fixing = 0;
             for (int axis = 0; axis < 3; ++axis) {
-                walls.for_each(box, cells, {i, j, k}, axis, [&](WallCondition condition, double weight) {
+                own.for_each(box, cells, {i, j, k}, axis, [&](WallCondition condition, double weight) {
                     const bool fixes = condition.b == 0;
                     const double divisor = fixes ? condition.a : condition.b;
                     fixing += int{fixes};
@@ -98,6 +104,8 @@ struct Fix {
 };
 
 struct NodeCouplings {
+    static constexpr bool is_uniform = true;
+
     double coupling[8];  // between two corners of a cell, by the axes on which they differ, as bits
 
     // Integrals across an axis are as near to exact as leaves no coupling negative. They are exact in cubes;
@@ -119,6 +127,17 @@ struct NodeCouplings {
         return outflow;
     }
 
+    ASHLAR_INLINE void add_outflow(double& total, const View<const double>& u, const View<const double>& beta,
+                                   Index node) const {
+        for_cells_around(node, [&](Index cell, Index side) {
+            const auto to = [&](int x, int y, int z) {
+                return coupling[x + 2 * y + 4 * z] * (u(node) - u(node + side * Index(x, y, z)));
+            };
+            total += beta(cell) * ((to(1, 0, 0) + to(0, 1, 0) + to(0, 0, 1)) +
+                                   (to(1, 1, 0) + to(1, 0, 1) + to(0, 1, 1)) + to(1, 1, 1));
+        });
+    }
+
     // The largest eigenvalue where beta is 1, which belongs to values that alternate along some axes.
     [[nodiscard]] double stiffness() const {
         double largest = 0;
@@ -132,10 +151,34 @@ struct NodeCouplings {
     }
 };
 
+// Where cells differ, a node is linked along its edges alone. The links have beta in them, and are stored in its place.
+struct NodeLinks {
+    static constexpr bool is_uniform = false;
+
+    ASHLAR_INLINE static void add_outflow(double& total, const View<const double>& u, const View<const double>& links,
+                                          Index node) {
+        ASHLAR_UNROLL
+        for (int n = 0; n < 6; ++n)
+            total += links(node, n) * (u(node) - u(node + (2 * (n % 2) - 1) * Index::unit(n / 2)));
+    }
+};
+
+struct StoreLinks {
+    DualCells dual;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> links, View<const double> beta) const {
+        const DualCells& own = per_thread(dual);
+        ASHLAR_NO_UNROLL
+        for (int n = 0; n < 6; ++n)
+            links(i, j, k, n) = own.active[n / 2] != 0 ? own.link(beta, {i, j, k}, n / 2, n % 2 == 1) : 0;
+    }
+};
+
 // What flows out of the part of a node's volume that is on its own level, and of the hanging nodes above that it stands
 // for.
+template <class Couplings>
 struct NodeOutflow {
-    NodeCouplings couplings;
+    Couplings couplings;
     Views<const double> values;
     Views<const double> betas;
     Views<const double> wall_terms;
@@ -152,20 +195,15 @@ struct NodeOutflow {
             const double leaks = has_terms ? terms(node, leak) : 0;
             double total = leaks * u(node) - (has_terms ? terms(node, feed) : 0);
             const double handed = gpu_build && is_finest ? 0 : choose(is_finest, 0.0, from_above(node));
-            for_cells_around(node, [&](Index cell, Index side) {
-                const auto to = [&](int x, int y, int z) {
-                    return couplings.coupling[x + 2 * y + 4 * z] * (u(node) - u(node + side * Index(x, y, z)));
-                };
-                total += beta(cell) * ((to(1, 0, 0) + to(0, 1, 0) + to(0, 0, 1)) +
-                                       (to(1, 1, 0) + to(1, 0, 1) + to(0, 1, 1)) + to(1, 1, 1));
-            });
+            couplings.add_outflow(total, u, beta, node);
             return choose(leaks < 0, 0.0, total) + handed;
         };
     }
 };
 
+template <class Couplings>
 struct StoreOutflow {
-    NodeOutflow outflow;
+    NodeOutflow<Couplings> outflow;
     Views<double> to;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
@@ -175,10 +213,11 @@ struct StoreOutflow {
     }
 };
 
+template <class Couplings>
 struct NodeResidual {
     static constexpr LaunchHints hints{.blocks_at_once = 6};
 
-    NodeOutflow outflow;
+    NodeOutflow<Couplings> outflow;
     Views<const double> rhs;  // stored as the wall terms are
     Shift shift;
     Views<const float> volumes;
@@ -192,7 +231,7 @@ struct NodeResidual {
             const double found = outflow_at({i, j, k});
             // Nearly all nodes have a whole volume, and a GPU is slow to divide.
             const double per_volume = gpu_build && share == 1 ? found : found / (share + choose(share > 0, 0.0, 1.0));
-            return PointResidual{choose(share > 0, given + per_volume, 0.0), share};
+            return PointResidual{choose(share > 0, given + per_volume, 0.0), share, Couplings::is_uniform ? 1 : share};
         };
     }
 };
@@ -233,17 +272,36 @@ struct AssembleNodeStencil {
     Views<int> stencil;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, box, cells = beta[box], is_free = marks[box], to = stencil[box]](int i, int j,
-                                                                                       int k) -> std::uint64_t {
+        ASHLAR_PER_THREAD(box);
+        return [this, own = per_thread(walls), box, cells = beta[box], is_free = marks[box], to = stencil[box]](
+                   int i, int j, int k) -> std::uint64_t {
             const Index node(i, j, k);
+            const DualCells& dual = own.dual;
+            Point downwards{};
+            Point upwards{};
+            const int links = dual ? 6 : 0;
+            ASHLAR_NO_UNROLL
+            for (int n = 0; n < links; ++n) {
+                const Index step = Index::unit(n / 2);
+                if (dual.active[n / 2] == 0) break;
+                const Point link =
+                    dual.link(cells, node, n / 2, n % 2 == 1) * Point{double(step.x), double(step.y), double(step.z)};
+                upwards = upwards + (n % 2) * link;
+                downwards = downwards + (1 - n % 2) * link;
+            }
             StencilEntries found{};
             const auto along = [&](int axis) {
                 const Index step = Index::unit(axis);
-                const auto low = float(unit * factors[axis] * edge_mean(cells, node, axis, false));
-                const auto high = float(unit * factors[axis] * edge_mean(cells, node, axis, true));
+                const auto entry = [&](bool is_up) {
+                    return float(
+                        unit * factors[axis] *
+                        (dual ? (is_up ? upwards[axis] : downwards[axis]) : edge_mean(cells, node, axis, is_up)));
+                };
+                const float low = entry(false);
+                const float high = entry(true);
                 found.off_diagonal[axis] = low * is_free(node - step);
                 found.boundary_term[axis] = low * (1 - is_free(node - step)) + high * (1 - is_free(node + step));
-                walls.for_each(box, cells, node, axis, [&](WallCondition condition, double weight) {
+                own.for_each(box, cells, node, axis, [&](WallCondition condition, double weight) {
                     found.boundary_term[axis] +=
                         float(unit * weight * (condition.a / (condition.b == 0 ? condition.a : condition.b)));
                 });
@@ -284,6 +342,10 @@ NodeDiscretisation::NodeDiscretisation(const NodeProblem& problem, Part part)
     : Discretisation(problem, part), problem_(problem), mesh_(stack()), rhs_(mesh_.on_nodes(problem.rhs, part.first)) {
     DoubleVector volumes = mesh_.volumes();
     DoubleVector stiffness = mesh_.on_nodes("multigrid.stiffness");
+    total_volume_ = is_uniform() ? double(stack().layout(0).cell_count()) : 0;
+    for (int level = 0; level < stack().size() && !is_uniform(); ++level)
+        total_volume_ +=
+            sum(volumes[level]) * (stack().geometry(level).mean_cell_volume() / stack().geometry(0).mean_cell_volume());
     for (int level = 0; level < stack().size(); ++level) {
         const WallTable& table = walls_.emplace_back(stack(), level, part, false);
         const Field<double>& beta =
@@ -294,9 +356,16 @@ NodeDiscretisation::NodeDiscretisation(const NodeProblem& problem, Part part)
         NodeMesh::gather(beta, NodeCouplings::with_factors(problem.off_diagonal_factors(level)).stiffness(),
                          stiffness[level]);
         launch("multigrid: wall terms", KernelRequest("multigrid: wall terms", writes(terms)).points(), 1,
-               FindWallTerms{walls_of(table, terms.geometry()), beta.views(beta.ghosts()), terms.views(0),
+               FindWallTerms{walls_of(table, terms.layout()), beta.views(beta.ghosts()), terms.views(0),
                              volumes[level].views(0), stiffness[level].views(0)});
         terms.mark_written();
+        if (!is_uniform()) {
+            Field<double>& links = links_.emplace_back(
+                stack().layout(level),
+                FieldSpec{.name = "multigrid.links", .components = 6, .centring = Centring::node()}, Unwritten{});
+            for_each_cell("multigrid: link nodes", writes(links), reads(beta, Reach{1}),
+                          StoreLinks{DualCells::of(links.layout())});
+        }
         if (level == 0) continue;
         handed_.push_back(NodeMesh::make_shares<double>(stack().layout(level), stack().layout(level - 1)));
         received_.emplace_back(stack().layout(level - 1),
@@ -328,7 +397,7 @@ void NodeDiscretisation::impose_walls(DoubleVector& u) {
 void NodeDiscretisation::synchronise(DoubleVector& values) { NodeMesh::synchronise(values); }
 
 double NodeDiscretisation::mean(DoubleVector& values, int /*component*/) {
-    return dot(values, volumes_) / double(stack().layout(0).cell_count());
+    return dot(values, volumes_) / total_volume_;
 }
 
 void NodeDiscretisation::find_volumes(int level, Field<float>& shares) const { copy(volumes_[level], shares); }
@@ -341,32 +410,34 @@ void NodeDiscretisation::find_residuals(DoubleVector& u, const Store& store) {
         const Geometry& geometry = stack().geometry(level);
         const bool is_finest = level + 1 == stack().size();
         exchange_ghosts(u[level]);
-        const NodeOutflow outflow{
-            NodeCouplings::with_factors(problem_.off_diagonal_factors(level)),
-            std::as_const(u[level]).views(geometry.active()),
-            std::as_const(beta_[level]).views(geometry.active()),
-            std::as_const(wall_terms_[level]).views(0),
-            std::as_const((is_finest ? rhs_ : received_)[level]).views(0),
-            is_finest,
-            u[level].centring().points(geometry.domain()).grown(geometry.periodic() - geometry.active())};
-        store(level,
-              NodeResidual{outflow, rhs_[level].views(0).read_only(), shift(0), volumes_[level].views(0).read_only()});
-        if (level == 0) break;
-        launch("multigrid: outflow", hanging_nodes(stack().layout(level)), 1,
-               StoreOutflow{outflow, handed_[level - 1].views(0)});
-        NodeMesh::hand_down(handed_[level - 1], received_[level - 1], false);
+        const auto find = [&]<class Couplings>(const Couplings& couplings, const Field<double>& beta) {
+            const NodeOutflow<Couplings> outflow{
+                couplings,
+                std::as_const(u[level]).views(geometry.active()),
+                beta.views(beta.ghosts()),
+                std::as_const(wall_terms_[level]).views(0),
+                std::as_const((is_finest ? rhs_ : received_)[level]).views(0),
+                is_finest,
+                u[level].centring().points(geometry.domain()).grown(geometry.periodic() - geometry.active())};
+            store(level, NodeResidual<Couplings>{outflow, rhs_[level].views(0).read_only(), shift(0),
+                                                 volumes_[level].views(0).read_only()});
+            if (level == 0) return;
+            launch("multigrid: outflow", hanging_nodes(stack().layout(level)), 1,
+                   StoreOutflow<Couplings>{outflow, handed_[level - 1].views(0)});
+            NodeMesh::hand_down(handed_[level - 1], received_[level - 1], false);
+        };
+        is_uniform() ? find(NodeCouplings::with_factors(problem_.off_diagonal_factors(level)), beta_[level])
+                     : find(NodeLinks{}, links_[level]);
     }
 }
 
 void NodeDiscretisation::residual(DoubleVector& u, DoubleVector& r) {
-    find_residuals(u,
-                   [&](int level, const NodeResidual& body) { store_double("multigrid: residual", body, r[level]); });
+    find_residuals(u, [&](int level, const auto& body) { store_double("multigrid: residual", body, r[level]); });
 }
 
 void NodeDiscretisation::residual(DoubleVector& u, double scale, FloatVector& r, Reduction& largest) {
-    find_residuals(u, [&](int level, const NodeResidual& body) {
-        store_float("multigrid: residual", body, scale, r[level], largest);
-    });
+    find_residuals(
+        u, [&](int level, const auto& body) { store_float("multigrid: residual", body, scale, r[level], largest); });
 }
 
 double NodeDiscretisation::largest_source(const DoubleVector* /*u*/) {
@@ -387,13 +458,15 @@ double NodeDiscretisation::largest_source(const DoubleVector* /*u*/) {
 // The stencil is up to nine times too stiff for values that alternate along several axes. Two steps with these
 // weights leave less than a tenth of any error in cubes, and up to a quarter in stretched cells.
 std::vector<double> NodeDiscretisation::jacobi_weights() const {
-    if (stack().geometry(0).dimensions() == 1) return {};
+    if (stack().geometry(0).dimensions() == 1 || !is_uniform()) return {};
     return {2.5, 1.3};
 }
 
 StencilSizes NodeDiscretisation::stencil_sizes(int level, int /*component*/) const {
     const Point factors = problem_.off_diagonal_factors(level);
-    return {factors, factors, 0, problem_.beta.number().has_value()};
+    const LinkSizes& links = LinkSizes::of(stack().layout(level));
+    const auto times = [&](Point link) { return Point{factors.x * link.x, factors.y * link.y, factors.z * link.z}; };
+    return {times(links.typical), times(links.largest), 0, problem_.beta.number() && is_uniform()};
 }
 
 LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/) {
@@ -418,11 +491,11 @@ LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/
 
     const Point factors = problem_.off_diagonal_factors(level);
     Reduction row_sums(layout.runtime().device());
-    fold_into<Largest>(
-        row_sums, "multigrid: assemble stencil", KernelRequest("multigrid: assemble stencil", writes(stencil)).points(),
-        AssembleNodeStencil{walls_of(walls_[level], layout.geometry()), factors, std::abs(problem_.unit()),
-                            beta.views(active), marks.views(active).read_only(), stencil.views(0)});
-    LevelStencil result{std::move(stencil), {}, false, true};
+    fold_into<Largest>(row_sums, "multigrid: assemble stencil",
+                       KernelRequest("multigrid: assemble stencil", writes(stencil)).points(),
+                       AssembleNodeStencil{walls_of(walls_[level], layout), factors, std::abs(problem_.unit()),
+                                           beta.views(active), marks.views(active).read_only(), stencil.views(0)});
+    LevelStencil result{std::move(stencil), {}, false, true, false};
     if (level == 0)
         result.has_row_sums.push_back(layout.runtime().ranks().max(std::int64_t(row_sums.folded<Largest>())) != 0);
     return result;

@@ -23,7 +23,7 @@ private:
 };
 
 /// That equation on a NodeMesh, which is symmetric on any hierarchy. Its stencil has 27 points; the cycle
-/// sees the 7 that integrating by corners would give.
+/// sees the 7 that integrating by corners would give. On a mesh that is not uniform it has just those: see DualCells.
 class NodeDiscretisation final : public Discretisation {
 public:
     NodeDiscretisation(const NodeProblem& problem, Part part);
@@ -34,12 +34,12 @@ public:
     void synchronise(DoubleVector& values) override;
     double mean(DoubleVector& values, int component) override;
     void find_volumes(int level, Field<float>& shares) const override;
-    [[nodiscard]] const FloatVector* partial_volumes() const override { return &volumes_; }
+    [[nodiscard]] const FloatVector* partial_volumes() const override { return is_uniform() ? &volumes_ : nullptr; }
     void residual(DoubleVector& u, DoubleVector& r) override;
     void residual(DoubleVector& u, double scale, FloatVector& r, Reduction& largest) override;
     double largest_source(const DoubleVector* u) override;
     [[nodiscard]] std::vector<double> jacobi_weights() const override;
-    [[nodiscard]] const FloatVector* jacobi_diagonal() const override { return &stiffness_; }
+    [[nodiscard]] const FloatVector* jacobi_diagonal() const override { return is_uniform() ? &stiffness_ : nullptr; }
     [[nodiscard]] bool is_held(int level, int /*component*/) const override { return walls_[level].holds_somewhere(0); }
     [[nodiscard]] StencilSizes stencil_sizes(int level, int component) const override;
     LevelStencil assemble_stencil(int level, Part components) override;
@@ -47,6 +47,7 @@ public:
     void prolong(int level, const Field<float>& coarse, Field<float>& fine) override;
 
 private:
+    [[nodiscard]] bool is_uniform() const { return stack().geometry(0).is_uniform(); }
     /// Calls `store(level, body)` with the body that gives the residuals of each level.
     template <class Store>
     void find_residuals(DoubleVector& u, const Store& store);
@@ -56,6 +57,8 @@ private:
     DoubleVector rhs_;
     std::vector<WallTable> walls_;
     DoubleVector beta_;
+    DoubleVector links_;  // unless the mesh is uniform
+    double total_volume_;
     DoubleVector wall_terms_;
     FloatVector volumes_;    // zero at a node that is not an unknown
     FloatVector stiffness_;  // the most outflow that values no larger than 1 can cause

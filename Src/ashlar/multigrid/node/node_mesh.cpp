@@ -8,6 +8,7 @@
 #include "ashlar/mesh/exchange/copy_kernel.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/multigrid/node/dual_cells.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -44,12 +45,21 @@ struct SumsUnderTents {
     }
 };
 
+struct RoundToSingle {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> values) const {
+        values(i, j, k) = float(values(i, j, k));
+    }
+};
+
 struct MeanOfCells {
     double factor;
+    DualCells dual;
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> nodes, View<const double> cells) const {
         double sum = 0;
-        for_cells_around({i, j, k}, [&](Index cell, Index /*side*/) { sum += cells(cell); });
+        for_cells_around({i, j, k}, [&](Index cell, Index side) {
+            sum += cells(cell) * (dual ? 8 * dual.volume({i, j, k}, side) : 1);
+        });
         nodes(i, j, k) = factor * sum / 8;
     }
 };
@@ -84,7 +94,8 @@ DoubleVector NodeMesh::on_nodes(const LevelValues& values, int component) const 
 }
 
 void NodeMesh::gather(const Field<double>& cells, double factor, Field<double>& nodes) {
-    for_each_cell("multigrid: cells to nodes", writes(nodes), reads(cells, Reach{1}), MeanOfCells{factor});
+    for_each_cell("multigrid: cells to nodes", writes(nodes), reads(cells, Reach{1}),
+                  MeanOfCells{factor, DualCells::of(cells.layout())});
 }
 
 DoubleVector NodeMesh::volumes() const {
@@ -93,6 +104,9 @@ DoubleVector NodeMesh::volumes() const {
     for (int level = 0; level < stack_.size(); ++level)
         gather(on_cells(level, one.on(level, 0), Cells::uncovered), 1, volumes[level]);
     assemble(volumes);
+    // A solve keeps them in single precision, and a divergence must be divided by those very numbers.
+    for (Field<double>& level : volumes)
+        if (!level.geometry().is_uniform()) for_each_cell("multigrid: round", updates(level), RoundToSingle{});
     return volumes;
 }
 

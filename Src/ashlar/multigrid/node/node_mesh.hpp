@@ -32,7 +32,7 @@ public:
     [[nodiscard]] DoubleVector on_nodes(const char* name) const;
     /// Copies of one component, in which all boxes agree on the nodes that they share.
     [[nodiscard]] DoubleVector on_nodes(const LevelValues& values, int component) const;
-    /// Sets `nodes` to `factor` times the mean of the `cells` around each.
+    /// Sets `nodes` to `factor` times the integral of the `cells` over the volume of each, in mean cells.
     static void gather(const Field<double>& cells, double factor, Field<double>& nodes);
     /// That each node stands for, in cells of its level.
     [[nodiscard]] DoubleVector volumes() const;

@@ -47,6 +47,11 @@ public:
     /// Interpolates a correction to all points of `level`, and a layer of ghosts.
     virtual void prolong(int level, const Field<float>& coarse, Field<float>& fine) = 0;
 
+    /// Whether the stencils are for components along other directions than the operator's.
+    [[nodiscard]] virtual bool turns_vectors() const { return false; }
+    /// To those directions, or back.
+    virtual void turn(Field<float>& /*vector*/, bool /*back*/) const {}
+
 protected:
     [[nodiscard]] const std::optional<Field<double>>& below() const { return below_; }
 

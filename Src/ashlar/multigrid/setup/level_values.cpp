@@ -140,6 +140,7 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
             given.fields.find(layout, centring) == nullptr && given.fields.find(layout, Centring::cell()) != nullptr;
         const Field<double>* field = &given.fields.on(layout, from_cells ? Centring::cell() : centring, role);
         field->require_values("the solver");
+        values.is_by_axis_ = values.is_by_axis_ || field->centring() != Centring::cell();
         if (field->components() != 1 && field->components() != stack.components())
             fail("the coefficient {} ('{}') has {} components; it needs one, or one for each of the unknown's {}", role,
                  field->name(), field->components(), stack.components());

@@ -28,6 +28,8 @@ public:
 
     [[nodiscard]] Source on(int level, int component) const;
     [[nodiscard]] const std::optional<double>& number() const { return number_; }
+    /// Whether it was given for the faces of each axis, and so may differ between them.
+    [[nodiscard]] bool is_by_axis() const { return is_by_axis_; }
     /// Null for a number.
     [[nodiscard]] const Field<double>* field(int level) const { return number_ ? nullptr : fields_[level]; }
     /// Of a coefficient.
@@ -40,6 +42,7 @@ public:
 private:
     std::optional<double> number_;
     double largest_ = 0;
+    bool is_by_axis_ = false;
     std::vector<const Field<double>*> fields_;
     std::vector<std::unique_ptr<Field<double>>> owned_;
     DeviceArray<double> row_;

@@ -1,6 +1,7 @@
 #include "ashlar/multigrid/setup/problem.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/multigrid/setup/link_sizes.hpp"
 
 namespace ashlar::detail::inline multigrid {
 namespace {
@@ -38,15 +39,17 @@ Point Problem::off_diagonal_factors(int level) const {
     const Geometry& geometry = stack.geometry(level);
     const auto along = [&](int axis) {
         const bool is_own_neighbour = geometry.periodic()[axis] != 0 && geometry.domain().extent()[axis] == 1;
-        return is_own_neighbour ? 0 : std::abs(b) * square(geometry.inverse_spacing()[axis]);
+        const double link = geometry.is_uniform() ? square(geometry.inverse_spacing()[axis]) : geometry.active()[axis];
+        return is_own_neighbour ? 0 : std::abs(b) * link;
     };
     return {along(0), along(1), along(2)};
 }
 
 double Problem::unit() const {
-    double diagonal = std::abs(a) * alpha.largest();
+    const LinkSizes& sizes = LinkSizes::of(stack.layout(stack.size() - 1));
+    double diagonal = std::abs(a) * alpha.largest() * sizes.largest_share;
     for (int axis = 0; axis < 3; ++axis)
-        diagonal += 2 * off_diagonal_factors(stack.size() - 1)[axis] * largest_beta(axis);
+        diagonal += 2 * off_diagonal_factors(stack.size() - 1)[axis] * sizes.largest[axis] * largest_beta(axis);
     if (!std::isfinite(diagonal)) fail("the coefficients of the equation for '{}' overflow; rescale it", stack.name());
     return std::ldexp(a < 0 || b < 0 ? -1.0 : 1.0, std::isnormal(diagonal) ? -std::ilogb(diagonal) : 0);
 }

@@ -28,7 +28,8 @@ public:
     /// As `ashlar::fluxes`.
     virtual void store_fluxes(const Fields<double>& faces) const = 0;
 
-    /// What turns beta into an off-diagonal entry along each axis: zero where a point is its own neighbour.
+    /// What turns beta into an off-diagonal entry along each axis: zero where a point is its own neighbour. Unless
+    /// the mesh is uniform, each face has a factor of its own too: see `link_at`.
     [[nodiscard]] Point off_diagonal_factors(int level) const;
     /// As `Operator::unit`.
     [[nodiscard]] double unit() const;

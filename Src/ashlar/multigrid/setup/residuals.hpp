@@ -3,14 +3,17 @@
 // The ways to store or measure a residual. Each takes a launcher's body whose points return a PointResidual.
 
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
 #include "ashlar/mesh/kernel/largest_magnitude.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
 struct PointResidual {
     double residual;
     double volume = 1;  ///< that the point stands for, in cells
+    double weight = 1;  ///< with which it counts in the norm
 };
 
 /// What a body's points return in place of that, if one layer takes all components.
@@ -33,6 +36,30 @@ ASHLAR_INLINE void for_each_found(const PointResiduals& found, int /*layer*/, in
     ASHLAR_UNROLL
     for (int n = 0; n < 3; ++n)
         if (n < components) use(n, found.of[n]);
+}
+
+/// For cells that differ. Their residuals count by volume in the norm too: per unit volume, those of the slivers at an
+/// axis would be nothing but round-off long before the others are small.
+template <class Body>
+struct ByVolume {
+    static constexpr LaunchHints hints = hints_of<Body>;
+
+    Body body;
+    VolumeShares shares;
+
+    ASHLAR_INLINE auto bind(int box, int layer) const {
+        ASHLAR_PER_THREAD(box);
+        return [residual_at = body.bind(box, layer), of = per_thread(shares)](int i, int j, int k) {
+            const double share = of.metric.volume({i, j, k}) * of.per_volume;
+            return PointResidual{residual_at(i, j, k).residual, share, share};
+        };
+    }
+};
+
+/// Calls `use` with the body, or with it `ByVolume` unless the mesh is uniform.
+template <class Body, class Use>
+auto by_volume_if_need_be(const Layout& layout, const Body& body, const Use& use) {
+    return layout.geometry().is_uniform() ? use(body) : use(ByVolume<Body>{body, VolumeShares::of(layout)});
 }
 
 template <class Body>
@@ -67,7 +94,7 @@ struct StoreFloat {
                 constexpr auto sign = std::int64_t(std::uint64_t{1} << 63);
                 constexpr auto most = std::int64_t{1023 + 100} << 52;
                 r(i, j, k, n) = float(std::bit_cast<double>((bits & sign) | lesser(bits & ~sign, most)));
-                largest = greater(largest, magnitude_bits(found.residual));
+                largest = greater(largest, magnitude_bits(found.residual * found.weight));
             });
             return largest;
         };
@@ -82,7 +109,8 @@ struct Measure {
 
     ASHLAR_INLINE auto bind(int box, int layer) const {
         return [residual_at = body.bind(box, layer)](int i, int j, int k) {
-            return magnitude_bits(residual_at(i, j, k).residual);
+            const PointResidual found = residual_at(i, j, k);
+            return magnitude_bits(found.residual * found.weight);
         };
     }
 };

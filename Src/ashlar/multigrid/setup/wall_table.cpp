@@ -5,6 +5,7 @@
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/exchange/sound_condition.hpp"
 #include "ashlar/mesh/exchange/wall_plan.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 
 namespace ashlar::detail::inline multigrid {
 namespace {
@@ -55,15 +56,18 @@ struct FillBeyond {
     std::size_t table_size;
     Views<T> field;
     Point spacings;
+    Metric metric;
 
     ASHLAR_INLINE auto bind(int slot, int n) const {
         const int axis = slot % 6 / 2;
         Views<const double> own = table;
         own.array += n * table_size;
-        return [n, spacing = spacings[axis], wall = own[slot], u = field[slot / 6],
+        return [this, n, axis, wall = own[slot], u = field[slot / 6],
                 outwards = (2 * (slot % 2) - 1) * Index::unit(axis)](int i, int j, int k) {
             const Index inside(i, j, k);
             const WallCondition condition = WallEntries::in(wall, inside);
+            const double spacing =
+                metric ? 1 / metric.inverse_distance(axis, greater(inside, inside + outwards)) : spacings[axis];
             if constexpr (std::is_same_v<T, double>)
                 u(inside + outwards, n) = condition.offset(spacing) + condition.mirror_weight(spacing) * u(inside, n);
             else
@@ -74,16 +78,18 @@ struct FillBeyond {
 
 // For a wall whose condition varies, any that is sound.
 WallCondition condition_of(const Stack& stack, int level, Side side, int component) {
+    if (stack.geometry(level).is_singular(side.axis, side.is_high)) return neumann();
     const Boundary& boundary = stack.walls().at(side, component);
     if (boundary.kind == Kind::condition) return boundary.condition;
     if (boundary.kind == Kind::varying || boundary.kind == Kind::constant) return neumann();
-    if (boundary.kind == Kind::fixed && stack.centring() == Centring::cell())
+    if (boundary.kind == Kind::fixed && stack.centring() == Centring::cell() && stack.geometry(level).is_uniform())
         return robin(1, stack.geometry(level).spacing()[side.axis] / 2, boundary.condition.value);
     fail(
         "field '{}' has {} on the {} {} side, for component {}; the solver needs dirichlet(), neumann(), robin() or "
         "wall_condition() there, in the field's `boundaries`, or a periodic axis (mesh.periodic)",
         stack.name(), boundary.kind == Kind::unset ? "no boundary" : "a boundary that states no condition",
-        side.is_high ? "high" : "low", "xyz"[side.axis], numbered(component));
+        side.is_high ? "high" : "low", name_of_axis(stack.geometry(level).coordinates(), side.axis),
+        numbered(component));
 }
 
 }  // namespace
@@ -147,7 +153,7 @@ void WallTable::tabulate(const Stack& stack, int level, Part part, int n) {
         bool varies = false;
         for (const Side side : {Side::low(axis), Side::high(axis)}) {
             const Boundary& boundary = stack.walls().at(side, component);
-            if (boundary.kind != Kind::varying) continue;
+            if (boundary.kind != Kind::varying || geometry_.is_singular(axis, side.is_high)) continue;
             boundary.function->tabulate({work_list, stack[level].spec(), geometry_, side, component, stack.time()},
                                         table);
             varies = true;
@@ -170,7 +176,7 @@ void WallTable::fill_beyond(Field<T>& field, int first) const {
     for (const PackedWorkList& pass : plan_->passes)
         launch("multigrid: fill walls", pass, field.components(),
                FillBeyond<T>{table_of(first).read_only(), plan_->storage.values(3), field.views(field.ghosts()),
-                             geometry_.spacing()});
+                             geometry_.spacing(), metric_if_any(field.layout())});
 }
 
 void WallTable::fill_ghosts(Field<double>& field) const { fill_beyond(field, 0); }

@@ -6,6 +6,7 @@
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/geometry/region.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 #include "ashlar/particles/deposit/cell_states.hpp"
 #include "ashlar/particles/deposit/fixed_point.hpp"
 
@@ -62,6 +63,7 @@ struct TakeShares {
     Views<double> shares;
     Centring centring;
     Index ratio;
+    VolumeShares fine_shares;
 
     ASHLAR_INLINE auto bind(int piece, int /*layer*/) const {
         int box = boxes[piece];
@@ -74,11 +76,11 @@ struct TakeShares {
             for (int n = 0; n < int(under.size()); ++n) {
                 const Index offset = under.point(n);
                 int open = 0;
-                int covered = 0;
+                double covered = 0;
                 for_cells_at(centre + offset, centring, [&](Index cell) {
                     const int found = state(floor_divide(cell, ratio));
                     open += int{found == open_cell};
-                    covered += int{found == covered_cell};
+                    covered += found == covered_cell ? fine_shares(cell) : 0;
                 });
                 if (open == 0) continue;
                 const double weight =
@@ -107,7 +109,7 @@ Field<double> interface_shares(const Field<int>& coarse_states, const Layout& fi
     Field<double> shares(coarse, {.name = "particles.shares", .components = 2, .centring = centring});
     launch("particles: restrict level", plan.pieces, 1,
            TakeShares{plan.boxes.data(), coarse_states.views(coarse_states.ghosts()), patches.views.read_only(),
-                      shares.views(0), centring, ratio});
+                      shares.views(0), centring, ratio, VolumeShares::of(fine)});
     return shares;
 }
 

@@ -2,6 +2,7 @@
 
 // A cloud that meets a wall or the edge of its level.
 
+#include "ashlar/mesh/metric.hpp"
 #include "ashlar/particles/cell_of.hpp"
 #include "ashlar/particles/deposit/cell_states.hpp"
 #include "ashlar/particles/deposit/wall_parity.hpp"
@@ -31,6 +32,34 @@ ASHLAR_INLINE Cloud mirrored_at_walls(Cloud cloud, Shape shape, Centring centrin
     mirror(cloud.x.of, 0);
     mirror(cloud.y.of, 1);
     mirror(cloud.z.of, 2);
+    return cloud;
+}
+
+/// For cells that differ, and a particle that was placed by volume. A neighbour that is smaller than the particle's own
+/// `cell` gets less by that much, and the rest stays, at the mirrored point. In an even density two cells then give
+/// each other the same, so it stays even. `first` is the cloud's first point.
+ASHLAR_INLINE Cloud fitted_to_volumes(Cloud cloud, const Metric& metric, Centring centring, Index first, Index cell) {
+    const auto fit = [&](double(&of)[3], int axis) {
+        const MetricAxis volumes = metric.along(axis);
+        const int nodal = centring.nodal[axis];
+        const auto keep_back = [&](double& beyond, double& within, int step) {
+            const double ratio =
+                volumes(MetricAxis::volume, cell[axis] + step) / volumes(MetricAxis::volume, cell[axis]);
+            const double kept = beyond * greater(1 - ratio, 0.0);
+            beyond -= kept;
+            within += kept;
+        };
+        const int own = cell[axis] - first[axis];
+        if (own > 0) nodal != 0 ? keep_back(of[0], of[2], -1) : keep_back(of[0], of[1], -1);
+        if (own + nodal + 1 >= cloud.extent[axis]) return;
+        if (cloud.extent[axis] == 2)
+            keep_back(of[1], of[0], 1);
+        else
+            nodal != 0 ? keep_back(of[2], of[0], 1) : keep_back(of[2], of[1], 1);
+    };
+    fit(cloud.x.of, 0);
+    fit(cloud.y.of, 1);
+    fit(cloud.z.of, 2);
     return cloud;
 }
 

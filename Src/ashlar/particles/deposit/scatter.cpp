@@ -3,10 +3,13 @@
 #include <utility>
 
 #include "ashlar/base/numerics/magnitude.hpp"
+#include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/device/launch/tile_counters.hpp"
 #include "ashlar/particles/deposit/fixed_point.hpp"
 #include "ashlar/particles/deposit/mirrored_cloud.hpp"
+#include "ashlar/particles/storage/straightening.hpp"
 
 namespace ashlar::detail::inline particles {
 namespace {
@@ -30,6 +33,7 @@ struct ScatterBin {
     WallParity parity;
     Views<const int> closed;
     Views<std::int64_t> sums;
+    const Metric* metric;  // null on a uniform mesh
 
     // Doubles, so that a CPU stores all members alike.
     struct PlainLanding {
@@ -104,7 +108,9 @@ struct ScatterBin {
                                      TileCounters counters) const {
         const Box points = Footprint::at(geometry, arrays.position(n), shape, centring).points;
         const Box walls = centring.points(geometry.domain().grown(geometry.periodic())).shifted(-points.lo);
-        const Cloud whole(landing.offsets, shape, geometry.active());
+        Cloud whole(landing.offsets, shape, geometry.active());
+        if (shape != Shape::nearest && metric != nullptr)
+            whole = fitted_to_volumes(whole, *metric, centring, points.lo, cell_of(geometry, arrays.position(n)));
         const Cloud cloud = mirrored_at_walls(whole, shape, centring, walls, parity);
         if constexpr (has_edges) {
             if (const int closed_here = closed_around(n, landing); closed_here != 0) {
@@ -125,7 +131,9 @@ struct ScatterBin {
         // Compared as integers, so that no amount can set off a trap.
         const std::uint64_t limit = magnitude_bits(1 / scale) + (std::uint64_t{FixedSum::largest_exponent} << 52);
         std::uint64_t largest = 0;
-        const Box plain = bin.window & centring.points(geometry.domain()).grown(bin_halo * geometry.periodic());
+        const Box plain = metric != nullptr
+                              ? Box{}
+                              : bin.window & centring.points(geometry.domain()).grown(bin_halo * geometry.periodic());
         arrays.with_positions([&](const auto& position_of) {
             const auto land = [position_of, plain, window = bin.window, mesh = geometry, on = centring](int n) {
                 // Neither is const, or GCC would keep it in memory and not vectorise.
@@ -160,6 +168,16 @@ struct ScatterBin {
     }
 };
 
+struct PlaceByVolume {
+    Straightening mesh;
+    ParticleArrays from;
+    ParticleArrays to;
+
+    ASHLAR_INLINE void operator()(std::int64_t n) const {
+        to.set_position(n, per_thread(mesh)(from.position(n), Straightening::By::volume));
+    }
+};
+
 const Storage& storage_of_sums(const Layout& layout) {
     struct Key : CacheKey<Storage> {};
     return layout.cached<Key>({}, [&] {
@@ -182,11 +200,25 @@ Scatter::Scatter(Population::OnLevel& particles, const Layout& layout, const Fie
     std::optional<Field<int>> closed;
     if (states != nullptr && cloud_reach(spreading.shape, spreading.centring) * layout.geometry().active() != 0)
         closed = closed_neighbours(*states);
+    const Straightening mesh = Straightening::of(layout);
+    ParticleArrays arrays = store.arrays();
+    DeviceArray<double> places;
+    DeviceArray<Metric> metric;
+    if (mesh.metric) {
+        places = DeviceArray<double>(layout.runtime(), std::size_t(store.count()) * 3);
+        metric = DeviceArray<Metric>(layout.runtime(), std::vector{mesh.metric});
+        arrays.x = places.data();
+        arrays.y = places.data() + store.count();
+        arrays.z = places.data() + 2 * std::size_t(store.count());
+        arrays.is_single = false;
+        for_each_index("particles: place by volume", layout.runtime(), store.count(),
+                       PlaceByVolume{mesh, store.arrays(), arrays});
+    }
     const auto run = [&]<class Body>(std::type_identity<Body>) {
         launch_tiles("particles: deposit", bins, particles.bins.window_size() * sizeof(std::int64_t),
-                     Body{store.arrays(), store.count(), particles.bins.list(), layout.geometry(), spreading.centring,
-                          amounts, spreading.scale, spreading.findings, spreading.parity,
-                          closed ? std::as_const(*closed).views(0) : Views<const int>{}, sums_.views});
+                     Body{arrays, store.count(), particles.bins.list(), mesh.uniform, spreading.centring, amounts,
+                          spreading.scale, spreading.findings, spreading.parity,
+                          closed ? std::as_const(*closed).views(0) : Views<const int>{}, sums_.views, metric.data()});
     };
     const Shape shape = spreading.shape;
     if (shape == Shape::nearest) run(std::type_identity<ScatterBin<Shape::nearest, false>>());

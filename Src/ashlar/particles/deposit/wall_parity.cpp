@@ -1,6 +1,7 @@
 #include "ashlar/particles/deposit/wall_parity.hpp"
 
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/geometry/axes/crossing.hpp"
 #include "ashlar/mesh/exchange/wall_plan.hpp"
 
 namespace ashlar::detail::inline particles {
@@ -43,6 +44,10 @@ struct MarkIfNotOdd {
 };
 
 bool is_odd_at(const AmrField<double>& field, Side side, int component) {
+    // Where the far side is elsewhere, a vector need not vanish on the axis, so its share stays as it is.
+    if (const Geometry& geometry = field.hierarchy().coarsest_geometry(); geometry.is_singular(side.axis, side.is_high))
+        return !FarSide::of(geometry, side.axis).is_elsewhere() &&
+               is_odd_beyond(field.spec(), geometry, side, component);
     const Boundary& boundary = field.spec().boundaries.at(side, component);
     if (boundary.kind != Boundary::Kind::varying)
         return boundary.kind == Boundary::Kind::condition && is_odd(boundary.condition);

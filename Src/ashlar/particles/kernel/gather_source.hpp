@@ -3,6 +3,7 @@
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/particles/deposit/cloud.hpp"
 #include "ashlar/particles/kernel/request.hpp"
+#include "ashlar/particles/storage/straightening.hpp"
 
 namespace ashlar {
 template <FieldValue T>
@@ -21,7 +22,7 @@ struct GatherAccess {
 template <class T>
 struct GatherSource {
     Views<const T> views;
-    Geometry geometry;
+    Straightening mesh;
     Centring centring;
     Shape shape;
     Index stale_ghosts;
@@ -34,8 +35,12 @@ template <class T>
 GatherSource<T> source_of(ParticleRequest& request, const GatherAccess<T>& access) {
     const Field<T>& field = access.levels != nullptr ? (*access.levels)[request.level()] : *access.field;
     std::uint64_t* overreach = request.admit(field, cloud_reach(access.shape, field.centring()));
-    return {field.views(field.fresh_ghosts()),     field.geometry(), field.centring(), access.shape,
-            field.ghosts() - field.fresh_ghosts(), overreach};
+    return {field.views(field.fresh_ghosts()),
+            Straightening::of(field.layout()),
+            field.centring(),
+            access.shape,
+            field.ghosts() - field.fresh_ghosts(),
+            overreach};
 }
 
 }  // namespace ashlar::detail::inline particles

@@ -28,7 +28,7 @@ struct PlaceAtCentres {
                 batch.arrays.ids[first + number] =
                     batch.first_id + batch.cells.ordinal({i, j, k}) * batch.stride + number;
                 batch.arrays.boxes[first + number] = box;
-                batch.arrays.set_position(first + number, batch.geometry.position(i, j, k));
+                batch.arrays.set_position(first + number, position_of(batch.geometry, batch.metric, {i, j, k}));
             }
         };
     }
@@ -87,7 +87,8 @@ std::vector<NewParticles> append_new_particles(Species& species, const PerCell& 
         const auto count = std::int64_t(fold_over<WrappingSum>(
             "particles: count", KernelRequest("particles: count", reads(here)).points(), Count{here.views(0)}));
         runtime.ranks().together([&] { all.levels[level]->store.reserve_for(count); });
-        batches.push_back({{}, 0, int(count), level, level.geometry, cells, first_id, stride});
+        batches.push_back(
+            {{}, 0, int(count), level, level.geometry, metric_if_any(level.layout), cells, first_id, stride});
     }
     all.next_id = next_id;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/mesh/layout/metric_tables.hpp"
 #include "ashlar/particles/birth.hpp"
 #include "ashlar/particles/particle.hpp"
 #include "ashlar/particles/species.hpp"
@@ -13,6 +14,7 @@ struct NewParticles {
     int count;
     int level;
     Geometry geometry;
+    Metric metric;  ///< with no tables on a uniform mesh
     Box cells;
     std::int64_t first_id;
     int stride;
@@ -31,9 +33,15 @@ struct InitialiseNew {
         const std::int64_t n = batch.first + turn;
         const std::int64_t offset = batch.arrays.ids[n] - batch.first_id;
         const Index cell = batch.cells.point(offset / batch.stride);
-        const Point corner = batch.geometry.position(cell.x, cell.y, cell.z, Centring::node());
+        const Geometry& geometry = batch.geometry;
+        const Metric& metric = batch.metric;
+        const Point corner = position_of(geometry, metric, cell, Centring::node());
+        const Point spacing =
+            metric ? position_of(geometry, metric, cell + 1, Centring::node()) - corner : geometry.spacing();
         kernel(MovingParticle({&batch.arrays, n, &foreign}),
-               Birth{batch.level, cell, int(offset % batch.stride), corner, batch.geometry.spacing()});
+               Birth{batch.level, cell, int(offset % batch.stride), corner, spacing,
+                     metric ? metric.volume(cell) : geometry.cell_volume(), geometry.coordinates(),
+                     geometry.dimensions()});
     }
 };
 

@@ -58,7 +58,8 @@ std::uint64_t* ParticleRequest::admit(const FieldBase& field, Index ghosts_neede
 HomeTest ParticleRequest::home_test(const Store& store) {
     const Population::OnLevel& last = *species().population().levels[last_];
     const Layout& layout = species().hierarchy()[last_].layout;
-    if (&store != &last.store || last.has_new_boxes || layout.local_count() == 0) return {};
+    if (&store != &last.store || last.has_new_boxes || layout.local_count() == 0 || !layout.geometry().is_uniform())
+        return {};
     is_home_ = DeviceArray<std::uint8_t>(runtime(), round_up(std::size_t(store.count()), std::size_t{8}));
     const Geometry& geometry = layout.geometry();
     return {is_home_.data(), BoxFinder::of(layout).local_boxes, geometry.domain().lo, geometry.lo(),

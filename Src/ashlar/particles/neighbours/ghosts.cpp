@@ -46,14 +46,18 @@ struct FindWants {
     std::uint64_t* keys;
 
     // Those of the domain within the distance, and a little more for round-off.
-    ASHLAR_INLINE Box cells_near(const Geometry& geometry, Point position) const {
+    ASHLAR_INLINE Box cells_near(const Straightening& mesh, Point position) const {
+        const Geometry& geometry = mesh.uniform;
         Box cells = geometry.domain();
         for (int axis = 0; axis < geometry.dimensions(); ++axis) {
             const double reach = distance + 1e-12 * (distance + std::abs(position[axis]));
             const double low = greater(position[axis] - reach, geometry.lo()[axis]);
             const double high = lesser(position[axis] + reach, geometry.hi()[axis]);
             if (low > high) return {};
-            cells = cells.with(axis, locate(geometry, axis, low), locate(geometry, axis, high));
+            const auto cell_at = [&](double x) {
+                return mesh.metric ? mesh.metric.index_of(axis, x) : locate(geometry, axis, x);
+            };
+            cells = cells.with(axis, cell_at(low), cell_at(high));
         }
         return cells;
     }
@@ -62,7 +66,7 @@ struct FindWants {
         std::int64_t next = keys != nullptr ? starts[row] : 0;
         int first_level = 0;
         ASHLAR_PER_THREAD(first_level);
-        const Geometry& coarsest = finders[first_level].geometry;
+        const Geometry& coarsest = finders[first_level].mesh.uniform;
         const Box images{-coarsest.periodic(), coarsest.periodic()};
         for (int image = 0; image < 27; ++image) {
             if (!images.contains(Box{-1, 1}.point(image)) || (image == own_image && rank_count == 1)) continue;
@@ -70,7 +74,7 @@ struct FindWants {
             int latest = -1;
             for (int level = first_level; level < levels; ++level) {
                 const BoxFinder& finder = finders[level];
-                const Box cells = cells_near(finder.geometry, position);
+                const Box cells = cells_near(finder.mesh, position);
                 if (cells.empty()) break;
                 BoxTree::search(finder.nodes, finder.node_count, cells, [&](int box, const Box& /*bounds*/) {
                     const int owner = finder.homes[box].rank;

@@ -28,7 +28,7 @@ struct OwnedFinder {
         : nodes(layout.runtime(), BoxTree(layout.boxes()).nodes()),
           homes(layout.runtime(), homes_of(layout)),
           local_boxes(layout.runtime(), local_boxes_of(layout)),
-          finder{layout.geometry(), nodes.data(), int(nodes.size()), homes.data(), local_boxes.data()} {}
+          finder{Straightening::of(layout), nodes.data(), int(nodes.size()), homes.data(), local_boxes.data()} {}
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/device/device_array.hpp"
+#include "ashlar/particles/storage/straightening.hpp"
 
 namespace ashlar::detail::inline particles {
 
@@ -12,7 +13,7 @@ struct BoxFinder {
         int local_box;  ///< on that rank
     };
 
-    Geometry geometry;
+    Straightening mesh;
     const BoxTree::Node* nodes;
     int node_count;
     const Home* homes;  ///< of all boxes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/geometry/axes/crossing.hpp"
 #include "ashlar/particles/species.hpp"
 
 namespace ashlar::detail::inline particles {
@@ -51,6 +52,29 @@ struct Enclosure {
     Interval x;
     Interval y;
     Interval z;
+    Index is_singular;  ///< at the low side of r, the low side of theta, and the high one
+    FarSide beyond_r;
+    FarSide beyond_theta;
+
+    /// Brings a position back from beyond the axis, the origin or a pole. Returns 1 for the directions that it
+    /// reverses.
+    ASHLAR_INLINE Index cross_singular_sides(Point& position) const {
+        Index reversals = 0;
+        const auto cross = [&](FarSide far) {
+            if (far.is_upside_down) position.y = pi - position.y;
+            if (far.is_half_turned) position.z += pi;
+            reversals = reversals + far.reversed;
+        };
+        if (is_singular.x != 0 && position.x < 0) {
+            position.x = -position.x;
+            cross(beyond_r);
+        }
+        if ((is_singular.y != 0 && position.y < 0) || (is_singular.z != 0 && position.y > pi)) {
+            position.y = position.y < 0 ? -position.y : 2 * pi - position.y;
+            cross(beyond_theta);
+        }
+        return {reversals.x % 2, reversals.y % 2, reversals.z % 2};
+    }
 
     static Enclosure of(const Geometry& geometry, const SpeciesSpec& spec) {
         const auto along = [&](int axis) {
@@ -72,7 +96,12 @@ struct Enclosure {
             interval.highest = float(hi) < hi ? float(hi) : std::nextafter(float(hi), -HUGE_VALF);
             return interval;
         };
-        return {along(0), along(1), along(2)};
+        return {along(0),
+                along(1),
+                along(2),
+                {geometry.is_singular(0, false), geometry.is_singular(1, false), geometry.is_singular(1, true)},
+                FarSide::of(geometry, 0),
+                FarSide::of(geometry, 1)};
     }
 };
 

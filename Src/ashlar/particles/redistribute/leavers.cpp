@@ -21,7 +21,7 @@ struct Screen {
     ParticleArrays arrays;
     int count;
     const Bin* bins;
-    Geometry geometry;
+    Straightening mesh;
     const Box* boxes;
     const BoxFinder* finer;       // null if no finer level may take any
     const std::uint8_t* is_home;  // may be null
@@ -31,18 +31,19 @@ struct Screen {
     ASHLAR_SELDOM bool is_in_place(int n, const Box& window) const {
         const Point position = arrays.position(n);
         const int box = arrays.boxes[n];
+        const Geometry& geometry = mesh.uniform;
         const auto inside = [&](int axis) {
             return std::isfinite(position[axis]) && position[axis] >= geometry.lo()[axis] &&
                    position[axis] < geometry.hi()[axis];
         };
         if (box < 0 || !(inside(0) && inside(1) && inside(2))) return false;
-        const Index cell = cell_of(geometry, position);
+        const Index cell = mesh.cell_of(position);
         if (n % stray_sample == 0 && !window.empty()) {
             const Box cloud = Box{cell, cell}.grown(geometry.active());
             if (!window.contains(cloud.shifted(shift_into(window, cloud, geometry))))
                 add_atomically(findings->sampled_strays, 1);
         }
-        return boxes[box].contains(cell) && (finer == nullptr || finer->find(cell_of(finer->geometry, position)) < 0);
+        return boxes[box].contains(cell) && (finer == nullptr || finer->find(finer->mesh.cell_of(position)) < 0);
     }
 
     ASHLAR_INLINE void operator()(int item, Tile tile, std::byte* scratch) const {
@@ -117,15 +118,16 @@ struct Relocate {
     ASHLAR_INLINE void operator()(std::int64_t turn) const {
         const int n = suspects != nullptr ? suspects[turn] : int(turn);
         if (arrays.boxes[n] == removed) return dismiss(n, removed);
-        const Point given = arrays.position(n);
+        Point given = arrays.position(n);
         if (!std::isfinite(given.x) || !std::isfinite(given.y) || !std::isfinite(given.z)) return blame(n, not_finite);
 
+        const Index turned = enclosure.cross_singular_sides(given);
         Index reversed;
         int unset_side = -1;
         bool is_absorbed = false;
         const auto confine = [&](int axis, const Interval& interval) {
             const Interval::Outcome outcome = interval.confine(given[axis]);
-            reversed = reversed.with(axis, int{outcome.is_reversed});
+            reversed = reversed.with(axis, int{outcome.is_reversed} ^ turned[axis]);
             if (outcome.crossed < 0) return outcome.x;
             if ((outcome.crossed == 0 ? interval.low_wall : interval.high_wall) == WallAction::absorb)
                 is_absorbed = true;
@@ -152,7 +154,7 @@ struct Relocate {
             const Point waiting{unwrapped(0, enclosure.x), unwrapped(1, enclosure.y), unwrapped(2, enclosure.z)};
             arrays.set_position(n, waiting);
             if (level != range.first || has_new_boxes || arrays.boxes[n] < 0 ||
-                !is_near(range.finders[range.first].geometry, waiting))
+                !is_near(range.finders[range.first].mesh.uniform, waiting))
                 blame(n, too_far);
         }
     }
@@ -183,7 +185,7 @@ Leavers find_leavers(Population& all, int level, const LevelRange& range, const 
         const BoxFinder& finder = BoxFinder::of(all.hierarchy[level].layout);
         const WorkList& bins = here.bins.work_list(store);
         launch_tiles("particles: screen", bins, 2 * sizeof(int),
-                     Screen{store.arrays(), store.count(), here.bins.list(), finder.geometry, finder.local_boxes,
+                     Screen{store.arrays(), store.count(), here.bins.list(), finder.mesh, finder.local_boxes,
                             level < range.last ? range.finders + level + 1 : nullptr, is_home, findings.data(),
                             suspects.data()});
         departure.findings = findings.to_host().front();

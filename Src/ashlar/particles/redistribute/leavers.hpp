@@ -37,7 +37,7 @@ struct LevelRange {
     ASHLAR_INLINE Destination find(Point position) const {
         for (int level = last; level >= first; --level) {
             const BoxFinder& finder = finders[level];
-            const int box = finder.find(cell_of(finder.geometry, position));
+            const int box = finder.find(finder.mesh.cell_of(position));
             if (box >= 0) return {level, finder.homes[box]};
         }
         return {-1, {}};

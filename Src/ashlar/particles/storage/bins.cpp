@@ -5,7 +5,8 @@
 #include "ashlar/device/backend/sorted_keys.hpp"
 #include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/launch/launch.hpp"
-#include "ashlar/particles/cell_of.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
+#include "ashlar/particles/storage/straightening.hpp"
 
 namespace ashlar::detail::inline particles {
 namespace {
@@ -43,15 +44,15 @@ struct TileNumbers {
         Index within;  // the cell, from the tile's corner
     };
 
-    Tiling tiling;
+    Straightening mesh;
+    Index edge;
     const OfBox* boxes;
 
     // A particle that has left its level counts as in the nearest cell of its box.
     ASHLAR_INLINE Found find(int box, Point position) const {
         const OfBox& of = boxes[box];
-        const Index cell = lesser(greater(cell_of(tiling.geometry(), position), of.cells.lo), of.cells.hi) -
-                           tiling.geometry().domain().lo;
-        const Index edge = tiling.edge();
+        const Index cell =
+            lesser(greater(per_thread(mesh).cell_of(position), of.cells.lo), of.cells.hi) - mesh.uniform.domain().lo;
         const Index tile(cell.x / edge.x, cell.y / edge.y, cell.z / edge.z);
         return {of.first + of.tiles.ordinal(tile), cell - tile * edge};
     }
@@ -70,7 +71,7 @@ public:
     }
 
     [[nodiscard]] std::int64_t count() const { return count_; }
-    [[nodiscard]] TileNumbers numbers() const { return {tiling_, boxes_.data()}; }
+    [[nodiscard]] TileNumbers numbers() const { return {Straightening::of(layout_), tiling_.edge(), boxes_.data()}; }
 
     // Calls `visit(number, box, tile)`, in order.
     template <class Visit>

@@ -161,10 +161,10 @@ void DeclaredFields::require_finite() const {
             const FieldSpec& spec = field[level].spec();
             const Index at = found->point;
             const int dimensions = level.geometry.dimensions();
-            fail("field '{}'{} is NaN or infinite on level {} in cell {}, at {}, after step {} (time {}); {}",
+            fail("field '{}'{} is NaN or infinite on level {} in cell {}, at {}, after step {} (time {}); {}{}",
                  spec.name, spec.mention_of(found->component), number, on_active_axes(at, dimensions),
-                 on_active_axes(level.geometry.position(at.x, at.y, at.z, spec.centring), dimensions), step, level.time,
-                 advice);
+                 on_active_axes(level.geometry.host_position(at, spec.centring), dimensions), step, level.time, advice,
+                 level.geometry.advice_on_nan());
         });
     }
     for (const auto& species : species_)

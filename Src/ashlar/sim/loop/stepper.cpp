@@ -137,8 +137,8 @@ double Stepper::stable_step() const {
         if (std::isnan(dt) || dt <= 0)
             fail(
                 "the stable time step of level {} is {} at step {} (time {}); it must be positive, so check the fields "
-                "that it is computed from",
-                level.number, dt, hierarchy_[0].steps + 1, level.time);
+                "that it is computed from{}",
+                level.number, dt, hierarchy_[0].steps + 1, level.time, level.geometry.advice_on_nan());
         shortest = std::min(shortest, steps_of_level * dt);
         steps_of_level *= substeps_in(level);
     }
