@@ -21,6 +21,8 @@ EXCUSED = {
     "ApplyFluxes.*UpwindFlux": "six views and the flow need more scalar registers than there are",
     "ComponentFluxes.*blow": "the views and the wind need more, in the loop over components",
     "Stress<.*Source": "three components with seven coefficients need more",
+    "FillByFunction<.*(FormulaCondition|read_walls)":
+        "a geometry and a metric must outlast the call of a formula's functions, and it meets only ghosts at walls",
     "::Relocate": "the six walls need more too, and it meets only the few particles that are out of place",
     "ScatterBin<.ashlar::Shape.[23]": "the linear and quadratic shapes' walls, window and scale need more",
     "::Screen|Reporting<.*HomeTest": "the particles' arrays, a geometry and the map of finer levels need more",

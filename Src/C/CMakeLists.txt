@@ -2,7 +2,7 @@ ashlar_add_library(c)
 ashlar_add_sources(ashlar_c
   SOURCES
     amr_fields.cpp arithmetic.cpp batches.cpp call.cpp convert.cpp debugging.cpp face_vectors.cpp fields.cpp
-    handles.cpp hierarchy.cpp hooks.cpp inputs.cpp layouts.cpp measures.cpp neighbours.cpp
+    formulas.cpp handles.cpp hierarchy.cpp hooks.cpp inputs.cpp layouts.cpp measures.cpp neighbours.cpp
     offload/launcher.cpp offload/openmp_device.cpp offload/operand.cpp offload/work_table.cpp
     output.cpp random.cpp runge_kutta.cpp runtime.cpp simulation.cpp solver.cpp species.cpp stop.cpp tables.cpp
   KERNELS

@@ -1,5 +1,6 @@
 #include "convert.hpp"
 
+#include "ashlar/formula/walls.hpp"
 #include "ashlar/geometry/axes/stretching.hpp"
 
 namespace ashlar::c {
@@ -13,6 +14,8 @@ static_assert(ASHLAR_HIGH_Y == Side::high(1).number() && ASHLAR_SPHERICAL == int
 Boundary boundary_of(const ashlar_boundary& given) {
     const int kind = one_of({given.kind, "boundaries"}, ASHLAR_UNTOUCHED, ASHLAR_FUNCTION);
     if (kind == ASHLAR_FUNCTION) return function_wall(given);
+    if (kind == ASHLAR_CONDITION && given.formula != 0)
+        return robin(given.a, given.b, object_of<Formula>({given.formula, "formula"}));
     if (kind == ASHLAR_CONDITION) return robin(given.a, given.b, given.value);
     if (kind != ASHLAR_VARYING) return {Boundary::Kind(kind), {0, 0, given.value}};
     return varying_wall(&required(Named{given.routine, "routine"}), given.context);

@@ -12,6 +12,7 @@
 namespace ashlar {
 class DebugScope;
 class FaceVector;
+class Formula;
 class ImplicitDiffusion;
 class Inputs;
 class Neighbours;
@@ -43,6 +44,7 @@ enum class Kind : std::uint8_t {
     debug_scope,
     diffusion,
     table,
+    formula,
     subfield
 };
 
@@ -74,7 +76,7 @@ using AnyLevel = detail::AnyOf<Field>;
 using AnyLevels = detail::AnyOf<AmrField>;
 using Object = std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*,
                             OutputFolder*, Solver*, Stepper*, const Stage*, FaceVector*, Savepoint*, Neighbours*,
-                            DebugScope*, ImplicitDiffusion*, HostTable*, Subfield>;
+                            DebugScope*, ImplicitDiffusion*, HostTable*, Formula*, Subfield>;
 using Keepers = std::vector<std::shared_ptr<void>>;
 
 /// `keeper` keeps the object alive.

@@ -105,6 +105,13 @@ int ashlar_inputs_get_path(ashlar_handle inputs, const char* key, const char* fa
     });
 }
 
+int ashlar_inputs_get_duration(ashlar_handle inputs, const char* key, const char* meaning, double* value) {
+    return guarded(__func__, [&] {
+        double& place = required(NAMED(value));
+        place = object_of<Inputs>(NAMED(inputs)).get_duration(text_of(NAMED(key)), place, text_of(NAMED(meaning)));
+    });
+}
+
 int ashlar_inputs_choose(ashlar_handle inputs, const char* key, const char* choices, const char* meaning,
                          const char** value) {
     return guarded(__func__, [&] {

@@ -1,3 +1,4 @@
+#include "ashlar/base/inputs.hpp"
 #include "ashlar/io/checkpoint.hpp"
 #include "ashlar/io/image.hpp"
 #include "ashlar/io/output_folder.hpp"
@@ -35,6 +36,7 @@ void show(Handle object, Snapshot& snapshot) {
 }
 
 static_assert(ASHLAR_HDF5_FORMAT == int(PlotFormat::hdf5));
+static_assert(ASHLAR_DIVERGING == int(ColourMap::diverging));
 
 PlotFormat format_of(int format) {
     return PlotFormat(one_of(NAMED(format), ASHLAR_PLOTFILE_FORMAT, ASHLAR_HDF5_FORMAT));
@@ -48,8 +50,10 @@ int ashlar_write_plot(const char* path, int count, const ashlar_handle objects[]
         Snapshot snapshot{.levels = {}, .time = time};
         for (const ashlar_handle object : list_of(NAMED(objects), count)) show({object, "objects"}, snapshot);
         const ashlar_plot_options given = or_defaults(options);
+        const std::string settings = given.inputs != 0 ? object_of<Inputs>({given.inputs, "inputs"}).settings() : "";
         write_plot(text_of(NAMED(path)), snapshot,
-                   {format_of(given.format), given.single_precision, given.compression});
+                   {format_of(given.format), given.single_precision, given.compression, settings, given.staggered,
+                    given.most_repeats != 0 ? given.most_repeats : PlotOptions{}.most_repeats});
     });
 }
 
@@ -59,6 +63,8 @@ int ashlar_write_image(const char* path, ashlar_handle field, const ashlar_image
                                     ? spec_of(amr_field_of(NAMED(field)))
                                     : base_of(field_of(NAMED(field), Use::read)).spec();
         const ashlar_image_options given = or_defaults(options);
+        if (given.window_count < 0 || given.window_count > std::ssize(given.window))
+            refuse("window", "has {} numbers; give 2 in 1D, and otherwise 4", given.window_count);
         const ImageOptions usual;
         const ImageOptions chosen{
             .component = spec.component_name(component_of({given.component, "component"}, spec)),
@@ -66,7 +72,11 @@ int ashlar_write_image(const char* path, ashlar_handle field, const ashlar_image
             .position = GIVEN(given, position),
             .lowest = GIVEN(given, lowest),
             .highest = GIVEN(given, highest),
-            .pixels = given.pixels != 0 ? given.pixels : usual.pixels};
+            .pixels = given.pixels != 0 ? given.pixels : usual.pixels,
+            .logarithmic = given.logarithmic,
+            .colours = ColourMap(one_of({given.colours, "colours"}, ASHLAR_VIRIDIS, ASHLAR_DIVERGING)),
+            .light_background = given.light_background,
+            .window = {given.window, given.window + given.window_count}};
         Snapshot snapshot;
         show(NAMED(field), snapshot);
         write_image(text_of(NAMED(path)), snapshot, chosen);

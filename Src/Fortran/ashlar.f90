@@ -27,6 +27,7 @@ module ashlar
                           point_at
   use ashlar_rules, only: boundary_function, interpolator, averaging_rule
   use ashlar_tables, only: lookup_table_t
+  use ashlar_formulas, only: formula_t
   use ashlar_hooks, only: level_t, plain_routine, level_routine, levels_routine, field_routine, step_routine, &
                           measure_routine, column_routine, regrid_routine
   use ashlar_hierarchies, only: hierarchy_t
@@ -48,7 +49,7 @@ module ashlar
   use ashlar_batches, only: batch_t, batch_routine, for_each_host_batch, reading, updating, moving
   use ashlar_randoms, only: random_t, particle_random, cell_random
   use ashlar_output, only: write_plot, plotfile_format, hdf5_format, write_image, write_checkpoint, read_checkpoint, &
-                           read_latest_checkpoint, output_folder_t
+                           read_latest_checkpoint, output_folder_t, viridis_colours, diverging_colours
   use ashlar_simulations, only: simulation_t, summary_t, reject_step, step_is_rejected
   implicit none
   public

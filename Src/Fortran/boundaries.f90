@@ -60,22 +60,29 @@ contains
     on_side%plain%component = from_one(given(component, 1))
   end function
 
-  !> a u + b du/dn = value on the wall, with n pointing out of the domain.
-  pure type(boundary_t) function robin(a, b, value)
-    real(c_double), intent(in) :: a, b, value
-    robin%plain = ashlar_boundary(ashlar_condition, a=a, b=b, value=value)
+  !> a u + b du/dn = value on the wall, with n pointing out of the domain. For a field of `real64`, a `formula_t` of the
+  !> place and the time can stand for the value.
+  pure type(boundary_t) function robin(a, b, value, formula)
+    real(c_double), intent(in) :: a, b
+    real(c_double), optional, intent(in) :: value
+    class(handle_t), optional, intent(in) :: formula
+    robin%plain = ashlar_boundary(ashlar_condition, a=a, b=b, value=given(value, 0.0_c_double))
+    ! No handle is -1, so a formula that does not exist is refused, and not taken for zero.
+    if (present(formula)) robin%plain%formula = merge(formula%handle, -1_c_int64_t, formula%handle /= 0)
   end function
 
-  !> u is `value` on the wall. With the default of 0, that is an odd reflection.
-  pure type(boundary_t) function dirichlet(value)
+  !> u is `value`, or a `formula`, on the wall. With the default of 0, that is an odd reflection.
+  pure type(boundary_t) function dirichlet(value, formula)
     real(c_double), optional, intent(in) :: value
-    dirichlet = robin(1.0_c_double, 0.0_c_double, given(value, 0.0_c_double))
+    class(handle_t), optional, intent(in) :: formula
+    dirichlet = robin(1.0_c_double, 0.0_c_double, value, formula)
   end function
 
   !> du/dn on the wall. With the default of 0, that is an even reflection.
-  pure type(boundary_t) function neumann(outward_gradient)
+  pure type(boundary_t) function neumann(outward_gradient, formula)
     real(c_double), optional, intent(in) :: outward_gradient
-    neumann = robin(0.0_c_double, 1.0_c_double, given(outward_gradient, 0.0_c_double))
+    class(handle_t), optional, intent(in) :: formula
+    neumann = robin(0.0_c_double, 1.0_c_double, outward_gradient, formula)
   end function
 
   !> The last value inside, or the line through the last two.
@@ -116,7 +123,7 @@ contains
     wall%b = answer%plain%b
     wall%value = answer%plain%value
     status = ashlar_ok
-    if (answer%plain%kind /= ashlar_condition) &
-      status = failure("the routine of a wall_condition must return dirichlet, neumann or robin")
+    if (answer%plain%kind /= ashlar_condition .or. answer%plain%formula /= 0) &
+      status = failure("the routine of a wall_condition must return dirichlet, neumann or robin, with a number")
   end function
 end module

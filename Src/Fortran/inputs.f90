@@ -9,7 +9,7 @@ module ashlar_inputs
   !> The settings of a run. A program declares a key by getting it, with its default and meaning.
   type, extends(handle_t), public :: inputs_t
   contains
-    procedure :: read => read_command_line, parse, get_texts, get_path, choose, is_set, refuse, finish
+    procedure :: read => read_command_line, parse, get_texts, get_path, get_duration, choose, is_set, refuse, finish
     generic :: get => get_logical, get_integer, get_int64, get_real, get_text, get_integers, get_reals
     procedure, private :: get_logical, get_integer, get_int64, get_real, get_text, get_integers, get_reals
   end type
@@ -208,6 +208,16 @@ contains
     text = c_null_ptr
     call check(ashlar_inputs_get_path(self%handle, c_text(key), c_text(default), c_text(meaning), text), stat, errmsg)
     call fortran_text(text, path)
+  end function
+
+  !> A span of wall-clock time in seconds, which may be written `01:55:00`.
+  real(c_double) function get_duration(self, key, default, meaning, stat, errmsg) result(seconds)
+    class(inputs_t), intent(in) :: self
+    character(*), intent(in) :: key, meaning
+    real(c_double), intent(in) :: default
+    include "status.inc"
+    seconds = default
+    call check(ashlar_inputs_get_duration(self%handle, c_text(key), c_text(meaning), seconds), stat, errmsg)
   end function
 
   !> One of `choices`, the first being the default.

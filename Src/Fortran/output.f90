@@ -4,6 +4,7 @@ module ashlar_output
   use ashlar_calls
   use ashlar_fields
   use ashlar_hierarchies
+  use ashlar_inputs
   use ashlar_particles
   use ashlar_runtime
   implicit none
@@ -12,6 +13,8 @@ module ashlar_output
 
   !> The formats of a plot.
   integer, parameter, public :: plotfile_format = ashlar_plotfile_format, hdf5_format = ashlar_hdf5_format
+  !> The colour maps of a picture.
+  integer, parameter, public :: viridis_colours = ashlar_viridis, diverging_colours = ashlar_diverging
 
   !> The folder that holds everything a run writes, and the names of those files.
   type, extends(handle_t), public :: output_folder_t
@@ -22,19 +25,25 @@ module ashlar_output
 contains
 
   !> Of fields on one layout, as of `time`; or of AMR fields, and any `species`, on one hierarchy. `path` must not
-  !> exist. Collective.
-  subroutine write_plot(path, fields, species, time, format, single_precision, compression, stat, errmsg)
+  !> exist. The plot carries the settings of `inputs`. `staggered` and `most_repeats` are as the keys `output.*`.
+  !> Collective.
+  subroutine write_plot(path, fields, species, time, format, single_precision, compression, stat, errmsg, inputs, &
+                        staggered, most_repeats)
     character(*), intent(in) :: path
     class(values_t), intent(in) :: fields(:)
     type(species_t), optional, intent(in) :: species(:)
     real(c_double), optional, intent(in) :: time
-    logical, optional, intent(in) :: single_precision
-    integer, optional, intent(in) :: format, compression
+    logical, optional, intent(in) :: single_precision, staggered
+    integer, optional, intent(in) :: format, compression, most_repeats
+    type(inputs_t), optional, intent(in) :: inputs
     include "status.inc"
     integer(c_int64_t), allocatable :: objects(:)
     type(ashlar_plot_options) :: options
 
     options = ashlar_plot_options(given(format, plotfile_format), c_flag(single_precision), given(compression, 0))
+    if (present(inputs)) options%inputs = inputs%handle
+    options%staggered = c_flag(staggered)
+    options%most_repeats = given(most_repeats, 0)
     allocate(objects, source=handles_of(fields))
     if (present(species)) objects = [objects, handles_of(species)]
     call check(ashlar_write_plot(c_text(path), size(objects), objects, given(time, 0.0_c_double), options), &
@@ -42,12 +51,15 @@ contains
   end subroutine
 
   !> A PNG of one component, with colours from `lowest` to `highest`. In 3D it is the slice across `axis` at `position`:
-  !> by default, the middle one across z. `path` must not exist. Collective.
-  subroutine write_image(path, field, component, axis, position, lowest, highest, pixels, stat, errmsg)
+  !> by default, the middle one across z. A `window` is the low and then the high corner of a zoom. `path` must not
+  !> exist. Collective.
+  subroutine write_image(path, field, component, axis, position, lowest, highest, pixels, stat, errmsg, logarithmic, &
+                         colours, light_background, window)
     character(*), intent(in) :: path
     class(values_t), intent(in) :: field
-    integer, optional, intent(in) :: component, axis, pixels
-    real(c_double), optional, intent(in) :: position, lowest, highest
+    integer, optional, intent(in) :: component, axis, pixels, colours
+    real(c_double), optional, intent(in) :: position, lowest, highest, window(:)
+    logical, optional, intent(in) :: logarithmic, light_background
     include "status.inc"
     type(ashlar_image_options) :: options
 
@@ -61,6 +73,13 @@ contains
     options%has_highest = present(highest)
     options%highest = given(highest, 0.0_c_double)
     options%pixels = given(pixels, 0)
+    options%logarithmic = c_flag(logarithmic)
+    options%colours = given(colours, viridis_colours)
+    options%light_background = c_flag(light_background)
+    if (present(window)) then
+      options%window_count = size(window)
+      options%window = reshape(window, shape(options%window), pad=[0.0_c_double])
+    end if
     call check(ashlar_write_image(c_text(path), field%handle, options), stat, errmsg)
   end subroutine
 

@@ -30,8 +30,8 @@ module ashlar_tiles
   end type
 
   abstract interface
-    !> It may call only the procedures of its tile or of a table, `coordinate`, `runtime%rank`, `stop_with`, and what
-    !> makes random numbers or boundaries.
+    !> It may call only the procedures of its tile or of a table, a formula's `at`, `coordinate`, `runtime%rank`,
+    !> `stop_with`, and what makes random numbers or boundaries.
     subroutine tile_routine(tile)
       import
       type(tile_t), intent(in) :: tile

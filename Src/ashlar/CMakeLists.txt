@@ -33,7 +33,9 @@ endfunction()
 ashlar_add_library(mesh)
 ashlar_add_sources(ashlar_mesh
   SOURCES
-    base/box.cpp base/inputs.cpp base/inputs/command_line.cpp base/inputs/file.cpp base/inputs/keys.cpp
+    base/box.cpp base/expression/expression.cpp base/expression/parser.cpp base/expression/tokens.cpp
+    base/inputs.cpp base/inputs/amrex_keys.cpp base/inputs/command_line.cpp base/inputs/file.cpp
+    base/inputs/includes.cpp base/inputs/keys.cpp base/inputs/numbers.cpp base/inputs/unread.cpp
     base/inputs/syntax.cpp base/inputs/values.cpp base/numerics/box_lists.cpp base/numerics/exact_sum.cpp
     base/support/names.cpp base/support/numbering.cpp base/support/stopwatch.cpp base/support/units.cpp
     comm/communicator.cpp comm/transport/transport.cpp comm/transport/watchdog.cpp
@@ -96,6 +98,6 @@ if(ashlar_platform STREQUAL "amd")
   endforeach()
 endif()
 
-foreach(layer mesh amr linear multigrid particles io sim)
+foreach(layer mesh formula amr linear multigrid particles io sim)
   add_subdirectory(${layer})
 endforeach()

@@ -21,6 +21,8 @@
 #include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/lookup_table.hpp"
 #include "ashlar/device/random.hpp"
+#include "ashlar/formula/fill.hpp"
+#include "ashlar/formula/walls.hpp"
 #include "ashlar/geometry/coordinates.hpp"
 #include "ashlar/geometry/point.hpp"
 #include "ashlar/geometry/ratio.hpp"

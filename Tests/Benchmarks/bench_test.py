@@ -63,6 +63,11 @@ class Checks(unittest.TestCase):
         self.assertAlmostEqual(coarse["check"] / fine["check"], 4, delta=0.1)
         self.assertEqual(bench("rz", "box=8", n=16)["digest"], coarse["digest"])
 
+    def test_formulas_give_what_is_compiled(self):
+        self.assertEqual(bench("formula", "pattern=polynomial")["check"], 2.75)
+        for pattern in ("polynomial", "bump", "branch"):
+            self.assertEqual(bench("formula", f"pattern={pattern}", "box=4")["difference"], 0)
+
     def test_blast_keeps_its_energy(self):
         self.assertLess(bench("blast", "coordinates=spherical")["check"], 1e-13)
 

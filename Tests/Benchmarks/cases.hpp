@@ -18,7 +18,7 @@ struct Setup {
     int box;  ///< 0: Ashlar's choice
     int reps;
     std::vector<double> shape;  ///< of a solver's domain
-    std::string pattern;        ///< of the coefficient in `jump`
+    std::string pattern;        ///< of the coefficient in `jump`, or the `formula`
     int ranks;                  ///< of the job in `plan`; 0: in proportion to its boxes
     int components;             ///< of `species`
     std::string coordinates;    ///< of `blast`
@@ -43,6 +43,13 @@ struct Result {
         double residual;  ///< recomputed, as a share of the right-hand side's largest value
     };
     std::optional<Solve> solve{};
+
+    struct Formula {
+        double compiled_seconds;  ///< of a kernel with the same expression in C++
+        double kernel_seconds;    ///< of a kernel that calls the formula's evaluator
+        double difference;        ///< the largest, from the compiled kernel
+    };
+    std::optional<Formula> formula{};
 
     struct Plan {
         int ranks;
@@ -73,5 +80,6 @@ Result jump_case(const Setup& setup);
 Result nodal_case(const Setup& setup);
 Result tensor_case(const Setup& setup);
 Result rz_case(const Setup& setup);
+Result formula_case(const Setup& setup);
 
 }  // namespace ashlar::bench

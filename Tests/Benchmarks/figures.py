@@ -94,8 +94,8 @@ def application_rows(bench):
                   limit=application.limit)
 
 
-def other_rows(bench):
-    for arguments, entry, unit, required, goal in targets.OTHERS:
+def other_rows(bench, on_gpu):
+    for arguments, entry, unit, required, goal in targets.OTHERS + (targets.GPU_OTHERS if on_gpu else []):
         yield Row(f"{name_of(arguments)}: {entry}", measure(bench, arguments)[entry] / unit, required, goal)
     odd, even = (measure(bench, f"case=poisson n={n}")["seconds"] for n in (67, 64))
     yield Row("poisson n=67: seconds over those of n=64", odd / even, 2.5, None)
@@ -129,7 +129,8 @@ def main():
                         {"Ashlar": "found", "AMReX": "amrex", "Limit": "limit", "Required": "required", "Goal": "goal"})
     if options.save:
         options.save.write_text(json.dumps([asdict(row) for row in timed], indent=1) + "\n")
-    rows = timed + print_table(other_rows(options.bench), {"Ashlar": "found", "Required": "required", "Goal": "goal"})
+    rows = timed + print_table(other_rows(options.bench, options.backend == "gpu"),
+                               {"Ashlar": "found", "Required": "required", "Goal": "goal"})
     if options.backend == "gpu":
         rows += print_table(application_rows(options.bench),
                             {"Seconds": "found", "Limit": "limit", "Required": "required", "Goal": "goal"})

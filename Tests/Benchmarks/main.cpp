@@ -39,6 +39,10 @@ namespace {
 std::string further_entries(const Result& result) {
     if (const auto& solve = result.solve)
         return fmt::format(R"(,"setup_seconds":{:.6g},"residual":{:.6g})", solve->setup_seconds, solve->residual);
+    if (const auto& formula = result.formula)
+        return fmt::format(R"(,"compiled_seconds":{:.6g},"ratio":{:.6g},"kernel_seconds":{:.6g},"difference":{:.6g})",
+                           formula->compiled_seconds, result.seconds / formula->compiled_seconds,
+                           formula->kernel_seconds, formula->difference);
     if (const auto& plan = result.plan)
         return fmt::format(
             R"(,"ranks":{},"boxes":{},"own_cells":{},"messages":{},"message_cells":{},"process_bytes":{})", plan->ranks,
@@ -65,6 +69,7 @@ void measure(const Runtime& runtime, Inputs& inputs) {
                                                                 {"checkpoint", checkpoint_case},
                                                                 {"plan", plan_case},
                                                                 {"rz", rz_case},
+                                                                {"formula", formula_case},
                                                                 {"blast", blast_case}};
     std::vector<std::string> names;
     names.reserve(cases.size());
@@ -77,7 +82,9 @@ void measure(const Runtime& runtime, Inputs& inputs) {
         .box = inputs.get("box", 0, "edge of the boxes, if not Ashlar's choice", at_least(1)),
         .reps = inputs.get("reps", 5, "timed repetitions", between(1, 1e6)),
         .shape = inputs.get_list<double>("shape", {1, 1, 1}, "extent of a solver's domain", {3, 3}, above(0)),
-        .pattern = inputs.choose("pattern", {"sphere", "checker", "inclusions"}, "of the coefficient in jump"),
+        .pattern = name == "formula"
+                       ? inputs.choose("pattern", {"bump", "polynomial", "branch"}, "the formula")
+                       : inputs.choose("pattern", {"sphere", "checker", "inclusions"}, "of the coefficient in jump"),
         .ranks = inputs.get("ranks", 0, "of the job in plan, if not 65,536 for a million boxes", between(2, 1 << 20)),
         .components = inputs.get("components", 36, "of the field in species", between(1, 65535)),
         .coordinates = inputs.choose("coordinates", {"cartesian", "cylindrical", "spherical"}, "of the mesh in blast")};

@@ -72,6 +72,9 @@ CPU = [
     Target("case=tensor n=128", 3, 8, 11660),
     Target("case=rz n=1024", 3, 6, 358),
     Target("case=particles n=64", 1.4, 2, 38),
+    Target("case=formula n=128 pattern=polynomial", 1.2, 3, 27, 2.75),
+    Target("case=formula n=128 pattern=bump", 1.2, 3, 32, 1.00556720266),
+    Target("case=formula n=128 pattern=branch", 1.2, 3, 59, 0.562176172832),
 ]
 
 # The arguments, an entry of the result, what it is divided by, and the most that is required and aimed for.
@@ -89,6 +92,8 @@ OTHERS = [
     ("case=jump n=64 reps=1 pattern=checker", "iterations", 1, 20, None),
     ("case=jump n=64 reps=1 pattern=inclusions", "iterations", 1, 50, 20),
 ]
+GPU_OTHERS = [(f"case=formula n=512 pattern={pattern}", "ratio", 1, 4, 1.5)
+              for pattern in ("polynomial", "bump", "branch")]
 
 
 def least_bytes(result):
@@ -102,7 +107,7 @@ def least_bytes(result):
         return 8 * 3 * result["iterations"] * n**2
     if case == "species":
         return 2 * 8 * result["components"] * n**3
-    per_cell = {"copy": 2, "heat": 2, "sum": 1, "euler": 5 * (2 + 3), "particles": 8 * (6 + 3) + 1}
+    per_cell = {"copy": 2, "heat": 2, "sum": 1, "formula": 1, "euler": 5 * (2 + 3), "particles": 8 * (6 + 3) + 1}
     per_iteration = {"poisson": 3, "varcoef": 3 + 3, "composite": 3 * 3, "nodal": 3 + 1, "tensor": 9 + 3}
     doubles = per_cell[case] if case in per_cell else per_iteration[case] * result["iterations"]
     return 8 * doubles * n**3

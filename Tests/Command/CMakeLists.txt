@@ -6,3 +6,4 @@ ashlar_add_host_test(command.files ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/
 ashlar_add_test(command.runs ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/inspection_test.py Runs)
 ashlar_add_host_test(command.plotfiles ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/foreign_files_test.py Plotfiles)
 ashlar_add_test(command.chombo ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/foreign_files_test.py Chombo)
+ashlar_add_test(command.analysis ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/analysis_test.py)

@@ -102,7 +102,7 @@ class Plotfiles(InFolder):
                 self.expect_values(self.write(edits=[edit]))
 
     def test_names_that_are_blank_or_repeated(self):
-        self.assertEqual(self.line(self.write(names=("", " x velocity ")))[0][2:], ["component_0", "x velocity"])
+        self.assertEqual(self.line(self.write(names=("", " x velocity ")))[0][2:], ["component_0", "x_velocity"])
         self.assertEqual(self.line(self.write(names=("a", "a")))[0][2:], ["a", "a_1"])
 
     def test_records_that_hold_more_than_the_header_lists(self):

@@ -56,7 +56,7 @@ class Files(InFolder):
             cells = [(0, i, 2) for i in (-2, -1)] + [(1, i, 4) for i in range(8)] + [(0, i, 2) for i in (4, 5)]
             expected = [[-1 + (i + 0.5) / (4 << level) + 0.5, level, density, -density / 4]
                         for level, i, j in cells for density in [i + 16 * j + 256 * level + to_centre]]
-            self.assertEqual(self.line(AMREX / name), (["x", "level", "density", "Y(H2O)"], expected), name)
+            self.assertEqual(self.line(AMREX / name), (["x", "level", "density", "Y_H2O"], expected), name)
         self.assertEqual(self.line(AMREX / "plain", "along=y", "through=1 5", "fields=density"),
                          (["y", "level", "density"], [[2.375 + 0.75 * j, 0, 5 + 16 * j] for j in range(4)]))
 
@@ -117,14 +117,14 @@ class Files(InFolder):
     def test_a_name_stays_text_in_a_table(self):
         path = self.copy()
         replace_in(path / "Header", b"density", b'=SUM(1,"2")')
-        self.assertEqual(self.line(path)[0], ["x", "level", '\'=SUM(1,"2")', "Y(H2O)"])
+        self.assertEqual(self.line(path)[0], ["x", "level", "SUM_1_2", "Y_H2O"])
 
     def test_misuse(self):
         plain, taken = AMREX / "plain", self.folder / "taken.csv"
         taken.write_text("mine")
         for arguments, cause in [
             (["frobnicate"], "not a command"), (["info"], "one or more paths"), (["compare", plain], "two paths"),
-            (["info", self.folder / "none"], "no such file"), (["info", self.folder], "neither"),
+            (["info", self.folder / "none"], "no such file"), (["info", self.folder], "holds none"),
             (["verify", self.folder / "none"], "no such file"),
             (["info", plain / "Header"], "give the folder"), (["info", taken], "HDF5"),
             (["compare", plain, plain, "relatve=1"], "did you mean relative"),

@@ -148,6 +148,20 @@ static void a_kernel_counts_from_zero(ashlar_handle field) {
     expect_near(total, 4950, __LINE__);
 }
 
+static void a_formula_sets_a_field(ashlar_handle runtime, ashlar_handle layout, const ashlar_geometry* line) {
+    ashlar_handle formula = 0, field = 0;
+    double value = 0;
+    SUCCEEDS(ashlar_formula_create(runtime, "2*x + t", line, NULL, &formula));
+    SUCCEEDS(ashlar_formula_evaluate(formula, 1, 4, (const double[]){3, 0, 0, 1}, &value));
+    expect_near(value, 7, __LINE__);
+    SUCCEEDS(ashlar_field_create(layout, &(ashlar_field_spec){.name = "u"}, &field));
+    SUCCEEDS(ashlar_formula_fill(formula, field, 0, NULL));
+    SUCCEEDS(ashlar_field_reduce(field, ASHLAR_SUM, 0, &value));
+    expect_near(value, 100, __LINE__);
+    SUCCEEDS(ashlar_destroy(field));
+    FAILS(ashlar_formula_create(runtime, "a + y", NULL, "a b", &formula), "column 5");
+}
+
 int main(void) {
     ashlar_handle runtime = 0, layout = 0, field = 0, inputs = 0, hierarchy = 0;
     ashlar_geometry line;
@@ -159,6 +173,7 @@ int main(void) {
 
     zero_gives_the_defaults(layout);
     a_level_knows_its_time(runtime, &line);
+    a_formula_sets_a_field(runtime, layout, &line);
 
     const ashlar_access writes = {.field = field, .mode = ASHLAR_WRITES};
     double factor = 2, total = 0;

@@ -5,6 +5,7 @@ module test_kernels
   implicit none
 
   real(dp) :: factor
+  real(dp), allocatable :: code(:)
 
 contains
 
@@ -38,6 +39,36 @@ contains
     do n = launch%first, launch%last
       associate (p => piece(work, n))
         call stencil(p%lo, p%hi, factor, u(us(p%box)%start), us(p%box), v(vs(p%box)%start), vs(p%box))
+      end associate
+    end do
+  end subroutine
+
+  pure subroutine evaluate(lo, hi, formula, u, us)
+    !$omp declare target
+    integer, intent(in) :: lo(3), hi(3)
+    real(dp), intent(in) :: formula(*)
+    type(slot_t), intent(in) :: us
+    real(dp), intent(inout) :: u(us%lo(1):us%hi(1))
+    real(dp) :: variables(4)
+    integer :: i
+
+    do i = lo(1), hi(1)
+      variables(1) = (i + 0.5_dp) / 16
+      u(i) = formula_value(formula, variables)
+    end do
+  end subroutine
+
+  subroutine formula_kernel(launch, work, u, us)
+    type(launch_t), intent(in) :: launch
+    integer, intent(in) :: work(*)
+    real(dp), intent(inout) :: u(*)
+    type(slot_t), intent(in) :: us(*)
+    integer :: n
+
+    !$omp target teams distribute parallel do simd ASHLAR_ON_DEVICE(work, u, us) map(to: code)
+    do n = launch%first, launch%last
+      associate (p => piece(work, n))
+        call evaluate(p%lo, p%hi, code, u(us(p%box)%start), us(p%box))
       end associate
     end do
   end subroutine
@@ -361,6 +392,30 @@ contains
     call expect_refusal("'mass' twice")
   end function
 
+  subroutine formulas_have_the_values_of_cxx()
+    character(*), parameter :: texts(*) = [character(48) :: "(1 - x)/(x + 2) - (x*x - 3/x)*(1 + x)", "-x^2 + x^3", &
+      "2^x", "atan2(0.3, x)", "mod(-3*x, 0.7)", "abs(0.5 - x)", "sqrt(x)", "floor(2 - 4*x)", "ceil(2 - 4*x)", &
+      "exp(x)", "log(x)", "log10(x)", "sin(x)", "cos(x)", "tan(x)", "asin(x)", "acos(x)", "atan(x)", "sinh(x)", &
+      "cosh(x)", "tanh(x)", "erf(x)", "min(x, 0.3) + 2*max(x, 0.6)", "(x < 1/32) + 2*(x <= 1/32)", &
+      "(x == 1/32) + 2*(x != 3/32)", "x*x + if(x > 0.5, log(x - 0.5), 1 - x)"]
+    type(layout_t) :: layout
+    type(formula_t) :: formula
+    type(field_t) :: u, v
+    integer :: n
+
+    call layout%create(runtime, make_geometry([16]), max_box=8)
+    call u%create(layout, field_spec("u"))
+    call v%create(layout, field_spec("v"))
+    do n = 1, size(texts)
+      call formula%create(runtime, texts(n), layout%geometry())
+      code = formula%code()
+      call for_each_cell("formula", [writes(u)], formula_kernel)
+      call formula%fill(v)
+      call v%set_sum([term(1.0_dp, u), term(-1.0_dp, v)])
+      call expect(v%norm_max() < 1e-13_dp, texts(n))
+    end do
+  end subroutine
+
   subroutine a_write_to_what_is_read_is_found()
     type(layout_t) :: layout
     type(field_t) :: visits, x
@@ -390,5 +445,6 @@ program main
   call expect(digest_of_steps() == steps, "fluxes, walls and rules have the bits of routines")
   call expect(digest_of_particles() == particles, "particles have the bits of a routine's")
   call a_write_to_what_is_read_is_found()
+  call formulas_have_the_values_of_cxx()
   if (runtime%sum(real(failures, dp)) > 0) call stop_with("some tests failed")
 end program

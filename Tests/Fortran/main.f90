@@ -7,6 +7,7 @@ program main
   use curved_test
   use fields_test
   use fluxes_test
+  use formulas_test
   use levels_test
   use mistakes_test
   use multigrid_test
@@ -39,6 +40,7 @@ program main
   call test_subfields()
   call test_statistics()
   call test_tables()
+  call test_formulas()
   call test_rules()
   call test_control()
   call test_curved()

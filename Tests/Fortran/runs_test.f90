@@ -44,6 +44,7 @@ contains
   end function
 
   subroutine plots_are_read_back()
+    type(inputs_t) :: inputs
     type(hierarchy_t) :: levels
     type(field_t) :: coarse, copy
     type(tally_t) :: tally
@@ -76,6 +77,18 @@ contains
     call write_image(scratch // "/c.png", u, lowest=0.0_dp, highest=1.0_dp, pixels=64)
     call expect(contents(scratch // "/a.png") == contents(scratch // "/b.png"), "a picture of the second component")
     call expect(contents(scratch // "/a.png") /= contents(scratch // "/c.png"), "and of the first")
+    call write_image(scratch // "/log.png", u, lowest=0.0_dp, logarithmic=.true., stat=stat, errmsg=errmsg)
+    call expect_refusal("logarithmic")
+    call write_image(scratch // "/far.png", u, window=[7, 7, 8, 8] * 1.0_dp, stat=stat, errmsg=errmsg)
+    call expect_refusal("the window from x = 7 to 8")
+    call write_image(scratch // "/e.png", copy, lowest=0.0_dp, highest=1.0_dp, pixels=64, colours=diverging_colours)
+    call write_image(scratch // "/f.png", copy, lowest=0.0_dp, highest=1.0_dp, pixels=64, light_background=.true.)
+    call expect(contents(scratch // "/e.png") /= contents(scratch // "/b.png"), "another colour map")
+    call expect(contents(scratch // "/f.png") /= contents(scratch // "/b.png"), "another background")
+    call inputs%parse(["answer = 6*7"])
+    call expect(inputs%get("answer", 0, "why") == 42, "arithmetic")
+    call write_plot(scratch // "/plt_set", [u], inputs=inputs, staggered=.true., most_repeats=4)
+    call expect(index(contents(scratch // "/plt_set/settings.inputs"), "answer = 42") == 1, "a plot's settings")
     call write_image(scratch // "/d.png", u, component=3, stat=stat, errmsg=errmsg)
     call expect_refusal("3rd component")
   end subroutine

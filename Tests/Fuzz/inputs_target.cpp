@@ -18,7 +18,8 @@ Inputs inputs_from(const std::string& bytes) {
     std::vector<const char*> arguments;
     arguments.reserve(words.size());
     for (const std::string& word : words) arguments.push_back(word.c_str());
-    return {detail::CommandLine::parse(int(arguments.size()), arguments.data()), text};
+    return {detail::CommandLine::parse(int(arguments.size()), arguments.data()), text, detail::process_environment(),
+            mock_file};
 }
 
 // A Simulation touches no file until it starts.
@@ -43,7 +44,9 @@ void read(const Runtime& runtime, const std::string& bytes) {
 FuzzTarget inputs_target(const Runtime& runtime, const std::string& /*folder*/) {
     const std::string text =
         "mesh.cells = 16 8  # a comment\nmesh.hi = 2 1.d0\nmesh.periodic = yes 0\namr.max_level = 2\n"
-        "amr.fixed.1 = 0.25 0.25 \\\n 0.75 .75\noutput.dir = \"my \\x72un\"\noutput.fields = a 'b c'\n";
+        "amr.fixed.1 = 0.25 0.25 \\\n 0.75 .75\noutput.dir = \"my \\x72un\"\noutput.fields = a 'b c'\n"
+        "include = base\ntime.start = 1 / 3\ndebug.timeout = 1-01:55:00\noutput.image_field = a "
+        "b\noutput.image_colours.a = DIVERGING\n";
     std::string with_arguments = text;
     for (const char* argument : {"inputs", "output.history_every=1e1", "output.probes", "=", "0.5 0.5", "amr.ratio=2",
                                  "4", "time.max_steps=none", "output.image_range=-1 1", "mesh.first_index=-3 5"})

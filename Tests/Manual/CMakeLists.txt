@@ -1,6 +1,6 @@
 # README.md here says how the samples of the manual are compiled.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/Docs/*.md)
-set(whole_files drift.cpp inputs printed.txt)
+set(whole_files drift.cpp inputs printed.txt layer movie movie.sh study.sh order.txt)
 set(extractor ${CMAKE_CURRENT_SOURCE_DIR}/extract_samples.py)
 add_custom_command(OUTPUT samples.c samples.cpp samples.F90 samples_to_run.hpp ${whole_files}
   DEPENDS ${extractor} ${pages}
@@ -34,5 +34,8 @@ ashlar_enable_warnings(manual_drift)
 if(ASHLAR_HAS_PNG)  # its inputs ask for pictures
   ashlar_add_test(manual.first_program ${CMAKE_COMMAND} -E env ASHLAR_SAMPLES=${here}
     ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/first_program_test.py)
+  ashlar_add_test(manual.study ${CMAKE_COMMAND} -E env ASHLAR_SAMPLES=${here}
+    ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/study_test.py)
+  set_tests_properties(manual.study PROPERTIES LABELS large)
 endif()
 ashlar_add_host_test(manual.pages ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/pages_test.py)

@@ -13,9 +13,9 @@ INPUTS = SAMPLES / "inputs"
 
 
 def steady_lines(text):
-    """Without the progress, and without what depends on the machine or the build."""
+    """Without the progress and the log, and without what depends on the machine or the build."""
     text = re.sub(r"each with .*| in [^,]*, at .*", "", text)
-    return [line for line in text.splitlines() if not line.startswith("step ")]
+    return [line for line in text.splitlines() if not re.match(r"step |\d{4}-", line)]
 
 
 class FirstProgram(unittest.TestCase):

@@ -7,7 +7,7 @@ add_executable(write_run write_run.cpp)
 target_link_libraries(write_run PRIVATE ashlar_sample_run)
 ashlar_enable_warnings(write_run)
 
-set(readers yt yt_particles vtk curved)
+set(readers yt yt_particles vtk curved in_place)
 if(ASHLAR_HAS_HDF5)
   list(APPEND readers h5py)
 endif()

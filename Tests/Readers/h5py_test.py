@@ -168,7 +168,7 @@ class Plots(InFolder):
             level["data:datatype=0"] = np.arange(20.0)
         run("ashlar", "slice", path, self.folder / "line.csv", "through=11 23")
         self.assertEqual((self.folder / "line.csv").read_text(),
-                         "x,level,\"'=1,2\"\n10.25,0,11\n10.75,0,12\n11.25,0,13\n")
+                         "x,level,_1_2\n10.25,0,11\n10.75,0,12\n11.25,0,13\n")
 
         with h5py.File(path, "r+") as plot:
             del plot["level_0/data:datatype=0"]

@@ -13,8 +13,12 @@ void write_sample(const ashlar::Runtime& runtime, const std::string& path, ashla
     const auto geometry = ashlar::Geometry::from_inputs(inputs);
     const int max_box = inputs.get("max_box", 1024, "largest box edge");
     const std::vector<int> listed = inputs.get_list<int>("ratios", {}, "three for each finer level", {0, 6});
-    const ashlar::PlotOptions options{path.ends_with(".h5") ? ashlar::PlotFormat::hdf5 : ashlar::PlotFormat::plotfile,
-                                      inputs.get("single", false, "precision"), inputs.get("compression", 0, "level")};
+    const ashlar::PlotOptions options{
+        .format = path.ends_with(".h5") ? ashlar::PlotFormat::hdf5 : ashlar::PlotFormat::plotfile,
+        .single_precision = inputs.get("single", false, "precision"),
+        .compression = inputs.get("compression", 0, "level"),
+        .staggered = inputs.get("staggered", false, "values"),
+        .most_repeats = inputs.get("most_repeats", 1024, "of a cell")};
     inputs.finish();
 
     std::vector<ashlar::Index> ratios;

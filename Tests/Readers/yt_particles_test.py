@@ -38,6 +38,15 @@ class Particles(unittest.TestCase):
             if name == "plt":
                 self.assertEqual(dataset.particle_type_counts["none"], 0)
 
+    def test_a_particle_plot_holds_them_all(self):
+        for name, dimensions in itertools.product(["plt", "plt.h5"][:1 + HAS_HDF5], (2, 3)):
+            with self.subTest(name=name, dimensions=dimensions), tempfile.TemporaryDirectory() as folder:
+                run("write_run", f"plot={folder}/{name}", f"dimensions={dimensions}")
+                x, y, mass = (("dust" if name == "plt" else "io", f"particle_{column}")
+                              for column in ("position_x", "position_y", "mass"))
+                plot = yt.ParticlePlot(yt.load(f"{folder}/{name}"), x, y, mass)
+                self.assertAlmostEqual(np.nansum(plot.frb[mass].d) / np.sum(sample_run.columns(dimensions)["mass"]), 1)
+
     def test_in_any_format_and_dimension_on_any_ranks(self):
         for case in itertools.product(["plt", "plt.h5"][:1 + HAS_HDF5], (1, 2, 3), rank_counts(1, 3)):
             with self.subTest(case):

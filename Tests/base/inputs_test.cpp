@@ -172,7 +172,7 @@ TEST(InputsValues, RefusesTheWrongKind) {
         EXPECT_THAT(refusal_of_value<double>(word), HasSubstr("not finite"));
         EXPECT_THAT(refusal_of_value<int>(word), HasSubstr("not finite"));
     }
-    for (const char* word : {"1e", "+-1", "++1", ".", "0x10", "1/3", "5s", "none", "\"\""})
+    for (const char* word : {"1e", "+-1", "++1", ".", "0x10", "1/", "5s", "none", "\"\""})
         EXPECT_THAT(refusal_of_value<double>(word), HasSubstr("not a number"));
     for (const char* word : {"1e999", "1e-999"}) EXPECT_THAT(refusal_of_value<double>(word), HasSubstr("does not fit"));
     EXPECT_THAT(refusal_of_value<double>("0,5"), HasSubstr("write decimals as 0.5"));

@@ -51,6 +51,10 @@ TEST(Mutations, OfInputsAreReadOrRefused) {
     expect_mutations_survived(inputs_target(runtime(), scratch_folder()), 3000, "");
 }
 
+TEST(Mutations, OfFormulasAreEvaluatedOrRefused) {
+    expect_mutations_survived(formula_target(runtime(), scratch_folder()), 3000, "");
+}
+
 TEST(Mutations, OfPlotfilesAreReadOrRefused) {
     const std::string folder = scratch_folder();
     expect_mutations_survived(plotfile_target(runtime(), folder), 700, folder);

@@ -15,7 +15,9 @@ namespace ashlar::test {
 namespace {
 
 using detail::Colour;
-namespace palette = detail::palette;
+using detail::Palette;
+
+const Palette palette(ImageOptions{});
 
 /// The part of a picture that is within its first frame. Rows count upwards.
 class Plot {
@@ -29,11 +31,13 @@ public:
         pixels_.resize(std::size_t(image.width) * image.height);
         if (png_image_finish_read(&image, nullptr, pixels_.data(), 0, nullptr) == 0) throw Error("a broken PNG");
 
-        corner_ = int(std::search_n(pixels_.begin(), pixels_.end(), 32, palette::frame) - pixels_.begin());
-        while (pixels_.at(corner_ + width_ + 2) == palette::frame) ++width_;
-        while (pixels_.at(corner_ + (height_ + 2) * stride_) == palette::frame) ++height_;
+        corner_ = int(std::search_n(pixels_.begin(), pixels_.end(), 32, Palette::frame) - pixels_.begin());
+        while (pixels_.at(corner_ + width_ + 2) == Palette::frame) ++width_;
+        while (pixels_.at(corner_ + (height_ + 2) * stride_) == Palette::frame) ++height_;
     }
 
+    [[nodiscard]] std::pair<int, int> whole_size() const { return {stride_, int(pixels_.size()) / stride_}; }
+    [[nodiscard]] Colour background() const { return pixels_.front(); }
     [[nodiscard]] int width() const { return width_; }
     [[nodiscard]] int height() const { return height_; }
     [[nodiscard]] Colour at(int column, int row) const {
@@ -101,9 +105,9 @@ void expect_ramp(const Snapshot& snapshot, const Plot& plot, double offset, doub
             std::minmax({cell(-1, 0).level, cell(1, 0).level, cell(0, -1).level, cell(0, 1).level});
         if (coarsest < here.level) {
             ++outlined;
-            wrong += plot.at(pixel.x, pixel.y) != palette::of_level(here.level);
+            wrong += plot.at(pixel.x, pixel.y) != palette.of_level(here.level);
         } else if (finest == here.level) {
-            wrong += plot.at(pixel.x, pixel.y) != palette::of_fraction((ramp(here.centre) + offset) / highest);
+            wrong += plot.at(pixel.x, pixel.y) != palette.of_fraction((ramp(here.centre) + offset) / highest);
         }
     });
     EXPECT_EQ(wrong, 0);
@@ -127,7 +131,7 @@ TEST(Picture, SlicesAlongEachAxis) {
     expect_ramp(snapshot, slice(0, 4.3, 96), 1, 1024, [](double y, double z) { return Point{4.3, y / 8, z / 8}; });
     expect_ramp(snapshot, slice(1, 7.1, 128), 1, 1024, [](double x, double z) { return Point{x / 8, 7.1, z / 8}; });
     expect_ramp(snapshot, slice(2, {}, 128), 1, 1024, [](double x, double y) { return Point{x / 8, y / 8, 4}; });
-    EXPECT_EQ(slice(2, 8, 128).at(0, 0), palette::of_fraction((ramp({0.5, 0.5, 7.5}) + 1) / 1024));
+    EXPECT_EQ(slice(2, 8, 128).at(0, 0), palette.of_fraction((ramp({0.5, 0.5, 7.5}) + 1) / 1024));
 }
 
 TEST(Picture, HasTheSameBytesForAnyBoxesAndOwners) {
@@ -147,7 +151,7 @@ TEST(Picture, SpansTheValuesUnlessToldOtherwise) {
         return std::pair(plot.at(0, 0), plot.at(63, 0));
     };
     const auto colours = [](double left, double right) {
-        return std::pair(palette::of_fraction(left), palette::of_fraction(right));
+        return std::pair(palette.of_fraction(left), palette.of_fraction(right));
     };
     EXPECT_EQ(ends({}, {}), colours(0, 1));
     EXPECT_EQ(ends(-5, {}), colours(0.5, 1));
@@ -159,12 +163,51 @@ TEST(Picture, SpansTheValuesUnlessToldOtherwise) {
 
 TEST(Picture, HandlesConstantAndNonFiniteValues) {
     const DomainSpec square{.cells = {4, 4}};
-    EXPECT_EQ(plot_of(square, [](Point) { return 0; }).at(9, 9), palette::of_fraction(0.5));
-    EXPECT_EQ(plot_of(square, [](Point) { return NAN; }).at(9, 9), palette::not_finite);
+    EXPECT_EQ(plot_of(square, [](Point) { return 0; }).at(9, 9), palette.of_fraction(0.5));
+    EXPECT_EQ(plot_of(square, [](Point) { return NAN; }).at(9, 9), Palette::off_scale);
     const Plot plot = plot_of(square, [](Point at) { return at.x < 0.25 ? NAN : at.x > 0.75 ? INFINITY : at.y; });
-    EXPECT_EQ(plot.at(0, 0), palette::not_finite);
-    EXPECT_EQ(plot.at(255, 0), palette::not_finite);
-    EXPECT_EQ(plot.at(128, 255), palette::of_fraction(1));
+    EXPECT_EQ(plot.at(0, 0), Palette::off_scale);
+    EXPECT_EQ(plot.at(255, 0), Palette::off_scale);
+    EXPECT_EQ(plot.at(128, 255), palette.of_fraction(1));
+}
+
+TEST(Picture, HasOneEvenSizeWhateverTheValuesTimeAndLevels) {
+    for (const int dimensions : {1, 2, 3}) {
+        const SampleMesh mesh(runtime(), pictured_geometry(dimensions));
+        const auto size = Plot(picture_of(mesh.snapshot(), {.pixels = 101})).whole_size();
+        EXPECT_EQ(std::pair(size.first % 2, size.second % 2), std::pair(0, 0));
+        Field<double> field(Layout(runtime(), pictured_geometry(dimensions)), {.name = "phi"});
+        for (const auto& values : {std::pair(0.0, 0.0), {-1.234567e-105, 1e-107}, {1, 1e-13}, {NAN, 0}}) {
+            set_from_position(field, [&](Point at, int) { return values.first + values.second * at.x; });
+            const Snapshot late{.levels = {{{&field}, 1234567}}, .time = 1.234567e-11};
+            EXPECT_EQ(Plot(picture_of(late, {.pixels = 101})).whole_size(), size)
+                << dimensions << "D, " << values.first;
+        }
+    }
+}
+
+TEST(Picture, SpreadsDecadesEvenlyOnALogarithmicScale) {
+    const auto value = [](Point at) { return at.x > 4 ? 0 : std::pow(100, std::floor(at.x) - 1); };
+    const Plot plot = plot_of({.cells = {5, 1}, .hi = {5, 5}}, value, {.pixels = 100, .logarithmic = true});
+    for (int cell = 0; cell < 4; ++cell) EXPECT_EQ(plot.at(20 * cell + 10, 9), palette.of_fraction(cell / 3.0));
+    EXPECT_EQ(plot.at(90, 9), Palette::off_scale);
+}
+
+TEST(Picture, DivergesAroundZeroOnALightBackground) {
+    const Plot plot = plot_of({.cells = {4, 4}, .hi = {4, 4}}, [](Point at) { return std::floor(at.x) - 1; },
+                              {.pixels = 64, .colours = ColourMap::diverging, .light_background = true});
+    EXPECT_EQ(plot.background(), Colour::hex(0xffffff));
+    EXPECT_EQ(plot.at(8, 9), Colour::hex(0x8db0fe));  // half way to blue
+    EXPECT_EQ(plot.at(24, 9), Colour::hex(0xdddddd));
+    EXPECT_EQ(plot.at(56, 9), Colour::hex(0xb40426));
+}
+
+TEST(Picture, ZoomsIntoAWindow) {
+    const SampleMesh mesh(runtime(), pictured_geometry(2));
+    const Plot plot(
+        picture_of(mesh.snapshot(), {.lowest = 0, .highest = 256, .pixels = 256, .window = {3, -1, 11, 6}}));
+    EXPECT_EQ(std::pair(plot.width(), plot.height()), std::pair(256, 192));
+    expect_ramp(mesh.snapshot(), plot, 0, 256, [](double x, double y) { return Point{3 + x / 32, y / 32, 0.5}; });
 }
 
 TEST(Picture, KeepsTheAspectRatioWithinReason) {
@@ -178,7 +221,7 @@ TEST(Picture, DrawsALineInTheColoursOfItsLevels) {
     const Plot plot(picture_of(SampleMesh(runtime(), pictured_geometry(1)).snapshot()));
     const auto height_of = [&](int level, int column) {
         for (int row = 0; row < plot.height(); ++row)
-            if (plot.at(column, row) == palette::of_level(level)) return double(row) / plot.height();
+            if (plot.at(column, row) == palette.of_level(level)) return double(row) / plot.height();
         return -1.0;
     };
     // The curve climbs evenly, with a little room above and below.
@@ -202,6 +245,9 @@ TEST(Picture, RefusesBadOptionsAndPaths) {
     EXPECT_THAT(refused({.lowest = 1, .highest = 1}), mentions("colour range"));
     EXPECT_THAT(refused({.highest = INFINITY}), mentions("finite"));
     EXPECT_THAT(refused({.pixels = 0}), mentions("0 pixels"));
+    EXPECT_THAT(refused({.lowest = 0, .logarithmic = true}), mentions("logarithmic", "positive"));
+    EXPECT_THAT(refused({.window = {0, 1}}), mentions("has 2 numbers; give 4"));
+    EXPECT_THAT(refused({.window = {0, 13, 4, 14}}), mentions("y = 13 to 14", "0 to 12"));
 
     put_file(folder + "/mine", "mine");
     EXPECT_THAT(refused({}, "mine"), mentions("already exists"));
@@ -222,10 +268,10 @@ TEST(Picture, ShowsTheParticlesNearTheSlice) {
     const Plot plot(picture_of({.levels = {{{&field[0]}}}, .species = {&dust}}));
     int dotted = 0;
     for_each_point(detail::rectangle(0, 0, 256, 256),
-                   [&](Index pixel) { dotted += int{plot.at(pixel.x, pixel.y) == palette::of_species(0)}; });
+                   [&](Index pixel) { dotted += int{plot.at(pixel.x, pixel.y) == Palette::of_species(0)}; });
     EXPECT_EQ(dotted, 2 * 4);
-    EXPECT_EQ(plot.at(64, 192), palette::of_species(0));
-    EXPECT_EQ(plot.at(230, 25), palette::of_species(0));
+    EXPECT_EQ(plot.at(64, 192), Palette::of_species(0));
+    EXPECT_EQ(plot.at(230, 25), Palette::of_species(0));
 }
 
 }  // namespace

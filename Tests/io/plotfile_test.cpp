@@ -66,7 +66,7 @@ TEST(Plotfile, BoundsTheFilesOfAHugeLevel) {
         fields.emplace_back(Layout(runtime(), geometry, 4), FieldSpec{.name = "u"});
     Snapshot snapshot;
     for (const Field<float>& field : fields) snapshot.levels.push_back({{&field}});
-    const auto files = int(detail::PlotPlan(snapshot, false).levels.back().file_bytes.size());
+    const auto files = int(detail::PlotPlan(snapshot, {.most_repeats = 1 << 20}).levels.back().file_bytes.size());
     EXPECT_GT(files, detail::PlotLevel::most_files / 2);
     EXPECT_LE(files, detail::PlotLevel::most_files);
 }

@@ -21,6 +21,13 @@ TEST(Scale, LabelsBothEndsAndRoundNumbersClearOfThem) {
     EXPECT_THAT(labels({0, 1}, 0.9), ElementsAre("0", "1"));
 }
 
+TEST(Scale, LabelsPowersOfTenWhenLogarithmic) {
+    EXPECT_THAT(labels({1e-3, 50, true}, 0.1), ElementsAre("0.001", "0.01", "0.1", "1", "10", "50"));
+    EXPECT_THAT(labels({1, 20, true}, 0.1), ElementsAre("1", "2", "5", "10", "20"));
+    EXPECT_THAT(labels({1e-300, 1e300, true}, 0.3), ElementsAre("1e-300", "1", "1e+300"));
+    EXPECT_THAT(labels({2, 4, true}, 0.2), ElementsAre("2", "2.5", "3", "4"));
+}
+
 TEST(Scale, TellsCloseEndsApart) {
     EXPECT_THAT(labels({1, 1 + 1e-9}, 0.4), ElementsAre("1", "1.0000000005", "1.000000001"));
     EXPECT_THAT(labels({1, 1 + 0x1p-52}, 0.1), ElementsAre("1", "1.0000000000000002"));

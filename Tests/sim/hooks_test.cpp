@@ -32,6 +32,27 @@ TEST(Hooks, FollowRegridsAndSubcyclingWithARatioForEachLevel) {
     EXPECT_EQ(sim.hierarchy()[2].steps, 16);
 }
 
+TEST(DerivedFields, AndFieldsOfAnyTypeAreVariablesOfFormulas) {
+    const std::string folder = scratch_folder();
+    Inputs inputs = inputs_of(
+        "time.max_steps = 0\noutput.quiet = 1\noutput.history_every = 1\nderive.both = Y_H_plus + n\n"
+        "record.most.maximum = both\noutput.dir = " +
+        folder);
+    Simulation sim(runtime(), inputs);
+    auto& u = sim.declare_field({.name = "u", .ghosts = 1, .boundaries = Boundary::fixed(5)});
+    auto& n = sim.declare_field<int>({.name = "n", .evolves = false});
+    keep_as_it_is(sim, u);
+    sim.initialise = [&](const Level& level) { fill(n[level], 30); };
+    sim.derive({.name = "Y(H+)"}, [&](const Level& level, Field<double>& y) {
+        EXPECT_EQ(u[level].fresh_ghosts(), u[level].ghosts());
+        fill(y, 4);
+    });
+    sim.run();
+    runtime().ranks().barrier();
+    std::ifstream history(folder + "/history.csv");
+    EXPECT_EQ(std::string(std::istreambuf_iterator<char>(history), {}), "step,time,most\n0,0,34\n");
+}
+
 TEST(DerivedFields, AreTaggedByAndProbed) {
     const std::string folder = scratch_folder();
     Inputs inputs = inputs_of(
@@ -51,7 +72,7 @@ TEST(DerivedFields, AreTaggedByAndProbed) {
     EXPECT_EQ(sim.hierarchy()[2].layout.cell_count(), 4 * 64);
     std::ifstream history(folder + "/history.csv");
     runtime().ranks().barrier();
-    EXPECT_EQ(std::string(std::istreambuf_iterator<char>(history), {}), "step,time,p(x)@0.25:0.5\n0,0,104\n");
+    EXPECT_EQ(std::string(std::istreambuf_iterator<char>(history), {}), "step,time,p_x_at_0p25_0p5\n0,0,104\n");
 }
 
 void take_difference(const Field<double>& u, Field<double>& to) {

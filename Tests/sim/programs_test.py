@@ -87,7 +87,7 @@ class Program(unittest.TestCase):
 
     def test_progress_is_plain_lines_and_the_profile_names_kernels(self):
         said = self.vortex("mesh.cells = 16 16\ntime.max_steps = 4\noutput.profile = 1").stdout
-        self.assertRegex(said, r"\nstep 2 .* cells/s +50% .* left\n")
+        self.assertRegex(said, r" step 2 .* cells/s +50% .* left ")
         self.assertNotIn("\033", said)
         self.assertRegex(said, r"\nadvect +kernel +28 ")
 

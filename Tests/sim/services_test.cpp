@@ -151,7 +151,7 @@ TEST(History, IsThatOfAnUnbrokenRunAfterRestarts) {
     EXPECT_EQ(run("/elsewhere", "time.max_steps = 7\nrestart = " + folder + "/chain/chk000002/"), whole);
 
     EXPECT_THAT(run("/chain", "time.max_steps = 5\nrestart = " + folder + "/chain/chk000002\noutput.probes = 0.325"),
-                testing::StartsWith("step,time,advances,u@0.325\n2,0.125,14,0.99"));
+                testing::StartsWith("step,time,advances,u_at_0p325\n2,0.125,14,0.99"));
     EXPECT_EQ(contents(folder + "/chain/history-before-2.csv"), whole.substr(0, whole.find("4,0.25")));
     EXPECT_THAT(refusal([&] { run("/bad", "output.probes = 2"); }), mentions("output.probes", "outside"));
 }
@@ -163,7 +163,7 @@ TEST(History, HasNoHeadingThatASpreadsheetWouldCompute) {
     run.sim.record("-1-2", [] { return -3.0; });
     run.sim.run();
     EXPECT_THAT(contents(folder + "/history.csv"),
-                testing::StartsWith("step,time,\"'-1-2\",u@0.5,\"'-v@0.5\"\n0,0,-3,"));
+                testing::StartsWith("step,time,minus_1_2,u_at_0p5,minus_v_at_0p5\n0,0,-3,"));
 }
 
 TEST(Names, ThatCouldBreakAFileAreRefusedWhereverTheyAreGiven) {

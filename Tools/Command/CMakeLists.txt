@@ -1,6 +1,7 @@
 add_executable(ashlar_command)
 ashlar_add_sources(ashlar_command
-  SOURCES compare.cpp doctor.cpp info.cpp line_table.cpp main.cpp placement.cpp slice.cpp
+  SOURCES compare.cpp comparison.cpp doctor.cpp finest_cells.cpp frames.cpp info.cpp main.cpp norms.cpp placement.cpp
+          radial.cpp run_folder.cpp slice.cpp tables.cpp
   KERNELS self_test.cpp)
 set_target_properties(ashlar_command PROPERTIES OUTPUT_NAME ashlar)
 target_link_libraries(ashlar_command PRIVATE ashlar::ashlar fmt::fmt)

@@ -1,287 +1,145 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <map>
 
-#include "ashlar/base/support/per_axis.hpp"
-#include "ashlar/io/files/blocks.hpp"
-#include "ashlar/io/plot/plot_particles.hpp"
-#include "ashlar/io/plot/snapshot_reading.hpp"
-#include "ashlar/io/stored_state.hpp"
+#include <fmt/core.h>
+
+#include "ashlar/base/support/fail.hpp"
+#include "comparison.hpp"
 #include "inspection.hpp"
+#include "norms.hpp"
+#include "run_folder.hpp"
 
 namespace ashlar::command {
 namespace {
 
-/// The largest difference between two lists of numbers.
-struct Difference {
-    double largest = 0;
-    double first = 0;
-    double second = 0;
-    double scale = 0;  ///< the largest finite magnitude in either
-
-    /// Returns whether this pair is the new largest. A NaN equals a NaN, and is infinitely far from all else.
-    bool include(double a, double b) {
-        for (const double value : {a, b})
-            if (std::isfinite(value)) scale = std::max(scale, std::abs(value));
-        if (a == b || (std::isnan(a) && std::isnan(b))) return false;
-        const double gap = std::isnan(a - b) ? HUGE_VAL : std::abs(a - b);
-        if (gap <= largest) return false;
-        *this = {gap, a, b, scale};
-        return true;
-    }
-};
-
-// Blocks on one lattice, so that the order in which cells are met does not depend on the boxes. Each is shrunk to
-// what the boxes have of it.
-std::vector<Box> blocks_over(const StoredLevel& a, const StoredLevel& b) {
-    const Index extent = detail::block_extent(a.geometry);
-    std::map<std::array<int, 3>, Box> by_place;
-    for (const StoredLevel* level : {&a, &b})
-        for (const Box& box : level->boxes) {
-            const Box cells = box.shifted(-level->geometry.domain().lo);
-            for_each_point(cells.coarsened(extent), [&](Index place) {
-                const Box part = cells & Box{place, place}.refined(extent);
-                Box& block = by_place.try_emplace({place.z, place.y, place.x}, part).first->second;
-                block = hull(block, part);
-            });
-        }
-    std::vector<Box> blocks;
-    blocks.reserve(by_place.size());
-    for (const auto& [place, block] : by_place) blocks.push_back(block.shifted(a.geometry.domain().lo));
-    return blocks;
+bool has_component(const StoredState& state, const std::string& name) {
+    return std::ranges::count(state.contents().components, name, &StoredComponent::name) > 0;
 }
 
-/// The first that has each name.
-template <class Named>
-std::map<std::string_view, int> numbers_by_name(const std::vector<Named>& all) {
-    std::map<std::string_view, int> numbers;
-    for (int number = 0; const Named& one : all) numbers.emplace(one.name, number++);
-    return numbers;
-}
-
-// None for integers and text, which no tolerance applies to.
-std::span<const double> reals_in(const NamedValue& value) {
-    if (const auto* list = std::get_if<std::vector<double>>(&value)) return *list;
-    if (const auto* real = std::get_if<double>(&value)) return {real, 1};
-    return {};
-}
-
-class Comparison {
-public:
-    struct Options {
-        double absolute;
-        double relative;
-        std::vector<std::string> names;
+void require_known_names(const StoredState& a, const StoredState& b, const Tolerance& tolerance,
+                         const Inputs& options) {
+    const auto holds = [](const StoredState& state, const std::string& name) {
+        return has_component(state, name) ||
+               std::ranges::count(state.contents().species, name, &StoredSpecies::name) > 0;
     };
+    for (const std::string& name : tolerance.names)
+        if (!holds(a, name) && !holds(b, name))
+            options.refuse("fields",
+                           fmt::format("neither has a component or species called '{}'; ashlar info lists them", name));
+}
 
-    Comparison(const StoredState& a, const StoredState& b, Options options)
-        : a_(a), b_(b), options_(std::move(options)) {}
+void note_unequal_times(const StoredState& a, const StoredState& b) {
+    const double first = a.contents().levels[0].time;
+    const double second = b.contents().levels[0].time;
+    if (first != second) fmt::print("note: the times are {} and {}\n", first, second);
+}
 
-    /// Prints a line for each thing compared, and returns how many differ.
-    int run() {
-        const int levels = common_levels();
-        for_each_shared(a_.contents().components, b_.contents().components, "field", true, [&](int in_a, int in_b) {
-            for (int level = 0; level < levels; ++level) compare_field(in_a, in_b, level);
-        });
-        for_each_shared(a_.contents().species, b_.contents().species, "species", true,
-                        [&](int in_a, int /*in_b*/) { compare_species(a_.contents().species[in_a].name); });
-        if (options_.names.empty() && a_.contents().format == b_.contents().format) compare_values();
-        return differences_;
+// Those that are asked for, which both must have, or else all that both have.
+std::vector<std::string> components_for_norms(const StoredState& a, const StoredState& b, const Tolerance& tolerance) {
+    std::vector<std::string> names;
+    for (const std::string& name : tolerance.names)
+        if (has_component(a, name) || has_component(b, name)) names.push_back(name);
+    for (const StoredComponent& component : a.contents().components)
+        if (tolerance.names.empty() && has_component(b, component.name)) names.push_back(component.name);
+    if (names.empty()) detail::fail("'{}' and '{}' have no field to take norms of", a.path(), b.path());
+    return names;
+}
+
+Norms print_norms(const StoredState& a, const StoredState& b, const std::string& name, const std::string& subject) {
+    const Norms norms = difference_between(a, b, name);
+    fmt::print("{}: L1 = {:.9e}  L2 = {:.9e}  max = {:.9e}\n", subject, norms.l1, norms.l2, norms.max);
+    return norms;
+}
+
+bool agree(const std::string& first, const std::string& second, const Tolerance& tolerance, bool with_norms,
+           const Inputs& options) {
+    const StoredState a(first);
+    const StoredState b(second);
+    require_known_names(a, b, tolerance, options);
+    note_unequal_times(a, b);
+    const auto cells = [](const StoredState& state) { return state.contents().levels[0].geometry.domain().extent(); };
+    const bool by_norms_alone = with_norms && cells(a) != cells(b);
+    int differences = by_norms_alone ? 0 : compare_level_by_level(a, b, tolerance);
+    for (const std::string& name : with_norms ? components_for_norms(a, b, tolerance) : std::vector<std::string>{}) {
+        const Norms norms = print_norms(a, b, name, name);
+        if (by_norms_alone && !tolerance.allows(norms.max, norms.largest_value)) ++differences;
     }
+    fmt::print("{} and {} {}\n", a.path(), b.path(), differences == 0 ? "agree" : "differ");
+    return differences == 0;
+}
 
-private:
-    void differ(const std::string& line) {
-        fmt::print("{}\n", line);
-        ++differences_;
+bool runs_agree(const Paths& folders, const Tolerance& tolerance, const Inputs& options) {
+    const Steps of_a = RunFolder(folders[0]).frames();
+    const Steps of_b = RunFolder(folders[1]).frames();
+    Steps all = of_a;
+    all.insert(of_b.begin(), of_b.end());
+    bool is_same = true;
+    for (const auto& [step, path] : all) {
+        const bool is_in_both = of_a.contains(step) && of_b.contains(step);
+        if (!is_in_both) fmt::print("step {}: only in {}\n", step, path);
+        is_same = is_in_both && agree(path, of_b.at(step), tolerance, false, options) && is_same;
     }
+    fmt::print("the runs in {} and {} {}\n", folders[0], folders[1], is_same ? "agree" : "differ");
+    return is_same;
+}
 
-    [[nodiscard]] bool tolerates(const Difference& found) const {
-        return found.largest <= options_.absolute + options_.relative * found.scale;
+// How many times finer the finest level of `fine` is, along the axis where that is most.
+double refinement(const StoredState& coarse, const StoredState& fine) {
+    const Index from = coarse.contents().levels.back().geometry.domain().extent();
+    const Index to = fine.contents().levels.back().geometry.domain().extent();
+    return std::max({double(to.x) / from.x, double(to.y) / from.y, double(to.z) / from.z});
+}
+
+// Richardson's estimate: with an error of order p, successive differences fall by the ratio to the power p.
+void print_orders(const Paths& paths, const Tolerance& tolerance, const Inputs& options) {
+    std::vector<StoredState> states;
+    for (const std::string& path : paths) states.emplace_back(last_frame(path));
+    std::ranges::sort(states, {},
+                      [](const StoredState& state) { return state.contents().levels.back().geometry.domain().size(); });
+    const StoredState& middle = states[1];
+    const double ratio = refinement(states[0], middle);
+    if (ratio == 1 || ratio != refinement(middle, states[2]))
+        detail::fail(
+            "an order needs each plot to be finer than the last by one ratio, and theirs are {} and {}; choose "
+            "other resolutions, or compare two at a time",
+            ratio, refinement(middle, states[2]));
+    require_known_names(states[0], middle, tolerance, options);
+    note_unequal_times(states[0], middle);
+    note_unequal_times(middle, states[2]);
+    fmt::print("coarse is {}, middle is {}, fine is {}\n", states[0].path(), middle.path(), states[2].path());
+
+    const auto order = [&](double coarse, double fine) {
+        const double value = std::log(coarse / fine) / std::log(ratio);
+        return std::isfinite(value) ? fmt::format("{:.3f}", value) : "none";
+    };
+    for (const std::string& name : components_for_norms(states[0], middle, tolerance)) {
+        const Norms coarse = print_norms(states[0], middle, name, name + ", coarse - middle");
+        const Norms fine = print_norms(middle, states[2], name, name + ", middle - fine");
+        fmt::print("{}, observed order: L1 = {}  L2 = {}  max = {}\n", name, order(coarse.l1, fine.l1),
+                   order(coarse.l2, fine.l2), order(coarse.max, fine.max));
     }
-
-    void report(const std::string& subject, const Difference& found, const std::string& where) {
-        if (found.largest == 0) return fmt::print("{}: equal\n", subject);
-        const std::string line = fmt::format(
-            "{}: largest difference {:.3g} ({:.3g} of the largest value) {}: {} and {}", subject, found.largest,
-            found.scale > 0 ? found.largest / found.scale : HUGE_VAL, where, found.first, found.second);
-        if (tolerates(found))
-            fmt::print("{}; within tolerance\n", line);
-        else
-            differ(line);
-    }
-
-    /// Calls `visit` with the numbers, in each list, of what both have.
-    template <class Named, class Visit>
-    void for_each_shared(const std::vector<Named>& in_a, const std::vector<Named>& in_b, const std::string& kind,
-                         bool is_selectable, const Visit& visit) {
-        const auto is_wanted = [&](const Named& one) {
-            return !is_selectable || options_.names.empty() || std::ranges::count(options_.names, one.name) > 0;
-        };
-        const std::map<std::string_view, int> of_a = numbers_by_name(in_a);
-        const std::map<std::string_view, int> of_b = numbers_by_name(in_b);
-        for (const Named& one : in_a) {
-            if (!is_wanted(one)) continue;
-            if (of_b.contains(one.name))
-                visit(of_a.at(one.name), of_b.at(one.name));
-            else
-                differ(fmt::format("{} {}: only in {}", kind, one.name, a_.path()));
-        }
-        for (const Named& one : in_b)
-            if (is_wanted(one) && !of_a.contains(one.name))
-                differ(fmt::format("{} {}: only in {}", kind, one.name, b_.path()));
-    }
-
-    int common_levels() {
-        const std::vector<StoredLevel>& in_a = a_.contents().levels;
-        const std::vector<StoredLevel>& in_b = b_.contents().levels;
-        const auto extent_of = [](const Geometry& mesh) {
-            return fmt::format("from {} to {}", detail::per_axis(mesh.lo(), mesh.dimensions()),
-                               detail::per_axis(mesh.hi(), mesh.dimensions()));
-        };
-        const Geometry& mesh = in_a[0].geometry;
-        const Geometry& other = in_b[0].geometry;
-        if (mesh.dimensions() != other.dimensions() || detail::axis_of_unequal_extent(other, mesh))
-            differ(fmt::format("the domains run {} and {}", extent_of(mesh), extent_of(other)));
-        else if (const auto difference = detail::unequal_shape(mesh, other))
-            differ(*difference);
-        if (in_a[0].time != in_b[0].time) fmt::print("note: the times are {} and {}\n", in_a[0].time, in_b[0].time);
-        if (in_a.size() != in_b.size()) differ(fmt::format("there are {} and {} levels", in_a.size(), in_b.size()));
-
-        int level = 0;
-        for (; level < std::ssize(in_a) && level < std::ssize(in_b); ++level) {
-            const Index cells = in_a[level].geometry.domain().extent();
-            const Index other_cells = in_b[level].geometry.domain().extent();
-            if (cells == other_cells && mesh.dimensions() == other.dimensions()) continue;
-            differ(fmt::format("level {} has {} and {} cells, so it and finer ones are not compared", level,
-                               detail::per_axis(cells, mesh.dimensions(), " x "),
-                               detail::per_axis(other_cells, other.dimensions(), " x ")));
-            break;
-        }
-        return level;
-    }
-
-    void compare_field(int of_a, int of_b, int level) {
-        const StoredComponent& component = a_.contents().components[of_a];
-        const Geometry& mesh = a_.contents().levels[level].geometry;
-        const Index shift = b_.contents().levels[level].geometry.domain().lo - mesh.domain().lo;
-        // A plot has the means over cells of a field that a checkpoint has on nodes or faces.
-        const bool is_alike = component.centring == b_.contents().components[of_b].centring;
-        const Centring centring = is_alike ? component.centring : Centring::cell();
-        Difference found;
-        Index where;
-        std::optional<Index> unmatched;
-        for (const Box& block : blocks_over(a_.contents().levels[level], b_.contents().levels[level])) {
-            const StoredValues in_a = a_.read(level, of_a, block);
-            const StoredValues in_b = b_.read(level, of_b, block.shifted(shift));
-            for_each_point(centring.points(block), [&](Index point) {
-                const std::optional<double> a = is_alike ? in_a(point) : in_a.in_cell(point);
-                const std::optional<double> b = is_alike ? in_b(point + shift) : in_b.in_cell(point + shift);
-                if (a && b && found.include(*a, *b)) where = point;
-                if (a.has_value() != b.has_value() && !unmatched) unmatched = point;
-            });
-        }
-        const auto place = [&](Index point) {
-            return fmt::format("at index {}, position {}", detail::per_axis(point, mesh.dimensions()),
-                               detail::per_axis(mesh.host_position(point, centring), mesh.dimensions()));
-        };
-        const std::string subject = fmt::format("{}, level {}", component.name, level);
-        if (unmatched)
-            differ(fmt::format("{}: the regions differ, first {}; the next line is of their common part", subject,
-                               place(*unmatched)));
-        report(subject, found, place(where));
-    }
-
-    void compare_species(const std::string& name) {
-        const ParticleTable in_a = a_.particles(name);
-        const ParticleTable in_b = b_.particles(name);
-        std::vector<std::array<std::int64_t, 2>> pairs;
-        for (std::int64_t a = 0, b = 0; a < in_a.size() && b < in_b.size();) {
-            if (in_a.id(a) == in_b.id(b))
-                pairs.push_back({a++, b++});
-            else
-                ++(in_a.id(a) < in_b.id(b) ? a : b);
-        }
-        if (std::ssize(pairs) != in_a.size() || std::ssize(pairs) != in_b.size())
-            differ(fmt::format("{}: of {} and {} particles, {} have the same identifiers", name, in_a.size(),
-                               in_b.size(), pairs.size()));
-
-        const auto compare_column = [&](const std::string& column, const auto& in_first, const auto& in_second) {
-            Difference found;
-            std::int64_t id = 0;
-            for (const auto& [a, b] : pairs)
-                if (found.include(in_first(in_a, a), in_second(in_b, b))) id = in_a.id(a);
-            report(fmt::format("{}, {}", name, column), found, fmt::format("for particle {}", id));
-        };
-        for (int axis = 0; axis < a_.contents().levels[0].geometry.dimensions(); ++axis) {
-            const auto position = [axis](const ParticleTable& table, std::int64_t row) {
-                return table.position(row)[axis];
-            };
-            compare_column(fmt::format("position_{}", "xyz"[axis]), position, position);
-        }
-        const auto attribute = [](int number) {
-            return [number](const ParticleTable& table, std::int64_t row) {
-                return detail::value_of(table.record(row), table.attributes(), number);
-            };
-        };
-        for_each_shared(in_a.attributes(), in_b.attributes(), name + ", attribute", false, [&](int of_a, int of_b) {
-            compare_column(in_a.attributes()[of_a].name, attribute(of_a), attribute(of_b));
-        });
-    }
-
-    void compare_values() {
-        const std::map<std::string, NamedValue>& in_b = b_.contents().values;
-        for (const auto& [name, value] : in_b)
-            if (!a_.contents().values.contains(name)) differ(fmt::format("value {}: only in {}", name, b_.path()));
-        for (const auto& [name, a] : a_.contents().values) {
-            const std::string subject = "value " + name;
-            const auto b = in_b.find(name);
-            if (b == in_b.end())
-                differ(fmt::format("{}: only in {}", subject, a_.path()));
-            else if (a == b->second)
-                report(subject, {}, "");
-            else
-                compare_reals(subject, reals_in(a), reals_in(b->second));
-        }
-    }
-
-    void compare_reals(const std::string& subject, std::span<const double> a, std::span<const double> b) {
-        if (a.empty() || a.size() != b.size()) return differ(subject + ": not the same");
-        Difference found;
-        std::size_t where = 0;
-        for (std::size_t n = 0; n < a.size(); ++n)
-            if (found.include(a[n], b[n])) where = n;
-        report(subject, found, fmt::format("at entry {}", where));
-    }
-
-    const StoredState& a_;
-    const StoredState& b_;
-    Options options_;
-    int differences_ = 0;
-};
+}
 
 }  // namespace
 
 int compare(const Paths& paths, Inputs& options) {
-    const Comparison::Options chosen{
+    const Tolerance tolerance{
         options.get("absolute", 0.0, "difference that is tolerated", at_least(0)),
         options.get("relative", 0.0, "and beyond that, this fraction of the largest value on the level", at_least(0)),
         options.get_list<std::string>("fields", {}, "components and species to compare, if not all", {1})};
+    const bool with_norms =
+        options.get("norms", false, "1, or --norms: also the L1, L2 and max differences, at any resolutions");
     options.finish();
-    const StoredState a(paths[0]);
-    const StoredState b(paths[1]);
-    const auto holds = [](const StoredContents& contents, const std::string& name) {
-        return std::ranges::count(contents.components, name, &StoredComponent::name) > 0 ||
-               std::ranges::count(contents.species, name, &StoredSpecies::name) > 0;
-    };
-    for (const std::string& name : chosen.names)
-        if (!holds(a.contents(), name) && !holds(b.contents(), name))
-            options.refuse("fields",
-                           fmt::format("neither has a component or species called '{}'; ashlar info lists them", name));
-
-    const int differences = Comparison(a, b, chosen).run();
-    fmt::print("{} and {} {}\n", a.path(), b.path(), differences == 0 ? "agree" : "differ");
-    return differences == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (paths.size() == 3) {
+        if (!with_norms) detail::fail("three paths give an order of convergence; add --norms, or compare two");
+        print_orders(paths, tolerance, options);
+        return EXIT_SUCCESS;
+    }
+    const bool is_same = !with_norms && std::ranges::all_of(paths, RunFolder::is_at)
+                             ? runs_agree(paths, tolerance, options)
+                             : agree(last_frame(paths[0]), last_frame(paths[1]), tolerance, with_norms, options);
+    return is_same ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 }  // namespace ashlar::command

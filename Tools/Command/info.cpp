@@ -4,21 +4,17 @@
 #include <fmt/ranges.h>
 
 #include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/io/files/blocks.hpp"
 #include "ashlar/io/files/files.hpp"
 #include "ashlar/io/files/value_types.hpp"
+#include "ashlar/io/picture/value_range.hpp"
+#include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/read/reader.hpp"
 #include "inspection.hpp"
+#include "run_folder.hpp"
 
 namespace ashlar::command {
 namespace {
-
-std::string centring_text(Centring centring, const Geometry& geometry) {
-    if (centring == Centring::cell()) return "cells";
-    if (centring.nodal == geometry.active()) return "nodes";
-    for (int axis = 0; axis < 3; ++axis)
-        if (centring == Centring::face(axis)) return fmt::format("{} faces", "xyz"[axis]);
-    return fmt::format("{} edges", centring.nodal.x == 0 ? 'x' : centring.nodal.y == 0 ? 'y' : 'z');
-}
 
 std::string value_text(const NamedValue& value) {
     return std::visit(
@@ -31,12 +27,39 @@ std::string value_text(const NamedValue& value) {
         value);
 }
 
-void describe(const StoredState& state, bool with_settings) {
+// Over all points of all levels.
+std::string range_text(const StoredState& state, int component) try {
+    detail::ValueRange range;
+    std::int64_t finite = 0;
+    std::int64_t others = 0;
+    for (int level = 0; const StoredLevel& stored : state.contents().levels) {
+        for (const Box& block : detail::blocks_of(stored.boxes, stored.geometry)) {
+            const StoredValues values = state.read(level, component, block);
+            for_each_point(state.contents().components[component].centring.points(block), [&](Index point) {
+                const double value = values(point).value_or(0);
+                range.include(value);
+                ++(std::isfinite(value) ? finite : others);
+            });
+        }
+        ++level;
+    }
+    return (finite > 0 ? fmt::format(", from {:.9g} to {:.9g}", range.least(), range.greatest()) : "") +
+           (others > 0 ? ", with values that are not finite" : "");
+} catch (const Error&) {
+    return ", unreadable; ashlar verify says why";
+}
+
+std::string line_about(const StoredState& state) {
+    const StoredLevel& coarsest = state.contents().levels.front();
+    return fmt::format("{}: {} of step {}, at t = {}", state.path(), state.contents().format, coarsest.steps,
+                       coarsest.time);
+}
+
+void describe(const StoredState& state, bool with_settings, bool with_ranges) {
     const StoredContents& contents = state.contents();
-    const StoredLevel& coarsest = contents.levels.front();
-    const Geometry& mesh = coarsest.geometry;
+    const Geometry& mesh = contents.levels.front().geometry;
     const int dimensions = mesh.dimensions();
-    fmt::print("{}: {} of step {}, at t = {}\n", state.path(), contents.format, coarsest.steps, coarsest.time);
+    fmt::print("{}\n", line_about(state));
     fmt::print("domain: {}D, from {} to {}, periodic {}\n", dimensions, detail::per_axis(mesh.lo(), dimensions),
                detail::per_axis(mesh.hi(), dimensions), detail::per_axis(mesh.periodic(), dimensions));
     if (mesh.coordinates() != Coordinates::cartesian) fmt::print("coordinates: {}\n", name_of(mesh.coordinates()));
@@ -54,9 +77,9 @@ void describe(const StoredState& state, bool with_settings) {
                    100 * double(cells) / double(level.geometry.domain().size()),
                    detail::per_axis(level.geometry.domain().extent(), dimensions, " x "));
     }
-    for (const StoredComponent& component : contents.components)
-        fmt::print("field {}: {} on {}\n", component.name, detail::name_of(component.type),
-                   centring_text(component.centring, mesh));
+    for (int number = 0; const StoredComponent& component : contents.components)
+        fmt::print("field {}: {} on {}{}\n", component.name, detail::name_of(component.type),
+                   detail::name_of_points(component.centring, mesh), with_ranges ? range_text(state, number++) : "");
     for (const StoredSpecies& species : contents.species) {
         if (species.count == detail::Reader::unknown_count) {
             fmt::print("species {}: unreadable; ashlar verify says why\n", species.name);
@@ -68,25 +91,42 @@ void describe(const StoredState& state, bool with_settings) {
         fmt::print("\n");
     }
     for (const auto& [name, value] : contents.values) fmt::print("value {}: {}\n", name, value_text(value));
-    if (with_settings && !contents.build.empty()) fmt::print("\n{}\n\n{}", contents.build, contents.settings);
+    if (with_settings && !contents.build.empty()) fmt::print("\n{}\n", contents.build);
+    if (with_settings && !contents.settings.empty()) fmt::print("\n{}", contents.settings);
 }
 
 }  // namespace
 
 int info(const Paths& paths, Inputs& options) {
-    const bool with_settings = options.get("settings", true, "0: leave out a checkpoint's build and settings");
+    const bool with_settings =
+        options.get("settings", true, "0: leave out the run's settings, and a checkpoint's build");
+    const bool with_ranges =
+        options.get("ranges", true, "0: leave out the least and greatest values, and so read none");
     options.finish();
     for (const std::string& path : paths) {
         if (&path != &paths.front()) fmt::print("\n");
-        describe(StoredState(path), with_settings);
+        std::string last = path;
+        if (RunFolder::is_at(path)) {
+            for (const auto& entry : RunFolder(path).all())
+                fmt::print("{}\n", line_about(StoredState(last = entry.second)));
+            fmt::print("\n");
+        }
+        describe(StoredState(last), with_settings, with_ranges);
     }
     return EXIT_SUCCESS;
 }
 
 int verify(const Paths& paths, Inputs& options) {
     options.finish();
-    int status = EXIT_SUCCESS;
+    Paths all;
     for (const std::string& path : paths) {
+        if (!RunFolder::is_at(path))
+            all.push_back(path);
+        else
+            for (const auto& entry : RunFolder(path).all()) all.push_back(entry.second);
+    }
+    int status = EXIT_SUCCESS;
+    for (const std::string& path : all) {
         try {
             const StoredState state(path);
             state.verify();

@@ -18,5 +18,6 @@ int info(const Paths& paths, Inputs& options);
 int verify(const Paths& paths, Inputs& options);
 int compare(const Paths& paths, Inputs& options);
 int slice(const Paths& paths, Inputs& options);
+int radial(const Paths& paths, Inputs& options);
 
 }  // namespace ashlar::command

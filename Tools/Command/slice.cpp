@@ -1,12 +1,10 @@
 #include <cstdlib>
-#include <numeric>
 
-#include "ashlar/base/error.hpp"
-#include "ashlar/base/support/per_axis.hpp"
-#include "ashlar/io/files/files.hpp"
-#include "ashlar/io/image.hpp"
+#include "ashlar/base/support/fail.hpp"
+#include "ashlar/io/picture/colour_scale.hpp"
+#include "ashlar/io/picture/picture_keys.hpp"
+#include "frames.hpp"
 #include "inspection.hpp"
-#include "line_table.hpp"
 
 namespace ashlar::command {
 namespace {
@@ -15,20 +13,33 @@ int read_axis(Inputs& options, const char* key, const std::vector<std::string>& 
     return options.choose(key, choices, meaning).front() - 'x';
 }
 
-Point point_in(const Geometry& mesh, const std::vector<double>& given, const Inputs& options) {
-    const int dimensions = mesh.dimensions();
-    if (!given.empty() && std::ssize(given) != dimensions)
-        options.refuse("through",
-                       fmt::format("{} values for a mesh of {} axes; give one per axis", given.size(), dimensions));
-    const auto along = [&](int axis) {
-        if (axis >= std::ssize(given)) return std::midpoint(mesh.lo()[axis], mesh.hi()[axis]);
-        if (given[axis] < mesh.lo()[axis] || given[axis] > mesh.hi()[axis])
-            options.refuse("through", fmt::format("the point is outside the domain, which runs from {} to {}",
-                                                  detail::per_axis(mesh.lo(), dimensions),
-                                                  detail::per_axis(mesh.hi(), dimensions)));
-        return given[axis];
-    };
-    return {along(0), along(1), along(2)};
+void refuse_if_set(const Inputs& options, const std::vector<const char*>& keys, const char* problem) {
+    for (const char* key : keys)
+        if (options.is_set(key)) options.refuse(key, problem);
+}
+
+// So that a colour means the same value throughout a movie.
+void fix_colour_range(const std::vector<Frame>& frames, ImageOptions& picture) {
+    detail::ValueRange shown;
+    for (const Frame& frame : frames)
+        shown = detail::values_shown(detail::take_slice(StoredState(frame.source), picture), picture, shown);
+    if (const detail::Scale scale = detail::colour_scale(shown, picture); scale.low < scale.high) {
+        picture.lowest = scale.low;
+        picture.highest = scale.high;
+    }
+}
+
+void draw_frames(const std::vector<Frame>& frames, const std::string& pattern, const Names& names,
+                 const ImageOptions& shared) {
+    const Names labels = names.size() > 1 ? names : Names{""};
+    prepare_outputs(frames, pattern, labels);
+    for (std::size_t n = 0; n < labels.size(); ++n) {
+        ImageOptions picture = shared;
+        if (!names.empty()) picture.component = names[n];
+        if (frames.size() > 1 && !picture.lowest) fix_colour_range(frames, picture);
+        for (const Frame& frame : frames)
+            write_image(frame.output(pattern, labels[n]), StoredState(frame.source), picture);
+    }
 }
 
 }  // namespace
@@ -38,38 +49,47 @@ int slice(const Paths& paths, Inputs& options) {
         options.get_list<std::string>("fields", {}, "components to show, if not the first (PNG) or all (CSV)", {1});
     const auto through =
         options.get_list<double>("through", {}, "a point on the plane or line, if not the middle", {1, 3});
-    const int normal = read_axis(options, "normal", {"z", "x", "y"}, "PNG: in 3D, the axis normal to the plane");
-    const auto range =
-        options.get_list<double>("range", {}, "PNG: ends of the colour bar, if not those of the data", {2, 2});
-    const int pixels = options.get("pixels", ImageOptions{}.pixels, "PNG: along the longer side");
+    ImageOptions picture{.axis = read_axis(options, "normal", {"z", "x", "y"}, "in 3D, the axis normal to a picture")};
+    detail::read_colouring(options, "", "", picture);
+    detail::read_framing(options, "", picture);
     const int along = read_axis(options, "along", {"x", "y", "z"}, "CSV: the axis of the line");
+    const auto from = options.get_list<double>("from", {}, "CSV: in place of that, the start of any line", {1, 3});
+    const auto to = options.get_list<double>("to", {}, "its end", {1, 3});
+    const int points = options.get("points", 257, "its number of rows", between(2, 1e6));
     options.finish();
 
     const std::string& output = paths[1];
     const bool is_table = output.ends_with(".csv");
     if (!is_table && !output.ends_with(".png"))
-        throw Error(fmt::format("'{}' does not say what to write; end its name in .png or .csv", output));
-    for (const char* key : is_table ? std::vector{"normal", "range", "pixels"} : std::vector{"along"})
-        if (options.is_set(key)) options.refuse(key, fmt::format("this is for a {} only", is_table ? "PNG" : "CSV"));
+        detail::fail("'{}' does not say what to write; end its name in .png or .csv", output);
+    if (is_table)
+        refuse_if_set(options, {"normal", "range", "scale", "colours", "window", "background", "pixels"},
+                      "this is for a PNG only");
+    else
+        refuse_if_set(options, {"along", "from", "to", "points"}, "this is for a CSV only");
+    if (from.empty() || to.empty())
+        refuse_if_set(options, {"from", "to", "points"}, "give both ends of the line, as from and to");
+    else
+        refuse_if_set(options, {"along", "through"}, "from and to set the line already; remove this");
 
-    const StoredState state(paths[0]);
-    const Geometry& mesh = state.contents().levels.front().geometry;
-    const Point point = point_in(mesh, through, options);
-    if (is_table) {
-        if (along >= mesh.dimensions())
-            options.refuse("along", fmt::format("the mesh has only {} axes", mesh.dimensions()));
-        std::vector<int> components(names.empty() ? state.contents().components.size() : names.size());
-        for (int n = 0; n < std::ssize(components); ++n) components[n] = names.empty() ? n : state.component(names[n]);
-        detail::require_not_taken(output);
-        detail::write_whole_file(output, line_table(state, components, along, point));
-    } else {
-        if (names.size() > 1) options.refuse("fields", "a picture shows one component");
-        ImageOptions picture{
-            .component = names.empty() ? "" : names[0], .axis = normal, .position = point[normal], .pixels = pixels};
-        if (!range.empty()) picture.lowest = range[0];
-        if (!range.empty()) picture.highest = range[1];
-        write_image(output, state, picture);
+    const std::vector<Frame> frames = frames_at(paths[0]);
+    const StoredState first(frames.front().source);
+    const Geometry& mesh = first.contents().levels.front().geometry;
+    for (const std::string& name : names) static_cast<void>(first.component(name));  // before any file is written
+    const Point point = point_in(mesh, through, options, "through");
+    if (!is_table) {
+        picture.position = point[picture.axis];
+        draw_frames(frames, output, names, picture);
+        return EXIT_SUCCESS;
     }
+    if (along >= mesh.dimensions())
+        options.refuse("along", fmt::format("the mesh has only {} axes", mesh.dimensions()));
+    write_tables(frames, output, names, [&](const StoredState& state, const Names& columns) {
+        const Geometry& own = state.contents().levels.front().geometry;
+        return from.empty() ? axis_table(state, columns, along, point_in(own, through, options, "through"))
+                            : line_table(state, columns, point_in(own, from, options, "from"),
+                                         point_in(own, to, options, "to"), points);
+    });
     return EXIT_SUCCESS;
 }
 

@@ -2,11 +2,12 @@
 // The mesh may be curved or graded.
 
 #include "blast.hpp"
+#include "formulas.hpp"
 
 using namespace ashlar;
 using gas::State;
 
-enum class Problem : std::uint8_t { sod, sedov, wave };
+enum class Problem : std::uint8_t { sod, sedov, wave, formulas };
 
 struct Solution {
     Problem problem;
@@ -24,10 +25,9 @@ struct Solution {
 // The blast has mirrors on its low sides and at the ends of angles. All other walls let the gas through.
 Boundaries walls_for(Problem problem, const Geometry& mesh) {
     Boundaries walls(Boundary::extrapolated());
-    const auto mirror = [&](Side side) { walls.on(side, neumann()).on(side, gas::along_x + side.axis, dirichlet()); };
     for (int axis = 0; axis < 3 && problem == Problem::sedov; ++axis) {
-        mirror(Side::low(axis));
-        if (is_angle(mesh.coordinates(), axis)) mirror(Side::high(axis));
+        gas::mirror(walls, Side::low(axis));
+        if (is_angle(mesh.coordinates(), axis)) gas::mirror(walls, Side::high(axis));
     }
     return walls;
 }
@@ -72,8 +72,9 @@ void add_geometric_source(Field<double>& rate, const Field<double>& primitive) {
 }
 
 Summary euler(const Runtime& runtime, Inputs& inputs) {
-    const std::string name = inputs.choose("euler.problem", {"sod", "sedov", "wave"}, "the initial state");
-    const Problem problem = name == "sod" ? Problem::sod : name == "sedov" ? Problem::sedov : Problem::wave;
+    const std::vector<std::string> names{"sod", "sedov", "wave", "formulas"};
+    const std::string name = inputs.choose("euler.problem", names, "the initial state");
+    const auto problem = Problem(std::find(names.begin(), names.end(), name) - names.begin());
     Simulation sim(runtime, inputs,
                    {.mesh = {.cells = {128}, .periodic = std::vector(3, problem == Problem::wave)},
                     .tag = {{"density.gradient", {0.01}}},
@@ -81,8 +82,9 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
     const gas::Law law{inputs.get("euler.gamma", 1.4, "ratio of specific heats", above(1))};
     const Geometry& mesh = sim.hierarchy().coarsest_geometry();
     const bool is_curved = mesh.coordinates() != Coordinates::cartesian;
-    if (problem != Problem::sedov && is_curved)
-        inputs.refuse("mesh.coordinates", "the tube and the wave need a Cartesian mesh; the blast takes any");
+    if ((problem == Problem::sod || problem == Problem::wave) && is_curved)
+        inputs.refuse("mesh.coordinates",
+                      "the tube and the wave need a Cartesian mesh; the blast and formulas take any");
     const Solution solution{
         problem,
         gas::Sod(law.gamma),
@@ -91,11 +93,20 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
 
     if (problem == Problem::sedov) check_blast(inputs, mesh, solution.sedov);
 
+    Boundaries walls = walls_for(problem, mesh);
+    gas::Formulas start;
+    gas::Formulas beyond;
+    if (problem == Problem::formulas || inputs.wants_help()) {
+        start = {sim, "euler.", "at the start of the problem 'formulas'"};
+        beyond = {sim, "euler.wall.", "beyond a wall that is 'given', if not the same", start};
+        walls = read_walls(inputs, mesh, law, beyond);
+    }
+
     auto& u = sim.declare_field({.name = "gas",
                                  .components = gas::count,
                                  .component_names = {"density", "momentum_x", "momentum_y", "momentum_z", "energy"},
                                  .ghosts = 2,
-                                 .boundaries = walls_for(problem, mesh),
+                                 .boundaries = walls,
                                  .along = {FieldSpec::scalar, 0, 1, 2}});
     RungeKutta stepper({&u}, inputs.get("euler.order", 2, "of the Runge-Kutta method", between(2, 4)));
 
@@ -108,6 +119,7 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
     sim.record("energy", [&] { return total(gas::energy); });
 
     sim.initialise = [&](const Level& level) {
+        if (problem == Problem::formulas) return start_from(start, law, u[level], inputs);
         const Metric metric = level.layout.metric();
         const double time = level.time;
         for_each_cell("start", writes(u[level]), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> v) {
@@ -143,7 +155,7 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
         const double radius = measure_shock_radius(u, law);
         sim.report("shock_radius", radius);
         sim.report("radius_error", std::abs(radius / gas::Sedov::shock_radius(time) - 1));
-    } else {
+    } else if (problem != Problem::formulas) {
         sim.report("l1_error",
                    integral("error", u, [=] ASHLAR_KERNEL(int i, int j, int k, Point at, View<const double> v) {
                        return std::abs(v(i, j, k, gas::density) - solution(at, time)[gas::density]);

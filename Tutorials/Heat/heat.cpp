@@ -1,4 +1,4 @@
-// The heat equation between insulating walls, by explicit finite differences.
+// The heat equation, by explicit finite differences.
 
 #include <ashlar/ashlar.hpp>
 
@@ -7,9 +7,16 @@ using namespace ashlar;
 void heat(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(runtime, inputs, {.time = {.stop = 0.01}});
     const double diffusivity = inputs.get("heat.diffusivity", 1.0, "thermal diffusivity", above(0));
-    auto& temperature = sim.declare_field({.name = "temperature", .ghosts = 1, .boundaries = neumann()});
+    const Formula start = sim.read_formula("heat.initial", "", "temperature at the start, if not a hot spot");
+    Boundaries walls(neumann());
+    for (const Side side : walls_of(sim.hierarchy().coarsest_geometry()))
+        if (const Formula held =
+                sim.read_formula("heat." + name_of(side), "", "its temperature, if it does not insulate"))
+            walls.on(side, dirichlet(held));
+    auto& temperature = sim.declare_field({.name = "temperature", .ghosts = 1, .boundaries = walls});
 
     sim.initialise = [&](const Level& level) {
+        if (start) return fill(temperature[level], start);
         const Geometry geometry = level.geometry;
         for_each_cell("hot spot", writes(temperature[level]), [=] ASHLAR_KERNEL(int i, int j, int k, View<double> t) {
             const Point p = geometry.position(i, j, k);

@@ -136,6 +136,8 @@ int ashlar_inputs_get_texts(ashlar_handle inputs, const char* key, const char* f
 /// The same for a path, with a leading `~`, `$NAME` and `${NAME}` expanded. `$$` is a `$`.
 int ashlar_inputs_get_path(ashlar_handle inputs, const char* key, const char* fallback, const char* meaning,
                            const char** value);
+/// A span of wall-clock time in seconds, which may be written `01:55:00`. `value` holds the default.
+int ashlar_inputs_get_duration(ashlar_handle inputs, const char* key, const char* meaning, double* value);
 /// One of the list `choices`, the first being the default. It lasts until this thread's next call.
 int ashlar_inputs_choose(ashlar_handle inputs, const char* key, const char* choices, const char* meaning,
                          const char** value);
@@ -248,8 +250,8 @@ typedef struct ashlar_wall {
 typedef int (*ashlar_wall_routine)(void* context, ashlar_wall* wall);
 
 struct ashlar_tile;
-/// It may call only the functions of a tile, of a table and for random numbers, `ashlar_set_error` and
-/// `ashlar_runtime_describe`.
+/// It may call only the functions of a tile, of a table and for random numbers, `ashlar_formula_evaluate`,
+/// `ashlar_set_error` and `ashlar_runtime_describe`.
 typedef int (*ashlar_tile_routine)(void* context, const struct ashlar_tile* tile);
 
 struct ashlar_launch;
@@ -283,6 +285,7 @@ typedef struct ashlar_boundary {
     int field_count;
     ashlar_handle fields[8];  ///< fields or AMR fields with at least as many ghosts, which are filled first if stale
     ashlar_kernel kernel;     ///< in place of `function`, with the same points and fields
+    ashlar_handle formula;    ///< of ASHLAR_CONDITION, in place of `value`: one of the place and the time, for doubles
 } ashlar_boundary;
 
 /// A program's own way between levels. On the host, the routine sets all components of the tile's second array at its
@@ -539,6 +542,24 @@ int ashlar_table_look_up(ashlar_handle table, int component, int count, int vari
                          double values[]);
 /// Whether no variable of a point lies beyond the grid, or is NaN. Any thread may call it.
 int ashlar_table_covers(ashlar_handle table, int variables, const double point[], bool* covers);
+
+// ---- Formulas
+
+/// A function that is given as text. With a `mesh`, its first four variables are the three coordinates and the time
+/// `t`. `variables` names the others, with spaces between them. Either may be null.
+int ashlar_formula_create(ashlar_handle runtime, const char* text, const ashlar_geometry* mesh, const char* variables,
+                          ashlar_handle* formula);
+/// The same from a key. With an empty `fallback` the key is optional, and `formula` is 0 if it is not set.
+int ashlar_formula_read(ashlar_handle runtime, ashlar_handle inputs, const char* key, const char* fallback,
+                        const char* meaning, const ashlar_geometry* mesh, const char* variables,
+                        ashlar_handle* formula);
+/// On the host, at `count` points of `variables` numbers each. Any thread may call it.
+int ashlar_formula_evaluate(ashlar_handle formula, int count, int variables, const double points[], double values[]);
+/// The numbers that `formula_value` of the Fortran kernels takes. They last until this thread's next call.
+int ashlar_formula_code(ashlar_handle formula, int* count, const void** code);
+/// Sets a field with one component of doubles, at its own time, from a formula that was made with a mesh. Each further
+/// variable is one of `fields`, which have one component each.
+int ashlar_formula_fill(ashlar_handle formula, ashlar_handle field, int count, const ashlar_handle fields[]);
 
 // ---- Hierarchies
 
@@ -966,8 +987,14 @@ enum { ASHLAR_PLOTFILE_FORMAT = 0, ASHLAR_HDF5_FORMAT = 1 };
 typedef struct ashlar_plot_options {
     int format;
     bool single_precision;
-    int compression;  ///< HDF5 only: from 1 (fastest) to 9
+    int compression;       ///< HDF5 only: from 1 (fastest) to 9
+    ashlar_handle inputs;  ///< whose settings the plot is to carry, if any
+    bool staggered;        ///< plotfiles only: values on faces, edges and nodes are also written where they are
+    int most_repeats;      ///< how often a plotfile may repeat a cell, so that yt reads a ratio per axis; by default 16
 } ashlar_plot_options;
+
+/// How a picture colours values.
+enum { ASHLAR_VIRIDIS = 0, ASHLAR_DIVERGING = 1 };
 
 /// What a picture shows.
 typedef struct ashlar_image_options {
@@ -981,6 +1008,11 @@ typedef struct ashlar_image_options {
     bool has_highest;  ///< or else it is the greatest
     double highest;
     int pixels;  ///< along the longer side; by default 768
+    bool logarithmic;
+    int colours;
+    bool light_background;
+    int window_count;  ///< for a zoom: 2 in 1D, and otherwise 4
+    double window[4];  ///< the low and then the high corner of what is shown
 } ashlar_image_options;
 
 /// `objects` are fields of one layout, shown as of `time`; or AMR fields and species of one hierarchy. `path` must not

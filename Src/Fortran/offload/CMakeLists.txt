@@ -1,7 +1,8 @@
 # The module for kernels, and what a target that has kernels is compiled and linked with. Its modules have a folder of
 # their own, so that a file which uses them cannot be compiled without those flags.
 
-add_library(ashlar_offload STATIC ashlar_offload.f90 kernel_calls.f90 launchers.f90 pieces.F90 rule_kernels.f90)
+add_library(ashlar_offload STATIC ashlar_offload.f90 formula_values.f90 kernel_calls.f90 launchers.f90 pieces.F90
+                                  rule_kernels.f90)
 add_library(ashlar::offload ALIAS ashlar_offload)
 set_target_properties(ashlar_offload PROPERTIES
   EXPORT_NAME offload Fortran_MODULE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/offload

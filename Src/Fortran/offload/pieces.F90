@@ -1,4 +1,4 @@
-!> What a kernel calls inside its target region. This is the only module with code for the device.
+!> How a kernel finds its points, inside its target region.
 module ashlar_pieces
   implicit none
   private

@@ -3,6 +3,7 @@
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/cell_mean.hpp"
 
 namespace ashlar {
 namespace {
@@ -13,11 +14,7 @@ struct CellMean {
     int component;
 
     ASHLAR_INLINE double operator()(int i, int j, int k, Point /*centre*/, View<const T> u) const {
-        double total = 0;
-        for (int z = 0; z <= nodal.z; ++z)
-            for (int y = 0; y <= nodal.y; ++y)
-                for (int x = 0; x <= nodal.x; ++x) total += u(i + x, j + y, k + z, component);
-        return total / double((nodal + 1).product());
+        return detail::cell_mean(u, {i, j, k}, nodal, component);
     }
 };
 

@@ -4,14 +4,17 @@
 #include <functional>
 #include <map>
 #include <set>
-#include <span>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 
+#include "ashlar/base/expression/parser.hpp"
 #include "ashlar/base/inputs/command_line.hpp"
+#include "ashlar/base/inputs/includes.hpp"
 #include "ashlar/base/inputs/keys.hpp"
+#include "ashlar/base/inputs/numbers.hpp"
 #include "ashlar/base/inputs/syntax.hpp"
+#include "ashlar/base/inputs/unread.hpp"
 #include "ashlar/base/inputs/values.hpp"
 #include "ashlar/base/support/fail.hpp"
 
@@ -21,9 +24,10 @@ namespace {
 using detail::Key;
 using detail::Setting;
 
-// These bound the search for what an unknown key was meant to be.
+// It bounds the search for what an unknown key was meant to be.
 constexpr std::size_t longest_key = 1024;
-constexpr std::size_t most_unknown_keys_listed = 50;
+constexpr std::size_t most_keys_of_a_kind = 1024;
+constexpr std::string_view define_prefix = "define.";
 
 /// Whether `fallback` stands for "no value": it is empty, infinite, or something that nobody could set.
 template <class T>
@@ -53,6 +57,10 @@ struct Inputs::State {
     /// The keys that the program has asked `is_set` about. It may read such a key only when it is set.
     std::set<std::string, std::less<>> looked_for;
     std::optional<std::string> environment;
+    detail::Definitions definitions;
+    /// The names in any value, even one that is overridden, and those that included files define for whoever wants
+    /// them.
+    std::set<std::string, std::less<>> names_in_use;
     bool finished = false;
 
     void override_with(const std::vector<Setting>& later) {
@@ -62,7 +70,17 @@ struct Inputs::State {
                     fmt::format("the key {} is longer than the limit of {} characters; check that this is a setting",
                                 detail::excerpt(setting.key), longest_key));
             settings.insert_or_assign(setting.key, setting);
+            note_names(setting);
         }
+    }
+
+    void note_names(const Setting& setting) {
+        for (const detail::Word& word : setting.words)
+            for (const std::string_view name : detail::names_within(word.text)) names_in_use.emplace(name);
+        if (!setting.key.starts_with(define_prefix)) return;
+        const std::string name = setting.key.substr(define_prefix.size());
+        definitions[name] = {detail::formula_in(setting), fmt::format("{} ({})", setting.key, setting.place().where())};
+        if (setting.is_included) names_in_use.insert(name);
     }
 
     [[nodiscard]] const Setting* find_setting(std::string_view name) const {
@@ -88,6 +106,8 @@ struct Inputs::State {
                 "the program reads {}, which cannot be a key; use letters, digits, '_', '.' and '-', "
                 "starting with a letter",
                 detail::excerpt(key.name));
+        if (key.name == detail::include_key)
+            detail::fail("the program reads the key include, which names another inputs file; rename its own key");
         if (finished)
             detail::fail(
                 "the program first reads {} after the inputs were checked; read all keys before the run starts",
@@ -105,7 +125,7 @@ struct Inputs::State {
         Key record{std::string(key), std::string(meaning), shown, shown};
         const Setting* setting = find_setting(key);
         if (!setting || (fallback_is_none && detail::is_none(*setting))) return {std::move(fallback), record};
-        std::vector<T> values = detail::parse_values<T>(*setting, count, range);
+        std::vector<T> values = detail::parse_values<T>(*setting, count, range, definitions);
         record.value = detail::format_values(values);
         return {std::move(values), record};
     }
@@ -114,40 +134,28 @@ struct Inputs::State {
     [[nodiscard]] std::vector<const Setting*> unread_settings() const {
         std::vector<const Setting*> unread;
         for (const auto& [name, setting] : settings)
-            if (!find_key(name)) unread.push_back(&setting);
+            if (!find_key(name) &&
+                !(name.starts_with(define_prefix) && names_in_use.contains(name.substr(define_prefix.size()))))
+                unread.push_back(&setting);
         std::sort(unread.begin(), unread.end(), [](const Setting* a, const Setting* b) {
-            return std::tie(a->line, a->key) < std::tie(b->line, b->key);
+            return std::tie(a->file, a->line, a->key) < std::tie(b->file, b->line, b->key);
         });
         return unread;
     }
 
     [[noreturn]] void refuse_missing(std::string_view name, std::string_view example, std::string_view meaning) const {
-        std::string message = fmt::format(
+        const std::string message = fmt::format(
             "{0} is not set ({1}); add a line such as '{0} = {2}' to {3}, or give {0}=\"{2}\" on the command line",
             name, meaning, example, command.file.empty() ? "an inputs file" : command.file);
-        std::vector<std::string_view> unread;
-        for (const Setting* setting : unread_settings()) unread.emplace_back(setting->key);
-        if (const auto near = detail::nearest(name, unread))
-            message +=
-                fmt::format("\n{}: {} is set; did you mean {}?", find_setting(*near)->place().where(), *near, name);
-        throw Error(message);
+        throw Error(message + detail::hints_at_missing_key(name, unread_settings()));
     }
 
     void refuse_unread_settings() const {
         std::vector<std::string_view> known;
         known.reserve(keys.size());
         for (const Key& key : keys) known.emplace_back(key.name);
-        std::string message;
-        const std::vector<const Setting*> unread = unread_settings();
-        const std::size_t listed = std::min(unread.size(), most_unknown_keys_listed);
-        for (const Setting* setting : std::span(unread).first(listed)) {
-            const auto near = detail::nearest(setting->key, known);
-            message += fmt::format(
-                "{}{}: {}: unknown key; {}", message.empty() ? "" : "\n", setting->place().where(), setting->key,
-                near ? fmt::format("did you mean {}?", *near) : "remove it, or see --help for the keys");
-        }
-        if (unread.size() > listed) message += fmt::format("\nand {} more unknown keys", unread.size() - listed);
-        if (!message.empty()) throw Error(message);
+        if (const auto unread = unread_settings(); !unread.empty())
+            throw Error(detail::list_unknown_keys(unread, known));
     }
 };
 
@@ -155,14 +163,17 @@ Inputs::Inputs() : Inputs(std::string_view{}) {}
 
 Inputs::Inputs(std::string_view text) : Inputs(detail::CommandLine{}, text) {}
 
-Inputs::Inputs(const detail::CommandLine& command, std::string_view file_text, std::optional<std::string> environment)
+Inputs::Inputs(const detail::CommandLine& command, std::string_view file_text, std::optional<std::string> environment,
+               const detail::FileReader& read)
     : state_(std::make_unique<State>()) {
     state_->command = command;
     // Help is most wanted when the settings are wrong, so it does not look at them.
     if (command.help) return;
     state_->environment = std::move(environment);
-    state_->override_with(detail::parse_settings(file_text, command.file.empty() ? "inputs" : command.file));
-    state_->override_with(detail::parse_arguments(command.settings));
+    detail::IncludeReader includes(read, state_->environment);
+    state_->override_with(
+        includes.resolve(detail::parse_settings(file_text, command.file.empty() ? "inputs" : command.file)));
+    state_->override_with(includes.resolve(detail::parse_arguments(command.settings)));
 }
 
 Inputs::Inputs(Inputs&&) noexcept = default;
@@ -202,13 +213,63 @@ std::string Inputs::get_path(std::string_view key, const std::string& fallback, 
     return path;
 }
 
+double Inputs::get_duration(std::string_view key, double fallback, std::string_view meaning) {
+    const Setting* setting = state_->find_setting(key);
+    const std::string text = setting ? detail::formula_in(*setting) : "";
+    if (text.find(':') == std::string::npos) return get(key, fallback, meaning, at_least(0));
+    const double seconds = detail::parse_clock_time(text, setting->place());
+    state_->declare({std::string(key), std::string(meaning), fmt::format("{}", fallback), fmt::format("{}", seconds)});
+    return seconds;
+}
+
+std::string Inputs::get_formula(std::string_view key, const std::string& fallback, std::string_view meaning) {
+    const auto shown = [](const std::string& text) {
+        return text.empty() ? std::string(detail::none) : detail::format_values<std::string>({text});
+    };
+    const Setting* setting = state_->find_setting(key);
+    std::string text =
+        !setting || (fallback.empty() && detail::is_none(*setting)) ? fallback : detail::formula_in(*setting);
+    if (text.empty() && !fallback.empty()) refuse(key, "the formula is empty; give one, such as " + shown(fallback));
+    state_->declare({std::string(key), std::string(meaning), shown(fallback), shown(text)});
+    return text;
+}
+
+detail::Expression Inputs::parse_formula(std::string_view key, std::string_view text,
+                                         const detail::Vocabulary& offered) {
+    detail::Parser parser(offered, state_->definitions);
+    detail::Expression expression;
+    try {
+        expression = parser.parse(text);
+    } catch (const Error& error) {
+        refuse(key, error.what());
+    }
+    // Numbers are saved as they came out, but formulas as text, which needs these.
+    for (const std::string& name : parser.users_names())
+        get_formula(std::string(define_prefix) + name, "", "a name for use in formulas");
+    return expression;
+}
+
+std::vector<std::string> Inputs::keys_like(std::string_view pattern, std::string_view meaning) {
+    if (wants_help())
+        state_->keys.push_back({std::string(pattern), std::string(meaning), std::string(detail::none), {}});
+    const std::string_view prefix = pattern.substr(0, pattern.find('<'));
+    std::vector<std::string> found;
+    for (const auto& [name, setting] : state_->settings)
+        if (name.starts_with(prefix) && !state_->find_key(name)) found.push_back(name);
+    if (found.size() > most_keys_of_a_kind)
+        refuse(found.back(),
+               fmt::format("there are more keys {} than the limit of {}; remove some", pattern, most_keys_of_a_kind));
+    return found;
+}
+
 template <class T>
 std::vector<T> Inputs::require_list(std::string_view key, std::vector<T> example, std::string_view meaning, Count count,
                                     Range range) {
     const std::string shown = detail::format_values(example);
     const Setting* setting = state_->find_setting(key);
     if (!setting && !wants_help()) state_->refuse_missing(key, shown, meaning);
-    std::vector<T> values = setting ? detail::parse_values<T>(*setting, count, range) : std::move(example);
+    std::vector<T> values =
+        setting ? detail::parse_values<T>(*setting, count, range, state_->definitions) : std::move(example);
     state_->declare({std::string(key), std::string(meaning), fmt::format("required, e.g. {}", shown),
                      detail::format_values(values)});
     return values;
@@ -217,10 +278,17 @@ std::vector<T> Inputs::require_list(std::string_view key, std::vector<T> example
 std::string Inputs::choose(std::string_view key, const std::vector<std::string>& choices, std::string_view meaning) {
     if (choices.empty()) detail::fail("the program offers no choices for {}; give it at least one", key);
     const std::string offered = alternatives(choices);
-    std::string choice = get(key, choices.front(), fmt::format("{} ({})", meaning, offered));
-    if (std::find(choices.begin(), choices.end(), choice) == choices.end())
-        refuse(key, fmt::format("{} is not a choice; write {}", detail::excerpt(choice), offered));
-    return choice;
+    auto [values, record] = state_->look_up<std::string>(
+        key, {choices.front()}, fmt::format("{} ({})", meaning, offered), {.fewest = 1, .most = 1}, {});
+    const std::string& given = values.front();
+    auto choice = std::ranges::find(choices, given);
+    if (choice == choices.end() && std::ranges::count(choices, detail::lower_case(given), detail::lower_case) == 1)
+        choice = std::ranges::find(choices, detail::lower_case(given), detail::lower_case);
+    if (choice == choices.end())
+        refuse(key, fmt::format("{} is not a choice; write {}", detail::excerpt(given), offered));
+    if (*choice != given) record.value = detail::format_values<std::string>({*choice});
+    state_->declare(std::move(record));
+    return *choice;
 }
 
 bool Inputs::is_set(std::string_view key) const {

@@ -12,6 +12,11 @@
 
 namespace ashlar {
 
+namespace detail::inline base {
+class Expression;
+struct Vocabulary;
+}  // namespace detail::inline base
+
 /// The numbers that a key accepts.
 struct Range {
     double lowest = -std::numeric_limits<double>::infinity();
@@ -38,7 +43,8 @@ struct HelpRequest {
 };
 
 /// The settings of a run. A program declares a key by reading it, with its default and meaning; `finish` then
-/// refuses whatever was set and never read. Values are bool, int, std::int64_t, double or std::string.
+/// refuses whatever was set and never read. Values are bool, int, std::int64_t, double or std::string. A number
+/// may be written as arithmetic, such as `2*pi`.
 ///
 /// A default that is empty, infinite or outside the key's own count or range is shown as `none`, and a user may
 /// write `none` to get it back. Under `--help` nothing is set, so that help works whatever the settings are.
@@ -64,6 +70,9 @@ public:
     /// by that environment variable, and `$$` by `$`. Throws, naming it, if a variable is unset or empty.
     std::string get_path(std::string_view key, const std::string& fallback, std::string_view meaning);
 
+    /// The same for a span of wall-clock time in seconds, which may also be written `01:55:00` or `2-12:00:00`.
+    double get_duration(std::string_view key, double fallback, std::string_view meaning);
+
     /// The same for a list, whose length must be within `count`.
     template <class T>
     std::vector<T> get_list(std::string_view key, std::vector<T> fallback, std::string_view meaning, Count count = {},
@@ -74,7 +83,8 @@ public:
     std::vector<T> require_list(std::string_view key, std::vector<T> example, std::string_view meaning,
                                 Count count = {}, Range range = {});
 
-    /// One of `choices`, the first being the default. Throws if the setting is another, or there are none.
+    /// One of `choices`, the first being the default. The setting may be in any letter case. Throws if it is
+    /// another, or there are none.
     std::string choose(std::string_view key, const std::vector<std::string>& choices, std::string_view meaning);
 
     /// Whether the file or the command line sets `key`.
@@ -93,9 +103,18 @@ public:
 
     /// @cond LIBRARY
     /// The settings in `file_text`, which errors attribute to `command.file`, overridden by the command line's.
-    /// Paths take their variables from `environment`; without one they are left as they were written.
+    /// Paths take their variables from `environment`; without one they are left as they were written. Included
+    /// files come from `read`.
     Inputs(const detail::CommandLine& command, std::string_view file_text,
-           std::optional<std::string> environment = detail::process_environment());
+           std::optional<std::string> environment = detail::process_environment(),
+           const detail::FileReader& read = detail::read_inputs_file);
+    /// As `get`, for the text of a formula. It is empty for `none`.
+    std::string get_formula(std::string_view key, const std::string& fallback, std::string_view meaning);
+    /// Parses what `get_formula` gave for `key`, and declares the keys `define.*` that it depends on.
+    detail::Expression parse_formula(std::string_view key, std::string_view text, const detail::Vocabulary& offered);
+    /// The keys that are set and not yet read and that start like `pattern`, such as `derive.<name>`, in alphabetical
+    /// order. `--help` shows the pattern.
+    std::vector<std::string> keys_like(std::string_view pattern, std::string_view meaning);
     /// How the keys read so far differ from what `settings` gave in an earlier run.
     [[nodiscard]] std::vector<detail::SettingChange> changes_since(std::string_view earlier_settings) const;
     /// @endcond

@@ -5,6 +5,7 @@ ashlar_add_sources(ashlar_ashlar
     picture/font.cpp picture/pixel_map.cpp picture/png_encoding.cpp picture/scale.cpp picture/slice.cpp
     plot/plot_values.cpp plot/snapshot_reading.cpp plotfile/coordinate_code.cpp plotfile/fab.cpp
     plotfile/header_text.cpp plotfile/headers.cpp plotfile/vtk_blocks.cpp picture/plane.cpp
+    picture/colour_scale.cpp picture/picture_keys.cpp picture/slice_drawing.cpp files/csv.cpp
     plotfile/particles.cpp plotfile/plan.cpp plotfile/plot.cpp plotfile/reader.cpp plotfile/stored_particles.cpp
     plotfile/stored_records.cpp read/header_validation.cpp read/reader.cpp read/stored_state_fill.cpp
   KERNELS

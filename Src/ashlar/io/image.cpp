@@ -4,37 +4,21 @@
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/files/files.hpp"
 #include "ashlar/io/files/on_root.hpp"
+#include "ashlar/io/picture/colour_scale.hpp"
 #include "ashlar/io/picture/figure.hpp"
 #include "ashlar/io/picture/png_encoding.hpp"
 #include "ashlar/io/picture/slice_particles.hpp"
-#include "ashlar/io/picture/value_range.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/stored_state.hpp"
 
 namespace ashlar {
 namespace {
 
-void validate_colour_range(const ImageOptions& options) {
-    for (const std::optional<double>& end : {options.lowest, options.highest})
-        if (end && !std::isfinite(*end)) detail::fail("the colour range cannot end at {}; give a finite number", *end);
-    if (options.lowest && options.highest && *options.lowest >= *options.highest)
-        detail::fail("the colour range runs from {} to {}; put the highest value above the lowest", *options.lowest,
-                     *options.highest);
-}
-
-detail::Scale colour_range(const detail::Slice& slice, const ImageOptions& options) {
-    detail::ValueRange shown;
-    for (std::size_t pixel = 0; pixel < slice.values.size(); ++pixel)
-        if (slice.levels[pixel] != detail::Slice::no_level) shown.include(slice.values[pixel]);
-    // An end that is given holds even when all values are beyond it.
-    const double low = options.lowest.value_or(std::min(shown.least(), options.highest.value_or(shown.least())));
-    return {low, options.highest.value_or(std::max(shown.greatest(), low))};
-}
-
 void draw(const std::string& path, const detail::Slice& slice, const ImageOptions& options, double time,
           std::int64_t step) {
     detail::require_not_taken(path);
-    detail::write_whole_file(path, encode_png(draw_figure(slice, colour_range(slice, options), time, step)));
+    detail::write_whole_file(path, encode_png(draw_figure(slice, colour_scale(values_shown(slice, options), options),
+                                                          detail::Palette(options), time, step)));
 }
 
 template <class Work>
@@ -42,7 +26,7 @@ void naming_the_picture(const std::string& path, const ImageOptions& options, co
     require_png();
     try {
         if (path.empty()) detail::fail("its name is empty");
-        validate_colour_range(options);
+        detail::validate_colour_range(options);
         work();
     } catch (const Error& error) {
         detail::fail("the picture '{}' was not written: {}", path, error.what());
@@ -57,6 +41,11 @@ void require_png() {
         "this build cannot write pictures, because it has no libpng; install it (libpng-dev on Debian and Ubuntu) and "
         "configure with -DASHLAR_PNG=ON, or ask for no pictures");
 #endif
+}
+
+void require_picturable(const Geometry& geometry, const ImageOptions& options) {
+    detail::validate_colour_range(options);
+    static_cast<void>(detail::empty_slice(geometry, options));
 }
 
 void write_image(const std::string& path, const Snapshot& snapshot, const ImageOptions& options) {

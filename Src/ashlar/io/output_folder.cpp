@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <sstream>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/base/support/names.hpp"
 #include "ashlar/io/files/files.hpp"
 #include "ashlar/io/files/on_root.hpp"
 #include "ashlar/io/files/series.hpp"
@@ -131,17 +133,19 @@ void OutputFolder::move_output_aside(std::int64_t last_kept, const std::string& 
 }
 
 void OutputFolder::find_kept(std::int64_t last_kept) {
-    const auto keep_if = [&](const fs::path& path, bool even_if_missing) {
-        bool is_kept = even_if_missing;
-        on_root(ranks_, [&] { is_kept = is_kept || detail::is_taken(path); });
-        if (ranks_.max(int{is_kept}) > 0) kept_.insert(path);
-    };
-    for (const detail::Series& series : all_series) keep_if(fs::path(path_) / series.name(last_kept), false);
-    if (!only_adds_) return;
-    // If the run in this folder went further, this job's summary would not describe it.
-    bool went_further = false;
-    on_root(ranks_, [&] { went_further = !output_after(path_, last_kept).empty(); });
-    for (const std::string_view name : job_records) keep_if(fs::path(path_) / name, went_further);
+    std::string names;  // each followed by a slash, which no name has
+    on_root(ranks_, [&] {
+        for (const detail::Series& series : all_series)
+            for (const auto& [step, path] : series.find_in(path_))
+                if (step == last_kept) names += path.filename().string() + '/';
+        if (!only_adds_) return;
+        // If the run in this folder went further, this job's summary would not describe it.
+        const bool went_further = !output_after(path_, last_kept).empty();
+        for (const std::string_view name : job_records)
+            if (went_further || detail::is_taken(fs::path(path_) / name)) (names += name) += '/';
+    });
+    std::istringstream list(ranks_.broadcast(names));
+    for (std::string name; std::getline(list, name, '/');) kept_.insert(fs::path(path_) / name);
 }
 
 const std::string& OutputFolder::make_earlier_output() {
@@ -174,8 +178,9 @@ std::string OutputFolder::checkpoint_path(std::int64_t step) const {
     return fs::path(path_) / detail::checkpoint_series.name(step);
 }
 
-std::string OutputFolder::image_path(std::int64_t step) const {
-    return fs::path(path_) / detail::image_series.name(step);
+std::string OutputFolder::image_path(std::int64_t step, const std::string& label) const {
+    if (!label.empty()) detail::validate_name(label);
+    return fs::path(path_) / detail::image_series.name(step, label);
 }
 
 void OutputFolder::keep_latest_checkpoints(int count) const {

@@ -33,8 +33,8 @@ public:
     [[nodiscard]] std::string plot_path(std::int64_t step, PlotFormat format = PlotFormat::plotfile) const;
     /// `path()/chk000040`
     [[nodiscard]] std::string checkpoint_path(std::int64_t step) const;
-    /// `path()/slice000040.png`
-    [[nodiscard]] std::string image_path(std::int64_t step) const;
+    /// `path()/slice000040.png`, or with a `label` such as a component's name, `path()/slice000040_density.png`
+    [[nodiscard]] std::string image_path(std::int64_t step, const std::string& label = {}) const;
 
     /// Removes all checkpoints but that many, of those that were there at the start or are named by `checkpoint_path`.
     /// Throws unless it is at least one. Collective.

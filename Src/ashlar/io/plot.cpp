@@ -6,6 +6,7 @@
 #include "ashlar/io/chombo/layout.hpp"
 #include "ashlar/io/chombo/plot.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
+#include "ashlar/io/plotfile/plan.hpp"
 #include "ashlar/io/plotfile/plot.hpp"
 
 namespace ashlar {
@@ -14,10 +15,18 @@ namespace {
 void validate(const PlotOptions& options) {
     if (options.compression < 0 || options.compression > 9)
         detail::fail("the level of compression is {}; choose from 0 to 9", options.compression);
+    if (options.format == PlotFormat::hdf5 && options.staggered)
+        detail::fail("an HDF5 plot has values on cells only; choose the format plotfile, or no staggered values");
     if (options.format == PlotFormat::hdf5)
         require_hdf5();
     else if (options.compression > 0)
         detail::fail("a plotfile cannot be compressed; choose the format hdf5, or no compression");
+}
+
+std::vector<Geometry> geometries_of(const Geometry& coarsest, const AmrSettings& amr) {
+    std::vector levels{coarsest};
+    while (std::ssize(levels) <= amr.max_level) levels.push_back(amr.geometry_of(int(levels.size()), coarsest));
+    return levels;
 }
 
 template <class Work>
@@ -43,9 +52,11 @@ struct PendingPlot::State {
 void require_plottable(const Geometry& coarsest, const AmrSettings& amr, const PlotOptions& options) {
     validate(options);
     if (options.format != PlotFormat::hdf5) return;
-    std::vector levels{coarsest};
-    while (std::ssize(levels) <= amr.max_level) levels.push_back(amr.geometry_of(int(levels.size()), coarsest));
-    detail::chombo_shifts(levels);
+    detail::chombo_shifts(geometries_of(coarsest, amr));
+}
+
+double plot_repeats(const Geometry& coarsest, const AmrSettings& amr) {
+    return detail::finest_repeats(geometries_of(coarsest, amr));
 }
 
 PendingPlot::PendingPlot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options,
@@ -57,7 +68,7 @@ PendingPlot::PendingPlot(const std::string& path, const Snapshot& snapshot, cons
         if (options.format == PlotFormat::hdf5)
             detail::write_chombo_plot(state_->output, state_->writer, snapshot, options);
         else
-            detail::write_plotfile(state_->output, state_->writer, snapshot, options.single_precision);
+            detail::write_plotfile(state_->output, state_->writer, snapshot, options);
         state_->writer.close();
     });
 }

@@ -20,10 +20,19 @@ struct PlotOptions {
     PlotFormat format = PlotFormat::plotfile;
     bool single_precision = false;  ///< of fields; particles keep all their digits
     int compression = 0;            ///< HDF5 only: zlib's level, from 1 (fastest) to 9; 0 for none
+    std::string settings{};         ///< to store with it, such as `Inputs::settings()`
+    /// Plotfiles only: whether values on faces, edges and nodes are also written where they are, beside their means.
+    bool staggered = false;
+    /// For yt, a plotfile repeats cells along the axes that are refined less. If a cell would appear more often than
+    /// this, none is repeated, and the plot is for VTK and not for yt.
+    int most_repeats = 16;
 };
 
 /// Throws unless every level that these settings can give could be plotted so. For a refusal before the first step.
 void require_plottable(const Geometry& coarsest, const AmrSettings& amr, const PlotOptions& options);
+
+/// How often a plotfile for yt would repeat each cell of the finest level that these settings can give.
+double plot_repeats(const Geometry& coarsest, const AmrSettings& amr);
 
 /// Writes a plot, which appears whole or not at all. Throws if `path` exists, or the snapshot, the options or this
 /// build cannot give such a plot. Collective; an error on one rank is thrown on all.

@@ -44,7 +44,7 @@ struct StoredContents {
     std::vector<StoredSpecies> species{};
 
     std::map<std::string, NamedValue> values{};  ///< of a checkpoint: the declared values
-    std::string settings{};                      ///< of a checkpoint: `CheckpointOptions::settings`
+    std::string settings{};                      ///< those that the writer was given, if any
     std::string build{};                         ///< of a checkpoint: the build that wrote it
 };
 

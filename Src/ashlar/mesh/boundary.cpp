@@ -8,6 +8,17 @@
 
 namespace ashlar {
 
+std::string name_of(Side side) { return std::string(side.is_high ? "high_" : "low_") + "xyz"[side.axis]; }
+
+std::vector<Side> walls_of(const Geometry& geometry) {
+    std::vector<Side> walls;
+    for (int number = 0; number < 6; ++number)
+        if (const Side side = Side::numbered(number);
+            geometry.has_walls(side.axis) && !geometry.is_singular(side.axis, side.is_high))
+            walls.push_back(side);
+    return walls;
+}
+
 WallCondition::operator Boundary() const {
     if (!detail::is_sound(*this))
         detail::fail("a wall condition has a = {}, b = {} and value = {}; {}", a, b, value, detail::sound_conditions);

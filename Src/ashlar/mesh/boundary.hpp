@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "ashlar/base/portable.hpp"
@@ -22,6 +23,12 @@ struct Side {
     ASHLAR_INLINE static constexpr Side numbered(int number) { return {number / 2, number % 2 == 1}; }
     friend constexpr bool operator==(const Side&, const Side&) = default;
 };
+
+/// From `low_x` to `high_z`, whatever the coordinates: for the keys of a program's walls.
+std::string name_of(Side side);
+
+/// The sides that need a boundary: those of active axes that are not periodic, nor an axis, origin or pole.
+std::vector<Side> walls_of(const Geometry& geometry);
 
 namespace detail::inline mesh {
 class BoundaryFunction;

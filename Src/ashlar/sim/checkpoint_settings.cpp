@@ -8,6 +8,9 @@ CheckpointSettings CheckpointSettings::from_inputs(Inputs& inputs, const Checkpo
     CheckpointSettings settings;
     settings.every = inputs.get("checkpoint.every", defaults.every,
                                 "steps between checkpoints, the last state included; 0: none", at_least(0));
+    settings.wall_interval = inputs.get_duration(
+        "checkpoint.wall_interval", defaults.wall_interval,
+        "seconds or h:mm:ss of wall-clock time between checkpoints, the last state included; 0: none");
     settings.keep = inputs.get("checkpoint.keep", defaults.keep, "how many of the latest to keep; 0: all", at_least(0));
     settings.files = inputs.get("checkpoint.files", defaults.files, "most data files in a checkpoint", at_least(1));
     settings.restart = inputs.get_path(

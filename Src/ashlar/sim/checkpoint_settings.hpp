@@ -9,7 +9,7 @@ namespace ashlar {
 
 class Inputs;
 
-/// When a run saves its state. Each member but the last is the inputs key `checkpoint.<member>`; the last is `restart`.
+/// When a run saves its state. Each member is the inputs key `checkpoint.<member>`, but `restart` has no prefix.
 struct CheckpointSettings {
     static constexpr const char* latest = "latest";  ///< as `restart`: the latest in the output folder, if any
 
@@ -17,6 +17,7 @@ struct CheckpointSettings {
     int keep = 0;                           ///< how many of the latest; 0: all
     int files = CheckpointOptions{}.files;  ///< the most data files in each
     std::string restart{};                  ///< a path, `latest`, or empty to start afresh
+    double wall_interval = 0;               ///< seconds of wall-clock time between checkpoints; 0: none
 
     /// Reads those keys. Throws, naming the key, for a value that makes no sense.
     static CheckpointSettings from_inputs(Inputs& inputs, const CheckpointSettings& defaults);

@@ -9,9 +9,9 @@ DebugSettings DebugSettings::from_inputs(Inputs& inputs) {
                                    "1: stop at the first invalid operation, overflow or division by zero; on a GPU, "
                                    "at the first kernel that leaves a NaN"),
             .wait = inputs.get("debug.wait", false, "1: wait for the GPU after each kernel, so that a fault names it"),
-            .timeout = inputs.get(
+            .timeout = inputs.get_duration(
                 "debug.timeout", 0.0,
-                "seconds after which a waiting rank says on whom it waits, and ends the job; 0: never", at_least(0))};
+                "seconds after which a waiting rank says on whom it waits, and ends the job; 0: never")};
 }
 
 std::string DebugSettings::caveat() const {

@@ -12,14 +12,17 @@ namespace ashlar {
 
 Inputs read_inputs(const Communicator& ranks, int argc, const char* const* argv) {
     const detail::CommandLine command = detail::CommandLine::parse(argc, argv);
-    std::string text;
-    // One reader, so that thousands of ranks do not open the file, and all see the same text.
-    ranks.together([&] {
-        if (ranks.is_root() && !command.file.empty() && !command.help) text = detail::read_inputs_file(command.file);
-    });
-    text = ranks.broadcast(text);
+    // One reader, so that thousands of ranks do not open a file, and all see the same text.
+    const auto read = [&](const std::string& path) {
+        std::string text;
+        ranks.together([&] {
+            if (ranks.is_root()) text = detail::read_inputs_file(path);
+        });
+        return ranks.broadcast(text);
+    };
+    const std::string text = command.file.empty() || command.help ? "" : read(command.file);
     // A launcher may not pass variables on to other nodes, and all ranks must expand a path alike.
-    return {command, text, ranks.broadcast(detail::process_environment())};
+    return {command, text, ranks.broadcast(detail::process_environment()), read};
 }
 
 int run(int argc, const char* const* argv, const std::function<void(const Runtime&, Inputs&)>& program) {

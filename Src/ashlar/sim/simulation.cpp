@@ -6,6 +6,8 @@
 #include "ashlar/mesh/kernel/stale_ghosts.hpp"
 #include "ashlar/sim/debug_settings.hpp"
 #include "ashlar/sim/loop/declared_fields.hpp"
+#include "ashlar/sim/loop/formula_keys.hpp"
+#include "ashlar/sim/loop/outrun_watch.hpp"
 #include "ashlar/sim/loop/stepper.hpp"
 #include "ashlar/sim/loop/tagger.hpp"
 #include "ashlar/sim/records/checkpointer.hpp"
@@ -28,8 +30,8 @@ struct Simulation::State {
           fields(hierarchy),
           tag_defaults(defaults.tag),
           history(hierarchy, output),
-          plotter(fields, output, time.start),
-          console(runtime.ranks(), output.quiet) {}
+          console(runtime.ranks(), output.quiet),
+          plotter(fields, console, output, time.start) {}
 
     void check_scheme(const Scheme& scheme);
     void check_memory() const;
@@ -37,8 +39,7 @@ struct Simulation::State {
     std::string restart();
     void open_folder(const std::string& checkpoint);
     [[nodiscard]] Hierarchy::Tagger with_rules(const Hierarchy::Tagger& tag) const;
-    [[nodiscard]] Scheme with_checks(Scheme scheme) const;
-    [[nodiscard]] double next_landing() const;
+    [[nodiscard]] Scheme with_checks(Scheme scheme);
     [[nodiscard]] bool at_end() const;
     void check_finite();
     /// Returns whether the run is to stop.
@@ -57,8 +58,9 @@ struct Simulation::State {
     TagSettings tag_defaults;
     detail::Tagger rules;
     detail::History history;
-    detail::Plotter plotter;
+    detail::OutrunWatch outrun;
     detail::Console console;
+    detail::Plotter plotter;
     std::optional<OutputFolder> folder;
     Summary summary;
     bool is_spare = false;  // restarted at its end
@@ -143,8 +145,13 @@ Hierarchy::Tagger Simulation::State::with_rules(const Hierarchy::Tagger& tag) co
     };
 }
 
-Scheme Simulation::State::with_checks(Scheme scheme) const {
+Scheme Simulation::State::with_checks(Scheme scheme) {
     scheme.tag = with_rules(scheme.tag);
+    if (scheme.tag && !output.quiet)
+        scheme.tag = [this, tag = scheme.tag](const Level& level, Tags& tags) {
+            tag(level, tags);
+            if (const std::string note = outrun.inspect(hierarchy, level, tags, time); !note.empty()) console.say(note);
+        };
     if (scheme.advance)
         scheme.advance = [this, advance = scheme.advance](const Level& level) {
             advance(level);
@@ -156,12 +163,6 @@ Scheme Simulation::State::with_checks(Scheme scheme) const {
             for (const Level& level : levels) fields.require_written(level);
         };
     return scheme;
-}
-
-double Simulation::State::next_landing() const {
-    const double plot = plotter.next_plot_time(hierarchy[0].time);
-    // Three intervals of 0.3 fall short of a stop at 0.9 by a rounding error, which is not worth a step.
-    return plot + plotter.rounding_at(plot) < time.stop ? plot : time.stop;
 }
 
 bool Simulation::State::at_end() const {
@@ -204,7 +205,8 @@ void Simulation::State::write_checkpoint() {
         failure = std::current_exception();
     }
     history.sync();
-    checkpointer.write(*folder, inputs.settings());
+    if (const std::string path = checkpointer.write(*folder, inputs.settings()); !path.empty())
+        console.log("wrote the checkpoint " + path);
     if (failure) std::rethrow_exception(failure);
 }
 
@@ -226,7 +228,7 @@ void Simulation::State::finish(double seconds) {
     summary.particles = fields.tallies();
     has_run = true;
 
-    console.show_end(summary);
+    console.show_end(hierarchy.runtime(), summary);
     if (folder) folder->write_summary(summary.to_json());
     if (!output.profile || is_spare) return;
     console.say(profile);
@@ -255,6 +257,11 @@ void Simulation::record(const std::string& name, std::function<double()> measure
     state_->history.add(name, std::move(measure));
 }
 
+Formula Simulation::read_formula(std::string_view key, const std::string& fallback, std::string_view meaning) {
+    return Formula::from_inputs(hierarchy().runtime(), state_->inputs, key, fallback, meaning,
+                                place_and_time(hierarchy().coarsest_geometry()));
+}
+
 Species& Simulation::declare_species(SpeciesSpec spec) { return state_->fields.add(std::move(spec)); }
 
 void Simulation::derive(FieldSpec spec, std::function<void(const Level&, Field<double>&)> compute) {
@@ -267,12 +274,13 @@ const Summary& Simulation::summary() const { return state_->summary; }
 void Simulation::start() {
     State& state = *state_;
     if (state.hierarchy.level_count() > 0) return;
+    detail::read_formula_keys(state.inputs, state.hierarchy, state.fields, state.history, state.rules);
     state.rules.read(state.inputs, state.fields, state.tag_defaults);
     state.inputs.finish();
     const DebugScope timing_out(state.hierarchy.runtime(), {.timeout = state.debug.timeout});
     state.history.add_probes(state.fields);
     state.check_scheme(*this);
-    state.plotter.choose_contents(state.inputs);
+    state.plotter.choose_contents(state.inputs, state.hierarchy);
     state.check_memory();
     state.checkpointer.begin_listening();
 
@@ -311,7 +319,7 @@ void Simulation::run() {
     device.wait();
     const detail::Stopwatch stopwatch;
     while (!state.at_end()) {
-        for (const std::string& reason : stepper.step(state.next_landing()))
+        for (const std::string& reason : stepper.step(state.plotter.next_landing(hierarchy()[0].time, state.time.stop)))
             state.console.say(fmt::format("step {} was redone at half the length: {}", hierarchy()[0].steps, reason));
         if (after_step) after_step();
         state.check_finite();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ashlar/amr/face_vector.hpp"
+#include "ashlar/formula/formula.hpp"
 #include "ashlar/particles/species.hpp"
 #include "ashlar/sim/checkpoint_settings.hpp"
 #include "ashlar/sim/output_settings.hpp"
@@ -55,6 +56,9 @@ public:
 
     /// A column of `history.csv`. All ranks call `measure` for each row. It must not change the run's state.
     void record(const std::string& name, std::function<double()> measure);
+
+    /// `Formula::from_inputs` for a formula of `place_and_time` on this mesh.
+    Formula read_formula(std::string_view key, const std::string& fallback, std::string_view meaning);
 
     /// It has no levels until `start`.
     [[nodiscard]] const Hierarchy& hierarchy() const;

@@ -19,8 +19,9 @@ TimeSettings TimeSettings::from_inputs(Inputs& inputs, const TimeSettings& defau
     settings.stop = inputs.get("time.stop", defaults.stop, "time at which the run ends");
     settings.max_steps =
         inputs.get("time.max_steps", defaults.max_steps, "steps after which it ends, if sooner", at_least(0));
-    settings.wall_limit = inputs.get("time.wall_limit", defaults.wall_limit,
-                                     "seconds after which it writes a checkpoint and stops; 0: none", at_least(0));
+    settings.wall_limit =
+        inputs.get_duration("time.wall_limit", defaults.wall_limit,
+                            "seconds or h:mm:ss after which it writes a checkpoint and stops; 0: none");
     settings.cfl = inputs.get("time.cfl", defaults.cfl, "fraction of the stable time step that is taken", above(0));
     settings.max_retries =
         inputs.get("time.max_retries", defaults.max_retries,

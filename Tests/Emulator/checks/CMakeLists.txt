@@ -45,6 +45,7 @@ add_emulated_test(device.rocm_6 SETTINGS "rocm=6" FILTER "RefusedLaunch.*:Progra
 add_emulated_test(device.graphs FILTER "LaunchBatch.*:RefusedLaunch.*"
                   COMMAND ${CMAKE_COMMAND} -E env ASHLAR_GRAPHS=1 $<TARGET_FILE:device_test>)
 add_emulated_program(mesh SETTINGS "compute_units=1 reverse=1" FILTER "-*Past32Bits")
+add_emulated_program(formula)
 add_emulated_program(amr SETTINGS "compute_units=1")
 add_emulated_program(particles SETTINGS "reverse=1 rocm=7")
 # These groups judge the numerics on large meshes, and only two of their tests have kernels of their own.

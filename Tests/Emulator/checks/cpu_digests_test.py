@@ -66,6 +66,9 @@ class Tutorials(Case):
         for command in (tutorial("Euler", "mesh.cells=32", "time.max_steps=4"), SEDOV, COLLAPSE,
                         [*SEDOV, "mesh.coordinates=cylindrical", "mesh.cells=16 16", "mesh.grading=2 1"],
                         [*SEDOV, "mesh.coordinates=spherical", "mesh.cells=16 4 4"],
+                        tutorial("Euler", "euler.problem=formulas", "mesh.cells=16 8", "time.max_steps=2",
+                                 "amr.max_level=1", "euler.density=1 + x*y", "euler.low_x=given",
+                                 "euler.wall.velocity_x=if(y < 0.5, 1 + t, 0)", "tag.where=density > 1.5"),
                         tutorial("Cavity", "mesh.cells=16 16", "time.max_steps=2"),
                         tutorial("Flame", "mesh.cells=32", "flame.species=3", "time.max_steps=1"),
                         tutorial("Poisson", "mesh.cells=16 16 16", "amr.max_level=1")):

@@ -2,6 +2,7 @@
 
 // Where settings come from: the command line, a file, the environment and an earlier run.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,9 @@ struct CommandLine {
 
 /// The text of an inputs file. Throws when it cannot be read or is past the size limit.
 std::string read_inputs_file(const std::string& path);
+
+/// That function, or one that stands for it.
+using FileReader = std::function<std::string(const std::string& path)>;
 
 /// This process's environment variables, each as a null character followed by `NAME=value`.
 std::string process_environment();

@@ -34,11 +34,6 @@ std::size_t trailing_blank_size(std::string_view text) {
     return 0;
 }
 
-std::string_view skip_blanks(std::string_view text) {
-    while (const std::size_t size = leading_blank_size(text)) text.remove_prefix(size);
-    return text;
-}
-
 /// Whether `rest` holds only blanks and a comment.
 bool is_spent(std::string_view rest) {
     rest = skip_blanks(rest);
@@ -120,10 +115,19 @@ void refuse_foreign_comment(std::string_view word, const InputsPlace& place) {
                         *mark));
 }
 
+// A formula's comparisons are neither a second setting nor Fortran's comment.
+std::string without_comparisons(std::string_view word) {
+    std::string rest(word);
+    for (std::size_t n = 1; n < rest.size(); ++n)
+        if (rest[n] == '=' && contains("<>=!", {&rest[n - 1], 1})) rest[n - 1] = rest[n] = ' ';
+    return rest;
+}
+
 Word take_bare_word(std::string_view& rest, const InputsPlace& place) {
     const std::string_view text = take_until(rest, at_value_end);
-    refuse_foreign_comment(text, place);
-    if (contains(text, "="))
+    const std::string others = without_comparisons(text);
+    refuse_foreign_comment(others, place);
+    if (contains(others, "="))
         place.refuse("a second '=' in one setting; give each setting its own line, or quote a value that holds '='");
     if (contains(text, "\"") || contains(text, "'"))
         place.refuse(fmt::format("a quote inside {}; put quotes around the whole value", excerpt(text)));
@@ -166,7 +170,8 @@ bool append_words(std::string_view rest, int line, Setting& setting) {
 
 bool starts_a_setting(std::string_view line) {
     line = skip_blanks(line);
-    return is_key(take_until(line, at_key_end)) && skip_blanks(line).starts_with('=');
+    return is_key(take_until(line, at_key_end)) && skip_blanks(line).starts_with('=') &&
+           !skip_blanks(line).starts_with("==");
 }
 
 /// Takes the line after the continuation mark at `mark`.
@@ -226,7 +231,7 @@ std::vector<Setting> parse_settings(std::string_view text, std::string_view file
         for (; append_words(line, number, setting); ++number) line = take_continued_line(text, {file, number, key});
 
         if (setting.words.empty()) setting.place().refuse("no value; give one, or remove the line to use the default");
-        if (const auto [first, is_new] = line_of_key.emplace(key, setting.line); !is_new)
+        if (const auto [first, is_new] = line_of_key.emplace(key, setting.line); !is_new && key != include_key)
             setting.place().refuse(
                 fmt::format("set twice, on lines {} and {}; remove one of them", first->second, setting.line));
         settings.push_back(std::move(setting));
@@ -271,6 +276,11 @@ bool is_key(std::string_view text) {
 bool is_control_character(char c) { return static_cast<unsigned char>(c) < ' '; }
 
 bool starts_with_quote(std::string_view text) { return text.starts_with('"') || text.starts_with('\''); }
+
+std::string_view skip_blanks(std::string_view text) {
+    while (const std::size_t size = leading_blank_size(text)) text.remove_prefix(size);
+    return text;
+}
 
 std::string_view trim_blanks(std::string_view text) {
     text = skip_blanks(text);

@@ -31,13 +31,16 @@ struct Setting {
     std::string file;
     int line = 0;
     std::vector<Word> words;
+    bool is_included = false;
 
     [[nodiscard]] bool is_from_command_line() const { return line == 0; }
     [[nodiscard]] InputsPlace place() const { return {file, line, key}; }
     [[nodiscard]] InputsPlace place_of(const Word& word) const { return {file, word.line, key}; }
 };
 
-/// The settings in `text`, in order. Each has at least one word, and no key occurs twice.
+inline constexpr std::string_view include_key = "include";
+
+/// The settings in `text`, in order. Each has at least one word, and no key but `include` occurs twice.
 std::vector<Setting> parse_settings(std::string_view text, std::string_view file);
 
 /// Splits `text` at blanks outside quotes. Nothing else is special, as befits text that a shell has handled.
@@ -52,6 +55,7 @@ std::string excerpt(std::string_view text);
 bool is_key(std::string_view text);
 bool is_control_character(char c);
 bool starts_with_quote(std::string_view text);
+std::string_view skip_blanks(std::string_view text);
 std::string_view trim_blanks(std::string_view text);
 std::string lower_case(std::string_view text);
 

@@ -1,14 +1,12 @@
 #include "ashlar/base/inputs/values.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <limits>
-#include <optional>
 #include <span>
 #include <type_traits>
 #include <utility>
 
+#include "ashlar/base/inputs/numbers.hpp"
 #include "ashlar/base/support/fail.hpp"
 
 namespace ashlar::detail::inline base {
@@ -19,73 +17,6 @@ constexpr bool is_number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
 
 template <class T>
 constexpr bool is_text = std::is_same_v<T, std::string>;
-
-template <class T>
-std::errc convert_all(std::string_view text, T& value) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return end == text.data() + text.size() ? error : std::errc::invalid_argument;
-}
-
-std::string_view without_plus(std::string_view number) {
-    return number.starts_with('+') && !number.starts_with("+-") ? number.substr(1) : number;
-}
-
-/// `word` as std::from_chars wants it: with no plus sign, and with e for Fortran's d. Refuses all but finite numbers.
-std::string standard_number(std::string_view word, const InputsPlace& place) {
-    std::string number = lower_case(without_plus(word));
-    std::replace(number.begin(), number.end(), 'd', 'e');
-    double value = 0;
-    if (convert_all(number, value) == std::errc::invalid_argument) {
-        const bool has_comma = word.find(',') != std::string_view::npos;
-        place.refuse(fmt::format("{} is not a number; {}", excerpt(word),
-                                 has_comma ? "use no commas: write decimals as 0.5, and separate values by spaces"
-                                           : "write one such as 12, -0.5 or 1e-3, with no units or arithmetic"));
-    }
-    if (!std::isfinite(value)) place.refuse(fmt::format("{} is not finite; give a finite number", excerpt(word)));
-    return number;
-}
-
-/// The plain digits of a standard number (1.5e3 gives 1500), or nothing if it has a fraction. The point is moved in
-/// the text because a double would round integers past 2^53.
-std::optional<std::string> whole_digits(std::string_view number) {
-    const std::size_t e = number.find('e');
-    std::int64_t zeros = 0;
-    if (e != std::string_view::npos) {
-        int exponent = 0;
-        if (convert_all(without_plus(number.substr(e + 1)), exponent) != std::errc{})
-            exponent = number[e + 1] == '-' ? std::numeric_limits<int>::min() : std::numeric_limits<int>::max();
-        zeros = exponent;
-    }
-    std::string digits(number.substr(0, e));
-    if (const std::size_t point = digits.find('.'); point != std::string::npos) {
-        digits.erase(point, 1);
-        zeros -= static_cast<std::int64_t>(digits.size() - point);
-    }
-    if (digits.find_first_of("123456789") == std::string::npos) return "0";
-    for (; digits.back() == '0'; ++zeros) digits.pop_back();
-    if (zeros < 0) return std::nullopt;
-    constexpr std::int64_t enough_to_overflow = std::numeric_limits<std::int64_t>::digits10 + 1;
-    return digits.append(static_cast<std::size_t>(std::min(zeros, enough_to_overflow)), '0');
-}
-
-template <class T>
-T parse_integer(std::string_view word, const InputsPlace& place) {
-    const std::optional<std::string> digits = whole_digits(standard_number(word, place));
-    if (!digits) place.refuse(fmt::format("{} has a fraction; give a whole number", excerpt(word)));
-    T value = 0;
-    if (convert_all(*digits, value) != std::errc{})
-        place.refuse(fmt::format("{} does not fit in {} bits; give a whole number from {} to {}", excerpt(word),
-                                 8 * sizeof(T), std::numeric_limits<T>::min(), std::numeric_limits<T>::max()));
-    return value;
-}
-
-double parse_double(std::string_view word, const InputsPlace& place) {
-    double value = 0;
-    if (convert_all(standard_number(word, place), value) != std::errc{})
-        place.refuse(
-            fmt::format("{} does not fit in a double; give 0 or a magnitude from 5e-324 to 1.7e308", excerpt(word)));
-    return value;
-}
 
 bool parse_bool(std::string_view word, const InputsPlace& place) {
     const std::string lower = lower_case(word);
@@ -106,31 +37,10 @@ std::string parse_text(const Word& word, const InputsPlace& place) {
     return word.text;
 }
 
-void check_range(double value, Range range, std::string_view word, const InputsPlace& place) {
-    if (accepts(range, value)) return;
-    std::string bounds;
-    if (std::isfinite(range.lowest))
-        bounds = fmt::format("{} {}", range.excludes_lowest ? "above" : "at least", range.lowest);
-    if (std::isfinite(range.highest))
-        bounds += fmt::format("{}at most {}", bounds.empty() ? "" : " and ", range.highest);
-    place.refuse(fmt::format("{} is out of range; it must be {}", excerpt(word), bounds));
-}
-
 /// The 000 of `10 000`, which a list would otherwise take for a value of its own.
 bool is_thousands_group(std::string_view word) {
     return word.starts_with('0') && word.substr(0, word.find('.')).size() == 3 &&
            word.find_first_not_of("0123456789.") == std::string_view::npos;
-}
-
-template <class T>
-T parse_number(std::string_view word, Range range, const InputsPlace& place) {
-    T value{};
-    if constexpr (std::is_integral_v<T>)
-        value = parse_integer<T>(word, place);
-    else
-        value = parse_double(word, place);
-    check_range(static_cast<double>(value), range, word, place);
-    return value;
 }
 
 std::string describe(Count count) {
@@ -220,9 +130,13 @@ bool accepts(Count count, std::size_t size) {
 }
 
 template <class T>
-std::vector<T> parse_values(const Setting& setting, Count count, [[maybe_unused]] Range range) {
-    const std::vector<Word> words = words_of<T>(setting, count);
+std::vector<T> parse_values(const Setting& setting, Count count, [[maybe_unused]] Range range,
+                            const Definitions& names) {
+    std::vector<Word> words = words_of<T>(setting, count);
+    const Vocabulary no_variables;
+    Parser parser(no_variables, names);
     if constexpr (is_number<T>) {
+        words = join_arithmetic(words);
         for (std::size_t i = 1; i < words.size(); ++i)
             if (is_thousands_group(words[i].text))
                 setting.place_of(words[i]).refuse(
@@ -233,7 +147,7 @@ std::vector<T> parse_values(const Setting& setting, Count count, [[maybe_unused]
     std::vector<T> values;
     for (const Word& word : std::span(words).first(std::min(words.size(), static_cast<std::size_t>(count.most)))) {
         if constexpr (is_number<T>)
-            values.push_back(parse_number<T>(word.text, range, setting.place_of(word)));
+            values.push_back(parse_number<T>(word.text, range, setting.place_of(word), parser));
         else if constexpr (is_text<T>)
             values.push_back(parse_text(word, setting.place_of(word)));
         else
@@ -241,6 +155,12 @@ std::vector<T> parse_values(const Setting& setting, Count count, [[maybe_unused]
     }
     check_count<T>(setting, words, count);
     return values;
+}
+
+std::string formula_in(const Setting& setting) {
+    std::string text;
+    for (const Word& word : words_of<std::string>(setting, {.most = 1})) text += ' ' + word.text;
+    return std::string(trim_blanks(text));
 }
 
 template <class T>
@@ -282,11 +202,11 @@ std::string format_path(std::string_view path) {
     return format_values<std::string>({escaped});
 }
 
-template std::vector<bool> parse_values(const Setting&, Count, Range);
-template std::vector<int> parse_values(const Setting&, Count, Range);
-template std::vector<std::int64_t> parse_values(const Setting&, Count, Range);
-template std::vector<double> parse_values(const Setting&, Count, Range);
-template std::vector<std::string> parse_values(const Setting&, Count, Range);
+template std::vector<bool> parse_values(const Setting&, Count, Range, const Definitions&);
+template std::vector<int> parse_values(const Setting&, Count, Range, const Definitions&);
+template std::vector<std::int64_t> parse_values(const Setting&, Count, Range, const Definitions&);
+template std::vector<double> parse_values(const Setting&, Count, Range, const Definitions&);
+template std::vector<std::string> parse_values(const Setting&, Count, Range, const Definitions&);
 
 template std::string format_values(const std::vector<bool>&);
 template std::string format_values(const std::vector<int>&);

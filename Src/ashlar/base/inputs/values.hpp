@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ashlar/base/expression/expression.hpp"
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/base/inputs/syntax.hpp"
 
@@ -21,9 +22,12 @@ bool is_none(const Setting& setting);
 bool accepts(Range range, double value);
 bool accepts(Count count, std::size_t size);
 
-/// The values of `setting`; it is refused if they are of the wrong kind, count or range.
+/// The values of `setting`; it is refused if they are of the wrong kind, count or range. Numbers may use `names`.
 template <class T>
-std::vector<T> parse_values(const Setting& setting, Count count, Range range);
+std::vector<T> parse_values(const Setting& setting, Count count, Range range, const Definitions& names);
+
+/// All the words of `setting` as one text, since a formula needs no quotes around its spaces.
+std::string formula_in(const Setting& setting);
 
 /// `values` as words that `parse_values` reads back exactly.
 template <class T>

@@ -26,6 +26,8 @@ ChomboParticles::ChomboParticles(std::vector<const Species*> species, int dimens
 }
 
 void ChomboParticles::describe(Hdf5Builder& file) const {
+    // yt takes positions for lengths, as its ParticlePlot needs, only in a file with this group of the code Charm.
+    file.set("Charm_global", "SpaceDim", dimensions_);
     for (std::size_t column = 0; column < columns_.size(); ++column)
         file.set("", column_attribute(column), "particle_" + columns_[column]);
     for (std::size_t number = 0; number < species_.size(); ++number) {

@@ -64,8 +64,8 @@ private:
         datasets_.emplace_back(ranks_, values_path(level), real(), cells * std::ssize(names_), options_.compression,
                                [this, level](const ByteSink& sink) {
                                    for (int box = 0; box < layout(level).local_count(); ++box)
-                                       write_plot_values(snapshot_.levels[level], box, 1, options_.single_precision,
-                                                         sink);
+                                       write_plot_values(snapshot_.levels[level], box,
+                                                         {.single_precision = options_.single_precision}, sink);
                                });
     }
 
@@ -102,6 +102,7 @@ private:
             list_boxes(file, level);
         }
         file.set("ashlar", "steps", level_steps);
+        if (!options_.settings.empty()) file.set("ashlar", "settings", options_.settings);
         if (!snapshot_.species.empty()) particles_.describe(file);
     }
 

@@ -23,6 +23,7 @@ public:
         is_ours_ = file_.has_member("", "ashlar");
         const bool is_checkpoint = !is_ours_ && looks_like_a_checkpoint();
         contents_so_far().format = is_checkpoint ? "Chombo checkpoint" : "HDF5 plot";
+        if (is_ours_ && file_.has("ashlar", "settings")) contents_so_far().settings = file_.text("ashlar", "settings");
         // Each Chombo program lays out its checkpoints in its own way, and some use the layout of a plot.
         try {
             read_contents();

@@ -13,17 +13,18 @@ namespace ashlar::detail::inline io {
 struct Series {
     std::string_view prefix;
     std::string_view suffix;
+    bool has_labels = false;  ///< whether a step may have several, each with `_` and a label before the suffix
 
-    [[nodiscard]] std::string name(std::int64_t step) const;
+    [[nodiscard]] std::string name(std::int64_t step, std::string_view label = {}) const;
     /// The reverse; nothing for any other name.
     [[nodiscard]] std::optional<std::int64_t> step_of(std::string_view name) const;
     /// Those in `folder`, by step.
-    [[nodiscard]] std::map<std::int64_t, std::filesystem::path> find_in(const std::filesystem::path& folder) const;
+    [[nodiscard]] std::multimap<std::int64_t, std::filesystem::path> find_in(const std::filesystem::path& folder) const;
 };
 
 inline constexpr Series plotfile_series{"plt", ""};
 inline constexpr Series hdf5_plot_series{"plt", ".h5"};
-inline constexpr Series image_series{"slice", ".png"};
+inline constexpr Series image_series{"slice", ".png", true};
 inline constexpr Series checkpoint_series{"chk", ""};
 
 }  // namespace ashlar::detail::inline io

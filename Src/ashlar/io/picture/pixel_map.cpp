@@ -5,14 +5,17 @@
 namespace ashlar::detail::inline io {
 namespace {
 
-std::vector<int> cells_under(const Geometry& geometry, int axis, int pixels) {
+std::vector<int> cells_under(const Geometry& geometry, const Plane& plane, int way, int pixels) {
+    const int axis = plane.axes[way];
+    const double lo = plane.bounds.lo[way];
+    const double hi = plane.bounds.hi[way];
+    // Integers settle a pixel whose centre is on a face, where rounding would not do so evenly.
+    const bool is_regular = !geometry.is_graded(axis) && lo == geometry.lo()[axis] && hi == geometry.hi()[axis];
     const std::int64_t count = geometry.domain().extent()[axis];
     std::vector<int> cells(pixels);
     for (int pixel = 0; pixel < pixels; ++pixel)
-        cells[pixel] =
-            geometry.is_graded(axis)
-                ? cell_at(geometry, axis, std::lerp(geometry.lo()[axis], geometry.hi()[axis], (pixel + 0.5) / pixels))
-                : geometry.domain().lo[axis] + int((2 * pixel + 1) * count / (2 * pixels));
+        cells[pixel] = !is_regular ? cell_at(geometry, axis, std::lerp(lo, hi, (pixel + 0.5) / pixels))
+                                   : geometry.domain().lo[axis] + int((2 * pixel + 1) * count / (2 * pixels));
     return cells;
 }
 
@@ -28,8 +31,8 @@ int cell_at(const Geometry& geometry, int axis, double position) {
 PixelMap::PixelMap(const Slice& slice, const Geometry& geometry)
     : slice_(slice), geometry_(geometry), layer_(cell_at(geometry, slice.plane.axes.z, slice.position)) {
     if (slice.plane.kind == Plane::Kind::straight)
-        cells_ = {cells_under(geometry, slice.plane.axes.x, slice.width),
-                  cells_under(geometry, slice.plane.axes.y, slice.height)};
+        cells_ = {cells_under(geometry, slice.plane, 0, slice.width),
+                  cells_under(geometry, slice.plane, 1, slice.height)};
 }
 
 Box PixelMap::shown(const Box& box) const {

@@ -22,7 +22,7 @@ struct Plane {
 
     Index axes;  ///< the mesh's two, and then the normal
     Kind kind;
-    Bounds bounds{};  ///< of the domain's spots
+    Bounds bounds{};  ///< of the spots that are shown
 
     static Plane normal_to(const Geometry& geometry, int normal);
 
@@ -32,11 +32,14 @@ struct Plane {
         const double aside = first * std::sin(second);
         return kind == Kind::from_above ? Point{along, aside, 0} : Point{aside, along, 0};
     }
-    /// In a picture of the whole domain that has `size` pixels.
+    ASHLAR_INLINE bool shows(Point at) const {
+        return at.x >= bounds.lo.x && at.x <= bounds.hi.x && at.y >= bounds.lo.y && at.y <= bounds.hi.y;
+    }
+    /// The nearest in a picture that has `size` pixels.
     ASHLAR_INLINE Index pixel_at(Point at, Index size) const {
         const auto along = [&](int way) {
-            return lesser(int((at[way] - bounds.lo[way]) / (bounds.hi[way] - bounds.lo[way]) * size[way]),
-                          size[way] - 1);
+            const double place = (at[way] - bounds.lo[way]) / (bounds.hi[way] - bounds.lo[way]) * size[way];
+            return int(greater(0.0, lesser(place, size[way] - 1.0)));
         };
         return {along(0), along(1), 0};
     }

@@ -27,6 +27,7 @@ double round_step(double at_least) {
 double Scale::fraction(double value) const {
     if (value < low) return 0;
     if (value > high) return 1;
+    if (is_logarithmic) return Scale{std::log(low), std::log(high)}.fraction(std::log(value));
     const double half = half_length(low, high);
     return half > 0 ? half_length(low, value) / half : 0.5;
 }
@@ -42,13 +43,21 @@ std::vector<Tick> Scale::ticks(double gap) const {
     const int digits = std::min(exact_digits, usual_digits + std::max(0, int(std::log10(magnitude / half))));
 
     std::vector<Tick> ticks{{0, number_text(low, digits)}};
-    if (gap <= 0.5 && digits < exact_digits && std::isnormal(half * gap)) {
+    const auto add_if_clear = [&](double value) {
+        const double place = fraction(value);
+        // Round numbers may be exactly the gap apart, but for rounding.
+        if (place - ticks.back().fraction >= gap * (1 - 1e-9) && 1 - place >= gap)
+            ticks.push_back({place, number_text(value, digits)});
+    };
+    if (const double decades = is_logarithmic ? std::log10(high) - std::log10(low) : 0; decades >= 1) {
+        const int step = int(std::max(1.0, round_step(decades * std::min(gap, 1.0))));
+        for (int power = step * int(std::floor(std::log10(low) / step)); power < std::log10(high); power += step)
+            for (const double factor : decades* gap < 0.3 ? std::vector{1.0, 2.0, 5.0} : std::vector{1.0})
+                if (power + std::log10(factor) < std::log10(high)) add_if_clear(factor * std::pow(10.0, power));
+    } else if (gap <= 0.5 && digits < exact_digits && std::isnormal(half * gap)) {
         const double step = round_step(half * (2 * gap));
-        for (auto count = std::int64_t(std::ceil(low / step)); double(count) <= high / step; ++count) {
-            const double value = double(count) * step;
-            const double place = fraction(value);
-            if (place >= gap && 1 - place >= gap) ticks.push_back({place, number_text(value, digits)});
-        }
+        for (auto count = std::int64_t(std::ceil(low / step)); double(count) <= high / step; ++count)
+            add_if_clear(double(count) * step);
     }
     ticks.push_back({1, number_text(high, digits)});
     return ticks;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,12 @@ struct Tick {
 struct Scale {
     double low = 0;
     double high = 1;
+    bool is_logarithmic = false;  ///< its ends are then positive
 
-    /// How far along a finite `value` is, held between 0 and 1. If the ends are equal, their value is in the middle.
+    [[nodiscard]] bool has_place_for(double value) const {
+        return std::isfinite(value) && (!is_logarithmic || value > 0);
+    }
+    /// How far along such a `value` is, held between 0 and 1. If the ends are equal, their value is in the middle.
     [[nodiscard]] double fraction(double value) const;
     /// Both ends and round numbers between, in ascending order and at least the fraction `gap` apart.
     [[nodiscard]] std::vector<Tick> ticks(double gap) const;

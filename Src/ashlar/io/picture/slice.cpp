@@ -1,6 +1,7 @@
 #include "ashlar/io/picture/slice.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 
@@ -13,8 +14,6 @@
 namespace ashlar::detail::inline io {
 namespace {
 
-constexpr int fewest_pixels = 64;
-constexpr int most_pixels = 8192;
 constexpr int shortest_side = 32;
 constexpr double greatest_aspect_ratio = 8;
 
@@ -49,25 +48,44 @@ double choose_position(const Geometry& geometry, int normal, std::optional<doubl
     return *position;
 }
 
+// What lies beyond the domain is left out.
+void zoom_in(Slice& slice, const std::vector<double>& window) {
+    const std::size_t ways = slice.is_line() ? 1 : 2;
+    if (window.size() != 2 * ways)
+        fail("the window has {} numbers; give {}: its low corner, and then its high one", window.size(), 2 * ways);
+    const Plane::Bounds whole = slice.plane.bounds;
+    std::array lo{whole.lo.x, whole.lo.y};
+    std::array hi{whole.hi.x, whole.hi.y};
+    for (int way = 0; way < int(ways); ++way) {
+        lo[way] = std::max(window[way], lo[way]);
+        hi[way] = std::min(window[ways + way], hi[way]);
+        if (!std::isless(lo[way], hi[way]))
+            fail(
+                "the window from {0} = {1} to {2} shows nothing of the domain, which runs from {3} to {4}; give its "
+                "low "
+                "corner, and then its high one",
+                slice.plane.name(slice.geometry, way), window[way], window[ways + way], whole.lo[way], whole.hi[way]);
+    }
+    slice.plane.bounds = {{lo[0], lo[1], 0}, {hi[0], hi[1], 0}};
+}
+
 void choose_size(Slice& slice, int pixels) {
-    if (pixels < fewest_pixels || pixels > most_pixels)
-        fail("a picture cannot have {} pixels a side; choose from {} to {}", pixels, fewest_pixels, most_pixels);
+    if (pixels < Slice::fewest_pixels || pixels > Slice::most_pixels)
+        fail("a picture cannot have {} pixels a side; choose from {} to {}", pixels, Slice::fewest_pixels,
+             Slice::most_pixels);
     const Point length = slice.plane.bounds.hi - slice.plane.bounds.lo;
     const auto side = [&](int way) {
         const double share = std::clamp(length[way] / length[1 - way], 1 / greatest_aspect_ratio, 1.0);
         return std::max(shortest_side, int(std::lround(pixels * share)));
     };
-    const bool is_line = slice.geometry.dimensions() == 1;
-    slice.width = is_line ? pixels : side(0);
-    slice.height = is_line ? 1 : side(1);
+    slice.width = slice.is_line() ? pixels : side(0);
+    slice.height = slice.is_line() ? 1 : side(1);
 }
 
 Slice blank_slice(const Geometry& coarsest, int levels, const std::string& first_name, const ImageOptions& options) {
-    Slice slice{options.component.empty() ? first_name : options.component, coarsest,
-                choose_plane(coarsest, options.axis)};
-    slice.position = choose_position(coarsest, slice.plane.axes.z, options.position);
+    Slice slice = empty_slice(coarsest, options);
+    slice.name = options.component.empty() ? first_name : options.component;
     slice.level_count = levels;
-    choose_size(slice, options.pixels);
     slice.levels.assign(std::size_t(slice.width) * slice.height, Slice::no_level);
     slice.values.resize(slice.levels.size());
     return slice;
@@ -96,6 +114,14 @@ void sample_level(Slice& slice, int level, const AnyField& field, int component,
 }
 
 }  // namespace
+
+Slice empty_slice(const Geometry& coarsest, const ImageOptions& options) {
+    Slice slice{"", coarsest, choose_plane(coarsest, options.axis)};
+    slice.position = choose_position(coarsest, slice.plane.axes.z, options.position);
+    if (!options.window.empty()) zoom_in(slice, options.window);
+    choose_size(slice, options.pixels);
+    return slice;
+}
 
 Slice take_slice(const Snapshot& snapshot, const ImageOptions& options) {
     const Snapshot::Level& coarsest = snapshot.levels.front();

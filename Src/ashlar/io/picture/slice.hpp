@@ -8,6 +8,8 @@ namespace ashlar::detail::inline io {
 /// One component of a snapshot, sampled at the centre of each pixel from the finest level there.
 struct Slice {
     static constexpr int no_level = -1;
+    static constexpr int fewest_pixels = 64;  ///< along the longer side
+    static constexpr int most_pixels = 8192;
 
     std::string name;
     Geometry geometry;  ///< of level 0
@@ -25,6 +27,7 @@ struct Slice {
     };
     std::vector<Dots> dots{};
 
+    [[nodiscard]] bool is_line() const { return geometry.dimensions() == 1; }
     /// The place of a pixel in `levels` and `values`. Rows count upwards.
     [[nodiscard]] std::size_t pixel(int column, int row) const { return std::size_t(row) * width + column; }
     /// `no_level` beyond the edges.
@@ -32,6 +35,9 @@ struct Slice {
         return column >= 0 && column < width && row >= 0 && row < height ? levels[pixel(column, row)] : no_level;
     }
 };
+
+/// With its place and size, but no name and no pixels. Throws unless the options suit the mesh.
+Slice empty_slice(const Geometry& coarsest, const ImageOptions& options);
 
 /// `snapshot` must be valid. Collective; all ranks get the result.
 Slice take_slice(const Snapshot& snapshot, const ImageOptions& options);

@@ -21,8 +21,9 @@ struct FindDots {
         const Point x = particle.position();
         if (std::abs(x[plane.axes.z] - position) > reach) return 0;
         if (mix_bits(particle.id()) % one_in != 0) return 0;
-        if (pixels != nullptr)
-            pixels[add_atomically(*taken, 1)] = plane.pixel_at(plane.spot(x[plane.axes.x], x[plane.axes.y]), size);
+        const Point spot = plane.spot(x[plane.axes.x], x[plane.axes.y]);
+        if (!plane.shows(spot)) return 0;
+        if (pixels != nullptr) pixels[add_atomically(*taken, 1)] = plane.pixel_at(spot, size);
         return 1;
     }
 };

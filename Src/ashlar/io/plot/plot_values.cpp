@@ -33,18 +33,20 @@ ValueRange write_component(const Values& values, const FieldSpec& spec, int comp
 
 }  // namespace
 
-std::vector<ValueRange> write_plot_values(const Snapshot::Level& level, int local_box, Index repeats,
-                                          bool single_precision, const ByteSink& sink) {
-    const Box& cells = layout_of(level).local_box(local_box);
+std::vector<ValueRange> write_plot_values(const Snapshot::Level& level, int local_box, const ValueForm& form,
+                                          const ByteSink& sink) {
+    const Box points = form.centring.points(layout_of(level).local_box(local_box));
     std::vector<ValueRange> ranges;
-    for (const AnyField& field : level.fields)
-        with_cell_values(field, local_box, [&](const auto& values) {
+    for (const AnyField& field : level.fields) {
+        const auto write = [&](const auto& values) {
             const FieldSpec& spec = base_of(field).spec();
             for (int component = 0; component < spec.components; ++component)
-                ranges.push_back(single_precision
-                                     ? write_component<float>(values, spec, component, cells, repeats, sink)
-                                     : write_component<double>(values, spec, component, cells, repeats, sink));
-        });
+                ranges.push_back(form.single_precision
+                                     ? write_component<float>(values, spec, component, points, form.repeats, sink)
+                                     : write_component<double>(values, spec, component, points, form.repeats, sink));
+        };
+        with_cell_values(field, local_box, write, form.centring);
+    }
     return ranges;
 }
 

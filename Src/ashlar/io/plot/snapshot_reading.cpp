@@ -54,6 +54,9 @@ void validate_level(const Snapshot& snapshot, std::size_t number) {
     if (number == 0) return;
     if (component_names(level) != component_names(snapshot.levels.front()))
         fail("levels 0 and {} of the snapshot have different components; give each the same, in one order", number);
+    const auto centring_of = [](const AnyField& field) { return base_of(field).centring(); };
+    if (!std::ranges::equal(level.fields, snapshot.levels.front().fields, {}, centring_of, centring_of))
+        fail("levels 0 and {} of the snapshot have fields of different centrings; give each the same fields", number);
     if (!refines(layout_of(snapshot.levels[number - 1]).geometry(), layout_of(level).geometry()))
         fail("level {} of the snapshot is not level {} refined by 1, 2 or 4 per axis; list them coarsest first", number,
              number - 1);
@@ -107,6 +110,14 @@ std::vector<Box> boxes_by_owner(const Layout& layout) {
     std::vector<Box> boxes(order.size());
     std::ranges::transform(order, boxes.begin(), [&](int box) { return layout.boxes()[box]; });
     return boxes;
+}
+
+std::string name_of_points(Centring centring, const Geometry& geometry) {
+    if (centring == Centring::cell()) return "cells";
+    if (centring.nodal == geometry.active()) return "nodes";
+    for (int axis = 0; axis < 3; ++axis)
+        if (centring == Centring::face(axis)) return fmt::format("{} faces", "xyz"[axis]);
+    return fmt::format("{} edges", centring.nodal.x == 0 ? 'x' : centring.nodal.y == 0 ? 'y' : 'z');
 }
 
 int occupied_levels(const Snapshot& snapshot) {

@@ -23,6 +23,9 @@ inline const Communicator& ranks_of(const Snapshot& snapshot) {
 /// Of all fields, in order.
 std::vector<std::string> component_names(const Snapshot::Level& level);
 
+/// "cells", "nodes", "x faces" or "x edges".
+std::string name_of_points(Centring centring, const Geometry& geometry);
+
 /// The number of levels, without any finest ones that have no cells.
 int occupied_levels(const Snapshot& snapshot);
 
@@ -38,7 +41,9 @@ std::optional<std::string> unequal_shape(const Geometry& stored, const Geometry&
 template <FieldValue T>
 class CellValues {
 public:
-    CellValues(const Field<T>& field, int local_box) : values_(field.to_host(local_box)), centring_(field.centring()) {}
+    /// Given the field's own centring for `cells`, it takes each point for a cell.
+    CellValues(const Field<T>& field, int local_box, Centring cells)
+        : values_(field.to_host(local_box)), centring_{field.centring().nodal - cells.nodal} {}
 
     double operator()(Index cell, int component) const {
         if (centring_ == Centring::cell()) return values_(cell, component);
@@ -64,8 +69,8 @@ private:
 
 /// Calls `use(CellValues)`.
 template <class Use>
-void with_cell_values(const AnyField& field, int local_box, const Use& use) {
-    std::visit([&](const auto* typed) { use(CellValues(*typed, local_box)); }, field);
+void with_cell_values(const AnyField& field, int local_box, const Use& use, Centring cells = {}) {
+    std::visit([&](const auto* typed) { use(CellValues(*typed, local_box, cells)); }, field);
 }
 
 }  // namespace ashlar::detail::inline io

@@ -18,9 +18,7 @@ bool header_places_cells(const Geometry& geometry) {
            geometry.dimensions() == (geometry.coordinates() == Coordinates::cylindrical ? 2 : 1);
 }
 
-int coordinate_code(const Geometry& geometry) {
-    return int(geometry.coordinates()) + (header_places_cells(geometry) ? 0 : with_nodes);
-}
+int coordinate_code(Coordinates coordinates, bool suits_yt) { return int(coordinates) + (suits_yt ? 0 : with_nodes); }
 
 std::string nodes_text(const Geometry& geometry) {
     std::string text;

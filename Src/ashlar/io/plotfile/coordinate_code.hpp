@@ -16,8 +16,8 @@ inline constexpr const char* nodes_file = "Nodes";
 /// spherical radius.
 bool header_places_cells(const Geometry& geometry);
 
-/// AMReX's 0, 1 or 2 for such a mesh. For any other it is 10 more, which yt refuses rather than misplace the cells.
-int coordinate_code(const Geometry& geometry);
+/// AMReX's 0, 1 or 2 for a plot that suits yt. For any other it is 10 more, which yt refuses rather than misread it.
+int coordinate_code(Coordinates coordinates, bool suits_yt);
 
 /// For each axis a line: the number of its nodes, which is 0 if its cells are even, and then those.
 std::string nodes_text(const Geometry& geometry);

@@ -62,7 +62,7 @@ std::string plotfile_header(const PlotPlan& plan) {
     });
     text += level_line(plan.levels, [](const PlotLevel& level) { return level.source->steps; });
     for (const PlotLevel& level : plan.levels) text += axis_line(level.geometry.flattened().spacing(), plan.dimensions);
-    text += fmt::format("{}\n0\n", coordinate_code(coarsest));  // and no boundary data
+    text += fmt::format("{}\n0\n", coordinate_code(coarsest.coordinates(), plan.suits_yt));  // and no boundary data
     for (const PlotLevel& level : plan.levels)
         text += fmt::format("{} {} {}\n{}\n{}{}/Cell\n", level.number, level.records.size(), plan.time,
                             level.source->steps, box_extents(level), level.folder_name());
@@ -73,7 +73,7 @@ std::string level_header(const PlotPlan& plan, const PlotLevel& level, const std
     // Version 1, the only one that yt and VTK read; several boxes to a file; the components; no ghosts.
     std::string text = fmt::format("1\n1\n{}\n0\n", plan.names.size());
     text += fmt::format("({} 0\n", level.records.size());
-    for (const PlotRecord& record : level.records) text += plan.box_text(record.cells) + '\n';
+    for (const PlotRecord& record : level.records) text += plan.box_text(record.cells, plan.centring) + '\n';
     text += fmt::format(")\n{}\n", level.records.size());
     for (const PlotRecord& record : level.records)
         text += fmt::format("FabOnDisk: {} {}\n", data_file_name(record.file), record.offset);

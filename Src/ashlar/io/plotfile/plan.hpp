@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "ashlar/io/snapshot.hpp"
+#include "ashlar/io/plot.hpp"
 
 namespace ashlar::detail::inline io {
 
@@ -21,7 +21,8 @@ struct PlotRecord {
 };
 
 /// A level as written. Readers take the first cell to have index 0 and a ratio to be the same on all axes, and go
-/// wrong without a word otherwise. So indices are shifted, and cells are repeated along the axes refined less.
+/// wrong without a word otherwise. So indices are shifted, and cells are repeated along the axes refined less,
+/// unless the plot is not for such readers anyway.
 struct PlotLevel {
     static constexpr int most_files = 256;
     /// A level has only as many files as it can fill to this size.
@@ -44,16 +45,25 @@ struct PlotPlan {
     int dimensions = 0;
     double time = 0;
     bool single_precision = false;
+    Centring centring;  ///< of the values as written
+    /// Whether yt reads it rightly. If not, its header is one that yt refuses, and it comes with files for VTK.
+    bool suits_yt = true;
     std::vector<PlotLevel> levels;
 
-    /// `snapshot` must be valid, and outlive the plan.
-    PlotPlan(const Snapshot& snapshot, bool single);
+    /// `snapshot` must be valid, and outlive the plan. Unless `points` are cells, they are those of all its fields.
+    PlotPlan(const Snapshot& snapshot, const PlotOptions& options, Centring points = {});
 
     /// "((0,0) (7,7) (0,0))"
-    [[nodiscard]] std::string box_text(const Box& cells) const;
+    [[nodiscard]] std::string box_text(const Box& cells, Centring points = {}) const;
     /// The line before the values of a record.
     [[nodiscard]] std::string record_heading(const Box& cells) const;
 };
+
+/// How often each cell of the last of these levels is written, if all axes are to have one ratio.
+double finest_repeats(const std::vector<Geometry>& levels);
+
+/// The file that holds `PlotOptions::settings`. They cannot go in `job_info`, by whose text yt chooses its reader.
+inline constexpr const char* settings_file = "settings.inputs";
 
 /// "Cell_D_00003"
 std::string data_file_name(int file);

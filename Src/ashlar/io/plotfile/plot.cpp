@@ -1,5 +1,6 @@
 #include "ashlar/io/plotfile/plot.hpp"
 
+#include "ashlar/base/support/names.hpp"
 #include "ashlar/io/plot/plot_values.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/plotfile/coordinate_code.hpp"
@@ -21,7 +22,8 @@ std::vector<ValueRange> write_values(const fs::path& folder, RecordWriter& write
         const PlotRecord& record = level.records[layout.local()[box]];
         writer.start(folder / data_file_name(record.file), record.offset);
         writer.append<char>(plan.record_heading(record.cells));
-        const auto more = write_plot_values(*level.source, box, level.repeats, plan.single_precision, writer.sink());
+        const auto more =
+            write_plot_values(*level.source, box, {level.repeats, plan.single_precision, plan.centring}, writer.sink());
         ranges.insert(ranges.end(), more.begin(), more.end());
     }
     return ranges;
@@ -46,8 +48,7 @@ void create_skeleton(const fs::path& folder, const PlotPlan& plan) {
     }
     create_file(folder / "Header", plotfile_header(plan));
     create_file(folder / "job_info", job_info(plan));
-    if (const Geometry& geometry = plan.levels.front().geometry; !header_places_cells(geometry))
-        create_file(folder / nodes_file, nodes_text(geometry));
+    if (!plan.suits_yt) create_file(folder / nodes_file, nodes_text(plan.levels.front().geometry));
 }
 
 void write_level(const fs::path& folder, RecordWriter& writer, const PlotPlan& plan, const PlotLevel& level) {
@@ -62,14 +63,38 @@ void write_level(const fs::path& folder, RecordWriter& writer, const PlotPlan& p
     });
 }
 
+void write_fields(const fs::path& folder, const Communicator& ranks, RecordWriter& writer, const PlotPlan& plan) {
+    on_root(ranks, [&] { create_skeleton(folder, plan); });
+    for (const PlotLevel& level : plan.levels) write_level(folder / level.folder_name(), writer, plan, level);
+    if (!plan.suits_yt) write_vtk_blocks(folder, plan);
+}
+
+// A plotfile has one centring, so each further one gets a plotfile of its own. They lie two folders down, because
+// readers take a Header one folder down for that of a species.
+void write_staggered(const AtomicOutput& output, RecordWriter& writer, const Snapshot& snapshot,
+                     const PlotOptions& options) {
+    for_each_point(Box{0, 1}, [&](Index nodal) {
+        const Centring centring{nodal};
+        Snapshot part{snapshot.levels, snapshot.time};
+        for (Snapshot::Level& level : part.levels)
+            std::erase_if(level.fields, [&](const AnyField& field) { return base_of(field).centring() != centring; });
+        if (centring == Centring::cell() || part.levels.front().fields.empty()) return;
+        const std::string name = name_of_points(centring, layout_of(part.levels.front()).geometry());
+        write_fields(output.path() / "staggered" / identifier_of(name), output.ranks(), writer,
+                     PlotPlan(part, options, centring));
+    });
+}
+
 }  // namespace
 
-void write_plotfile(const AtomicOutput& output, RecordWriter& writer, const Snapshot& snapshot, bool single_precision) {
-    const PlotPlan plan(snapshot, single_precision);
-    on_root(output.ranks(), [&] { create_skeleton(output.path(), plan); });
-    for (const PlotLevel& level : plan.levels) write_level(output.path() / level.folder_name(), writer, plan, level);
-    if (!header_places_cells(plan.levels.front().geometry)) write_vtk_blocks(output.path(), plan);
+void write_plotfile(const AtomicOutput& output, RecordWriter& writer, const Snapshot& snapshot,
+                    const PlotOptions& options) {
+    const PlotPlan plan(snapshot, options);
+    write_fields(output.path(), output.ranks(), writer, plan);
+    if (!options.settings.empty())
+        on_root(output.ranks(), [&] { create_file(output.path() / settings_file, options.settings); });
     for (const Species* species : snapshot.species) write_particles(output.path(), writer, plan, *species);
+    if (options.staggered) write_staggered(output, writer, snapshot, options);
 }
 
 }  // namespace ashlar::detail::inline io

@@ -7,6 +7,7 @@
 #include "ashlar/base/inputs/syntax.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/io/plotfile/coordinate_code.hpp"
+#include "ashlar/io/plotfile/plan.hpp"
 #include "ashlar/io/plotfile/stored_particles.hpp"
 #include "ashlar/io/plotfile/stored_records.hpp"
 #include "ashlar/io/read/header_validation.hpp"
@@ -60,6 +61,9 @@ public:
             component.centring = centring_.value_or(Centring::cell());
             component.type = is_single ? ValueType::float32 : ValueType::float64;
         }
+        // A species may have that name too.
+        if (const fs::path settings = folder / settings_file; is_taken(settings) && !is_folder(settings))
+            contents.settings = InputFile(settings).read_all();
         for (const fs::path& entry : list_folder(folder))
             if (is_folder(entry) && StoredParticles::may_be_in(entry)) {
                 validated("the number of species", std::ssize(species_) + 1, 0, most_species);

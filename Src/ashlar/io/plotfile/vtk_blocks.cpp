@@ -63,12 +63,9 @@ private:
     std::string bytes_;
 };
 
-std::string cell_data(const PlotPlan& plan, const PlotLevel& level, int local_box, const BoxTree& covered,
-                      AppendedData& data) {
-    const Layout& layout = layout_of(*level.source);
-    const Box& cells = layout.local_box(local_box);
+std::string field_arrays(const PlotPlan& plan, const PlotLevel& level, int local_box, AppendedData& data) {
     std::vector<std::byte> values;
-    write_plot_values(*level.source, local_box, 1, plan.single_precision,
+    write_plot_values(*level.source, local_box, {1, plan.single_precision, plan.centring},
                       [&](std::span<const std::byte> row) { values.insert(values.end(), row.begin(), row.end()); });
     const std::size_t length = values.size() / plan.names.size();
     std::string text;
@@ -76,11 +73,16 @@ std::string cell_data(const PlotPlan& plan, const PlotLevel& level, int local_bo
         text += data.add(plan.single_precision ? "Float32" : "Float64", plan.names[n],
                          std::span(values).subspan(n * length, length));
 
+    return text;
+}
+
+std::string cell_arrays(const Layout& layout, int local_box, const BoxTree& covered, AppendedData& data) {
+    const Box& cells = layout.local_box(local_box);
     // VTK's own volumes are those of cells with straight edges, which do not go round the axis.
     const Metric metric = layout.host_metric();
     std::vector<double> volumes(cells.size());
     for_each_point(cells, [&](Index cell) { volumes[cells.ordinal(cell)] = metric.volume(cell); });
-    text += data.add("Float64", "cell volume", std::as_bytes(std::span(volumes)));
+    const std::string text = data.add("Float64", "cell volume", std::as_bytes(std::span(volumes)));
 
     constexpr std::byte hidden{32};
     std::vector<std::byte> marks(cells.size());
@@ -92,26 +94,28 @@ std::string cell_data(const PlotPlan& plan, const PlotLevel& level, int local_bo
 
 std::string block_text(const PlotPlan& plan, const PlotLevel& level, int local_box, const BoxTree& covered) {
     const Layout& layout = layout_of(*level.source);
-    const Box& cells = layout.local_box(local_box);
-    const Box nodes{cells.lo, cells.hi + layout.geometry().active()};
+    // Values on cells lie between the grid's points, and any others at them.
+    const bool is_on_cells = plan.centring == Centring::cell();
+    const Centring centring = is_on_cells ? Centring{layout.geometry().active()} : plan.centring;
+    const Box nodes = centring.points(layout.local_box(local_box));
     const Metric metric = layout.host_metric();
     std::vector<Point> points(nodes.size());
     for_each_point(nodes, [&](Index node) {
-        points[nodes.ordinal(node)] =
-            in_space(layout.geometry(), metric.position(node.x, node.y, node.z, Centring::node()));
+        points[nodes.ordinal(node)] = in_space(layout.geometry(), metric.position(node.x, node.y, node.z, centring));
     });
 
     AppendedData data;
     const std::string time = data.add("Float64", "TimeValue", std::as_bytes(std::span(&plan.time, 1)));
     const std::string places = data.add("Float64", "points", std::as_bytes(std::span(points)), 3);
-    const std::string values = cell_data(plan, level, local_box, covered, data);
+    std::string values = field_arrays(plan, level, local_box, data);
+    if (is_on_cells) values += cell_arrays(layout, local_box, covered, data);
     const Index last = nodes.extent() - 1;
     return fmt::format(
         "{0}\n<StructuredGrid WholeExtent=\"{1}\">\n<FieldData>\n{2}</FieldData>\n<Piece Extent=\"{1}\">\n"
-        "<Points>\n{3}</Points>\n<CellData>\n{4}</CellData>\n</Piece>\n</StructuredGrid>\n"
+        "<Points>\n{3}</Points>\n<{6}>\n{4}</{6}>\n</Piece>\n</StructuredGrid>\n"
         "<AppendedData encoding=\"raw\">\n_{5}\n</AppendedData>\n</VTKFile>\n",
         opening_tag("StructuredGrid"), fmt::format("0 {} 0 {} 0 {}", last.x, last.y, last.z), time, places, values,
-        data.bytes());
+        data.bytes(), is_on_cells ? "CellData" : "PointData");
 }
 
 std::vector<Box> covered_boxes(const PlotPlan& plan, const PlotLevel& level) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "ashlar/base/support/no_unroll.hpp"
 #include "ashlar/mesh/metric.hpp"
 #include "ashlar/mesh/view.hpp"
-#include "ashlar/multigrid/setup/no_unroll.hpp"
 
 namespace ashlar::detail::inline multigrid {
 

@@ -42,15 +42,18 @@ void tag_by_derived(Tags& tags, const Field<double>& derived, TagBy rule, double
 void Tagger::read(Inputs& inputs, const DeclaredFields& fields, const TagSettings& defaults) {
     TagSettings unused = defaults;
     // Of the keys that are not in use, `--help` shows those of the first component and species only.
-    const auto add = [&](const std::string& name, bool is_shown, const char* meaning, Range range, const auto& apply) {
+    const auto read_rule = [&](const std::string& name, bool is_shown, const char* meaning, Range range,
+                               const auto& apply) {
         const auto fallback = unused.extract(name);
         const bool is_set = inputs.is_set("tag." + name);
         if (!is_shown && !fallback && !is_set) return false;
         // Without its default, a key can be set to `none`.
-        auto thresholds = inputs.get_list(
+        const auto thresholds = inputs.get_list(
             "tag." + name, fallback && !is_set ? fallback.mapped() : std::vector<double>{}, meaning, {1}, range);
         if (thresholds.empty()) return false;
-        rules_.push_back({std::move(thresholds), apply});
+        rules_.emplace_back([thresholds, apply](const Level& level, Tags& tags) {
+            apply(level, tags, thresholds[lesser<std::size_t>(level, thresholds.size() - 1)]);
+        });
         return true;
     };
 
@@ -61,10 +64,11 @@ void Tagger::read(Inputs& inputs, const DeclaredFields& fields, const TagSetting
             if (!components.insert(spec.component_name(n)).second) continue;
             for (const Kind& kind : kinds) {
                 const std::string name = spec.component_name(n) + '.' + kind.name;
-                const bool is_used = add(name, components.size() == 1, kind.meaning, kind.range,
-                                         [tag, n, rule = kind.rule](const Level& level, Tags& tags, double threshold) {
-                                             tag(level, tags, rule, threshold, n);
-                                         });
+                const bool is_used =
+                    read_rule(name, components.size() == 1, kind.meaning, kind.range,
+                              [tag, n, rule = kind.rule](const Level& level, Tags& tags, double threshold) {
+                                  tag(level, tags, rule, threshold, n);
+                              });
                 if (is_used && spec.centring != Centring::cell())
                     inputs.refuse("tag." + name, "these rules are for fields on cells");
                 if (is_used && kind.rule >= TagBy::gradient && !has_neighbours)
@@ -89,18 +93,17 @@ void Tagger::read(Inputs& inputs, const DeclaredFields& fields, const TagSetting
     }
     for (const auto& species : fields.species())
         counts_particles_ |=
-            add(species->spec().name + ".count", species == fields.species().front(),
-                "refine cells that hold more particles than this, per level; the last repeats", at_least(0),
-                [counted = species.get()](const Level& level, Tags& tags, double threshold) {
-                    tag_by(tags, count_in_cells(*counted, level), TagBy::above, threshold);
-                });
+            read_rule(species->spec().name + ".count", species == fields.species().front(),
+                      "refine cells that hold more particles than this, per level; the last repeats", at_least(0),
+                      [counted = species.get()](const Level& level, Tags& tags, double threshold) {
+                          tag_by(tags, count_in_cells(*counted, level), TagBy::above, threshold);
+                      });
     if (!unused.empty())
         fail("the program's default for 'tag.{}' names no rule of a field or species", unused.begin()->first);
 }
 
 void Tagger::operator()(const Level& level, Tags& tags) const {
-    for (const Rule& rule : rules_)
-        rule.apply(level, tags, rule.thresholds[lesser<std::size_t>(level, rule.thresholds.size() - 1)]);
+    for (const Hierarchy::Tagger& rule : rules_) rule(level, tags);
 }
 
 }  // namespace ashlar::detail::inline sim

@@ -15,17 +15,15 @@ public:
     /// Once all fields and species are declared, which must outlive it.
     void read(Inputs& inputs, const DeclaredFields& fields, const TagSettings& defaults);
 
+    void add(Hierarchy::Tagger rule) { rules_.push_back(std::move(rule)); }
+
     [[nodiscard]] bool empty() const { return rules_.empty(); }
     [[nodiscard]] bool counts_particles() const { return counts_particles_; }
     /// Collective.
     void operator()(const Level& level, Tags& tags) const;
 
 private:
-    struct Rule {
-        std::vector<double> thresholds;
-        std::function<void(const Level&, Tags&, double threshold)> apply;
-    };
-    std::vector<Rule> rules_;
+    std::vector<Hierarchy::Tagger> rules_;
     bool counts_particles_ = false;
 };
 

@@ -23,6 +23,7 @@ Checkpointer::Checkpointer(Hierarchy hierarchy, const Inputs& inputs, Checkpoint
         }
     };
     if (settings_.every > 0) require("checkpoint.every", true);
+    if (settings_.wall_interval > 0) require("checkpoint.wall_interval", true);
     if (wall_limit_ > 0) require("time.wall_limit", true);
     if (!settings_.restart.empty()) require("restart", settings_.restart == CheckpointSettings::latest);
 }
@@ -51,16 +52,22 @@ std::string Checkpointer::reason_to_stop() const {
 
 bool Checkpointer::is_due(bool is_first, bool is_last) const {
     // A chain of jobs saves its last state, so that a spare job finds the run at its end and does not repeat it.
-    const bool is_chain = wall_limit_ > 0 || !settings_.restart.empty();
+    const bool is_chain = settings_.wall_interval > 0 || wall_limit_ > 0 || !settings_.restart.empty();
     if (is_chain && is_last && !is_first) return true;
+    // The ranks' clocks differ, and they must agree.
+    if (settings_.wall_interval > 0 && !is_first &&
+        hierarchy_.runtime().ranks().max(int{since_written_.seconds() >= settings_.wall_interval}) > 0)
+        return true;
     return settings_.every > 0 && (is_last || (!is_first && hierarchy_[0].steps % settings_.every == 0));
 }
 
-void Checkpointer::write(const OutputFolder& folder, const std::string& settings_text) const {
-    const std::string path = folder.checkpoint_path(hierarchy_[0].steps);
-    if (folder.has_kept(path)) return;
+std::string Checkpointer::write(const OutputFolder& folder, const std::string& settings_text) {
+    std::string path = folder.checkpoint_path(hierarchy_[0].steps);
+    if (folder.has_kept(path)) return {};
     write_checkpoint(path, hierarchy_, {settings_.files, settings_text});
     if (settings_.keep > 0) folder.keep_latest_checkpoints(settings_.keep);
+    since_written_ = {};
+    return path;
 }
 
 }  // namespace ashlar::detail::inline sim

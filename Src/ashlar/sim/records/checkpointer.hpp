@@ -31,8 +31,8 @@ public:
     [[nodiscard]] std::string reason_to_stop() const;
 
     [[nodiscard]] bool is_due(bool is_first, bool is_last) const;
-    /// Does nothing if the folder has this step's checkpoint already.
-    void write(const OutputFolder& folder, const std::string& settings_text) const;
+    /// Returns the path, or "" if the folder has this step's checkpoint already.
+    std::string write(const OutputFolder& folder, const std::string& settings_text);
 
 private:
     Hierarchy hierarchy_;
@@ -40,6 +40,7 @@ private:
     double wall_limit_;
     std::string folder_;
     Stopwatch stopwatch_;
+    Stopwatch since_written_;
     std::optional<StopSignals> signals_;
 };
 

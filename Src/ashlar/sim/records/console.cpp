@@ -1,7 +1,9 @@
 #include "ashlar/sim/records/console.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
+#include <ctime>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -19,6 +21,24 @@ std::string rate_text(std::int64_t cell_updates, double seconds) {
     return count_text(seconds > 0 ? double(cell_updates) / seconds : 0) + " cells/s";
 }
 
+std::string clock_time() {
+    const std::time_t now = std::time(nullptr);
+    std::tm local{};
+    std::array<char, 32> text{};
+    std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M:%S", localtime_r(&now, &local));
+    return text.data();
+}
+
+// The memory is that of one rank, because the others do not know when a line is due.
+std::string size_text(const Hierarchy& hierarchy) {
+    std::string cells;
+    for (const Level& level : hierarchy.levels())
+        cells += (cells.empty() ? "" : " + ") + count_text(double(level.layout.cell_count()));
+    const Runtime& runtime = hierarchy.runtime();
+    return fmt::format("cells {}  memory {}{}", cells, bytes_text(double(runtime.memory_use().in_use)),
+                       runtime.ranks().size() > 1 ? " on rank 0" : "");
+}
+
 double fraction_done(const Level& coarsest, const TimeSettings& settings) {
     if (coarsest.time >= settings.stop) return 1;
     const double of_time =
@@ -28,11 +48,11 @@ double fraction_done(const Level& coarsest, const TimeSettings& settings) {
 
 }  // namespace
 
-// Open MPI gives its ranks a terminal even when the job writes to a file.
+// A launcher may give its ranks a terminal even when the job writes to a file, but never their controlling one.
 Console::Console(const Communicator& ranks, bool quiet)
     : is_root_(ranks.is_root()),
       speaks_(is_root_ && !quiet),
-      on_terminal_(ranks.size() == 1 && isatty(STDOUT_FILENO) != 0) {}
+      on_terminal_(ranks.size() == 1 && tcgetpgrp(STDOUT_FILENO) == getpgrp()) {}
 
 void Console::end_progress_line() {
     if (progress_line_open_) std::fputs("\n", stdout);
@@ -48,6 +68,10 @@ void Console::say_even_if_quiet(std::string_view line) {
     end_progress_line();
     fmt::print("{}\n", line);
     std::fflush(stdout);
+}
+
+void Console::log(std::string_view line) {
+    if (speaks_ && !on_terminal_) say(fmt::format("{}  {}", clock_time(), line));
 }
 
 void Console::show_start(const Hierarchy& hierarchy, const TimeSettings& settings) {
@@ -80,19 +104,16 @@ void Console::show_progress(const Hierarchy& hierarchy, const TimeSettings& sett
         std::fflush(stdout);
         progress_line_open_ = true;
     } else {
-        say(line);
+        log(line + "  " + size_text(hierarchy));
     }
 }
 
-void Console::show_end(const Summary& summary) {
+void Console::show_end(const Runtime& runtime, const Summary& summary) {
+    const std::int64_t peak = runtime.ranks().max(std::int64_t(runtime.memory_use().peak));
+    log(fmt::format("the most memory that a rank held was {}", bytes_text(double(peak))));
     say(fmt::format("reached t = {:.10g} after {} in {}, at {}; digest {:016x}", summary.time,
                     counted(summary.steps, "step"), duration_text(summary.seconds),
                     rate_text(summary.cell_updates - first_updates_, summary.seconds), summary.digest));
-    if (summary.clipped_tiles > 0)
-        say(
-            fmt::format("note: {} went unrefined, over all regrids, for lack of room on the level below; tag the "
-                        "coarser levels more widely, or lower amr.regrid_every",
-                        counted(summary.clipped_tiles, "tagged tile")));
 }
 
 namespace {

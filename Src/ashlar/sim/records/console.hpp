@@ -8,8 +8,8 @@
 
 namespace ashlar::detail::inline sim {
 
-/// What a run says on standard output, from the root rank only. With one rank on a terminal its progress is one line
-/// that is rewritten; elsewhere, as in a batch job's log, it is a plain line now and then.
+/// What a run says on standard output, from the root rank only. On a terminal its progress is one line that is
+/// rewritten. Elsewhere, as in a batch job, it keeps a log: plain lines that start with the clock time.
 class Console {
 public:
     Console(const Communicator& ranks, bool quiet);
@@ -19,9 +19,12 @@ public:
 
     void say(std::string_view line);
     void say_even_if_quiet(std::string_view line);
+    /// Says it with the clock time, but not on a terminal.
+    void log(std::string_view line);
     void show_start(const Hierarchy& hierarchy, const TimeSettings& settings);
     void show_progress(const Hierarchy& hierarchy, const TimeSettings& settings, double seconds);
-    void show_end(const Summary& summary);
+    /// Collective.
+    void show_end(const Runtime& runtime, const Summary& summary);
 
 private:
     void end_progress_line();

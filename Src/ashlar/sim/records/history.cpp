@@ -28,28 +28,40 @@ void History::add(const std::string& name, std::function<double()> measure) {
 }
 
 void History::add_probes(const DeclaredFields& fields) {
-    for (const Point place : settings_.probes) {
+    for (const std::pair<std::string, Point>& named : probes()) {
+        const Point place = named.second;
         for (const DeclaredFields::Any& any : fields.all())
             std::visit(
                 [&](const auto* field) {
                     for (int n = 0; n < field->spec().components && field->spec().plotted; ++n)
-                        columns_.emplace_back(field->spec().component_name(n) + suffix_of(place),
+                        columns_.emplace_back(field->spec().component_name(n) + "_at_" + named.first,
                                               [=] { return probe(*field, place, n); });
                 },
                 any);
     }
     const std::vector<FieldSpec> derived = fields.derived_specs();
-    for (const Point place : settings_.probes)
+    for (const std::pair<std::string, Point>& named : probes())
         for (std::size_t number = 0; number < derived.size(); ++number)
             for (int n = 0; n < derived[number].components && derived[number].plotted; ++n)
-                columns_.emplace_back(
-                    derived[number].component_name(n) + suffix_of(place),
-                    [this, &fields, number, place, n] { return probe(derived_on_levels(fields, number), place, n); });
+                columns_.emplace_back(derived[number].component_name(n) + "_at_" + named.first,
+                                      [this, &fields, number, place = named.second, n] {
+                                          return probe(derived_on_levels(fields, number), place, n);
+                                      });
 }
 
-// In the name, so that a probe which is moved does not continue its column.
-std::string History::suffix_of(Point place) const {
-    return '@' + per_axis(place, hierarchy_.coarsest_geometry().dimensions(), ":");
+// One without a name is called after its place, with p for a point and m for a minus, so that if it is moved it does
+// not continue its column.
+std::vector<std::pair<std::string, Point>> History::probes() const {
+    std::vector<std::pair<std::string, Point>> all;
+    for (const Point place : settings_.probes) {
+        std::string name = per_axis(place, hierarchy_.coarsest_geometry().dimensions(), "_");
+        std::ranges::replace(name, '.', 'p');
+        std::ranges::replace(name, '-', 'm');
+        std::erase(name, '+');
+        all.emplace_back(name, place);
+    }
+    all.insert(all.end(), settings_.named_probes.begin(), settings_.named_probes.end());
+    return all;
 }
 
 // The first probe of a row derives them all, after one ghost fill.
@@ -65,9 +77,9 @@ const std::vector<Field<double>>& History::derived_on_levels(const DeclaredField
 }
 
 std::string History::header() const {
-    std::string line = "step,time";
-    for (const auto& column : columns_) line += ',' + csv_heading(column.first);
-    return line + '\n';
+    std::vector<std::string> names{"step", "time"};
+    for (const auto& column : columns_) names.push_back(column.first);
+    return csv_header(names);
 }
 
 void History::read_before(const std::string& checkpoint) {
@@ -115,7 +127,7 @@ std::string History::open(OutputFolder& folder) {
     std::string note;
     if (folder.only_adds()) return note;
     if (drops_rows_) folder.keep_copy_of_history();
-    is_open_ = settings_.history_every > 0;
+    is_open_ = is_kept();
     const Communicator& ranks = hierarchy_.runtime().ranks();
     on_root(ranks, [&] {
         path_ = fs::path(folder.path()) / OutputFolder::history_name;

@@ -9,12 +9,14 @@
 namespace ashlar::detail::inline sim {
 
 /// `history.csv`: a row of figures every so many steps. However often a run is killed and restarted, it ends up as that
-/// of an unbroken run. All but `add` are collective.
+/// of an unbroken run. The calls from `read_before` on are collective.
 class History {
 public:
     History(Hierarchy hierarchy, const OutputSettings& settings)
         : hierarchy_(std::move(hierarchy)), settings_(settings) {}
 
+    /// Whether the settings ask for one.
+    [[nodiscard]] bool is_kept() const { return settings_.history_every > 0; }
     void add(const std::string& name, std::function<double()> measure);
     /// A column for each probe and plotted component, those of derived fields last. `fields` must outlive it.
     void add_probes(const DeclaredFields& fields);
@@ -29,7 +31,7 @@ public:
     void sync() const;
 
 private:
-    [[nodiscard]] std::string suffix_of(Point place) const;
+    [[nodiscard]] std::vector<std::pair<std::string, Point>> probes() const;
     const std::vector<Field<double>>& derived_on_levels(const DeclaredFields& fields, std::size_t wanted);
     [[nodiscard]] std::string header() const;
     /// On the root: returns the text that the file starts with, and sets `note`.

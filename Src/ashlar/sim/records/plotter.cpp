@@ -1,6 +1,7 @@
 #include "ashlar/sim/records/plotter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/ranges.h>
 
@@ -8,25 +9,25 @@
 
 namespace ashlar::detail::inline sim {
 
-void Plotter::choose_contents(const Inputs& inputs) {
+Plotter::Plotter(DeclaredFields& fields, Console& console, const OutputSettings& settings, double start_time)
+    : fields_(fields),
+      console_(console),
+      settings_(settings),
+      plots_{settings.plot_every, settings.plot_interval, start_time, settings.exact_times},
+      pictures_{settings.image_every, settings.image_interval, start_time, settings.exact_times} {
+    if (settings_.images.empty()) settings_.images = {settings.image};
+}
+
+void Plotter::choose_contents(const Inputs& inputs, const Hierarchy& hierarchy) {
     std::vector<std::string> known;
-    std::vector<std::string> pictured;  // the components that a picture may show
-    const auto is_listed = [&](const std::string& name) { return std::ranges::count(settings_.fields, name) > 0; };
-    for (const FieldSpec& spec : fields_.specs()) {
+    const auto is_plotted = [&](const auto& spec) {
         known.push_back(spec.name);
-        if (settings_.fields.empty() ? spec.plotted : is_listed(spec.name)) in_plots_.fields.insert(spec.name);
-        for (int component = 0; (spec.plotted || is_listed(spec.name)) && component < spec.components; ++component) {
-            const std::string& name = pictured.emplace_back(spec.component_name(component));
-            const bool is_wanted = settings_.image.component.empty() ? in_plots_.fields.contains(spec.name)
-                                                                     : name == settings_.image.component;
-            if (is_wanted && in_pictures_.fields.empty()) in_pictures_.fields.insert(spec.name);
-        }
-    }
-    for (const SpeciesSpec& spec : fields_.species_specs()) {
-        known.push_back(spec.name);
-        if (settings_.fields.empty() ? spec.plotted : is_listed(spec.name)) in_plots_.species.insert(spec.name);
-    }
-    in_pictures_.species = in_plots_.species;
+        return settings_.fields.empty() ? spec.plotted : std::ranges::count(settings_.fields, spec.name) > 0;
+    };
+    for (const FieldSpec& spec : fields_.specs())
+        if (is_plotted(spec)) in_plots_.fields.insert(spec.name);
+    for (const SpeciesSpec& spec : fields_.species_specs())
+        if (is_plotted(spec)) in_plots_.species.insert(spec.name);
 
     for (const std::string& name : settings_.fields)
         if (std::ranges::count(known, name) == 0)
@@ -34,49 +35,87 @@ void Plotter::choose_contents(const Inputs& inputs) {
                                                        fmt::join(known, ", ")));
     if (!settings_.fields.empty() && in_plots_.fields.empty())
         inputs.refuse("output.fields", "a plot needs a field beside its particles; name one");
-    if (!settings_.image.component.empty() && in_pictures_.fields.empty())
-        inputs.refuse("output.image_field", fmt::format("no field or component is called '{}'; choose from {}",
-                                                        settings_.image.component, fmt::join(pictured, ", ")));
+    choose_pictured(inputs);
+    limit_repeats(hierarchy);
+    settings_.plot.settings = inputs.settings();
 }
 
-double Plotter::rounding_at(double time) const { return 1e-9 * settings_.plot_interval + 1e-15 * std::abs(time); }
-
-double Plotter::intervals_reached(double time) const {
-    const double nearest = std::round((time - start_time_) / settings_.plot_interval);
-    const double allowance = settings_.exact_times ? 0 : rounding_at(time);
-    return plot_time(nearest) <= time + allowance ? nearest : nearest - 1;
+void Plotter::choose_pictured(const Inputs& inputs) {
+    std::vector<std::string> components;
+    std::vector<std::string> owners;
+    for (const FieldSpec& spec : fields_.specs())
+        for (int n = 0; (spec.plotted || in_plots_.fields.contains(spec.name)) && n < spec.components; ++n) {
+            components.push_back(spec.component_name(n));
+            owners.push_back(spec.name);
+        }
+    const auto is_in_plots = [&](const std::string& owner) { return in_plots_.fields.contains(owner); };
+    for (const ImageOptions& image : settings_.images) {
+        const auto number = image.component.empty()
+                                ? std::ranges::find_if(owners, is_in_plots) - owners.begin()
+                                : std::ranges::find(components, image.component) - components.begin();
+        if (number < std::ssize(owners))
+            in_pictures_.fields.insert(owners[number]);
+        else if (!image.component.empty())
+            inputs.refuse("output.image_field", fmt::format("no field or component is called '{}'; choose from {}",
+                                                            image.component, fmt::join(components, ", ")));
+    }
+    in_pictures_.species = in_plots_.species;
 }
 
-double Plotter::next_plot_time(double time) const {
-    return settings_.exact_times && settings_.plot_interval > 0 ? plot_time(intervals_reached(time) + 1) : HUGE_VAL;
+// Decided for the whole run, so that its plots do not change their form when a level appears.
+void Plotter::limit_repeats(const Hierarchy& hierarchy) {
+    const double repeats = plot_repeats(hierarchy.coarsest_geometry(), hierarchy.settings());
+    if (repeats <= settings_.plot.most_repeats) return;
+    settings_.plot.most_repeats = 1;
+    if (!settings_.dir.empty() && (plots_.every > 0 || plots_.interval > 0))
+        console_.say(
+            fmt::format("note: yt cannot read this run's plots, since it would need each finest cell {0} times; "
+                        "open their mesh.vtm with ParaView or VTK, or set output.most_repeats={0}",
+                        repeats));
+}
+
+double Plotter::next_landing(double time, double stop) const {
+    const auto [first, second] = std::minmax({plots_.next_landing(time), pictures_.next_landing(time)});
+    // Three intervals of 0.3 fall short of 0.9 by a rounding error, which is not worth a step.
+    const auto falls_short = [&](double landing, double other) {
+        return landing + std::max(plots_.rounding_at(landing), pictures_.rounding_at(landing)) < other;
+    };
+    const double landing = falls_short(first, second) ? first : second;
+    return falls_short(landing, stop) ? landing : stop;
 }
 
 void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bool is_last) {
-    const auto due = [&](std::int64_t every) { return every > 0 && (is_last || coarsest.steps % every == 0); };
-    const bool on_interval =
-        settings_.plot_interval > 0 &&
-        (is_last || coarsest.steps == 0 || intervals_reached(coarsest.time) > intervals_reached(coarsest.old_time));
-
     if (pending_ && pending_->is_written()) finish();
-    if (due(settings_.plot_every) || on_interval) plot(folder, coarsest.steps);
-    if (!due(settings_.image_every)) return;
-    if (const std::string path = folder.image_path(coarsest.steps); !folder.has_kept(path))
-        write_image(path, fields_.show(in_pictures_).snapshot, settings_.image);
+    if (plots_.is_due(coarsest, is_last)) plot(folder, coarsest.steps);
+    if (pictures_.is_due(coarsest, is_last)) draw(folder, coarsest.steps);
 }
 
 void Plotter::plot(const OutputFolder& folder, std::int64_t step) {
     const std::string path = folder.plot_path(step, settings_.plot.format);
     if (folder.has_kept(path)) return;
     finish();
-    if (settings_.overlap)
+    if (settings_.overlap) {
         pending_.emplace(path, fields_.show(in_plots_).snapshot, settings_.plot);
-    else
-        write_plot(path, fields_.show(in_plots_).snapshot, settings_.plot);
+        pending_path_ = path;
+        return;
+    }
+    write_plot(path, fields_.show(in_plots_).snapshot, settings_.plot);
+    console_.log("wrote the plot " + path);
+}
+
+void Plotter::draw(const OutputFolder& folder, std::int64_t step) {
+    const DeclaredFields::Shown shown = fields_.show(in_pictures_);
+    for (const ImageOptions& image : settings_.images)
+        if (const std::string path = folder.image_path(step, settings_.images.size() > 1 ? image.component : "");
+            !folder.has_kept(path))
+            write_image(path, shown.snapshot, image);
 }
 
 void Plotter::finish() {
-    if (pending_) pending_->finish();
-    pending_.reset();
+    std::optional<PendingPlot> pending = std::exchange(pending_, std::nullopt);
+    if (!pending) return;
+    pending->finish();
+    console_.log("wrote the plot " + pending_path_);
 }
 
 }  // namespace ashlar::detail::inline sim

@@ -3,23 +3,22 @@
 #include "ashlar/io/output_folder.hpp"
 #include "ashlar/sim/loop/declared_fields.hpp"
 #include "ashlar/sim/output_settings.hpp"
+#include "ashlar/sim/records/cadence.hpp"
+#include "ashlar/sim/records/console.hpp"
 
 namespace ashlar::detail::inline sim {
 
 /// Decides when plots and pictures are due and what they show, and writes them.
 class Plotter {
 public:
-    /// `fields` must outlive it.
-    Plotter(DeclaredFields& fields, OutputSettings settings, double start_time)
-        : fields_(fields), settings_(std::move(settings)), start_time_(start_time) {}
+    /// `fields` and `console` must outlive it.
+    Plotter(DeclaredFields& fields, Console& console, const OutputSettings& settings, double start_time);
 
-    /// Call it once all is declared. Refuses settings that name what is not.
-    void choose_contents(const Inputs& inputs);
+    /// Call it once all is declared and read. Refuses settings that name what is not.
+    void choose_contents(const Inputs& inputs, const Hierarchy& hierarchy);
 
-    /// How far a time may fall short of a plot's time by rounding alone.
-    [[nodiscard]] double rounding_at(double time) const;
-    /// The first time after `time` on which a step must land for a plot; infinity unless exact times are asked for.
-    [[nodiscard]] double next_plot_time(double time) const;
+    /// The first time after `time` on which a step must land: `stop`, or with exact times that of some output.
+    [[nodiscard]] double next_landing(double time, double stop) const;
 
     /// Call it for the initial state and after each step. Collective.
     void write_if_due(const OutputFolder& folder, const Level& coarsest, bool is_last);
@@ -27,17 +26,20 @@ public:
     void finish();
 
 private:
+    void choose_pictured(const Inputs& inputs);
+    void limit_repeats(const Hierarchy& hierarchy);
     void plot(const OutputFolder& folder, std::int64_t step);
-    [[nodiscard]] double plot_time(double number) const { return start_time_ + number * settings_.plot_interval; }
-    /// The number of the last multiple of the plot interval that `time` has reached.
-    [[nodiscard]] double intervals_reached(double time) const;
+    void draw(const OutputFolder& folder, std::int64_t step);
 
     DeclaredFields& fields_;
+    Console& console_;
     OutputSettings settings_;
-    double start_time_;
+    Cadence plots_;
+    Cadence pictures_;
     DeclaredFields::Selection in_plots_;
     DeclaredFields::Selection in_pictures_;
     std::optional<PendingPlot> pending_;
+    std::string pending_path_;
 };
 
 }  // namespace ashlar::detail::inline sim

@@ -17,7 +17,10 @@ constexpr std::string_view free_keys[] = {
     "time.max_retries",    "time.max_steps", "time.stop", "time.wall_limit"};
 
 bool is_free(std::string_view key, bool lands_on_plots) {
-    if (key == "output.exact_times" || (key == "output.plot_interval" && lands_on_plots)) return false;
+    if (key == "output.exact_times") return false;
+    if (lands_on_plots && (key == "output.plot_interval" || key == "output.image_interval")) return false;
+    // A probe that moves keeps its column, so the log should say that it has moved.
+    if (key.starts_with("output.probe.")) return false;
     return std::ranges::any_of(
         free_keys, [&](std::string_view name) { return name.ends_with('.') ? key.starts_with(name) : key == name; });
 }
