@@ -2,6 +2,7 @@
 
 #include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/device/launch/accumulators.hpp"
+#include "ashlar/mesh/boundary.hpp"
 
 namespace ashlar::detail::inline amr {
 namespace {
