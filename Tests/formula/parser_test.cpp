@@ -30,6 +30,21 @@ TEST(Formula, BindsAsMathematicsDoes) {
     for (const auto& [text, value] : cases) EXPECT_EQ(value_of(text), value) << text;
 }
 
+TEST(Formula, NegatesTightlyByTheMarkAndLooselyByTheWord) {
+    const std::pair<const char*, double> cases[] = {{"!(x > 0.5)*2 + 1", 3},
+                                                    {"not (x > 0.5)*2 + 1", 0},
+                                                    {"!y == 1", 0},
+                                                    {"not y == 1", 1},
+                                                    {"3*!(y - 2)", 3},
+                                                    {"!!y", 1},
+                                                    {"-!0", -1},
+                                                    {"!-y", 0},
+                                                    {"!y^0", 0},
+                                                    {"y^!y", 1}};
+    for (const auto& [text, value] : cases) EXPECT_EQ(value_of(text), value) << text;
+    EXPECT_THAT(refusal_of(repeated("!", 5000) + "y"), mentions("limit of 64"));
+}
+
 TEST(Formula, HasTheUsualFunctions) {
     const std::pair<const char*, double> cases[] = {{"sin(pi/3*x)", 0.5},
                                                     {"cos(pi*y/6)", 0.5},

@@ -104,8 +104,9 @@ int Parser::conjunction(Tokens& tokens) {
     return node;
 }
 
+// The word binds loosely, as in Python, and the mark ! tightly, as in C.
 int Parser::negation(Tokens& tokens) {
-    if (!tokens.take_if("not") && !tokens.take_if("!")) return comparison(tokens);
+    if (!tokens.take_if("not")) return comparison(tokens);
     return add(tokens, Operation::equal, {comparison(tokens), expression_.add_constant(0)});
 }
 
@@ -147,7 +148,8 @@ int Parser::signed_power(Tokens& tokens) {
                                                  "{}; simplify the formula",
                                                  deepest_nesting));
     const bool is_negated = !tokens.take_if("+") && tokens.take_if("-");
-    int node = operand(tokens);
+    int node = tokens.take_if("!") ? add(tokens, Operation::equal, {signed_power(tokens), expression_.add_constant(0)})
+                                   : operand(tokens);
     if (tokens.take_if("^") || tokens.take_if("**")) node = add(tokens, Operation::power, {node, signed_power(tokens)});
     --depth_;
     return is_negated ? add(tokens, Operation::negate, {node}) : node;
