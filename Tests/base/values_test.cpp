@@ -42,8 +42,13 @@ TEST(Duration, IsSecondsOrAsBatchSystemsWriteIt) {
     EXPECT_EQ(seconds("01:55:00"), 6900);
     EXPECT_EQ(seconds("\"100:00:09\""), 360009);
     EXPECT_EQ(seconds("2-12:00:30"), 216030);
-    EXPECT_EQ(seconds("2*3600 - 300"), 6900);
-    for (const char* value : {"55:00", "1:60:00", "1:00:00:00", "-1:00:00", "1::0", "1-12:00", "1:00:00 2"})
+    EXPECT_EQ(seconds("1-00"), 86400);
+    EXPECT_EQ(seconds("2-12"), 216000);
+    EXPECT_EQ(seconds("1-12:30"), 131400);
+    for (const char* value : {"2*3600 - 300", "2*3600-300", "7200 - 300", "69000e-1"})
+        EXPECT_EQ(seconds(value), 6900) << value;
+    for (const char* value :
+         {"55:00", "1:60:00", "1:00:00:00", "-1:00:00", "1::0", "1-12:60", "7200-300", "1-", "1:00:00 2"})
         EXPECT_THAT(refusal([&] { seconds(value); }), mentions("inputs:1: key", "hours:minutes:seconds")) << value;
 }
 
@@ -74,6 +79,17 @@ TEST(AmrexKeys, AreAllAnsweredAtOnce) {
     EXPECT_THAT(refused(keys + "amr.n_cell = 64 32"), testing::AllOf(has_all, mentions("write mesh.cells = 64 32")));
     EXPECT_THAT(refused(keys + "mesh.cells = 8"), testing::AllOf(has_all, testing::Not(mentions("did you mean"))));
     EXPECT_THAT(refused("mesh.cells = 8\namr.ref_ratio = 4 4 4"), testing::EndsWith("write amr.ratio = 4"));
+    const std::pair<std::string, const char*> answers[] = {
+        {"max_step = -1", "remove it; time.max_steps would set a limit"},
+        {"amr.checkpoint_nfiles = -1", "remove it; checkpoint.files would set a limit"},
+        {"stop_time = -1", "write time.stop = 1e30"},
+        {"stop_time = 2", "write time.stop = 2"},
+        {"geometry.coord_sys = RZ", "= cylindrical"},
+        {"geometry.dims = RZ", "= cylindrical"},
+        {"geometry.coord_sys = 0", "= cartesian"},
+        {"geometry.coord_sys = 7", "= cartesian, cylindrical or spherical"}};
+    for (const auto& [line, answer] : answers)
+        EXPECT_THAT(refused("mesh.cells = 8\n" + line), testing::EndsWith(answer));
 }
 
 TEST(Identifier, KeepsWhatTellsNamesApart) {

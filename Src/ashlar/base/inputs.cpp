@@ -216,7 +216,7 @@ std::string Inputs::get_path(std::string_view key, const std::string& fallback, 
 double Inputs::get_duration(std::string_view key, double fallback, std::string_view meaning) {
     const Setting* setting = state_->find_setting(key);
     const std::string text = setting ? detail::formula_in(*setting) : "";
-    if (text.find(':') == std::string::npos) return get(key, fallback, meaning, at_least(0));
+    if (!detail::is_clock_time(text)) return get(key, fallback, meaning, at_least(0));
     const double seconds = detail::parse_clock_time(text, setting->place());
     state_->declare({std::string(key), std::string(meaning), fmt::format("{}", fallback), fmt::format("{}", seconds)});
     return seconds;

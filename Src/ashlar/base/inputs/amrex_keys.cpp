@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "ashlar/base/inputs/syntax.hpp"
 #include "ashlar/base/inputs/values.hpp"
 
 namespace ashlar::detail::inline base {
@@ -14,6 +15,8 @@ enum class Carry : std::uint8_t {
     all,
     first,        ///< it has one for each level, and Ashlar one for all
     cadence,      ///< it switches off with -1, and Ashlar with 0
+    limit,        ///< it has none with -1, and Ashlar none by default
+    stop,         ///< it has none with -1, and Ashlar always has one
     coordinates,  ///< it numbers them
     nothing       ///< there is only advice
 };
@@ -43,8 +46,8 @@ constexpr Counterpart counterparts[] = {
     {"amr.refinement_indicators", Carry::nothing, "write tag.where = FORMULA, or tag.<component>.above and the like"},
     {"amr.regrid_file", Carry::nothing, "give the regions as amr.fixed.<level>"},
     {"amr.initial_grid_file", Carry::nothing, "give the regions as amr.fixed.<level>"},
-    {"max_step", Carry::all, "time.max_steps"},
-    {"stop_time", Carry::all, "time.stop"},
+    {"max_step", Carry::limit, "time.max_steps"},
+    {"stop_time", Carry::stop, "time.stop"},
     {"strt_time", Carry::all, "time.start"},
     {"*.cfl", Carry::all, "time.cfl"},
     {"*.do_reflux", Carry::nothing, "remove it, since fluxes are always corrected"},
@@ -62,7 +65,7 @@ constexpr Counterpart counterparts[] = {
     {"amr.check_file", Carry::nothing, "name a folder for all output, as output.dir"},
     {"amr.chk_file", Carry::nothing, "name a folder for all output, as output.dir"},
     {"amr.checkpoint_files_output", Carry::nothing, "remove it; checkpoint.every asks for checkpoints"},
-    {"amr.checkpoint_nfiles", Carry::all, "checkpoint.files"},
+    {"amr.checkpoint_nfiles", Carry::limit, "checkpoint.files"},
     {"amr.restart", Carry::nothing, "write restart = latest, or the path of one of Ashlar's checkpoints"},
     {"amr.data_log", Carry::nothing, "write output.history_every, for history.csv"},
     {"*.v", Carry::nothing, "remove it; output.quiet = 1 prints less"},
@@ -97,10 +100,19 @@ std::string ratios_by_level(const std::vector<std::string>& ratios) {
     return fmt::format("write {} (a list in amr.ratio is per axis, not per level)", fmt::join(lines, " and "));
 }
 
+std::string coordinates_called(const std::string& value) {
+    const std::string name = lower_case(value);
+    if (name == "0" || name == "cartesian") return "cartesian";
+    if (name == "1" || name == "rz" || name == "cylindrical") return "cylindrical";
+    return name == "2" || name == "spherical" ? "spherical" : "cartesian, cylindrical or spherical";
+}
+
 }  // namespace
 
 std::optional<std::string> counterpart_of_amrex_key(const Setting& setting) {
     if (setting.key == "amr.ref_ratio") return ratios_by_level(values_to_show(setting));
+    if (setting.key == "geometry.dims" && lower_case(values_to_show(setting).front()) == "rz")
+        return "write mesh.coordinates = cylindrical";
     if (constexpr std::string_view prefix = "my_constants."; setting.key.starts_with(prefix))
         return "call it define." + setting.key.substr(prefix.size());
 
@@ -113,8 +125,11 @@ std::optional<std::string> counterpart_of_amrex_key(const Setting& setting) {
     if (found->carry != Carry::all) values.resize(1);
     std::string& first = values.front();
     if (found->carry == Carry::cadence && first.starts_with('-')) first = "0";
+    if (found->carry == Carry::limit && first.starts_with('-'))
+        return fmt::format("remove it; {} would set a limit", found->ashlar);
+    if (found->carry == Carry::stop && first.starts_with('-')) first = "1e30";
     if (found->carry == Carry::coordinates)
-        first = first == "1" ? "cylindrical" : first == "2" ? "spherical" : "cartesian";
+        return fmt::format("write {} = {}", found->ashlar, coordinates_called(first));
     return fmt::format("write {} = {}", found->ashlar, format_values(values));
 }
 

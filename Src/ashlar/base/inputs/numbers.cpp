@@ -144,6 +144,13 @@ T parse_number(std::string_view word, Range range, const InputsPlace& place, Par
     return value;
 }
 
+bool is_clock_time(std::string_view word) {
+    constexpr std::string_view digits = "0123456789";
+    const std::size_t mark = word.find_first_not_of(digits);
+    return word.find(':') != std::string_view::npos ||
+           (mark > 0 && mark != std::string_view::npos && word[mark] == '-' && mark == word.find_last_not_of(digits));
+}
+
 double parse_clock_time(std::string_view word, const InputsPlace& place) {
     std::string_view rest = word;
     const auto take_part = [&](std::string_view end_mark, unsigned most) {
@@ -151,18 +158,21 @@ double parse_clock_time(std::string_view word, const InputsPlace& place) {
         unsigned part = 0;
         // Slurm reads 55:00 as minutes and seconds, and LSF as hours and minutes.
         if (end == std::string_view::npos || convert_all(rest.substr(0, end), part) != std::errc{} || part > most)
-            place.refuse(
-                fmt::format("{} is not a duration; give seconds, or all of hours:minutes:seconds, as in "
-                            "01:55:00, or 2-12:00:00 with days",
-                            excerpt(word)));
+            place.refuse(fmt::format(
+                "{} is not a duration; give seconds, or all of hours:minutes:seconds, as in "
+                "01:55:00, or with days 2-12, 2-12:00 or 2-12:00:00; a subtraction needs blanks around its -",
+                excerpt(word)));
         rest.remove_prefix(end + end_mark.size());
         return double(part);
     };
     constexpr unsigned any = std::numeric_limits<unsigned>::max();
-    const double days = word.find('-') != std::string_view::npos ? take_part("-", any) : 0;
-    const double hours = 24 * days + take_part(":", any);
-    const double minutes = 60 * hours + take_part(":", 59);
-    return 60 * minutes + take_part("", 59);
+    const bool has_days = word.find('-') != std::string_view::npos;
+    const auto colons = has_days ? std::ranges::count(word, ':') : 2;
+    const double days = has_days ? take_part("-", any) : 0;
+    // 7200-300 is more likely meant as a subtraction than as twenty years.
+    const double hours = 24 * days + (colons == 0 ? take_part("", 23) : take_part(":", any));
+    const double minutes = 60 * hours + (colons == 0 ? 0 : take_part(colons == 1 ? "" : ":", 59));
+    return 60 * minutes + (colons < 2 ? 0 : take_part("", 59));
 }
 
 template int parse_number(std::string_view, Range, const InputsPlace&, Parser&);

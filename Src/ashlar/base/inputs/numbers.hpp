@@ -16,7 +16,10 @@ std::vector<Word> join_arithmetic(const std::vector<Word>& words);
 template <class T>
 T parse_number(std::string_view word, Range range, const InputsPlace& place, Parser& parser);
 
-/// The seconds in `hours:minutes:seconds`, or in `days-hours:minutes:seconds`, as batch systems write them.
+/// Whether it has a colon, or is two whole numbers joined by a hyphen.
+bool is_clock_time(std::string_view word);
+
+/// The seconds in `hours:minutes:seconds`, or in `days-hours[:minutes[:seconds]]`, as batch systems write them.
 double parse_clock_time(std::string_view word, const InputsPlace& place);
 
 }  // namespace ashlar::detail::inline base
