@@ -65,6 +65,18 @@ TEST(CurvedPictures, ShowTrueShapes) {
     expect_shape({.axis = 1, .pixels = 128}, 128, [](Point at) { return at.x; });
 }
 
+TEST(CurvedPictures, NameWhatRunsAcrossAndUp) {
+    const auto names = [](Coordinates coordinates, int normal) {
+        const Geometry mesh({.cells = {8, 8, 8}, .coordinates = coordinates});
+        const detail::Plane plane = detail::Plane::normal_to(mesh, normal);
+        return std::string(plane.name(mesh, 0)) + ", " + plane.name(mesh, 1);
+    };
+    EXPECT_EQ(names(Coordinates::spherical, 2), "r sin(theta), z");
+    EXPECT_EQ(names(Coordinates::spherical, 1), "r cos(phi), r sin(phi)");
+    EXPECT_EQ(names(Coordinates::cylindrical, 2), "r, z");
+    EXPECT_EQ(names(Coordinates::cylindrical, 1), "x, y");
+}
+
 #if ASHLAR_HAS_HDF5
 TEST(CurvedPlots, AreRefusedInHdf5) {
     EXPECT_THAT(refusal([] { require_plottable(shape_called("r-z").with(8), {}, {.format = PlotFormat::hdf5}); }),

@@ -36,7 +36,10 @@ std::optional<Point> Plane::polar(const Geometry& geometry, Point at) const {
 
 const char* Plane::name(const Geometry& geometry, int way) const {
     if (kind == Kind::straight) return name_of_axis(geometry.coordinates(), axes[way]);
-    return way == 0 ? "x" : kind == Kind::from_above ? "y" : "z";
+    // A meridian may be at any phi, and a slice at one theta is a cone that is shown flat, so neither has x or y.
+    if (kind == Kind::meridian) return way == 0 ? "r sin(theta)" : "z";
+    if (geometry.coordinates() == Coordinates::spherical) return way == 0 ? "r cos(phi)" : "r sin(phi)";
+    return way == 0 ? "x" : "y";
 }
 
 }  // namespace ashlar::detail::inline io
