@@ -41,6 +41,13 @@ class Fortran(unittest.TestCase):
                 self.expect_alike(self.finish(program, f"{n}", *arguments),
                                   self.finish(f"{program}_f", f"{n}_f", *arguments))
 
+    def test_they_refuse_curved_and_graded_meshes(self):
+        for program in ("heat_f", "vortex_f", "shallow"):
+            for setting in ("mesh.coordinates=cylindrical", "mesh.grading=2 1"):
+                refused = run(program, "mesh.cells=16 16", "mesh.periodic=0 0", setting, "output.dir=", check=False)
+                self.assertNotEqual(refused.returncode, 0)
+                self.assertRegex(refused.stderr, program.removesuffix("_f") + " needs .*" + setting.partition("=")[0])
+
     def test_their_own_inputs_files_are_those_of_cxx(self):
         for name in ("Heat", "Vortex"):
             own = (SOURCE / f"Tutorials/{name}F/inputs").read_text()

@@ -3,7 +3,7 @@
 import math
 import unittest
 
-from programs import SOURCE, summary_of
+from programs import SOURCE, run, summary_of
 
 TIME = 0.001
 
@@ -23,6 +23,12 @@ class Heat(unittest.TestCase):
             coarse, fine = (error_of_peak(n, dimensions, "time.cfl=0.1") for n in (24, 48))
             self.assertLess(fine, 0.01)
             self.assertGreater(coarse / fine, 3.3)
+
+    def test_it_refuses_curved_and_graded_meshes(self):
+        for setting in ("mesh.coordinates=spherical", "mesh.grading=2"):
+            refused = run("heat", "mesh.cells=16", setting, "output.dir=", check=False)
+            self.assertEqual(refused.returncode, 1)
+            self.assertRegex(refused.stderr, "heat needs .*" + setting.partition("=")[0])
 
     def test_its_inputs_file_runs(self):
         self.assertEqual(summary_of("heat", SOURCE / "Tutorials/Heat/inputs", "time.max_steps=3")["steps"], 3)

@@ -6,10 +6,12 @@ using namespace ashlar;
 
 void heat(const Runtime& runtime, Inputs& inputs) {
     Simulation sim(runtime, inputs, {.time = {.stop = 0.01}});
+    const Geometry& mesh = sim.hierarchy().coarsest_geometry();
+    mesh.require_uniform("heat");
     const double diffusivity = inputs.get("heat.diffusivity", 1.0, "thermal diffusivity", above(0));
     const Formula start = sim.read_formula("heat.initial", "", "temperature at the start, if not a hot spot");
     Boundaries walls(neumann());
-    for (const Side side : walls_of(sim.hierarchy().coarsest_geometry()))
+    for (const Side side : walls_of(mesh))
         if (const Formula held =
                 sim.read_formula("heat." + name_of(side), "", "its temperature, if it does not insulate"))
             walls.on(side, dirichlet(held));

@@ -58,11 +58,14 @@ program heat
   type(runtime_t) :: runtime
   type(inputs_t) :: inputs
   type(simulation_t) :: sim
+  type(hierarchy_t) :: levels
   type(field_t) :: coarsest
 
   call runtime%create()
   call inputs%read(runtime)
   call sim%create(runtime, inputs, defaults=["time.stop = 0.01"])
+  levels = sim%hierarchy()
+  call require_uniform(levels%coarsest_geometry(), "heat")
   diffusivity = inputs%get("heat.diffusivity", 1.0_dp, "thermal diffusivity", above=0.0_dp)
   temperature = sim%declare_field(field_spec("temperature", ghosts=1, boundaries=[neumann()]))
   call sim%set_scheme(initialise=initialise, stable_step=stable_step, advance=advance)
