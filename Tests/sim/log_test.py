@@ -14,7 +14,7 @@ CLOCK = r"(?m)^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d  "
 SMALL = ["mesh.cells=16 16", "amr.max_level=1", "amr.fixed.1=0 0 .5 .5", "time.max_steps=4"]
 # A thin band of dense gas in a fast flow, with tiles so small that they add little to the buffer.
 BAND = ["euler.problem=formulas", "mesh.cells=128", "mesh.periodic=1", "euler.velocity_x=20", "time.stop=0.03",
-        "euler.density=1 + (abs(x - 0.5) < 0.02)", "tag.density.gradient=none", "tag.where=density > 1.5",
+        "euler.density=1 + (abs(x - 0.5) < 0.02)", "tag.where=density > 1.5",
         "amr.max_level=1", "amr.tile=2", "output.dir="]
 
 

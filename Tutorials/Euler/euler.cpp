@@ -77,7 +77,7 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
     const auto problem = Problem(std::find(names.begin(), names.end(), name) - names.begin());
     Simulation sim(runtime, inputs,
                    {.mesh = {.cells = {128}, .periodic = std::vector(3, problem == Problem::wave)},
-                    .tag = {{"density.gradient", {0.01}}},
+                    .tag = problem == Problem::formulas ? TagSettings{} : TagSettings{{"density.gradient", {0.01}}},
                     .time = {.stop = 0.2, .max_retries = problem == Problem::wave ? 0 : 8}});
     const gas::Law law{inputs.get("euler.gamma", 1.4, "ratio of specific heats", above(1))};
     const Geometry& mesh = sim.hierarchy().coarsest_geometry();
@@ -95,16 +95,15 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
 
     Boundaries walls = walls_for(problem, mesh);
     gas::Formulas start;
-    gas::Formulas beyond;
+    gas::GivenWalls given;
     if (problem == Problem::formulas || inputs.wants_help()) {
         start = {sim, "euler.", "at the start of the problem 'formulas'"};
-        beyond = {sim, "euler.wall.", "beyond a wall that is 'given', if not the same", start};
-        walls = read_walls(inputs, mesh, law, beyond);
+        walls = given.read_walls(sim, inputs, law, start);
     }
 
     auto& u = sim.declare_field({.name = "gas",
                                  .components = gas::count,
-                                 .component_names = {"density", "momentum_x", "momentum_y", "momentum_z", "energy"},
+                                 .component_names = gas::names_on(mesh, "momentum", "energy"),
                                  .ghosts = 2,
                                  .boundaries = walls,
                                  .along = {FieldSpec::scalar, 0, 1, 2}});
@@ -140,11 +139,19 @@ Summary euler(const Runtime& runtime, Inputs& inputs) {
                               ToPrimitive<AnyMetric>{law, metric});
         });
         // Waves can speed up within a step, as when a membrane bursts.
-        if (!(rate * stage.level.dt() <= 1)) throw StepRejected("a wave would cross more than a cell");
+        if (!(rate * stage.level.dt() <= 1)) {
+            given.require_positive(inputs, mesh, stage.time);  // no shorter step would mend that
+            throw StepRejected("a wave would cross more than a cell");
+        }
         apply_fluxes("hllc", u, stage, reads(w, Reach{2}), gas::Hllc{law});
         if (is_curved) add_geometric_source(stage.rate(u), w);
     };
-    sim.advance = [&](const Level& level) { stepper.step(level, rates); };
+    bool is_first_step = true;
+    sim.advance = [&](const Level& level) {
+        if (is_first_step) given.require_positive(inputs, mesh, level.time);
+        is_first_step = false;
+        stepper.step(level, rates);
+    };
 
     sim.run();
 
