@@ -25,7 +25,7 @@ class InFolder(unittest.TestCase):
 
 class Problems(InFolder):
     def test_sods_tube_by_formulas_has_the_bits_of_the_built_in_one(self):
-        mesh = ["mesh.cells=64", "amr.max_level=2", "time.stop=0.05"]
+        mesh = ["mesh.cells=64", "amr.max_level=2", "time.stop=0.05", "tag.density.gradient=0.01"]
         stated = ["euler.problem=FORMULAS", "euler.density=if(x < 1/2, 1, 1/8)", "euler.pressure=if(x < 1/2, 1, 0.1)"]
         self.assertEqual(summary_of("euler", *mesh, *stated)["digest"], summary_of("euler", *mesh)["digest"])
 
@@ -39,8 +39,34 @@ class Problems(InFolder):
 
     def test_mirrors_keep_the_gas_in(self):
         row = self.last_row("euler", "euler.problem=formulas", "mesh.cells=32", "mesh.coordinates=spherical",
-                            "euler.velocity_x=r/2", "euler.high_x=mirror", "record.inside.integral=density")
+                            "euler.velocity_r=r/2", "euler.high_r=mirror", "record.inside.integral=density")
         self.assertAlmostEqual(row["inside"], 4 * math.pi / 3, delta=1e-13)
+
+    def test_velocities_and_walls_are_named_by_the_axes_of_the_mesh(self):
+        row = self.last_row("euler", "euler.problem=formulas", "mesh.cells=8 8", "mesh.coordinates=cylindrical",
+                            "euler.velocity_z=2", "euler.low_z=given", "euler.wall.density=3", "euler.high_r=mirror",
+                            "time.stop=0.1", "record.mass_in.mean=density", "record.swirl.maximum=abs(momentum_phi)",
+                            "record.axial.minimum=momentum_z")
+        self.assertAlmostEqual(row["mass_in"], 1 + (3 - 1) * 2 * 0.1, delta=1e-6)
+        self.assertAlmostEqual(row["axial"], 2, delta=1e-6)
+        self.assertEqual(row["swirl"], 0)
+
+    def test_a_given_wall_needs_gas_beyond_it(self):
+        for settings, message in (
+                (["euler.low_x=given", "euler.wall.density=-1"], "euler.wall.density: it must be positive"),
+                (["euler.high_x=given", "euler.wall.density=1 - 2*(t > 0.1)"],
+                 "euler.wall.density: it must be positive"),
+                (["euler.low_x=given", "euler.wall.pressure=-1"], "euler.wall.pressure: it must be positive"),
+                (["euler.wall.velocity_x=1"], "euler.wall.velocity_x: no wall is 'given'")):
+            with self.subTest(settings):
+                result = run("euler", "euler.problem=formulas", "mesh.cells=16", "output.dir=", *settings, check=False)
+                self.assertEqual(result.returncode, 1)
+                self.assertIn(message, result.stderr)
+
+    def test_only_the_inputs_tag_such_a_problem(self):
+        summary = summary_of("euler", "euler.problem=formulas", "mesh.cells=64", "euler.density=1 + (x > 0.5)",
+                             "amr.max_level=1", "tag.where=density > 3", "time.max_steps=0")
+        self.assertEqual(summary["cells"], [64])
 
     def test_heat_follows_walls_that_change_in_time(self):
         # The differences are exact for it. What is left is that of a wall's value at a straight line through two cells.
@@ -76,6 +102,12 @@ class AnySimulation(InFolder):
                             "record.first.minimum=x", "output.probe.mid=1.5 0.5")
         self.assertEqual([row[name] for name in ("total", "mean", "least", "most", "first", "b_at_mid")],
                          [6, 3, -(2 - 1 / 16) - (1 - 1 / 32), -1 - 1 / 16, 1 / 64, 4])
+
+    def test_an_extreme_may_be_infinite(self):
+        row = self.last_row("heat", "mesh.cells=16", "time.max_steps=0", "heat.initial=0", "amr.max_level=1",
+                            "amr.fixed.1=0 0.5", "record.least.minimum=1/temperature",
+                            "record.most.maximum=-1/temperature")
+        self.assertEqual((row["least"], row["most"]), (math.inf, -math.inf))
 
     def test_a_field_on_faces_is_a_variable(self):
         row = self.last_row("mhd", SOURCE / "Tutorials/Mhd/inputs", "mesh.cells=16 16", "amr.max_level=0",

@@ -47,7 +47,7 @@ double mean_of(const FieldFormula& formula, const Hierarchy& hierarchy) {
 
 template <bool IsLeast>
 double extreme_of(const FieldFormula& formula, const Hierarchy& hierarchy) {
-    constexpr double neutral = (IsLeast ? 1 : -1) * std::numeric_limits<double>::max();
+    constexpr double neutral = (IsLeast ? 1 : -1) * std::numeric_limits<double>::infinity();
     double extreme = neutral;
     for (const Level& level : hierarchy.levels()) {
         const Field<double> values = uncovered_values(formula, hierarchy, level, neutral);
