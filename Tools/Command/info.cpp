@@ -119,13 +119,21 @@ int info(const Paths& paths, Inputs& options) {
 int verify(const Paths& paths, Inputs& options) {
     options.finish();
     Paths all;
-    for (const std::string& path : paths) {
-        if (!RunFolder::is_at(path))
-            all.push_back(path);
-        else
-            for (const auto& entry : RunFolder(path).all()) all.push_back(entry.second);
-    }
     int status = EXIT_SUCCESS;
+    const auto report = [&](const Error& error, bool is_damage) {
+        fmt::print(stderr, "ashlar: error: {}\n", error.what());
+        status = std::max(status, is_damage ? EXIT_FAILURE : exit_trouble);
+    };
+    for (const std::string& path : paths) {
+        try {
+            if (!RunFolder::is_at(path))
+                all.push_back(path);
+            else
+                for (const auto& entry : RunFolder(path).all()) all.push_back(entry.second);
+        } catch (const Error& error) {
+            report(error, false);
+        }
+    }
     for (const std::string& path : all) {
         try {
             const StoredState state(path);
@@ -135,9 +143,7 @@ int verify(const Paths& paths, Inputs& options) {
                            ? "sound: every byte matches its checksum"
                            : "whole and readable; its format has no checksums to test the values by");
         } catch (const Error& error) {
-            fmt::print(stderr, "ashlar: error: {}\n", error.what());
-            const bool is_damage = dynamic_cast<const UnsupportedFile*>(&error) == nullptr && detail::is_taken(path);
-            status = std::max(status, is_damage ? EXIT_FAILURE : exit_trouble);
+            report(error, dynamic_cast<const UnsupportedFile*>(&error) == nullptr && detail::is_taken(path));
         }
     }
     return status;

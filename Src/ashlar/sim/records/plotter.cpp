@@ -86,7 +86,12 @@ double Plotter::next_landing(double time, double stop) const {
 
 void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bool is_last) {
     if (pending_ && pending_->is_written()) finish();
-    if (plots_.is_due(coarsest, is_last)) plot(folder, coarsest.steps);
+    // A restart that goes on does not plot its first step again in another format. One that takes no step is run for
+    // that.
+    const auto has_kept = [&](PlotFormat format) { return folder.has_kept(folder.plot_path(coarsest.steps, format)); };
+    if (plots_.is_due(coarsest, is_last) &&
+        (is_last || !(has_kept(PlotFormat::plotfile) || has_kept(PlotFormat::hdf5))))
+        plot(folder, coarsest.steps);
     if (pictures_.is_due(coarsest, is_last)) draw(folder, coarsest.steps);
 }
 
