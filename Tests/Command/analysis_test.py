@@ -70,6 +70,30 @@ class Norms(WithRuns):
         fine = self.state("level", "mesh.cells=16", "amr.max_level=1", "amr.tile=2", "amr.fixed.1=0 1/16")
         self.assert_close(self.norms(coarse, fine), [1 / 16, 1 / 8, 1 / 4])
 
+    def test_levels_may_be_finer_along_one_axis_and_coarser_along_another(self):
+        runs = [self.state("x^2 + y^2", f"mesh.cells={n} {n}", "amr.max_level=2", "amr.ratio=2 1",
+                           "amr.fixed.1=0 0 1 1", "amr.fixed.2=0 0 1 1") for n in (8, 16, 32)]
+        self.assert_close(self.norms(*runs[:2]), [(1 / 32**2 + 1 / 8**2) / 16] * 3)
+        self.assert_close(norms_in(ashlar("compare", *runs, "--norms"), "f, observed order"), [2] * 3)
+        # Both are averaged onto 8 x 8 cells.
+        wide, tall = (self.state("x^2 + 3*y^2", f"mesh.cells={cells}") for cells in ("16 8", "8 16"))
+        self.assert_close(self.norms(wide, tall), [2 / 8**2 / 16] * 3)
+
+    def test_other_levels_are_judged_by_the_norms(self):
+        uniform = self.state("x^2", "mesh.cells=16")
+        left, right = (self.state("x^2", "mesh.cells=16", "amr.max_level=1", f"amr.fixed.1={region}")
+                       for region in ("0 0.5", "0.5 1"))
+        for pair in ((uniform, left), (left, right)):
+            self.assert_close(self.norms(*pair)[2:], [1 / 16**3])
+            ashlar("compare", *pair, "--norms", "absolute=3e-4")
+            ashlar("compare", *pair, "absolute=1", status=1)
+
+    def test_graded_meshes_nest_if_graded_as_advised(self):
+        runs = [self.state("x", f"mesh.cells={n} {n}", "mesh.grading=4 1") for n in (8, 16)]
+        self.assertIn("G^(1-1/8) and G^(1-1/16)", ashlar("compare", *runs, "--norms", status=2))
+        runs = [self.state("x^2", f"mesh.cells={n} {n}", f"mesh.grading=4^(1-1/{n}) 1") for n in (8, 16, 32)]
+        self.assertAlmostEqual(norms_in(ashlar("compare", *runs, "--norms"), "f, observed order")[0], 2, delta=0.02)
+
     def test_curved_cells_weigh_by_their_volumes(self):
         ball = "mesh.coordinates=spherical"
         self.assert_close(self.norms(self.state("0", "mesh.cells=1", ball), self.state("r < 0.5", "mesh.cells=8", ball)),
@@ -111,6 +135,12 @@ class Tables(WithRuns):
             self.assert_close([row["f"] for row in rows], [2 * row["radius"] for row in rows])
             self.assert_close([sum(row["volume"] for row in rows), rows[3]["density"]], [volume, 1])
 
+    def test_radial_means_do_not_depend_on_the_boxes(self):
+        for box in (8, 32):
+            ashlar("radial", self.state("sin(9*x*y)", "mesh.cells=24 24", f"mesh.max_box={box}") / "plt000000",
+                   self.folder / f"{box}.csv", "shells=4")
+        self.assertEqual(rows_of(self.folder / "8.csv"), rows_of(self.folder / "32.csv"))
+
     def test_info_shows_ranges_and_the_runs_settings(self):
         for format_ in ["plotfile", "HDF5"][:1 + HAS_HDF5]:
             state = self.state("if(x < 0.9, 8*x, sqrt(-x))", "mesh.cells=8", f"output.format={format_}")
@@ -134,6 +164,31 @@ class Folders(WithRuns):
         self.assertIn("step 6: only in", ashlar("compare", first, longer, status=1))
         (self.folder / "empty").mkdir()
         self.assertIn("holds none", ashlar("info", self.folder / "empty", status=2))
+
+    @unittest.skipUnless(HAS_HDF5, "needs checkpoints")
+    def test_a_restart_may_change_the_format(self):
+        folder = self.heat("run", "checkpoint.every=4")
+        self.heat("run", "restart=latest", "time.max_steps=6", "output.format=hdf5")
+        self.assertEqual(sorted(plot.name for plot in folder.glob("plt*")),
+                         ["plt000000", "plt000002", "plt000004", "plt000006.h5"])
+        # One that takes no step adds a plot of the last.
+        self.heat("run", "restart=latest", "time.max_steps=6")
+        self.assertEqual(ashlar("verify", folder).count("plt000006"), 2)
+        self.assertIn("plt000006: plotfile", ashlar("info", folder))
+        ashlar("slice", folder, self.folder / "lines/a.csv")
+        self.assertEqual(len(list(self.folder.glob("lines/*"))), 4)
+
+    def test_verify_goes_on_past_a_plot_without_its_header(self):
+        folder = self.heat("run")
+        (folder / "plt000000/Header").unlink()
+        (folder / "plt000000").rename(self.folder / "renamed")
+        for name in ("plt000000", "chk000000", "empty"):
+            (self.folder / name).mkdir()
+        for name, status in (("renamed", 1), ("plt000000/", 1), ("chk000000", 1), ("empty", 2)):
+            said = ashlar("verify", f"{self.folder}/{name}", folder / "plt000002", status=status)
+            self.assertIn("plt000002: whole", said)
+            self.assertEqual("output.plot_every" in said, status == 2)
+        ashlar("verify", folder.rename(self.folder / "plt1"))
 
     def test_frames_share_their_size_and_colour_range(self):
         heat, frames = self.heat("heat", "heat.initial=x < 0.1 and y < 0.1"), self.folder / "movie"

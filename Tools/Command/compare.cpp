@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/layout/box_tree.hpp"
 #include "comparison.hpp"
 #include "inspection.hpp"
 #include "norms.hpp"
@@ -52,14 +53,28 @@ Norms print_norms(const StoredState& a, const StoredState& b, const std::string&
     return norms;
 }
 
+// Whatever their boxes and their first indices.
+bool have_the_same_cells(const StoredLevel& a, const StoredLevel& b) {
+    if (a.geometry.domain().extent() != b.geometry.domain().extent()) return false;
+    const detail::BoxTree in_b(b.boxes);
+    std::int64_t in_one_only = 0;
+    for (const Box& box : b.boxes) in_one_only += box.size();
+    for (const Box& own : a.boxes) {
+        const Box box = own.shifted(b.geometry.domain().lo - a.geometry.domain().lo);
+        in_one_only += box.size();
+        in_b.for_each_overlap(box, [&](int /*number*/, const Box& other) { in_one_only -= 2 * (box & other).size(); });
+    }
+    return in_one_only == 0;
+}
+
 bool agree(const std::string& first, const std::string& second, const Tolerance& tolerance, bool with_norms,
            const Inputs& options) {
     const StoredState a(first);
     const StoredState b(second);
     require_known_names(a, b, tolerance, options);
     note_unequal_times(a, b);
-    const auto cells = [](const StoredState& state) { return state.contents().levels[0].geometry.domain().extent(); };
-    const bool by_norms_alone = with_norms && cells(a) != cells(b);
+    const bool by_norms_alone =
+        with_norms && !std::ranges::equal(a.contents().levels, b.contents().levels, have_the_same_cells);
     int differences = by_norms_alone ? 0 : compare_level_by_level(a, b, tolerance);
     for (const std::string& name : with_norms ? components_for_norms(a, b, tolerance) : std::vector<std::string>{}) {
         const Norms norms = print_norms(a, b, name, name);

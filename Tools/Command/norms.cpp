@@ -68,35 +68,45 @@ private:
     int component_;
 };
 
-void require_one_domain(const StoredState& a, const StoredState& b) {
-    const Geometry& one = a.contents().levels[0].geometry;
-    const Geometry& other = b.contents().levels[0].geometry;
-    const auto difference = one.dimensions() != other.dimensions() || detail::axis_of_unequal_extent(one, other)
-                                ? std::optional<std::string>("ashlar info shows their extents")
-                                : detail::unequal_shape(one, other);
-    if (difference)
-        detail::fail("'{}' and '{}' have different domains, so there are no norms: {}", a.path(), b.path(),
-                     *difference);
+// Along each axis it has the cells of whichever is coarser there.
+Geometry common_mesh(const Geometry& one, const Geometry& other) {
+    if (all_at_most(cells_in(one), cells_in(other))) return one;
+    if (all_at_most(cells_in(other), cells_in(one))) return other;
+    DomainSpec spec = one.spec();
+    const DomainSpec of_other = other.spec();
+    for (int axis = 0; axis < one.dimensions(); ++axis) {
+        if (spec.cells[axis] <= of_other.cells[axis]) continue;
+        spec.cells[axis] = of_other.cells[axis];
+        spec.nodes[axis] = of_other.nodes[axis];
+    }
+    return Geometry(spec);
 }
 
-// Those of both states' levels, each once, the coarsest first.
-std::vector<Geometry> nested_meshes(const StoredState& a, const StoredState& b) {
-    require_one_domain(a, b);
+// What a level of one state has in common with a level of the other. Each comes once, and after those that it refines.
+std::vector<Geometry> common_meshes(const StoredState& a, const StoredState& b) {
+    const Geometry& of_a = a.contents().levels[0].geometry;
+    const Geometry& of_b = b.contents().levels[0].geometry;
+    if (of_a.dimensions() != of_b.dimensions() || detail::axis_of_unequal_extent(of_a, of_b))
+        detail::fail("'{}' and '{}' have different domains, so there are no norms: ashlar info shows their extents",
+                     a.path(), b.path());
     std::vector<Geometry> meshes;
-    for (const StoredState* state : {&a, &b})
-        for (const StoredLevel& level : state->contents().levels)
-            if (std::ranges::count(meshes, cells_in(level.geometry), cells_in) == 0) meshes.push_back(level.geometry);
-    std::ranges::sort(meshes, {}, [](const Geometry& mesh) { return mesh.domain().size(); });
-    for (std::size_t n = 1; n < meshes.size(); ++n) {
-        const Index coarse = cells_in(meshes[n - 1]);
-        const Index fine = cells_in(meshes[n]);
-        if (floor_divide(fine, coarse) * coarse != fine)
-            detail::fail(
-                "'{}' and '{}' have levels of {} and {} cells, and norms need the one to be a whole multiple of the "
-                "other",
-                a.path(), b.path(), detail::per_axis(coarse, meshes[n].dimensions(), " x "),
-                detail::per_axis(fine, meshes[n].dimensions(), " x "));
-    }
+    for (const StoredLevel& one : a.contents().levels)
+        for (const StoredLevel& other : b.contents().levels) {
+            const Index first = cells_in(one.geometry);
+            const Index second = cells_in(other.geometry);
+            for (int axis = 0; axis < 3; ++axis)
+                if (first[axis] % second[axis] != 0 && second[axis] % first[axis] != 0)
+                    detail::fail(
+                        "'{}' and '{}' have levels of {} and {} cells, and along each axis norms need the one to be a "
+                        "whole multiple of the other",
+                        a.path(), b.path(), detail::per_axis(first, of_a.dimensions(), " x "),
+                        detail::per_axis(second, of_a.dimensions(), " x "));
+            const Geometry mesh = common_mesh(one.geometry, other.geometry);
+            if (std::ranges::count(meshes, cells_in(mesh), cells_in) == 0) meshes.push_back(mesh);
+        }
+    if (const auto difference = detail::unequal_shape(of_a, of_b))
+        detail::fail("'{}' and '{}' have different meshes, so there are no norms: {}", a.path(), b.path(), *difference);
+    std::ranges::stable_sort(meshes, {}, [](const Geometry& mesh) { return mesh.domain().size(); });
     return meshes;
 }
 
@@ -104,7 +114,7 @@ std::vector<Geometry> nested_meshes(const StoredState& a, const StoredState& b) 
 class Descent {
 public:
     Descent(const StoredState& a, const StoredState& b, const std::string& name)
-        : meshes_(nested_meshes(a, b)), a_(a, name), b_(b, name) {}
+        : meshes_(common_meshes(a, b)), a_(a, name), b_(b, name) {}
 
     Norms run() {
         const Box domain = Box::of_extent(cells_in(meshes_[0]));
@@ -116,28 +126,29 @@ public:
 private:
     void take(std::size_t number, const Box& cells, std::vector<bool> is_wanted) {
         const Geometry& mesh = meshes_[number];
-        if (number + 1 < meshes_.size()) {
-            const Geometry& finer = meshes_[number + 1];
+        for (std::size_t next = number + 1; next < meshes_.size(); ++next) {
+            const Geometry& finer = meshes_[next];
+            if (!all_at_most(cells_in(mesh), cells_in(finer))) continue;
             std::vector<bool> descends = a_.resolves(mesh, cells, finer);
             const std::vector<bool> in_b = b_.resolves(mesh, cells, finer);
             for (std::size_t n = 0; n < descends.size(); ++n) {
                 descends[n] = descends[n] && in_b[n] && is_wanted[n];
                 is_wanted[n] = is_wanted[n] && !descends[n];
             }
-            if (std::ranges::count(descends, true) > 0) take_children(number, cells, descends);
+            if (std::ranges::count(descends, true) > 0) take_children(number, next, cells, descends);
         }
         if (std::ranges::count(is_wanted, true) > 0) add(mesh, cells, is_wanted);
     }
 
-    void take_children(std::size_t number, const Box& parents, const std::vector<bool>& descends) {
-        const Index ratio = floor_divide(cells_in(meshes_[number + 1]), cells_in(meshes_[number]));
+    void take_children(std::size_t number, std::size_t next, const Box& parents, const std::vector<bool>& descends) {
+        const Index ratio = floor_divide(cells_in(meshes_[next]), cells_in(meshes_[number]));
         const Box children = parents.refined(ratio);
         for (const Box& block : detail::blocks_of({&children, 1}, meshes_[number])) {
             std::vector<bool> is_wanted(block.size());
             for_each_point(block, [&](Index cell) {
                 is_wanted[block.ordinal(cell)] = descends[parents.ordinal(floor_divide(cell, ratio))];
             });
-            if (std::ranges::count(is_wanted, true) > 0) take(number + 1, block, std::move(is_wanted));
+            if (std::ranges::count(is_wanted, true) > 0) take(next, block, std::move(is_wanted));
         }
     }
 

@@ -15,8 +15,8 @@ struct Norms {
 /// A NaN equals a NaN, and is infinitely far from all else.
 double gap_between(double a, double b);
 
-/// Each place counts once, in the cells of whichever state is coarser there, over which the other is averaged. Throws
-/// unless the two have one domain, and their cells nest.
+/// Each place counts once, in the cells of whichever state is coarser there along each axis, over which the values are
+/// averaged. Throws unless the two have one domain, and their cells nest.
 Norms difference_between(const StoredState& a, const StoredState& b, const std::string& component);
 
 }  // namespace ashlar::command

@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 
+#include "ashlar/base/numerics/exact_sum.hpp"
 #include "ashlar/io/files/csv.hpp"
 #include "ashlar/io/picture/pixel_map.hpp"
 #include "finest_cells.hpp"
@@ -118,17 +119,23 @@ std::string radial_table(const StoredState& state, const Names& names, Point cen
             outermost = std::max(outermost, distance);
         });
 
-    // The radius, the volume and the components, at first as integrals.
-    std::vector<Row> rows(shells, Row(2 + components.size()));
-    for (std::size_t n = 0; n < components.size(); ++n)
+    // The radius, the volume and the components, at first as integrals. The cells come in the order of their boxes.
+    std::vector<Row> rows(shells);
+    for (std::size_t n = 0; n < components.size(); ++n) {
+        const int columns = n == 0 ? 3 : 1;
+        std::vector<std::vector<detail::ExactSum>> sums(shells, std::vector<detail::ExactSum>(columns));
         for_each_around(cells, centre, components[n], [&](double distance, double value, double volume) {
             if (distance > outermost) return;
-            Row& row =
-                rows[distance < outermost ? std::min(int(distance / outermost * shells), shells - 1) : shells - 1];
-            row[0] += n == 0 ? distance * volume : 0;
-            row[1] += n == 0 ? volume : 0;
-            row[2 + n] += value * volume;
+            std::vector<detail::ExactSum>& shell =
+                sums[distance < outermost ? std::min(int(distance / outermost * shells), shells - 1) : shells - 1];
+            shell.back().add(value * volume);
+            if (n > 0) return;
+            shell[0].add(distance * volume);
+            shell[1].add(volume);
         });
+        for (int shell = 0; shell < shells; ++shell)
+            for (const detail::ExactSum& sum : sums[shell]) rows[shell].push_back(sum.value());
+    }
     std::erase_if(rows, [](const Row& row) { return row[1] == 0; });
     for (Row& row : rows)
         for (std::size_t column = 0; column < row.size(); ++column) row[column] /= column == 1 ? 1 : row[1];

@@ -144,9 +144,14 @@ std::optional<std::string> unequal_shape(const Geometry& stored, const Geometry&
         const Geometry& fine = cells(stored) <= cells(mesh) ? mesh : stored;
         for (int n = 1; n < cells(coarse); ++n) {
             const double node = coarse.host_coordinate(axis, coarse.domain().lo[axis] + n, Centring::node());
-            if (std::abs(fine.cells_up_to(axis, node) * cells(coarse) / cells(fine) - n) > 1e-6)
-                return fmt::format("the cells along {} are graded differently (mesh.grading)",
-                                   name_of_axis(mesh.coordinates(), axis));
+            if (std::abs(fine.cells_up_to(axis, node) * cells(coarse) / cells(fine) - n) <= 1e-6) continue;
+            const char* name = name_of_axis(mesh.coordinates(), axis);
+            if (cells(coarse) == cells(fine) || !coarse.is_graded(axis) || !fine.is_graded(axis))
+                return fmt::format("the cells along {} are graded differently (mesh.grading)", name);
+            return fmt::format(
+                "the {0} and {1} graded cells along {2} do not nest, nor do those of one mesh.grading at two "
+                "resolutions; grade them by G^(1-1/{0}) and G^(1-1/{1}), with the same number G in both",
+                cells(coarse), cells(fine), name);
         }
     }
     return std::nullopt;
