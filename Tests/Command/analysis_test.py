@@ -96,8 +96,8 @@ class Norms(WithRuns):
 
     def test_curved_cells_weigh_by_their_volumes(self):
         ball = "mesh.coordinates=spherical"
-        self.assert_close(self.norms(self.state("0", "mesh.cells=1", ball), self.state("r < 0.5", "mesh.cells=8", ball)),
-                          [1 / 8] * 3)
+        self.assert_close(self.norms(self.state("0", "mesh.cells=1", ball),
+                                     self.state("r < 0.5", "mesh.cells=8", ball)), [1 / 8] * 3)
 
     def test_three_runs_give_the_order(self):
         runs = [self.folder / str(cells) for cells in (64, 16, 32)]
@@ -119,16 +119,19 @@ class Norms(WithRuns):
 class Tables(WithRuns):
     def test_a_line_between_two_points(self):
         state = self.state("x + 10*y", "mesh.cells=8 8", "amr.max_level=1", "amr.fixed.1=0 0 0.5 0.5")
-        ashlar("slice", state / "plt000000", self.folder / "line.csv", "fields=f", "from=0.1 0.2", "to=0.7 1", "points=2")
+        ashlar("slice", state / "plt000000", self.folder / "line.csv", "fields=f", "from=0.1 0.2", "to=0.7 1",
+               "points=2")
         self.assertEqual(rows_of(self.folder / "line.csv"),
                          [{"distance": 0, "x": 0.1, "y": 0.2, "level": 1, "f": (1.5 + 35) / 16},
                           {"distance": 1, "x": 0.7, "y": 1, "level": 0, "f": (5.5 + 75) / 8}])
         self.assertIn("both ends", ashlar("slice", state, self.folder / "half.csv", "from=0 0", status=2))
 
     def test_radial_means_count_each_place_once(self):
-        cases = (("sqrt((x - 0.5)^2 + (y - 0.5)^2)", 1, []), ("sqrt(r^2 + z^2)", math.pi, ["mesh.coordinates=cylindrical"]))
+        cases = (("sqrt((x - 0.5)^2 + (y - 0.5)^2)", 1, []),
+                 ("sqrt(r^2 + z^2)", math.pi, ["mesh.coordinates=cylindrical"]))
         for number, (distance, volume, settings) in enumerate(cases):
-            state = self.state(f"2*{distance}", "mesh.cells=16 16", "amr.max_level=1", "amr.fixed.1=0 0 .5 .5", *settings)
+            state = self.state(f"2*{distance}", "mesh.cells=16 16", "amr.max_level=1", "amr.fixed.1=0 0 .5 .5",
+                               *settings)
             ashlar("radial", state, self.folder / f"{number}.csv", "shells=8")
             rows = rows_of(self.folder / f"{number}_000000.csv")
             self.assertEqual(len(rows), 8)
@@ -157,7 +160,8 @@ class Folders(WithRuns):
         return self.folder / name
 
     def test_each_verb_takes_all_plots(self):
-        first, same, longer = self.heat("first"), self.heat("same", "mesh.max_box=8"), self.heat("longer", "time.max_steps=6")
+        first, same = self.heat("first"), self.heat("same", "mesh.max_box=8")
+        longer = self.heat("longer", "time.max_steps=6")
         self.assertEqual(ashlar("verify", first).count("whole and readable"), 3)
         self.assertEqual(re.findall(r"plotfile of step (\d+)", ashlar("info", first)), ["0", "2", "4", "4"])
         self.assertEqual(ashlar("compare", first, same).count("agree"), 4)

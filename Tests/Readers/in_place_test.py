@@ -56,7 +56,8 @@ class InPlace(unittest.TestCase):
                     ramp = positions @ sample.active((1, 8, 64)) + 32 * (dimensions == 2)
                     assert_array_equal(vtk_to_numpy(grid.GetPointData().GetArray(name)),
                                        ramp + 1 if name == "corner" else -2 * ramp)
-                self.assertIn(f"field {name}: float64 on {folder.replace('_', ' ')}", run("ashlar", "info", part).stdout)
+                self.assertIn(f"field {name}: float64 on {folder.replace('_', ' ')}",
+                              run("ashlar", "info", part).stdout)
                 run("ashlar", "compare", part, plot, f"fields={name}")
                 self.assertRaises(Exception, lambda: yt.load(str(part)).index)
             self.assertEqual(len(yt.load(str(plot)).field_list), 5)

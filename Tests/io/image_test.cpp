@@ -17,7 +17,7 @@ namespace {
 using detail::Colour;
 using detail::Palette;
 
-const Palette palette(ImageOptions{});
+Palette palette() { return Palette(ImageOptions{}); }
 
 /// The part of a picture that is within its first frame. Rows count upwards.
 class Plot {
@@ -105,9 +105,9 @@ void expect_ramp(const Snapshot& snapshot, const Plot& plot, double offset, doub
             std::minmax({cell(-1, 0).level, cell(1, 0).level, cell(0, -1).level, cell(0, 1).level});
         if (coarsest < here.level) {
             ++outlined;
-            wrong += plot.at(pixel.x, pixel.y) != palette.of_level(here.level);
+            wrong += plot.at(pixel.x, pixel.y) != palette().of_level(here.level);
         } else if (finest == here.level) {
-            wrong += plot.at(pixel.x, pixel.y) != palette.of_fraction((ramp(here.centre) + offset) / highest);
+            wrong += plot.at(pixel.x, pixel.y) != palette().of_fraction((ramp(here.centre) + offset) / highest);
         }
     });
     EXPECT_EQ(wrong, 0);
@@ -131,7 +131,7 @@ TEST(Picture, SlicesAlongEachAxis) {
     expect_ramp(snapshot, slice(0, 4.3, 96), 1, 1024, [](double y, double z) { return Point{4.3, y / 8, z / 8}; });
     expect_ramp(snapshot, slice(1, 7.1, 128), 1, 1024, [](double x, double z) { return Point{x / 8, 7.1, z / 8}; });
     expect_ramp(snapshot, slice(2, {}, 128), 1, 1024, [](double x, double y) { return Point{x / 8, y / 8, 4}; });
-    EXPECT_EQ(slice(2, 8, 128).at(0, 0), palette.of_fraction((ramp({0.5, 0.5, 7.5}) + 1) / 1024));
+    EXPECT_EQ(slice(2, 8, 128).at(0, 0), palette().of_fraction((ramp({0.5, 0.5, 7.5}) + 1) / 1024));
 }
 
 TEST(Picture, HasTheSameBytesForAnyBoxesAndOwners) {
@@ -151,7 +151,7 @@ TEST(Picture, SpansTheValuesUnlessToldOtherwise) {
         return std::pair(plot.at(0, 0), plot.at(63, 0));
     };
     const auto colours = [](double left, double right) {
-        return std::pair(palette.of_fraction(left), palette.of_fraction(right));
+        return std::pair(palette().of_fraction(left), palette().of_fraction(right));
     };
     EXPECT_EQ(ends({}, {}), colours(0, 1));
     EXPECT_EQ(ends(-5, {}), colours(0.5, 1));
@@ -163,12 +163,12 @@ TEST(Picture, SpansTheValuesUnlessToldOtherwise) {
 
 TEST(Picture, HandlesConstantAndNonFiniteValues) {
     const DomainSpec square{.cells = {4, 4}};
-    EXPECT_EQ(plot_of(square, [](Point) { return 0; }).at(9, 9), palette.of_fraction(0.5));
+    EXPECT_EQ(plot_of(square, [](Point) { return 0; }).at(9, 9), palette().of_fraction(0.5));
     EXPECT_EQ(plot_of(square, [](Point) { return NAN; }).at(9, 9), Palette::off_scale);
     const Plot plot = plot_of(square, [](Point at) { return at.x < 0.25 ? NAN : at.x > 0.75 ? INFINITY : at.y; });
     EXPECT_EQ(plot.at(0, 0), Palette::off_scale);
     EXPECT_EQ(plot.at(255, 0), Palette::off_scale);
-    EXPECT_EQ(plot.at(128, 255), palette.of_fraction(1));
+    EXPECT_EQ(plot.at(128, 255), palette().of_fraction(1));
 }
 
 TEST(Picture, HasOneEvenSizeWhateverTheValuesTimeAndLevels) {
@@ -189,7 +189,7 @@ TEST(Picture, HasOneEvenSizeWhateverTheValuesTimeAndLevels) {
 TEST(Picture, SpreadsDecadesEvenlyOnALogarithmicScale) {
     const auto value = [](Point at) { return at.x > 4 ? 0 : std::pow(100, std::floor(at.x) - 1); };
     const Plot plot = plot_of({.cells = {5, 1}, .hi = {5, 5}}, value, {.pixels = 100, .logarithmic = true});
-    for (int cell = 0; cell < 4; ++cell) EXPECT_EQ(plot.at(20 * cell + 10, 9), palette.of_fraction(cell / 3.0));
+    for (int cell = 0; cell < 4; ++cell) EXPECT_EQ(plot.at(20 * cell + 10, 9), palette().of_fraction(cell / 3.0));
     EXPECT_EQ(plot.at(90, 9), Palette::off_scale);
 }
 
@@ -221,7 +221,7 @@ TEST(Picture, DrawsALineInTheColoursOfItsLevels) {
     const Plot plot(picture_of(SampleMesh(runtime(), pictured_geometry(1)).snapshot()));
     const auto height_of = [&](int level, int column) {
         for (int row = 0; row < plot.height(); ++row)
-            if (plot.at(column, row) == palette.of_level(level)) return double(row) / plot.height();
+            if (plot.at(column, row) == palette().of_level(level)) return double(row) / plot.height();
         return -1.0;
     };
     // The curve climbs evenly, with a little room above and below.

@@ -145,7 +145,8 @@ class AnySimulation(InFolder):
         run("flame", SOURCE / "Tutorials/Flame/inputs", "time.max_steps=1", "output.history_every=1",
             "output.probes=0.25 0 1/4 0 1e-5 0", "output.probe.inlet=0 0", f"output.dir={self.folder}")
         header = (self.folder / "history.csv").read_text().partition("\n")[0].split(",")
-        self.assertEqual(list(np.genfromtxt(self.folder / "history.csv", delimiter=",", names=True).dtype.names), header)
+        self.assertEqual(list(np.genfromtxt(self.folder / "history.csv", delimiter=",", names=True).dtype.names),
+                         header)
         for ending in ("_at_0p25_0", "_at_0p25_0_2", "_at_1em05_0", "_at_inlet"):
             self.assertTrue(any(name.endswith(ending) for name in header), ending)
 

@@ -49,7 +49,8 @@ class Log(unittest.TestCase):
     @unittest.skipUnless(HAS_HDF5, "needs checkpoints")
     def test_checkpoints_are_due_by_wall_time(self):
         for interval, steps in (("1e-9", [1, 2, 3, 4]), ("10:00:00", [4])):
-            run("heat", *SMALL, f"checkpoint.wall_interval={interval}", f"output.dir={self.folder}", ranks=1 + bool(MPIEXEC))
+            run("heat", *SMALL, f"checkpoint.wall_interval={interval}", f"output.dir={self.folder}",
+                ranks=1 + bool(MPIEXEC))
             self.assertEqual(sorted(int(path.name[3:]) for path in self.folder.glob("chk*")), steps)
 
     def test_says_when_plots_are_not_for_yt(self):

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/per_axis.hpp"
@@ -106,7 +107,10 @@ std::vector<Geometry> common_meshes(const StoredState& a, const StoredState& b) 
         }
     if (const auto difference = detail::unequal_shape(of_a, of_b))
         detail::fail("'{}' and '{}' have different meshes, so there are no norms: {}", a.path(), b.path(), *difference);
-    std::ranges::stable_sort(meshes, {}, [](const Geometry& mesh) { return mesh.domain().size(); });
+    std::ranges::sort(meshes, {}, [](const Geometry& mesh) {
+        const Index cells = mesh.domain().extent();
+        return std::tuple(mesh.domain().size(), cells.x, cells.y);
+    });
     return meshes;
 }
 

@@ -10,7 +10,7 @@
 namespace ashlar {
 namespace {
 
-const std::string image_prefix = "output.image_";
+constexpr const char* image_prefix = "output.image_";
 
 ImageOptions read_shared_image_keys(Inputs& inputs, const Geometry& geometry, ImageOptions image) {
     image.axis =

@@ -11,8 +11,8 @@ class FieldFormula {
 public:
     /// What such formulas may name.
     struct Names {
-        /// The components of all fields that are declared or derived so far. `fields` must outlive its formulas.
-        Names(const DeclaredFields& fields, const Geometry& mesh);
+        /// The components of all fields that are declared or derived so far. `declared` must outlive its formulas.
+        Names(const DeclaredFields& declared, const Geometry& mesh);
 
         struct Component {
             std::size_t field;  ///< among the `specs` of the declared fields
