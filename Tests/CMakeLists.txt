@@ -83,8 +83,8 @@ function(ashlar_add_test_program name)
   endif()
 endfunction()
 
-foreach(folder base comm device mesh formula amr multigrid particles io sim curved Fortran Faults Command Readers
-               Tutorials Benchmarks Manual)
+foreach(folder base comm device mesh formula amr multigrid particles io sim curved bodies Fortran Faults Command
+               Readers Tutorials Benchmarks Manual)
   add_subdirectory(${folder})
 endforeach()
 

@@ -12,8 +12,8 @@ UMBRELLA = "ashlar/ashlar.hpp"
 SOURCE_SUFFIXES = (".cpp", ".hpp", ".h", ".cu", ".in")
 
 # A layer includes only itself and layers of lower rank, so siblings of equal rank cannot include each other.
-RANKS = {"base": 0, "comm": 1, "device": 2, "geometry": 3, "mesh": 4, "formula": 5, "amr": 6, "linear": 7,
-         "multigrid": 8, "particles": 8, "io": 9, "sim": 10}
+RANKS = {"base": 0, "comm": 1, "device": 2, "geometry": 3, "mesh": 4, "formula": 5, "amr": 6, "bodies": 7,
+         "linear": 7, "multigrid": 8, "particles": 8, "io": 9, "sim": 10}
 
 MPI_HEADERS = r"mpi(-ext)?\.h"
 GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|thrust/|rocprim/|rocrand"

@@ -1,4 +1,4 @@
-set(folders Cavity Collapse Euler Flame Heat Landau Mhd Poisson Vortex)
+set(folders Cavity Collapse Cylinder Euler Flame Heat Landau Mhd Poisson Vortex Wedge)
 if(ASHLAR_HAS_FORTRAN)
   list(APPEND folders HeatF Legacy Mixed Shallow VortexF)
 endif()

@@ -188,10 +188,16 @@ def introduction(name: str, module: Module) -> str:
 
 def reference() -> Reference:
     modules = {unit.text.split()[1]: Module(unit) for unit in map(read_module, sorted(MODULES.rglob("*.[fF]90")))}
-    return {"fortran": page_of("ashlar", modules), "offload": page_of("ashlar_offload", modules)}
+    main = page_of("ashlar", modules, set())
+    return {"fortran": main, "offload": page_of("ashlar_offload", modules, interfaces_in(main))}
 
 
-def page_of(umbrella: str, modules: dict[str, Module]) -> str:
+def interfaces_in(page: str) -> set[str]:
+    """Those of the routines that it asks a program to write."""
+    return set(re.findall(r"procedure\((\w+)\)", page))
+
+
+def page_of(umbrella: str, modules: dict[str, Module], listed_elsewhere: set[str]) -> str:
     """It has a section for each module that the umbrella takes names from."""
     exported: dict[str, set[str]] = {}
     for statement in modules[umbrella].unit.body:
@@ -218,6 +224,6 @@ def page_of(umbrella: str, modules: dict[str, Module]) -> str:
         for entry in entries:
             listed.update(entry.name.split(), (member.name for member in entry.members))
 
-    if unlisted := set(re.findall(r"procedure\((\w+)\)", text)) - listed:
+    if unlisted := interfaces_in(text) - listed - listed_elsewhere:
         raise Refusal(f"a program must write a {', '.join(sorted(unlisted))}; make {umbrella} give its interface")
     return text

@@ -5,9 +5,11 @@ ashlar_add_sources(ashlar_c
     formulas.cpp handles.cpp hierarchy.cpp hooks.cpp inputs.cpp layouts.cpp measures.cpp neighbours.cpp
     offload/launcher.cpp offload/openmp_device.cpp offload/operand.cpp offload/work_table.cpp
     output.cpp random.cpp runge_kutta.cpp runtime.cpp simulation.cpp solver.cpp species.cpp stop.cpp tables.cpp
+    bodies/cut_cells.cpp bodies/shapes.cpp
   KERNELS
     boundary_functions.cpp findings.cpp fluxes.cpp host_views.cpp integrals.cpp offload/field_launches.cpp
-    offload/particle_launches.cpp offload/read_only_check.cpp particle_kernels.cpp rules.cpp tiles.cpp walls.cpp)
+    offload/particle_launches.cpp offload/read_only_check.cpp particle_kernels.cpp rules.cpp tiles.cpp walls.cpp
+    bodies/host_routines.cpp)
 target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_include_directories(ashlar_c PRIVATE .)

@@ -103,9 +103,18 @@ FieldSpec spec_of(const ashlar_field_spec& spec) {
     add_rules(spec, made);
     made.validate();
     for (const ashlar_boundary& given : list_of(Named{spec.boundaries, "boundaries"}, spec.boundary_count)) {
-        const Boundary boundary = boundary_of(given);
         const std::optional<int> only_side = GIVEN(given, side);
         const std::optional<int> component = GIVEN(given, component);
+        const std::optional<int> body = GIVEN(given, body);
+        if (given.is_on_body ? only_side.has_value() : body.has_value())
+            refuse("boundaries", "has one with a side and `is_on_body`, or with a body and not that");
+        if (given.is_on_body) {
+            made.boundaries.on_body(body ? one_of({*body, "body"}, 0, ASHLAR_MOST_BODIES - 1) : Boundaries::any,
+                                    component ? component_of({*component, "boundaries"}, made) : Boundaries::any,
+                                    body_condition_of(given));
+            continue;
+        }
+        const Boundary boundary = boundary_of(given);
         for (int side = ASHLAR_LOW_X; side <= ASHLAR_HIGH_Z; ++side) {
             if (only_side && one_of({*only_side, "side"}, ASHLAR_LOW_X, ASHLAR_HIGH_Z) != side) continue;
             if (!component)
@@ -126,6 +135,9 @@ SpeciesSpec spec_of(const ashlar_species_spec& spec) {
     made.cost = GIVEN(spec, cost).value_or(made.cost);
     for (int side = ASHLAR_LOW_X; side <= ASHLAR_HIGH_Z; ++side)
         made.walls.on(Side::numbered(side), WallAction(one_of({spec.walls[side], "walls"}, 0, ASHLAR_ABSORB)));
+    made.walls.on_body(WallAction(one_of({spec.on_body, "on_body"}, 0, ASHLAR_ABSORB)));
+    for (int number = 0; const int action : list_of(Named{spec.by_body, "by_body"}, spec.body_count))
+        made.walls.on_body(number++, WallAction(one_of({action, "by_body"}, ASHLAR_REFLECT, ASHLAR_ABSORB)));
     return made;
 }
 

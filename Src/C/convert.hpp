@@ -30,6 +30,8 @@ SpeciesSpec spec_of(const ashlar_species_spec& spec);
 Boundary varying_wall(ashlar_wall_routine routine, void* context);
 /// Ghosts that a routine on the host sets.
 Boundary function_wall(const ashlar_boundary& given);
+/// For a boundary that `is_on_body`.
+BodyCondition body_condition_of(const ashlar_boundary& given);
 /// Gives `spec` the interpolator and the averaging rule that `given` has, if any.
 void add_rules(const ashlar_field_spec& given, FieldSpec& spec);
 

@@ -1,10 +1,13 @@
 #include "ashlar/amr/fluxes.hpp"
 
 #include <algorithm>
+#include <list>
 
 #include "ashlar/amr/stored_fluxes.hpp"
+#include "ashlar/bodies/scheme/flux_calls.hpp"
 #include "ashlar/device/launch/tile_shapes.hpp"
 #include "ashlar/mesh/layout/visit_field.hpp"
+#include "bodies/host_routines.hpp"
 #include "offload/field_launches.hpp"
 #include "tiles.hpp"
 
@@ -49,6 +52,7 @@ struct Update {
 template <class T>
 std::optional<Update<T>> update_of(const FluxUse& use, AmrField<T>& field) {
     const Level& level = field.hierarchy()[use.level];
+    detail::require_whole_cells(use.label, field[level]);
     detail::require_conserved(use.label, field[level], field.spec().components);
     if (use.recorded_for) return std::nullopt;
     Update<T> update{&field[level], nullptr, detail::FluxScale::of(level.layout, level.dt())};
@@ -69,6 +73,20 @@ void use_stored(const FluxUse& use, AmrField<T>& field, const FaceFields& fluxes
     apply_stored_fluxes(field, field.hierarchy()[use.level], fluxes);
 }
 
+void store_fluxes(const char* label, const std::vector<detail::HostArgument>& arguments, const TileRoutine& routine,
+                  std::vector<Field<double>>& fluxes) {
+    for (int axis = 0; axis < std::ssize(fluxes); ++axis) {
+        detail::HostArguments all{arguments};
+        all.add(writes(fluxes[axis]));
+        detail::run_on_host(label, all, detail::HostPieces::tiles,
+                            [&](const Box& points, std::span<const detail::HostCopy> copies) {
+                                const HostArray<double> result{reinterpret_cast<double*>(copies.back().values.get()),
+                                                               points, copies.back().components};
+                                routine(points, copies.first(arguments.size()), axis, &result);
+                            });
+    }
+}
+
 #if ASHLAR_GPU
 
 // The host computes all fluxes, and the device does the rest.
@@ -77,16 +95,7 @@ void use_routine(const FluxUse& use, AmrField<T>& field, const std::vector<detai
                  const TileRoutine& routine) {
     update_of(use, field);  // for its checks, before the routine runs
     std::vector<Field<double>> fluxes = make_faces(field[use.level].layout(), field.spec().components);
-    for (int axis = 0; axis < std::ssize(fluxes); ++axis) {
-        detail::HostArguments all{arguments};
-        all.add(writes(fluxes[axis]));
-        detail::run_on_host(use.label, all, detail::HostPieces::tiles,
-                            [&](const Box& points, std::span<const detail::HostCopy> copies) {
-                                const HostArray<double> result{reinterpret_cast<double*>(copies.back().values.get()),
-                                                               points, copies.back().components};
-                                routine(points, copies.first(arguments.size()), axis, &result);
-                            });
-    }
+    store_fluxes(use.label, arguments, routine, fluxes);
     use_stored(use, field, fluxes);
 }
 
@@ -220,34 +229,76 @@ std::vector<detail::HostArgument> flux_arguments(const FluxUse& use, std::span<c
     return arguments;
 }
 
+TileRoutine routine_for(const FieldBase& field, std::span<const ashlar_access> accesses,
+                        const std::vector<detail::HostArgument>& arguments, ashlar_tile_routine routine,
+                        void* context) {
+    TileRoutine call(NAMED(routine), context, field.geometry(), arguments);
+    for (int n = 0; n < std::ssize(accesses); ++n) {
+        if (!accesses[n].by_component) continue;
+        const FieldBase& read = *arguments[n].access.field;
+        if (read.components() != field.components())
+            refuse("accesses", "reads field '{}' by component, but it has {} and '{}' has {}", read.name(),
+                   read.components(), field.name(), field.components());
+        call.split(n);
+    }
+    return call;
+}
+
+void require_whole_fields(std::span<const ashlar_access> accesses) {
+    if (std::ranges::any_of(accesses, &ashlar_access::by_component))
+        refuse("accesses", "reads a field by component, which only a routine on the host can");
+}
+
 void take_routine(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_access> accesses,
                   ashlar_tile_routine routine, void* context) {
     const std::vector<detail::HostArgument> arguments = flux_arguments(use, accesses);
     with_real_field(use, NAMED(amr_field), [&](auto& field) {
-        TileRoutine call(NAMED(routine), context, field[use.level].geometry(), arguments);
-        for (int n = 0; n < std::ssize(accesses); ++n) {
-            if (!accesses[n].by_component) continue;
-            const FieldBase& read = *arguments[n].access.field;
-            if (read.components() != field.spec().components)
-                refuse("accesses", "reads field '{}' by component, but it has {} and '{}' has {}", read.name(),
-                       read.components(), field.spec().name, field.spec().components);
-            call.split(n);
-        }
-        use_routine(use, field, arguments, call);
+        use_routine(use, field, arguments, routine_for(field[use.level], accesses, arguments, routine, context));
     });
 }
 
 void take_kernel(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_access> accesses,
                  const ashlar_kernel& kernel) {
     const std::vector<detail::HostArgument> arguments = flux_arguments(use, accesses);
-    if (std::ranges::any_of(accesses, &ashlar_access::by_component))
-        refuse("accesses", "reads a field by component, which only a routine on the host can");
+    require_whole_fields(accesses);
     with_real_field(use, NAMED(amr_field), [&](auto& field) {
         update_of(use, field);  // for its checks, before the kernel runs
         std::vector<Field<double>> fluxes = make_faces(field[use.level].layout(), field.spec().components);
         launch_over_faces(use.label, kernel, arguments, fluxes);
         use_stored(use, field, fluxes);
     });
+}
+
+void take_cut_scheme(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_access> accesses,
+                     const ashlar_cut_scheme& scheme) {
+    required(Named{scheme.wall_routine, "wall_routine"});
+    const bool is_kernel = scheme.kernel.routine != nullptr;
+    AmrField<double>& field = amr_field_of<double>(NAMED(amr_field));
+    const Level& level = field.hierarchy()[use.level];
+    if (!level.layout.has_body())
+        return is_kernel ? take_kernel(use, amr_field, accesses, scheme.kernel)
+                         : take_routine(use, amr_field, accesses, scheme.routine, scheme.context);
+
+    detail::require_conserved(use.label, field[level], field.spec().components);
+    std::vector<detail::HostArgument> arguments = flux_arguments(use, accesses);
+    std::list<detail::BesideBody<double>> moved;
+    for (detail::HostArgument& argument : arguments)
+        if (argument.access.field->type() == ValueType::float64 &&
+            argument.access.field->centring() == Centring::cell())
+            argument = moved.emplace_back(use.label, detail::FieldAccess<const double>{argument.access}).at_centres();
+    detail::CutFluxes fluxes(level.layout, field.spec().components);
+    if (is_kernel) {
+        require_whole_fields(accesses);
+        launch_over_faces(use.label, scheme.kernel, arguments, fluxes.faces);
+    } else {
+        store_fluxes(use.label, arguments,
+                     routine_for(field[level], accesses, arguments, scheme.routine, scheme.context), fluxes.faces);
+    }
+    std::vector<const Field<double>*> on_wall;
+    for (const detail::BesideBody<double>& one : moved)
+        on_wall.push_back(static_cast<const Field<double>*>(one.at_wall().field));
+    store_wall_fluxes(scheme, on_wall, fluxes.wall);
+    use.stage != nullptr ? fluxes.apply(use.label, field, *use.stage) : fluxes.apply(use.label, field, level);
 }
 
 void take_stored(const FluxUse& use, ashlar_handle amr_field, std::span<const ashlar_handle> faces) {
@@ -319,5 +370,20 @@ int ashlar_record_stored_fluxes(ashlar_handle amr_field, int level, double durat
                                 const ashlar_handle faces[]) {
     return guarded(__func__, [&] {
         take_stored({"record stored fluxes", level, duration}, amr_field, list_of(NAMED(faces), count));
+    });
+}
+
+int ashlar_apply_cut_fluxes(const char* label, ashlar_handle amr_field, int level, int count,
+                            const ashlar_access accesses[], ashlar_cut_scheme scheme) {
+    return guarded(__func__, [&] {
+        take_cut_scheme({&required(NAMED(label)), level}, amr_field, list_of(NAMED(accesses), count), scheme);
+    });
+}
+
+int ashlar_apply_stage_cut_fluxes(const char* label, ashlar_handle amr_field, ashlar_handle stage, int count,
+                                  const ashlar_access accesses[], ashlar_cut_scheme scheme) {
+    return guarded(__func__, [&] {
+        take_cut_scheme(FluxUse::in_stage(&required(NAMED(label)), stage), amr_field, list_of(NAMED(accesses), count),
+                        scheme);
     });
 }

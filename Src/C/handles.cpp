@@ -53,7 +53,7 @@ const char* name_of(Kind kind) {
         "a runtime",     "inputs",       "a layout",         "a field",       "a hierarchy",           "an AMR field",
         "a species",     "a simulation", "an output folder", "a solver",      "a Runge-Kutta stepper", "a stage",
         "a face vector", "a savepoint",  "neighbours",       "a debug scope", "an implicit diffusion", "a table",
-        "a formula",     "a subfield"};
+        "a formula",     "a body",       "a subfield"};
     static_assert(std::size(names) == std::variant_size_v<Object>);
     return names[int(kind) - 1];
 }

@@ -10,6 +10,7 @@
 #include "call.hpp"
 
 namespace ashlar {
+class Body;
 class DebugScope;
 class FaceVector;
 class Formula;
@@ -45,6 +46,7 @@ enum class Kind : std::uint8_t {
     diffusion,
     table,
     formula,
+    body,
     subfield
 };
 
@@ -76,7 +78,7 @@ using AnyLevel = detail::AnyOf<Field>;
 using AnyLevels = detail::AnyOf<AmrField>;
 using Object = std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*,
                             OutputFolder*, Solver*, Stepper*, const Stage*, FaceVector*, Savepoint*, Neighbours*,
-                            DebugScope*, ImplicitDiffusion*, HostTable*, Formula*, Subfield>;
+                            DebugScope*, ImplicitDiffusion*, HostTable*, Formula*, Body*, Subfield>;
 using Keepers = std::vector<std::shared_ptr<void>>;
 
 /// `keeper` keeps the object alive.

@@ -166,6 +166,12 @@ int ashlar_compute_fluxes(const ashlar_equation* equation, const ashlar_unknown*
     });
 }
 
+int ashlar_compute_wall_fluxes(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle cells) {
+    return guarded(__func__, [&] {
+        wall_fluxes(equation_of(equation), unknown_of<const double>(NAMED(u)), fields_of<double>(NAMED(cells)));
+    });
+}
+
 int ashlar_nodal_divergence(const ashlar_unknown* velocity, ashlar_handle nodes) {
     return guarded(__func__, [&] {
         nodal_divergence(unknown_of<const double>(NAMED(velocity)), fields_of<double>(NAMED(nodes)));

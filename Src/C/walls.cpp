@@ -60,7 +60,7 @@ private:
     [[nodiscard]] WallCondition ask(const detail::WallJob& job, Index point) const {
         const Point near = job.geometry.host_position(point, job.spec.centring);
         ashlar_wall wall{
-            job.side.number(), job.spec.boundaries.first_component() + job.component, job.time, {}, 0, 0, 0};
+            job.side.number(), job.spec.boundaries.first_component() + job.component, job.time, {}, 0, 0, 0, {}, 0};
         store(detail::wall_at(job.geometry, near, job.side, job.component, job.time).position, wall.position);
         call_routine(routine_, context_, &wall);
         return Boundary(robin(wall.a, wall.b, wall.value)).condition;

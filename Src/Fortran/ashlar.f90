@@ -14,7 +14,7 @@ module ashlar
   use ashlar_layouts, only: box_t, geometry_t, layout_t
   use ashlar_boundaries, only: boundary_t, wall_t, on_side, low_x, high_x, low_y, high_y, low_z, high_z, all_sides, &
                                dirichlet, neumann, robin, extrapolated_wall, fixed_wall, untouched_wall, &
-                               wall_condition, wall_routine
+                               wall_condition, wall_routine, on_body
   use ashlar_field_specs, only: field_spec_t, field_spec, holds_real64, holds_real32, holds_integer, on_cells, &
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
                                 quadratic_interpolation, quartic_interpolation, rule_t
@@ -41,7 +41,14 @@ module ashlar
                               viscous_equation, unknown_t, unknown
   use ashlar_multigrid, only: solve_options_t, solve_options, solve_report_t, solve, solver_t, apply_operator, &
                               compute_residual, compute_fluxes, nodal_divergence, nodal_gradient, project_faces, &
-                              project_cells
+                              project_cells, compute_wall_fluxes
+  use ashlar_bodies, only: body_t, sphere_body, cylinder_body, cone_body, box_body, half_space_body, formula_body, &
+                           stl_body, body_where, body_routine
+  use ashlar_cut_cells, only: cut_report_t, report_cuts, store_cuts, store_wall_distances, extrapolate_to_wall, &
+                              values_at_centres, tag_wall, wall_integral, pressure_forces, write_surface, &
+                              cut_fraction, cut_aperture, cut_centroid, cut_wall_centroid, cut_wall_normal, &
+                              cut_wall_area, cut_body
+  use ashlar_cut_fluxes, only: apply_cut_fluxes, body_wall_t, wall_flux_routine
   use ashlar_diffusion, only: implicit_diffusion_t
   use ashlar_particles, only: species_spec_t, species_spec, species_t, tally_t, forbidding, reflecting, absorbing, &
                               nearest_shape, linear_shape, quadratic_shape

@@ -4,7 +4,7 @@ module ashlar_boundaries
   use ashlar_calls
   implicit none
   private
-  public :: on_side, dirichlet, neumann, robin
+  public :: on_side, on_body, dirichlet, neumann, robin
   public :: extrapolated_wall, fixed_wall, untouched_wall, wall_condition, wall_routine, c_boundary, boundary_of
 
   !> The sides of the domain.
@@ -21,6 +21,8 @@ module ashlar_boundaries
   type, public :: wall_t
     integer :: side, component
     real(c_double) :: time, position(3)
+    real(c_double) :: normal(3) = 0  !< on a body, where `side` is -1: out of the fluid
+    integer :: body = 0              !< likewise: its number
   end type
 
   abstract interface
@@ -58,6 +60,17 @@ contains
     on_side%plain%side = merge(side, 0, side /= all_sides)
     on_side%plain%has_component = present(component)
     on_side%plain%component = from_one(given(component, 1))
+  end function
+
+  !> `dirichlet`, `neumann`, `robin` or a `wall_condition`, for solves beside a body: for that with one number, or all,
+  !> and for one component, or all.
+  elemental type(boundary_t) function on_body(boundary, body, component)
+    type(boundary_t), intent(in) :: boundary
+    integer, optional, intent(in) :: body, component
+    on_body = on_side(all_sides, boundary, component)
+    on_body%plain%is_on_body = .true.
+    on_body%plain%has_body = present(body)
+    on_body%plain%body = given(body, 0)
   end function
 
   !> a u + b du/dn = value on the wall, with n pointing out of the domain. For a field of `real64`, a `formula_t` of the
@@ -118,7 +131,7 @@ contains
     type(boundary_t) :: answer
 
     call c_f_procpointer(as_routine(context), routine)
-    answer = routine(wall_t(wall%side, wall%component + 1, wall%time, wall%position))
+    answer = routine(wall_t(wall%side, wall%component + 1, wall%time, wall%position, wall%normal, wall%body))
     wall%a = answer%plain%a
     wall%b = answer%plain%b
     wall%value = answer%plain%value

@@ -6,7 +6,7 @@ module ashlar_multigrid
   use ashlar_fields
   implicit none
   private
-  public :: solve_options, solve_report_t, solve, apply_operator, compute_residual, compute_fluxes
+  public :: solve_options, solve_report_t, solve, apply_operator, compute_residual, compute_fluxes, compute_wall_fluxes
   public :: nodal_divergence, nodal_gradient, project_faces, project_cells, c_options
 
   !> `solve_options` makes one.
@@ -96,6 +96,14 @@ contains
     class(values_t), intent(in) :: u, faces(:)
     include "status.inc"
     call check(ashlar_compute_fluxes(c_equation(equation), c_unknown(u), size(faces), handles_of(faces)), stat, errmsg)
+  end subroutine
+
+  !> Sets `cells` to that F through a body's wall, out of the fluid and per unit area. Collective.
+  subroutine compute_wall_fluxes(equation, u, cells, stat, errmsg)
+    type(equation_t), intent(in) :: equation
+    class(values_t), intent(in) :: u, cells
+    include "status.inc"
+    call check(ashlar_compute_wall_fluxes(c_equation(equation), c_unknown(u), cells%handle), stat, errmsg)
   end subroutine
 
   !> Sets `nodes` to the divergence of a velocity on cells, as a projection needs it. Collective.

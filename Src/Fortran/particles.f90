@@ -20,6 +20,7 @@ module ashlar_particles
     private
     type(ashlar_species_spec) :: plain
     character(:), allocatable :: name
+    integer(c_int), allocatable :: by_body(:)
   end type
 
   !> Particles on a hierarchy. Each is kept in the box of the finest level that holds it.
@@ -33,11 +34,12 @@ module ashlar_particles
 contains
 
   !> `walls` says what a wall does to a particle: one action, or one for each of low x, high x, low y and so on. `cost`
-  !> is that of a particle for the load balance, by default 4 cells.
-  type(species_spec_t) function species_spec(name, walls, single_positions, keeps_absorbed, first_id, cost, plotted) &
-    result(spec)
+  !> is that of a particle for the load balance, by default 4 cells. `on_body` is the action of a body's wall, and
+  !> `by_body` overrides it for each number from 0 on.
+  type(species_spec_t) function species_spec(name, walls, single_positions, keeps_absorbed, first_id, cost, plotted, &
+                                             on_body, by_body) result(spec)
     character(*), intent(in) :: name
-    integer, optional, intent(in) :: walls(:), cost
+    integer, optional, intent(in) :: walls(:), cost, on_body, by_body(:)
     logical, optional, intent(in) :: single_positions, keeps_absorbed, plotted
     integer(c_int64_t), optional, intent(in) :: first_id
 
@@ -51,10 +53,13 @@ contains
     spec%plain%has_cost = present(cost)
     spec%plain%cost = given(cost, 0)
     spec%plain%is_hidden = .not. c_flag(plotted, .true.)
+    spec%plain%on_body = given(on_body, forbidding)
+    if (present(by_body)) spec%by_body = by_body
     if (.not. present(walls)) return
     if (all(size(walls) /= [1, 2, 4, 6])) call stop_with("species_spec: 'walls' needs one action, or one for each side")
     spec%plain%walls(:size(walls)) = walls
     if (size(walls) == 1) spec%plain%walls = walls(1)
+    if (size(walls) == 1) spec%plain%on_body = given(on_body, walls(1))
   end function
 
   !> It points into `spec`.
@@ -62,6 +67,8 @@ contains
     type(species_spec_t), target, intent(in) :: spec
     c_species_spec = spec%plain
     if (allocated(spec%name)) c_species_spec%name = c_loc(spec%name)
+    if (allocated(spec%by_body)) c_species_spec%body_count = size(spec%by_body)
+    if (c_species_spec%body_count > 0) c_species_spec%by_body = c_loc(spec%by_body)
   end function
 
   !> Before the hierarchy is built.

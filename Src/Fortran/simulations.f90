@@ -1,6 +1,7 @@
 !> Whole runs.
 module ashlar_simulations
   use ashlar_amr_fields
+  use ashlar_bodies, only: body_t
   use ashlar_c, summary_t => ashlar_summary
   use ashlar_calls
   use ashlar_face_vectors
@@ -20,7 +21,7 @@ module ashlar_simulations
   type, extends(handle_t), public :: simulation_t
   contains
     procedure :: create, hierarchy, declare_field, declare_face_vector, declare_species, derive
-    procedure :: set_scheme, start, run, report, summary
+    procedure :: allow_bodies, set_scheme, start, run, report, summary
     generic :: record => record_one, record_many
     procedure, private :: record_one, record_many
   end type
@@ -71,6 +72,22 @@ contains
     include "status.inc"
     call check(ashlar_simulation_declare_species(self%handle, c_species_spec(spec), species%handle), stat, errmsg)
   end function
+
+  !> For a scheme that can deal with cut cells. Embeds the body of the keys `body.formula` and `body.stl`, or else
+  !> `fallback`, if that is given. Collective.
+  subroutine allow_bodies(self, fallback, has_body, stat, errmsg)
+    class(simulation_t), intent(in) :: self
+    type(body_t), optional, intent(in) :: fallback
+    logical, optional, intent(out) :: has_body
+    include "status.inc"
+    type(body_t) :: body
+    logical(c_bool) :: found
+
+    found = .false.
+    if (present(fallback)) body = fallback
+    call check(ashlar_simulation_allow_bodies(self%handle, body%handle, found), stat, errmsg)
+    if (present(has_body)) has_body = found
+  end subroutine
 
   !> A field for output and tags alone, which `compute` sets on each level when it is needed. Collective.
   subroutine derive(self, spec, compute, stat, errmsg)

@@ -98,6 +98,6 @@ if(ashlar_platform STREQUAL "amd")
   endforeach()
 endif()
 
-foreach(layer mesh formula amr linear multigrid particles io sim)
+foreach(layer mesh formula amr bodies linear multigrid particles io sim)
   add_subdirectory(${layer})
 endforeach()

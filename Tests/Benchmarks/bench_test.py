@@ -129,5 +129,18 @@ class Solves(unittest.TestCase):
                 self.assertLessEqual(result["iterations"], limit)
 
 
+class Bodies(unittest.TestCase):
+    def test_a_sphere_and_its_triangles_have_its_volume(self):
+        for case, argument in (("cut", "body=centred"), ("stl", "edge=40")):
+            self.assertLess(abs(bench(case, argument, n=32)["volume_error"]), 0.01)
+
+    def test_hard_bodies_converge_with_no_tuning(self):
+        for body in ("sphere levels=2", "plate size=0.5", "gap size=0.5", "slot size=2.5", "lattice", "pack",
+                     "tiny size=1e-4", "sliver size=1e-6"):
+            for case in ("cutpoisson", "cutpoisson wall=neumann", "cutproject"):
+                with self.subTest(body=body, case=case):
+                    self.assertLessEqual(bench(*f"{case} body={body}".split(), n=32)["iterations"], 30)
+
+
 if __name__ == "__main__":
     unittest.main()

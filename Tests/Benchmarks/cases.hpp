@@ -22,6 +22,15 @@ struct Setup {
     int ranks;                  ///< of the job in `plan`; 0: in proportion to its boxes
     int components;             ///< of `species`
     std::string coordinates;    ///< of `blast`
+    struct Cut {
+        std::string body;
+        double size;  ///< of the body's small feature, in cells
+        std::string wall;
+        std::string solution;
+        int levels;
+        int edge;  ///< the sphere of `stl` has 8 edge^2 triangles
+    };
+    Cut cut;
 
     /// The median of `reps` values of `seconds()`, after one that is discarded.
     [[nodiscard]] double median_of(const std::function<double()>& seconds) const;
@@ -37,6 +46,8 @@ struct Result {
     std::uint64_t digest = 0;
     std::int64_t cell_updates = 0;  ///< of a tutorial
     int components = 0;             ///< of `species`
+
+    std::vector<std::pair<std::string, double>> figures{};  ///< of the cases with bodies
 
     struct Solve {
         double setup_seconds;
@@ -62,6 +73,11 @@ struct Result {
     std::optional<Plan> plan{};
 };
 
+/// In the order of `Solid::Kind`.
+inline std::vector<std::string> body_names() {
+    return {"sphere", "centred", "cavity", "lattice", "plate", "gap", "slot", "pack", "random", "tiny", "sliver"};
+}
+
 Result copy_case(const Setup& setup);
 Result heat_case(const Setup& setup);
 Result halo_case(const Setup& setup);
@@ -81,5 +97,9 @@ Result nodal_case(const Setup& setup);
 Result tensor_case(const Setup& setup);
 Result rz_case(const Setup& setup);
 Result formula_case(const Setup& setup);
+Result cut_case(const Setup& setup);
+Result stl_case(const Setup& setup);
+Result cut_poisson_case(const Setup& setup);
+Result cut_project_case(const Setup& setup);
 
 }  // namespace ashlar::bench

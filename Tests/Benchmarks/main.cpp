@@ -70,6 +70,10 @@ void measure(const Runtime& runtime, Inputs& inputs) {
                                                                 {"plan", plan_case},
                                                                 {"rz", rz_case},
                                                                 {"formula", formula_case},
+                                                                {"cut", cut_case},
+                                                                {"stl", stl_case},
+                                                                {"cutpoisson", cut_poisson_case},
+                                                                {"cutproject", cut_project_case},
                                                                 {"blast", blast_case}};
     std::vector<std::string> names;
     names.reserve(cases.size());
@@ -87,19 +91,28 @@ void measure(const Runtime& runtime, Inputs& inputs) {
                        : inputs.choose("pattern", {"sphere", "checker", "inclusions"}, "of the coefficient in jump"),
         .ranks = inputs.get("ranks", 0, "of the job in plan, if not 65,536 for a million boxes", between(2, 1 << 20)),
         .components = inputs.get("components", 36, "of the field in species", between(1, 65535)),
-        .coordinates = inputs.choose("coordinates", {"cartesian", "cylindrical", "spherical"}, "of the mesh in blast")};
+        .coordinates = inputs.choose("coordinates", {"cartesian", "cylindrical", "spherical"}, "of the mesh in blast"),
+        .cut = {inputs.choose("body", body_names(), "of the cases with cut cells"),
+                inputs.get("size", 2.5, "of that body's small feature, in cells", above(0)),
+                inputs.choose("wall", {"dirichlet", "neumann"}, "the condition on it"),
+                inputs.choose("solution", {"wave", "exterior", "schwartz", "noise", "zero"},
+                              "of cutpoisson; zero is for cutproject"),
+                inputs.get("levels", 1, "of cutpoisson", between(1, 2)),
+                inputs.get("edge", 112, "the sphere of stl has 8 edge^2 triangles", between(1, 1600))}};
     const bool profiles =
         inputs.get("profile", false, "whether to list the time under each label, over all repetitions");
     inputs.finish();
     if (profiles) runtime.start_profile();
 
     const Result result = cases.at(name)(setup);
+    std::string entries = further_entries(result);
+    for (const auto& [key, value] : result.figures) entries += fmt::format(R"(,"{}":{:.7g})", key, value);
     const std::int64_t peak_bytes = runtime.ranks().sum(std::int64_t(runtime.memory_use().peak));
     if (runtime.ranks().is_root())
         fmt::print(R"({{"case":"{}","n":{},"box":{},"seconds":{:.6g},"check":{:.12g},"iterations":{},)"
                    R"("digest":"{:016x}","peak_bytes":{}{}}}{})",
                    name, setup.n, setup.box, result.seconds, result.check, result.iterations, result.digest, peak_bytes,
-                   further_entries(result), '\n');
+                   entries, '\n');
     for (const ProfileEntry& entry : runtime.profile())
         if (runtime.ranks().is_root())
             fmt::print(stderr, "{:10.3f} ms {:7} calls  {}\n", 1e3 * entry.seconds, entry.calls, entry.label);

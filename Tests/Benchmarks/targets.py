@@ -56,6 +56,10 @@ GPU = [
     Target("case=particles n=128 box=32", 1.4, 1.0, 11.4, 2.15490165124),
     Target("case=species n=192 components=36", 4, 2.4, None, 1e-14, None),
     Target("case=species n=192 components=64", 7, 4.3, None, 1e-14, None),
+    Target("case=cut n=256 body=centred", 16, 5, 32.8, 0.113097, 1e-4 / 0.113097),
+    Target("case=cutpoisson n=256 body=centred solution=noise", 60, 25, 494, 0.00695, 0.01),
+    Target("case=cutpoisson n=256 body=centred solution=noise wall=neumann", 45, 20, 334, 0.01443, 0.01),
+    Target("case=cutproject n=256 body=centred solution=zero", 80, 35, 326),
 ]
 
 # Here `required` and `goal` are how many times faster than AMReX, both on two threads.
@@ -75,6 +79,11 @@ CPU = [
     Target("case=formula n=128 pattern=polynomial", 1.2, 3, 27, 2.75),
     Target("case=formula n=128 pattern=bump", 1.2, 3, 32, 1.00556720266),
     Target("case=formula n=128 pattern=branch", 1.2, 3, 59, 0.562176172832),
+    Target("case=cut n=128 body=centred", 3, 8, 1080),
+    Target("case=stl n=128 edge=354", 2, 5, 3070),
+    Target("case=cutpoisson n=128 body=centred", 3, 8, 1720),
+    Target("case=cutpoisson n=128 body=centred wall=neumann", 3, 8, 1320),
+    Target("case=cutproject n=128 body=centred", 3, 8, 4970),
 ]
 
 # The arguments, an entry of the result, what it is divided by, and the most that is required and aimed for.
@@ -85,6 +94,8 @@ OTHERS = [
     ("case=heat n=256", "peak_bytes", 256**3, 19, None),
     ("case=poisson n=256 reps=1", "peak_bytes", 256**3, 64, None),
     ("case=particles n=128", "peak_bytes", 8 * 128**3, 150, None),
+    ("case=cut n=256 body=centred reps=1", "peak_bytes", 256**3, 12, None),
+    ("case=cutpoisson n=256 body=centred reps=1", "peak_bytes", 256**3, 110, None),
     *((f"case=poisson n=64 reps=1 shape={shape}", "iterations", 1, 15, None)
       for shape in ("1 1 2", "1 1 4", "1 1 32", "8 8 1")),
     ("case=poisson n=67 reps=1", "iterations", 1, 15, None),
@@ -105,9 +116,12 @@ def least_bytes(result):
         return 2 * 8 * result["cell_updates"]
     if case == "rz":
         return 8 * 3 * result["iterations"] * n**2
+    if case in ("cut", "stl"):
+        return 8 * 25 * result["cut_cells"]
     if case == "species":
         return 2 * 8 * result["components"] * n**3
     per_cell = {"copy": 2, "heat": 2, "sum": 1, "formula": 1, "euler": 5 * (2 + 3), "particles": 8 * (6 + 3) + 1}
-    per_iteration = {"poisson": 3, "varcoef": 3 + 3, "composite": 3 * 3, "nodal": 3 + 1, "tensor": 9 + 3}
+    per_iteration = {"poisson": 3, "varcoef": 3 + 3, "composite": 3 * 3, "nodal": 3 + 1, "tensor": 9 + 3,
+                     "cutpoisson": 3, "cutproject": 3}
     doubles = per_cell[case] if case in per_cell else per_iteration[case] * result["iterations"]
     return 8 * doubles * n**3

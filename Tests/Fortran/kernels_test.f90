@@ -366,6 +366,42 @@ contains
     digest_of_steps = u%digest()
   end function
 
+  subroutine wall_flux(wall, values, fluxes)
+    type(body_wall_t), intent(in) :: wall
+    real(dp), intent(in) :: values(:)
+    real(dp), intent(out) :: fluxes(:)
+    fluxes = wall%normal(:2) * values
+  end subroutine
+
+  subroutine cut_rates(stage)
+    type(stage_t), intent(in) :: stage
+    associate (values => [reads(stage%values(u), reach=1)])
+      if (on_host) call apply_cut_fluxes("flux", u, stage, values, flux_routine, wall_flux)
+      if (.not. on_host) call apply_cut_flux_kernel("flux", u, stage, values, flux_kernel, wall_flux)
+    end associate
+  end subroutine
+
+  integer(int64) function digest_beside_a_body()
+    type(inputs_t) :: inputs
+    type(hierarchy_t) :: levels
+    type(runge_kutta_t) :: stepper
+    type(body_t) :: disc
+
+    call inputs%parse(["mesh.max_box = 8"])
+    call levels%create(runtime, make_geometry([16, 16]), inputs)
+    call u%create(levels, field_spec("u", components=2, ghosts=1, boundaries=[neumann()]))
+    call stepper%create([u], order=2)
+    disc = sphere_body([0.5_dp, 0.5_dp], 0.3_dp)
+    call disc%embed(levels)
+    call levels%build(start)
+    call levels%begin_step(0, 0.001_dp)
+    if (on_host) call apply_cut_fluxes("flux", u, 0, [reads(u%old(0), reach=1)], flux_routine, wall_flux)
+    if (.not. on_host) call apply_cut_flux_kernel("flux", u, 0, [reads(u%old(0), reach=1)], flux_kernel, wall_flux)
+    call levels%begin_step(0, 0.002_dp)
+    call stepper%step(0, cut_rates)
+    digest_beside_a_body = u%digest()
+  end function
+
   integer(int64) function digest_of_particles()
     type(hierarchy_t) :: levels
     type(species_t) :: dust
@@ -431,7 +467,7 @@ end module
 program main
   use kernel_tests
   implicit none
-  integer(int64) :: steps, particles
+  integer(int64) :: steps, particles, cut_steps
 
   call runtime%create()
   call cells_and_reductions()
@@ -441,9 +477,11 @@ program main
   on_host = .true.
   steps = digest_of_steps()
   particles = digest_of_particles()
+  cut_steps = digest_beside_a_body()
   on_host = .false.
   call expect(digest_of_steps() == steps, "fluxes, walls and rules have the bits of routines")
   call expect(digest_of_particles() == particles, "particles have the bits of a routine's")
+  call expect(digest_beside_a_body() == cut_steps, "and so have fluxes beside a body")
   call a_write_to_what_is_read_is_found()
   call formulas_have_the_values_of_cxx()
   if (runtime%sum(real(failures, dp)) > 0) call stop_with("some tests failed")

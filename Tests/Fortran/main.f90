@@ -3,6 +3,7 @@ program main
   use support
   use balance_test
   use basics_test
+  use bodies_test
   use control_test
   use curved_test
   use fields_test
@@ -44,6 +45,7 @@ program main
   call test_rules()
   call test_control()
   call test_curved()
+  call test_bodies()
   if (scratch /= "") call test_runs()
   if (runtime%sum(real(failures, dp)) > 0) call stop_with("some tests failed")
 end program

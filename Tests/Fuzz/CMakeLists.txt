@@ -21,12 +21,12 @@ endforeach()
 find_package(HDF5 REQUIRED COMPONENTS C)
 add_library(fuzz_targets STATIC
   checkpoint_target.cpp formula_target.cpp hdf5_listing.cpp inputs_target.cpp mutation.cpp plotfile_target.cpp
-  stored_files.cpp ../io/sample_run.cpp)
+  stl_target.cpp stored_files.cpp ../io/sample_run.cpp)
 target_include_directories(fuzz_targets PUBLIC .. PRIVATE ${HDF5_INCLUDE_DIRS})
 target_compile_definitions(fuzz_targets PRIVATE STORED_FILES="${PROJECT_SOURCE_DIR}/../Stored")
 target_link_libraries(fuzz_targets PUBLIC ashlar::ashlar)
 
-foreach(name IN ITEMS inputs formula plotfile checkpoint)
+foreach(name IN ITEMS inputs formula stl plotfile checkpoint)
   add_executable(fuzz_${name} main.cpp)
   target_compile_definitions(fuzz_${name} PRIVATE MAKE_TARGET=${name}_target)
   target_link_libraries(fuzz_${name} PRIVATE fuzz_targets)

@@ -30,6 +30,8 @@ inline std::string mock_file(const std::string& path) {
 FuzzTarget inputs_target(const Runtime& runtime, const std::string& folder);
 /// A formula, and after a zero byte an inputs file with definitions.
 FuzzTarget formula_target(const Runtime& runtime, const std::string& folder);
+/// An STL file.
+FuzzTarget stl_target(const Runtime& runtime, const std::string& folder);
 /// The files of a plotfile, each after a line of "@@ " and its name.
 FuzzTarget plotfile_target(const Runtime& runtime, const std::string& folder);
 /// The listing of a checkpoint's index, which is given sound checksums, or of an HDF5 plot.

@@ -14,6 +14,8 @@ except ImportError:
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
+from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
 import programs
 from sample import write_samples
@@ -57,6 +59,25 @@ class VtkTest(unittest.TestCase):
                 if sample.dimensions > 1:  # the reader cannot do 1D
                     with self.subTest(sample.name):
                         self.check(sample, read(path))
+
+    def test_the_surface_of_a_body(self):
+        for cells, measure, size in (("32 32", "Length", 0.6 * np.pi), ("16 16 16", "Area", 0.36 * np.pi)):
+            centre = np.array([0.5, 0.5, 0.5 if measure == "Area" else 0])
+            with self.subTest(measure), tempfile.TemporaryDirectory() as folder:
+                programs.run("wedge", f"mesh.cells={cells}", "amr.max_level=1", "time.max_steps=0",
+                             "body.formula=0.09" + "".join(f" - ({x} - 0.5)^2" for x in "xyz"[:len(cells.split())]),
+                             "output.plot_every=1", f"output.dir={folder}", ranks=max(programs.rank_counts(1, 3)))
+                reader, sizes = vtkXMLPolyDataReader(), vtkCellSizeFilter()
+                reader.SetFileName(f"{folder}/body.vtp")
+                sizes.SetInputConnection(reader.GetOutputPort())
+                sizes.Update()
+                surface = sizes.GetOutput()
+                assert_allclose(vtk_to_numpy(surface.GetCellData().GetArray(measure)).sum(), size, rtol=0.01)
+                assert_allclose(np.linalg.norm(vtk_to_numpy(surface.GetPoints().GetData()) - centre, axis=1), 0.3,
+                                rtol=0.01)
+                assert_array_equal(vtk_to_numpy(surface.GetCellData().GetArray("level")), 1)
+                self.assertIsNotNone(read(f"{folder}/plt000000").GetDataSet(1, 0).GetCellData()
+                                     .GetArray("cut_cell_fraction"))
 
 
 if __name__ == "__main__":

@@ -197,7 +197,8 @@ import targets
 given = dict(word.split("=") for word in sys.argv[1:] if "=" in word)
 check = next((target.check for target in targets.GPU if target.arguments.split() == sys.argv[1:]), 0) or 0
 print(json.dumps(dict(case=given["case"], n=int(given["n"]), box=0, seconds=100, check=check, iterations=1,
-                      digest="00ab", peak_bytes=1, process_bytes=1, cell_updates=1, components=1, ratio=100),
+                      digest="00ab", peak_bytes=1, process_bytes=1, cell_updates=1, components=1, ratio=100,
+                      cut_cells=1),
                  separators=(",", ":")))
 """
 

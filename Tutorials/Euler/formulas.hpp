@@ -18,12 +18,6 @@ struct StateAt {
     }
 };
 
-// A vector's components are named by the axes of the mesh.
-inline std::vector<std::string> names_on(const Geometry& mesh, const std::string& vector, const std::string& last) {
-    const auto along = [&](int axis) { return vector + '_' + name_of_axis(mesh.coordinates(), axis); };
-    return {"density", along(0), along(1), along(2), last};
-}
-
 // The primitive variables, as formulas of the place and the time.
 class Formulas {
 public:

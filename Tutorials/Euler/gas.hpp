@@ -13,6 +13,12 @@ using namespace ashlar;
 enum : int { density, along_x, along_y, along_z, energy, count, pressure = energy };
 using State = std::array<double, count>;
 
+// A vector's components are named by the axes of the mesh.
+inline std::vector<std::string> names_on(const Geometry& mesh, const std::string& vector, const std::string& last) {
+    const auto along = [&](int axis) { return vector + '_' + name_of_axis(mesh.coordinates(), axis); };
+    return {"density", along(0), along(1), along(2), last};
+}
+
 ASHLAR_INLINE State load(const View<const double>& values, Index cell) {
     return {values(cell, 0), values(cell, 1), values(cell, 2), values(cell, 3), values(cell, 4)};
 }
@@ -100,6 +106,20 @@ struct Hllc {
         flux[normal] += reach * (push - side[pressure]) + push;
         flux[energy] += reach * (push * speed - side[pressure] * side[normal]) + push * speed;
         return flux;
+    }
+};
+
+// A body's wall, along which the gas slips. Only the pressure acts on it, raised by what it takes to stop the gas.
+struct SlipWall {
+    Law law;
+
+    ASHLAR_INLINE State operator()(BodyWall wall, View<const double> values) const {
+        const State w = load(values, wall.cell);
+        const Point n = wall.normal;
+        const double closing = w[along_x] * n.x + w[along_y] * n.y + w[along_z] * n.z;
+        const double sound = square_root(std::abs(law.gamma * w[pressure] / w[density]));
+        const double push = greater(w[pressure] + w[density] * closing * (sound + greater(closing, 0.0)), 0.0);
+        return {0, push * n.x, push * n.y, push * n.z, 0};
     }
 };
 

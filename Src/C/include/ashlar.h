@@ -244,6 +244,8 @@ typedef struct ashlar_wall {
     double a;
     double b;
     double value;
+    double normal[3];  ///< on a body, where `side` is -1: out of the fluid
+    int body;          ///< likewise: its number
 } ashlar_wall;
 
 /// Sets `a`, `b` and `value`, on the host. It may call only what a routine for tiles may.
@@ -286,6 +288,9 @@ typedef struct ashlar_boundary {
     ashlar_handle fields[8];  ///< fields or AMR fields with at least as many ghosts, which are filled first if stale
     ashlar_kernel kernel;     ///< in place of `function`, with the same points and fields
     ashlar_handle formula;    ///< of ASHLAR_CONDITION, in place of `value`: one of the place and the time, for doubles
+    bool is_on_body;          ///< in place of the sides, and for solves: of ASHLAR_CONDITION or ASHLAR_VARYING
+    bool has_body;            ///< or else it is for all
+    int body;
 } ashlar_boundary;
 
 /// A program's own way between levels. On the host, the routine sets all components of the tile's second array at its
@@ -837,6 +842,121 @@ int ashlar_implicit_diffusion_step(ashlar_handle diffusion, int level, const ash
                                    const ashlar_coefficient* beta, const ashlar_solve_options* options,
                                    ashlar_solve_report* report);
 
+// ---- Bodies. Each point has three coordinates, and each new body is an object of its own.
+
+/// Sets `depth` to a number that is positive in the body, on the host. It may call only what a routine for tiles may.
+typedef int (*ashlar_body_routine)(void* context, const double position[3], double* depth);
+
+/// How two bodies make one.
+enum { ASHLAR_UNION = 0, ASHLAR_INTERSECTION = 1, ASHLAR_DIFFERENCE = 2 };
+/// Bodies are numbered from 0 to one less than this.
+enum { ASHLAR_MOST_BODIES = 256 };
+
+int ashlar_body_sphere(const double centre[3], double radius, ashlar_handle* body);
+/// With no ends.
+int ashlar_body_cylinder(const double on_axis[3], const double direction[3], double radius, ashlar_handle* body);
+/// With no base. Angles are in radians.
+int ashlar_body_cone(const double apex[3], const double direction[3], double half_angle, ashlar_handle* body);
+int ashlar_body_box(const double lo[3], const double hi[3], ashlar_handle* body);
+/// All that lies behind a plane.
+int ashlar_body_half_space(const double on_plane[3], const double outward_normal[3], ashlar_handle* body);
+/// Where a formula of the place and the time is positive at time 0.
+int ashlar_body_formula(ashlar_handle formula, ashlar_handle* body);
+/// The inside of the closed surfaces in an STL file. Collective.
+int ashlar_body_stl(ashlar_handle runtime, const char* path, ashlar_handle* body);
+/// The routine is called whenever a level is cut, and whenever particles move near the body.
+int ashlar_body_where(ashlar_body_routine routine, void* context, ashlar_handle* body);
+int ashlar_body_combine(int how, ashlar_handle first, ashlar_handle second, ashlar_handle* body);
+/// All that lies outside.
+int ashlar_body_outside(ashlar_handle given, ashlar_handle* body);
+int ashlar_body_moved(ashlar_handle given, const double by[3], ashlar_handle* body);
+int ashlar_body_rotated(ashlar_handle given, const double on_axis[3], const double direction[3], double angle,
+                        ashlar_handle* body);
+/// About the origin.
+int ashlar_body_scaled(ashlar_handle given, double factor, ashlar_handle* body);
+/// Conditions and forces go by this number, which is 0 at first.
+int ashlar_body_numbered(ashlar_handle given, int number, ashlar_handle* body);
+
+/// Before the hierarchy is built. Collective.
+int ashlar_hierarchy_embed(ashlar_handle hierarchy, ashlar_handle body);
+/// Gives a new layout with the same boxes, which the body cuts. Collective.
+int ashlar_layout_embed(ashlar_handle layout, ashlar_handle body, ashlar_handle* cut);
+/// Embeds the body of the keys `body.*`, or else `fallback`, which may be 0. Collective.
+int ashlar_simulation_allow_bodies(ashlar_handle simulation, ashlar_handle fallback, bool* has_body);
+
+/// What `ashlar_field_store_cuts` can write: see `CutQuantity`.
+enum {
+    ASHLAR_CUT_FRACTION = 0,
+    ASHLAR_CUT_APERTURE = 1,
+    ASHLAR_CUT_CENTROID = 2,
+    ASHLAR_CUT_WALL_CENTROID = 3,
+    ASHLAR_CUT_WALL_NORMAL = 4,
+    ASHLAR_CUT_WALL_AREA = 5,
+    ASHLAR_CUT_BODY = 6
+};
+/// Sets a field of doubles, and its ghosts, to that part of the cut cells' geometry.
+int ashlar_field_store_cuts(ashlar_handle field, int quantity);
+/// Sets a field or an AMR field to the distance from the nearest wall, which is negative in the body. Collective.
+int ashlar_field_store_wall_distances(ashlar_handle field);
+/// Sets the cut cells of `result` to the values of `field` on their walls. It reads a layer of ghosts.
+int ashlar_field_extrapolate_to_wall(ashlar_handle field, ashlar_handle result);
+/// A new field that a stencil for whole cells can read as far as `reach`. Collective.
+int ashlar_field_values_at_centres(ashlar_handle field, int reach, ashlar_handle* centred);
+/// Tags the cut cells, or only those that hold a wall too thin for them.
+int ashlar_tag_wall(ashlar_handle tags, bool only_if_altered);
+
+/// How a body has cut a mesh.
+typedef struct ashlar_cut_report {
+    double solid_volume;
+    double wall_area;
+    double solid_centroid[3];
+    int64_t cut_cells;
+    int64_t altered_cells;
+    double least_fraction;
+} ashlar_cut_report;
+
+/// Of a hierarchy or a layout. Collective.
+int ashlar_report_cuts(ashlar_handle mesh, ashlar_cut_report* report);
+/// Sets ASHLAR_MOST_BODIES totals, by number, of what an AMR field holds in the cut cells. Collective.
+int ashlar_wall_integral(ashlar_handle amr_field, int component, double totals[]);
+/// Sets three numbers for each of ASHLAR_MOST_BODIES. A pressure on cells needs fresh ghosts. Collective.
+int ashlar_pressure_forces(ashlar_handle amr_field, int component, double forces[]);
+/// Sets `cells` to the F of `ashlar_compute_fluxes` through a body's wall, out of the fluid. Collective.
+int ashlar_compute_wall_fluxes(const ashlar_equation* equation, const ashlar_unknown* u, ashlar_handle cells);
+/// The walls for ParaView, in a file whose name should end in `.vtp`. Collective.
+int ashlar_write_surface(const char* path, ashlar_handle hierarchy);
+
+/// The piece of a body's wall in one cell, through which a routine is to give the flux.
+typedef struct ashlar_body_wall {
+    int cell[3];
+    int body;
+    double position[3];
+    double normal[3];  ///< of unit length, and out of the fluid
+    int value_count;
+    const double* values;  ///< on the wall: the components of each access in turn that is of doubles on cells
+    int flux_count;
+    double* fluxes;  ///< out of the fluid, per unit area and time; zero at first
+} ashlar_body_wall;
+
+/// It runs on the host, and may call only what a routine for tiles may.
+typedef int (*ashlar_wall_flux_routine)(void* context, const ashlar_body_wall* wall);
+
+/// The fluxes of a scheme beside a body.
+typedef struct ashlar_cut_scheme {
+    ashlar_tile_routine routine;  ///< as for `ashlar_apply_fluxes`
+    void* context;
+    ashlar_kernel kernel;  ///< in place of that, as for `ashlar_apply_flux_kernel`
+    ashlar_wall_flux_routine wall_routine;
+    void* wall_context;
+} ashlar_cut_scheme;
+
+/// As `ashlar_apply_fluxes`, on a mesh that may have a body. Collective.
+int ashlar_apply_cut_fluxes(const char* label, ashlar_handle amr_field, int level, int count,
+                            const ashlar_access accesses[], ashlar_cut_scheme scheme);
+/// As `ashlar_apply_stage_fluxes`, likewise. Collective.
+int ashlar_apply_stage_cut_fluxes(const char* label, ashlar_handle amr_field, ashlar_handle stage, int count,
+                                  const ashlar_access accesses[], ashlar_cut_scheme scheme);
+
 // ---- Particles
 
 /// What a wall does to a particle that crosses it.
@@ -854,6 +974,9 @@ typedef struct ashlar_species_spec {
     bool has_cost;        ///< or else it is 4
     int cost;             ///< of a particle, in cells, for the load balance
     bool is_hidden;       ///< the opposite of `plotted`
+    int on_body;          ///< what a body's wall does; a species needs that if there is one
+    int body_count;
+    const int* by_body;  ///< in place of that, for the bodies with the first so many numbers
 } ashlar_species_spec;
 
 /// The particles of a species, over all ranks and all time: `created` is the sum of the next three.

@@ -5,7 +5,7 @@ module ashlar_offload
   use ashlar_pieces, only: piece_t, piece
   use ashlar_formula_values, only: formula_value
   use ashlar_launchers, only: for_each_cell, reduce_sum, reduce_min, reduce_max, apply_flux_kernel, &
-                              record_flux_kernel, for_each_particle
+                              record_flux_kernel, apply_cut_flux_kernel, for_each_particle
   use ashlar_rule_kernels, only: boundary_kernel, interpolator_kernel, averaging_kernel
   implicit none
   public

@@ -4,6 +4,7 @@ module ashlar_launchers
   use ashlar_amr_fields
   use ashlar_c
   use ashlar_calls
+  use ashlar_cut_fluxes, only: c_cut_scheme, wall_flux_routine
   use ashlar_kernel_calls
   use ashlar_particles
   use ashlar_runge_kutta
@@ -11,11 +12,17 @@ module ashlar_launchers
   implicit none
   private
   public :: for_each_cell, reduce_sum, reduce_min, reduce_max, apply_flux_kernel, record_flux_kernel, for_each_particle
+  public :: apply_cut_flux_kernel
 
   !> As `apply_fluxes`, for a level's number or a stage, by one launch over the faces of all axes. The kernel sets their
   !> fluxes in one more field, of `real64`. Collective.
   interface apply_flux_kernel
     module procedure apply_on_level, apply_in_stage
+  end interface
+
+  !> As `apply_cut_fluxes`, with such a kernel for the faces. The routine for the wall runs on the host. Collective.
+  interface apply_cut_flux_kernel
+    module procedure apply_cut_on_level, apply_cut_in_stage
   end interface
 
 contains
@@ -89,6 +96,31 @@ contains
     include "status.inc"
     call check(ashlar_apply_stage_flux_kernel(c_text(label), field%handle, stage%handle, size(accesses), &
                                               c_accesses(accesses), c_kernel(kernel)), stat, errmsg)
+  end subroutine
+
+  subroutine apply_cut_on_level(label, field, level, accesses, kernel, wall_routine, stat, errmsg)
+    character(*), intent(in) :: label
+    type(amr_field_t), intent(in) :: field
+    integer, intent(in) :: level
+    type(access_t), intent(in) :: accesses(:)
+    external :: kernel
+    procedure(wall_flux_routine) :: wall_routine
+    include "status.inc"
+    call check(ashlar_apply_cut_fluxes(c_text(label), field%handle, level, size(accesses), c_accesses(accesses), &
+                                       c_cut_scheme(wall_routine, c_kernel(kernel))), stat, errmsg)
+  end subroutine
+
+  subroutine apply_cut_in_stage(label, field, stage, accesses, kernel, wall_routine, stat, errmsg)
+    character(*), intent(in) :: label
+    type(amr_field_t), intent(in) :: field
+    type(stage_t), intent(in) :: stage
+    type(access_t), intent(in) :: accesses(:)
+    external :: kernel
+    procedure(wall_flux_routine) :: wall_routine
+    include "status.inc"
+    call check(ashlar_apply_stage_cut_fluxes(c_text(label), field%handle, stage%handle, size(accesses), &
+                                             c_accesses(accesses), c_cut_scheme(wall_routine, c_kernel(kernel))), &
+               stat, errmsg)
   end subroutine
 
   !> As `record_fluxes`, with a kernel like that of `apply_flux_kernel`. Collective.

@@ -6,4 +6,5 @@ ashlar_add_sources(ashlar_mesh
     state/hierarchy_state.cpp state/named_values.cpp
   KERNELS
     average_down.cpp face_vector.cpp integral.cpp runge_kutta.cpp tag_rules.cpp tags.cpp balance/tile_costs.cpp
+    operators/cut_interpolation.cpp operators/cut_probe.cpp reflux/cut_correction.cpp
     operators/face_fluxes.cpp operators/interpolation_plan.cpp reflux/flux_register.cpp reflux/wall_crossing.cpp)

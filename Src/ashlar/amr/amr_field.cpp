@@ -7,6 +7,7 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/balance/tile_costs.hpp"
 #include "ashlar/amr/operators/interpolation_plan.hpp"
+#include "ashlar/amr/reflux/cut_correction.hpp"
 #include "ashlar/amr/reflux/flux_register.hpp"
 #include "ashlar/amr/reflux/outflow_tally.hpp"
 #include "ashlar/base/support/fail.hpp"
@@ -208,7 +209,7 @@ detail::FluxRegister* AmrField<T>::flux_register(int coarse) {
 
 template <FieldValue T>
 Field<double> AmrField<T>::flux_mismatch(int coarse) {
-    static_cast<void>(hierarchy()[coarse + 1]);
+    hierarchy()[coarse + 1].layout.require_no_body("a program's own flux correction");
     if (!std::is_floating_point_v<T> || (*this)[coarse].centring() != Centring::cell())
         detail::fail("field '{}' is not of reals on cells, so it has no fluxes", spec_.name);
     Field<double> mismatch(hierarchy()[coarse].layout, {.name = spec_.name, .components = spec_.components});
@@ -363,6 +364,17 @@ void AmrField<T>::synchronise(const Level& coarse) {
     LevelState& values = state(coarse);
     values.dense_output = nullptr;
     if constexpr (std::is_floating_point_v<T>) {
+        if constexpr (std::is_same_v<T, double>) {
+            if (values.fluxes && coarse.layout.has_body()) {
+                Field<double> mismatch(coarse.layout,
+                                       {.name = spec_.name, .components = spec_.components, .ghosts = 1});
+                values.fluxes->correct(mismatch);
+                values.fluxes.reset();
+                std::vector<Field<double>*> levels;
+                for (const auto& level : std::span(levels_).subspan(coarse)) levels.push_back(&level->current);
+                detail::add_beside_body(mismatch, levels);
+            }
+        }
         if (values.fluxes) values.fluxes->correct(values.current);
         values.fluxes.reset();
     }

@@ -14,6 +14,7 @@
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/exchange/copy_kernel.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
+#include "ashlar/mesh/layout/metric_tables.hpp"
 
 namespace ashlar {
 namespace {
@@ -69,6 +70,47 @@ struct WeightedMeans {
     }
 };
 
+// The same where a body cuts the cells or faces. Those that it covers whole take the plain mean.
+template <class T>
+struct FluidMeans {
+    static constexpr bool in_batches = false;
+    static constexpr bool may_be_added = false;
+
+    detail::Views<const T> fine;
+    Index ratio;
+    Index children;
+    detail::PointWeights weights;  // with no tables if all whole children are alike
+    CutCells cuts;
+
+    ASHLAR_INLINE double open_share(Index point) const {
+        const Index nodal = weights.nodal;
+        return nodal == 0 ? cuts.fraction(point) : cuts.aperture(nodal.y + 2 * nodal.z, point);
+    }
+
+    ASHLAR_INLINE auto in(int box) const {
+        return [this, from = fine[box]](Index parent, int component) {
+            const Index first = parent * ratio;
+            const bool is_plain = weights.nodal == 0 && cuts.is_in_uncut_tile(first);
+            double start = 0;
+            double sum = 0;
+            double total = 0;
+            for (int pass = int{is_plain}; total == 0; ++pass)
+                for (int k = first.z; k < first.z + children.z; ++k)
+                    for (int j = first.y; j < first.y + children.y; ++j)
+                        for (int i = first.x; i < first.x + children.x; ++i) {
+                            double weight = pass == 0 ? open_share({i, j, k}) : 1;
+                            if (weight == 0) continue;
+                            if (weights.fine)
+                                weight *= weights.along(0, i) * (weights.along(1, j) * weights.along(2, k));
+                            if (total == 0) start = from(i, j, k, component);
+                            sum += weight * (from(i, j, k, component) - start);
+                            total += weight;
+                        }
+            return T(start + sum / total);
+        };
+    }
+};
+
 using By = detail::PointWeights::By;
 
 Index children_of(Index ratio, Centring centring) { return ratio - (ratio - 1) * centring.nodal; }
@@ -77,7 +119,18 @@ template <class T>
 void take_means(const detail::CopyPlan& plan, By by, const Field<T>& fine, Field<T>& coarse) {
     const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
     if constexpr (std::is_floating_point_v<T>) {
-        if (by != By::count && !fine.geometry().is_uniform()) {
+        const Index nodal = fine.centring().nodal;
+        if ((by == By::size || by == By::fluid) && fine.layout().has_body() && nodal.x + nodal.y + nodal.z <= 1) {
+            const Metric sizes = by == By::size ? detail::metric_if_any(fine.layout()) : Metric{};
+            const detail::ComputedSource<T, FluidMeans<T>> means({fine.views(0),
+                                                                  ratio,
+                                                                  children_of(ratio, fine.centring()),
+                                                                  {sizes, By::size, nodal},
+                                                                  fine.layout().cut_cells()});
+            plan.run<T>("average down", {.computed = &means}, coarse.views(0));
+            return coarse.mark_written();
+        }
+        if (by >= By::size && !fine.geometry().is_uniform()) {
             const detail::ComputedSource<T, WeightedMeans<T>> means(
                 {fine.views(0), ratio, children_of(ratio, fine.centring()), detail::PointWeights::of(fine, by)});
             plan.run<T>("average down", {.computed = &means}, coarse.views(0));
@@ -160,7 +213,7 @@ void detail::amr::average_near_edges(const Field<double>& fine, Field<double>& c
         }
         return CopyPlan(cover, std::move(near));
     });
-    take_means(plan ? *plan : copy_plan_between(cover, coarse.layout(), Centring::cell()), By::count, fine, coarse);
+    take_means(plan ? *plan : copy_plan_between(cover, coarse.layout(), Centring::cell()), By::fluid, fine, coarse);
 }
 
 #define ASHLAR_INSTANTIATE(T) template void average_down(const Field<T>&, Field<T>&);

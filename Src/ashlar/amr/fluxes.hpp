@@ -31,6 +31,7 @@ void record_fluxes(const char* label, AmrField<T>& field, int level, double dura
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
             constexpr bool by_component = detail::takes_component<Flux, Read...>;
             constexpr int components = detail::flux_components<Flux, Read...>();
+            detail::require_whole_cells(label, field[level]);
             detail::require_conserved(label, field[level], by_component ? field.spec().components : components);
             (detail::require_both_sides(label, arguments), ...);
             detail::KernelRequest request(label, over(field[level].layout()), arguments...);
@@ -51,6 +52,7 @@ void apply_fluxes(const char* label, AmrField<T>& field, const Level& level, con
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
             constexpr bool by_component = detail::takes_component<Flux, Read...>;
             constexpr int components = detail::flux_components<Flux, Read...>();
+            detail::require_whole_cells(label, field[level]);
             detail::require_conserved(label, field[level], by_component ? field.spec().components : components);
             (detail::require_both_sides(label, arguments), ...);
             detail::require_unwritten(label, field[level]);
@@ -73,6 +75,7 @@ void apply_fluxes(const char* label, AmrField<double>& field, const Stage& stage
         [&]<class Flux, class... Read>(const Flux& flux, const detail::FieldAccess<Read>&... arguments) {
             constexpr bool by_component = detail::takes_component<Flux, Read...>;
             constexpr int components = detail::flux_components<Flux, Read...>();
+            detail::require_whole_cells(label, stage.rate(field));
             detail::require_conserved(label, stage.rate(field), by_component ? field.spec().components : components);
             (detail::require_both_sides(label, arguments), ...);
             detail::require_unwritten(label, stage.rate(field));

@@ -27,6 +27,14 @@ const Counters& Hierarchy::counters() const { return state_->counters; }
 std::map<std::string, NamedValue>& Hierarchy::values() const { return state_->values; }
 const std::vector<Follower*>& Hierarchy::followers() const { return state_->followers; }
 
+const detail::Cutter* Hierarchy::cutter() const { return state_->cutter.get(); }
+
+void Hierarchy::set_cutter(std::shared_ptr<detail::Cutter> cutter) const {
+    if (state_->regridder) detail::fail("a body must be embedded before the hierarchy is built");
+    if (state_->cutter) detail::fail("the hierarchy has a body already; embed the union of the two");
+    state_->cutter = std::move(cutter);
+}
+
 Index Hierarchy::ratio(int level) const {
     if (level < 1) detail::fail("level {} has no level below it, and so no ratio; name the finer of the two", level);
     return settings().ratio_of(level, coarsest_geometry());

@@ -17,6 +17,10 @@ namespace detail::inline amr {
 struct HierarchyState;
 }
 
+namespace detail::inline mesh {
+class Cutter;
+}
+
 /// What a hierarchy has done since it was first built.
 struct Counters {
     std::int64_t cell_updates = 0;   ///< cells times steps, over all levels
@@ -101,6 +105,10 @@ public:
     }
 
     /// @cond LIBRARY
+    /// Throws if it is built, or has one already.
+    void set_cutter(std::shared_ptr<detail::Cutter> cutter) const;
+    /// Null unless it has a body.
+    [[nodiscard]] const detail::Cutter* cutter() const;
     /// Whether level 0 has begun a step, and has yet to synchronise with the levels above it.
     [[nodiscard]] bool is_within_step() const;
     /// Throws, saying that it cannot do `action`, unless all levels are at one time.

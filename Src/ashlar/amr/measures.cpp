@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "ashlar/amr/uncovered.hpp"
+#include "ashlar/amr/operators/open_fractions.hpp"
+#include "ashlar/base/support/fail.hpp"
 #include "ashlar/comm/transport/ranking.hpp"
 #include "ashlar/mesh/kernel/selection.hpp"
 
@@ -17,8 +18,8 @@ template <class T, class Visit>
 void for_each_uncovered(const AmrField<T>& field, int component, const Visit& visit) {
     static_cast<void>(field.hierarchy()[0]);
     for (const Level& level : field.hierarchy().levels()) {
-        const Field<int> is_open = uncovered_cells(field.hierarchy(), level);
-        visit(level, detail::Selection{&field[level], component, &is_open, true});
+        const Field<double> open = detail::open_fractions(field.hierarchy(), level);
+        visit(level, detail::Selection{&field[level], component, &open, true});
     }
 }
 
@@ -51,6 +52,7 @@ Extreme locate_on_levels(const AmrField<T>& field, int component, int sign) {
         const std::optional<Extreme> found = detail::locate_extreme(cells, sign);
         if (found && (!best || rank_of(sign * found->value) >= rank_of(sign * best->value))) best = found;
     });
+    if (!best) detail::fail("field '{}' has no extreme, because the body fills the domain", field.spec().name);
     return *best;
 }
 

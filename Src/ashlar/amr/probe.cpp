@@ -1,7 +1,9 @@
 #include "ashlar/amr/probe.hpp"
 
 #include <algorithm>
+#include <limits>
 
+#include "ashlar/amr/operators/cut_probe.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/exchange/copy_plan.hpp"
 
@@ -57,7 +59,15 @@ double probe_levels(const Levels& field, int level_count, Point place, int compo
     // Every rank fetches the points, from the finest level that has them all.
     for (int level = level_count - 1; level >= 0; --level) {
         const Field<T>& values = field[level];
-        const Surroundings around = surroundings_of(place, values);
+        Surroundings around = surroundings_of(place, values);
+        using Kind = detail::CutProbe::Kind;
+        const auto cut = values.layout().has_body() ? detail::CutProbe::at(values.layout(), place) : detail::CutProbe{};
+        if (values.layout().has_body() && cut.kind == Kind::not_on_level) continue;
+        if (cut.kind == Kind::in_body) return std::numeric_limits<double>::quiet_NaN();
+        const bool is_fitted = cut.kind == Kind::beside_wall && values.centring() == Centring::cell();
+        if (is_fitted)
+            around.points = Box{cut.cell, cut.cell}.grown(domain.active()) &
+                            values.geometry().domain().grown(domain.periodic() * domain.active());
         detail::Sources sources;
         sources.find(values.layout(), values.centring(), {around.points, 0});
         if (!sources.uncovered.empty()) continue;
@@ -72,7 +82,9 @@ double probe_levels(const Levels& field, int level_count, Point place, int compo
             double weight = 1;
             for (int axis = 0; axis < 3; ++axis)
                 weight *= point[axis] == around.points.lo[axis] ? 1 - around.shares[axis] : around.shares[axis];
-            total += weight * found[component * around.points.size() + around.points.ordinal(point)];
+            if (is_fitted) weight = cut.weights[Box{-1, 1}.ordinal(point - cut.cell)];
+            if (weight != 0 || !is_fitted)
+                total += weight * found[component * around.points.size() + around.points.ordinal(point)];
         });
         return total;
     }

@@ -5,8 +5,8 @@
 namespace ashlar {
 
 /// A component at a place in the domain, interpolated linearly on the finest level that has the points around it.
-/// Inactive axes are ignored. Throws if the place is outside the domain, or the field lacks that component or values.
-/// Collective.
+/// Beside a body it goes by the fluid alone, and within one it is NaN. Inactive axes are ignored. Throws if the place
+/// is outside the domain, or the field lacks that component or values. Collective.
 template <FieldValue T>
 double probe(const AmrField<T>& field, Point place, int component = 0);
 

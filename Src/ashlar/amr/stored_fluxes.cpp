@@ -11,6 +11,7 @@ namespace {
 constexpr const char* applying = "apply stored fluxes";
 
 void require_fluxes_of(const FieldBase& field, const FaceFields& fluxes) {
+    detail::require_whole_cells("stored fluxes", field);
     const int dimensions = field.geometry().dimensions();
     detail::require_conserved("stored fluxes", field, field.components());
     if (std::ssize(fluxes.by_axis) != dimensions)

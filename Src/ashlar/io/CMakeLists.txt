@@ -1,6 +1,7 @@
 ashlar_add_sources(ashlar_ashlar
   SOURCES
-    image.cpp output_folder.cpp plot.cpp stored_state.cpp chombo/layout.cpp files/atomic_output.cpp files/files.cpp
+    image.cpp output_folder.cpp plot.cpp stored_state.cpp surface.cpp
+    chombo/layout.cpp files/atomic_output.cpp files/files.cpp
     files/record_writer.cpp files/series.cpp files/shared_pages.cpp picture/canvas.cpp picture/figure.cpp
     picture/font.cpp picture/pixel_map.cpp picture/png_encoding.cpp picture/scale.cpp picture/slice.cpp
     plot/plot_values.cpp plot/snapshot_reading.cpp plotfile/coordinate_code.cpp plotfile/fab.cpp

@@ -25,8 +25,9 @@ constexpr std::int64_t no_step = -1;
 constexpr std::string_view summary_name = "summary.json";
 constexpr std::string_view settings_name = "settings.inputs";
 constexpr std::string_view profile_name = "profile.txt";
+constexpr std::string_view body_name = "body.vtp";
 // Each job writes these for itself.
-constexpr std::array job_records{summary_name, settings_name, profile_name};
+constexpr std::array job_records{summary_name, settings_name, profile_name, body_name};
 
 // One rank of each node writes its own page of one file, as for a plot, and the root reads them all back. That finds a
 // disk which only some nodes can see, and one that loses what they write.
@@ -196,6 +197,7 @@ void OutputFolder::keep_latest_checkpoints(int count) const {
 void OutputFolder::write_summary(std::string_view text) const { write_text(summary_name, text); }
 void OutputFolder::write_settings(std::string_view text) const { write_text(settings_name, text); }
 void OutputFolder::write_profile(std::string_view text) const { write_text(profile_name, text); }
+void OutputFolder::write_body(std::string_view text) const { write_text(body_name, text); }
 
 void OutputFolder::write_text(std::string_view name, std::string_view text) const {
     const fs::path path = fs::path(path_) / name;

@@ -46,6 +46,8 @@ public:
     void write_settings(std::string_view text) const;
     /// The same for `profile.txt`. Collective.
     void write_profile(std::string_view text) const;
+    /// The same for `body.vtp`. Collective.
+    void write_body(std::string_view text) const;
 
     /// @cond LIBRARY
     struct Job {

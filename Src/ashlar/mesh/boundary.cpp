@@ -42,6 +42,22 @@ Boundaries& Boundaries::on(Side side, int component, Boundary boundary) {
     return *this;
 }
 
+Boundaries& Boundaries::on_body(int body, int component, BodyCondition condition) {
+    if (body < any || component < any)
+        detail::fail("a condition was set for body {} and component {}; neither may be negative", body,
+                     detail::numbered(component));
+    body_choices_.push_back({body, component, std::move(condition)});
+    return *this;
+}
+
+std::vector<std::pair<int, BodyCondition>> Boundaries::on_bodies(int component) const {
+    std::vector<std::pair<int, BodyCondition>> chosen;
+    for (const BodyChoice& choice : body_choices_)
+        if (choice.component == any || choice.component == component)
+            chosen.emplace_back(choice.body, choice.condition);
+    return chosen;
+}
+
 const Boundary& Boundaries::at(Side side, int component) const {
     const auto last = std::find_if(choices_.rbegin(), choices_.rend(), [&](const Choice& choice) {
         return choice.side == side && (choice.component < 0 || choice.component == component);
@@ -59,6 +75,7 @@ bool Boundaries::singles_out_as_odd(Side side, int component) const {
 int Boundaries::last_component() const {
     int last = -1;
     for (const Choice& choice : choices_) last = std::max(last, choice.component);
+    for (const BodyChoice& choice : body_choices_) last = std::max(last, choice.component);
     return last;
 }
 
@@ -69,6 +86,9 @@ Boundaries Boundaries::of_components(int first, int count) const {
         if (component < 0) part.on(side, boundary);
         if (component >= first && component < first + count) part.on(side, component - first, boundary);
     }
+    for (const auto& [body, component, condition] : body_choices_)
+        if (component == any || (component >= first && component < first + count))
+            part.on_body(body, component == any ? any : component - first, condition);
     return part;
 }
 

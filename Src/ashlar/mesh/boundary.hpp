@@ -31,8 +31,9 @@ std::string name_of(Side side);
 std::vector<Side> walls_of(const Geometry& geometry);
 
 namespace detail::inline mesh {
+class BodyFunction;
 class BoundaryFunction;
-}
+}  // namespace detail::inline mesh
 
 struct Boundary;
 
@@ -100,6 +101,17 @@ struct Boundary {
     static Boundary untouched() { return {Kind::untouched}; }
 };
 
+/// What holds on a body's wall in a solve: a WallCondition, in which n points out of the fluid, or a `body_condition`.
+struct BodyCondition {
+    /// Throws as the conversion to a Boundary does.
+    BodyCondition(WallCondition given) : everywhere(Boundary(given).condition) {}
+
+    /// @cond LIBRARY
+    WallCondition everywhere;
+    std::shared_ptr<const detail::BodyFunction> function{};
+    /// @endcond
+};
+
 /// A Boundary for each side and component. They apply where the domain is not periodic; x first, then y, then z,
 /// each pass covering the corners of those before it. Later choices override earlier ones:
 ///
@@ -117,8 +129,18 @@ public:
     /// For one component. A field refuses boundaries for a component that it lacks.
     Boundaries& on(Side side, int component, Boundary boundary);
 
+    static constexpr int any = -1;  ///< as the number of a body, or as a component
+    /// For solves beside a body, which need a condition on every wall that there is.
+    Boundaries& on_body(BodyCondition condition) { return on_body(any, any, std::move(condition)); }
+    /// For the body with that number.
+    Boundaries& on_body(int body, BodyCondition condition) { return on_body(body, any, std::move(condition)); }
+    /// For one component too. Throws if either number is negative, and not `any`.
+    Boundaries& on_body(int body, int component, BodyCondition condition);
+
     /// @cond LIBRARY
     [[nodiscard]] const Boundary& at(Side side, int component) const;
+    /// The choices for a component in their order, each with its body.
+    [[nodiscard]] std::vector<std::pair<int, BodyCondition>> on_bodies(int component) const;
     /// Whether `dirichlet(0)` was chosen for that component alone.
     [[nodiscard]] bool singles_out_as_odd(Side side, int component) const;
     /// The highest component that was singled out, or -1.
@@ -135,8 +157,14 @@ private:
         int component;  // -1 for all
         Boundary boundary;
     };
+    struct BodyChoice {
+        int body;
+        int component;
+        BodyCondition condition;
+    };
     Boundary everywhere_;
     std::vector<Choice> choices_;
+    std::vector<BodyChoice> body_choices_;
     int first_component_ = 0;
 };
 

@@ -6,6 +6,7 @@
 
 #include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/layout/cut_table.hpp"
 #include "ashlar/mesh/layout/metric_tables.hpp"
 #include "ashlar/mesh/layout/partition.hpp"
 
@@ -46,6 +47,7 @@ struct Layout::State {
     std::int64_t cell_count = 0;
     std::optional<detail::BoxTree> tree;
     std::shared_ptr<const detail::MetricTables> metric;
+    std::shared_ptr<const detail::CutTable> cuts;
     int level = 0;
     detail::LevelClock clock;
     detail::PlanCache cache;
@@ -102,6 +104,18 @@ const std::vector<Box>& Layout::boxes() const { return state_->boxes; }
 const std::vector<int>& Layout::owners() const { return state_->owners; }
 std::int64_t Layout::cell_count() const { return state_->cell_count; }
 const std::vector<int>& Layout::local() const { return state_->local; }
+
+void Layout::set_cut_table(std::shared_ptr<const detail::CutTable> table) const { state_->cuts = std::move(table); }
+const detail::CutTable* Layout::cut_table() const { return state_->cuts.get(); }
+CutCells Layout::cut_cells() const { return has_body() ? cut_table()->cells() : CutCells{}; }
+Layout Layout::with_same_boxes() const {
+    return Layout(std::make_shared<State>(runtime(), geometry(), boxes(), owners()));
+}
+
+void Layout::require_no_body(std::string_view user) const {
+    if (has_body())
+        detail::fail("{} cannot deal with a body in the mesh; the manual's page on bodies says what can", user);
+}
 
 std::int64_t Layout::local_cell_count() const {
     std::int64_t cells = 0;

@@ -7,6 +7,7 @@
 
 #include "ashlar/device/runtime.hpp"
 #include "ashlar/geometry/geometry.hpp"
+#include "ashlar/mesh/cut_cells.hpp"
 #include "ashlar/mesh/layout/box_tree.hpp"
 #include "ashlar/mesh/layout/level_clock.hpp"
 #include "ashlar/mesh/layout/plan_cache.hpp"
@@ -17,8 +18,9 @@ namespace ashlar {
 class Region;
 class Tiling;
 namespace detail::inline mesh {
+class CutTable;
 class MetricTables;
-}
+}  // namespace detail::inline mesh
 
 /// How one level is stored: disjoint boxes of cells, each owned by a rank. It never changes, and no result depends
 /// on it. A cheap handle; copies are equal and share the plans built for them.
@@ -41,6 +43,10 @@ public:
     [[nodiscard]] Metric metric() const;
     /// The same for code on the host.
     [[nodiscard]] Metric host_metric() const;
+    /// Whether a body cuts it: see `embed`.
+    [[nodiscard]] bool has_body() const { return cut_table() != nullptr; }
+    /// For kernels to capture.
+    [[nodiscard]] CutCells cut_cells() const;
     /// The number of the level of a hierarchy whose boxes these are; otherwise 0.
     [[nodiscard]] int level() const;
     /// Of all ranks.
@@ -83,6 +89,14 @@ public:
     void prepare_searches() const { static_cast<void>(tree()); }
     /// For the hierarchy that makes it a level.
     void set_level(int number) const;
+    /// Before anything has been derived from it.
+    void set_cut_table(std::shared_ptr<const detail::CutTable> table) const;
+    /// Null unless it has a body.
+    [[nodiscard]] const detail::CutTable* cut_table() const;
+    /// A new layout that shares nothing else with this one.
+    [[nodiscard]] Layout with_same_boxes() const;
+    /// Throws if it has a body, saying that `user` cannot deal with one.
+    void require_no_body(std::string_view user) const;
     /// It stays at zero unless the layout is a level's.
     [[nodiscard]] detail::LevelClock& clock() const;
 

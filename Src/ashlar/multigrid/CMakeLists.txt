@@ -6,8 +6,10 @@ ashlar_add_sources(ashlar_multigrid
     project.cpp cycle/anisotropy.cpp cycle/coarse_stencil.cpp cycle/cycle.cpp cycle/small_grids.cpp
     setup/level_values.cpp setup/stack.cpp setup/wall_table.cpp)
 ashlar_add_sources(ashlar_multigrid
-  SOURCES
-    cell/cell_problem.cpp
   KERNELS
     cell/cell_discretisation.cpp cell/diffusion.cpp cell/jumps.cpp cell/steady_directions.cpp cell/stress.cpp
-    node/nodal_differences.cpp node/node_discretisation.cpp node/node_mesh.cpp)
+    cell/cell_problem.cpp node/nodal_differences.cpp node/node_discretisation.cpp node/node_mesh.cpp)
+ashlar_add_sources(ashlar_multigrid
+  KERNELS
+    cut/body_conditions.cpp cut/cut_corners.cpp cut/cut_discretisation.cpp cut/cut_nodes.cpp cut/cut_terms.cpp
+    cut/floating_pockets.cpp cut/labels.cpp cut/pockets.cpp cut/wall_stencils.cpp cut/wall_stress.cpp)

@@ -30,6 +30,23 @@ struct AddRise {
     }
 };
 
+// The same per unit of a cut cell's fluid.
+struct AddOpenRise {
+    int axis;
+    Metric metric;
+    CutCells cuts;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> divergence, View<const double> u) const {
+        const Index cell(i, j, k);
+        const CutCell& cut = cuts[cell];
+        if (cut.fraction == 0) return;
+        const auto flow = [&](int side) {
+            return cut.apertures[side] > 0 ? cut.apertures[side] * u(cell + side % 2 * Index::unit(axis)) : 0;
+        };
+        divergence(cell) += metric.flux_difference(axis, cell, flow(2 * axis), flow(2 * axis + 1)) / cut.fraction;
+    }
+};
+
 struct SubtractProduct {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> u, View<const double> change,
                                   View<const double> beta) const {
@@ -100,10 +117,16 @@ SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>&
     for (int axis = 0; axis < dimensions; ++axis) {
         add_levels(gradient, stack, {.name = "gradient", .centring = Centring::face(axis)});
         for (int level = 0; level < stack.size(); ++level) {
-            detail::FluxScale::of(stack.layout(level)).with([&]<class Scale>(const Scale& scale) {
-                for_each_cell("divergence", updates(excess[level]), reads(on(velocity, level, axis)),
-                              AddRise<Scale>{axis, scale});
-            });
+            const Layout& layout = stack.layout(level);
+            const auto add = [&](const auto& rise) {
+                for_each_cell("divergence", updates(excess[level]), reads(on(velocity, level, axis)), rise);
+            };
+            if (layout.has_body())
+                add(AddOpenRise{axis, layout.metric(), layout.cut_cells()});
+            else
+                detail::FluxScale::of(layout).with(
+                    [&]<class Scale>(const Scale& scale) { add(AddRise<Scale>{axis, scale}); });
+
             faces.push_back(&on(velocity, level, axis));
         }
     }

@@ -7,6 +7,7 @@
 #include "ashlar/linear/krylov/iteration.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
 #include "ashlar/mesh/arithmetic.hpp"
+#include "ashlar/mesh/kernel/in_body.hpp"
 #include "ashlar/multigrid/cycle/multigrid.hpp"
 #include "ashlar/multigrid/setup/signature.hpp"
 
@@ -80,8 +81,10 @@ void store_residual(const Problem& problem, bool negated, const Fields<double>& 
         DoubleVector r = stack.make(part);
         discretisation->impose_walls(u);
         discretisation->residual(u, r);
-        for (Field<double>& level : r)
+        for (Field<double>& level : r) {
             if (negated) rescale(level, -1);
+            if (stack.centring() == Centring::cell()) detail::weigh_by_fractions(level, true);
+        }
         discretisation->synchronise(r);
         stack.store(r, part, result, "the result");
     }
@@ -180,6 +183,11 @@ void residual(const Equation& equation, const Unknown<const double>& u, const Fi
 void fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& faces) {
     const detail::LaunchBatch batch(u.spec().device());
     Problem::of(equation, u.spec(), nullptr)->store_fluxes(faces);
+}
+
+void wall_fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& cells) {
+    const detail::LaunchBatch batch(u.spec().device());
+    Problem::of(equation, u.spec(), nullptr)->store_wall_fluxes(cells);
 }
 
 }  // namespace ashlar

@@ -50,6 +50,10 @@ void residual(const Equation& equation, const Unknown<const double>& u, const Fi
 /// `beta grad u` for Poisson. A coarse face under or beside a finer level gets the mean of the fine ones.
 void fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& faces);
 
+/// Sets `cells` to the flux F through a body's wall, out of the fluid and per unit area, and to zero where there is no
+/// wall. Its `wall_integral` is the flow into each body. Throws unless the mesh has a body.
+void wall_fluxes(const Equation& equation, const Unknown<const double>& u, const Fields<double>& cells);
+
 /// Sets `nodes` to the divergence of a velocity on cells, in the form that a Poisson equation on nodes needs for a
 /// projection. What crosses the walls follows from the velocity's boundaries.
 void nodal_divergence(const Unknown<const double>& velocity, const Fields<double>& nodes);

@@ -9,4 +9,4 @@ ashlar_add_sources(ashlar_particles
   KERNELS
     deposit/cell_states.cpp deposit/interface_shares.cpp deposit/scatter.cpp deposit/wall_parity.cpp
     redistribute/leavers.cpp redistribute/migration.cpp redistribute/redistribute.cpp storage/bins.cpp
-    storage/finite_check.cpp storage/store.cpp)
+    storage/finite_check.cpp storage/store.cpp body/impacts.cpp)

@@ -9,6 +9,7 @@
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/limits.hpp"
 #include "ashlar/base/support/names.hpp"
+#include "ashlar/bodies/body.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/particles/storage/attribute_tags.hpp"
 #include "ashlar/particles/storage/population.hpp"
@@ -92,6 +93,24 @@ ParticleWalls& ParticleWalls::on(Side side, WallAction action) {
     return *this;
 }
 
+ParticleWalls& ParticleWalls::on_body(WallAction action) {
+    on_bodies_ = action;
+    return *this;
+}
+
+ParticleWalls& ParticleWalls::on_body(int number, WallAction action) {
+    if (number < 0 || number >= Body::most_numbers || action == WallAction::unset)
+        fail("body {} cannot be given that action; choose a number from 0 to {}, and reflect or absorb", number,
+             Body::most_numbers - 1);
+    by_body_[number] = action;
+    return *this;
+}
+
+WallAction ParticleWalls::at_body(int number) const {
+    const auto own = by_body_.find(number);
+    return own != by_body_.end() ? own->second : on_bodies_;
+}
+
 Species::Species(const Hierarchy& hierarchy, SpeciesSpec spec)
     : Follower(hierarchy), population_(std::make_unique<Population>(Population{hierarchy, std::move(spec)})) {
     validate(population_->spec);
@@ -155,7 +174,7 @@ void Species::create(const ParticleTable& table) {
         detail::Records{words.data(), all.record_width()}[row].id() = first + row;
     all.tally.created += total;
     all.tally.present += total;
-    all.admit(std::move(words));
+    all.admit(std::move(words), true);
 }
 
 ParticleTable Species::to_host(int level) const {

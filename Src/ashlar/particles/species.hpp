@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "ashlar/amr/follower.hpp"
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/particles/table.hpp"
@@ -18,19 +20,28 @@ enum class WallAction : std::uint8_t {
     absorb,   ///< takes it from the species
 };
 
-/// An action for each side that is not periodic:
+/// An action for each side that is not periodic, and for a body:
 ///
 ///     ParticleWalls(WallAction::reflect).on(Side::low(0), WallAction::absorb)
 class ParticleWalls {
 public:
-    ParticleWalls(WallAction everywhere = WallAction::unset) { actions_.fill(everywhere); }
+    ParticleWalls(WallAction everywhere = WallAction::unset) : on_bodies_(everywhere) { actions_.fill(everywhere); }
 
     /// Throws unless the axis is 0, 1 or 2.
     ParticleWalls& on(Side side, WallAction action);
     [[nodiscard]] WallAction at(Side side) const { return actions_[side.number()]; }
 
+    /// A species needs this if its hierarchy has a body. Reflection there turns each vector of attributes: the first
+    /// that are `Along` x, y and z make one, the second another, and so on.
+    ParticleWalls& on_body(WallAction action);
+    /// In place of that, for the body with this number. Throws if the action is `unset`.
+    ParticleWalls& on_body(int number, WallAction action);
+    [[nodiscard]] WallAction at_body(int number) const;
+
 private:
     std::array<WallAction, 6> actions_{};
+    WallAction on_bodies_;
+    std::map<int, WallAction> by_body_;
 };
 
 /// Everything about a species but its attributes.
@@ -75,15 +86,15 @@ public:
     [[nodiscard]] ParticleTable make_table() const { return ParticleTable(attributes()); }
     /// Makes particles from each rank's `table`, numbered in order of rank and row. They may lie anywhere. Throws, and
     /// makes none, unless the levels are built and at one time, the tables have this species' attributes, and all
-    /// positions are finite. Walls then act on those beyond them. Collective.
+    /// positions are finite. Walls then act on those beyond them, and those within a body are removed. Collective.
     void create(const ParticleTable& table);
 
     /// This rank's particles, in order of identifier.
     [[nodiscard]] ParticleTable to_host() const;
     /// Those of one level.
     [[nodiscard]] ParticleTable to_host(int level) const;
-    /// Those that walls have taken from this rank since the last call, where they would have gone. Throws unless the
-    /// species `keeps_absorbed`.
+    /// Those that walls have taken from this rank since the last call, where they would have gone, or where they met a
+    /// body. Throws unless the species `keeps_absorbed`.
     [[nodiscard]] ParticleTable take_absorbed();
 
     /// Hands particles between levels after moves on single levels. Synchronising the hierarchy does that too. The

@@ -3,8 +3,11 @@
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/units.hpp"
+#include "ashlar/bodies/cut_measures.hpp"
+#include "ashlar/io/plot/surface_text.hpp"
 #include "ashlar/mesh/kernel/stale_ghosts.hpp"
 #include "ashlar/sim/debug_settings.hpp"
+#include "ashlar/sim/loop/body_keys.hpp"
 #include "ashlar/sim/loop/declared_fields.hpp"
 #include "ashlar/sim/loop/formula_keys.hpp"
 #include "ashlar/sim/loop/outrun_watch.hpp"
@@ -38,6 +41,7 @@ struct Simulation::State {
     /// Reads the checkpoint, if there is one to continue from, and returns its path.
     std::string restart();
     void open_folder(const std::string& checkpoint);
+    void describe_body();
     [[nodiscard]] Hierarchy::Tagger with_rules(const Hierarchy::Tagger& tag) const;
     [[nodiscard]] Scheme with_checks(Scheme scheme);
     [[nodiscard]] bool at_end() const;
@@ -137,6 +141,27 @@ void Simulation::State::open_folder(const std::string& checkpoint) {
     if (!note.empty()) console.say(note);
 }
 
+void Simulation::State::describe_body() {
+    if (hierarchy.cutter() == nullptr) return;
+    const CutReport cuts = report_cuts(hierarchy);
+    if (cuts.cut_cells == 0 && cuts.solid_volume > 0)
+        detail::fail("the body fills the whole domain; check its size, or for a formula its sign");
+    if (cuts.cut_cells == 0)
+        detail::fail(
+            "the body cuts no cell of the mesh{}; check its place and its units against mesh.lo and mesh.hi, "
+            "or if it is smaller than the cells of level 0, use more of them",
+            hierarchy.coarsest_geometry().dimensions() == 2 ? ", which takes its section at z = 0" : "");
+    console.say(
+        fmt::format("the body cuts {} cells, and leaves {:.2g} of the smallest", cuts.cut_cells, cuts.least_fraction));
+    if (cuts.altered_cells > 0)
+        console.say(
+            fmt::format("note: the wall parts the fluid of {} cells in two, and they keep the larger part; "
+                        "that is harmless where it grazes an edge, but a thin wall needs more levels",
+                        cuts.altered_cells));
+    if (folder && (output.plot_every > 0 || output.plot_interval > 0))
+        folder->write_body(detail::surface_text(hierarchy));
+}
+
 Hierarchy::Tagger Simulation::State::with_rules(const Hierarchy::Tagger& tag) const {
     if (rules.empty()) return tag;
     return [this, tag](const Level& level, Tags& tags) {
@@ -226,6 +251,11 @@ void Simulation::State::finish(double seconds) {
     summary.clipped_tiles = hierarchy.counters().clipped_tiles;
     summary.digest = fields.digest();
     summary.particles = fields.tallies();
+    if (hierarchy.cutter() != nullptr) {
+        const CutReport cuts = report_cuts(hierarchy);
+        summary.add_figure("cut_cells", double(cuts.cut_cells));
+        summary.add_figure("altered_cells", double(cuts.altered_cells));
+    }
     has_run = true;
 
     console.show_end(hierarchy.runtime(), summary);
@@ -260,6 +290,10 @@ void Simulation::record(const std::string& name, std::function<double()> measure
 Formula Simulation::read_formula(std::string_view key, const std::string& fallback, std::string_view meaning) {
     return Formula::from_inputs(hierarchy().runtime(), state_->inputs, key, fallback, meaning,
                                 place_and_time(hierarchy().coarsest_geometry()));
+}
+
+Body Simulation::allow_bodies(const Body& fallback) {
+    return detail::read_body_keys(state_->inputs, hierarchy(), fallback, state_->fields, state_->rules);
 }
 
 Species& Simulation::declare_species(SpeciesSpec spec) { return state_->fields.add(std::move(spec)); }
@@ -302,6 +336,7 @@ void Simulation::start() {
         if (after_regrid) after_regrid(1);
     }
     state.console.show_start(state.hierarchy, state.time);
+    state.describe_body();
     state.check_finite();
     state.write_what_is_due(true);
 }

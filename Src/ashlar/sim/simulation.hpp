@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ashlar/amr/face_vector.hpp"
+#include "ashlar/bodies/body.hpp"
 #include "ashlar/formula/formula.hpp"
 #include "ashlar/particles/species.hpp"
 #include "ashlar/sim/checkpoint_settings.hpp"
@@ -59,6 +60,11 @@ public:
 
     /// `Formula::from_inputs` for a formula of `place_and_time` on this mesh.
     Formula read_formula(std::string_view key, const std::string& fallback, std::string_view meaning);
+
+    /// For a scheme that can deal with cut cells. Embeds and returns the body of the keys `body.formula` and
+    /// `body.stl`, or if neither is set, `fallback`, which may be none. Its wall is refined, and plots show its
+    /// fractions.
+    Body allow_bodies(const Body& fallback = {});
 
     /// It has no levels until `start`.
     [[nodiscard]] const Hierarchy& hierarchy() const;

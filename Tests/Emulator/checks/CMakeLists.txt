@@ -13,7 +13,7 @@ ashlar_enable_warnings(instructions_test)
 
 add_custom_target(emulated_tests ALL)
 add_dependencies(emulated_tests emulator planted instructions_test provoke ashlar-bench ashlar_command
-                                cavity collapse euler flame heat landau mhd poisson vortex)
+                                cavity collapse cylinder euler flame heat landau mhd poisson vortex wedge)
 
 # add_emulated_test(<name> [SETTINGS <text>] [FILTER <GoogleTest's>] COMMAND <word>...)
 function(add_emulated_test name)
@@ -53,6 +53,7 @@ add_emulated_program(multigrid FILTER "-Accuracy.*:Robustness.*:Tolerance.*")
 add_emulated_test(multigrid.hard FILTER "Robustness.ABubble*:Tolerance.OfZero*" COMMAND multigrid_test)
 add_emulated_program(io)
 add_emulated_program(curved FILTER "-CurvedAccuracy.*")
+add_emulated_program(bodies FILTER "-BodyAccuracy.*")
 add_emulated_program(sim)
 add_emulated_program(faults FILTER "-*Past32Bits")
 add_emulated_program(mistakes)

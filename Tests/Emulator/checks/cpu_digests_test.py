@@ -70,6 +70,8 @@ class Tutorials(Case):
                                  "amr.max_level=1", "euler.density=1 + x*y", "euler.low_x=given",
                                  "euler.wall.velocity_x=if(y < 0.5, 1 + t, 0)", "tag.where=density > 1.5"),
                         tutorial("Cavity", "mesh.cells=16 16", "time.max_steps=2"),
+                        tutorial("Wedge", "mesh.cells=8 8", "amr.max_level=1", "time.max_steps=2"),
+                        tutorial("Cylinder", "mesh.cells=44 8", "amr.max_level=1", "time.max_steps=1"),
                         tutorial("Flame", "mesh.cells=32", "flame.species=3", "time.max_steps=1"),
                         tutorial("Poisson", "mesh.cells=16 16 16", "amr.max_level=1")):
             with self.subTest(command):

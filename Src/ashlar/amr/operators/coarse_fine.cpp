@@ -2,9 +2,19 @@
 
 #include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/geometry/ratio.hpp"
+#include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/exchange/ghost_fill.hpp"
 #include "ashlar/mesh/exchange/ghost_plan.hpp"
 
 namespace ashlar::detail::inline amr {
+
+Field<int> cells_of_level(const Layout& layout, int ghosts) {
+    Field<int> is_present(layout, {.name = "cells_of_level", .ghosts = ghosts}, Unwritten{});
+    fill(is_present, 1);
+    exchange_ghosts(is_present);
+    set_absent(is_present, 0);
+    return is_present;
+}
 
 const PackedWorkList& covered_cells(const Layout& coarse, const Layout& fine) {
     struct Key : CacheKey<PackedWorkList> {};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ashlar/amr/interpolator.hpp"
+#include "ashlar/amr/operators/cut_interpolation.hpp"
 #include "ashlar/amr/operators/reconstruction.hpp"
 #include "ashlar/amr/operators/shared_limiter.hpp"
 #include "ashlar/base/numerics/box_lists.hpp"
@@ -10,6 +11,7 @@
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/exchange/ghost_plan.hpp"
+#include "ashlar/mesh/kernel/arithmetic.hpp"
 
 namespace ashlar::detail::inline amr {
 namespace {
@@ -264,6 +266,9 @@ InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine
       walls_(runtime_, coarse.geometry(), centring_, patches_) {
     if (!is_own && method == Interpolation::limited_linear && !fine.geometry().is_uniform())
         weights_ = PointWeights::of(fine);
+    if (fine.layout().has_body() && centring_ == Centring::cell() && fine.type() != ValueType::int32 &&
+        (is_own || method != Interpolation::constant))
+        near_body_ = std::make_shared<CutInterpolation>(fine, ratio_, targets);
     const bool goes_by_point = !is_own && method != Interpolation::quartic &&
                                (centring_ != Centring::cell() || fine.type() == ValueType::int32 || weights_);
     std::vector<WorkBox> work;
@@ -348,6 +353,26 @@ void InterpolationPlan::refine(const Views<T>& patches, const FieldSpec& spec, d
 
     Refinement<T> on{targets_.data(), patches.read_only(), fine, slope_axes_};
     on.patches.slots = patch_of_target_.data();
+    if (!near_body_) return refine_all(on, patches, spec);
+    if constexpr (std::is_floating_point_v<T>) {
+        // Allowing for the weights of whole cells changes the patches, and cut cells need them as they were.
+        std::optional<Buffer<T>> kept;
+        if (weights_) {
+            std::vector<WorkBox> all;
+            for (const Slot& slot : patches_.slots()) all.push_back({slot.box, int(all.size())});
+            kept.emplace(runtime_, patches_, fine.components, "coarse patch");
+            copy_points("interpolate", WorkList(runtime_, all), patches.read_only(), kept->views,
+                        {.count = fine.components});
+        }
+        refine_all(on, patches, spec);
+        if (kept) on.patches = kept->views.read_only();
+        on.patches.slots = patch_of_target_.data();
+        near_body_->run(on, parents_for_rule_ || method_ < Interpolation::quadratic);
+    }
+}
+
+template <class T>
+void InterpolationPlan::refine_all(const Refinement<T>& on, const Views<T>& patches, const FieldSpec& spec) const {
     if (fine_points_) return refine_points(on, patches);
     if (!parents_for_rule_) return refine_cells(on);
     if (!spec.interpolator->run(*parents_for_rule_, on, ratio_))

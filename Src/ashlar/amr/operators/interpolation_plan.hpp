@@ -12,6 +12,7 @@ namespace ashlar::detail::inline amr {
 
 template <class T>
 struct Refinement;
+class CutInterpolation;
 
 /// Fills some points of a fine field from the level below. The coarse values around each piece are gathered into a
 /// patch on the fine box's rank, so a result depends on those values alone and never on the coarse boxes.
@@ -78,6 +79,8 @@ private:
     template <class T>
     void refine(const Views<T>& patches, const FieldSpec& spec, double time, const Views<T>& fine) const;
     template <class T>
+    void refine_all(const Refinement<T>& on, const Views<T>& patches, const FieldSpec& spec) const;
+    template <class T>
     void refine_cells(const Refinement<T>& on) const;
     template <class T>
     void refine_points(const Refinement<T>& on, const Views<T>& patches) const;
@@ -93,6 +96,7 @@ private:
     DeviceArray<Slot> patch_of_target_;
     CopyPlan gather_;
     WallPlan walls_;
+    std::shared_ptr<const CutInterpolation> near_body_;
 
     // It has those that its kernels run over.
     std::optional<WorkList> parents_for_rule_;  // of a program's interpolator

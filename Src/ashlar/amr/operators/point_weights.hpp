@@ -9,7 +9,8 @@ namespace ashlar::detail::inline amr {
 struct PointWeights {
     enum class By : std::uint8_t {
         count,   ///< all alike
-        size,    ///< by volume for cells, by area for faces, and by length for edges
+        fluid,   ///< by the share that a body leaves open
+        size,    ///< by that, and by volume for cells, by area for faces, and by length for edges
         length,  ///< for edges, which in fewer than three dimensions may be stored as cells or faces are
     };
 

@@ -13,9 +13,12 @@ struct WhereUncovered {
     AnyMetric metric;
 
     template <class... Found>
-    ASHLAR_INLINE double operator()(int i, int j, int k, View<const int> is_open, Found... views) const {
-        const double term = double(kernel(i, j, k, metric.position(i, j, k), views...));
-        return choose(is_open(i, j, k) != 0, AnyMetric::is_uniform ? term : term * metric.volume({i, j, k}), 0.0);
+    ASHLAR_INLINE double operator()(int i, int j, int k, View<const double> open, Found... views) const {
+        Point centre = metric.position(i, j, k);
+        if (open.components > 1) centre = centre + Point{open(i, j, k, 1), open(i, j, k, 2), open(i, j, k, 3)};
+        const double term = double(kernel(i, j, k, centre, views...));
+        const double share = open(i, j, k);
+        return share * choose(share != 0, AnyMetric::is_uniform ? term : term * metric.volume({i, j, k}), 0.0);
     }
 };
 

@@ -47,6 +47,12 @@ void require_conserved(const char* label, const FieldBase& field, int flux_compo
             label, flux_components, field.name(), field.components());
 }
 
+void require_whole_cells(const char* label, const FieldBase& field) {
+    if (field.layout().has_body())
+        fail("'{}' would carry field '{}' through a body; use apply_cut_fluxes, with a kernel for the wall", label,
+             field.name());
+}
+
 void require_both_sides(const char* label, const Access& access) {
     if (access.field->centring() == Centring::cell() && access.reach == 0)
         fail(

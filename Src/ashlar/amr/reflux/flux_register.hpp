@@ -8,6 +8,9 @@ namespace ashlar::detail::inline amr {
 /// Throws unless `field` is cell-centred with as many components as its flux.
 void require_conserved(const char* label, const FieldBase& field, int flux_components);
 
+/// Throws if a body cuts the field's cells.
+void require_whole_cells(const char* label, const FieldBase& field);
+
 /// Throws if a flux kernel could not read this argument on both sides of a face.
 void require_both_sides(const char* label, const Access& access);
 

@@ -6,6 +6,7 @@
 #include "ashlar/amr/state/hierarchy_state.hpp"
 #include "ashlar/amr/tags.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/kernel/in_body.hpp"
 #include "ashlar/mesh/kernel/stale_ghosts.hpp"
 
 namespace ashlar {
@@ -32,6 +33,7 @@ detail::Regridder::Result plan_regrid(HierarchyState& state, int base, int fines
         state.fill_ghosts(state.levels[level], false);
         Tags tags(state.levels[level].layout);
         tag(state.levels[level], tags);
+        if (state.cutter) detail::set_in_body(tags.marks(), 0);
         wanted[level + 1] = tags.tiles(state.regridder->tiling_of_tags(level), state.settings.buffer);
     }
     detail::Regridder::Result result = state.regridder->regrid(base, state.levels[base].layout, wanted,

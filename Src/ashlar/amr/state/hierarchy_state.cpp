@@ -24,7 +24,12 @@ void HierarchyState::fill_ghosts(const Level& level, bool for_step) const {
     fill_together(fills);
 }
 
+void HierarchyState::cut(const Layout& layout) const {
+    if (cutter && !layout.has_body()) layout.set_cut_table(cutter->cut(layout));
+}
+
 void HierarchyState::add_level(const Layout& layout, double time, double old_time, std::int64_t steps) {
+    cut(layout);
     Level& level = levels.emplace_back(Level{int(levels.size()), layout, layout.geometry(), time, old_time, steps});
     level.latest_stamp = stamps.next(level, levels.front());
     describe_to_fields(level);
@@ -39,6 +44,7 @@ bool HierarchyState::install(int base, const std::vector<Layout>& layouts, const
         if (is_new) add_level(layout, levels.back().time, levels.back().time, levels.back().steps);
         Level& level = levels[number++];
         if (!is_new && level.layout == layout) continue;
+        cut(layout);
         level.layout = layout;
         describe_to_fields(level);
         records[level].steps_on_boxes = 0;

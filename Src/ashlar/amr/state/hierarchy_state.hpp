@@ -4,6 +4,7 @@
 #include "ashlar/amr/regrid/regridder.hpp"
 #include "ashlar/amr/state/first_step_checks.hpp"
 #include "ashlar/amr/state/stamps.hpp"
+#include "ashlar/mesh/layout/cut_table.hpp"
 
 namespace ashlar::detail::inline amr {
 
@@ -25,6 +26,7 @@ struct HierarchyState {
     std::vector<Level> levels{};
     std::vector<Follower*> followers{};
     std::unique_ptr<Regridder> regridder{};  ///< once it is built
+    std::shared_ptr<Cutter> cutter{};        ///< if it has a body
     Counters counters{};
     std::map<std::string, NamedValue> values{};
     std::vector<Record> records{};
@@ -36,6 +38,8 @@ struct HierarchyState {
 
     void require_one_time(int first, int last, const char* action) const;
     void fill_ghosts(const Level& level, bool for_step) const;
+    /// Call it before a layout becomes a level's. Collective.
+    void cut(const Layout& layout) const;
     void add_level(const Layout& layout, double time, double old_time, std::int64_t steps);
     /// Makes these the layouts of the levels above `base`. Calls `changed` for each level whose boxes are new, and
     /// returns whether there was one. The others keep their layouts, and with them their plans.

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/bodies/cutting/fingerprint.hpp"
 #include "ashlar/io/files/value_types.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/particles/storage/population.hpp"
@@ -104,7 +105,12 @@ void Declared::require_match(const CheckpointIndex& index) const {
         declared_species[name] = describe(one->spec().single_positions, one->attributes());
     require_same("species", stored_species, declared_species);
 
-    require_same("value", describe(index.values), describe(hierarchy.values()));
+    Descriptions stored_values = describe(index.values);
+    const bool has_fingerprint =
+        !hierarchy.values().contains(fingerprint_name) && stored_values.erase(fingerprint_name) > 0;
+    require_same("value", stored_values, describe(hierarchy.values()));
+    require_same_body(hierarchy,
+                      has_fingerprint ? std::get_if<std::vector<double>>(&index.values.at(fingerprint_name)) : nullptr);
 }
 
 FieldEntry entry_for(const SavedField& field, const Geometry& geometry) {

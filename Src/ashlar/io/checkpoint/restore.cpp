@@ -100,7 +100,7 @@ void restore(Hierarchy& hierarchy, const fs::path& folder, const CheckpointIndex
     hierarchy.restore(index.levels, index.counters, index.tile);
 
     // Programs hold references to the values.
-    for (const auto& [name, value] : index.values) hierarchy.values().at(name) = value;
+    for (auto& [name, value] : hierarchy.values()) value = index.values.at(name);
     DataFiles files(folder, index);
     load_fields(declared, index, files);
     for (const SpeciesEntry& entry : index.species)

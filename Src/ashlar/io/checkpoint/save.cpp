@@ -2,6 +2,7 @@
 #include "ashlar/base/support/build_summary.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/units.hpp"
+#include "ashlar/bodies/cutting/fingerprint.hpp"
 #include "ashlar/io/checkpoint.hpp"
 #include "ashlar/io/checkpoint/batches.hpp"
 #include "ashlar/io/checkpoint/data_writer.hpp"
@@ -33,6 +34,7 @@ public:
         index.counters = hierarchy.counters();
         index.tile = hierarchy.settings().tile;
         index.values = hierarchy.values();
+        if (hierarchy.cutter() != nullptr) index.values[fingerprint_name] = fingerprint_of(hierarchy);
         index.settings = settings;
         index.build = build_summary();
 

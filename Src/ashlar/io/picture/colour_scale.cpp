@@ -18,7 +18,8 @@ void validate_colour_range(const ImageOptions& options) {
 ValueRange values_shown(const Slice& slice, const ImageOptions& options, ValueRange range) {
     const Scale any{.is_logarithmic = options.logarithmic};
     for (std::size_t pixel = 0; pixel < slice.values.size(); ++pixel)
-        if (slice.levels[pixel] != Slice::no_level && any.has_place_for(slice.values[pixel]))
+        if (slice.levels[pixel] != Slice::no_level && slice.fraction_at(pixel) != 0 &&
+            any.has_place_for(slice.values[pixel]))
             range.include(slice.values[pixel]);
     return range;
 }

@@ -15,6 +15,8 @@ public:
     /// Of a value that the scale has no place for.
     static constexpr Colour off_scale = Colour::hex(0x999999);
 
+    static constexpr Colour body = Colour::hex(0x6e7480);
+
     explicit Palette(const ImageOptions& options)
         : is_light_(options.light_background), diverges_(options.colours == ColourMap::diverging) {}
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/bodies/cut_fields.hpp"
 #include "ashlar/io/files/blocks.hpp"
 #include "ashlar/io/picture/pixel_map.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
@@ -87,7 +88,7 @@ Slice blank_slice(const Geometry& coarsest, int levels, const std::string& first
     slice.name = options.component.empty() ? first_name : options.component;
     slice.level_count = levels;
     slice.levels.assign(std::size_t(slice.width) * slice.height, Slice::no_level);
-    slice.values.resize(slice.levels.size());
+
     return slice;
 }
 
@@ -113,6 +114,39 @@ void sample_level(Slice& slice, int level, const AnyField& field, int component,
     }
 }
 
+// `field_of(level)` is an AnyField. Collective.
+std::vector<double> sample_levels(Slice& slice, const Communicator& ranks, int component,
+                                  const std::function<AnyField(int)>& field_of) {
+    // One rank sets each pixel and the others leave it zero, so a sum of the bits carries the value unchanged.
+    std::vector<std::int64_t> bits(slice.levels.size());
+    ranks.together([&] {
+        for (int level = slice.level_count - 1; level >= 0; --level)
+            sample_level(slice, level, field_of(level), component, bits);
+    });
+    ranks.sum(bits);
+    std::vector<double> values(bits.size());
+    std::ranges::transform(bits, values.begin(), [](std::int64_t value) { return std::bit_cast<double>(value); });
+    return values;
+}
+
+std::vector<double> sample_stored(Slice& slice, const StoredState& state, int component) {
+    std::vector<double> sampled(slice.levels.size());
+    for (int level = 0; level < slice.level_count; ++level) {
+        const StoredLevel& stored = state.contents().levels[level];
+        const PixelMap map(slice, stored.geometry);
+        for (const Box& block : blocks_of(stored.boxes, stored.geometry)) {
+            const Box cells = map.shown(block);
+            if (cells.empty()) continue;
+            const StoredValues values = state.read(level, component, cells);
+            map.for_each_pixel(cells, [&](Index pixel, Index cell) {
+                slice.levels[slice.pixel(pixel.x, pixel.y)] = level;
+                sampled[slice.pixel(pixel.x, pixel.y)] = values.in_cell(cell).value_or(0);
+            });
+        }
+    }
+    return sampled;
+}
+
 }  // namespace
 
 Slice empty_slice(const Geometry& coarsest, const ImageOptions& options) {
@@ -128,15 +162,15 @@ Slice take_slice(const Snapshot& snapshot, const ImageOptions& options) {
     Slice slice = blank_slice(layout_of(coarsest).geometry(), occupied_levels(snapshot),
                               component_names(coarsest).front(), options);
     const Component component = find_component(coarsest, slice.name);
-
-    // One rank sets each pixel and the others leave it zero, so a sum of the bits carries the value unchanged.
-    std::vector<std::int64_t> bits(slice.levels.size());
-    ranks_of(snapshot).together([&] {
-        for (int level = slice.level_count - 1; level >= 0; --level)
-            sample_level(slice, level, snapshot.levels[level].fields[component.field], component.number, bits);
+    slice.values = sample_levels(slice, ranks_of(snapshot), component.number,
+                                 [&](int level) { return snapshot.levels[level].fields[component.field]; });
+    if (!layout_of(coarsest).has_body()) return slice;
+    std::optional<Field<double>> fractions;
+    slice.fractions = sample_levels(slice, ranks_of(snapshot), 0, [&](int level) {
+        store_cuts(CutQuantity::fraction,
+                   fractions.emplace(layout_of(snapshot.levels[level]), FieldSpec{.name = volume_fraction_name}));
+        return &*fractions;
     });
-    ranks_of(snapshot).sum(bits);
-    std::ranges::transform(bits, slice.values.begin(), [](std::int64_t value) { return std::bit_cast<double>(value); });
     return slice;
 }
 
@@ -145,20 +179,10 @@ Slice take_slice(const StoredState& state, const ImageOptions& options) {
     if (contents.components.empty()) fail("'{}' holds no field", state.path());
     Slice slice = blank_slice(contents.levels.front().geometry, int(contents.levels.size()),
                               contents.components.front().name, options);
-    const int component = state.component(slice.name);
-    for (int level = 0; level < slice.level_count; ++level) {
-        const StoredLevel& stored = contents.levels[level];
-        const PixelMap map(slice, stored.geometry);
-        for (const Box& block : blocks_of(stored.boxes, stored.geometry)) {
-            const Box cells = map.shown(block);
-            if (cells.empty()) continue;
-            const StoredValues values = state.read(level, component, cells);
-            map.for_each_pixel(cells, [&](Index pixel, Index cell) {
-                slice.levels[slice.pixel(pixel.x, pixel.y)] = level;
-                slice.values[slice.pixel(pixel.x, pixel.y)] = values.in_cell(cell).value_or(0);
-            });
-        }
-    }
+    slice.values = sample_stored(slice, state, state.component(slice.name));
+    const auto is_fraction = [](const StoredComponent& one) { return one.name == volume_fraction_name; };
+    if (slice.name != volume_fraction_name && std::ranges::any_of(contents.components, is_fraction))
+        slice.fractions = sample_stored(slice, state, state.component(volume_fraction_name));
     return slice;
 }
 

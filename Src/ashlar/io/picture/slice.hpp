@@ -19,7 +19,8 @@ struct Slice {
     int width = 0;
     int height = 0;  ///< 1 in 1D
     std::vector<int> levels{};
-    std::vector<double> values{};  ///< zero where there is no level
+    std::vector<double> values{};     ///< zero where there is no level
+    std::vector<double> fractions{};  ///< of fluid; empty if there is no body
 
     struct Dots {
         std::string species;
@@ -30,6 +31,7 @@ struct Slice {
     [[nodiscard]] bool is_line() const { return geometry.dimensions() == 1; }
     /// The place of a pixel in `levels` and `values`. Rows count upwards.
     [[nodiscard]] std::size_t pixel(int column, int row) const { return std::size_t(row) * width + column; }
+    [[nodiscard]] double fraction_at(std::size_t place) const { return fractions.empty() ? 1 : fractions[place]; }
     /// `no_level` beyond the edges.
     [[nodiscard]] int level_at(int column, int row) const {
         return column >= 0 && column < width && row >= 0 && row < height ? levels[pixel(column, row)] : no_level;

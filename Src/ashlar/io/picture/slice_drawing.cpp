@@ -16,6 +16,8 @@ void draw_colour_map(Canvas& canvas, const Box& area, const Slice& slice, const 
                          slice.level_at(pixel.x, pixel.y - 1), slice.level_at(pixel.x, pixel.y + 1)});
         const double value = slice.values[slice.pixel(pixel.x, pixel.y)];
         Colour colour = values.has_place_for(value) ? palette.of_fraction(values.fraction(value)) : Palette::off_scale;
+        if (const double fluid = slice.fraction_at(slice.pixel(pixel.x, pixel.y)); fluid >= 0 && fluid < 1)
+            colour = mix(Palette::body, colour, fluid);
         if (finest > level) colour = mix(colour, palette.background(), 0.35);
         if (level > 0 && coarsest < level) colour = palette.of_level(level);
         canvas.paint(area.lo.x + pixel.x, area.hi.y - pixel.y, colour);

@@ -165,6 +165,7 @@ void Iteration::keep_direction() {
 
 // Returns whether any component is singular, and so has moved.
 bool Iteration::centre(DoubleVector& values) {
+    operator_.centre_pockets(values);
     bool moved = false;
     for (int component = 0; component < operator_.subject().components; ++component) {
         if (!preconditioner_.is_singular(component)) continue;

@@ -11,6 +11,7 @@
 namespace ashlar::detail::inline linear {
 
 void Iteration::start() {
+    operator_.balance_pockets(options_, report_);
     const double largest_guess = operator_.load_guess(*u_);
     has_guess_ = largest_guess != 0;
     const std::shared_ptr<DoubleVector> guess = u_;

@@ -2,6 +2,7 @@
 
 #include "ashlar/device/launch/reduction.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
+#include "ashlar/linear/solve_report.hpp"
 
 namespace ashlar::detail::inline linear {
 
@@ -46,6 +47,11 @@ public:
     [[nodiscard]] virtual bool has_mass_term() const = 0;
     /// Throws, naming the place, if the right-hand side is NaN or infinite anywhere.
     virtual void require_finite_source() const = 0;
+
+    /// For an operator whose unknowns fall into sealed pockets, and which deals with the singular ones itself. The
+    /// first makes them solvable or throws, and the second gives each a mean of zero.
+    virtual void balance_pockets(const SolveOptions& /*options*/, SolveReport& /*report*/) {}
+    virtual void centre_pockets(DoubleVector& /*u*/) {}
 
     /// Sets the points that walls fix. No correction changes them.
     virtual void impose_walls(DoubleVector& /*u*/) {}

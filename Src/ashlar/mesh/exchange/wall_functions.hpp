@@ -55,6 +55,7 @@ struct FillByFunction {
     Metric metric;        ///< with no tables on a uniform mesh
 
     ASHLAR_INLINE auto bind(int slot, int /*layer*/) const {
+        ASHLAR_PER_THREAD(slot);
         return [this, place = Place{slot}, u = values[slot]](int i, int j, int k) {
             const Index point(i, j, k);
             const Box inside = centring.points(geometry.domain());

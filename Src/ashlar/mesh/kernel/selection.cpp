@@ -18,19 +18,20 @@ namespace {
 template <class T>
 struct Selected {
     Views<const T> values;
-    Views<const int> mask;  // with no slots if all points are selected
+    Views<const double> mask;  // with no slots if all points are selected
     int first;
     int end;
     VolumeShares weight;
 
     struct InBox {
         View<const T> u;
-        View<const int> mask;
+        View<const double> mask;
 
         ASHLAR_INLINE bool has(int i, int j, int k) const { return mask.data == nullptr || mask(i, j, k) != 0; }
+        ASHLAR_INLINE double share(int i, int j, int k) const { return mask.data == nullptr ? 1 : mask(i, j, k); }
     };
     ASHLAR_INLINE InBox operator[](int box) const {
-        return {values[box], mask.slots != nullptr ? mask[box] : View<const int>{}};
+        return {values[box], mask.slots != nullptr ? mask[box] : View<const double>{}};
     }
 };
 
@@ -44,9 +45,10 @@ struct AddTerms {
         return [this, in = selected[box], other = others[box]](int i, int j, int k, BinSums* sums) {
             for (int n = selected.first; n < selected.end && in.has(i, j, k); ++n) {
                 const double value = in.u(i, j, k, n);
-                sums->add(0, selected.weight({i, j, k}) * (term == Term::product     ? value * other(i, j, k, n)
-                                                           : term == Term::magnitude ? std::abs(value)
-                                                                                     : value));
+                sums->add(0, in.share(i, j, k) * selected.weight({i, j, k}) *
+                                 (term == Term::product     ? value * other(i, j, k, n)
+                                  : term == Term::magnitude ? std::abs(value)
+                                                            : value));
             }
         };
     }
@@ -84,7 +86,7 @@ struct AddToBins {
             const double x = measure(mesh, weight.metric, i, j, k, value);
             if (!is_finite(x) || x < range.lo || x > range.hi) return;
             sums->add(lesser(int((x - range.lo) * range.count / (range.hi - range.lo)), range.count - 1),
-                      weight({i, j, k}) * (counts ? 1.0 : value));
+                      in.share(i, j, k) * weight({i, j, k}) * (counts ? 1.0 : value));
         };
     }
 };
@@ -130,7 +132,7 @@ auto with_selected(const char* label, const Selection& selection, const Use& use
             field.geometry().require_uniform(
                 fmt::format("'{}' of field '{}', which is not on cells,", label, field.name()));
         const KernelRequest request(label, reads(field));
-        const Views<const int> mask = selection.mask != nullptr ? selection.mask->views(0) : Views<const int>{};
+        const Views<const double> mask = selection.mask != nullptr ? selection.mask->views(0) : Views<const double>{};
         return use(Selected<T>{field.views(0), mask, is_all ? 0 : selection.component,
                                is_all ? field.components() : selection.component + 1,
                                selection.is_by_volume ? VolumeShares::of(field.layout()) : VolumeShares{}},

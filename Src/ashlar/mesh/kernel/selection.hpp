@@ -11,9 +11,9 @@ namespace ashlar::detail::inline mesh {
 /// Some components of a field, at all of its points or at the cells where `mask` is not zero.
 struct Selection {
     const FieldBase* field;
-    int component;  ///< or `all_components`
-    const Field<int>* mask = nullptr;
-    bool is_by_volume = false;  ///< whether sums weigh each cell by its share of the mean volume
+    int component;                        ///< or `all_components`
+    const Field<double>* mask = nullptr;  ///< sums weigh each cell by it too
+    bool is_by_volume = false;            ///< whether sums weigh each cell by its share of the mean volume
 };
 
 enum class Term : std::uint8_t { value, magnitude, product };

@@ -223,6 +223,8 @@ void CellDiscretisation::residual_on(int level, const DoubleVector& u, Field<dou
     FluxRegister& fluxes = registers_[level];
     problem_.record_fluxes({part(), level, u[level]}, fluxes.coarse_side(), plan.coarse_cells);
     problem_.record_fluxes({part(), level + 1, u[level + 1]}, fluxes.fine_side(), fine_cells);
+    finish_recording(level, fluxes.coarse_side(), plan.coarse_cells);
+    finish_recording(level + 1, fluxes.fine_side(), fine_cells);
     fluxes.correct(r);
     set_points(covered_cells(coarse, fine), r, 0);
 }
@@ -272,6 +274,7 @@ DoubleVector CellDiscretisation::fluxes(const DoubleVector& u, int axis) {
             FieldSpec{.name = "multigrid.flux", .components = part().count, .centring = Centring::face(axis)},
             Unwritten{});
         problem_.fluxes({part(), level, u[level]}, axis, faces.back());
+        finish_fluxes(level, axis, faces.back());
     }
     synchronise(faces);
     return faces;

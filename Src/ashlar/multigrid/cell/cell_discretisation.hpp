@@ -9,7 +9,7 @@ namespace ashlar::detail::inline multigrid {
 
 /// Finite volumes. A fine level's ghosts are interpolated quadratically from the level below, whose covered cells
 /// are means of fine ones; a coarse cell beside it takes the fine fluxes, so the whole is conservative.
-class CellDiscretisation final : public Discretisation {
+class CellDiscretisation : public Discretisation {
 public:
     CellDiscretisation(const CellProblem& problem, Part part);
 
@@ -31,11 +31,18 @@ public:
     void turn(Field<float>& vector, bool back) const override { problem_.directions.turn(vector, back); }
 
     /// Sets the ghosts of `u`, and the covered cells that its stencils read.
-    void complete(DoubleVector& u);
+    virtual void complete(DoubleVector& u);
     /// Through the faces normal to `axis`, for a complete `u`.
     [[nodiscard]] DoubleVector fluxes(const DoubleVector& u, int axis);
 
+protected:
+    [[nodiscard]] const WallTable& walls(int level) const { return walls_[level]; }
+
 private:
+    // These add what the problem's kernels leave out of the fluxes.
+    virtual void finish_fluxes(int /*level*/, int /*axis*/, Field<double>& /*faces*/) const {}
+    virtual void finish_recording(int /*level*/, const FluxSheets& /*sheets*/, const PackedWorkList& /*cells*/) const {}
+
     void residual_on(int level, const DoubleVector& u, Field<double>& r);
     [[nodiscard]] Shifts shifts();
     /// What turns beta, and the bulk coefficient, into an off-diagonal entry along each axis.

@@ -4,6 +4,7 @@
 #include "ashlar/device/launch/reduction.hpp"
 #include "ashlar/linear/krylov/operator.hpp"
 #include "ashlar/multigrid/cell/steady_directions.hpp"
+#include "ashlar/multigrid/cut/cut_terms.hpp"
 #include "ashlar/multigrid/setup/problem.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -32,8 +33,10 @@ public:
         const Field<double>& u;
     };
 
-    [[nodiscard]] std::unique_ptr<Discretisation> discretise(Part part) const final;
+    [[nodiscard]] std::unique_ptr<Discretisation> discretise(Part part) const override;
     void store_fluxes(const Fields<double>& faces) const final;
+    void store_wall_fluxes(const Fields<double>& cells) const final;
+    void take_data(Stack unknown, const Fields<const double>& given_rhs) final;
 
     /// With `shifts` taken from the right-hand side.
     virtual void residual(const Operand& on, const Shifts& shifts, Field<double>& r) const = 0;
@@ -52,11 +55,14 @@ public:
         const LevelValues& bulk;
     };
     [[nodiscard]] virtual Stiffening stiffening(int component) const = 0;
+    /// Beta as it was given, with nothing of the mesh in it.
+    [[nodiscard]] const std::vector<LevelValues>& material_beta() const { return cut ? cut->given_beta : beta; }
     /// Whether a flux reads the diagonal neighbours of a cell.
     [[nodiscard]] virtual bool reads_edges() const = 0;
 
     std::vector<LevelValues> beta;  ///< on the faces of each axis
     SteadyDirections directions;    ///< of the components that the preconditioner takes
+    std::optional<CutTerms> cut;    ///< if there is a body
 
 protected:
     CellProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs, const char* beta_name);

@@ -48,13 +48,13 @@ struct Flatten {
 }  // namespace
 
 Jumps::Jumps(const CellProblem& problem, int level, int component) {
-    if (problem.beta.front().number()) return;
+    if (problem.material_beta().front().number()) return;
     const Layout& coarse = problem.stack.layout(level - 1);
     const Layout& fine = problem.stack.layout(level);
     const auto make_marks = [](const Layout& layout) {
-        return Field<float>(layout, {.name = "multigrid.jumps", .ghosts = 1});
+        return Field<float>(layout, {.name = "multigrid.jumps", .ghosts = layout.has_body() ? 2 : 1});
     };
-    const auto beta = [&](int axis) { return problem.beta[axis].on(level - 1, component); };
+    const auto beta = [&](int axis) { return problem.material_beta()[axis].on(level - 1, component); };
 
     Field<float> jumps = make_marks(coarse);
     launch("multigrid: find jumps", KernelRequest("multigrid: find jumps", writes(jumps)).points(), 1,

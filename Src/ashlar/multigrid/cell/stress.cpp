@@ -1,5 +1,7 @@
 #include "ashlar/multigrid/cell/stress.hpp"
 
+#include <utility>
+
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/multigrid/cell/flux_kernels.hpp"
 #include "ashlar/multigrid/cell/velocity_gradient.hpp"
@@ -196,6 +198,10 @@ StressProblem::StressProblem(const Equation& equation, Stack unknown, const Fiel
     if (stack.components() != dimensions)
         fail("the velocity '{}' has {} components, but the viscous equation needs one for each of the {} dimensions",
              stack.name(), stack.components(), dimensions);
+    if (cut) {
+        stack.geometry(0).require_uniform("the equation Viscous beside a body");
+        cut->given_kappa = std::exchange(kappa, weighed_by_apertures(stack, kappa));
+    }
     // A large bulk viscosity stiffens each component along its own axis, which only a local one has.
     const Geometry& geometry = stack.geometry(0);
     if (geometry.coordinates() == Coordinates::cartesian || kappa[0].largest() > beta[0].largest() ||

@@ -145,31 +145,36 @@ struct InvertDiagonal {
 };
 
 // Moves the guess at absent neighbours into the right-hand side, since the cycle takes them to be zero.
+template <bool HasBody>
 struct AddDrive {
     Views<const int> stencils;
     CycleViews<const float> guesses;
     CycleViews<float> sources;
+    Views<const float> unknowns;  // as in LevelStencil
 
     ASHLAR_INLINE auto bind(int box, int n) const {
         const Slot slot = stencils.slots[box];
-        return [stencil = PackedStencil{stencils.in(slot, PackedStencil::words * n)}, u = guesses.in(slot, n),
-                f = sources.in(slot, n)](int i, int j, int k) {
-            const Index point(i, j, k);
-            // From the stored row sum. The sum of its rounded terms differs, and that times a smooth guess would swamp
-            // f.
-            const float boundary_terms = stencil.row_sum(point) - stencil.mass(point);
-            if (gpu_build && boundary_terms == 0) return;
-            const auto flow = [&](int axis) {
-                const Index step = Index::unit(axis);
-                const auto drop = [&](Index neighbour, Index off_diagonal) {
-                    return choose(stencil.off_diagonal(axis, off_diagonal) == 0, u(point) - u(neighbour), 0.0F);
+        return
+            [stencil = PackedStencil{stencils.in(slot, PackedStencil::words * n)}, u = guesses.in(slot, n),
+             f = sources.in(slot, n), is_unknown = HasBody ? unknowns[box] : View<const float>{}](int i, int j, int k) {
+                const Index point(i, j, k);
+                // From the stored row sum. The sum of its rounded terms differs, and that times a smooth guess would
+                // swamp f.
+                const float boundary_terms = stencil.row_sum(point) - stencil.mass(point);
+                if (gpu_build && boundary_terms == 0) return;
+                const auto flow = [&](int axis) {
+                    const Index step = Index::unit(axis);
+                    const auto drop = [&](Index neighbour, Index off_diagonal) {
+                        const bool is_absent =
+                            HasBody ? is_unknown(neighbour) == 0 : stencil.off_diagonal(axis, off_diagonal) == 0;
+                        return choose(is_absent, u(point) - u(neighbour), 0.0F);
+                    };
+                    return stencil.boundary_term(axis, point) *
+                           (drop(point - step, point) + drop(point + step, point + step));
                 };
-                return stencil.boundary_term(axis, point) *
-                       (drop(point - step, point) + drop(point + step, point + step));
+                f(point) = choose(boundary_terms == 0, f(point),
+                                  f(point) + (boundary_terms * u(point) - (flow(0) + flow(1) + flow(2))));
             };
-            f(point) = choose(boundary_terms == 0, f(point),
-                              f(point) + (boundary_terms * u(point) - (flow(0) + flow(1) + flow(2))));
-        };
     }
 };
 
@@ -257,6 +262,7 @@ struct Cycle::State {
     const Field<int>* borrowed_stencil = nullptr;  // of a branch: that of the grid which it leaves
     std::vector<std::vector<State>> branches{};
     int branch_sweeps = 1;  // each way
+    std::optional<Field<float>> unknowns{};
 
     [[nodiscard]] const Field<int>& stencil_on(int n) const {
         return n > 0 ? below[n - 1].stencil : stencil ? *stencil : *borrowed_stencil;
@@ -449,6 +455,7 @@ Cycle::Cycle(LevelStencil level_stencil, Part components, CycleShape shape, std:
         std::make_unique<State>(State{layout, Grids::under(layout, centring, shape.halvings, shape.branched_grids()),
                                       components, shape, std::move(stencil)});
     State& state = *state_;
+    state.unknowns = std::move(level_stencil.unknowns);
     // The nodes round an axis are linked so tightly that one sweep does not settle them where a level ends.
     if (takes_guesses && centring != Centring::cell()) state.branch_sweeps = 2;
     state.build();
@@ -485,8 +492,15 @@ void Cycle::improve(const Sweeps& sweeps, Field<float>& f, Field<float>& u, Fiel
     const Values values{f, u, spare, state_->components.first, state_->components.count};
     Field<float>& guess = sweeps.start_of(u, spare);
     values.exchange(guess);
-    launch("multigrid: drive from below", outer_points(f), values.count,
-           AddDrive{all_of(*state_->stencil).read_only(), values.of(guess).read_only(), values.of(f)});
+    const auto drive = [&]<bool HasBody>(std::bool_constant<HasBody>, const Views<const float>& unknowns) {
+        launch("multigrid: drive from below", outer_points(f), values.count,
+               AddDrive<HasBody>{all_of(*state_->stencil).read_only(), values.of(guess).read_only(), values.of(f),
+                                 unknowns});
+    };
+    if (const auto& unknowns = state_->unknowns)
+        drive(std::true_type{}, unknowns->views(unknowns->ghosts()));
+    else
+        drive(std::false_type{}, {});
     values.with_own(guess, [](Field<float>& own) { set_absent(own, 0); });
     values.exchange(f);
     state_->run(sweeps, 0, false, values);

@@ -6,6 +6,7 @@
 // has the derivation.
 
 #include <bit>
+#include <optional>
 
 #include "ashlar/mesh/field.hpp"
 #include "ashlar/multigrid/cycle/bricks.hpp"
@@ -90,6 +91,9 @@ struct LevelStencil {
     bool is_uniform;     ///< whether all entries between two points of the level are just their `strength`
     bool row_sums_vary;  ///< whether the mass does, or the boundary term along a wall at either end of x
     bool is_by_axis;     ///< whether each axis has a coefficient of its own
+    /// On a finer level with a body, whose closed faces would pass for the level's edge: 1 at its points and at their
+    /// copies in a layer of ghosts, and 0 at those that are absent.
+    std::optional<Field<float>> unknowns{};
 };
 
 }  // namespace ashlar::detail::inline multigrid

@@ -15,8 +15,11 @@ struct DualCells {
     double per_volume;  ///< less by half for each inactive axis, along which corners come twice
 
     static DualCells of(const Layout& layout) {
+        return layout.geometry().is_uniform() ? DualCells{{}, layout.geometry().active(), 0} : with_tables(layout);
+    }
+    /// Even if the mesh is uniform.
+    static DualCells with_tables(const Layout& layout) {
         const Geometry& geometry = layout.geometry();
-        if (geometry.is_uniform()) return {{}, geometry.active(), 0};
         struct Key : CacheKey<std::shared_ptr<const MetricTables>> {};
         const auto& tables =
             layout.cached<Key>({}, [&] { return MetricTables::of(layout.runtime(), geometry.refined(2)); });
@@ -42,13 +45,15 @@ struct DualCells {
     }
 
     /// What links a node to the next one upwards or downwards along an active axis.
-    ASHLAR_INLINE double link(const View<const double>& beta, Index node, int axis, bool upwards) const {
+    /// `beta(cell, side)` is the coefficient.
+    template <class Beta>
+    ASHLAR_INLINE double link(Index node, int axis, bool upwards, const Beta& beta) const {
         double conductance = 0;
         ASHLAR_NO_UNROLL
         for (int n = 0; n < 4; ++n) {
             const Index side =
                 Index(upwards ? 1 : -1).with((axis + 1) % 3, n % 2 == 0 ? 1 : -1).with((axis + 2) % 3, n < 2 ? 1 : -1);
-            conductance += beta(node + lesser(side, 0)) * inner_area(axis, node, side);
+            conductance += beta(node + lesser(side, 0), side) * inner_area(axis, node, side);
         }
         // The nodes around the axis are one place. A very short edge between them makes their values nearly one.
         const Index first = 2 * (upwards ? node : node - Index::unit(axis)) * active;

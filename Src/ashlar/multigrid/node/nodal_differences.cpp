@@ -5,6 +5,7 @@
 #include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/ghosts.hpp"
+#include "ashlar/multigrid/cut/cut_nodes.hpp"
 #include "ashlar/multigrid/node/dual_cells.hpp"
 #include "ashlar/multigrid/node/node_mesh.hpp"
 #include "ashlar/multigrid/solve.hpp"
@@ -100,6 +101,7 @@ struct Gradient {
 void detail::multigrid::nodal_divergence_less(const Unknown<const double>& velocity, const Fields<const double>& source,
                                               const Fields<double>& nodes) {
     const detail::Stack stack(velocity.spec());
+
     const detail::LaunchBatch batch(stack.runtime().device());
     const int dimensions = stack.geometry(0).dimensions();
     if (stack.centring() != Centring::cell() || stack.components() != dimensions)
@@ -135,6 +137,7 @@ void detail::multigrid::nodal_divergence_less(const Unknown<const double>& veloc
         };
         geometry.is_uniform() ? find(Outflow{within, geometry.inverse_spacing()})
                               : find(DualOutflow{within, DualCells::of(stack.layout(level))});
+        find_outflow_beside_body(values[level], is_open, sums[level]);
     }
     if (!source.empty()) stack.require(source, Centring::cell(), 1, "the divergence");
     for (int level = 0; level < stack.size() && !source.empty(); ++level) {
@@ -157,6 +160,7 @@ void nodal_divergence(const Unknown<const double>& velocity, const Fields<double
 
 void nodal_gradient(const Unknown<const double>& potential, const Fields<double>& cells) {
     const detail::Stack stack(potential.spec());
+
     const detail::LaunchBatch batch(stack.runtime().device());
     const int dimensions = stack.geometry(0).dimensions();
     if (stack.centring() == Centring::cell() || stack.components() != 1)
@@ -169,6 +173,7 @@ void nodal_gradient(const Unknown<const double>& potential, const Fields<double>
         with_metric(stack.layout(level), [&]<class AnyMetric>(const AnyMetric& metric) {
             for_each_cell("nodal gradient", writes(gradient), reads(stack[level]), Gradient<AnyMetric>{metric});
         });
+        detail::find_gradient_beside_body(stack[level], gradient);
         if (level + 1 < stack.size())
             average_down(cells.on(stack.layout(level + 1), Centring::cell(), "the gradient"), gradient);
     }

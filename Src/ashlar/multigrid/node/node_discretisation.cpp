@@ -8,7 +8,9 @@
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/in_body.hpp"
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/multigrid/cut/cut_nodes.hpp"
 #include "ashlar/multigrid/node/dual_cells.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
 #include "ashlar/multigrid/setup/link_sizes.hpp"
@@ -165,14 +167,37 @@ struct NodeLinks {
 
 struct StoreLinks {
     DualCells dual;
+    Point factors;  // of a uniform mesh
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> links, View<const double> beta) const {
         const DualCells& own = per_thread(dual);
         ASHLAR_NO_UNROLL
         for (int n = 0; n < 6; ++n)
-            links(i, j, k, n) = own.active[n / 2] != 0 ? own.link(beta, {i, j, k}, n / 2, n % 2 == 1) : 0;
+            links(i, j, k, n) =
+                own.active[n / 2] == 0 ? 0
+                : own ? own.link({i, j, k}, n / 2, n % 2 == 1, [&](Index cell, Index /*side*/) { return beta(cell); })
+                      : factors[n / 2] * edge_mean(beta, {i, j, k}, n / 2, n % 2 == 1);
     }
 };
+
+Field<double> links_of(const Field<double>& beta, Point factors) {
+    Field<double> links(beta.layout(), {.name = "multigrid.links", .components = 6, .centring = Centring::node()},
+                        Unwritten{});
+    for_each_cell("multigrid: link nodes", writes(links), reads(beta, Reach{1}),
+                  StoreLinks{DualCells::of(links.layout()), factors});
+    link_beside_body(beta, links);
+    return links;
+}
+
+// Where a body meets the sides of the domain, they conduct as much less as their cells have less fluid.
+Field<double> beta_of_walls(const Field<double>& beta) {
+    Field<double> weighed(beta.layout(), beta.spec(), Unwritten{});
+    copy(beta, weighed);
+    weigh_by_fractions(weighed);
+    set_absent(weighed, 0);
+    exchange_ghosts(weighed);
+    return weighed;
+}
 
 // What flows out of the part of a node's volume that is on its own level, and of the hanging nodes above that it stands
 // for.
@@ -268,6 +293,7 @@ struct AssembleNodeStencil {
     Point factors;
     double unit;
     Views<const double> beta;
+    Views<const double> links;  // with no slots unless it `has_links`
     Views<const float> marks;
     Views<int> stencil;
 
@@ -276,26 +302,13 @@ struct AssembleNodeStencil {
         return [this, own = per_thread(walls), box, cells = beta[box], is_free = marks[box], to = stencil[box]](
                    int i, int j, int k) -> std::uint64_t {
             const Index node(i, j, k);
-            const DualCells& dual = own.dual;
-            Point downwards{};
-            Point upwards{};
-            const int links = dual ? 6 : 0;
-            ASHLAR_NO_UNROLL
-            for (int n = 0; n < links; ++n) {
-                const Index step = Index::unit(n / 2);
-                if (dual.active[n / 2] == 0) break;
-                const Point link =
-                    dual.link(cells, node, n / 2, n % 2 == 1) * Point{double(step.x), double(step.y), double(step.z)};
-                upwards = upwards + (n % 2) * link;
-                downwards = downwards + (1 - n % 2) * link;
-            }
             StencilEntries found{};
             const auto along = [&](int axis) {
                 const Index step = Index::unit(axis);
                 const auto entry = [&](bool is_up) {
-                    return float(
-                        unit * factors[axis] *
-                        (dual ? (is_up ? upwards[axis] : downwards[axis]) : edge_mean(cells, node, axis, is_up)));
+                    if (links.slots == nullptr)
+                        return float(unit * factors[axis] * edge_mean(cells, node, axis, is_up));
+                    return factors[axis] > 0 ? float(unit * links[box](node, 2 * axis + int{is_up})) : 0;
                 };
                 const float low = entry(false);
                 const float high = entry(true);
@@ -330,6 +343,18 @@ FloatVector rounded(const DoubleVector& values, double factor) {
 
 }  // namespace
 
+NodeProblem::NodeProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs)
+    : Problem(equation, std::move(unknown), given_rhs),
+      beta(LevelValues::of_coefficient(stack, equation.beta, Centring::cell(), "beta")) {
+    for (int component = 0; component < stack.components() && stack.layout(0).has_body(); ++component)
+        for (const auto& [body, condition] : stack.walls().on_bodies(component))
+            if (condition.function || condition.everywhere.a != 0 || condition.everywhere.value != 0)
+                fail(
+                    "field '{}' is on nodes, where the only condition on a body is neumann(); solve on cells for "
+                    "others",
+                    stack.name());
+}
+
 std::unique_ptr<Discretisation> NodeProblem::discretise(Part part) const {
     return std::make_unique<NodeDiscretisation>(*this, part);
 }
@@ -348,24 +373,23 @@ NodeDiscretisation::NodeDiscretisation(const NodeProblem& problem, Part part)
             sum(volumes[level]) * (stack().geometry(level).mean_cell_volume() / stack().geometry(0).mean_cell_volume());
     for (int level = 0; level < stack().size(); ++level) {
         const WallTable& table = walls_.emplace_back(stack(), level, part, false);
-        const Field<double>& beta =
+        Field<double>& beta =
             beta_.emplace_back(mesh_.on_cells(level, problem.beta.on(level, part.first), NodeMesh::Cells::uncovered));
+        if (!is_uniform()) links_.push_back(links_of(beta, problem.off_diagonal_factors(level)));
+        if (beta.layout().has_body()) beta = beta_of_walls(beta);
         Field<double>& terms = wall_terms_.emplace_back(
             stack().layout(level), FieldSpec{.name = "multigrid.walls", .components = 2, .centring = Centring::node()},
             Unwritten{});
-        NodeMesh::gather(beta, NodeCouplings::with_factors(problem.off_diagonal_factors(level)).stiffness(),
-                         stiffness[level]);
+        if (is_uniform())
+            NodeMesh::gather(beta, NodeCouplings::with_factors(problem.off_diagonal_factors(level)).stiffness(),
+                             stiffness[level]);
+        else
+            fill(stiffness[level], 0);
         launch("multigrid: wall terms", KernelRequest("multigrid: wall terms", writes(terms)).points(), 1,
-               FindWallTerms{walls_of(table, terms.layout()), beta.views(beta.ghosts()), terms.views(0),
+               FindWallTerms{walls_of(table, terms.layout()), std::as_const(beta).views(beta.ghosts()), terms.views(0),
                              volumes[level].views(0), stiffness[level].views(0)});
         terms.mark_written();
-        if (!is_uniform()) {
-            Field<double>& links = links_.emplace_back(
-                stack().layout(level),
-                FieldSpec{.name = "multigrid.links", .components = 6, .centring = Centring::node()}, Unwritten{});
-            for_each_cell("multigrid: link nodes", writes(links), reads(beta, Reach{1}),
-                          StoreLinks{DualCells::of(links.layout())});
-        }
+
         if (level == 0) continue;
         handed_.push_back(NodeMesh::make_shares<double>(stack().layout(level), stack().layout(level - 1)));
         received_.emplace_back(stack().layout(level - 1),
@@ -475,7 +499,12 @@ LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/
     std::optional<Field<double>> whole;
     if (level + 1 < stack().size())
         whole = mesh_.on_cells(level, problem_.beta.on(level, part().first), NodeMesh::Cells::all);
+    std::optional<Field<double>> whole_links;
+    if (whole && !is_uniform()) whole_links = links_of(*whole, problem_.off_diagonal_factors(level));
+    if (whole && layout.has_body()) whole = beta_of_walls(*whole);
     const Field<double>& beta = whole ? *whole : beta_[level];
+    const Views<const double> links =
+        is_uniform() ? Views<const double>{} : std::as_const(whole_links ? *whole_links : links_[level]).views(0);
 
     Field<int> stencil(layout,
                        {.name = "multigrid.stencil",
@@ -491,11 +520,12 @@ LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/
 
     const Point factors = problem_.off_diagonal_factors(level);
     Reduction row_sums(layout.runtime().device());
-    fold_into<Largest>(row_sums, "multigrid: assemble stencil",
-                       KernelRequest("multigrid: assemble stencil", writes(stencil)).points(),
-                       AssembleNodeStencil{walls_of(walls_[level], layout), factors, std::abs(problem_.unit()),
-                                           beta.views(active), marks.views(active).read_only(), stencil.views(0)});
+    fold_into<Largest>(
+        row_sums, "multigrid: assemble stencil", KernelRequest("multigrid: assemble stencil", writes(stencil)).points(),
+        AssembleNodeStencil{walls_of(walls_[level], layout), factors, std::abs(problem_.unit()), beta.views(active),
+                            links, marks.views(active).read_only(), stencil.views(0)});
     LevelStencil result{std::move(stencil), {}, false, true, false};
+    if (level > 0 && layout.has_body()) result.unknowns = std::move(marks);
     if (level == 0)
         result.has_row_sums.push_back(layout.runtime().ranks().max(std::int64_t(row_sums.folded<Largest>())) != 0);
     return result;

@@ -9,9 +9,7 @@ namespace ashlar::detail::inline multigrid {
 /// The Poisson equation for an unknown on nodes.
 class NodeProblem final : public Problem {
 public:
-    NodeProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs)
-        : Problem(equation, std::move(unknown), given_rhs),
-          beta(LevelValues::of_coefficient(stack, equation.beta, Centring::cell(), "beta")) {}
+    NodeProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs);
 
     [[nodiscard]] std::unique_ptr<Discretisation> discretise(Part part) const override;
     void store_fluxes(const Fields<double>& faces) const override;
@@ -23,7 +21,8 @@ private:
 };
 
 /// That equation on a NodeMesh, which is symmetric on any hierarchy. Its stencil has 27 points; the cycle
-/// sees the 7 that integrating by corners would give. On a mesh that is not uniform it has just those: see DualCells.
+/// sees the 7 that integrating by corners would give. On a mesh that is not uniform, or has a body, it has just those:
+/// see DualCells.
 class NodeDiscretisation final : public Discretisation {
 public:
     NodeDiscretisation(const NodeProblem& problem, Part part);
@@ -47,7 +46,7 @@ public:
     void prolong(int level, const Field<float>& coarse, Field<float>& fine) override;
 
 private:
-    [[nodiscard]] bool is_uniform() const { return stack().geometry(0).is_uniform(); }
+    [[nodiscard]] bool is_uniform() const { return !has_links(stack().layout(0)); }
     /// Calls `store(level, body)` with the body that gives the residuals of each level.
     template <class Store>
     void find_residuals(DoubleVector& u, const Store& store);
@@ -57,7 +56,7 @@ private:
     DoubleVector rhs_;
     std::vector<WallTable> walls_;
     DoubleVector beta_;
-    DoubleVector links_;  // unless the mesh is uniform
+    DoubleVector links_;  // if it `has_links`
     double total_volume_;
     DoubleVector wall_terms_;
     FloatVector volumes_;    // zero at a node that is not an unknown

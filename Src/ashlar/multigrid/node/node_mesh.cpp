@@ -8,6 +8,8 @@
 #include "ashlar/mesh/exchange/copy_kernel.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/in_body.hpp"
+#include "ashlar/multigrid/cut/cut_nodes.hpp"
 #include "ashlar/multigrid/node/dual_cells.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
 
@@ -72,6 +74,7 @@ Field<double> NodeMesh::on_cells(int level, Source values, Cells which) const {
     take(values, cells);
     if (which == Cells::uncovered && level + 1 < stack_.size())
         set_points(covered_cells(layout, stack_.layout(level + 1)), cells, 0);
+    set_in_body(cells, 0);
     set_absent(cells, 0);
     exchange_ghosts(cells);
     return cells;
@@ -96,6 +99,7 @@ DoubleVector NodeMesh::on_nodes(const LevelValues& values, int component) const 
 void NodeMesh::gather(const Field<double>& cells, double factor, Field<double>& nodes) {
     for_each_cell("multigrid: cells to nodes", writes(nodes), reads(cells, Reach{1}),
                   MeanOfCells{factor, DualCells::of(cells.layout())});
+    gather_beside_body(cells, nodes);
 }
 
 DoubleVector NodeMesh::volumes() const {
@@ -106,7 +110,7 @@ DoubleVector NodeMesh::volumes() const {
     assemble(volumes);
     // A solve keeps them in single precision, and a divergence must be divided by those very numbers.
     for (Field<double>& level : volumes)
-        if (!level.geometry().is_uniform()) for_each_cell("multigrid: round", updates(level), RoundToSingle{});
+        if (has_links(level.layout())) for_each_cell("multigrid: round", updates(level), RoundToSingle{});
     return volumes;
 }
 

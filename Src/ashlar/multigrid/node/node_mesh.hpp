@@ -18,6 +18,9 @@ ASHLAR_INLINE void for_cells_around(Index node, const Visit& visit) {
     row(0, 0);
 }
 
+/// Whether the cells around a node may differ, so that it is linked along its edges alone.
+inline bool has_links(const Layout& layout) { return !layout.geometry().is_uniform() || layout.has_body(); }
+
 /// Multilinear finite elements on the cells that no finer level covers. A node on the
 /// edge of a level hangs: its value is interpolated from the level below, which takes its share of any integral.
 /// All members are collective.
@@ -32,7 +35,8 @@ public:
     [[nodiscard]] DoubleVector on_nodes(const char* name) const;
     /// Copies of one component, in which all boxes agree on the nodes that they share.
     [[nodiscard]] DoubleVector on_nodes(const LevelValues& values, int component) const;
-    /// Sets `nodes` to `factor` times the integral of the `cells` over the volume of each, in mean cells.
+    /// Sets `nodes` to `factor` times the integral of the `cells` over the volume of each, in mean cells. With a body,
+    /// the factor is 1.
     static void gather(const Field<double>& cells, double factor, Field<double>& nodes);
     /// That each node stands for, in cells of its level.
     [[nodiscard]] DoubleVector volumes() const;

@@ -173,6 +173,17 @@ LevelValues LevelValues::of_coefficient(const Stack& stack, const Coefficient& g
     return values;
 }
 
+LevelValues LevelValues::in_place_of(const LevelValues& given, std::vector<Field<double>> levels) {
+    LevelValues values;
+    values.is_by_axis_ = given.is_by_axis_;
+    for (Field<double>& level : levels) {
+        values.fields_.push_back(values.owned_.emplace_back(std::make_unique<Field<double>>(std::move(level))).get());
+        values.views_.push_back(values.fields_.back()->views(0));
+        values.largest_ = greater(values.largest_, norm_max(*values.fields_.back()));
+    }
+    return values;
+}
+
 Source LevelValues::on(int level, int component) const {
     return {views_[level], views_[level].components > 1 ? component : 0};
 }

@@ -26,6 +26,9 @@ public:
     static LevelValues of_coefficient(const Stack& stack, const Coefficient& given, Centring centring,
                                       const char* role);
 
+    /// A coefficient that was made from another. Collective.
+    static LevelValues in_place_of(const LevelValues& given, std::vector<Field<double>> levels);
+
     [[nodiscard]] Source on(int level, int component) const;
     [[nodiscard]] const std::optional<double>& number() const { return number_; }
     /// Whether it was given for the faces of each axis, and so may differ between them.

@@ -35,6 +35,10 @@ std::vector<Part> Problem::parts() const {
     return parts;
 }
 
+void Problem::store_wall_fluxes(const Fields<double>& /*cells*/) const {
+    fail("field '{}' is not on the cells of a mesh with a body, so it has no fluxes through one", stack.name());
+}
+
 Point Problem::off_diagonal_factors(int level) const {
     const Geometry& geometry = stack.geometry(level);
     const auto along = [&](int axis) {

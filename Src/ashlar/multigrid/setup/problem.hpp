@@ -19,7 +19,7 @@ public:
     virtual ~Problem() = default;
 
     /// Turns to another unknown and right-hand side, for which the Signature is the same.
-    void take_data(Stack unknown, const Fields<const double>& given_rhs);
+    virtual void take_data(Stack unknown, const Fields<const double>& given_rhs);
 
     /// The runs of components that are solved in turn. By default, each by itself.
     [[nodiscard]] virtual std::vector<Part> parts() const;
@@ -27,6 +27,8 @@ public:
     [[nodiscard]] virtual std::unique_ptr<Discretisation> discretise(Part part) const = 0;
     /// As `ashlar::fluxes`.
     virtual void store_fluxes(const Fields<double>& faces) const = 0;
+    /// As `ashlar::wall_fluxes`. Throws unless there is a body.
+    virtual void store_wall_fluxes(const Fields<double>& cells) const;
 
     /// What turns beta into an off-diagonal entry along each axis: zero where a point is its own neighbour. Unless
     /// the mesh is uniform, each face has a factor of its own too: see `link_at`.

@@ -19,6 +19,12 @@ Signature::Signature(const Equation& equation, const Stack& stack)
     for (const Coefficient* coefficient : {&equation.alpha, &equation.beta, &equation.kappa}) add(*coefficient);
     for (int level = 0; level < stack.size(); ++level) layouts_.push_back(stack.layout(level));
     for (int component = 0; component < stack.components(); ++component) {
+        for (const auto& [body, condition] : stack.walls().on_bodies(component)) {
+            const auto [a, b, value] = condition.everywhere;
+            words_.insert(words_.end(),
+                          {std::uint64_t(body), std::uint64_t(component), bits_of(a), bits_of(b), bits_of(value)});
+            has_varying_wall_ = has_varying_wall_ || condition.function;
+        }
         for (int number = 0; number < 6; ++number) {
             const Side side = Side::numbered(number);
             if (!stack.geometry(0).has_walls(side.axis)) continue;

@@ -112,6 +112,8 @@ void Stack::check_levels() const {
                     "fields '{}' and '{}' cannot be levels of one unknown: they differ in centring, components or "
                     "runtime",
                     coarser->name(), field->name());
+            if (coarser->layout().has_body() != field->layout().has_body())
+                fail("only some levels of '{}' have a body; embed it in all their layouts in one call", name());
             static_cast<void>(field->layout().coarsened(ratio_between(coarser->geometry(), field->geometry())));
         }
         coarser = field;
@@ -132,7 +134,10 @@ DoubleVector Stack::make(Part part) const {
     DoubleVector values;
     for (int level = 0; level < size(); ++level)
         values.emplace_back(layout(level),
-                            FieldSpec{.name = name(), .components = part.count, .centring = centring(), .ghosts = 1},
+                            FieldSpec{.name = name(),
+                                      .components = part.count,
+                                      .centring = centring(),
+                                      .ghosts = layout(level).has_body() ? 2 : 1},
                             Unwritten{});
     return values;
 }

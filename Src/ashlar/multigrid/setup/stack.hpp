@@ -37,7 +37,7 @@ public:
     /// " on level 2", by the caller's count; nothing for a lone Field.
     [[nodiscard]] std::string place_of(int level) const;
 
-    /// Fields for `part` with a layer of ghosts, not yet written.
+    /// Fields for `part` with a layer of ghosts, or two beside a body, not yet written.
     [[nodiscard]] DoubleVector make(Part part) const;
     /// Copies `part` of the unknown into `to`, and returns the largest magnitude. Collective.
     double load(Part part, DoubleVector& to) const;

@@ -25,8 +25,7 @@ public:
     /// `with_edges` is for stencils that read diagonal neighbours. Collective.
     WallTable(const Stack& stack, int level, Part part, bool with_edges);
 
-    /// Of the first component.
-    [[nodiscard]] WallEntries entries() const { return {table_of(0).read_only()}; }
+    [[nodiscard]] WallEntries entries(int component = 0) const { return {table_of(component).read_only()}; }
 
     /// Whether a condition that varies involves the value of u anywhere.
     [[nodiscard]] bool holds_somewhere(int component) const { return holds_somewhere_[component]; }

@@ -7,6 +7,7 @@
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/in_body.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/particles/storage/population.hpp"
@@ -51,6 +52,7 @@ Field<int> counts_on(const Hierarchy& hierarchy, int level, const PerCell& given
         fill(counts, given.everywhere);
     else if (given.one_level->geometry().domain() == layout.geometry().domain())
         copy(*given.one_level, counts);
+    set_in_body(counts, 0);
     if (level + 1 < hierarchy.level_count()) set_points(covered_cells(layout, hierarchy[level + 1].layout), counts, 0);
     return counts;
 }

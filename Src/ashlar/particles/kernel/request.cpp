@@ -4,6 +4,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/exchange/ghost_fill.hpp"
+#include "ashlar/particles/body/impacts.hpp"
 #include "ashlar/particles/redistribute/box_finder.hpp"
 #include "ashlar/particles/storage/attribute_tags.hpp"
 #include "ashlar/particles/storage/population.hpp"
@@ -21,6 +22,9 @@ ParticleRequest::ParticleRequest(const char* label, const SpeciesAccess& access)
     static_cast<void>(all.hierarchy[last_]);
     if (!access.level && access.may_move) all.require_one_time(action.c_str());
     if (access.may_write) all.is_known_finite = false;
+    if (all.hierarchy.cutter() == nullptr || !access.may_move || !access.may_write || access.is_birth) return;
+    static_cast<void>(reflected_vectors(all));  // so that it is refused on all ranks, before any particle has moved
+    for (int level = level_ + 1; level <= last_; ++level) before_.push_back(positions_of(all.levels[level]->store));
 }
 
 const Store& ParticleRequest::store() const { return species().population().levels[level_]->store; }
@@ -58,7 +62,8 @@ std::uint64_t* ParticleRequest::admit(const FieldBase& field, Index ghosts_neede
 HomeTest ParticleRequest::home_test(const Store& store) {
     const Population::OnLevel& last = *species().population().levels[last_];
     const Layout& layout = species().hierarchy()[last_].layout;
-    if (&store != &last.store || last.has_new_boxes || layout.local_count() == 0 || !layout.geometry().is_uniform())
+    if (&store != &last.store || last.has_new_boxes || layout.local_count() == 0 || !layout.geometry().is_uniform() ||
+        layout.has_body())
         return {};
     is_home_ = DeviceArray<std::uint8_t>(runtime(), round_up(std::size_t(store.count()), std::size_t{8}));
     const Geometry& geometry = layout.geometry();
@@ -73,9 +78,20 @@ void ParticleRequest::require_own_attributes() const {
         refuse_attribute(fmt::format("kernel '{}' over species '{}'", label_, species().spec().name), ~foreign);
 }
 
+// Returns whether all could be.
+bool ParticleRequest::follow_ways() {
+    if (before_.empty()) return true;
+    int failures = 0;
+    for (int level = access_.level.value_or(0); const DeviceArray<Point>& before : before_)
+        failures += int{!meet_body(species().population(), level++, before)};
+    before_.clear();
+    return runtime().ranks().max(failures) == 0;
+}
+
 void ParticleRequest::finish() {
     Population& all = species().population();
     spares_.clear();
+    const bool has_followed = follow_ways();
     if (access_.may_move) {
         // Settling waits for the kernels anyway. If it finds a bad position, a wrong attribute may be the cause.
         try {
@@ -88,6 +104,11 @@ void ParticleRequest::finish() {
         runtime().wait();
     }
     require_own_attributes();
+    if (!has_followed)
+        fail(
+            "kernel '{}' moved a particle of species '{}' by more than {} cells, which is too far to follow past a "
+            "body",
+            label_, all.spec.name, longest_traced_move);
     for (const auto& [field, mark] : overreaches_) {
         const std::uint64_t here = mark.to_host().front();
         const std::int64_t id = runtime().ranks().min(here != 0 ? std::int64_t(~here) : Species::last_id + 1);

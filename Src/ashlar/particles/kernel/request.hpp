@@ -11,6 +11,7 @@ struct SpeciesAccess {
     std::optional<int> level;
     bool may_write = false;  ///< attributes
     bool may_move = false;
+    bool is_birth = false;  ///< so that no particle has come a way
 };
 
 /// Gives the kernel a `P`.
@@ -46,6 +47,7 @@ public:
 
 private:
     void require_own_attributes() const;
+    [[nodiscard]] bool follow_ways();
 
     const char* label_;
     SpeciesAccess access_;
@@ -53,7 +55,8 @@ private:
     int last_;
     std::vector<DeviceArray<double>> spares_;
     std::vector<std::pair<std::string, DeviceArray<std::uint64_t>>> overreaches_;
-    DeviceArray<std::uint8_t> is_home_;  // on the last level
+    DeviceArray<std::uint8_t> is_home_;       // on the last level
+    std::vector<DeviceArray<Point>> before_;  // for each level, if the particles may meet a body
 };
 
 }  // namespace ashlar::detail::inline particles

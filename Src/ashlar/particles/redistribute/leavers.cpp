@@ -117,7 +117,7 @@ struct Relocate {
 
     ASHLAR_INLINE void operator()(std::int64_t turn) const {
         const int n = suspects != nullptr ? suspects[turn] : int(turn);
-        if (arrays.boxes[n] == removed) return dismiss(n, removed);
+        if (arrays.boxes[n] == removed || arrays.boxes[n] == absorbed) return dismiss(n, Status(arrays.boxes[n]));
         Point given = arrays.position(n);
         if (!std::isfinite(given.x) || !std::isfinite(given.y) || !std::isfinite(given.z)) return blame(n, not_finite);
 

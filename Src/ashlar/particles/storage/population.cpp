@@ -1,6 +1,7 @@
 #include "ashlar/particles/storage/population.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/particles/body/impacts.hpp"
 
 namespace ashlar::detail::inline particles {
 
@@ -47,12 +48,13 @@ std::int64_t Population::take_ids(std::int64_t& next, double count, std::int64_t
     return first;
 }
 
-void Population::admit(std::vector<std::int64_t> words) {
+void Population::admit(std::vector<std::int64_t> words, bool are_new) {
     const std::int64_t count = std::ssize(words) / record_width();
     for (std::int64_t row = 0; row < count; ++row) Records{words.data(), record_width()}[row].place() = unplaced;
     const DeviceArray<std::int64_t> records(runtime(), words);
     is_known_finite = false;
     levels.front()->store.append({records.data(), record_width()}, count);
+    if (are_new) remove_within_body(*this, 0, levels.front()->store.count() - int(count));
     redistribute(*this, 0, finest());
 }
 

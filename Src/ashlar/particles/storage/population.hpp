@@ -60,8 +60,9 @@ struct Population {
 
     /// Moves `next` on by `count` * `each` identifiers, and returns the first. Throws if there are too few.
     std::int64_t take_ids(std::int64_t& next, double count, std::int64_t each) const;
-    /// Takes in this rank's records, which have their identifiers and may lie anywhere. Collective.
-    void admit(std::vector<std::int64_t> words);
+    /// Takes in this rank's records, which have their identifiers and may lie anywhere. Those that `are_new` are
+    /// removed if they lie in a body. Collective.
+    void admit(std::vector<std::int64_t> words, bool are_new = false);
 };
 
 /// Applies the walls to the particles on the levels from `first` up, and takes each to the finest box of those up to

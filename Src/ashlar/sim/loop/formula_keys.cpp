@@ -8,7 +8,9 @@
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/names.hpp"
+#include "ashlar/bodies/cut_measures.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
+#include "ashlar/mesh/kernel/in_body.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/mesh/metric_fields.hpp"
 #include "ashlar/sim/loop/field_formula.hpp"
@@ -16,10 +18,11 @@
 namespace ashlar::detail::inline sim {
 namespace {
 
-// With `neutral` in the cells that a finer level covers.
+// With `neutral` in the cells that a finer level or a body covers.
 Field<double> uncovered_values(const FieldFormula& formula, const Hierarchy& hierarchy, const Level& level,
                                double neutral) {
     Field<double> values = formula.on(level);
+    set_in_body(values, neutral);
     if (level + 1 < hierarchy.level_count())
         set_points(covered_cells(level.layout, hierarchy[level + 1].layout), values, neutral);
     return values;
@@ -28,7 +31,8 @@ Field<double> uncovered_values(const FieldFormula& formula, const Hierarchy& hie
 double integral_of(const FieldFormula& formula, const Hierarchy& hierarchy) {
     double total = 0;
     for (const Level& level : hierarchy.levels()) {
-        const Field<double> values = uncovered_values(formula, hierarchy, level, 0);
+        Field<double> values = uncovered_values(formula, hierarchy, level, 0);
+        weigh_by_fractions(values);
         if (level.geometry.is_uniform()) {
             total += level.geometry.mean_cell_volume() * sum(values);
             continue;
@@ -42,7 +46,8 @@ double integral_of(const FieldFormula& formula, const Hierarchy& hierarchy) {
 
 double mean_of(const FieldFormula& formula, const Hierarchy& hierarchy) {
     const Geometry& mesh = hierarchy.coarsest_geometry();
-    return integral_of(formula, hierarchy) / (mesh.mean_cell_volume() * double(mesh.domain().size()));
+    return integral_of(formula, hierarchy) /
+           (mesh.mean_cell_volume() * double(mesh.domain().size()) - report_cuts(hierarchy).solid_volume);
 }
 
 template <bool IsLeast>

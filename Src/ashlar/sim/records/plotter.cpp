@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "ashlar/base/inputs.hpp"
+#include "ashlar/bodies/cut_fields.hpp"
 
 namespace ashlar::detail::inline sim {
 
@@ -35,6 +36,7 @@ void Plotter::choose_contents(const Inputs& inputs, const Hierarchy& hierarchy) 
                                                        fmt::join(known, ", ")));
     if (!settings_.fields.empty() && in_plots_.fields.empty())
         inputs.refuse("output.fields", "a plot needs a field beside its particles; name one");
+    if (hierarchy.cutter() != nullptr) in_plots_.fields.insert(volume_fraction_name);
     choose_pictured(inputs);
     limit_repeats(hierarchy);
     settings_.plot.settings = inputs.settings();
