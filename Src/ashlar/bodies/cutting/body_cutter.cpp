@@ -22,7 +22,7 @@ struct OneSidedCells {
     ASHLAR_INLINE const OneSided& operator[](Index cell) const { return cuts[slots.slot(cell)]; }
     /// Null beyond a wall of the domain.
     ASHLAR_INLINE const OneSided* beside(Index cell, int side) const {
-        const Index next = cell + (2 * (side % 2) - 1) * Index::unit(side / 2);
+        const Index next = cell + step_to(side);
         return slots.is_beyond_wall(next) ? nullptr : &(*this)[next];
     }
 };

@@ -3,6 +3,7 @@
 #include "ashlar/bodies/cutting/contents.hpp"
 #include "ashlar/device/algorithms.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/kernel/cut_stencil.hpp"
 
 namespace ashlar::detail::inline bodies {
 namespace {
@@ -77,7 +78,7 @@ struct AimRays {
     ASHLAR_INLINE void operator()(std::int64_t n) const {
         const Index node = nodes[int(ways[n]) / 6];
         const int side = int(ways[n]) % 6;
-        rays[n] = {lattice.node(node), lattice.node(node + (2 * (side % 2) - 1) * Index::unit(side / 2))};
+        rays[n] = {lattice.node(node), lattice.node(node + step_to(side))};
         hits[n] = {};
     }
 };

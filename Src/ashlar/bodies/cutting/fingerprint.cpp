@@ -4,7 +4,6 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/bodies/cutting/body_cutter.hpp"
-#include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar::detail::inline bodies {
@@ -55,11 +54,9 @@ Layout cut_as_before(const Hierarchy& hierarchy, const std::vector<double>& stor
 }  // namespace
 
 std::vector<double> fingerprint_of(const Hierarchy& hierarchy) {
-    const AmrSettings& settings = hierarchy.settings();
-    const auto mesh = [&](int level) { return settings.geometry_of(level, hierarchy.coarsest_geometry()); };
     std::vector<double> numbers = integrals_over_body(hierarchy[0].layout);
-    for (int level = 1; level <= settings.max_level; ++level) {
-        const Index ratio = ratio_between(mesh(level - 1), mesh(level));
+    for (int level = 1; level <= hierarchy.settings().max_level; ++level) {
+        const Index ratio = hierarchy.ratio(level);
         numbers.insert(numbers.end(), {double(ratio.x), double(ratio.y), double(ratio.z)});
     }
     return numbers;

@@ -4,6 +4,7 @@
 
 #include "ashlar/bodies/cutting/contents.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/mesh/kernel/cut_stencil.hpp"
 
 namespace ashlar::detail::inline bodies {
 namespace {
@@ -100,7 +101,7 @@ Survey::Survey(const Descent& descent, const Layout& layout) : wanted(tiles_arou
         for (int side = 0; side < 2 * geometry.dimensions() && summaries[n] != fluid; ++side) {
             if ((summaries[n] >> (first_side_bit + side) & 1) == 0) continue;
             const int axis = side / 2;
-            Index next = wanted[n] + (2 * (side % 2) - 1) * Index::unit(axis);
+            Index next = wanted[n] + step_to(side);
             if (!all.contains(next) && geometry.periodic()[axis] != 0)
                 next = next.with(axis, side % 2 == 1 ? all.lo[axis] : all.hi[axis]);
             const auto place = std::ranges::lower_bound(wanted, next, comes_before);

@@ -108,7 +108,7 @@ struct FindSlopes {
     Redistribution all;
     std::uint64_t vectors;  ///< a bit for each component that is one of a vector
 
-    // Each component is limited by itself, which does not keep a pressure positive. So all slopes fade where a //
+    // Each component is limited by itself, which does not keep a pressure positive. So all slopes fade where a
     // positive scalar, such as a density, changes by a large share of itself.
     ASHLAR_INLINE double trust_in_slopes(const View<double>& means, Index cell, Index hub, int neighbours) const {
         constexpr double steep = 0.5;

@@ -5,6 +5,7 @@
 #include "ashlar/bodies/surface/wall_pieces.hpp"
 #include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/for_each.hpp"
+#include "ashlar/mesh/kernel/cut_stencil.hpp"
 #include "ashlar/mesh/kernel/wall_of_cell.hpp"
 
 namespace ashlar {
@@ -57,8 +58,8 @@ struct FindDistances {
         const Point shifts = per_thread(periods);
         double least = first_bound(centre);
         ASHLAR_NO_UNROLL
-        for (int image = 0; image < 27; ++image) {
-            const Point step = as_point(Index(image % 3, image / 3 % 3, image / 9) - 1);
+        for (int image = 0; image < block_cells; ++image) {
+            const Point step = as_point(block_offset(image));
             const Point shift = times(step, shifts);
             if (int{shift.x != 0} + int{shift.y != 0} + int{shift.z != 0} != inner(step, step)) continue;
             const Point at = centre + shift;
