@@ -152,8 +152,12 @@ void cylinder(const Runtime& runtime, Inputs& inputs) {
     sim.advance_all = [&](const std::vector<Level>& levels) { flow.advance(levels); };
 
     const auto coefficients = [&] { return 2 / (square(speed) * diameter) * flow.force(); };
-    sim.record("drag", [&] { return coefficients().x; });
-    sim.record("lift", [&] { return coefficients().y; });
+    Point latest;  // the columns of a row are measured in order
+    sim.record("drag", [&] {
+        latest = coefficients();
+        return latest.x;
+    });
+    sim.record("lift", [&] { return latest.y; });
 
     // The times at which the wake swings upwards, having swung well down.
     std::vector<double>& swings = sim.declare_value("swings", std::vector<double>());

@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(wedge LANGUAGES CXX)
 
+# It takes its gas from ../Euler, so keep that folder beside it.
 # Copied out of Ashlar's tree, this takes an installed Ashlar if CMAKE_PREFIX_PATH leads to one, or else clones it:
 #   cmake -B build -DCMAKE_BUILD_TYPE=Release -DASHLAR_REPOSITORY=<its git URL, or the path of a checkout>
 if(NOT TARGET ashlar::ashlar)

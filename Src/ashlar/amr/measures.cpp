@@ -15,18 +15,23 @@ using detail::Term;
 
 // Calls `visit(level, selection)` for the uncovered cells of each level, coarsest first.
 template <class T, class Visit>
-void for_each_uncovered(const AmrField<T>& field, int component, const Visit& visit) {
-    static_cast<void>(field.hierarchy()[0]);
+void for_each_uncovered(const char* label, const AmrField<T>& field, int component, const Visit& visit) {
+    if (field[0].centring() != Centring::cell())
+        detail::fail("'{}' takes a field on all levels only if it is on cells, which '{}' is not; give it one level",
+                     label, field.spec().name);
     for (const Level& level : field.hierarchy().levels()) {
-        const Field<double> open = detail::open_fractions(field.hierarchy(), level);
-        visit(level, detail::Selection{&field[level], component, &open, true});
+        // All cells of the finest level count, unless there is a body.
+        std::optional<Field<double>> open;
+        if (level + 1 < field.hierarchy().level_count() || level.layout.has_body())
+            open = detail::open_fractions(field.hierarchy(), level);
+        visit(level, detail::Selection{&field[level], component, open ? &*open : nullptr, true});
     }
 }
 
 template <class T>
 double integral_of(const char* label, Term term, const AmrField<T>& a, const AmrField<T>& b, int component) {
     double total = 0;
-    for_each_uncovered(a, component, [&](const Level& level, const detail::Selection& cells) {
+    for_each_uncovered(label, a, component, [&](const Level& level, const detail::Selection& cells) {
         total += level.geometry.mean_cell_volume() * detail::sum_of_terms(label, cells, term, b[level]);
     });
     return total;
@@ -36,7 +41,7 @@ template <class T>
 detail::BinTotals totals_on_levels(const char* label, const AmrField<T>& field, int component,
                                    const detail::Binning& binning) {
     detail::BinTotals totals;
-    for_each_uncovered(field, component, [&](const Level& level, const detail::Selection& cells) {
+    for_each_uncovered(label, field, component, [&](const Level& level, const detail::Selection& cells) {
         totals.add(label, cells, binning, level.geometry.mean_cell_volume());
     });
     return totals;
@@ -48,7 +53,7 @@ std::uint64_t rank_of(double value) { return detail::Ranking<false>::mark(value)
 template <class T>
 Extreme locate_on_levels(const AmrField<T>& field, int component, int sign) {
     std::optional<Extreme> best;
-    for_each_uncovered(field, component, [&](const Level& /*level*/, const detail::Selection& cells) {
+    for_each_uncovered("locate extreme", field, component, [&](const Level& /*level*/, const detail::Selection& cells) {
         const std::optional<Extreme> found = detail::locate_extreme(cells, sign);
         if (found && (!best || rank_of(sign * found->value) >= rank_of(sign * best->value))) best = found;
     });
@@ -76,7 +81,7 @@ double norm_2(const AmrField<T>& field, int component) {
 template <FieldValue T>
 double norm_max(const AmrField<T>& field, int component) {
     double largest = 0;
-    for_each_uncovered(field, component, [&](const Level& /*level*/, const detail::Selection& cells) {
+    for_each_uncovered("norm_max", field, component, [&](const Level& /*level*/, const detail::Selection& cells) {
         const double here = detail::largest_magnitude_of(cells);
         if (rank_of(here) > rank_of(largest)) largest = here;
     });

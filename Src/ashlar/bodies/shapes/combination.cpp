@@ -17,13 +17,6 @@ struct MergeContents {
     }
 };
 
-struct CopyHits {
-    Hit* to;
-    const Hit* from;
-
-    ASHLAR_INLINE void operator()(std::int64_t n) const { to[n] = from[n]; }
-};
-
 struct MergeHits {
     Hit* all;
     const Hit* part;
@@ -68,14 +61,14 @@ public:
         DeviceArray<Hit> own(runtime, rays.count);
         DeviceArray<std::uint8_t> has_changed(runtime, 1);
         const auto merge = [&](const BodyShape& part, const Rays& of_part, const Hit* starts) {
-            launch_indices("body: combine", runtime, rays.count, CopyHits{own.data(), starts});
+            runtime.device().copy(own.data(), starts, own.size() * sizeof(Hit));
             part.trace(runtime, frame, of_part, own.data());
             launch_indices("body: combine", runtime, rays.count,
                            MergeHits{hits, own.data(), unites(frame), has_changed.data()});
         };
         if (unites(frame)) {
             DeviceArray<Hit> starts(runtime, rays.count);
-            launch_indices("body: combine", runtime, rays.count, CopyHits{starts.data(), hits});
+            runtime.device().copy(starts.data(), hits, starts.size() * sizeof(Hit));
             parts_.front()->trace(runtime, frame, rays, hits);
             for (const auto& part : std::span(parts_).subspan(1)) merge(*part, rays, starts.data());
             return;

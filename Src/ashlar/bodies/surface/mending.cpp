@@ -26,11 +26,8 @@ VertexBits bits_of(const Vertex& vertex) {
 bool is_closed(const std::vector<Triangle>& triangles) {
     std::uint64_t sum = 0;
     for (const Triangle& triangle : triangles) {
-        std::uint64_t names[3];
-        for (int n = 0; n < 3; ++n) {
-            const VertexBits bits = bits_of(triangle.corners[n]);
-            names[n] = mix_bits(mix_bits(std::uint64_t{bits[0]} << 32 | bits[1]) + bits[2]);
-        }
+        const std::uint64_t names[3] = {triangle.corners[0].hash(), triangle.corners[1].hash(),
+                                        triangle.corners[2].hash()};
         for (int n = 0; n < 3; ++n)
             sum += mix_bits(names[n] + 3 * names[(n + 1) % 3]) - mix_bits(names[(n + 1) % 3] + 3 * names[n]);
     }

@@ -1,37 +1,27 @@
 #include "ashlar/bodies/surface/shells.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include "ashlar/base/hash.hpp"
+#include "ashlar/base/numerics/disjoint_sets.hpp"
 
 namespace ashlar::detail::inline bodies {
 namespace {
 
 // For each triangle, the first of those that its corners join it to.
 std::vector<int> first_in_shells(const std::vector<Triangle>& triangles) {
-    std::vector<int> first(triangles.size());
-    std::iota(first.begin(), first.end(), 0);
-    const auto root_of = [&](int n) {
-        while (first[n] != n) n = first[n] = first[first[n]];
-        return n;
-    };
+    DisjointSets shells(triangles.size());
     // A hash table of the first triangle at each vertex.
     std::vector<int> users(std::bit_ceil(3 * triangles.size() + 1), -1);
     for (int n = 0; n < std::ssize(triangles); ++n)
         for (const Vertex& corner : triangles[n].corners) {
-            const auto bits = [](float value) { return std::uint64_t{std::bit_cast<std::uint32_t>(value + 0.0F)}; };
-            std::size_t place = mix_bits(mix_bits(bits(corner.x) << 32 | bits(corner.y)) + bits(corner.z));
+            std::size_t place = corner.hash();
             const auto has_corner = [&](int other) { return std::ranges::count(triangles[other].corners, corner) > 0; };
             for (place &= users.size() - 1; users[place] >= 0 && !has_corner(users[place]);)
                 place = (place + 1) & (users.size() - 1);
             if (users[place] < 0) users[place] = n;
-            const int own = root_of(n);
-            const int other = root_of(users[place]);
-            first[greater(own, other)] = lesser(own, other);
+            shells.join(n, users[place]);
         }
-    for (int n = 0; n < std::ssize(first); ++n) first[n] = root_of(n);
-    return first;
+    return std::move(shells).lowest_members();
 }
 
 struct Shell {

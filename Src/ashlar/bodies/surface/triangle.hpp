@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "ashlar/base/hash.hpp"
 #include "ashlar/geometry/axes/vectors.hpp"
 
 namespace ashlar::detail::inline bodies {
@@ -11,6 +12,11 @@ struct Vertex {
     float x, y, z;
 
     ASHLAR_INLINE Point point() const { return {x, y, z}; }
+    /// Equal vertices have the same. Adding zero turns -0 into 0.
+    [[nodiscard]] std::uint64_t hash() const {
+        const auto bits = [](float value) { return std::uint64_t{std::bit_cast<std::uint32_t>(value + 0.0F)}; };
+        return mix_bits(mix_bits(bits(x) << 32 | bits(y)) + bits(z));
+    }
     friend bool operator==(const Vertex&, const Vertex&) = default;
 };
 

@@ -125,9 +125,7 @@ auto with_selected(const char* label, const Selection& selection, const Use& use
     return visit_field(*selection.field, [&]<class T>(const Field<T>& field) {
         const bool is_all = selection.component == all_components;
         if (!is_all) field.require_component(selection.component);
-        if (selection.mask != nullptr && field.centring() != Centring::cell())
-            fail("'{}' takes a field on all levels only if it is on cells, which '{}' is not; give it one level", label,
-                 field.name());
+
         if (selection.is_by_volume && field.centring() != Centring::cell())
             field.geometry().require_uniform(
                 fmt::format("'{}' of field '{}', which is not on cells,", label, field.name()));

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "ashlar/amr/operators/coarse_fine.hpp"
+#include "ashlar/base/numerics/disjoint_sets.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/mesh/exchange/ghost_fill.hpp"
 #include "ashlar/mesh/for_each.hpp"
@@ -61,20 +62,10 @@ struct SubtractByPocket {
 
 // For each of the ascending labels, the first that it is joined to.
 std::vector<int> first_joined(const std::vector<double>& labels, const std::vector<std::array<double, 2>>& pairs) {
-    std::vector<int> firsts(labels.size());
-    std::iota(firsts.begin(), firsts.end(), 0);
-    const auto root_of = [&](double label) {
-        int node = int(std::ranges::lower_bound(labels, label) - labels.begin());
-        while (firsts[node] != node) node = firsts[node] = firsts[firsts[node]];
-        return node;
-    };
-    for (const auto& [one, other] : pairs) {
-        const int a = root_of(one);
-        const int b = root_of(other);
-        firsts[greater(a, b)] = lesser(a, b);
-    }
-    for (int& first : firsts) first = firsts[first];
-    return firsts;
+    DisjointSets sets(labels.size());
+    const auto number_of = [&](double label) { return int(std::ranges::lower_bound(labels, label) - labels.begin()); };
+    for (const auto& [one, other] : pairs) sets.join(number_of(one), number_of(other));
+    return std::move(sets).lowest_members();
 }
 
 }  // namespace
