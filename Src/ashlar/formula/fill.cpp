@@ -12,7 +12,7 @@ namespace {
 
 // A thread evaluates a run of points along one axis. On the CPU that is x, so that each instruction is a vector loop.
 // On a GPU it is the last axis, so that neighbouring threads write neighbouring values.
-constexpr int lanes = gpu_build ? 4 : 128;
+constexpr int lanes = ASHLAR_NVCC ? 8 : gpu_build ? 4 : 128;
 
 /// Values over one box, from its first point. Coordinates and plain numbers are such too, with strides of zero.
 struct Strided {
@@ -55,6 +55,8 @@ struct Runs {
 };
 
 struct EvaluateRuns {
+    [[maybe_unused]] static constexpr detail::LaunchHints hints{.blocks_at_once = 6};
+
     detail::Program program;
     const Strided* table;  ///< for each box: the result, and then each variable
     const int* lengths;
@@ -74,20 +76,23 @@ struct EvaluateRuns {
         for (int next = run[axis] * lanes; next < end;) {
             const Index offset = run.with(axis, next);
             const int count = lesser(width, end - next);
-            const int done = machine.run(program, count, [&](int number) {
+            const int done = machine.run(program, count, [&](int number, double* values) {
                 const Strided variable = arrays[1 + number];
-                return [first = variable.at(offset), stride = variable.strides[axis], count](int lane) {
-                    return first[std::ptrdiff_t{stride} * (ASHLAR_DEVICE_PASS ? lesser(lane, count - 1) : lane)];
-                };
+                const double* first = variable.at(offset);
+                const int stride = variable.strides[axis];
+                if (stride == 0)
+                    return machine.for_each_lane([values, same = *first](int lane) { values[lane] = same; });
+                machine.for_each_lane(
+                    [&](int lane) { values[lane] = first[gpu_build ? stride * lesser(lane, count - 1) : lane]; });
             });
             auto* result = const_cast<double*>(arrays[0].at(offset));
-            const std::ptrdiff_t stride = arrays[0].strides[axis];
+            const int stride = gpu_build ? arrays[0].strides[axis] : 1;
             machine.for_each_lane([&](int lane) {
                 if (!ASHLAR_DEVICE_PASS || lane < done) result[lane * stride] = machine.result(lane);
             });
             next += done;
             // Where a condition keeps changing, most of a long run would be begun in vain.
-            width = lesser(lanes, 2 * done + 8);
+            if (!gpu_build) width = lesser(lanes, 2 * done + 8);
         }
     }
 };

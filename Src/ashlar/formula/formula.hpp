@@ -42,11 +42,10 @@ public:
             const double variables[count + 1] = {double(values)...};
 #if ASHLAR_DEVICE_PASS
             detail::Interpreter<1> machine;
-            machine.run(program_, 1, [&](int number) {
-                double chosen = variables[0];
+            machine.run(program_, 1, [&](int number, double* value) {
+                *value = variables[0];
                 ASHLAR_UNROLL
-                for (int n = 1; n < count; ++n) chosen = n == number ? variables[n] : chosen;
-                return [chosen](int /*lane*/) { return chosen; };
+                for (int n = 1; n < count; ++n) *value = n == number ? variables[n] : *value;
             });
             return machine.result(0);
 #else

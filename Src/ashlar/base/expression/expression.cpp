@@ -39,6 +39,10 @@ int Expression::add(Operation operation, std::array<int, 3> operands) {
         if (exponent == 2 || exponent == 3) return add(exponent == 2 ? Operation::square : Operation::cube, operands);
         if (exponent == 4) return add(Operation::square, {add(Operation::square, operands)});
     }
+    const auto is_variable = [&](int place) { return nodes_[operands[place]].operation == Operation::variable; };
+    if (operation == Operation::multiply && is_variable(0) && is_variable(1) &&
+        nodes_[operands[0]].variable == nodes_[operands[1]].variable)
+        return add(Operation::square, operands);
     if (std::ranges::all_of(used, is_constant)) return add_constant(folded(operation, constant(0), constant(1)));
 
     Node node{operation, operands};

@@ -63,62 +63,61 @@ constexpr int operand_count(Operation operation) {
                                             : 1;
 }
 
-/// If the operation takes a few instructions, calls `use(function)` and returns true. A loop within `use` then has no
-/// switch in it. A function of one operand ignores its second.
+/// Calls `function` without inlining it. In an interpreter's loop, the coefficients of all the library's functions
+/// would be loaded ahead of it, and take hundreds of a GPU's registers.
+template <class Function>
+ASHLAR_KERNEL __attribute__((noinline)) double call_apart(Function function, double a, double b) {
+    return function(a, b);
+}
+
+/// Calls `use(function)` for an operation on one or two operands. A loop within `use` then has no switch in it. A
+/// function of one operand ignores its second.
 template <class Use>
-ASHLAR_INLINE bool with_cheap_function(Operation operation, const Use& use) {
+ASHLAR_INLINE void with_function(Operation operation, const Use& use) {
+    const auto costly = [&](auto function) { use([=](double a, double b) { return call_apart(function, a, b); }); };
     switch (operation) {
-        case Operation::add: use([](double a, double b) { return a + b; }); break;
-        case Operation::subtract: use([](double a, double b) { return a - b; }); break;
-        case Operation::multiply: use([](double a, double b) { return a * b; }); break;
-        case Operation::divide: use([](double a, double b) { return a / b; }); break;
-        case Operation::less: use([](double a, double b) { return a < b ? 1.0 : 0.0; }); break;
-        case Operation::less_or_equal: use([](double a, double b) { return a <= b ? 1.0 : 0.0; }); break;
-        case Operation::equal: use([](double a, double b) { return a == b ? 1.0 : 0.0; }); break;
-        case Operation::unequal: use([](double a, double b) { return a != b ? 1.0 : 0.0; }); break;
+        case Operation::add: return use([](double a, double b) { return a + b; });
+        case Operation::subtract: return use([](double a, double b) { return a - b; });
+        case Operation::multiply: return use([](double a, double b) { return a * b; });
+        case Operation::divide: return use([](double a, double b) { return a / b; });
+        case Operation::less: return use([](double a, double b) { return a < b ? 1.0 : 0.0; });
+        case Operation::less_or_equal: return use([](double a, double b) { return a <= b ? 1.0 : 0.0; });
+        case Operation::equal: return use([](double a, double b) { return a == b ? 1.0 : 0.0; });
+        case Operation::unequal: return use([](double a, double b) { return a != b ? 1.0 : 0.0; });
         // A NaN on either side comes through.
-        case Operation::minimum: use([](double a, double b) { return std::isnan(a) ? a : lesser(a, b); }); break;
-        case Operation::maximum: use([](double a, double b) { return std::isnan(a) ? a : greater(a, b); }); break;
-        case Operation::negate: use([](double a, double /*b*/) { return -a; }); break;
-        case Operation::square: use([](double a, double /*b*/) { return a * a; }); break;
-        case Operation::cube: use([](double a, double /*b*/) { return a * a * a; }); break;
-        case Operation::abs: use([](double a, double /*b*/) { return std::abs(a); }); break;
-        case Operation::sqrt: use([](double a, double /*b*/) { return square_root(a); }); break;
-        default: return false;
-    }
-    return true;
-}
-
-/// Any other operation on one or two operands. Inlined into an interpreter's loop, the coefficients of all these
-/// functions would be loaded ahead of it, and take hundreds of a GPU's registers.
-ASHLAR_KERNEL inline __attribute__((noinline)) double costly_function(Operation operation, double a, double b) {
-    switch (operation) {
-        case Operation::power: return std::pow(a, b);
-        case Operation::atan2: return std::atan2(a, b);
-        case Operation::modulo: return a - b * std::floor(a / b);
-        case Operation::floor: return std::floor(a);
-        case Operation::ceil: return std::ceil(a);
-        case Operation::exp: return std::exp(a);
-        case Operation::log: return std::log(a);
-        case Operation::log10: return std::log10(a);
-        case Operation::sin: return std::sin(a);
-        case Operation::cos: return std::cos(a);
-        case Operation::tan: return std::tan(a);
-        case Operation::asin: return std::asin(a);
-        case Operation::acos: return std::acos(a);
-        case Operation::atan: return std::atan(a);
-        case Operation::sinh: return std::sinh(a);
-        case Operation::cosh: return std::cosh(a);
-        case Operation::tanh: return std::tanh(a);
-        default: return std::erf(a);
+        case Operation::minimum: return use([](double a, double b) { return std::isnan(a) ? a : lesser(a, b); });
+        case Operation::maximum: return use([](double a, double b) { return std::isnan(a) ? a : greater(a, b); });
+        case Operation::negate: return use([](double a, double /*b*/) { return -a; });
+        case Operation::square: return use([](double a, double /*b*/) { return a * a; });
+        case Operation::cube: return use([](double a, double /*b*/) { return a * a * a; });
+        case Operation::abs: return use([](double a, double /*b*/) { return std::abs(a); });
+        case Operation::sqrt: return use([](double a, double /*b*/) { return square_root(a); });
+        case Operation::power: return costly([](double a, double b) { return std::pow(a, b); });
+        case Operation::atan2: return costly([](double a, double b) { return std::atan2(a, b); });
+        case Operation::modulo: return costly([](double a, double b) { return a - b * std::floor(a / b); });
+        case Operation::floor: return costly([](double a, double /*b*/) { return std::floor(a); });
+        case Operation::ceil: return costly([](double a, double /*b*/) { return std::ceil(a); });
+        case Operation::exp: return costly([](double a, double /*b*/) { return std::exp(a); });
+        case Operation::log: return costly([](double a, double /*b*/) { return std::log(a); });
+        case Operation::log10: return costly([](double a, double /*b*/) { return std::log10(a); });
+        case Operation::sin: return costly([](double a, double /*b*/) { return std::sin(a); });
+        case Operation::cos: return costly([](double a, double /*b*/) { return std::cos(a); });
+        case Operation::tan: return costly([](double a, double /*b*/) { return std::tan(a); });
+        case Operation::asin: return costly([](double a, double /*b*/) { return std::asin(a); });
+        case Operation::acos: return costly([](double a, double /*b*/) { return std::acos(a); });
+        case Operation::atan: return costly([](double a, double /*b*/) { return std::atan(a); });
+        case Operation::sinh: return costly([](double a, double /*b*/) { return std::sinh(a); });
+        case Operation::cosh: return costly([](double a, double /*b*/) { return std::cosh(a); });
+        case Operation::tanh: return costly([](double a, double /*b*/) { return std::tanh(a); });
+        default: return costly([](double a, double /*b*/) { return std::erf(a); });
     }
 }
 
-/// Either kind, on the host.
+/// On the host.
 inline double result_of(Operation operation, double a, double b) {
     double result = 0;
-    if (with_cheap_function(operation, [&](const auto& function) { result = function(a, b); })) return result;
-    return costly_function(operation, a, b);
+    with_function(operation, [&](const auto& function) { result = function(a, b); });
+    return result;
 }
 
 }  // namespace ashlar::detail::inline base

@@ -1,7 +1,7 @@
 #pragma once
 
 // Runs a compiled formula for several points at once, so that they share the cost of decoding each instruction. Each
-// point is a lane. On a GPU no array here is indexed at run time, which would take it out of the registers.
+// point is a lane. On a GPU no array of lanes is indexed at run time, which would take it out of the registers.
 
 #include "ashlar/base/support/no_unroll.hpp"
 #include "ashlar/formula/program/instruction.hpp"
@@ -11,25 +11,41 @@ namespace ashlar::detail::inline formula {
 template <int Width>
 class Interpreter {
 public:
-    /// Evaluates up to `count` lanes, where `variable(number)` gives a function of the lane. Where they part at a
+    /// Evaluates up to `count` lanes, where `fetch(number, values)` sets the lanes of a variable. Where they part at a
     /// branch it goes on with those that lead, so no lane ever computes the side that it does not take. Returns how
     /// many lanes have a `result`, which is at least one.
-    template <class Variable>
-    ASHLAR_INLINE int run(const Program& program, int count, const Variable& variable) {
+    template <class Fetch>
+    ASHLAR_INLINE int run(const Program& program, int count, const Fetch& fetch) {
         count_ = count;
+        Stack stack;
+        if constexpr (is_stack_in_registers())
+            for (Lanes& row : stack) for_each_lane([&](int lane) { row[lane] = 0; });
+        int top = is_stack_in_registers() ? stack_depth - 1 : -1;
         // Skipping, rather than jumping, keeps all threads of a wavefront at one instruction.
         int resume = 0;
         ASHLAR_NO_UNROLL
         for (int place = 0; place < program.length; ++place) {
             if (place < resume) continue;
             const Instruction step = program.instructions[place];
-            fetch_operand(step, variable);
-            if (step.operation < Operation::load)
+            if (step.source == Source::constant) {
+                for_each_lane([&](int lane) { operand_[lane] = step.constant; });
+            } else if (step.source == Source::variable) {
+                fetch(step.index, operand_);
+            } else if (step.source == Source::stack) {
+                assign(operand_, stack[top]);
+                move_stack<-1>(stack, top);
+            }
+            if (step.operation < Operation::load) {
                 compute(step);
-            else if (step.operation < Operation::branch)
-                load(step.operation == Operation::save_and_load);
-            else if (step.operation == Operation::jump || leading_lanes_are_zero())
+            } else if (step.operation < Operation::branch) {
+                if (step.operation == Operation::save_and_load) {
+                    move_stack<1>(stack, top);
+                    assign(stack[top], value_);
+                }
+                assign(value_, operand_);
+            } else if (step.operation == Operation::jump || leading_lanes_are_zero()) {
                 resume = step.index;
+            }
         }
         return count_;
     }
@@ -48,39 +64,38 @@ public:
     }
 
 private:
-    template <class Variable>
-    ASHLAR_INLINE void fetch_operand(const Instruction& step, const Variable& variable) {
-        if (step.source == Source::constant) {
-            for_each_lane([&](int lane) { operand_[lane] = step.constant; });
-        } else if (step.source == Source::variable) {
-            const auto in_lane = variable(step.index);
-            for_each_lane([&](int lane) { operand_[lane] = in_lane(lane); });
-        } else if (step.source == Source::stack) {
-            for_each_lane([&](int lane) { operand_[lane] = stack_[top_][lane]; });
-            move_stack(-1);
-        }
+    using Lanes = double[Width];
+    using Stack = Lanes[stack_depth];
+
+    // NVIDIA's GPUs cache a thread's own memory well, so there a stack of many lanes leaves the registers to the rest.
+    ASHLAR_INLINE static constexpr bool is_stack_in_registers() {
+        return ASHLAR_DEVICE_PASS && (Width == 1 || !ASHLAR_NVCC);
     }
 
-    ASHLAR_INLINE void load(bool saves) {
-        if (saves) {
-            move_stack(1);
-            for_each_lane([&](int lane) { stack_[top_][lane] = value_[lane]; });
-        }
-        for_each_lane([&](int lane) { value_[lane] = operand_[lane]; });
+    ASHLAR_INLINE void assign(Lanes& to, const Lanes& from) const {
+        for_each_lane([&](int lane) { to[lane] = from[lane]; });
+    }
+
+    template <class Function>
+    ASHLAR_INLINE void apply(const Function& function) {
+        for_each_lane([&](int lane) { value_[lane] = function(value_[lane], operand_[lane]); });
     }
 
     ASHLAR_INLINE void compute(const Instruction& step) {
+        // The commonest come first, and need neither a swap nor a table of jumps.
+        if (step.operation == Operation::add) return apply([](double a, double b) { return a + b; });
+        if (step.operation == Operation::multiply) return apply([](double a, double b) { return a * b; });
+        if (step.operation == Operation::square) return apply([](double a, double /*b*/) { return a * a; });
+        if (step.operation == Operation::subtract)
+            return step.swaps_operands ? apply([](double a, double b) { return b - a; })
+                                       : apply([](double a, double b) { return a - b; });
         if (step.swaps_operands)
             for_each_lane([&](int lane) {
                 const double first = operand_[lane];
                 operand_[lane] = value_[lane];
                 value_[lane] = first;
             });
-        const auto apply = [&](const auto& function) {
-            for_each_lane([&](int lane) { value_[lane] = function(value_[lane], operand_[lane]); });
-        };
-        if (!with_cheap_function(step.operation, apply))
-            apply([&](double a, double b) { return costly_function(step.operation, a, b); });
+        with_function(step.operation, [&](const auto& function) { apply(function); });
     }
 
     // Drops the lanes from the first that disagrees with lane 0.
@@ -92,27 +107,22 @@ private:
         return is_zero;
     }
 
-    // On a GPU the top stays in one place, and the values move.
-    ASHLAR_INLINE void move_stack(int change) {
-#if ASHLAR_DEVICE_PASS
-        ASHLAR_UNROLL
-        for (int n = 0; n + 1 < stack_depth; ++n) {
-            const int to = change > 0 ? n : stack_depth - 1 - n;
-            for_each_lane([&](int lane) { stack_[to][lane] = stack_[to + change][lane]; });
+    // In registers the top stays in one place, and the values move.
+    template <int Change>
+    ASHLAR_INLINE void move_stack([[maybe_unused]] Stack& stack, [[maybe_unused]] int& top) const {
+        if constexpr (is_stack_in_registers()) {
+            ASHLAR_UNROLL
+            for (int n = 0; n + 1 < stack_depth; ++n) {
+                const int to = Change > 0 ? n : stack_depth - 1 - n;
+                assign(stack[to], stack[to + Change]);
+            }
+        } else {
+            top += Change;
         }
-#else
-        top_ += change;
-#endif
     }
 
-    double value_[Width]{};
-    double operand_[Width]{};
-    double stack_[stack_depth][Width]{};
-#if ASHLAR_DEVICE_PASS
-    static constexpr int top_ = stack_depth - 1;  // NOLINT(readability-identifier-naming)
-#else
-    int top_ = -1;
-#endif
+    Lanes value_{};
+    Lanes operand_{};
     int count_ = 0;
 };
 
