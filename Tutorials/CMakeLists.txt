@@ -1,4 +1,4 @@
-set(folders Cavity Collapse Cylinder Euler Flame Heat Landau Mhd Poisson Vortex Wedge)
+set(folders Cavity Collapse Cylinder Euler Flame Heat Landau Mhd Plasma Poisson Vortex Wedge)
 if(ASHLAR_HAS_FORTRAN)
   list(APPEND folders HeatF Legacy Mixed Shallow VortexF)
 endif()

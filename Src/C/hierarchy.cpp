@@ -62,6 +62,15 @@ int ashlar_hierarchy_balance(ashlar_handle hierarchy) {
     return guarded(__func__, [&] { outside_stages(hierarchy_of(NAMED(hierarchy))).balance(); });
 }
 
+int ashlar_hierarchy_shift(ashlar_handle hierarchy, int axis, int cells, ashlar_hook enter, ashlar_box* entered) {
+    return guarded(__func__, [&] {
+        ashlar_box& result = required(NAMED(entered));
+        result =
+            to_c(outside_stages(hierarchy_of(NAMED(hierarchy)))
+                     .shift(index_within(NAMED(axis), 3, "axis", "space"), cells, entrance_hook(enter, hierarchy)));
+    });
+}
+
 int ashlar_hierarchy_add_work_time(ashlar_handle hierarchy, int level, double seconds) {
     return guarded(__func__, [&] { hierarchy_of(NAMED(hierarchy)).add_work_time(level, seconds); });
 }

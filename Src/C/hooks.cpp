@@ -36,7 +36,7 @@ double call_hook(ashlar_hook hook, ashlar_handle owner, std::span<const Level> l
     std::vector<ashlar_level> described;
     described.reserve(levels.size());
     for (const Level& level : levels) described.push_back(to_c(level, owner));
-    ashlar_event event{int(described.size()), described.data(), 0, 0, 0, 0};
+    ashlar_event event{int(described.size()), described.data(), 0, 0, 0, 0, {}};
     std::optional<Loan> loan;
     if (lent) (std::holds_alternative<AnyLevel>(*lent) ? event.field : event.stage) = loan.emplace(*lent).handle();
     run_hook(hook, event);
@@ -44,13 +44,22 @@ double call_hook(ashlar_hook hook, ashlar_handle owner, std::span<const Level> l
 }
 
 void call_regrid_hook(ashlar_hook hook, int first_level) {
-    ashlar_event event{0, nullptr, 0, 0, 0, first_level};
+    ashlar_event event{0, nullptr, 0, 0, 0, first_level, {}};
     run_hook(hook, event);
 }
 
 Hierarchy::Initialiser level_hook(ashlar_hook hook, ashlar_handle owner) {
     if (hook.routine == nullptr) return {};
     return [=](const Level& level) { call_hook(hook, owner, {&level, 1}); };
+}
+
+Hierarchy::Entrance entrance_hook(ashlar_hook hook, ashlar_handle owner) {
+    if (hook.routine == nullptr) return {};
+    return [=](const Level& level, const Box& cells) {
+        const ashlar_level described = to_c(level, owner);
+        ashlar_event event{1, &described, 0, 0, 0, 0, to_c(cells)};
+        run_hook(hook, event);
+    };
 }
 
 Hierarchy::Tagger tag_hook(ashlar_hook hook, ashlar_handle owner) {

@@ -10,6 +10,7 @@ namespace ashlar::c {
 double call_hook(ashlar_hook hook, ashlar_handle owner, std::span<const Level> levels, std::optional<Object> lent = {});
 void call_regrid_hook(ashlar_hook hook, int first_level);
 Hierarchy::Initialiser level_hook(ashlar_hook hook, ashlar_handle owner);
+Hierarchy::Entrance entrance_hook(ashlar_hook hook, ashlar_handle owner);
 Hierarchy::Tagger tag_hook(ashlar_hook hook, ashlar_handle owner);
 
 /// For a hook that may reject the step. No exception can pass through the program's frames, so StepRejected is thrown

@@ -51,9 +51,17 @@ int ashlar_write_plot(const char* path, int count, const ashlar_handle objects[]
         for (const ashlar_handle object : list_of(NAMED(objects), count)) show({object, "objects"}, snapshot);
         const ashlar_plot_options given = or_defaults(options);
         const std::string settings = given.inputs != 0 ? object_of<Inputs>({given.inputs, "inputs"}).settings() : "";
-        write_plot(text_of(NAMED(path)), snapshot,
-                   {format_of(given.format), given.single_precision, given.compression, settings, given.staggered,
-                    given.most_repeats != 0 ? given.most_repeats : PlotOptions{}.most_repeats});
+        PlotOptions chosen{
+            format_of(given.format), given.single_precision,
+            given.compression,       settings,
+            given.staggered,         given.most_repeats != 0 ? given.most_repeats : PlotOptions{}.most_repeats};
+        for (const Species* species : snapshot.species) {
+            ParticleFilter& filter = chosen.filters[species->spec().name];
+            filter.share = GIVEN(given, particle_share).value_or(1);
+            if (given.particle_filter != nullptr)
+                filter.where = Formula(species->hierarchy().runtime(), given.particle_filter, particle_names(*species));
+        }
+        write_plot(text_of(NAMED(path)), snapshot, chosen);
     });
 }
 

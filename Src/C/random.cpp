@@ -46,6 +46,16 @@ int ashlar_random_draw(ashlar_random* random, int distribution, double* value) {
         Call::Place::anywhere);
 }
 
+int ashlar_random_crossing_speed(ashlar_random* random, double drift, double* value) {
+    return guarded(
+        __func__,
+        [&] {
+            if (!std::isfinite(drift)) refuse("drift", "is {}", drift);
+            required(NAMED(value)) = drawn(random, [&](Random& source) { return source.crossing_speed(drift); });
+        },
+        Call::Place::anywhere);
+}
+
 int ashlar_random_poisson(ashlar_random* random, double mean, int64_t* value) {
     return guarded(
         __func__,

@@ -54,7 +54,7 @@ ashlar_handle make_simulation(ashlar_handle runtime, ashlar_handle inputs, const
                                     object_of<Inputs>(NAMED(inputs)), defaults_in(text_of(NAMED(defaults)), maps));
 }
 
-void set_hook(Scheme& scheme, int role, ashlar_hook hook, ashlar_handle owner) {
+void set_hook(Simulation& scheme, int role, ashlar_hook hook, ashlar_handle owner) {
     const auto set = [&](auto& member, const auto& call) {
         member = nullptr;
         if (hook.routine != nullptr) member = call;
@@ -74,6 +74,10 @@ void set_hook(Scheme& scheme, int role, ashlar_hook hook, ashlar_handle owner) {
         case ASHLAR_AFTER_SYNCHRONISE: return set(scheme.after_synchronise, stepping);
         case ASHLAR_AFTER_REGRID: return set(scheme.after_regrid, [=](int first) { call_regrid_hook(hook, first); });
         case ASHLAR_BEFORE_SYNCHRONISE: return set(scheme.before_synchronise, stepping);
+        case ASHLAR_ENTER_CELLS: return set(scheme.enter_cells, entrance_hook(hook, owner));
+        case ASHLAR_AFTER_SHIFT:
+            return set(scheme.after_shift,
+                       [=, &scheme](const Box& cells) { entrance_hook(hook, owner)(scheme.hierarchy()[0], cells); });
         default: return set(scheme.after_step, plain);
     }
 }
@@ -135,6 +139,13 @@ int ashlar_simulation_derive(ashlar_handle simulation, const ashlar_field_spec* 
     });
 }
 
+int ashlar_simulation_allow_window(ashlar_handle simulation, double velocity[3]) {
+    return guarded(__func__, [&] {
+        const std::span parts = list_of(NAMED(velocity), 3);
+        store(object_of<Simulation>(NAMED(simulation)).allow_window({parts[0], parts[1], parts[2]}), velocity);
+    });
+}
+
 int ashlar_simulation_record(ashlar_handle simulation, const char* name, ashlar_hook measure) {
     return guarded(__func__, [&] {
         required(Named{measure.routine, "measure"});
@@ -146,8 +157,8 @@ int ashlar_simulation_record(ashlar_handle simulation, const char* name, ashlar_
 
 int ashlar_simulation_set_hook(ashlar_handle simulation, int role, ashlar_hook hook) {
     return guarded(__func__, [&] {
-        set_hook(object_of<Simulation>(NAMED(simulation)),
-                 one_of(NAMED(role), ASHLAR_INITIALISE, ASHLAR_BEFORE_SYNCHRONISE), hook, simulation);
+        set_hook(object_of<Simulation>(NAMED(simulation)), one_of(NAMED(role), ASHLAR_INITIALISE, ASHLAR_AFTER_SHIFT),
+                 hook, simulation);
     });
 }
 

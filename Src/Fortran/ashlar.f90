@@ -29,7 +29,7 @@ module ashlar
   use ashlar_tables, only: lookup_table_t
   use ashlar_formulas, only: formula_t
   use ashlar_hooks, only: level_t, plain_routine, level_routine, levels_routine, field_routine, step_routine, &
-                          measure_routine, column_routine, regrid_routine
+                          measure_routine, column_routine, regrid_routine, entrance_routine, cells_routine
   use ashlar_hierarchies, only: hierarchy_t
   use ashlar_tags, only: tag_by, above_rule, below_rule, gradient_rule, curvature_rule
   use ashlar_savepoints, only: savepoint_t
@@ -51,9 +51,11 @@ module ashlar
   use ashlar_cut_fluxes, only: apply_cut_fluxes, body_wall_t, wall_flux_routine
   use ashlar_diffusion, only: implicit_diffusion_t
   use ashlar_particles, only: species_spec_t, species_spec, species_t, tally_t, forbidding, reflecting, absorbing, &
-                              nearest_shape, linear_shape, quadratic_shape
+                              nearest_shape, linear_shape, quadratic_shape, cubic_shape, quartic_shape
   use ashlar_neighbours, only: neighbours_t, neighbour_list_t
-  use ashlar_batches, only: batch_t, batch_routine, for_each_host_batch, reading, updating, moving
+  use ashlar_batches, only: batch_t, batch_routine, for_each_host_batch, reading, updating, moving, &
+                            particle_field_t, gathers, deposits, particle_cell_t, particle_cell_routine, &
+                            for_each_host_particle_cell
   use ashlar_randoms, only: random_t, particle_random, cell_random
   use ashlar_output, only: write_plot, plotfile_format, hdf5_format, write_image, write_checkpoint, read_checkpoint, &
                            read_latest_checkpoint, output_folder_t, viridis_colours, diverging_colours

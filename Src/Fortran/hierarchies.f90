@@ -15,7 +15,7 @@ module ashlar_hierarchies
   type, extends(handle_t), public :: hierarchy_t
   contains
     procedure :: create, create_like, level_count, max_level, ratio, ratio_of, coarsest_geometry, level, uncovered_cells
-    procedure :: build, regrid, balance, add_work_time, begin_step, synchronise
+    procedure :: build, regrid, balance, shift, add_work_time, begin_step, synchronise
     generic :: declare_value => declare_real, declare_integer, declare_int64
     procedure, private :: declare_real, declare_integer, declare_int64
   end type
@@ -138,6 +138,19 @@ contains
     class(hierarchy_t), intent(in) :: self
     include "status.inc"
     call check(ashlar_hierarchy_balance(self%handle), stat, errmsg)
+  end subroutine
+
+  !> Moves the domain along `axis` by so many cells of level 0, as a window over space. `enter` sets the fields in the
+  !> cells of each level that have entered, and `entered` gets those of level 0. Collective.
+  subroutine shift(self, axis, cells, enter, entered, stat, errmsg)
+    class(hierarchy_t), intent(in) :: self
+    integer, intent(in) :: axis, cells
+    procedure(entrance_routine), optional :: enter
+    type(box_t), optional, intent(out) :: entered
+    include "status.inc"
+    type(box_t) :: box
+    call check(ashlar_hierarchy_shift(self%handle, from_one(axis), cells, entrance_hook(enter), box), stat, errmsg)
+    if (present(entered)) entered = box
   end subroutine
 
   !> For the load balance: this rank has worked so long on `level`, not counting waits.

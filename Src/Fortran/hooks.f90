@@ -3,12 +3,12 @@ module ashlar_hooks
   use ashlar_c, geometry_t => ashlar_geometry
   use ashlar_calls
   use ashlar_fields
-  use ashlar_layouts, only: layout_t
+  use ashlar_layouts, only: box_t, layout_t
   implicit none
   private
   public :: plain_routine, level_routine, levels_routine, field_routine, step_routine, measure_routine, regrid_routine
   public :: plain_hook, level_hook, levels_hook, field_hook, step_hook, measure_hook, regrid_hook, level_of, only_level
-  public :: column_routine, column_hook
+  public :: column_routine, column_hook, entrance_routine, entrance_hook, cells_routine, cells_hook
 
   !> One level as it is now.
   type, public :: level_t
@@ -54,6 +54,19 @@ module ashlar_hooks
     !> For `after_regrid`. The levels from `first` up may have new boxes, or be gone.
     subroutine regrid_routine(first)
       integer, intent(in) :: first
+    end subroutine
+
+    !> For `enter_cells`: sets the fields in these cells of a level, which have just entered a moving window.
+    subroutine entrance_routine(level, cells)
+      import
+      type(level_t), intent(in) :: level
+      type(box_t), intent(in) :: cells
+    end subroutine
+
+    !> For `after_shift`. These cells of level 0 have entered.
+    subroutine cells_routine(cells)
+      import
+      type(box_t), intent(in) :: cells
     end subroutine
 
     !> A value for the history.
@@ -184,6 +197,34 @@ contains
     procedure(regrid_routine), pointer :: routine
     call c_f_procpointer(as_routine(context), routine)
     call routine(event%first_level)
+    status = ashlar_ok
+  end function
+
+  type(ashlar_hook) function entrance_hook(routine) result(hook)
+    procedure(entrance_routine), optional :: routine
+    if (present(routine)) hook = ashlar_hook(c_funloc(run_entrance), as_context(c_funloc(routine)))
+  end function
+
+  recursive integer(c_int) function run_entrance(context, event) result(status) bind(c, name="")
+    type(c_ptr), value :: context
+    type(ashlar_event), intent(inout) :: event
+    procedure(entrance_routine), pointer :: routine
+    call c_f_procpointer(as_routine(context), routine)
+    call routine(only_level(event), event%cells)
+    status = ashlar_ok
+  end function
+
+  type(ashlar_hook) function cells_hook(routine) result(hook)
+    procedure(cells_routine), optional :: routine
+    if (present(routine)) hook = ashlar_hook(c_funloc(run_cells), as_context(c_funloc(routine)))
+  end function
+
+  recursive integer(c_int) function run_cells(context, event) result(status) bind(c, name="")
+    type(c_ptr), value :: context
+    type(ashlar_event), intent(inout) :: event
+    procedure(cells_routine), pointer :: routine
+    call c_f_procpointer(as_routine(context), routine)
+    call routine(event%cells)
     status = ashlar_ok
   end function
 

@@ -28,13 +28,18 @@ module ashlar_neighbours
 
 contains
 
-  !> `cutoff` may be up to the length of a periodic axis. Collective.
-  subroutine create(self, species, cutoff, stat, errmsg)
+  !> `cutoff` may be up to the length of a periodic axis. The neighbours may be of the species `others`. Collective.
+  subroutine create(self, species, cutoff, stat, errmsg, others)
     class(neighbours_t), intent(out) :: self
     type(species_t), intent(in) :: species
     real(c_double), intent(in) :: cutoff
+    type(species_t), optional, intent(in) :: others
     include "status.inc"
-    call check(ashlar_neighbours_create(species%handle, cutoff, self%handle), stat, errmsg)
+    type(species_t) :: near
+
+    near = species
+    if (present(others)) near = others
+    call check(ashlar_neighbours_create_across(species%handle, near%handle, cutoff, self%handle), stat, errmsg)
   end subroutine
 
   !> Copies the attributes again, after they have changed. Collective.

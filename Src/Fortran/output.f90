@@ -26,24 +26,33 @@ contains
 
   !> Of fields on one layout, as of `time`; or of AMR fields, and any `species`, on one hierarchy. `path` must not
   !> exist. The plot carries the settings of `inputs`. `staggered` and `most_repeats` are as the keys `output.*`.
-  !> Collective.
+  !> It shows the `particle_share` of each species, and of those the ones for which the formula `particle_filter` is
+  !> not zero. Collective.
   subroutine write_plot(path, fields, species, time, format, single_precision, compression, stat, errmsg, inputs, &
-                        staggered, most_repeats)
+                        staggered, most_repeats, particle_share, particle_filter)
     character(*), intent(in) :: path
     class(values_t), intent(in) :: fields(:)
     type(species_t), optional, intent(in) :: species(:)
-    real(c_double), optional, intent(in) :: time
+    real(c_double), optional, intent(in) :: time, particle_share
+    character(*), optional, intent(in) :: particle_filter
     logical, optional, intent(in) :: single_precision, staggered
     integer, optional, intent(in) :: format, compression, most_repeats
     type(inputs_t), optional, intent(in) :: inputs
     include "status.inc"
     integer(c_int64_t), allocatable :: objects(:)
+    character(:), allocatable, target :: filter
     type(ashlar_plot_options) :: options
 
     options = ashlar_plot_options(given(format, plotfile_format), c_flag(single_precision), given(compression, 0))
     if (present(inputs)) options%inputs = inputs%handle
     options%staggered = c_flag(staggered)
     options%most_repeats = given(most_repeats, 0)
+    options%has_particle_share = present(particle_share)
+    options%particle_share = given(particle_share, 0.0_c_double)
+    if (present(particle_filter)) then
+      filter = c_text(particle_filter)
+      options%particle_filter = c_loc(filter)
+    end if
     allocate(objects, source=handles_of(fields))
     if (present(species)) objects = [objects, handles_of(species)]
     call check(ashlar_write_plot(c_text(path), size(objects), objects, given(time, 0.0_c_double), options), &

@@ -3,8 +3,9 @@ module ashlar_particles
   use ashlar_amr_fields
   use ashlar_c, tally_t => ashlar_tally
   use ashlar_calls
-  use ashlar_fields, only: field_t, values_t
+  use ashlar_fields, only: field_t, handles_of, values_t
   use ashlar_hierarchies
+  use ashlar_layouts, only: box_t
   implicit none
   private
   public :: tally_t, species_spec, c_species_spec
@@ -13,7 +14,8 @@ module ashlar_particles
   integer, parameter, public :: forbidding = ashlar_forbid, reflecting = ashlar_reflect, absorbing = ashlar_absorb
   !> How a particle is spread over the points around it.
   integer, parameter, public :: nearest_shape = ashlar_nearest_shape, linear_shape = ashlar_linear_shape, &
-                                quadratic_shape = ashlar_quadratic_shape
+                                quadratic_shape = ashlar_quadratic_shape, cubic_shape = ashlar_cubic_shape, &
+                                quartic_shape = ashlar_quartic_shape
 
   !> `species_spec` makes one.
   type, public :: species_spec_t
@@ -27,8 +29,9 @@ module ashlar_particles
   type, extends(handle_t), public :: species_t
   contains
     procedure :: create, add_attribute, create_at, create_in_cells, read => read_stored, redistribute
-    procedure :: tally, digest, to_host, take_absorbed, sum => total, minimum, maximum, count_in_cells
-    procedure :: deposit, gather, move
+    procedure :: create_on_wall, create_children, transfer => transfer_to
+    procedure :: tally, digest, to_host, take_absorbed, sum => total, minimum, maximum, histogram, count_in_cells
+    procedure :: deposit, deposit_current, gather, gather_vector, move
   end type
 
 contains
@@ -117,17 +120,57 @@ contains
   end subroutine
 
   !> `count` in each cell, or as many as the integers of `counts` say: at its centre, or with a `seed` anywhere in it.
-  !> If `counts` is a field on one level, only that level gets any, and it may be within a subcycled step. Collective.
-  subroutine create_in_cells(self, count, counts, seed, stat, errmsg)
+  !> If `counts` is a field on one level, only that level gets any, and it may be within a subcycled step. A `count`
+  !> may be only for the cells of level 0 `within` a box, and the finer ones over them. Collective.
+  subroutine create_in_cells(self, count, counts, seed, stat, errmsg, within)
     class(species_t), intent(in) :: self
     integer, optional, intent(in) :: count, seed
     class(values_t), optional, intent(in) :: counts
+    type(box_t), optional, intent(in) :: within
     include "status.inc"
     integer(c_int64_t), allocatable :: handle, key
 
     if (present(counts)) handle = counts%handle
     if (present(seed)) key = seed
-    call check(ashlar_species_create_in_cells(self%handle, given(count, 1), handle, key), stat, errmsg)
+    if (.not. present(within)) then
+      call check(ashlar_species_create_in_cells(self%handle, given(count, 1), handle, key), stat, errmsg)
+    else if (present(counts)) then
+      call check(failure("create_in_cells: 'within' goes with 'count', and not with 'counts'"), stat, errmsg)
+    else
+      call check(ashlar_species_create_in_box(self%handle, given(count, 1), within, key), stat, errmsg)
+    end if
+  end subroutine
+
+  !> At random places on a wall, such as `low_x`, with a mean of `per_area` for a unit of its area. Collective.
+  subroutine create_on_wall(self, side, per_area, seed, level, stat, errmsg)
+    class(species_t), intent(in) :: self
+    integer, intent(in) :: side
+    real(c_double), intent(in) :: per_area
+    integer, optional, intent(in) :: seed, level
+    include "status.inc"
+    call check(ashlar_species_create_on_wall(self%handle, side, per_area, int(given(seed, 0), c_int64_t), &
+                                             given(level, ashlar_all)), stat, errmsg)
+  end subroutine
+
+  !> Gives each of `parents` as many children as its integer attribute `counts` says: copies, with the attributes of the
+  !> same name. The integer attribute `number` counts each one's children from 1. Collective.
+  subroutine create_children(self, parents, counts, number, stat, errmsg)
+    class(species_t), intent(in) :: self
+    type(species_t), intent(in) :: parents
+    character(*), intent(in) :: counts
+    character(*), optional, intent(in) :: number
+    include "status.inc"
+    call check(ashlar_species_create_children(self%handle, parents%handle, c_text(counts), text_or_empty(number)), &
+               stat, errmsg)
+  end subroutine
+
+  !> Moves the particles whose attribute `where` is not zero to the species `to`, with new identifiers. Collective.
+  subroutine transfer_to(self, to, where, stat, errmsg)
+    class(species_t), intent(in) :: self
+    type(species_t), intent(in) :: to
+    character(*), intent(in) :: where
+    include "status.inc"
+    call check(ashlar_species_transfer(self%handle, to%handle, c_text(where)), stat, errmsg)
   end subroutine
 
   !> Creates those of the species of its own name, or else this `name`, in a checkpoint or plot. Collective.
@@ -252,40 +295,94 @@ contains
     maximum = reduced(self, ashlar_maximum, attribute, stat, errmsg)
   end function
 
-  pure type(ashlar_coupling) function coupling(component, shape, factor, adds)
-    integer, optional, intent(in) :: component, shape
+  !> Of one to three `columns`, each an attribute or `position_x` to `position_z`, with `counts` intervals from `lo` to
+  !> `hi`: the number in each bin, or the sum of the attribute `weight`, with the first axis fastest. Collective.
+  function histogram(self, columns, lo, hi, counts, weight, stat, errmsg) result(values)
+    class(species_t), intent(in) :: self
+    character(*), intent(in) :: columns(:)
+    real(c_double), intent(in) :: lo(:), hi(:)
+    integer, intent(in) :: counts(:)
+    character(*), optional, intent(in) :: weight
+    include "status.inc"
+    real(c_double), allocatable :: values(:)
+
+    ! The library refuses more bins than this.
+    allocate(values(nint(min(product(real(max(counts, 0), c_double)), 2.0_c_double**17))), source=0.0_c_double)
+    if (any([size(lo), size(hi), size(counts)] /= size(columns))) then
+      call check(failure("histogram: 'lo', 'hi' and 'counts' must be as long as 'columns'"), stat, errmsg)
+      return
+    end if
+    call check(ashlar_species_histogram(self%handle, joined(columns), size(columns), lo, hi, counts, &
+                                        text_or_empty(weight), values), stat, errmsg)
+  end function
+
+  type(ashlar_coupling) function coupling(component, shape, factor, adds, shapes)
+    integer, optional, intent(in) :: component, shape, shapes(:)
     real(c_double), optional, intent(in) :: factor
     logical, optional, intent(in) :: adds
     coupling = ashlar_coupling(from_one(given(component, 1)), given(shape, linear_shape), c_flag(present(factor)), &
-                               given(factor, 0.0_c_double), c_flag(adds))
+                               given(factor, 0.0_c_double), c_flag(adds), c_flag(present(shapes)), &
+                               per_axis(list=shapes))
   end function
 
   !> Sets a component of `field`, or `adds` to it, the density of `factor` times an attribute, or of the particles.
-  !> Collective.
-  subroutine deposit(self, field, attribute, component, shape, factor, adds, stat, errmsg)
+  !> `shapes` has one for each axis. Collective.
+  subroutine deposit(self, field, attribute, component, shape, factor, adds, stat, errmsg, shapes)
     class(species_t), intent(in) :: self
     type(amr_field_t), intent(in) :: field
     character(*), optional, intent(in) :: attribute
-    integer, optional, intent(in) :: component, shape
+    integer, optional, intent(in) :: component, shape, shapes(:)
     real(c_double), optional, intent(in) :: factor
     logical, optional, intent(in) :: adds
     include "status.inc"
     call check(ashlar_species_deposit(self%handle, field%handle, text_or_empty(attribute), &
-                                      coupling(component, shape, factor, adds)), stat, errmsg)
+                                      coupling(component, shape, factor, adds, shapes)), stat, errmsg)
+  end subroutine
+
+  !> Adds Esirkepov's current of `order` 1 to 3 to the components of a vector, for the step that `move` is about to take
+  !> with this `velocity` of three attributes. The charge is `factor` times an attribute, or `factor`. Collective.
+  subroutine deposit_current(self, fields, velocity, dt, charge, factor, order, level, stat, errmsg)
+    class(species_t), intent(in) :: self
+    class(values_t), intent(in) :: fields(3)
+    character(*), intent(in) :: velocity(:)
+    real(c_double), intent(in) :: dt
+    character(*), optional, intent(in) :: charge
+    real(c_double), optional, intent(in) :: factor
+    integer, optional, intent(in) :: order, level
+    include "status.inc"
+    call check(ashlar_species_deposit_current(self%handle, handles_of(fields), joined(velocity), dt, &
+                                              text_or_empty(charge), given(factor, 1.0_c_double), given(order, 1), &
+                                              given(level, ashlar_all)), stat, errmsg)
   end subroutine
 
   !> Sets an attribute, or `adds` to it, `factor` times a component of `field` at each particle, on one level or all.
   !> The field needs fresh ghosts. Collective.
-  subroutine gather(self, field, attribute, component, shape, factor, adds, level, stat, errmsg)
+  subroutine gather(self, field, attribute, component, shape, factor, adds, level, stat, errmsg, shapes)
     class(species_t), intent(in) :: self
     type(amr_field_t), intent(in) :: field
     character(*), intent(in) :: attribute
-    integer, optional, intent(in) :: component, shape, level
+    integer, optional, intent(in) :: component, shape, level, shapes(:)
     real(c_double), optional, intent(in) :: factor
     logical, optional, intent(in) :: adds
     include "status.inc"
     call check(ashlar_species_gather(self%handle, field%handle, c_text(attribute), &
-                                     coupling(component, shape, factor, adds), given(level, ashlar_all)), stat, errmsg)
+                                     coupling(component, shape, factor, adds, shapes), given(level, ashlar_all)), &
+               stat, errmsg)
+  end subroutine
+
+  !> The same for three attributes and the components of a vector. Along an axis on which one is not nodal,
+  !> `between_nodes` takes the place of the shape. Collective.
+  subroutine gather_vector(self, fields, attributes, shape, between_nodes, factor, adds, level, stat, errmsg)
+    class(species_t), intent(in) :: self
+    class(values_t), intent(in) :: fields(3)
+    character(*), intent(in) :: attributes(:)
+    integer, optional, intent(in) :: shape, between_nodes, level
+    real(c_double), optional, intent(in) :: factor
+    logical, optional, intent(in) :: adds
+    include "status.inc"
+    call check(ashlar_species_gather_vector(self%handle, handles_of(fields), joined(attributes), &
+                                            coupling(shape=shape, factor=factor, adds=adds), between_nodes, &
+                                            given(level, ashlar_all)), stat, errmsg)
   end subroutine
 
   !> By `dt` times `velocity`, which names an attribute for each axis, on one level or all. Collective.

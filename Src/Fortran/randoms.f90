@@ -11,7 +11,7 @@ module ashlar_randoms
   type, public :: random_t
     type(ashlar_random), private :: state
   contains
-    procedure :: uniform, normal, poisson
+    procedure :: uniform, normal, crossing_speed, poisson
   end type
 
 contains
@@ -42,6 +42,14 @@ contains
     class(random_t), intent(inout) :: self
     real(c_double), intent(out) :: value
     call check(ashlar_random_draw(self%state, ashlar_normal, value))
+  end subroutine
+
+  !> Of a particle that crosses a wall, in a gas of thermal speed 1 that has this `drift` across it.
+  subroutine crossing_speed(self, drift, value)
+    class(random_t), intent(inout) :: self
+    real(c_double), intent(in) :: drift
+    real(c_double), intent(out) :: value
+    call check(ashlar_random_crossing_speed(self%state, drift, value))
   end subroutine
 
   !> `mean` may be from 0 to 1e12.

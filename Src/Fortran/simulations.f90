@@ -21,7 +21,7 @@ module ashlar_simulations
   type, extends(handle_t), public :: simulation_t
   contains
     procedure :: create, hierarchy, declare_field, declare_face_vector, declare_species, derive
-    procedure :: allow_bodies, set_scheme, start, run, report, summary
+    procedure :: allow_bodies, allow_window, set_scheme, start, run, report, summary
     generic :: record => record_one, record_many
     procedure, private :: record_one, record_many
   end type
@@ -89,6 +89,20 @@ contains
     if (present(has_body)) has_body = found
   end subroutine
 
+  !> For a scheme that can deal with a moving window. `velocity` has an entry for each axis: at first the default of
+  !> `window.velocity`, and then its value.
+  subroutine allow_window(self, velocity, stat, errmsg)
+    class(simulation_t), intent(in) :: self
+    real(c_double), optional, intent(inout) :: velocity(:)
+    include "status.inc"
+    real(c_double) :: each(3)
+
+    each = 0
+    if (present(velocity)) each = reshape(velocity, [3], pad=[0.0_c_double])
+    call check(ashlar_simulation_allow_window(self%handle, each), stat, errmsg)
+    if (present(velocity)) velocity = reshape(each, shape(velocity), pad=[0.0_c_double])
+  end subroutine
+
   !> A field for output and tags alone, which `compute` sets on each level when it is needed. Collective.
   subroutine derive(self, spec, compute, stat, errmsg)
     class(simulation_t), intent(in) :: self
@@ -125,7 +139,8 @@ contains
   !> The members of the C++ Scheme. Those that are absent stay as they were. A run needs `stable_step`, and `advance` or
   !> `advance_all`. Collective.
   subroutine set_scheme(self, initialise, tag, stable_step, advance, advance_all, after_initialise, after_restart, &
-                        after_synchronise, after_step, stat, errmsg, after_regrid, before_synchronise)
+                        after_synchronise, after_step, stat, errmsg, after_regrid, before_synchronise, enter_cells, &
+                        after_shift)
     class(simulation_t), intent(in) :: self
     procedure(level_routine), optional :: initialise, advance, after_synchronise
     procedure(field_routine), optional :: tag
@@ -135,15 +150,17 @@ contains
     include "status.inc"
     procedure(regrid_routine), optional :: after_regrid
     procedure(level_routine), optional :: before_synchronise
-    type(ashlar_hook) :: hooks(ashlar_initialise:ashlar_before_synchronise)
+    procedure(entrance_routine), optional :: enter_cells
+    procedure(cells_routine), optional :: after_shift
+    type(ashlar_hook) :: hooks(ashlar_initialise:ashlar_after_shift)
     integer :: role, status
 
     hooks = [level_hook(initialise), field_hook(tag), step_hook(stable_step), level_hook(advance), &
              levels_hook(advance_all), plain_hook(after_initialise), plain_hook(after_restart), &
              level_hook(after_synchronise), plain_hook(after_step), regrid_hook(after_regrid), &
-             level_hook(before_synchronise)]
+             level_hook(before_synchronise), entrance_hook(enter_cells), cells_hook(after_shift)]
     status = ashlar_ok
-    do role = ashlar_initialise, ashlar_before_synchronise
+    do role = ashlar_initialise, ashlar_after_shift
       if (c_associated(hooks(role)%routine)) status = ashlar_simulation_set_hook(self%handle, role, hooks(role))
     end do
     call check(status, stat, errmsg)

@@ -68,6 +68,11 @@ class Checks(unittest.TestCase):
         for pattern in ("polynomial", "bump", "branch"):
             self.assertEqual(bench("formula", f"pattern={pattern}", "box=4")["difference"], 0)
 
+    def test_current_conserves_charge(self):
+        whole, cut = bench("current"), bench("current", "box=4")
+        self.assertLess(whole["check"], 1e-12)
+        self.assertEqual(whole["digest"], cut["digest"])
+
     def test_blast_keeps_its_energy(self):
         self.assertLess(bench("blast", "coordinates=spherical")["check"], 1e-13)
 

@@ -47,7 +47,7 @@ struct Result {
     std::int64_t cell_updates = 0;  ///< of a tutorial
     int components = 0;             ///< of `species`
 
-    std::vector<std::pair<std::string, double>> figures{};  ///< of the cases with bodies
+    std::vector<std::pair<std::string, double>> figures{};  ///< further ones, by name
 
     struct Solve {
         double setup_seconds;
@@ -87,6 +87,7 @@ Result vortex_case(const Setup& setup);
 Result euler_case(const Setup& setup);
 Result blast_case(const Setup& setup);
 Result particles_case(const Setup& setup);
+Result current_case(const Setup& setup);
 Result checkpoint_case(const Setup& setup);
 Result plan_case(const Setup& setup);
 Result poisson_case(const Setup& setup);

@@ -66,6 +66,7 @@ void measure(const Runtime& runtime, Inputs& inputs) {
                                                                 {"nodal", nodal_case},
                                                                 {"tensor", tensor_case},
                                                                 {"particles", particles_case},
+                                                                {"current", current_case},
                                                                 {"checkpoint", checkpoint_case},
                                                                 {"plan", plan_case},
                                                                 {"rz", rz_case},

@@ -104,7 +104,8 @@ OTHERS = [
     ("case=jump n=64 reps=1 pattern=inclusions", "iterations", 1, 50, 20),
 ]
 GPU_OTHERS = [(f"case=formula n=512 pattern={pattern}", "ratio", 1, 4, 1.5)
-              for pattern in ("polynomial", "bump", "branch")]
+              for pattern in ("polynomial", "bump", "branch")] + [("case=current n=128", "ratio", 1, 1.3, 0.8)]
+CPU_OTHERS = [("case=current n=64", "ratio", 1, 2, None)]
 
 
 def least_bytes(result):

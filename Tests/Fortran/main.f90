@@ -14,6 +14,7 @@ program main
   use multigrid_test
   use neighbours_test
   use particles_test
+  use plasma_test
   use rules_test
   use runs_test
   use statistics_test
@@ -38,6 +39,7 @@ program main
   call test_multigrid()
   call test_particles()
   call test_neighbours()
+  call test_plasma()
   call test_subfields()
   call test_statistics()
   call test_tables()

@@ -3,13 +3,16 @@ foreach(name flame heat poisson vortex vortex_characteristics)
 endforeach()
 
 ashlar_add_test(tutorials.landau ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/landau_test.py Short)
+ashlar_add_test(tutorials.plasma ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/plasma_test.py Short)
 ashlar_add_test(tutorials.physics ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/physics_test.py SameBits)
 ashlar_add_test(tutorials.bodies ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bodies_test.py Runs)
 if(NOT ASHLAR_CHECKED)  # where whole runs take many minutes
   ashlar_add_test(tutorials.bodies_answers ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/bodies_test.py Answers)
   ashlar_add_test(tutorials.physics_answers ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/physics_test.py Answers)
   ashlar_add_test(tutorials.landau_theory ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/landau_test.py Theory)
-  set_tests_properties(tutorials.bodies_answers tutorials.physics_answers tutorials.landau_theory PROPERTIES LABELS large)
+  ashlar_add_test(tutorials.plasma_theory ${ASHLAR_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/plasma_test.py Theory)
+  set_tests_properties(tutorials.bodies_answers tutorials.physics_answers tutorials.landau_theory
+                       tutorials.plasma_theory PROPERTIES LABELS large)
 endif()
 
 if(ASHLAR_HAS_FORTRAN)

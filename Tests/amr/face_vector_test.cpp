@@ -8,9 +8,10 @@ namespace {
 
 struct Magnet {
     Hierarchy hierarchy;
-    AmrField<double> x{hierarchy, FaceVector::component_spec({.name = "b"}, 0)};
-    AmrField<double> y{hierarchy, FaceVector::component_spec({.name = "b"}, 1)};
-    AmrField<double> z{hierarchy, FaceVector::component_spec({.name = "b"}, 2)};
+    int ghosts = 0;
+    AmrField<double> x{hierarchy, FaceVector::component_spec({.name = "b", .ghosts = ghosts}, 0)};
+    AmrField<double> y{hierarchy, FaceVector::component_spec({.name = "b", .ghosts = ghosts}, 1)};
+    AmrField<double> z{hierarchy, FaceVector::component_spec({.name = "b", .ghosts = ghosts}, 2)};
     FaceVector b{x, y, z};
 
     // With an electric field that is noise, and so differs between the levels.
@@ -69,6 +70,37 @@ TEST(FaceVector, StaysFreeOfDivergenceThroughSubcyclesAndRegridsOnAnyBoxes) {
             digests.push_back(digest(magnet.x) + digest(magnet.y) + digest(magnet.z));
         }
         EXPECT_EQ(digests[0], digests[1]) << "trial " << trial;
+    }
+}
+
+TEST(FaceVector, GhostsFromACoarserLevelHaveNoDivergence) {
+    for (int trial = 0; trial < 8; ++trial) {
+        SCOPED_TRACE(trial);
+        Dice dice(trial);
+        const int dimensions = 2 + trial % 2;
+        const Geometry geometry({.cells = std::vector(dimensions, 8), .periodic = std::vector(dimensions, true)});
+        const int ghosts = dice.roll(1, 3);
+        Magnet magnet{Hierarchy(runtime(), geometry, random_settings(dice, 1)), ghosts};
+        magnet.hierarchy.build({}, tagger([](const Level&, Index cell) { return cell.largest() == 0; }));
+        ASSERT_EQ(magnet.hierarchy.level_count(), 2);
+        int seed = 0;
+        magnet.step(0, 0.01, seed);
+        if (trial < 4)
+            magnet.b.fill_ghosts();
+        else
+            magnet.y.fill_ghosts();
+        const Level& fine = magnet.hierarchy.levels().back();
+        for (int box = 0; box < fine.layout.local_count(); ++box) {
+            const std::array faces{magnet.x[fine].to_host(box), magnet.y[fine].to_host(box),
+                                   magnet.z[fine].to_host(box)};
+            for_each_point(fine.layout.local_box(box).grown(ghosts * geometry.active()), [&](Index cell) {
+                double total = 0;
+                for (int axis = 0; axis < geometry.dimensions(); ++axis)
+                    total +=
+                        (faces[axis](cell + Index::unit(axis)) - faces[axis](cell)) / fine.geometry.spacing()[axis];
+                EXPECT_NEAR(total, 0, 1e-12);
+            });
+        }
     }
 }
 

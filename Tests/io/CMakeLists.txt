@@ -5,8 +5,8 @@ ashlar_compile_as_plain_cxx(ashlar_sample_run)
 ashlar_enable_warnings(ashlar_sample_run)
 
 set(sources
-  capacity_test.cpp damage_test.cpp nfs_client.cpp output_folder_test.cpp plotfile_test.cpp scale_test.cpp
-  shared_files_test.cpp stored_state_test.cpp
+  capacity_test.cpp damage_test.cpp nfs_client.cpp output_folder_test.cpp particle_plots_test.cpp plotfile_test.cpp
+  scale_test.cpp shared_files_test.cpp stored_state_test.cpp
   ../Fuzz/formula_target.cpp ../Fuzz/inputs_target.cpp ../Fuzz/mutation.cpp ../Fuzz/plotfile_target.cpp
   ../Fuzz/stored_files.cpp)
 set(libraries ashlar_test_main ashlar_sample_run)

@@ -6,14 +6,6 @@
 namespace ashlar::test {
 namespace {
 
-// The B-splines, as functions of the distance in cells.
-long double spline(Shape shape, long double distance) {
-    const long double d = std::abs(distance);
-    if (shape == Shape::nearest) return distance >= -0.5L && distance < 0.5L ? 1 : 0;
-    if (shape == Shape::linear) return std::max(1 - d, 0.0L);
-    return d < 0.5L ? 0.75L - d * d : d < 1.5L ? (1.5L - d) * (1.5L - d) / 2 : 0;
-}
-
 // The signs of the images in the low x wall, the high x wall, and so on.
 using Signs = std::array<int, 6>;
 constexpr Signs all_even{1, 1, 1, 1, 1, 1};
@@ -28,7 +20,7 @@ long double weight_along(const Geometry& geometry, int axis, Shape shape, const 
     const auto at = [&](long double image) { return spline(shape, (image - point) / geometry.spacing()[axis]); };
     const int low = signs[Side::low(axis).number()];
     const int high = signs[Side::high(axis).number()];
-    for (int period = -2; period <= 2; ++period) {
+    for (int period = -3; period <= 3; ++period) {
         if (geometry.periodic()[axis] != 0)
             total += at(particle + period * length);
         else
@@ -88,7 +80,7 @@ TEST(Deposit, MatchesBruteForceForEveryShapeAndCentring) {
     for (int seed = 0; seed < 36; ++seed) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
-        const auto shape = Shape(1 + seed % 3);
+        const auto shape = Shape(1 + seed % 5);
         Swarm swarm(random_geometry(dice, 6), {.tile = 2, .max_box = dice.roll(2, 6)});
         AmrField<double> density(swarm.hierarchy, {.name = "density", .centring = {random_index(dice, 0, 1)}});
         swarm.hierarchy.build({});
@@ -104,7 +96,7 @@ TEST(Deposit, IsMirroredWithTheParityThatTheBoundariesState) {
     for (int seed = 0; seed < 72; ++seed) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
-        const auto shape = Shape(1 + seed % 3);
+        const auto shape = Shape(1 + seed % 5);
         Signs signs{};
         Boundaries boundaries;
         for (int side = 0; side < 6; ++side) {

@@ -3,6 +3,7 @@
 // A species with some attributes of each type, and the kernels that several tests need.
 
 #include "ashlar/particles/cell_of.hpp"
+#include "ashlar/particles/shape.hpp"
 #include "ashlar/particles/species.hpp"
 #include "support/hierarchies.hpp"
 
@@ -10,6 +11,17 @@ namespace ashlar::test {
 
 /// From 0 to 1, with all digits.
 inline double chance(Dice& dice) { return (dice.bits() + dice.bits() * 0x1p-32) * 0x1p-32; }
+
+/// The B-spline, by its recurrence, at a distance in cells.
+inline long double spline(Shape shape, long double distance) {
+    const int width = int(shape);
+    if (width == 1) return distance >= -0.5L && distance < 0.5L ? 1 : 0;
+    if (2 * std::abs(distance) > width) return 0;
+    const auto lower = Shape(width - 1);
+    return ((width / 2.0L + distance) * spline(lower, distance + 0.5L) +
+            (width / 2.0L - distance) * spline(lower, distance - 0.5L)) /
+           (width - 1);
+}
 
 /// Anywhere in the domain.
 Point random_position(Dice& dice, const Geometry& geometry);

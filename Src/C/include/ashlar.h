@@ -594,6 +594,7 @@ typedef struct ashlar_event {
     ashlar_handle stage;  ///< of a Runge-Kutta step
     double result;        ///< for the hook to set: the stable step, or the value that is recorded
     int first_level;      ///< for ASHLAR_AFTER_REGRID: those from this one up may have new boxes, or be gone
+    ashlar_box cells;     ///< of the level, that have entered a moving window
 } ashlar_event;
 
 /// All ranks call it, and it may call anything; but a stage may not step, regrid or balance its hierarchy, or go back.
@@ -626,6 +627,9 @@ int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashl
 int ashlar_hierarchy_regrid(ashlar_handle hierarchy, int base, ashlar_hook tag, int finest);
 /// Repartitions the levels' tiles where their costs make that pay. Collective.
 int ashlar_hierarchy_balance(ashlar_handle hierarchy);
+/// Moves the domain by so many cells of level 0, as a window over space. `enter` sets the fields in the cells of each
+/// level that have entered, and `entered` gets those of level 0. Collective.
+int ashlar_hierarchy_shift(ashlar_handle hierarchy, int axis, int cells, ashlar_hook enter, ashlar_box* entered);
 /// For the load balance: this rank has worked so long on `level`, not counting waits.
 int ashlar_hierarchy_add_work_time(ashlar_handle hierarchy, int level, double seconds);
 /// Starts a step of `level` that ends at `time`. Collective.
@@ -962,7 +966,13 @@ int ashlar_apply_stage_cut_fluxes(const char* label, ashlar_handle amr_field, as
 /// What a wall does to a particle that crosses it.
 enum { ASHLAR_FORBID = 0, ASHLAR_REFLECT = 1, ASHLAR_ABSORB = 2 };
 /// How a particle is spread over the points around it.
-enum { ASHLAR_LINEAR_SHAPE = 0, ASHLAR_NEAREST_SHAPE = 1, ASHLAR_QUADRATIC_SHAPE = 2 };
+enum {
+    ASHLAR_LINEAR_SHAPE = 0,
+    ASHLAR_NEAREST_SHAPE = 1,
+    ASHLAR_QUADRATIC_SHAPE = 2,
+    ASHLAR_CUBIC_SHAPE = 3,
+    ASHLAR_QUARTIC_SHAPE = 4
+};
 
 /// Everything about a species but its attributes. Only the name must be given.
 typedef struct ashlar_species_spec {
@@ -987,6 +997,7 @@ typedef struct ashlar_tally {
     int64_t removed;
     int64_t local;           ///< those of `present` that this rank has
     int64_t local_absorbed;  ///< those of `absorbed` that this rank keeps until they are taken
+    int64_t next_id;  ///< particles that are created from now on, and no others, have this identifier or a higher one
 } ashlar_tally;
 
 /// What a deposit and a gather have in common.
@@ -996,6 +1007,8 @@ typedef struct ashlar_coupling {
     bool has_factor;  ///< or else it is 1
     double factor;
     bool adds;  ///< to what is there
+    bool has_shapes;
+    int shapes[3];  ///< in place of `shape`, one for each axis
 } ashlar_coupling;
 
 /// Some particles of one level, in no fixed order.
@@ -1017,8 +1030,26 @@ typedef struct ashlar_neighbour_list {
     const double* positions;  ///< three to an entry; of the near image, so perhaps outside the domain
 } ashlar_neighbour_list;
 
+/// A field or AMR field of doubles that a routine for particles reads, or else adds to.
+typedef struct ashlar_particle_field {
+    ashlar_handle field;
+    bool deposits;
+    int reach;       ///< it uses only the points of the cells so near the one that a particle starts in
+    double largest;  ///< of the amounts that it deposits
+} ashlar_particle_field;
+
+/// A cell that holds particles, and those of one species or two, in order of identifier.
+typedef struct ashlar_particle_cell {
+    int index[3];
+    double volume;
+    ashlar_batch first;
+    ashlar_batch second;  ///< which may have none
+} ashlar_particle_cell;
+
 /// It may call only the functions of a batch, and what a routine for tiles may.
 typedef int (*ashlar_batch_routine)(void* context, const ashlar_batch* batch);
+/// The same.
+typedef int (*ashlar_particle_cell_routine)(void* context, const ashlar_particle_cell* cell);
 
 /// Before the hierarchy is built.
 int ashlar_species_create(ashlar_handle hierarchy, const ashlar_species_spec* spec, ashlar_handle* species);
@@ -1032,6 +1063,16 @@ int ashlar_species_create_at(ashlar_handle species, int64_t count, int dimension
 /// anywhere in them, unless `seed` is null. With a field of ints for `counts`, only its level gets any, and that may be
 /// within a subcycled step. Collective.
 int ashlar_species_create_in_cells(ashlar_handle species, int count, const ashlar_handle* counts, const int64_t* seed);
+/// As `ashlar_species_create_in_cells`, only in these cells of level 0 and the finer ones over them. Collective.
+int ashlar_species_create_in_box(ashlar_handle species, int count, const ashlar_box* cells, const int64_t* seed);
+/// At random places on a wall, with a mean of `per_area` for a unit of its area. `level` may be ASHLAR_ALL. Collective.
+int ashlar_species_create_on_wall(ashlar_handle species, int side, double per_area, int64_t seed, int level);
+/// Gives each of `parents` as many children as its attribute `counts` of ints says: copies, with the attributes of the
+/// same name. Unless `number` is empty, that attribute of ints counts each one's children from 1. Collective.
+int ashlar_species_create_children(ashlar_handle species, ashlar_handle parents, const char* counts,
+                                   const char* number);
+/// Moves the particles whose attribute `where` is not zero to the species `to`, with new identifiers. Collective.
+int ashlar_species_transfer(ashlar_handle species, ashlar_handle to, const char* where);
 /// Creates the particles of the species of this `name` in a checkpoint or plot, or with null of its own. Collective.
 int ashlar_species_read(ashlar_handle species, const char* path, const char* name);
 int ashlar_species_tally(ashlar_handle species, ashlar_tally* tally);
@@ -1049,6 +1090,11 @@ int ashlar_species_take_absorbed(ashlar_handle species, int64_t count, int64_t i
                                  const char* attributes, int attribute_count, double values[]);
 /// The sum, minimum or maximum of an attribute. Collective.
 int ashlar_species_reduce(ashlar_handle species, int how, const char* attribute, double* result);
+/// Of one to three `columns`, each an attribute or `position_x` to `position_z`, with so many intervals from `lo` to
+/// `hi`. `values` gets the count, or unless `weight` is empty that attribute's sum, with the first axis fastest.
+/// Collective.
+int ashlar_species_histogram(ashlar_handle species, const char* columns, int axes, const double lo[], const double hi[],
+                             const int counts[], const char* weight, double values[]);
 /// Creates a field of doubles on a level: how many particles each cell holds, with those on finer levels. Collective.
 int ashlar_species_count_in_cells(ashlar_handle species, int level, ashlar_handle* field);
 /// Sets the field to the density of an attribute, or if that is empty of the particles. `coupling` may be null.
@@ -1058,12 +1104,24 @@ int ashlar_species_deposit(ashlar_handle species, ashlar_handle amr_field, const
 /// Sets an attribute from the field at each particle. `coupling` may be null, and `level` ASHLAR_ALL. Collective.
 int ashlar_species_gather(ashlar_handle species, ashlar_handle amr_field, const char* attribute,
                           const ashlar_coupling* coupling, int level);
+/// The same for three attributes and the three components of a vector, each a field or an AMR field. Along an axis on
+/// which one is not nodal, `between_nodes` takes the place of the shape, unless it is null. Collective.
+int ashlar_species_gather_vector(ashlar_handle species, const ashlar_handle fields[3], const char* attributes,
+                                 const ashlar_coupling* coupling, const int* between_nodes, int level);
+/// Adds Esirkepov's current of `order` 1 to 3 to three such fields, for the step that `ashlar_species_move` is about to
+/// take with three attributes for its `velocity`. The charge is `factor` times an attribute, or if that is empty,
+/// `factor`. `level` may be ASHLAR_ALL. Collective.
+int ashlar_species_deposit_current(ashlar_handle species, const ashlar_handle fields[3], const char* velocity,
+                                   double dt, const char* charge, double factor, int order, int level);
 /// By `dt` times `velocity`, which names one attribute per dimension. On a curved mesh it may name all
 /// three, and they turn as in `free_flight`. `level` may be ASHLAR_ALL. Collective.
 int ashlar_species_move(ashlar_handle species, const char* velocity, double dt, int level);
 
 /// For each particle, copies of all that are nearer than `cutoff`. It serves until they move, or a regrid. Collective.
 int ashlar_neighbours_create(ashlar_handle species, double cutoff, ashlar_handle* neighbours);
+/// The same, where the neighbours are those of the species `others`. Collective.
+int ashlar_neighbours_create_across(ashlar_handle species, ashlar_handle others, double cutoff,
+                                    ashlar_handle* neighbours);
 /// Copies the attributes again, after they have changed. Collective.
 int ashlar_neighbours_refresh(ashlar_handle neighbours);
 
@@ -1071,6 +1129,14 @@ int ashlar_neighbours_refresh(ashlar_handle neighbours);
 /// `level` may be ASHLAR_ALL, and `neighbours` null. Collective.
 int ashlar_for_each_host_batch(const char* label, ashlar_handle species, int mode, ashlar_batch_routine routine,
                                void* context, int level, const ashlar_handle* neighbours);
+/// The same for a routine that reads or adds to fields, as C++'s `reads` and `deposits` do. Collective.
+int ashlar_for_each_coupled_batch(const char* label, ashlar_handle species, int mode, ashlar_batch_routine routine,
+                                  void* context, int level, const ashlar_handle* neighbours, int count,
+                                  const ashlar_particle_field fields[]);
+/// Runs a routine on the host for each cell in which `species` has particles. `second` is another species, or null.
+/// `mode` and `level` apply to both. Collective.
+int ashlar_for_each_host_particle_cell(const char* label, ashlar_handle species, const ashlar_handle* second, int mode,
+                                       ashlar_particle_cell_routine routine, void* context, int level);
 /// As `ashlar_for_each_host_batch`, by one launch for each level. The kernel's arrays are the `columns`, each of its
 /// stored type: attributes, `position_x` to `position_z`, or `id`. With `removes` there is one more, of ints, in which
 /// it sets those to 1 that are to go. Collective.
@@ -1078,6 +1144,14 @@ int ashlar_for_each_particle(const char* label, ashlar_handle species, int mode,
                              ashlar_kernel kernel, int level, bool removes);
 /// One value for each particle, if the attribute is of that type.
 int ashlar_batch_attribute(const ashlar_batch* batch, const char* attribute, int type, void** values);
+/// The cell that one of the batch's particles starts in.
+int ashlar_batch_cell(const ashlar_batch* batch, int particle, int cell[3]);
+/// For that particle, a value of one of the fields that the routine was run with.
+int ashlar_batch_read(const ashlar_batch* batch, int field, int particle, const int point[3], int component,
+                      double* value);
+/// The point gains `amount` per unit volume, once all particles are done.
+int ashlar_batch_add(const ashlar_batch* batch, int field, int particle, const int point[3], int component,
+                     double amount);
 /// Of a routine that was run with neighbours. The list lasts until the routine returns.
 int ashlar_batch_neighbours(const ashlar_batch* batch, ashlar_neighbour_list* list);
 /// One value for each entry of that list, as of when the neighbours were made or refreshed.
@@ -1098,6 +1172,8 @@ int ashlar_random_for_particle(int64_t seed, int64_t stamp, int64_t id, ashlar_r
 /// `stamp` is the level's. The numbers follow from the arguments alone, so give each use its own seed.
 int ashlar_random_for_cell(int64_t seed, int64_t stamp, int level, const int cell[3], ashlar_random* random);
 int ashlar_random_draw(ashlar_random* random, int distribution, double* value);
+/// Of a particle that crosses a wall, in a gas of thermal speed 1 that has this `drift` across it.
+int ashlar_random_crossing_speed(ashlar_random* random, double drift, double* value);
 /// `mean` may be from 0 to 1e12.
 int ashlar_random_poisson(ashlar_random* random, double mean, int64_t* value);
 
@@ -1114,6 +1190,9 @@ typedef struct ashlar_plot_options {
     ashlar_handle inputs;  ///< whose settings the plot is to carry, if any
     bool staggered;        ///< plotfiles only: values on faces, edges and nodes are also written where they are
     int most_repeats;      ///< how often a plotfile may repeat a cell, so that yt reads a ratio per axis; by default 16
+    bool has_particle_share;      ///< or else it is 1
+    double particle_share;        ///< of each species that is shown
+    const char* particle_filter;  ///< null, or a formula of place and attributes that those shown make nonzero
 } ashlar_plot_options;
 
 /// How a picture colours values.
@@ -1178,7 +1257,9 @@ enum {
     ASHLAR_AFTER_SYNCHRONISE = 7,
     ASHLAR_AFTER_STEP = 8,
     ASHLAR_AFTER_REGRID = 9,
-    ASHLAR_BEFORE_SYNCHRONISE = 10
+    ASHLAR_BEFORE_SYNCHRONISE = 10,
+    ASHLAR_ENTER_CELLS = 11,
+    ASHLAR_AFTER_SHIFT = 12
 };
 
 /// What a run came to.
@@ -1210,6 +1291,8 @@ int ashlar_simulation_declare_species(ashlar_handle simulation, const ashlar_spe
                                       ashlar_handle* species);
 /// A field of doubles for output and tags alone, which `compute` sets on each level when it is needed. Collective.
 int ashlar_simulation_derive(ashlar_handle simulation, const ashlar_field_spec* spec, ashlar_hook compute);
+/// For a scheme that can deal with a moving window. `velocity` holds the default of `window.velocity` at first.
+int ashlar_simulation_allow_window(ashlar_handle simulation, double velocity[3]);
 /// A column of `history.csv`, before the simulation starts. For each row, `measure` sets its result. Collective.
 int ashlar_simulation_record(ashlar_handle simulation, const char* name, ashlar_hook measure);
 /// Collective.

@@ -11,6 +11,7 @@
 #include "ashlar/amr/reflux/flux_register.hpp"
 #include "ashlar/amr/reflux/outflow_tally.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/exchange/ghost_plan.hpp"
 #include "ashlar/mesh/ghosts.hpp"
 #include "ashlar/mesh/kernel/poison.hpp"
@@ -64,6 +65,15 @@ template <FieldValue T>
 Index AmrField<T>::ghosts() const {
     const int reach = detail::reach_of(spec_.interpolation, spec_.interpolator.get());
     return spec_.ghosts + greater(reach - 1, 0) * hierarchy().settings().largest_ratio(hierarchy().coarsest_geometry());
+}
+
+// Widening the ghosts to whole coarse cells needs no more of the level below.
+template <FieldValue T>
+FieldSpec AmrField<T>::spec_on(int level) const {
+    FieldSpec spec = spec_;
+    if (part_.vector != nullptr && level > 0)
+        spec.ghosts = ceil_divide(spec.ghosts, hierarchy().ratio(level)) * hierarchy().ratio(level);
+    return spec;
 }
 
 template <FieldValue T>
@@ -125,7 +135,25 @@ void AmrField<T>::fill_ghosts() {
 
 template <FieldValue T>
 void AmrField<T>::fill_ghosts(int level) {
-    fill_ghosts(level, (*this)[level], (*this)[level].time());
+    const double time = (*this)[level].time();
+    if constexpr (std::is_same_v<T, double>) {
+        if (part_.vector != nullptr && level > 0) {
+            const auto& components = *static_cast<const std::array<AmrField*, 3>*>(part_.vector);
+            const auto is_ready = [&](const AmrField* field) {
+                const auto is_written = [](const Field<T>& own) {
+                    return own.layout().local_count() == 0 || own.has_values();
+                };
+                return is_written((*field)[level]) && is_written((*field)[level - 1]) && (*field)[level].time() == time;
+            };
+            // Until the others are written, this one is filled alone.
+            if (hierarchy().runtime().ranks().min(int{std::ranges::all_of(components, is_ready)}) == 1) {
+                std::vector<detail::GhostFill> fills;
+                for (AmrField* field : components) fills.push_back(field->plan_fill(level, (*field)[level], time));
+                return detail::fill_together(fills);
+            }
+        }
+    }
+    fill_ghosts(level, (*this)[level], time);
 }
 
 template <FieldValue T>
@@ -156,6 +184,8 @@ detail::GhostFill AmrField<T>::plan_fill(int level, Field<T>& values, double tim
     require_stands_for(values, model, level);
     detail::GhostFill fill{.values = &values, .spec = &model.spec(), .time = time, .is_within_level = true};
     if (level == 0 || values.ghosts() == 0) return fill;
+    fill.part = part_;
+    fill.part.ratio = hierarchy().ratio(level);
     const auto& plan = detail::InterpolationPlan::for_ghosts(hierarchy()[level - 1].layout, values,
                                                              detail::interpolation_of(model), spec_.interpolator.get());
     fill.from_below = std::make_shared<detail::InterpolationPlan::Run<T>>(
@@ -247,7 +277,7 @@ void AmrField<T>::compute_new_cells(Computer compute) {
 
 template <FieldValue T>
 Field<T> AmrField<T>::fresh_values(const Level& level) const {
-    Field<T> values(level.layout, spec_);
+    Field<T> values(level.layout, spec_on(level));
     if (compute_) compute_(level, values);
     return values;
 }
@@ -279,7 +309,7 @@ void AmrField<T>::install(const Level& level, Field<T> values) {
 
 template <FieldValue T>
 void AmrField<T>::make_level(const Level& level) {
-    install(level, Field<T>(level.layout, spec_));
+    install(level, Field<T>(level.layout, spec_on(level)));
 }
 
 template <FieldValue T>
@@ -288,18 +318,19 @@ void AmrField<T>::finish_level(const Level& level) {
 }
 
 template <FieldValue T>
-void AmrField<T>::remake_level(const Level& level) {
+void AmrField<T>::carry_over(const Level& level, Index shift) {
     if (level > 0) require_corrected(level - 1);
     LevelState* before = level.number < std::ssize(levels_) ? levels_[level].get() : nullptr;
     // First, so that a regrid needs no more memory than a step.
     if (before != nullptr) before->old.reset();
-    Field<T> values = compute_ ? fresh_values(level) : Field<T>(level.layout, spec_, Unwritten{});
+    Field<T> values = compute_ ? fresh_values(level) : Field<T>(level.layout, spec_on(level), Unwritten{});
+    if (shift != 0 && !compute_) fill(values, 0);
 
     const detail::LaunchBatch batch(values.runtime().device());
     std::optional<detail::HostTimer> timer(std::in_place, values.runtime().device(), "plan regrid copies");
     detail::Sources sources{{}, detail::local_points(level.layout, values.centring())};
     if (before != nullptr)
-        sources = detail::Sources::of(before->current.layout(), values.centring(), sources.uncovered);
+        sources = detail::Sources::shifted(before->current.layout(), values.centring(), sources.uncovered, shift);
     const detail::CopyPlan kept(before != nullptr ? before->current.layout() : level.layout,
                                 std::move(sources.transfers));
     std::optional<detail::InterpolationPlan> added;
@@ -338,7 +369,7 @@ void AmrField<T>::begin_step(const Level& level) {
         if (!below.has_some_values() && !below.is_poisoned()) detail::set_to_poison(below);
     }
     // A savepoint keeps the old memory, which is cheaper than a copy.
-    if (!values.old || values.old->is_in_snapshot()) values.old.emplace(level.layout, spec_, Unwritten{});
+    if (!values.old || values.old->is_in_snapshot()) values.old.emplace(level.layout, spec_on(level), Unwritten{});
     std::swap(values.current, *values.old);
     values.current.discard();
     values.current.set_time_level(detail::TimeLevel::step_end);
@@ -391,7 +422,7 @@ std::function<void()> AmrField<T>::savepoint() {
         if (outflow_ != nullptr) outflow_->discard();
         levels_.clear();
         for (const Level& level : hierarchy().levels()) {
-            install(level, Field<T>(level.layout, spec_, Unwritten{}));
+            install(level, Field<T>(level.layout, spec_on(level), Unwritten{}));
             saved[level].restore((*this)[level]);
         }
     };

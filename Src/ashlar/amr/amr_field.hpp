@@ -5,6 +5,7 @@
 #include "ashlar/amr/follower.hpp"
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/mesh/access.hpp"
+#include "ashlar/mesh/exchange/ghost_fill.hpp"
 
 namespace ashlar {
 
@@ -93,6 +94,8 @@ public:
     void set_dense_output(int level, DenseOutput dense);
     /// Whether the latest step of `level` did so.
     [[nodiscard]] bool began_with_dense_output(int level) const;
+    /// Before the hierarchy is built. The part's `vector` is a `std::array` of pointers to all three components.
+    void set_vector(const detail::VectorPart& part) { part_ = part; }
     /// The valid values of `level` at a time within its latest step.
     [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
     /// @endcond
@@ -102,7 +105,9 @@ private:
 
     void make_level(const Level& level) override;
     void finish_level(const Level& level) override;
-    void remake_level(const Level& level) override;
+    void remake_level(const Level& level) override { carry_over(level, {}); }
+    void prepare_shift(const Geometry& /*coarsest*/) const override {}
+    void shift_level(const Level& level, Index cells) override { carry_over(level, cells); }
     void remove_finest_level() override;
     void add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const override;
     void add_ghost_fills(const Level& level, bool for_step, std::vector<detail::GhostFill>& fills) override;
@@ -114,6 +119,8 @@ private:
     std::vector<SavedField> saved_fields() override;
 
     void require_corrected(int coarse) const;
+    void carry_over(const Level& level, Index shift);
+    [[nodiscard]] FieldSpec spec_on(int level) const;
     [[nodiscard]] detail::GhostFill plan_fill(int level, Field<T>& values, double time,
                                               const std::function<detail::Blend<T>()>& below,
                                               std::shared_ptr<const detail::CopySource<T>> owned) const;
@@ -125,6 +132,7 @@ private:
     std::vector<std::unique_ptr<LevelState>> levels_;
     std::unique_ptr<detail::OutflowTally> outflow_;
     Computer compute_;
+    detail::VectorPart part_;
 };
 
 /// `fills` for `field[level]`, with the ghosts from the level below too. The launch becomes collective.

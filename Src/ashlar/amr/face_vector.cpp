@@ -6,10 +6,9 @@
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/amr/operators/divergence.hpp"
+#include "ashlar/amr/operators/even_out.hpp"
 #include "ashlar/amr/operators/point_weights.hpp"
-#include "ashlar/base/numerics/symmetric_sum.hpp"
 #include "ashlar/base/support/fail.hpp"
-#include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/exchange/transfers.hpp"
 #include "ashlar/mesh/for_each.hpp"
@@ -34,87 +33,6 @@ struct DivergenceAndStrength {
         return {std::abs(divergence) / greater(inverse.x, greater(inverse.y, inverse.z)),
                 larger(larger(x(i, j, k), x(i + 1, j, k)),
                        larger(larger(y(i, j, k), y(i, j + 1, k)), larger(z(i, j, k), z(i, j, k + 1))))};
-    }
-};
-
-// Runs over blocks of fine cells, and changes the faces that cut each into halves until all parts have the same
-// divergence. Of all such changes it makes the least, which treats the axes alike. The block's own faces stay.
-// On other meshes than uniform ones, it is the net outflows that become the same.
-template <bool IsUniform>
-struct EvenOut {
-    detail::Views<double> x, y, z;
-    Index halves;  // 2 along the axes on which a block is cut, else 1
-    Index part;    // the cells of a part
-    Point inverse_spacing;
-    Index active;
-    Metric metric;
-
-    // What turns a face's value into one for a block that is taken as uniform, with those inverse widths.
-    ASHLAR_INLINE double weight(int axis, Index face, Point inverse) const {
-        return IsUniform || active[axis] == 0 ? 1 : detail::per_thread(metric).area(axis, face) / inverse[axis];
-    }
-
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        ASHLAR_PER_THREAD(box);
-        return [this, xs = x[box], ys = y[box], zs = z[box]](int i, int j, int k) {
-            const Index first = Index(i, j, k) * halves * part;
-            const Index last = halves - 1;
-            const auto area = [&](int axis) {
-                return active[axis] * (metric.area(axis, first) + metric.area(axis, first + Index::unit(axis)));
-            };
-            const Point inverse = IsUniform ? inverse_spacing : Point{area(0), area(1), area(2)};
-            const auto weighted = [&](const View<double>& faces, int axis) {
-                return [&, axis, values = &faces](Index face) { return (*values)(face)*weight(axis, face, inverse); };
-            };
-            // Three bits stand for a part, or for a set of axes.
-            const auto bits = [](int n) { return Index(n & 1, n >> 1 & 1, n >> 2); };
-            const auto number = [](Index of) { return of.x + 2 * of.y + 4 * of.z; };
-            const auto sign = [](Index axes, Index half) {
-                const Index signs = 1 - 2 * axes * (1 - half);
-                return signs.x * signs.y * signs.z;
-            };
-
-            // The divergence is a sum of modes, each of which changes its sign along one set of axes.
-            double divergences[8];
-            double modes[8]{};
-            ASHLAR_UNROLL
-            for (int n = 0; n < 8; ++n) {
-                const auto in_part = [&](Index corner) {
-                    return detail::flux_divergence(weighted(xs, 0), weighted(ys, 1), weighted(zs, 2),
-                                                   first + bits(n) * last * part + corner * (part - 1),
-                                                   detail::UniformScale{inverse});
-                };
-                divergences[n] = part == 1 ? in_part(0) : detail::sum_of_corners(in_part) / 8;
-            }
-            const Point per_part{inverse.x / part.x, inverse.y / part.y, inverse.z / part.z};
-            ASHLAR_UNROLL
-            for (int n = 1; n < 8; ++n) {
-                const Index axes = bits(n);
-                const double stiffness = detail::symmetric_sum(axes.x * square(per_part.x), axes.y * square(per_part.y),
-                                                               axes.z * square(per_part.z));
-                const auto term = [&](Index half) { return sign(axes, half) * divergences[number(half)]; };
-                if (all_at_most(axes, last)) modes[n] = detail::sum_of_corners(term) / 8 / stiffness;
-            }
-
-            const auto change = [&](const View<double>& faces, int axis) {
-                const Index along = Index::unit(axis);
-                const Index one = Index::unit((axis + 1) % 3);
-                const Index other = Index::unit((axis + 2) % 3);
-                const Box middle = Box::of_extent((halves * part).with(axis, 1));
-                for (int n = 0; last[axis] > 0 && n < int(middle.size()); ++n) {
-                    const Index face = middle.point(n);
-                    const auto mode = [&](Index across) {
-                        return sign(across, floor_divide(face, part)) * modes[number(along + across)];
-                    };
-                    faces(first + along * part + face) += per_part[axis] *
-                                                          ((mode(0) + mode(one + other)) + (mode(one) + mode(other))) /
-                                                          weight(axis, first + along * part + face, inverse);
-                }
-            };
-            change(xs, 0);
-            change(ys, 1);
-            change(zs, 2);
-        };
     }
 };
 
@@ -221,9 +139,21 @@ FaceVector::FaceVector(AmrField<double>& x, AmrField<double>& y, AmrField<double
                 "one hierarchy",
                 field.spec().name, "xyz"[axis]);
     }
+    for (int axis = 0; axis < 3; ++axis) components_[axis]->set_vector({&components_, axis, detail::even_out_ghosts});
 }
 
-FaceVector::~FaceVector() = default;
+FaceVector::~FaceVector() {
+    for (AmrField<double>* field : components_) field->set_vector({});
+}
+
+void FaceVector::fill_ghosts() {
+    for (const Level& level : hierarchy().levels()) {
+        std::vector<detail::GhostFill> fills;
+        for (AmrField<double>* field : components_)
+            fills.push_back(field->plan_fill(level, (*field)[level], (*field)[level].time()));
+        detail::fill_together(fills);
+    }
+}
 
 AmrField<double>& FaceVector::operator[](int axis) const {
     if (axis < 0 || axis > 2) detail::fail("a FaceVector has no component along axis {}; use 0, 1 or 2", axis);
@@ -277,26 +207,15 @@ void FaceVector::make_level(const Level& level) {
 
 // The components have been remade already. Cells that the level had must keep their bits, because whether it is
 // remade at all depends on the boxes.
-void FaceVector::remake_level(const Level& level) {
+void FaceVector::shift_level(const Level& level, Index cells) {
     std::vector<detail::WorkBox> gained = detail::local_points(level.layout, Centring::cell());
     if (level.number < std::ssize(levels_))
-        gained = detail::Sources::of(levels_[level]->layout, Centring::cell(), gained).uncovered;
+        gained = detail::Sources::shifted(levels_[level]->layout, Centring::cell(), gained, cells).uncovered;
     make_level(level);
-
+    if (level == 0) return;
     const auto views = [&](int axis) { return (*this)[axis][level].views(0); };
-    // A coarse cell is halved, and for a ratio of 4 its parts are halved again.
-    for (Index block = hierarchy().ratio(level); block != 1;) {
-        std::vector<detail::WorkBox> blocks = gained;
-        for (detail::WorkBox& added : blocks) added.box = added.box.coarsened(block);
-        const Index halves = lesser(block, 2);
-        block = floor_divide(block, halves);
-        with_metric(level.layout, [&]<class AnyMetric>(const AnyMetric& /*metric*/) {
-            detail::launch("even out divergence", detail::WorkList(hierarchy().runtime(), blocks), 1,
-                           EvenOut<AnyMetric::is_uniform>{views(0), views(1), views(2), halves, block,
-                                                          level.geometry.inverse_spacing(), level.geometry.active(),
-                                                          detail::metric_if_any(level.layout)});
-        });
-    }
+    detail::EvenOutPlan(hierarchy().runtime(), gained, hierarchy().ratio(level))
+        .run(level.layout, {views(0), views(1), views(2)});
 }
 
 void FaceVector::remove_finest_level() { levels_.pop_back(); }

@@ -11,7 +11,8 @@ using EdgeVector = std::array<Field<double>, 3>;
 
 /// A vector whose components live on faces and change only by a curl, such as a magnetic field under constrained
 /// transport. Each cell's divergence then stays what it was: new fine cells get their parent's, and the coarse faces
-/// beside a finer level are corrected for what its edges carried.
+/// beside a finer level are corrected for what its edges carried. Ghosts from a coarser level get their parent's too,
+/// so the components have whole coarse cells of them, and filling those of one fills those of all.
 ///
 /// In 1D and 2D the components along inactive axes are still there, on cells.
 class FaceVector final : public Follower {
@@ -27,6 +28,9 @@ public:
 
     /// The component along `axis`, which must be 0, 1 or 2.
     [[nodiscard]] AmrField<double>& operator[](int axis) const;
+
+    /// Of all components on every level, at the least cost. Collective.
+    void fill_ghosts();
 
     /// Fields on the edges of a level, not yet written.
     [[nodiscard]] static EdgeVector make_edges(const Level& level);
@@ -47,7 +51,9 @@ private:
     struct LevelState;
 
     void make_level(const Level& level) override;
-    void remake_level(const Level& level) override;
+    void remake_level(const Level& level) override { shift_level(level, 0); }
+    void prepare_shift(const Geometry& /*coarsest*/) const override {}
+    void shift_level(const Level& level, Index cells) override;
     void remove_finest_level() override;
     void begin_step(const Level& /*level*/) override {}
     void synchronise(const Level& coarse) override;

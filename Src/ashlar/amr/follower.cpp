@@ -9,6 +9,16 @@
 #include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
+namespace {
+
+std::string name_of(const Follower& follower) {
+    const char* mangled = typeid(follower).name();
+    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
+                                                      &std::free);
+    return name ? name.get() : mangled;
+}
+
+}  // namespace
 
 Follower::Follower(Hierarchy hierarchy) : hierarchy_(std::move(hierarchy)) {
     if (hierarchy_.state_->regridder)
@@ -20,14 +30,16 @@ Follower::Follower(Hierarchy hierarchy) : hierarchy_(std::move(hierarchy)) {
 
 Follower::~Follower() { std::erase(hierarchy_.state_->followers, this); }
 
+void Follower::prepare_shift(const Geometry& /*coarsest*/) const {
+    detail::fail("the Follower '{}' cannot follow a moving window; override prepare_shift and shift_level",
+                 name_of(*this));
+}
+
 std::vector<SavedField> Follower::saved_fields() {
-    const char* mangled = typeid(*this).name();
-    const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr),
-                                                      &std::free);
     detail::fail(
         "the Follower '{}' does not say what a checkpoint must hold of it; override saved_fields(), and return {{}} if "
         "it can make all its state again",
-        name ? name.get() : mangled);
+        name_of(*this));
 }
 
 }  // namespace ashlar

@@ -64,6 +64,11 @@ private:
     virtual void remove_finest_level() = 0;
     /// The levels from `base` up have their final boxes.
     virtual void finish_regrid(int /*base*/) {}
+    /// The window is about to move, so that level 0 has this geometry. Unless this is overridden, that is refused.
+    virtual void prepare_shift(const Geometry& coarsest) const;
+    /// It has moved: `level` has a new layout of the same boxes, and each cell is where the one was that lies `cells`
+    /// further on. The levels below are up to date, and `finish_regrid` follows.
+    virtual void shift_level(const Level& level, Index /*cells*/) { remake_level(level); }
     /// Appends what this rank's part of `level` costs beyond its cells.
     virtual void add_costs(const Level& /*level*/, const Tiling& /*tiling*/, std::vector<TileCost>& /*costs*/) const {}
     /// @cond LIBRARY

@@ -103,11 +103,12 @@ std::function<void()> Hierarchy::savepoint() {
     std::vector<std::function<void()>> parts;
     parts.reserve(followers().size());
     for (Follower* follower : followers()) parts.push_back(follower->savepoint());
-    return [state = state_, levels = levels(), counters = counters(), values = values(),
+    return [state = state_, levels = levels(), counters = counters(), values = values(), shift = cells_shifted(),
             first_steps = state_->first_steps.progress(), parts = std::move(parts)] {
         // In place, because programs hold references to levels and values.
         state->levels.assign(levels.begin(), levels.end());
         for (const Level& level : levels) detail::describe_to_fields(level);
+        state->place_window(shift);
         state->counters = counters;
         state->first_steps.go_back_to(first_steps);  // a step that is redone is checked again
         for (const auto& [name, value] : values) state->values.at(name) = value;

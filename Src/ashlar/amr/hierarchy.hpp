@@ -42,6 +42,9 @@ public:
     /// tagged.
     using Tagger = std::function<void(const Level&, Tags&)>;
 
+    /// Sets the fields in these cells of a level, which have just entered a moving window. May be empty.
+    using Entrance = std::function<void(const Level&, const Box& cells)>;
+
     /// Throws if the settings cannot refine `coarsest`. Collective.
     Hierarchy(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings = {});
 
@@ -78,6 +81,15 @@ public:
     /// region changes. All levels must be at one time. Collective.
     /// Returns whether any boxes have changed.
     bool balance();
+    /// Moves the domain along `axis` by so many cells of level 0, up to its length, as a window over space. Indices,
+    /// boxes and fixed levels go with it, so each level gets a new layout and geometry; values and particles stay where
+    /// they are in space. Those that it leaves are lost, and such particles count as absorbed. Cells that enter are
+    /// zero, or as their fields compute them, until `enter` sets them. Returns those of level 0. Throws, and changes
+    /// nothing, unless the levels are at one time, the axis is straight, even and not periodic, and there is no body.
+    /// Collective.
+    Box shift(int axis, int cells, const Entrance& enter = {});
+    /// How far it has moved, in cells of level 0.
+    [[nodiscard]] Index cells_shifted() const;
     /// Makes the load balance follow measured time: this rank has worked so long on `level`, not counting waits.
     void add_work_time(int level, double seconds);
 
@@ -107,6 +119,10 @@ public:
     /// @cond LIBRARY
     /// Throws if it is built, or has one already.
     void set_cutter(std::shared_ptr<detail::Cutter> cutter) const;
+    /// That of level 0, had the window moved so far from its start. Throws if it cannot.
+    [[nodiscard]] Geometry shifted_geometry(Index cells) const;
+    /// In place of `restore`, for levels that were stored when it had.
+    void restore_shifted(const std::vector<StoredLevel>& stored, const Counters& counters, int tile, Index cells);
     /// Null unless it has a body.
     [[nodiscard]] const detail::Cutter* cutter() const;
     /// Whether level 0 has begun a step, and has yet to synchronise with the levels above it.

@@ -36,6 +36,19 @@ public:
         return radius * std::cos(2 * pi * uniform());
     }
 
+    /// The speed, across a wall, of a particle that passes it in a gas of thermal speed 1 and that `drift` along the
+    /// same way: its density is v exp(-(v - drift)^2 / 2) for positive v. NaN unless the drift is from -30 to 1e150.
+    ASHLAR_INLINE double crossing_speed(double drift = 0) {
+        if (std::isnan(drift) || drift < -30 || drift > 1e150) return NAN;
+        // By rejection, from the sum of drift times a normal density and a Rayleigh density's tail.
+        for (;;) {
+            const double normal_share = greater(drift, 0.0) / (greater(drift, 0.0) + 1 / std::sqrt(2 * pi));
+            const double z =
+                uniform() < normal_share ? normal() : std::sqrt(square(lesser(drift, 0.0)) - 2 * std::log(uniform()));
+            if (drift + z > uniform() * (greater(drift, 0.0) + greater(z, 0.0))) return drift + z;
+        }
+    }
+
     /// For a `mean` from 0 to 1e12; -1 for any other.
     ASHLAR_INLINE std::int64_t poisson(double mean) {
         if (std::isnan(mean) || mean < 0 || mean > 1e12) return -1;

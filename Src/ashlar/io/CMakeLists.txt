@@ -10,7 +10,7 @@ ashlar_add_sources(ashlar_ashlar
     plotfile/particles.cpp plotfile/plan.cpp plotfile/plot.cpp plotfile/reader.cpp plotfile/stored_particles.cpp
     plotfile/stored_records.cpp read/header_validation.cpp read/reader.cpp read/stored_state_fill.cpp
   KERNELS
-    picture/slice_particles.cpp)
+    picture/slice_particles.cpp plot/plotted_particles.cpp)
 target_link_libraries(ashlar_ashlar PRIVATE Threads::Threads)
 
 if(ASHLAR_HAS_PNG)

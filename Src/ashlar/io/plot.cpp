@@ -5,6 +5,7 @@
 #include "ashlar/io/checkpoint.hpp"
 #include "ashlar/io/chombo/layout.hpp"
 #include "ashlar/io/chombo/plot.hpp"
+#include "ashlar/io/plot/plotted_particles.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
 #include "ashlar/io/plotfile/plan.hpp"
 #include "ashlar/io/plotfile/plot.hpp"
@@ -64,6 +65,7 @@ PendingPlot::PendingPlot(const std::string& path, const Snapshot& snapshot, cons
     naming_the_plot(path, [&] {
         validate(options);
         detail::validate(snapshot);
+        detail::validate_filters(snapshot, options);
         state_ = std::make_unique<State>(path, detail::ranks_of(snapshot), runs_ahead);
         if (options.format == PlotFormat::hdf5)
             detail::write_chombo_plot(state_->output, state_->writer, snapshot, options);

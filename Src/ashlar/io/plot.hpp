@@ -1,8 +1,10 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
+#include "ashlar/formula/formula.hpp"
 #include "ashlar/io/snapshot.hpp"
 
 namespace ashlar {
@@ -15,6 +17,15 @@ enum class PlotFormat : std::uint8_t {
     hdf5,      ///< Chombo's: one file that yt opens, and ParaView too if its name ends in ".h5"
 };
 
+/// Which particles of a species a plot shows: those that pass both tests.
+struct ParticleFilter {
+    double share = 1;  ///< from 0 to 1. The sample follows the identifiers, so each plot has the same particles.
+    Formula where{};   ///< of `particle_names`; those for which it is not zero
+};
+
+/// The coordinates, and then the attributes.
+FormulaNames particle_names(const Species& species);
+
 /// For `write_plot` and PendingPlot.
 struct PlotOptions {
     PlotFormat format = PlotFormat::plotfile;
@@ -26,6 +37,7 @@ struct PlotOptions {
     /// For yt, a plotfile repeats cells along the axes that are refined less. If a cell would appear more often than
     /// this, none is repeated, and the plot is for VTK and not for yt.
     int most_repeats = 16;
+    std::map<std::string, ParticleFilter> filters{};  ///< by the name of a species
 };
 
 /// Throws unless every level that these settings can give could be plotted so. For a refusal before the first step.

@@ -108,8 +108,8 @@ const std::vector<int>& Layout::local() const { return state_->local; }
 void Layout::set_cut_table(std::shared_ptr<const detail::CutTable> table) const { state_->cuts = std::move(table); }
 const detail::CutTable* Layout::cut_table() const { return state_->cuts.get(); }
 CutCells Layout::cut_cells() const { return has_body() ? cut_table()->cells() : CutCells{}; }
-Layout Layout::with_same_boxes() const {
-    return Layout(std::make_shared<State>(runtime(), geometry(), boxes(), owners()));
+Layout Layout::with_same_boxes(const Geometry& elsewhere) const {
+    return Layout(std::make_shared<State>(runtime(), elsewhere, boxes(), owners()));
 }
 
 void Layout::require_no_body(std::string_view user) const {

@@ -93,8 +93,9 @@ public:
     void set_cut_table(std::shared_ptr<const detail::CutTable> table) const;
     /// Null unless it has a body.
     [[nodiscard]] const detail::CutTable* cut_table() const;
-    /// A new layout that shares nothing else with this one.
-    [[nodiscard]] Layout with_same_boxes() const;
+    /// A new layout that shares nothing else with this one. A geometry must have the same domain.
+    [[nodiscard]] Layout with_same_boxes() const { return with_same_boxes(geometry()); }
+    [[nodiscard]] Layout with_same_boxes(const Geometry& elsewhere) const;
     /// Throws if it has a body, saying that `user` cannot deal with one.
     void require_no_body(std::string_view user) const;
     /// It stays at zero unless the layout is a level's.

@@ -41,6 +41,7 @@ private:
     void make_level(const Level& level) override;
     void remake_level(const Level& level) override;
     void remove_finest_level() override;
+    void prepare_shift(const Geometry& /*coarsest*/) const override {}
     void begin_step(const Level& /*level*/) override {}
     void synchronise(const Level& coarse) override;
     std::function<void()> savepoint() override;

@@ -34,6 +34,15 @@ struct Birth {
     }
 };
 
+/// Particles that come through a wall of the domain. Each starts at a random place on it.
+struct WallFlux {
+    Side side;
+    /// The mean number for a unit of area. A cell's share is rounded up or down at random, afresh in each step.
+    double per_area = 0;
+    std::optional<int> level{};  ///< the only one to get any, as within a subcycled step
+    std::uint64_t seed = 0;      ///< species with the same seed and flux get the same numbers at the same places
+};
+
 /// How many particles each cell is to get: one number, or a field of them, which it does not own. Cells under a finer
 /// level get none.
 struct PerCell {
@@ -41,9 +50,15 @@ struct PerCell {
     int everywhere = 0;
     const AmrField<int>* levels = nullptr;
     const Field<int>* one_level = nullptr;
+    std::optional<Box> within{};
+    std::optional<WallFlux> flux{};
     /// @endcond
 
     PerCell(int count) : everywhere(count) {}
+    /// Only in these cells of level 0, and in the finer ones over them.
+    PerCell(int count, const Box& cells) : everywhere(count), within(cells) {}
+    /// For the cells on that wall.
+    PerCell(const WallFlux& through_wall) : flux(through_wall) {}
     PerCell(const AmrField<int>& counts) : levels(&counts) {}
     /// For the level with the domain of `counts`. The others get none.
     PerCell(const Field<int>& counts) : one_level(&counts) {}

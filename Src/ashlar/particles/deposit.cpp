@@ -7,14 +7,12 @@
 #include <utility>
 
 #include "ashlar/amr/average_down.hpp"
-#include "ashlar/amr/operators/interpolation_plan.hpp"
 #include "ashlar/base/support/fail.hpp"
-#include "ashlar/mesh/assign.hpp"
-#include "ashlar/mesh/for_each.hpp"
-#include "ashlar/mesh/layout/metric_tables.hpp"
 #include "ashlar/particles/deposit/cell_states.hpp"
-#include "ashlar/particles/deposit/fixed_point.hpp"
-#include "ashlar/particles/deposit/interface_shares.hpp"
+#include "ashlar/particles/deposit/cloud.hpp"
+#include "ashlar/particles/deposit/density.hpp"
+#include "ashlar/particles/deposit/level_shares.hpp"
+#include "ashlar/particles/deposit/scatter.hpp"
 #include "ashlar/particles/storage/attribute_tags.hpp"
 
 namespace ashlar::detail::inline particles {
@@ -55,138 +53,57 @@ int scale_exponent(const Population& all, const std::vector<Amounts>& amounts) {
     return FixedSum::largest_exponent - greater(int(bits >> 52) - 1022, least_exponent);
 }
 
-// The sums that other boxes and periodic images have for the points of each box.
-struct SharedSums {
-    Storage storage;
-    CopyPlan collect;
-
-    static const SharedSums& of(const Layout& layout, Centring centring) {
-        struct Key : CacheKey<SharedSums, Centring> {};
-        return layout.cached<Key>({centring}, [&] {
-            std::vector<Box> boxes;
-            std::vector<Transfer> transfers;
-            for (int box = 0; box < layout.local_count(); ++box)
-                Scatter::find_sources(layout, centring,
-                                      {boxes.emplace_back(centring.points(layout.local_box(box))), box}, transfers);
-            std::erase_if(transfers, [&](const Transfer& from) {
-                return from.source == layout.local()[from.item] && from.shift == 0;
-            });
-            return SharedSums{Storage(layout.runtime(), boxes, layout.geometry().active()),
-                              CopyPlan(layout, transfers)};
-        });
+// Tries the scale of the last deposit first. It follows from the largest amount, and seldom changes, so that saves a
+// pass to find it. Sets the scale of `spreading`.
+std::vector<LevelSums> scatter_levels(Population& all, const std::vector<Amounts>& amounts,
+                                      const std::vector<Field<int>>& states, Spreading& spreading,
+                                      std::pair<int, bool>& last_scale) {
+    DeviceArray<ScaleFindings> findings(all.runtime(), 1);
+    spreading.findings = findings.data();
+    std::vector<LevelSums> sums;
+    const auto scatter_with = [&](int exponent) {
+        spreading.scale = std::ldexp(1.0, exponent);
+        findings.set_to_zero();
+        sums.clear();
+        for (const Level& level : all.hierarchy.levels())
+            sums.push_back(scatter(*all.levels[level], level.layout, states.empty() ? nullptr : &states[level],
+                                   amounts[level], spreading));
+    };
+    auto& [exponent, is_steady] = last_scale;
+    if (is_steady) {
+        scatter_with(exponent);
+        const ScaleFindings found = findings.to_host().front();
+        is_steady = all.runtime().ranks().max(found.is_exceeded != 0 ? 2 : int{found.is_filled}) == 1;
     }
-};
-
-// Views that a level has no use for are null.
-struct FindDensity {
-    Views<const std::int64_t> own;
-    Views<const std::int64_t> shared;
-    Views<const int> states;
-    Views<const double> from_below;
-    Views<const double> from_above;
-    Views<double> result;
-    Box walls;        // the cells within them
-    Box uncancelled;  // the points that are on no odd wall
-    Centring centring;
-    double per_unit;
-    VolumeShares shares;
-
-    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        ASHLAR_PER_THREAD(box);
-        return [this, box, mine = own[box], others = (shared.slots != nullptr ? shared : own)[box], to = result[box]](
-                   int i, int j, int k) {
-            const Index point(i, j, k);
-            if (!uncancelled.contains(point)) {
-                to(point) = 0;
-                return;
-            }
-            const auto word = [&](int n) { return mine(point, n) + (shared.slots != nullptr ? others(point, n) : 0); };
-            double amount = per_unit * FixedSum::value(word(0), word(1), word(2));
-            if (states.slots == nullptr && shares.metric) {
-                double volume = 0;
-                for_cells_at(point, centring,
-                             [&](Index cell) { volume += walls.contains(cell) ? shares(cell) / 8 : 0; });
-                to(point) = amount / volume;
-                return;
-            }
-            if (states.slots == nullptr) {
-                const Index inside = lesser(point, walls.hi) - greater(point - centring.nodal, walls.lo) + 1;
-                to(point) = amount / (double(inside.x * inside.y * inside.z) / double((centring.nodal + 1).product()));
-                return;
-            }
-            double open = 0;
-            bool hangs = false;
-            for_cells_at(point, centring, [&, state = states[box]](Index cell) {
-                open += state(cell) == open_cell ? shares(cell) : 0;
-                hangs = hangs || (state(cell) == absent_cell && walls.contains(cell));
-            });
-            double volume = open / 8.0;
-            if (from_above.slots != nullptr) {
-                amount += per_unit * from_above[box](point, 0);
-                volume += from_above[box](point, 1);
-            }
-            to(point) = hangs ? from_below[box](point) : open > 0 ? amount / volume : 0;
-        };
+    if (!is_steady) {
+        const int found = scale_exponent(all, amounts);
+        is_steady = std::exchange(exponent, found) == found && found < FixedSum::largest_exponent - least_exponent;
+        scatter_with(found);
     }
-};
-
-struct Deliver {
-    double factor;
-    int component;
-    bool adds;
-
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> to, View<const double> from) const {
-        to(i, j, k, component) = (adds ? to(i, j, k, component) : 0) + factor * from(i, j, k);
-    }
-};
-
-Field<double> prolonged(const Field<double>& coarse, const Layout& layout) {
-    Field<double> fine(layout, coarse.spec(), Unwritten{});
-    struct Key : CacheKey<InterpolationPlan, Centring> {};
-    const auto& plan = layout.cached<Key>({fine.centring()}, coarse.layout(), [&] {
-        std::vector<WorkBox> points;
-        points.reserve(layout.local_count());
-        for (int box = 0; box < layout.local_count(); ++box) points.push_back({fine.valid_points(box), box});
-        return InterpolationPlan(coarse.layout(), fine, Interpolation::constant, points);
-    });
-    plan.run<double>({coarse.views(0)}, fine.spec(), 0, fine.views(0));
-    return fine;
+    spreading.findings = nullptr;
+    return sums;
 }
 
-// `states` are the level's, or null if no point is shared between levels. `below` is what this gave for the next
-// coarser level.
-Field<double> density_on(const Hierarchy& hierarchy, int level, const Spreading& spreading,
-                         const std::vector<Scatter>& sums, const Field<int>* states, const Field<double>* below) {
-    const Layout& layout = hierarchy[level].layout;
-    const Centring centring = spreading.centring;
-    const SharedSums& plan = SharedSums::of(layout, centring);
-    // A cell belongs to one box, so the others' sums can be added to its own. A shared point would then be counted
-    // twice.
-    std::optional<Buffer<std::int64_t>> shared;
-    if (centring != Centring::cell())
-        shared.emplace(layout.runtime(), plan.storage, FixedSum::words, "deposit sums").array.set_to_zero();
-    plan.collect.add("particles: collect sums", sums[level].sums(),
-                     shared ? shared->views : sums[level].sums_to_change());
-
-    std::optional<const Field<double>> from_below;
-    std::optional<const Field<double>> from_above;
-    if (states != nullptr && level > 0) from_below.emplace(prolonged(*below, layout));
-    if (states != nullptr && level + 1 < hierarchy.level_count())
-        from_above.emplace(interface_shares(*states, hierarchy[level + 1].layout, centring, sums[level + 1]));
-    const auto views = [](const auto& field) {
-        return field ? field->views(field->ghosts()) : decltype(field->views(0)){};
-    };
-
-    Field<double> result(layout, {.name = "particles.density", .centring = centring}, Unwritten{});
-    const Geometry& geometry = layout.geometry();
-    launch(
-        "particles: find density", KernelRequest("particles: find density", writes(result)).points(), 1,
-        FindDensity{sums[level].sums(), shared ? shared->views.read_only() : Views<const std::int64_t>{}, views(states),
-                    views(from_below), views(from_above), result.views(0), geometry.domain().grown(geometry.periodic()),
-                    spreading.parity.uncancelled_points(geometry.domain(), centring), centring,
-                    1 / spreading.scale / geometry.mean_cell_volume(), VolumeShares::of(layout)});
-    result.mark_written();
-    return result;
+// Coarsest first.
+std::vector<Field<double>> densities_of(const std::vector<LevelSums>& sums, const std::vector<Field<int>>& states,
+                                        Centring centring, const DensityTerms& common) {
+    const FieldSpec spec{.name = "particles.density", .centring = centring};
+    std::vector<Field<double>> densities;
+    densities.reserve(sums.size());
+    for (std::size_t level = 0; level < sums.size(); ++level) {
+        DensityTerms terms = common;
+        std::optional<Field<double>> from_below;
+        std::optional<Field<double>> from_above;
+        if (centring != Centring::cell()) terms.states = &states[level];
+        if (terms.states != nullptr && level > 0) {
+            take_from_below(densities.back(), from_below.emplace(sums[level].layout(), spec, Unwritten{}));
+            terms.from_below = &*from_below;
+        }
+        if (terms.states != nullptr && level + 1 < sums.size())
+            terms.from_above = &from_above.emplace(interface_shares(states[level], sums[level + 1], centring));
+        find_density(sums[level], terms, {densities.emplace_back(sums[level].layout(), spec, Unwritten{})});
+    }
+    return densities;
 }
 
 void deposit_all(const Species& species, const std::vector<Amounts>& amounts, AmrField<double>& target,
@@ -203,49 +120,26 @@ void deposit_all(const Species& species, const std::vector<Amounts>& amounts, Am
         target[level].require_values("a deposit that adds");
 
     const LaunchBatch batch(hierarchy.runtime().device());
-    const bool is_refined = hierarchy.level_count() > 1;
+    Spreading spreading{target[0].centring(), options.shape.widths, 0, nullptr};
     std::vector<Field<int>> states;
-    states.reserve(amounts.size());
     for (const Level& level : hierarchy.levels())
-        if (is_refined) states.push_back(cell_states(hierarchy, level));
+        if (all.finest() > 0)
+            states.push_back(
+                cell_states(hierarchy, level, greater(cloud_reach(spreading.widths, spreading.centring), 1)));
+    const WallParity parity = WallParity::of(hierarchy, target[0].spec(), options.component);
+    const std::vector<LevelSums> sums =
+        scatter_levels(all, amounts, states, spreading, all.deposit_scales[{target.spec().name, options.component}]);
+    for (const LevelSums& level : sums) level.fold_at_walls(0, spreading.centring, parity);
 
-    DeviceArray<ScaleFindings> findings(hierarchy.runtime(), 1);
-    Spreading spreading{target[0].centring(), options.shape, WallParity::of(target, options.component), 0,
-                        findings.data()};
-    std::vector<Scatter> sums;
-    sums.reserve(amounts.size());
-    const auto scatter = [&](int exponent) {
-        spreading.scale = std::ldexp(1.0, exponent);
-        findings.set_to_zero();
-        sums.clear();
-        for (const Level& level : hierarchy.levels())
-            sums.emplace_back(*all.levels[level], level.layout, is_refined ? &states[level] : nullptr, amounts[level],
-                              spreading);
+    const DensityTerms terms{0, parity, spreading.scale};
+    const auto delivery = [&](int level) {
+        return Delivery{target[level], options.component, options.factor, options.adds};
     };
-    // The scale follows from the largest amount, and seldom changes. Trying the last one saves a pass to find that.
-    auto& [exponent, is_steady] = all.deposit_scales[{target.spec().name, options.component}];
-    if (is_steady) {
-        scatter(exponent);
-        const ScaleFindings found = findings.to_host().front();
-        is_steady = hierarchy.runtime().ranks().max(found.is_exceeded != 0 ? 2 : int{found.is_filled}) == 1;
-    }
-    if (!is_steady) {
-        const int found = scale_exponent(all, amounts);
-        is_steady = std::exchange(exponent, found) == found && found < FixedSum::largest_exponent - least_exponent;
-        scatter(found);
-    }
-
-    const bool shares_points = is_refined && spreading.centring != Centring::cell();
-    std::vector<Field<double>> densities;
-    densities.reserve(amounts.size());
-    for (const Level& level : hierarchy.levels())
-        densities.push_back(density_on(hierarchy, level, spreading, sums, shares_points ? &states[level] : nullptr,
-                                       level > 0 ? &densities.back() : nullptr));
+    if (all.finest() == 0) return find_density(sums.front(), terms, delivery(0));
+    std::vector<Field<double>> densities = densities_of(sums, states, spreading.centring, terms);
     for (int level = all.finest(); level >= 0; --level) {
         if (level < all.finest()) average_down(densities[level + 1], densities[level]);
-        if (!target[level].has_values()) fill(target[level], 0);
-        for_each_cell("particles: store density", updates(target[level]), reads(densities[level]),
-                      Deliver{options.factor, options.component, options.adds});
+        deliver(densities[level], delivery(level));
     }
 }
 

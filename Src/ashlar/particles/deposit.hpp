@@ -17,7 +17,7 @@ namespace ashlar {
 
 /// For `deposit`.
 struct DepositOptions {
-    Shape shape = Shape::linear;
+    Shapes shape = Shape::linear;
     int component = 0;  ///< of the density
     double factor = 1;  ///< on every amount
     bool adds = false;  ///< to what the field holds, as for a second species
@@ -35,18 +35,10 @@ void deposit(const Species& species, Attribute<T> amount, AmrField<double>& dens
 template <class... ArgumentsThenKernel>
 void deposit(const char* label, const Species& species, AmrField<double>& density, const DepositOptions& options,
              const ArgumentsThenKernel&... all) {
-    detail::prepare_deposit(species);
-    detail::ParticleRequest request(label, reads(species));
-    std::vector<DeviceArray<double>> amounts;
-    detail::for_each_level<ConstParticle>(
-        request,
-        [&]<class Call>(const detail::Store& store, const Call& call) {
-            amounts.emplace_back(store.runtime(), store.count());
-            detail::launch_particles(request, store.count(), detail::KeepAmount<Call>{call, amounts.back().data()});
-        },
-        all...);
-    request.finish();
-    detail::deposit_amounts(species, amounts, density, options);
+    if constexpr (detail::is_sound_launch<std::tuple<ConstParticle>, false, ArgumentsThenKernel...>()) {
+        detail::prepare_deposit(species);
+        detail::deposit_amounts(species, detail::results_of<double>(label, species, all...), density, options);
+    }
 }
 
 }  // namespace ashlar

@@ -1,9 +1,12 @@
 #pragma once
 
-#include "ashlar/amr/amr_field.hpp"
+/// @file
+/// The arguments by which a particle kernel reads fields. With an AmrField it reads the particle's own level. A Field
+/// serves a launch on one level, whose layout it must have. The launch throws unless the field has values, and fresh
+/// ghosts as deep as the shape or the reach needs.
+
 #include "ashlar/particles/kernel/gather_source.hpp"
-#include "ashlar/particles/kernel/request.hpp"
-#include "ashlar/particles/shape.hpp"
+#include "ashlar/particles/vector_fields.hpp"
 
 namespace ashlar {
 
@@ -14,53 +17,74 @@ public:
     /// The value at the particle's position, or at another within reach of the field's fresh ghosts. Beyond those it is
     /// zero, and the launch then throws.
     ASHLAR_INLINE double operator()(Point position, int component = 0) const {
-        position = source_->mesh(position);
-        // The usual shape is worth a copy in which its width is known.
-        return source_->shape == Shape::linear ? at(position, component, Shape::linear)
-                                               : at(position, component, source_->shape);
+        return source_->field.at(source_->mesh.uniform, source_->mesh(position), component, box_, place_);
     }
 
     /// @cond LIBRARY
     ASHLAR_INLINE Gather(const detail::GatherSource<T>& source, detail::ParticlePlace place)
-        : source_(&source), place_(place) {}
+        : source_(&source), place_(place), box_(place.arrays->boxes[place.n]) {}
     /// @endcond
 
 private:
-    ASHLAR_INLINE double at(Point position, int component, Shape shape) const {
-        const detail::GatherSource<T>& source = *source_;
-        if (detail::is_near(source.mesh.uniform, position)) {
-            auto footprint = detail::Footprint::at(source.mesh.uniform, position, shape, source.centring);
-            const detail::Slot& slot = source.views.slots[place_.arrays->boxes[place_.n]];
-            if (lesser(footprint.points.lo - slot.box.lo - source.stale_ghosts,
-                       slot.box.hi - source.stale_ghosts - footprint.points.hi)
-                    .smallest() >= 0) {
-                double total = 0;
-                detail::Cloud(footprint.offsets, shape, source.mesh.uniform.active())
-                    .spread(1,
-                            [&total, component, first = footprint.points.lo, values = source.views.in(slot)](
-                                Index offset, double weight) { total += weight * values(first + offset, component); });
-                return total;
-            }
-        }
-        detail::raise_atomically(*source.overreach, ~std::uint64_t(place_.arrays->ids[place_.n]));
-        return 0;
-    }
-
     const detail::GatherSource<T>* source_;
     detail::ParticlePlace place_;
+    int box_;
 };
 
-/// The kernel gets a `Gather<T>` of the particle's own level. The launch throws unless the field has values and, if the
-/// shape reaches beyond a particle's cell, a layer of fresh ghosts.
+/// The same for the three components of a vector.
+class VectorGather {
+public:
+    ASHLAR_INLINE Point operator()(Point position) const {
+        const Geometry& uniform = source_->mesh.uniform;
+        position = source_->mesh(position);
+        if (!detail::is_near(uniform, position)) {
+            place_.blame(source_->x.overreach);
+            return {0, 0, 0};
+        }
+        return {source_->x.part_at(uniform, position, box_, place_),
+                source_->y.part_at(uniform, position, box_, place_),
+                source_->z.part_at(uniform, position, box_, place_)};
+    }
+
+    /// @cond LIBRARY
+    ASHLAR_INLINE VectorGather(const detail::VectorGatherSource& source, detail::ParticlePlace place)
+        : source_(&source), place_(place), box_(place.arrays->boxes[place.n]) {}
+    /// @endcond
+
+private:
+    const detail::VectorGatherSource* source_;
+    detail::ParticlePlace place_;
+    int box_;
+};
+
+/// @cond LIBRARY
+ASHLAR_INLINE VectorGather detail::VectorGatherSource::view(const ParticlePlace& place) const { return {*this, place}; }
+/// @endcond
+
+/// The kernel gets a `Gather<T>`.
 template <FieldValue T>
-detail::GatherAccess<T> gathers(const AmrField<T>& field, Shape shape = Shape::linear) {
-    return {nullptr, &field, shape};
+detail::GatherAccess<T> gathers(const AmrField<T>& field, Shapes shape = Shape::linear) {
+    return {field, shape};
 }
 
-/// The same for a launch on one level, whose layout the field must have.
+/// The same.
 template <FieldValue T>
-detail::GatherAccess<T> gathers(const Field<T>& field, Shape shape = Shape::linear) {
-    return {&field, nullptr, shape};
+detail::GatherAccess<T> gathers(const Field<T>& field, Shapes shape = Shape::linear) {
+    return {field, shape};
+}
+
+/// The kernel gets a VectorGather. Along an axis on which a component is not nodal, `between_nodes` takes the place of
+/// `shape`. With one order less there, the fields of a Yee mesh do the work that Esirkepov's current accounts for.
+inline detail::VectorGatherAccess gathers(const VectorFields<const double>& vector, Shapes shape = Shape::linear,
+                                          std::optional<Shapes> between_nodes = {}) {
+    return {vector.parts, shape, between_nodes.value_or(shape)};
+}
+
+/// For a gather of the kernel's own: it gets a `View<const T>`, in which it may read the points of the cells within
+/// `reach` of the particle's. `reads` of a Field serves likewise.
+template <FieldValue T>
+detail::LevelsAccess<T> reads(const AmrField<T>& field, Reach reach = {}) {
+    return {&field, reach.layers};
 }
 
 }  // namespace ashlar

@@ -25,7 +25,7 @@ public:
 
 private:
     detail::ConstRecord record_;
-    detail::ParticlePlace owner_;  // the particle whose neighbour it is
+    detail::ParticlePlace owner_;  // of its species
 };
 
 /// One particle's neighbours in a kernel, in order of identifier: `for (const Neighbour other : list)`.

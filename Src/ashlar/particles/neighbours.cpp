@@ -59,6 +59,9 @@ struct ListCubes {
 
 // Counts each particle's neighbours into `starts`, or, given `pairs`, lists them as sort keys.
 struct FindPairs {
+    detail::ParticleArrays own;
+    std::int64_t first_row;  // of those, among all levels
+    bool are_records;        // whether they are the records with those rows
     ConstRecords records;
     std::int64_t count;
     Cubes cubes;
@@ -71,8 +74,9 @@ struct FindPairs {
     std::uint64_t* pairs;
     std::int64_t* rows;
 
-    ASHLAR_INLINE void operator()(std::int64_t row) const {
-        const Point here = records[row].position();
+    ASHLAR_INLINE void operator()(std::int64_t turn) const {
+        const std::int64_t row = first_row + turn;
+        const Point here = own.position(turn);
         const Cube low = cubes.lowest_near(here);
         const Cube high = cubes.highest_near(here);
         std::int64_t next = pairs != nullptr ? starts[row] : 0;
@@ -82,7 +86,7 @@ struct FindPairs {
                 for (std::int64_t n = count_before(sorted, count, {low.x, y, z}); n < count && sorted[n] < end; ++n) {
                     const std::int64_t other = order[places[n]];
                     const Point there = records[other].position();
-                    if (other == row ||
+                    if ((are_records && other == row) ||
                         square(there.x - here.x) + square(there.y - here.y) + square(there.z - here.z) >=
                             cutoff_squared)
                         continue;
@@ -98,7 +102,7 @@ struct FindPairs {
     }
 };
 
-struct FloatVector {
+struct Narrow {
     const std::int64_t* from;
     int* to;
     ASHLAR_INLINE void operator()(std::int64_t n) const { to[n] = int(from[n]); }
@@ -120,24 +124,35 @@ const detail::Population& ready(const Species& species, double cutoff) {
 }  // namespace
 
 struct Neighbours::State {
-    const detail::Population& all;
-    detail::GhostedCopy copy;
-    std::int64_t arrangement = all.arrangement;
-    std::size_t attribute_count = all.attributes.size();
+    /// A species as it was when the lists were made.
+    struct Listed {
+        const detail::Population& all;
+        std::int64_t arrangement = all.arrangement;
+        std::size_t attribute_count = all.attributes.size();
+        std::shared_ptr<const int> keeps_order = all.keeps_order;
+    };
+
+    Listed own;
+    Listed others;
+    detail::GhostedCopy copy;                 // of the others
+    std::vector<std::int64_t> first_rows{0};  // of each level's own particles, and then their end
     DeviceArray<std::int64_t> starts{};
     DeviceArray<int> rows{};
 
     void find_pairs(double cutoff);
     void require_current(const std::string& user) const {
-        if (arrangement != all.arrangement || attribute_count != all.attributes.size())
-            fail(
-                "{} uses neighbours of species '{}' that were found before its particles were last moved, sorted, "
-                "regridded or given an attribute; make them again",
-                user, all.spec.name);
+        for (const Listed* listed : {&own, &others})
+            if (listed->arrangement != listed->all.arrangement ||
+                listed->attribute_count != listed->all.attributes.size())
+                fail(
+                    "{} uses neighbours of species '{}' that were found before its particles were last moved, sorted, "
+                    "regridded or given an attribute; make them again",
+                    user, listed->all.spec.name);
     }
 };
 
 void Neighbours::State::find_pairs(double cutoff) {
+    const detail::Population& all = others.all;
     const Runtime& runtime = all.runtime();
     const Geometry& geometry = all.hierarchy.coarsest_geometry();
     const auto require_room = [&](std::int64_t items) {
@@ -169,30 +184,56 @@ void Neighbours::State::find_pairs(double cutoff) {
     for_each_index("neighbours: list cubes", runtime, count,
                    ListCubes{copy.records(), cubes, order.data(), places.data(), sorted.data()});
 
-    starts = DeviceArray<std::int64_t>(runtime, copy.own_count() + 1);
+    for (const auto& level : own.all.levels) first_rows.push_back(first_rows.back() + level->store.count());
+    require_room(first_rows.back());
+    starts = DeviceArray<std::int64_t>(runtime, first_rows.back() + 1);
     starts.set_to_zero();
     const auto place_bits = int(std::bit_width(std::uint64_t(count) | 1));
-    FindPairs find{copy.records(), count,      cubes,         square(cutoff), sorted.data(), places.data(),
-                   order.data(),   place_bits, starts.data(), nullptr,        nullptr};
-    for_each_index("neighbours: count", runtime, copy.own_count(), find);
+    FindPairs find{{},
+                   0,
+                   &own.all == &all,
+                   copy.records(),
+                   count,
+                   cubes,
+                   square(cutoff),
+                   sorted.data(),
+                   places.data(),
+                   order.data(),
+                   place_bits,
+                   starts.data(),
+                   nullptr,
+                   nullptr};
+    const auto search = [&](const char* label) {
+        for (std::size_t level = 0; level < own.all.levels.size(); ++level) {
+            find.own = own.all.levels[level]->store.arrays();
+            find.first_row = first_rows[level];
+            for_each_index(label, runtime, own.all.levels[level]->store.count(), find);
+        }
+    };
+    search("neighbours: count");
     const std::int64_t total = detail::counts_to_starts(runtime, starts);
     require_room(total);
     DeviceArray<std::uint64_t> pairs(runtime, total);
     DeviceArray<std::int64_t> wide_rows(runtime, total);
     find.pairs = pairs.data();
     find.rows = wide_rows.data();
-    for_each_index("neighbours: list", runtime, total > 0 ? copy.own_count() : 0, find);
-    sort_by_key(runtime, pairs.span(), wide_rows.span(), 2 * place_bits);
+    if (total > 0) search("neighbours: list");
+    sort_by_key(runtime, pairs.span(), wide_rows.span(),
+                place_bits + int(std::bit_width(std::uint64_t(first_rows.back()) | 1)));
     rows = DeviceArray<int>(runtime, total);
-    for_each_index("neighbours: list", runtime, total, FloatVector{wide_rows.data(), rows.data()});
+    for_each_index("neighbours: list", runtime, total, Narrow{wide_rows.data(), rows.data()});
 }
 
-Neighbours::Neighbours(const Species& species, double cutoff) {
+Neighbours::Neighbours(const Species& species, const Species& others, double cutoff) : others_(&others) {
+    if (&species.hierarchy().levels() != &others.hierarchy().levels())
+        fail("species '{}' cannot have neighbours of '{}', which is on another hierarchy", species.spec().name,
+             others.spec().name);
     if (const Geometry& geometry = species.hierarchy().coarsest_geometry();
         geometry.coordinates() != Coordinates::cartesian)
         geometry.require_uniform("a search for neighbours");
-    const detail::Population& all = ready(species, cutoff);
-    state_ = std::make_unique<State>(State{all, {all, cutoff}});
+    const detail::Population& own = ready(species, cutoff);
+    const detail::Population& all = ready(others, cutoff);
+    state_ = std::make_unique<State>(State{{own}, {all}, {all, cutoff}});
     state_->find_pairs(cutoff);
 }
 
@@ -202,7 +243,7 @@ Neighbours::~Neighbours() = default;
 
 void Neighbours::refresh() {
     state_->require_current("refresh");
-    state_->copy.refresh(state_->all);
+    state_->copy.refresh(state_->others.all);
 }
 
 ParticleTable Neighbours::ghosts() const {
@@ -210,19 +251,19 @@ ParticleTable Neighbours::ghosts() const {
     const detail::GhostedCopy& copy = state_->copy;
     std::vector<std::int64_t> words((copy.count() - copy.own_count()) * copy.records().width);
     if (!words.empty())
-        state_->all.runtime().device().download(words.data(), copy.records()[copy.own_count()].words,
-                                                words.size() * sizeof(std::int64_t));
-    return ParticleTable(state_->all.attributes, std::move(words)).sorted();
+        state_->others.all.runtime().device().download(words.data(), copy.records()[copy.own_count()].words,
+                                                       words.size() * sizeof(std::int64_t));
+    return ParticleTable(state_->others.all.attributes, std::move(words)).sorted();
 }
 
 detail::NeighbourSource Neighbours::source_for(const detail::ParticleRequest& request) const {
     const std::string user = fmt::format("kernel '{}'", request.label());
-    if (&request.species().population() != &state_->all)
+    if (&request.species().population() != &state_->own.all)
         fail("{} runs over species '{}', but was given the neighbours of '{}'", user, request.species().spec().name,
-             state_->all.spec.name);
+             state_->own.all.spec.name);
     state_->require_current(user);
-    return {state_->copy.records(), state_->starts.data() + state_->copy.start_of(request.level()),
-            state_->rows.data()};
+    return {state_->copy.records(), state_->starts.data() + state_->first_rows[request.level()], state_->rows.data(),
+            state_->others.all.levels.front()->store.arrays()};
 }
 
 detail::NeighbourSource detail::particles::source_of(ParticleRequest& request, const NeighbourAccess& access) {

@@ -11,7 +11,9 @@ class Neighbours {
 public:
     /// `species` must outlive it. Throws unless `cutoff` is positive and at most the length of each periodic axis.
     /// Collective.
-    Neighbours(const Species& species, double cutoff);
+    Neighbours(const Species& species, double cutoff) : Neighbours(species, species, cutoff) {}
+    /// The same, where the neighbours are those of the species `others`, on the same hierarchy.
+    Neighbours(const Species& species, const Species& others, double cutoff);
     Neighbours(Neighbours&&) noexcept;
     Neighbours& operator=(Neighbours&&) noexcept;
     ~Neighbours();
@@ -23,12 +25,14 @@ public:
     [[nodiscard]] ParticleTable ghosts() const;
 
     /// @cond LIBRARY
+    [[nodiscard]] const Species& others() const { return *others_; }
     /// For the launchers.
     [[nodiscard]] detail::NeighbourSource source_for(const detail::ParticleRequest& request) const;
     /// @endcond
 
 private:
     struct State;
+    const Species* others_;
     std::unique_ptr<State> state_;
 };
 

@@ -55,6 +55,8 @@ public:
 
     ASHLAR_INLINE void move_to(Point target) const { place().arrays->set_position(place().n, target); }
     ASHLAR_INLINE void move_by(Point step) const { move_to(position() + step); }
+    /// It goes when the launch ends.
+    ASHLAR_INLINE void remove() const { place().arrays->boxes[place().n] = detail::removed; }
 };
 
 }  // namespace ashlar

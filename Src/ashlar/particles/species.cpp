@@ -10,6 +10,7 @@
 #include "ashlar/base/support/limits.hpp"
 #include "ashlar/base/support/names.hpp"
 #include "ashlar/bodies/body.hpp"
+#include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/particles/storage/attribute_tags.hpp"
 #include "ashlar/particles/storage/population.hpp"
@@ -38,6 +39,18 @@ struct Hash {
     }
 };
 
+struct AbsorbLeftBehind {
+    detail::ParticleArrays arrays;
+    int axis;
+    double lo;
+    double hi;
+
+    ASHLAR_INLINE void operator()(std::int64_t n) const {
+        const double x = arrays.position(n)[axis];
+        if (x < lo || x >= hi) arrays.boxes[n] = detail::absorbed;
+    }
+};
+
 DeviceArray<std::int64_t> packed(const detail::Store& store) {
     DeviceArray<std::int64_t> words(store.runtime(), std::size_t(store.count()) * store.record_width());
     store.pack_all({words.data(), store.record_width()});
@@ -56,10 +69,9 @@ void validate(const SpeciesSpec& spec) {
 }
 
 // Every move is rounded to a position that can be stored, and one of less than half their spacing is lost altogether.
-void require_resolved_positions(const SpeciesSpec& spec, const Hierarchy& hierarchy) {
+void require_resolved_positions(const SpeciesSpec& spec, const Hierarchy& hierarchy, const Geometry& geometry) {
     constexpr int least_per_cell = 256;
     const int digits = spec.single_positions ? std::numeric_limits<float>::digits : std::numeric_limits<double>::digits;
-    const Geometry& geometry = hierarchy.coarsest_geometry();
     const int finest = hierarchy.settings().max_level;
     for (int axis = 0; axis < geometry.dimensions(); ++axis) {
         const Geometry fine = hierarchy.settings().geometry_of(finest, geometry);
@@ -119,7 +131,7 @@ Species::Species(const Hierarchy& hierarchy, SpeciesSpec spec)
     if (std::ssize(all) > detail::most_species && std::ranges::count_if(all, is_species) > detail::most_species)
         fail("species '{}' is past the limit of {} species; tell kinds of particle apart by an attribute",
              this->spec().name, detail::most_species);
-    require_resolved_positions(population_->spec, hierarchy);
+    require_resolved_positions(population_->spec, hierarchy, hierarchy.coarsest_geometry());
     hierarchy.runtime().wait();  // a copy that is still queued may be using the same host memory
     std::memset(population_->foreign_attribute.data(), 0, sizeof(std::uint32_t));
 }
@@ -221,6 +233,21 @@ void Species::make_level(const Level& level) {
 }
 
 void Species::remove_finest_level() { population_->placement = Placement::regridding; }
+
+void Species::prepare_shift(const Geometry& coarsest) const {
+    require_resolved_positions(spec(), hierarchy(), coarsest);
+    population_->require_redistributed("move the window");
+}
+
+// The boxes keep their numbers, so only the particles that change theirs cost more than a look.
+void Species::shift_level(const Level& level, Index cells) {
+    Population::OnLevel& here = *population_->levels[level];
+    const int axis = cells.x != 0 ? 0 : cells.y != 0 ? 1 : 2;
+    for_each_index("particles: leave behind", hierarchy().runtime(), here.store.count(),
+                   AbsorbLeftBehind{here.store.arrays(), axis, level.geometry.lo()[axis], level.geometry.hi()[axis]});
+    here.bins.shift(level.layout, -cells);
+    population_->placement = Placement::regridding;
+}
 
 void Species::finish_regrid(int base) {
     if (population_->placement != Placement::redistributed)

@@ -119,6 +119,8 @@ private:
     void make_level(const Level& level) override;
     void remake_level(const Level& level) override { make_level(level); }
     void remove_finest_level() override;
+    void prepare_shift(const Geometry& coarsest) const override;
+    void shift_level(const Level& level, Index cells) override;
     void finish_regrid(int base) override;
     void add_costs(const Level& level, const Tiling& tiling, std::vector<TileCost>& costs) const override;
     void begin_step(const Level& /*level*/) override {}

@@ -45,6 +45,11 @@ struct Scheme {
     /// Optional. The finer levels have caught up with this one, but have not yet corrected or averaged onto it: the
     /// place for `AmrField::take_flux_mismatch`.
     std::function<void(const Level&)> before_synchronise;
+    /// Optional, with `allow_window`. Sets the fields in the cells of a level that have just entered: see
+    /// `Hierarchy::shift`.
+    Hierarchy::Entrance enter_cells;
+    /// Optional. The window has moved, and these cells of level 0 have entered: the place to give them particles.
+    std::function<void(const Box& cells)> after_shift;
 };
 
 }  // namespace ashlar

@@ -13,6 +13,7 @@
 #include "ashlar/sim/loop/outrun_watch.hpp"
 #include "ashlar/sim/loop/stepper.hpp"
 #include "ashlar/sim/loop/tagger.hpp"
+#include "ashlar/sim/loop/window.hpp"
 #include "ashlar/sim/records/checkpointer.hpp"
 #include "ashlar/sim/records/console.hpp"
 #include "ashlar/sim/records/history.hpp"
@@ -63,6 +64,7 @@ struct Simulation::State {
     detail::Tagger rules;
     detail::History history;
     detail::OutrunWatch outrun;
+    detail::MovingWindow window{};
     detail::Console console;
     detail::Plotter plotter;
     std::optional<OutputFolder> folder;
@@ -296,6 +298,11 @@ Body Simulation::allow_bodies(const Body& fallback) {
     return detail::read_body_keys(state_->inputs, hierarchy(), fallback, state_->fields, state_->rules);
 }
 
+Point Simulation::allow_window(Point velocity) {
+    state_->window = detail::MovingWindow::from_inputs(state_->inputs, hierarchy(), velocity, state_->time.start);
+    return state_->window.velocity;
+}
+
 Species& Simulation::declare_species(SpeciesSpec spec) { return state_->fields.add(std::move(spec)); }
 
 void Simulation::derive(FieldSpec spec, std::function<void(const Level&, Field<double>&)> compute) {
@@ -310,6 +317,7 @@ void Simulation::start() {
     if (state.hierarchy.level_count() > 0) return;
     detail::read_formula_keys(state.inputs, state.hierarchy, state.fields, state.history, state.rules);
     state.rules.read(state.inputs, state.fields, state.tag_defaults);
+    state.plotter.read_filters(state.inputs);
     state.inputs.finish();
     const DebugScope timing_out(state.hierarchy.runtime(), {.timeout = state.debug.timeout});
     state.history.add_probes(state.fields);
@@ -356,6 +364,7 @@ void Simulation::run() {
     while (!state.at_end()) {
         for (const std::string& reason : stepper.step(state.plotter.next_landing(hierarchy()[0].time, state.time.stop)))
             state.console.say(fmt::format("step {} was redone at half the length: {}", hierarchy()[0].steps, reason));
+        state.window.catch_up(state.hierarchy, scheme);
         if (after_step) after_step();
         state.check_finite();
         if (state.write_what_is_due(false)) break;

@@ -13,7 +13,7 @@ ashlar_enable_warnings(instructions_test)
 
 add_custom_target(emulated_tests ALL)
 add_dependencies(emulated_tests emulator planted instructions_test provoke ashlar-bench ashlar_command
-                                cavity collapse cylinder euler flame heat landau mhd poisson vortex wedge)
+                                cavity collapse cylinder euler flame heat landau mhd plasma poisson vortex wedge)
 
 # add_emulated_test(<name> [SETTINGS <text>] [FILTER <GoogleTest's>] COMMAND <word>...)
 function(add_emulated_test name)

@@ -43,7 +43,7 @@ class Benchmarks(Case):
 
     def test_digests(self):
         for case, n in (("heat", 20), ("sum", 33), ("poisson", 21), ("composite", 16), ("particles", 9), ("copy", 12),
-                        ("halo", 12), ("jump", 12), ("euler", 16), ("vortex", 8), ("species", 8)):
+                        ("halo", 12), ("jump", 12), ("euler", 16), ("vortex", 8), ("species", 8), ("current", 9)):
             with self.subTest(case):
                 amd, cpu = self.both(case, n)
                 self.assertEqual(amd["digest"], cpu["digest"])
@@ -89,7 +89,11 @@ class Tutorials(Case):
     def test_those_that_call_another_librarys_sine(self):
         for command in (tutorial("Heat", "mesh.cells=24 24"), tutorial("Mhd", "mesh.cells=16 16"),
                         tutorial("Vortex", "mesh.cells=16 16", "vortex.tracers=1"),
-                        tutorial("Landau", "mesh.cells=16")):
+                        tutorial("Landau", "mesh.cells=16"),
+                        tutorial("Plasma", "mesh.cells=8 4", "mesh.hi=1 1", "plasma.ripple=0.3", "plasma.order=3"),
+                        tutorial("Plasma", "mesh.cells=32", "mesh.periodic=0", "plasma.problem=wake",
+                                 "laser.length=0.05"),
+                        tutorial("Plasma", "mesh.cells=4", "plasma.problem=relaxation")):
             with self.subTest(command):
                 amd, cpu = (max(self.finish(folder, *command, "time.max_steps=3", "output.plot_every=3").glob("plt*"))
                             for folder in (BIN, CPU))

@@ -71,6 +71,11 @@ void Hierarchy::build(const Initialiser& initialise, const Tagger& tag, double t
 }
 
 void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& counters, int tile) {
+    restore_shifted(stored, counters, tile, 0);
+}
+
+void Hierarchy::restore_shifted(const std::vector<StoredLevel>& stored, const Counters& counters, int tile,
+                                Index cells) {
     HierarchyState& state = *state_;
     AmrSettings shape = state.settings;
     // A single level may be restarted with a larger ratio, which its tile need not suit.
@@ -79,7 +84,11 @@ void Hierarchy::restore(const std::vector<StoredLevel>& stored, const Counters& 
         shape.tile = tile;
     shape.validate(state.geometry);
     auto regridder = make_regridder(state, shape);
+    const Geometry geometry = shifted_geometry(cells);
+    if (cells != 0) regridder->move_to(geometry);
     const std::vector<Layout> layouts = regridder->reproduce(stored);
+    state.geometry = geometry;
+    state.shift = cells;
     state.settings.tile = shape.tile;
     state.regridder = std::move(regridder);
     state.counters = counters;

@@ -24,9 +24,14 @@ bool are_shares_of_one_region(const Communicator& ranks, const Tiling& tiling, c
 }  // namespace
 
 Regridder::Regridder(const Runtime& runtime, const Geometry& coarsest, const AmrSettings& settings, Index ghosts)
-    : runtime_(runtime), settings_(settings), nesting_(nesting_for(coarsest, settings, ghosts)) {
+    : runtime_(runtime), settings_(settings), ghosts_(ghosts), nesting_(nesting_for(coarsest, settings, ghosts)) {
     settings_.fixed[0] = {{coarsest.lo(), coarsest.hi()}};
     make_fixed_levels();
+}
+
+void Regridder::move_to(const Geometry& coarsest) {
+    nesting_ = nesting_for(coarsest, settings_, ghosts_);
+    for (auto& [level, fixed] : fixed_) fixed.layout = fixed.layout.with_same_boxes(nesting_.tiling(level).geometry());
 }
 
 void Regridder::make_fixed_levels() {

@@ -17,6 +17,8 @@ public:
 
     [[nodiscard]] const Layout& coarsest() const { return fixed_.at(0).layout; }
     [[nodiscard]] bool is_fixed(int level) const { return fixed_.contains(level); }
+    /// The window has moved, with the fixed levels.
+    void move_to(const Geometry& coarsest);
     /// The tiles of `level` + 1, in the cells of `level`.
     [[nodiscard]] Tiling tiling_of_tags(int level) const;
 
@@ -50,6 +52,7 @@ private:
 
     Runtime runtime_;
     AmrSettings settings_;
+    Index ghosts_;
     Nesting nesting_;
     std::map<int, PartitionedLevel> fixed_;  // by level; level 0 is always among them
 };

@@ -23,6 +23,8 @@ struct HierarchyState {
     Geometry geometry;
     AmrSettings settings;
     bool has_automatic_tile;
+    Geometry unshifted = geometry;
+    Index shift = 0;  ///< of the window
     std::vector<Level> levels{};
     std::vector<Follower*> followers{};
     std::unique_ptr<Regridder> regridder{};  ///< once it is built
@@ -38,6 +40,9 @@ struct HierarchyState {
 
     void require_one_time(int first, int last, const char* action) const;
     void fill_ghosts(const Level& level, bool for_step) const;
+    /// Takes the geometry to where the window has moved, for the levels that are made from now on.
+    void place_window(Index cells);
+    [[nodiscard]] Geometry shifted_geometry(Index cells) const;
     /// Call it before a layout becomes a level's. Collective.
     void cut(const Layout& layout) const;
     void add_level(const Layout& layout, double time, double old_time, std::int64_t steps);

@@ -122,11 +122,17 @@ private:
     PairSum sum_{0, 0};
 };
 
-/// Runs `body` over the list with an accumulator for `entries` numbers in each thread.
+/// Runs `body` over the list with an accumulator in each thread. It does not wait.
+template <class Accumulator, class Body>
+void accumulate_into(const Accumulated& found, const char* label, const WorkList& work_list, const Body& body) {
+    labelled(label, work_list, [&] { run_accumulate<Accumulator>(work_list, 1, body, found.copies()); });
+}
+
+/// The same for `entries` new numbers.
 template <class Accumulator, class Body>
 Accumulated accumulate_over(const char* label, const WorkList& work_list, int entries, const Body& body) {
     Accumulated found(work_list.runtime(), entries, Accumulator::words_per_entry);
-    labelled(label, work_list, [&] { run_accumulate<Accumulator>(work_list, 1, body, found.copies()); });
+    accumulate_into<Accumulator>(found, label, work_list, body);
     return found;
 }
 

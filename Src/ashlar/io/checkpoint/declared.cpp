@@ -75,14 +75,15 @@ Declared::Declared(Hierarchy whole) : hierarchy(std::move(whole)), fields(hierar
 
 void Declared::require_match(const CheckpointIndex& index) const {
     const DomainSpec made = index.levels.front().geometry.spec();
-    const DomainSpec given = hierarchy.coarsest_geometry().spec();
+    const Geometry geometry = hierarchy.shifted_geometry(index.shift);
+    const DomainSpec given = geometry.spec();
     require_same_key<std::string>("mesh.coordinates", {name_of(made.coordinates)}, {name_of(given.coordinates)});
     require_same_key("mesh.cells", made.cells, given.cells);
-    require_same_key("mesh.lo", made.lo, given.lo);
-    require_same_key("mesh.hi", made.hi, given.hi);
+    require_same_key(index.shift == 0 ? "mesh.lo" : "mesh.lo and the window's shift", made.lo, given.lo);
+    require_same_key(index.shift == 0 ? "mesh.hi" : "mesh.hi and the window's shift", made.hi, given.hi);
     require_same_key("mesh.periodic", as_numbers(made.periodic), as_numbers(given.periodic));
     require_same_key("mesh.first_index", made.first_index, given.first_index);
-    if (const auto difference = unequal_shape(index.levels.front().geometry, hierarchy.coarsest_geometry()))
+    if (const auto difference = unequal_shape(index.levels.front().geometry, geometry))
         fail("its mesh is not this run's: {}", *difference);
 
     Descriptions stored_fields;

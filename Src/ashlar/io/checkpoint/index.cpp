@@ -228,6 +228,9 @@ CheckpointIndex get_index(const Hdf5Input& file) {
         index.values[names[number]] = get_value(file, names[number], kinds[number]);
     index.settings = file.text("", "settings");
     index.tile = get_tile(file, index.settings);
+    if (file.has("", "window_shift")) index.shift = file.get<Index>("", "window_shift", Element::of<int>());
+    if (!Box{-Geometry::index_limit, Geometry::index_limit}.contains(index.shift))
+        fail("attribute 'window_shift' is {}, which is further than a window may move", to_string(index.shift));
     index.build = file.text("", "build");
     index.frames = get_parts(file, "frames");
     index.file_bytes = file.read_all<std::int64_t>("file_bytes");
@@ -252,6 +255,7 @@ std::string encode(const CheckpointIndex& index) {
     file.set("", "format_version", index.levels.front().geometry.is_uniform() ? 1 : CheckpointIndex::format_version);
     file.set("", "levels", int(index.levels.size()));
     file.set("", "tile", index.tile);
+    if (index.shift != 0) file.set("", "window_shift", std::vector{index.shift.x, index.shift.y, index.shift.z});
     file.set("", "cell_updates", index.counters.cell_updates);
     file.set("", "clipped_tiles", index.counters.clipped_tiles);
     file.set("", "fields", joined(index.fields, &FieldEntry::name));

@@ -48,6 +48,7 @@ struct CheckpointIndex {
     std::vector<StoredLevel> levels{};  ///< whose boxes are the blocks
     Counters counters{};
     int tile = 0;
+    Index shift = 0;  ///< of the window
     std::vector<FieldEntry> fields{};
     std::vector<SpeciesEntry> species{};
     std::map<std::string, NamedValue> values{};

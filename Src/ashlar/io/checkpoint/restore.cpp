@@ -73,11 +73,15 @@ void load_fields(const Declared& declared, const CheckpointIndex& index, DataFil
 void load(Species& species, const SpeciesEntry& entry, int dimensions, DataFiles& files) {
     const Communicator& ranks = species.hierarchy().runtime().ranks();
     const Rows rows(entry.attributes, dimensions);
-    const auto share_of = [&](const std::vector<StoredPart>& parts, const std::string& path) {
+    // This rank's share, in one of so many rounds.
+    const auto share_of = [&](const std::vector<StoredPart>& parts, const std::string& path, std::size_t round,
+                              std::size_t rounds) {
+        const auto start_of = [&](std::size_t turn) {
+            return parts.size() * (ranks.rank() * rounds + turn) / (ranks.size() * rounds);
+        };
         std::vector<std::int64_t> words;
         ranks.together([&] {
-            for (std::size_t part = parts.size() * ranks.rank() / ranks.size();
-                 part < parts.size() * (ranks.rank() + 1) / ranks.size(); ++part)
+            for (std::size_t part = start_of(round); part < start_of(round + 1); ++part)
                 rows.unpack(files.read(parts[part], rows.bytes(), path), words);
             // Faults are told by identifier, and new particles must not get one that is in use.
             for (std::size_t start = 0; start < words.size(); start += Record::fixed_words + entry.attributes.size())
@@ -89,15 +93,18 @@ void load(Species& species, const SpeciesEntry& entry, int dimensions, DataFiles
     Population& all = species.population();
     all.tally = entry.tally;
     all.next_id = entry.next_id;
-    all.absorbed_words = share_of(entry.absorbed, particles_path(entry.name, true));
-    all.admit(share_of(entry.present, particles_path(entry.name, false)));
+    all.absorbed_words = share_of(entry.absorbed, particles_path(entry.name, true), 0, 1);
+    // Each round takes a pass over the particles that are in place, so there are few.
+    const std::size_t rounds = std::clamp<std::size_t>(entry.present.size() / ranks.size(), 1, 16);
+    for (std::size_t round = 0; round < rounds; ++round)
+        all.admit(share_of(entry.present, particles_path(entry.name, false), round, rounds));
 }
 
 void restore(Hierarchy& hierarchy, const fs::path& folder, const CheckpointIndex& index, const SettingsCheck& check) {
     if (check) check(index.settings);
     const Declared declared(hierarchy);
     declared.require_match(index);
-    hierarchy.restore(index.levels, index.counters, index.tile);
+    hierarchy.restore_shifted(index.levels, index.counters, index.tile, index.shift);
 
     // Programs hold references to the values.
     for (auto& [name, value] : hierarchy.values()) value = index.values.at(name);

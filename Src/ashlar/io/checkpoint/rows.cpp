@@ -14,15 +14,15 @@ Rows::Rows(std::vector<AttributeSpec> attributes, int dimensions)
         element_.members.push_back({attribute.name, element_of(attribute.type).scalar});
 }
 
-std::vector<std::byte> Rows::pack(const ParticleTable& table, std::int64_t first, std::int64_t count) const {
+std::vector<std::byte> Rows::pack(ConstRecords records, std::int64_t count) const {
     std::vector<std::byte> rows(count * bytes());
     std::byte* next = rows.data();
     const auto put = [&](auto value) {
         std::memcpy(next, &value, sizeof value);
         next += sizeof value;
     };
-    for (std::int64_t row = first; row < first + count; ++row) {
-        const ConstRecord particle = table.record(row);
+    for (std::int64_t row = 0; row < count; ++row) {
+        const ConstRecord particle = records[row];
         put(particle.id());
         for (int axis = 0; axis < dimensions_; ++axis) put(particle.position()[axis]);
         for (int number = 0; number < std::ssize(attributes_); ++number)

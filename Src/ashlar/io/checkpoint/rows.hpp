@@ -3,7 +3,7 @@
 #include <span>
 
 #include "ashlar/io/hdf5/element.hpp"
-#include "ashlar/particles/table.hpp"
+#include "ashlar/particles/storage/record.hpp"
 
 namespace ashlar::detail::inline io {
 
@@ -15,7 +15,7 @@ public:
     [[nodiscard]] const Element& element() const { return element_; }
     [[nodiscard]] std::int64_t bytes() const { return element_.bytes(); }
 
-    [[nodiscard]] std::vector<std::byte> pack(const ParticleTable& table, std::int64_t first, std::int64_t count) const;
+    [[nodiscard]] std::vector<std::byte> pack(ConstRecords records, std::int64_t count) const;
     /// Appends their records.
     void unpack(std::span<const std::byte> rows, std::vector<std::int64_t>& words) const;
 

@@ -19,7 +19,7 @@ namespace ashlar {
 namespace detail::inline io {
 namespace {
 
-constexpr std::int64_t rows_per_part = 1 << 16;
+constexpr int rows_per_part = 1 << 16;
 
 /// The index of a checkpoint, and this rank's shares of the datasets that will complete it.
 class Contents {
@@ -33,6 +33,7 @@ public:
         }
         index.counters = hierarchy.counters();
         index.tile = hierarchy.settings().tile;
+        index.shift = hierarchy.cells_shifted();
         index.values = hierarchy.values();
         if (hierarchy.cutter() != nullptr) index.values[fingerprint_name] = fingerprint_of(hierarchy);
         index.settings = settings;
@@ -72,19 +73,25 @@ private:
 
     void add(const Species& species, SpeciesEntry& entry) {
         const Rows rows(species.attributes(), index.dimensions());
-        const auto write = [rows](const ParticleTable& table, const ByteSink& sink) {
-            for (std::int64_t first = 0; first < table.size(); first += rows_per_part)
-                sink(rows.pack(table, first, std::min(rows_per_part, table.size() - first)));
-        };
         const Population& all = species.population();
+        const int width = all.record_width();
+        const auto write_present = [rows, &all, width](const ByteSink& sink) {
+            for (const auto& level : all.levels)
+                for (int first = 0; first < level->store.count(); first += rows_per_part) {
+                    const int count = std::min(rows_per_part, level->store.count() - first);
+                    sink(rows.pack({level->store.records(nullptr, first, count).data(), width}, count));
+                }
+        };
+        const std::int64_t absorbed = std::ssize(all.absorbed_words) / width;
+        const auto write_absorbed = [rows, &all, width, absorbed](const ByteSink& sink) {
+            for (std::int64_t first = 0; first < absorbed; first += rows_per_part)
+                sink(rows.pack({&all.absorbed_words[first * width], width},
+                               std::min<std::int64_t>(rows_per_part, absorbed - first)));
+        };
         std::int64_t present = 0;
         for (const auto& level : all.levels) present += level->store.count();
-        shares.push_back({particles_path(entry.name, false), rows.element(), present,
-                          [write, &species](const ByteSink& sink) { write(species.to_host(), sink); }, &entry.present});
-        shares.push_back(
-            {particles_path(entry.name, true), rows.element(), std::ssize(all.absorbed_words) / all.record_width(),
-             [write, &all](const ByteSink& sink) { write(ParticleTable(all.attributes, all.absorbed_words), sink); },
-             &entry.absorbed});
+        shares.push_back({particles_path(entry.name, false), rows.element(), present, write_present, &entry.present});
+        shares.push_back({particles_path(entry.name, true), rows.element(), absorbed, write_absorbed, &entry.absorbed});
     }
 
     Declared declared_;

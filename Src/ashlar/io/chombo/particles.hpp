@@ -2,7 +2,7 @@
 
 #include "ashlar/io/files/record_writer.hpp"
 #include "ashlar/io/hdf5/builder.hpp"
-#include "ashlar/particles/species.hpp"
+#include "ashlar/io/plot/plotted_particles.hpp"
 
 namespace ashlar::detail::inline io {
 
@@ -13,7 +13,8 @@ public:
     /// The columns before those of the attributes, after the position.
     static constexpr std::array<const char*, 3> labels{"id", "cpu", "species"};
 
-    ChomboParticles(std::vector<const Species*> species, int dimensions);
+    /// Collective.
+    ChomboParticles(std::vector<const Species*> species, int dimensions, const PlotOptions& options);
 
     [[nodiscard]] std::int64_t width() const { return std::ssize(columns_); }
     void describe(Hdf5Builder& file) const;
@@ -21,13 +22,15 @@ public:
     /// For each of this rank's boxes.
     [[nodiscard]] std::vector<std::int64_t> counts(const Level& level) const;
     /// Box after box, species after species, in order of identifier.
-    void write(const Level& level, const ByteSink& sink) const;
+    void write(const Level& level, const ByteSink& sink);
 
 private:
     std::vector<const Species*> species_;
     int dimensions_;
     std::vector<std::string> columns_;
-    std::vector<std::vector<std::size_t>> column_of_;  // by species and attribute
+    std::vector<std::vector<std::size_t>> column_of_;     // by species and attribute
+    std::vector<std::vector<PlottedParticles>> plotted_;  // by species and level
+    std::vector<std::int64_t> totals_;                    // by species, of all ranks
 };
 
 }  // namespace ashlar::detail::inline io

@@ -26,7 +26,7 @@ public:
           options_(options),
           names_(component_names(snapshot.levels.front())),
           dimensions_(geometry(0).dimensions()),
-          particles_(snapshot.species, dimensions_) {
+          particles_(snapshot.species, dimensions_, options) {
         std::vector<Geometry> geometries;
         geometries.reserve(snapshot.levels.size());
         for (int level = 0; level < occupied_levels(snapshot); ++level) geometries.push_back(geometry(level));
@@ -70,8 +70,7 @@ private:
     }
 
     void share_particles(const Level& level) {
-        std::vector<std::int64_t> counts;
-        ranks_.together([&] { counts = particles_.counts(level); });
+        const std::vector<std::int64_t> counts = particles_.counts(level);
         datasets_.emplace_back(ranks_, particles_path(level), Element::of<double>(),
                                std::reduce(counts.begin(), counts.end()) * particles_.width(), options_.compression,
                                [this, &level](const ByteSink& sink) { particles_.write(level, sink); });

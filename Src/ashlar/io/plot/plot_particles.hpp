@@ -25,11 +25,4 @@ inline double value_of(ConstRecord particle, const std::vector<AttributeSpec>& a
     return with_type(attributes[number].type, [&]<class T>(T /*zero*/) -> double { return particle.get<T>(number); });
 }
 
-/// The rows of `Species::to_host(level)` for each of this rank's boxes.
-inline std::vector<std::vector<ConstRecord>> rows_by_box(const ParticleTable& table, int boxes) {
-    std::vector<std::vector<ConstRecord>> rows(boxes);
-    for (std::int64_t row = 0; row < table.size(); ++row) rows[table.record(row).place()].push_back(table.record(row));
-    return rows;
-}
-
 }  // namespace ashlar::detail::inline io

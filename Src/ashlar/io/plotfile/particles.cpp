@@ -5,7 +5,7 @@
 #include "ashlar/io/files/files.hpp"
 #include "ashlar/io/files/on_root.hpp"
 #include "ashlar/io/plot/plot_particles.hpp"
-#include "ashlar/particles/storage/population.hpp"
+#include "ashlar/io/plot/plotted_particles.hpp"
 
 namespace ashlar::detail::inline io {
 namespace {
@@ -27,9 +27,9 @@ public:
             (attribute.type == ValueType::int32 ? integers_ : reals_).push_back(number++);
     }
 
-    [[nodiscard]] std::int64_t particle_bytes() const {
-        return 4 * (2 + std::ssize(integers_)) + 8 * (dimensions_ + std::ssize(reals_));
-    }
+    [[nodiscard]] std::int64_t integer_bytes() const { return 4 * (2 + std::ssize(integers_)); }
+    [[nodiscard]] std::int64_t real_bytes() const { return 8 * (dimensions_ + std::ssize(reals_)); }
+    [[nodiscard]] std::int64_t particle_bytes() const { return integer_bytes() + real_bytes(); }
 
     [[nodiscard]] std::string names() const {
         std::string text;
@@ -40,21 +40,23 @@ public:
         return text;
     }
 
-    void write(RecordWriter& writer, const std::vector<ConstRecord>& particles) const {
+    [[nodiscard]] std::vector<std::int32_t> integers_of(ConstRecords particles, int count) const {
         std::vector<std::int32_t> integers;
-        for (const ConstRecord particle : particles) {
-            const SplitId split = SplitId::of(particle.id());
-            integers.assign({split.id, split.cpu});
-            for (const int number : integers_) integers.push_back(particle.get<int>(number));
-            writer.append<std::int32_t>(integers);
+        for (int n = 0; n < count; ++n) {
+            const SplitId split = SplitId::of(particles[n].id());
+            integers.insert(integers.end(), {split.id, split.cpu});
+            for (const int number : integers_) integers.push_back(particles[n].get<int>(number));
         }
+        return integers;
+    }
+
+    [[nodiscard]] std::vector<double> reals_of(ConstRecords particles, int count) const {
         std::vector<double> reals;
-        for (const ConstRecord particle : particles) {
-            reals.clear();
-            for (int axis = 0; axis < dimensions_; ++axis) reals.push_back(particle.position()[axis]);
-            for (const int number : reals_) reals.push_back(value_of(particle, attributes_, number));
-            writer.append<double>(reals);
+        for (int n = 0; n < count; ++n) {
+            for (int axis = 0; axis < dimensions_; ++axis) reals.push_back(particles[n].position()[axis]);
+            for (const int number : reals_) reals.push_back(value_of(particles[n], attributes_, number));
         }
+        return reals;
     }
 
 private:
@@ -82,13 +84,12 @@ std::vector<BoxRecord> place_records(const std::vector<std::int64_t>& counts, st
 }
 
 std::vector<BoxRecord> write_level(const fs::path& folder, RecordWriter& writer, const Species& species, int level,
-                                   const Columns& columns) {
+                                   const Columns& columns, const PlotOptions& options) {
     const Layout& layout = species.hierarchy()[level].layout;
     const Communicator& ranks = layout.runtime().ranks();
-    const ParticleTable table = species.to_host(level);
-    const auto by_box = rows_by_box(table, layout.local_count());
+    PlottedParticles particles(species, level, options);
     std::vector<std::int64_t> counts(layout.boxes().size());
-    for (int box = 0; box < layout.local_count(); ++box) counts[layout.local()[box]] = std::ssize(by_box[box]);
+    for (int box = 0; box < layout.local_count(); ++box) counts[layout.local()[box]] = particles.count(box);
     ranks.sum(counts);
     std::vector<BoxRecord> records = place_records(counts, columns.particle_bytes());
 
@@ -100,10 +101,17 @@ std::vector<BoxRecord> write_level(const fs::path& folder, RecordWriter& writer,
     });
     ranks.together([&] {
         for (int box = 0; box < layout.local_count(); ++box) {
-            if (by_box[box].empty()) continue;
             const BoxRecord& record = records[layout.local()[box]];
-            writer.start(folder / file_name(record.file), record.offset);
-            columns.write(writer, by_box[box]);
+            const fs::path path = folder / file_name(record.file);
+            std::int64_t done = 0;
+            particles.for_each_piece(box, [&](ConstRecords piece, int count) {
+                writer.start(path, record.offset + done * columns.integer_bytes());
+                writer.append<std::int32_t>(columns.integers_of(piece, count));
+                writer.start(path,
+                             record.offset + record.count * columns.integer_bytes() + done * columns.real_bytes());
+                writer.append<double>(columns.reals_of(piece, count));
+                done += count;
+            });
         }
     });
     return records;
@@ -111,24 +119,28 @@ std::vector<BoxRecord> write_level(const fs::path& folder, RecordWriter& writer,
 
 }  // namespace
 
-void write_particles(const fs::path& plotfile, RecordWriter& writer, const PlotPlan& plan, const Species& species) {
+void write_particles(const fs::path& plotfile, RecordWriter& writer, const PlotPlan& plan, const Species& species,
+                     const PlotOptions& options) {
     const fs::path folder = plotfile / species.spec().name;
     const Columns columns(species.attributes(), plan.dimensions);
     std::string box_counts;
     std::string places;
+    std::int64_t total = 0;
     for (const PlotLevel& level : plan.levels) {
         box_counts += fmt::format("{}\n", level.records.size());
         for (const BoxRecord& record :
-             write_level(folder / level.folder_name(), writer, species, level.number, columns))
+             write_level(folder / level.folder_name(), writer, species, level.number, columns, options)) {
             places += fmt::format("{} {} {}\n", record.file, record.count, record.offset);
+            total += record.count;
+        }
     }
     on_root(species.hierarchy().runtime().ranks(), [&] {
         // The 1 says that integers are present. Readers take the next identifier as 32 bits.
-        create_file(folder / "Header",
-                    fmt::format("Version_Two_Dot_Zero_double\n{}\n{}1\n{}\n{}\n{}\n{}{}", plan.dimensions,
-                                columns.names(), species.tally().present,
-                                std::min(species.population().next_id, (std::int64_t{1} << SplitId::low_bits) - 1),
-                                plan.levels.size() - 1, box_counts, places));
+        create_file(
+            folder / "Header",
+            fmt::format("Version_Two_Dot_Zero_double\n{}\n{}1\n{}\n{}\n{}\n{}{}", plan.dimensions, columns.names(),
+                        total, std::min(species.population().next_id, (std::int64_t{1} << SplitId::low_bits) - 1),
+                        plan.levels.size() - 1, box_counts, places));
     });
 }
 

@@ -93,7 +93,7 @@ void write_plotfile(const AtomicOutput& output, RecordWriter& writer, const Snap
     write_fields(output.path(), output.ranks(), writer, plan);
     if (!options.settings.empty())
         on_root(output.ranks(), [&] { create_file(output.path() / settings_file, options.settings); });
-    for (const Species* species : snapshot.species) write_particles(output.path(), writer, plan, *species);
+    for (const Species* species : snapshot.species) write_particles(output.path(), writer, plan, *species, options);
     if (options.staggered) write_staggered(output, writer, snapshot, options);
 }
 

@@ -21,6 +21,17 @@ void fill_from_below(const std::vector<GhostFill>& fills) {
         if (fill.from_below) fill.from_below->interpolate();
 }
 
+void finish_vectors(const std::vector<GhostFill>& fills) {
+    for (const GhostFill& first : fills) {
+        if (first.part.vector == nullptr || first.part.axis != 0) continue;
+        std::array<const Field<double>*, 3> components{};
+        for (const GhostFill& fill : fills)
+            if (fill.part.vector == first.part.vector && fill.values->layout() == first.values->layout())
+                components[fill.part.axis] = static_cast<const Field<double>*>(fill.values);
+        if (components[1] != nullptr && components[2] != nullptr) first.part.finish(components, first.part.ratio);
+    }
+}
+
 void require_whole_fill(const FieldBase& field) {
     if (field.ghosts() == 0 || field.layout().cell_count() == field.geometry().domain().size()) return;
     if (const int level = field.layout().level(); level > 0)
@@ -52,6 +63,7 @@ void fill_together(const std::vector<GhostFill>& fills, const std::function<void
     }
     fill_from_below(fills);
     copy_together("fill ghosts", copies, meanwhile);
+    finish_vectors(fills);
     for (const GhostFill& fill : fills) {
         visit_field(*fill.values, [&]<class T>(const Field<T>& field) {
             const double time = fill.time ? *fill.time : field.time();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 
@@ -11,6 +12,15 @@ template <class T>
 class CopySource;
 class GhostsFromBelow;
 
+/// Says that a field is a component of a vector. When all three are filled together, `finish` gets them before the
+/// walls are filled.
+struct VectorPart {
+    const void* vector = nullptr;
+    int axis = 0;
+    void (*finish)(const std::array<const Field<double>*, 3>& components, Index ratio) = nullptr;
+    Index ratio = 1;  ///< to the level below
+};
+
 /// A field whose ghosts are to be filled.
 struct GhostFill {
     const FieldBase* values;
@@ -21,6 +31,7 @@ struct GhostFill {
     /// If set, the field is of doubles, and `meanwhile` is to write these values to it while they travel to other
     /// ranks.
     const CopySource<double>* foreseen = nullptr;
+    VectorPart part{};
 };
 
 /// One exchange for all. `meanwhile` runs when only ghosts from other ranks and beyond walls are missing; but where

@@ -82,6 +82,17 @@ Sources Sources::of(const Layout& layout, Centring centring, std::span<const Wor
     return {joined(parts, &Sources::transfers), joined(parts, &Sources::uncovered)};
 }
 
+Sources Sources::shifted(const Layout& layout, Centring centring, std::vector<WorkBox> wanted, Index shift) {
+    for (WorkBox& some : wanted) some.box = some.box.shifted(shift);
+    Sources sources = of(layout, centring, wanted);
+    for (Transfer& transfer : sources.transfers) {
+        transfer.points = transfer.points.shifted(-shift);
+        transfer.shift = transfer.shift + shift;
+    }
+    for (WorkBox& some : sources.uncovered) some.box = some.box.shifted(-shift);
+    return sources;
+}
+
 std::vector<WorkBox> local_points(const Layout& layout, Centring centring, Index width) {
     std::vector<WorkBox> points;
     points.reserve(layout.local_count());

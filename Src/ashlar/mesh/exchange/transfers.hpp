@@ -35,6 +35,9 @@ struct Sources {
     /// The same for each of `wanted` in turn, on the host's threads.
     static Sources of(const Layout& layout, Centring centring, std::span<const WorkBox> wanted,
                       Gaps gaps = Gaps::listed);
+    /// The same, where each point is to get the value that lies `shift` further on. Those for which that is beyond a
+    /// wall are left out.
+    static Sources shifted(const Layout& layout, Centring centring, std::vector<WorkBox> wanted, Index shift);
 };
 
 /// The points of each of this rank's boxes and `width` layers around them, labelled with its local number.

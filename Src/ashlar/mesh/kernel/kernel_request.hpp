@@ -69,6 +69,12 @@ private:
         scratch_.push_back({sizeof(T) * scratch.components, scratch.centring.nodal + 2 * scratch.halo});
     }
 
+    template <class Other>
+        requires requires(const Other& other) { other.levels; }
+    void add(const Other& /*argument*/) {
+        static_assert(sizeof(Other) == 0, "A kernel over cells takes one level of a field: write field[level].");
+    }
+
     void run(void (*launch)(const void* context, const WorkList& part), const void* context) const;
     void run_during_fills(void (*launch)(const void* context, const WorkList& part), const void* context) const;
     void run_reduction(bool (*reduce)(const void* context), const void* context) const;

@@ -17,12 +17,4 @@ void prepare_deposit(const Species& species);
 void deposit_amounts(const Species& species, const std::vector<DeviceArray<double>>& arrays, AmrField<double>& target,
                      const DepositOptions& options);
 
-template <class Call>
-struct KeepAmount {
-    Call call;
-    double* amounts;
-
-    ASHLAR_INLINE void operator()(std::int64_t n, std::uint32_t& foreign) const { amounts[n] = call(n, foreign); }
-};
-
 }  // namespace ashlar::detail::inline particles

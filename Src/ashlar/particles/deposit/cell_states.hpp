@@ -10,14 +10,11 @@ namespace ashlar::detail::inline particles {
 /// In a field of `cell_states`.
 enum CellState : std::uint8_t { absent_cell, open_cell, covered_cell };
 
-/// Whether each cell of a level, and a layer of ghosts, exists and is under a finer level. Collective.
-Field<int> cell_states(const Hierarchy& hierarchy, int level);
+/// Whether each cell of a level, and so many layers of ghosts, exists and is under a finer level. Collective.
+Field<int> cell_states(const Hierarchy& hierarchy, int level, Index ghosts);
 
-/// The bit that stands for the cell at `step` from another, which is -1, 0 or 1 along each axis.
-ASHLAR_INLINE constexpr int neighbour_bit(Index step) { return 1 << (13 + step.x + 3 * step.y + 9 * step.z); }
-
-/// For each cell, the `neighbour_bit` of each cell around it that is not open.
-Field<int> closed_neighbours(const Field<int>& states);
+/// 1 in the cells that have one within `reach`, and within the walls, that is not open.
+Field<int> cells_near_edge(const Field<int>& states, Index reach);
 
 /// Calls `visit(cell)` for the eight cells that touch a point. Along an axis that is not nodal, each comes twice.
 template <class Visit>

@@ -43,22 +43,21 @@ struct MarkIfNotOdd {
     }
 };
 
-bool is_odd_at(const AmrField<double>& field, Side side, int component) {
+bool is_odd_at(const Hierarchy& hierarchy, const FieldSpec& spec, Side side, int component) {
     // Where the far side is elsewhere, a vector need not vanish on the axis, so its share stays as it is.
-    if (const Geometry& geometry = field.hierarchy().coarsest_geometry(); geometry.is_singular(side.axis, side.is_high))
-        return !FarSide::of(geometry, side.axis).is_elsewhere() &&
-               is_odd_beyond(field.spec(), geometry, side, component);
-    const Boundary& boundary = field.spec().boundaries.at(side, component);
+    if (const Geometry& geometry = hierarchy.coarsest_geometry(); geometry.is_singular(side.axis, side.is_high))
+        return !FarSide::of(geometry, side.axis).is_elsewhere() && is_odd_beyond(spec, geometry, side, component);
+    const Boundary& boundary = spec.boundaries.at(side, component);
     if (boundary.kind != Boundary::Kind::varying)
         return boundary.kind == Boundary::Kind::condition && is_odd(boundary.condition);
 
     // A `wall_condition` has to be asked. Level 0 reaches along the whole wall.
-    const Level& level = field.hierarchy()[0];
+    const Level& level = hierarchy[0];
     const Runtime& runtime = level.layout.runtime();
-    const PointsOnWall& points = PointsOnWall::of(level.layout, field[0].centring(), side);
+    const PointsOnWall& points = PointsOnWall::of(level.layout, spec.centring, side);
     const Buffer<double> conditions(runtime, points.storage, 3, "wall conditions");
     runtime.ranks().together([&] {
-        boundary.function->tabulate({points.work_list, field[0].spec(), level.geometry, side, component, level.time},
+        boundary.function->tabulate({points.work_list, spec, level.geometry, side, component, level.time},
                                     conditions.views);
     });
     const std::uint64_t mark =
@@ -68,12 +67,12 @@ bool is_odd_at(const AmrField<double>& field, Side side, int component) {
 
 }  // namespace
 
-WallParity WallParity::of(const AmrField<double>& field, int component) {
+WallParity WallParity::of(const Hierarchy& hierarchy, const FieldSpec& spec, int component) {
     WallParity parity;
     for (int axis = 0; axis < 3; ++axis) {
-        if (!field.hierarchy().coarsest_geometry().has_walls(axis)) continue;
-        if (is_odd_at(field, Side::low(axis), component)) parity.low = parity.low.with(axis, -1);
-        if (is_odd_at(field, Side::high(axis), component)) parity.high = parity.high.with(axis, -1);
+        if (!hierarchy.coarsest_geometry().has_walls(axis)) continue;
+        if (is_odd_at(hierarchy, spec, Side::low(axis), component)) parity.low = parity.low.with(axis, -1);
+        if (is_odd_at(hierarchy, spec, Side::high(axis), component)) parity.high = parity.high.with(axis, -1);
     }
     return parity;
 }

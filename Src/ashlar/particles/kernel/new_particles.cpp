@@ -4,8 +4,12 @@
 
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/launch/launch.hpp"
+#include "ashlar/device/launch/per_thread.hpp"
+#include "ashlar/device/random.hpp"
 #include "ashlar/mesh/assign.hpp"
+#include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/kernel/in_body.hpp"
 #include "ashlar/mesh/kernel/kernel_request.hpp"
@@ -43,10 +47,91 @@ struct Count {
     }
 };
 
+struct CountWithin {
+    Box cells;
+    int count;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<int> counts) const {
+        counts(i, j, k) = cells.contains(Index(i, j, k)) ? count : 0;
+    }
+};
+
+// So that a program's own numbers with the same seed are others.
+std::uint64_t own_seed(const WallFlux& flux) { return mix_bits(flux.seed + 0x77a11 + flux.side.number()); }
+
+struct CountThroughWall {
+    Metric metric;
+    Side side;
+    int layer;
+    double per_area;
+    std::uint64_t seed;
+    std::int64_t stamp;
+    int level;
+
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<int> counts) const {
+        const Index cell(i, j, k);
+        counts(cell) = 0;
+        if (cell[side.axis] != layer) return;
+        const double mean =
+            per_area * per_thread(metric).area(side.axis, cell.with(side.axis, layer + int{side.is_high}));
+        counts(cell) = int(lesser(mean + Random(seed, stamp, level, cell).uniform(), 2e9));
+    }
+};
+
+struct PlaceOnWall {
+    NewParticles batch;
+    Side side;
+    std::uint64_t seed;
+    std::int64_t stamp;
+
+    ASHLAR_INLINE void operator()(std::int64_t turn) const {
+        const std::int64_t n = batch.first + turn;
+        const Birth birth = per_thread(batch).birth_of(n);
+        Random random(seed + 1 + birth.number, stamp, birth.level, birth.cell);
+        const Point at = birth.at({random.uniform(), random.uniform(), random.uniform()});
+        const Point wall = side.is_high ? batch.geometry.hi() : batch.geometry.lo();
+        batch.arrays.set_position(
+            n, {side.axis == 0 ? wall.x : at.x, side.axis == 1 ? wall.y : at.y, side.axis == 2 ? wall.z : at.z});
+    }
+};
+
+void count_through_wall(const Level& level, const WallFlux& flux, Field<int>& counts) {
+    if (flux.level.value_or(level) != level) return;
+    const Box domain = level.geometry.domain();
+    for_each_cell(
+        "particles: count", writes(counts),
+        CountThroughWall{level.layout.metric(), flux.side, (flux.side.is_high ? domain.hi : domain.lo)[flux.side.axis],
+                         flux.per_area, own_seed(flux), level.stamp(), level});
+}
+
+// The one level that is to get particles, if the counts name one.
+std::optional<int> only_level(const Population& all, const PerCell& given) {
+    if (given.flux) {
+        const Side side = given.flux->side;
+        if (side.axis < 0 || !all.hierarchy.coarsest_geometry().has_walls(side.axis))
+            fail("species '{}' cannot have a flux across axis {}, which has no walls", all.spec.name, side.axis);
+        if (!std::isfinite(given.flux->per_area) || given.flux->per_area < 0)
+            fail("species '{}' cannot have a flux of {} particles per area", all.spec.name, given.flux->per_area);
+        return given.flux->level ? std::optional<int>(all.hierarchy[*given.flux->level]) : std::nullopt;
+    }
+    if (given.one_level == nullptr) return {};
+    for (const Level& level : all.hierarchy.levels())
+        if (level.geometry.domain() == given.one_level->geometry().domain()) return level.number;
+    fail("the counts in field '{}' are on no level of species '{}'", given.one_level->name(), all.spec.name);
+}
+
 Field<int> counts_on(const Hierarchy& hierarchy, int level, const PerCell& given) {
     const Layout& layout = hierarchy[level].layout;
     Field<int> counts(layout, {.name = "particles.counts"});
-    if (given.levels != nullptr)
+    const Index ratio =
+        floor_divide(layout.geometry().domain().extent(), hierarchy.coarsest_geometry().domain().extent());
+    if (given.flux)
+        count_through_wall(hierarchy[level], *given.flux, counts);
+    else if (given.within)
+        for_each_cell(
+            "particles: count", writes(counts),
+            CountWithin{(*given.within & hierarchy.coarsest_geometry().domain()).refined(ratio), given.everywhere});
+    else if (given.levels != nullptr)
         copy((*given.levels)[level], counts);
     else if (given.one_level == nullptr)
         fill(counts, given.everywhere);
@@ -59,30 +144,33 @@ Field<int> counts_on(const Hierarchy& hierarchy, int level, const PerCell& given
 
 }  // namespace
 
+Box hull_of(const Layout& layout) {
+    Box cells = layout.boxes().front();
+    for (const Box& box : layout.boxes()) cells = hull(cells, box);
+    return cells;
+}
+
 std::vector<NewParticles> append_new_particles(Species& species, const PerCell& given) {
     Population& all = species.population();
     // Within a step only the level of the counts is touched, even where the clocks agree: the particles of the coarser
     // levels have taken the step already, and must not be handed to a level that has yet to take it.
-    const bool is_local = given.one_level != nullptr && all.hierarchy.is_within_step();
-    is_local ? all.require_levels("create particles") : all.require_one_time("create particles");
+    all.require_levels("create particles");
+    const std::optional<int> only = only_level(all, given);
+    const bool is_local = only && all.hierarchy.is_within_step();
+    if (!is_local) all.require_one_time("create particles");
     const Runtime& runtime = all.runtime();
-    if (given.one_level != nullptr && std::ranges::none_of(all.hierarchy.levels(), [&](const Level& level) {
-            return level.geometry.domain() == given.one_level->geometry().domain();
-        }))
-        fail("the counts in field '{}' are on no level of species '{}'", given.one_level->name(), all.spec.name);
 
     // Whatever can be refused is refused before any particle exists.
     std::vector<Field<int>> counts;
     std::vector<NewParticles> batches;
     std::int64_t next_id = all.next_id;
     for (const Level& level : all.hierarchy.levels()) {
-        if (is_local && level.geometry.domain() != given.one_level->geometry().domain()) continue;
+        if (is_local && level != *only) continue;
         const Field<int>& here = counts.emplace_back(counts_on(all.hierarchy, level, given));
         if (minimum(here) < 0)
             fail("a cell of level {} is to get {} particles of species '{}'", level.number, minimum(here),
                  all.spec.name);
-        Box cells = level.layout.boxes().front();
-        for (const Box& box : level.layout.boxes()) cells = hull(cells, box);
+        const Box cells = hull_of(level.layout);
         const auto stride = int(maximum(here));
         const std::int64_t first_id =
             all.take_ids(next_id, double(cells.extent().x) * cells.extent().y * cells.extent().z, stride);
@@ -104,6 +192,10 @@ std::vector<NewParticles> append_new_particles(Species& species, const PerCell& 
         const Field<int>& here = counts[batch.level - batches.front().level];
         launch("particles: create", KernelRequest("particles: create", reads(here)).points(), 1,
                PlaceAtCentres{here.views(0), batch, taken.data()});
+        if (given.flux)
+            for_each_index(
+                "particles: create", runtime, batch.count,
+                PlaceOnWall{batch, given.flux->side, own_seed(*given.flux), all.hierarchy[batch.level].stamp()});
         born += batch.count;
     }
     born = runtime.ranks().sum(born);

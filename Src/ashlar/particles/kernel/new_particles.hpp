@@ -18,10 +18,30 @@ struct NewParticles {
     Box cells;
     std::int64_t first_id;
     int stride;
+
+    /// Of particle `n` of the store.
+    ASHLAR_INLINE Birth birth_of(std::int64_t n) const {
+        const std::int64_t offset = arrays.ids[n] - first_id;
+        const Index cell = cells.point(offset / stride);
+        const Point corner = position_of(geometry, metric, cell, Centring::node());
+        const Point spacing =
+            metric ? position_of(geometry, metric, cell + 1, Centring::node()) - corner : geometry.spacing();
+        return {level,
+                cell,
+                int(offset % stride),
+                corner,
+                spacing,
+                metric ? metric.volume(cell) : geometry.cell_volume(),
+                geometry.coordinates(),
+                geometry.dimensions()};
+    }
 };
 
-/// Appends particles at the centres of their cells, to be redistributed: a batch for each level, or in a subcycled step
-/// for just one. Collective.
+/// The smallest box around a level.
+Box hull_of(const Layout& layout);
+
+/// Appends particles at the centres of their cells or on a wall, to be redistributed: a batch for each level, or in a
+/// subcycled step for just one. Collective.
 std::vector<NewParticles> append_new_particles(Species& species, const PerCell& given);
 
 template <class Kernel>
@@ -31,17 +51,7 @@ struct InitialiseNew {
 
     ASHLAR_INLINE void operator()(std::int64_t turn, std::uint32_t& foreign) const {
         const std::int64_t n = batch.first + turn;
-        const std::int64_t offset = batch.arrays.ids[n] - batch.first_id;
-        const Index cell = batch.cells.point(offset / batch.stride);
-        const Geometry& geometry = batch.geometry;
-        const Metric& metric = batch.metric;
-        const Point corner = position_of(geometry, metric, cell, Centring::node());
-        const Point spacing =
-            metric ? position_of(geometry, metric, cell + 1, Centring::node()) - corner : geometry.spacing();
-        kernel(MovingParticle({&batch.arrays, n, &foreign}),
-               Birth{batch.level, cell, int(offset % batch.stride), corner, spacing,
-                     metric ? metric.volume(cell) : geometry.cell_volume(), geometry.coordinates(),
-                     geometry.dimensions()});
+        kernel(MovingParticle({&batch.arrays, n, &foreign}), batch.birth_of(n));
     }
 };
 

@@ -4,21 +4,35 @@
 
 #include "ashlar/mesh/reduce.hpp"
 #include "ashlar/particles/kernel/launch.hpp"
+#include "ashlar/particles/kernel/signature.hpp"
 
 namespace ashlar::detail::inline particles {
 
 template <class P, class Bound>
 struct OnParticle {
+    using Seen = P;
+
     ParticleArrays arrays;
     Bound bound;
 
     [[nodiscard]] ASHLAR_INLINE const ParticleArrays& particles() const { return arrays; }
 
-    ASHLAR_INLINE auto operator()(std::int64_t n, std::uint32_t& foreign) const {
-        const ParticlePlace place{&arrays, n, &foreign};
+    ASHLAR_INLINE auto operator()(std::int64_t n, std::uint32_t& foreign, const Landing* landing = nullptr) const {
+        const ParticlePlace place{&arrays, n, &foreign, landing};
         return bound.at(place)(P(place));
     }
 };
+
+template <class... Arguments>
+void announce_deposits(ParticleRequest& request, const Arguments&... arguments) {
+    std::vector<std::conditional_t<sizeof...(Arguments) != 0, DepositTarget, int>> targets;
+    const auto add = [&]<class Argument>(const Argument& argument) {
+        if constexpr (DepositArgument<Argument>)
+            for (const auto& target : argument.targets) targets.push_back(target);
+    };
+    (add(arguments), ...);
+    request.deposit_on(targets);
+}
 
 /// Calls `use(store, call)` for each level, where `call(n, foreign)` runs the kernel on a particle of the store.
 template <class P, class Use, class... ArgumentsThenKernel>
@@ -43,6 +57,15 @@ void launch_on(ParticleRequest& request, const Store& store, const Call& call) {
         launch_particles(request, store.count(), call, request.home_test(store));
     else
         launch_particles(request, store.count(), call);
+}
+
+/// The same for one that deposits.
+template <class P, class Call>
+void launch_depositing(ParticleRequest& request, int level, const Store& store, const Call& call) {
+    if constexpr (std::is_same_v<P, MovingParticle>)
+        launch_in_bins(request, level, call, request.home_test(store));
+    else
+        launch_in_bins(request, level, call, NoHomeTest{});
 }
 
 /// The type that the kernel returns.
@@ -80,6 +103,49 @@ auto reduce_particles_to_extreme(const char* label, const ParticleAccess<P>& acc
     request.finish();
     return Ranking<Smallest>::template over_ranks<std::is_integral_v<decltype(term_of<P>(request, all...))>>(
         request.runtime().ranks(), mark);
+}
+
+/// Makes a body for `run_accumulate`.
+template <class Call>
+struct AddingToBins {
+    Call call;
+    int count;
+    std::uint32_t* report;
+
+    ASHLAR_INLINE auto bind(int /*item*/, int /*layer*/) const {
+        return [this](int i, int /*j*/, int k, BinSums* sums) {
+            const int n = i + Store::particles_per_row * k;
+            if (!Store::is_particle(n, count)) return;
+            std::uint32_t foreign = 0;
+            const ParticlePlace place{&call.arrays, n, &foreign};
+            call.bound.at(place)(typename Call::Seen(place), ashlar::Bins(sums));
+            report_foreign(foreign, report);
+        };
+    }
+};
+
+template <class Call, class T>
+struct KeepResult {
+    Call call;
+    T* results;
+
+    ASHLAR_INLINE void operator()(std::int64_t n, std::uint32_t& foreign) const { results[n] = T(call(n, foreign)); }
+};
+
+/// What the kernel returns for each particle, level by level. Collective.
+template <class T, class... ArgumentsThenKernel>
+std::vector<DeviceArray<T>> results_of(const char* label, const Species& species, const ArgumentsThenKernel&... all) {
+    ParticleRequest request(label, {&species, {}});
+    std::vector<DeviceArray<T>> results;
+    for_each_level<ConstParticle>(
+        request,
+        [&]<class Call>(const Store& store, const Call& call) {
+            results.emplace_back(store.runtime(), store.count());
+            launch_particles(request, store.count(), KeepResult<Call, T>{call, results.back().data()});
+        },
+        all...);
+    request.finish();
+    return results;
 }
 
 template <class Call>

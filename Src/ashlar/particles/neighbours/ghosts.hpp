@@ -18,8 +18,6 @@ public:
     [[nodiscard]] ConstRecords records() const { return {words_.data(), width_}; }
     [[nodiscard]] std::int64_t own_count() const { return starts_.back(); }
     [[nodiscard]] std::int64_t count() const { return std::ssize(words_) / width_; }
-    /// The row of a level's first particle.
-    [[nodiscard]] std::int64_t start_of(int level) const { return starts_[level]; }
 
 private:
     void pack_own(const Population& all, std::int64_t* words) const;

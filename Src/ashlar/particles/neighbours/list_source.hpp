@@ -13,9 +13,11 @@ struct NeighbourSource {
     ConstRecords records;
     const std::int64_t* starts;
     const int* rows;
+    ParticleArrays others;  ///< for the types of their attributes
 
     ASHLAR_INLINE NeighbourList view(const ParticlePlace& place) const {
-        return {records, rows + starts[place.n], int(starts[place.n + 1] - starts[place.n]), place};
+        return {
+            records, rows + starts[place.n], int(starts[place.n + 1] - starts[place.n]), {&others, 0, place.foreign}};
     }
 };
 

@@ -2,9 +2,18 @@
 
 #include <bit>
 
+#include "ashlar/device/launch/atomic.hpp"
 #include "ashlar/particles/attribute.hpp"
 
 namespace ashlar::detail::inline particles {
+
+/// What `ParticleArrays::boxes` holds for a particle that is in none of this rank's boxes.
+enum Status : int {  // NOLINT(performance-enum-size): it shares an array with box numbers
+    unplaced = -1,
+    leaving = -2,
+    absorbed = -3,
+    removed = -4,
+};
 
 struct AttributeArray {
     void* data;
@@ -37,6 +46,15 @@ struct ParticleArrays {
             store<double>(n, position);
     }
 
+    /// Columns 0 to 2 are the coordinates, and the attributes follow.
+    ASHLAR_INLINE double column(int number, std::int64_t n) const {
+        if (number < 3) return position(n)[number];
+        const AttributeArray& array = attributes[number - 3];
+        if (array.type == ValueType::float64) return static_cast<const double*>(array.data)[n];
+        return array.type == ValueType::float32 ? double(static_cast<const float*>(array.data)[n])
+                                                : static_cast<const int*>(array.data)[n];
+    }
+
     /// Calls `use(position_of)`, where `position_of(n)` has no branch on a CPU, and may repeat x along an
     /// inactive axis.
     template <class Use>
@@ -67,11 +85,17 @@ private:
     }
 };
 
+struct Landing;
+
 /// Where a kernel over particles is running.
 struct ParticlePlace {
     const ParticleArrays* arrays;
     std::int64_t n;
     std::uint32_t* foreign;  ///< zero, or the complement of the tag of another species' attribute that the kernel used
+    const Landing* landing = nullptr;  ///< in a kernel that deposits
+
+    /// Notes the particle in a mark of `ParticleRequest::fault`.
+    ASHLAR_INLINE void blame(std::uint64_t* mark) const { raise_atomically(*mark, ~std::uint64_t(arrays->ids[n])); }
 
     /// All ones if the species lacks the attribute, which is then noted, and otherwise zero. Nothing here depends on
     /// the particle, and masks stand in for branches, so a compiler can move it all out of the loop.

@@ -1,5 +1,7 @@
 #include "ashlar/particles/storage/bins.hpp"
 
+#include <utility>
+
 #include "ashlar/base/hash.hpp"
 #include "ashlar/device/algorithms.hpp"
 #include "ashlar/device/backend/sorted_keys.hpp"
@@ -11,19 +13,28 @@
 namespace ashlar::detail::inline particles {
 namespace {
 
+struct BinShape {
+    Index tile;
+    int halo;
+};
+
 // The largest whose window of counters keeps to the device's budget of scratch, unless that would be nearly all halo.
-Index tile_extent_for(const Geometry& geometry, const DeviceFacts& device) {
+BinShape shape_for(const Geometry& geometry, const DeviceFacts& device, int components) {
     constexpr Index gpu_extents[] = {{256, 1, 1}, {64, 32, 1}, {16, 8, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 64, 1}, {32, 32, 16}};
-    Index extent = (gpu_build ? gpu_extents : cpu_extents)[geometry.dimensions() - 1];
+    Index tile = (gpu_build ? gpu_extents : cpu_extents)[geometry.dimensions() - 1];
+    int halo = bin_halo;
     const auto window_bytes = [&] {
-        return sizeof(std::int64_t) * (extent + 2 * bin_halo * geometry.active()).product();
+        return sizeof(std::int64_t) * components * (tile + 2 * halo * geometry.active()).product();
     };
-    while (window_bytes() > device.tile_scratch_bytes && extent.largest() > bin_halo) {
-        const int longest = extent.z == extent.largest() ? 2 : extent.y == extent.largest() ? 1 : 0;
-        extent = extent.with(longest, extent[longest] / 2);
+    while (window_bytes() > device.tile_scratch_bytes && tile.largest() > bin_halo) {
+        const int longest = tile.z == tile.largest() ? 2 : tile.y == tile.largest() ? 1 : 0;
+        if (tile.largest() == 2 * halo && halo == bin_halo)
+            halo /= 2;
+        else
+            tile = tile.with(longest, tile[longest] / 2);
     }
-    return extent;
+    return {tile, halo};
 }
 
 // Enough bins to keep the device busy, and none so small that its window costs more than its particles.
@@ -139,13 +150,31 @@ void append_in_pieces(std::vector<Bin>& bins, const Bin& whole, int largest) {
 
 }  // namespace
 
-void Bins::forget() { *this = {}; }
+void Bins::forget() {
+    const int components = components_;
+    *this = {};
+    components_ = components;
+}
+
+bool Bins::make_room_for(int components) {
+    return std::exchange(components_, greater(components_, components)) < components;
+}
+
+void Bins::shift(const Layout& layout, Index cells) {
+    for (Bin& bin : sorted_) {
+        if (bin.window.empty()) continue;
+        bin.window = bin.window.shifted(cells) & layout.local_box(bin.box).grown(bin_halo * layout.geometry().active());
+        if (bin.window.empty()) bin.window = {};
+    }
+    covered_ = -1;
+}
 
 void Bins::sort(Store& store, const Layout& layout, bool by_cell) {
     forget();
     if (store.count() == 0) return;
     const Runtime& runtime = store.runtime();
-    const Tiling tiling(layout.geometry(), tile_extent_for(layout.geometry(), runtime.device_facts()));
+    const BinShape shape = shape_for(layout.geometry(), runtime.device_facts(), components_);
+    const Tiling tiling(layout.geometry(), shape.tile);
     const NumberedTiles tiles(layout, tiling);
     // A CPU's tile is larger than its first-level cache.
     const int grain_bits = by_cell ? 0 : gpu_build ? 16 : 3;
@@ -169,7 +198,7 @@ void Bins::sort(Store& store, const Layout& layout, bool by_cell) {
     int binned = 0;
     tiles.for_each([&](std::int64_t number, int box, Index tile) {
         const Box window =
-            (tiling.cells_of({tile, tile}) & layout.local_box(box)).grown(bin_halo * layout.geometry().active());
+            (tiling.cells_of({tile, tile}) & layout.local_box(box)).grown(shape.halo * layout.geometry().active());
         if (starts[number + 1] - starts[number] < greater<std::int64_t>(1, window.size() / 16)) return;
         append_in_pieces(sorted_, {binned, starts[number], 0, {}}, largest);
         binned = starts[number + 1];

@@ -8,7 +8,7 @@
 
 namespace ashlar::detail::inline particles {
 
-/// The layers of cells by which a particle's cloud may leave its tile, and still be deposited in scratch memory.
+/// The most layers of cells by which a particle's cloud may leave its tile, and still be deposited in scratch memory.
 inline constexpr int bin_halo = 4;
 
 /// Consecutive particles that one GPU block or CPU thread takes.
@@ -33,6 +33,11 @@ public:
     void forget();
     /// Sorts the particles, which must all be in boxes of `layout`.
     void sort(Store& store, const Layout& layout, bool by_cell);
+    /// From the next sort on, the windows leave room for so many counters at each point. Returns whether that is more
+    /// than before.
+    bool make_room_for(int components);
+    /// The particles now lie so many cells further along the boxes of `layout`.
+    void shift(const Layout& layout, Index cells);
     /// Notes a move, after which about `strays` particles lie outside their windows, and sorts if that pays.
     void after_move(Store& store, const Layout& layout, std::int64_t strays);
 
@@ -46,6 +51,7 @@ public:
 private:
     std::vector<Bin> sorted_;
     int window_size_ = 0;
+    int components_ = 1;
     int moves_ = 0;
     std::int64_t strays_ = 0;  // summed over those moves
 

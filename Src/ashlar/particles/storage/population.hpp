@@ -35,6 +35,8 @@ struct Population {
     /// For each field and component that it deposits on: the latest exponent of the scale, and whether that has been
     /// the same twice. It is only a guess, which each deposit checks.
     std::map<std::pair<std::string, int>, std::pair<int, bool>> deposit_scales{};
+    /// Each list of neighbours shares it. While there is one, only a move or the program may sort the particles.
+    std::shared_ptr<const int> keeps_order = std::make_shared<int>();
     /// The word of `ParticleRequest::report`. It is in host memory that kernels can reach, so reading it needs no copy.
     Allocation foreign_attribute{runtime(), Memory::host, sizeof(std::uint32_t)};
 

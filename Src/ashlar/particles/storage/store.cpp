@@ -47,6 +47,16 @@ struct Pack {
     }
 };
 
+struct ListPlaces {
+    const std::int64_t* order;
+    std::int64_t first;
+    int* numbers;
+
+    ASHLAR_INLINE void operator()(std::int64_t n) const {
+        numbers[n] = int(order != nullptr ? order[first + n] : first + n);
+    }
+};
+
 struct Unpack {
     ConstRecords records;
     ParticleArrays arrays;
@@ -273,6 +283,14 @@ void Store::permute(const std::int64_t* order) {
 
 void Store::pack(const int* numbers, int count, Records records) const {
     for_each_index("particles: pack", runtime_, std::int64_t{count} * Pack::lanes, Pack{arrays_, numbers, records});
+}
+
+std::vector<std::int64_t> Store::records(const std::int64_t* order, std::int64_t first, int count) const {
+    DeviceArray<int> numbers(runtime_, count);
+    for_each_index("particles: pack", runtime_, count, ListPlaces{order, first, numbers.data()});
+    DeviceArray<std::int64_t> words(runtime_, std::size_t(count) * record_width());
+    pack(numbers.data(), count, {words.data(), record_width()});
+    return words.to_host();
 }
 
 }  // namespace ashlar::detail::inline particles

@@ -8,14 +8,6 @@
 
 namespace ashlar::detail::inline particles {
 
-/// What `ParticleArrays::boxes` holds for a particle that is in none of this rank's boxes.
-enum Status : int {  // NOLINT(performance-enum-size): it shares an array with box numbers
-    unplaced = -1,
-    leaving = -2,
-    absorbed = -3,
-    removed = -4,
-};
-
 /// This rank's particles on one level, whatever their boxes, in arrays with no gaps. Nothing here involves another
 /// rank.
 class Store {
@@ -53,6 +45,9 @@ public:
     /// Makes a record of each of the `count` particles with these `numbers`, or if that is null of the first `count`.
     void pack(const int* numbers, int count, Records records) const;
     void pack_all(Records records) const { pack(nullptr, count_, records); }
+    /// The records of `count` particles on the host: those from place `first` on in `order`, or if that is null in the
+    /// store.
+    [[nodiscard]] std::vector<std::int64_t> records(const std::int64_t* order, std::int64_t first, int count) const;
 
 private:
     struct Column {

@@ -9,13 +9,25 @@
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/names.hpp"
 #include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/geometry/axes/vectors.hpp"
 #include "ashlar/io/files/csv.hpp"
 #include "ashlar/io/files/files.hpp"
 #include "ashlar/io/files/on_root.hpp"
+#include "ashlar/sim/loop/window.hpp"
 
 namespace ashlar::detail::inline sim {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+Point in_window(const Hierarchy& hierarchy, Point place) {
+    if (hierarchy.cells_shifted() == 0) return place;
+    const Geometry& geometry = hierarchy.coarsest_geometry();
+    return lowest(highest(place + distance_shifted(hierarchy), geometry.lo()), geometry.hi());
+}
+
+}  // namespace
 
 void History::add(const std::string& name, std::function<double()> measure) {
     validate_name(name);
@@ -35,7 +47,7 @@ void History::add_probes(const DeclaredFields& fields) {
                 [&](const auto* field) {
                     for (int n = 0; n < field->spec().components && field->spec().plotted; ++n)
                         columns_.emplace_back(field->spec().component_name(n) + "_at_" + named.first,
-                                              [=] { return probe(*field, place, n); });
+                                              [=] { return probe(*field, in_window(field->hierarchy(), place), n); });
                 },
                 any);
     }
@@ -45,7 +57,8 @@ void History::add_probes(const DeclaredFields& fields) {
             for (int n = 0; n < derived[number].components && derived[number].plotted; ++n)
                 columns_.emplace_back(derived[number].component_name(n) + "_at_" + named.first,
                                       [this, &fields, number, place = named.second, n] {
-                                          return probe(derived_on_levels(fields, number), place, n);
+                                          return probe(derived_on_levels(fields, number), in_window(hierarchy_, place),
+                                                       n);
                                       });
 }
 

@@ -7,8 +7,21 @@
 
 #include "ashlar/base/inputs.hpp"
 #include "ashlar/bodies/cut_fields.hpp"
+#include "ashlar/io/picture/plane.hpp"
 
 namespace ashlar::detail::inline sim {
+
+namespace {
+
+ImageOptions moved_by(ImageOptions image, const Geometry& geometry, Point distance) {
+    const Index axes = Plane::normal_to(geometry, geometry.dimensions() == 3 ? image.axis : 2).axes;
+    if (image.position) *image.position += distance[axes.z];
+    for (std::size_t n = 0; n < image.window.size(); ++n)
+        image.window[n] += distance[axes[int(n % (image.window.size() / 2))]];
+    return image;
+}
+
+}  // namespace
 
 Plotter::Plotter(DeclaredFields& fields, Console& console, const OutputSettings& settings, double start_time)
     : fields_(fields),
@@ -19,7 +32,24 @@ Plotter::Plotter(DeclaredFields& fields, Console& console, const OutputSettings&
     if (settings_.images.empty()) settings_.images = {settings.image};
 }
 
+void Plotter::read_filters(Inputs& inputs) {
+    for (const auto& species : fields_.species()) {
+        const std::string& name = species->spec().name;
+        const std::string prefix = "output." + name + '.';
+        // Of the keys that are not in use, `--help` shows those of the first species only.
+        if (species != fields_.species().front() && !inputs.is_set(prefix + "share") &&
+            !inputs.is_set(prefix + "where"))
+            continue;
+        ParticleFilter& filter = settings_.plot.filters[name];
+        filter.share = inputs.get(prefix + "share", filter.share, "of its particles that plots show", between(0, 1));
+        filter.where = Formula::from_inputs(
+            species->hierarchy().runtime(), inputs, prefix + "where", filter.where.text(),
+            "plots show those for which this formula of place and attributes holds", particle_names(*species));
+    }
+}
+
 void Plotter::choose_contents(const Inputs& inputs, const Hierarchy& hierarchy) {
+    first_corner_ = hierarchy.coarsest_geometry().lo();
     std::vector<std::string> known;
     const auto is_plotted = [&](const auto& spec) {
         known.push_back(spec.name);
@@ -37,6 +67,7 @@ void Plotter::choose_contents(const Inputs& inputs, const Hierarchy& hierarchy) 
     if (!settings_.fields.empty() && in_plots_.fields.empty())
         inputs.refuse("output.fields", "a plot needs a field beside its particles; name one");
     if (hierarchy.cutter() != nullptr) in_plots_.fields.insert(volume_fraction_name);
+    std::erase_if(settings_.plot.filters, [&](const auto& entry) { return !in_plots_.species.contains(entry.first); });
     choose_pictured(inputs);
     limit_repeats(hierarchy);
     settings_.plot.settings = inputs.settings();
@@ -94,7 +125,7 @@ void Plotter::write_if_due(const OutputFolder& folder, const Level& coarsest, bo
     if (plots_.is_due(coarsest, is_last) &&
         (is_last || !(has_kept(PlotFormat::plotfile) || has_kept(PlotFormat::hdf5))))
         plot(folder, coarsest.steps);
-    if (pictures_.is_due(coarsest, is_last)) draw(folder, coarsest.steps);
+    if (pictures_.is_due(coarsest, is_last)) draw(folder, coarsest);
 }
 
 void Plotter::plot(const OutputFolder& folder, std::int64_t step) {
@@ -110,12 +141,14 @@ void Plotter::plot(const OutputFolder& folder, std::int64_t step) {
     console_.log("wrote the plot " + path);
 }
 
-void Plotter::draw(const OutputFolder& folder, std::int64_t step) {
+void Plotter::draw(const OutputFolder& folder, const Level& coarsest) {
     const DeclaredFields::Shown shown = fields_.show(in_pictures_);
     for (const ImageOptions& image : settings_.images)
-        if (const std::string path = folder.image_path(step, settings_.images.size() > 1 ? image.component : "");
+        if (const std::string path =
+                folder.image_path(coarsest.steps, settings_.images.size() > 1 ? image.component : "");
             !folder.has_kept(path))
-            write_image(path, shown.snapshot, image);
+            write_image(path, shown.snapshot,
+                        moved_by(image, coarsest.geometry, coarsest.geometry.lo() - first_corner_));
 }
 
 void Plotter::finish() {

@@ -14,6 +14,8 @@ public:
     /// `fields` and `console` must outlive it.
     Plotter(DeclaredFields& fields, Console& console, const OutputSettings& settings, double start_time);
 
+    /// The keys `output.<species>.share` and `.where`. Call it once all is declared.
+    void read_filters(Inputs& inputs);
     /// Call it once all is declared and read. Refuses settings that name what is not.
     void choose_contents(const Inputs& inputs, const Hierarchy& hierarchy);
 
@@ -29,7 +31,7 @@ private:
     void choose_pictured(const Inputs& inputs);
     void limit_repeats(const Hierarchy& hierarchy);
     void plot(const OutputFolder& folder, std::int64_t step);
-    void draw(const OutputFolder& folder, std::int64_t step);
+    void draw(const OutputFolder& folder, const Level& coarsest);
 
     DeclaredFields& fields_;
     Console& console_;
@@ -40,6 +42,7 @@ private:
     DeclaredFields::Selection in_pictures_;
     std::optional<PendingPlot> pending_;
     std::string pending_path_;
+    Point first_corner_;  // of the domain, before any window moved
 };
 
 }  // namespace ashlar::detail::inline sim

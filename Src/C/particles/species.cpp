@@ -2,6 +2,7 @@
 
 #include "ashlar/io/plot/plot_particles.hpp"
 #include "ashlar/particles/counting.hpp"
+#include "ashlar/particles/histogram.hpp"
 #include "ashlar/particles/storage/population.hpp"
 #include "attributes.hpp"
 
@@ -70,7 +71,7 @@ private:
 
 ashlar_tally tally_of(const Species& species) {
     const detail::Population& all = species.population();
-    ashlar_tally tally{all.tally.created, all.tally.present, all.tally.absorbed, all.tally.removed, 0, 0};
+    ashlar_tally tally{all.tally.created, all.tally.present, all.tally.absorbed, all.tally.removed, 0, 0, all.next_id};
     for (const auto& level : all.levels) tally.local += level->store.count();
     tally.local_absorbed = std::ssize(all.absorbed_words) / all.record_width();
     return tally;
@@ -153,5 +154,21 @@ int ashlar_species_take_absorbed(ashlar_handle species, int64_t count, int64_t i
 int ashlar_species_count_in_cells(ashlar_handle species, int level, ashlar_handle* field) {
     return guarded(__func__, [&] {
         required(NAMED(field)) = make<Field<double>>(count_in_cells(object_of<Species>(NAMED(species)), level));
+    });
+}
+
+int ashlar_species_histogram(ashlar_handle species, const char* columns, int axes, const double lo[], const double hi[],
+                             const int counts[], const char* weight, double values[]) {
+    return guarded(__func__, [&] {
+        const std::vector<std::string> names = words_of(&required(NAMED(columns)));
+        if (std::ssize(names) != axes) refuse("columns", "has {} names for {} axes", names.size(), axes);
+        std::vector<HistogramAxis> given;
+        for (int n = 0; const std::string& name : names) {
+            given.push_back(
+                {name, {list_of(NAMED(lo), axes)[n], list_of(NAMED(hi), axes)[n], list_of(NAMED(counts), axes)[n]}});
+            ++n;
+        }
+        std::ranges::copy(histogram(object_of<Species>(NAMED(species)), given, text_of(NAMED(weight))),
+                          &required(NAMED(values)));
     });
 }

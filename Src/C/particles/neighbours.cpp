@@ -1,4 +1,4 @@
-#include "neighbours.hpp"
+#include "particles/neighbours.hpp"
 
 #include <algorithm>
 
@@ -35,6 +35,15 @@ int ashlar_neighbours_create(ashlar_handle species, double cutoff, ashlar_handle
     return guarded(__func__, [&] {
         required(NAMED(neighbours)) =
             make_keeping<Neighbours>({keeper_of(NAMED(species))}, object_of<Species>(NAMED(species)), cutoff);
+    });
+}
+
+int ashlar_neighbours_create_across(ashlar_handle species, ashlar_handle others, double cutoff,
+                                    ashlar_handle* neighbours) {
+    return guarded(__func__, [&] {
+        required(NAMED(neighbours)) =
+            make_keeping<Neighbours>({keeper_of(NAMED(species)), keeper_of(NAMED(others))},
+                                     object_of<Species>(NAMED(species)), object_of<Species>(NAMED(others)), cutoff);
     });
 }
 
