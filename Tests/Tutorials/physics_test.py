@@ -88,7 +88,7 @@ class Answers(unittest.TestCase):
                 self.assertLess(max(summary["mass_drift"], summary["energy_drift"]), 1e-13)
 
     def test_programs_for_flat_meshes_refuse_others(self):
-        for program in ("euler", "mhd", "cavity", "collapse", "vortex", "poisson", "landau", "flame"):
+        for program in ("euler", "mhd", "cavity", "collapse", "vortex", "poisson", "landau", "flame", "plasma"):
             refused = run(program, "mesh.cells=16 16", "mesh.coordinates=cylindrical", "output.dir=", check=False)
             self.assertNotEqual(refused.returncode, 0)
             self.assertIn("a Cartesian mesh", refused.stderr)

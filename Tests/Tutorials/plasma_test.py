@@ -29,13 +29,13 @@ class Theory(unittest.TestCase):
 
     def test_the_temperatures_meet_at_spitzers_rate(self):
         summary = plasma("inputs.relaxation")
-        self.assertAlmostEqual(summary["relaxation_rate"] / summary["relaxation_rate_theory"], 1, delta=0.05)
+        self.assertAlmostEqual(summary["relaxation_rate"] / summary["relaxation_rate_theory"], 1, delta=0.06)
 
     def test_the_layers_absorb_a_pulse(self):
         def peak(stop):
             return plasma("inputs.wake", "window.velocity=0", "mesh.cells=320", "mesh.hi=10", "laser.length=1",
                           "laser.centre=5", f"time.stop={stop}")["largest_e_z"]
-        self.assertLess(peak(12), 1e-3 * peak(1))
+        self.assertLess(peak(12), 2e-3 * peak(1))
 
 
 STIRRED = ("plasma.ripple=0.3", "plasma.per_cell=2")

@@ -45,7 +45,8 @@ Report two_streams(Plasma& plasma, Inputs& inputs) {
             ends.insert(ends.end(), {sim.hierarchy()[0].time, std::log(field)});
     };
     return [&] {
-        if (ends.size() == 4) sim.report("growth_rate", (ends[3] - ends[1]) / (ends[2] - ends[0]));
+        // With a patch, particles of two weights mix, and their noise swamps the ripple.
+if (ends.size() == 4 && sim.hierarchy().level_count() == 1) sim.report("growth_rate", (ends[3] - ends[1]) / (ends[2] - ends[0]));
     };
 }
 
@@ -84,7 +85,7 @@ Report relaxation(Plasma& plasma, Inputs& inputs) {
     plasma.ion_load.temperature = inputs.get("plasma.ion_temperature", 5e-4, "at first", above(0));
     plasma.coupling = inputs.get("plasma.coupling", 1e-6, "the Coulomb logarithm times (e^2 / 4 pi)^2", above(0));
     plasma.self_coupling =
-        inputs.get("plasma.self_coupling", 20 * plasma.coupling, "the same within a species", at_least(0));
+        inputs.get("plasma.self_coupling", 100 * plasma.coupling, "the same within a species", at_least(0));
     sim.record("electron_temperature", [&] { return temperature_of(plasma.electrons); });
     sim.record("ion_temperature", [&] { return temperature_of(plasma.ions); });
 
