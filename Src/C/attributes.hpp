@@ -2,6 +2,7 @@
 
 #include "ashlar/particles/kernel/field_argument.hpp"
 #include "ashlar/particles/particle.hpp"
+#include "ashlar/particles/shape.hpp"
 #include "convert.hpp"
 
 namespace ashlar::c {
@@ -43,5 +44,10 @@ detail::FieldArgument<T> argument_of(Handle handle) {
 }
 
 inline std::optional<int> level_or_all(int level) { return level == ASHLAR_ALL ? std::nullopt : std::optional(level); }
+
+inline Shape shape_of(Named<int> shape) {
+    constexpr Shape shapes[] = {Shape::linear, Shape::nearest, Shape::quadratic, Shape::cubic, Shape::quartic};
+    return shapes[one_of(shape, ASHLAR_LINEAR_SHAPE, ASHLAR_QUARTIC_SHAPE)];
+}
 
 }  // namespace ashlar::c

@@ -21,6 +21,7 @@ module ashlar_batches
     type(ashlar_batch), private :: whole
   contains
     procedure :: neighbours => batch_neighbours, cell => cell_of, read => read_point, add => add_to_point
+    procedure :: spread => spread_around
     generic :: get => get_real64, get_real32, get_integer
     procedure, private :: get_real64, get_real32, get_integer
   end type
@@ -161,6 +162,16 @@ contains
     integer, optional, intent(in) :: component
     call check(ashlar_batch_add(self%whole, from_one(field), from_one(n), per_axis(list=point), &
                                 from_one(given(component, 1)), amount))
+  end subroutine
+
+  !> The same for the points around a `position`, which share the amount.
+  subroutine spread_around(self, field, n, position, amount, shape, component)
+    class(batch_t), intent(in) :: self
+    integer, intent(in) :: field, n
+    real(c_double), intent(in) :: position(3), amount
+    integer, optional, intent(in) :: shape, component
+    call check(ashlar_batch_spread(self%whole, from_one(field), from_one(n), position, given(shape, linear_shape), &
+                                   from_one(given(component, 1)), amount))
   end subroutine
 
   !> For a routine that was run with `neighbours`. The list lasts until the routine returns.

@@ -112,7 +112,7 @@ Result current_case(const Setup& setup) {
         j.add_current<1>(p.position(), p.position() + Point{p[vx], p[vy], p[vz]}, p[weight], 1);
     };
     const auto push = [=] ASHLAR_KERNEL(MovingParticle p) { p.move_by({p[vx], p[vy], p[vz]}); };
-    // The deposits alone are timed, with the sorts that the moves make them need.
+    // Only the deposits are timed. The moves sort the particles when the library sees fit, as they would in a program.
     const auto take_steps = [&](int steps) {
         double seconds = 0;
         for (int step = 0; step < steps; ++step) {

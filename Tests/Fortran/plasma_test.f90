@@ -79,6 +79,7 @@ contains
     integer :: n
     do n = 1, batch%count
       call batch%add(2, n, batch%cell(n) + [1, 0, 0], batch%read(1, n, batch%cell(n) - 1), component=2)
+      call batch%spread(2, n, batch%positions(:, n), 0.5_dp, shape=quadratic_shape)
     end do
   end subroutine
 
@@ -90,7 +91,8 @@ contains
     call for_each_host_batch("add", electrons, reading, read_and_add, &
                              fields=[gathers(e(3), 1), deposits(marks, 1, 3.0_dp)])
     coarse = marks%at(0)
-    call expect(coarse%sum(1) == 0 .and. abs(coarse%sum(2) / 256 - 3 * 896) < 1e-11_dp, "all amounts reach level 0")
+    call expect(all(abs([coarse%sum(1), coarse%sum(2)] / 256 - [0.5_dp, 3.0_dp] * 896) < 1e-11_dp), &
+                "all amounts reach level 0")
     call for_each_host_batch("add", electrons, reading, read_and_add, stat=stat, errmsg=errmsg, &
                              fields=[gathers(e(3), 1), deposits(marks, 1, 2.0_dp)])
     call expect_refusal("particle 1 ", "larger than 2")

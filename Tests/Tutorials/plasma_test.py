@@ -41,10 +41,11 @@ class Theory(unittest.TestCase):
 STIRRED = ("plasma.ripple=0.3", "plasma.per_cell=2")
 SHORT = (
     *(("inputs", *STIRRED, "mesh.cells=8 6 4", "mesh.hi=1 1 1", f"plasma.order={order}") for order in (1, 2, 3)),
+    ("inputs", *STIRRED, "mesh.cells=8 6", "mesh.hi=1 1", "mesh.periodic=0 0", "plasma.layer_cells=0", "plasma.order=2"),
     ("inputs.patch", *STIRRED, "mesh.cells=32 16"),
     ("inputs.wake", "mesh.cells=48 20", "mesh.hi=6 8", "mesh.periodic=0 0", "laser.length=0.3", "laser.wavenumber=3",
      "plasma.layer_cells=3", "laser.centre=4.4"),
-    ("inputs.wake", "mesh.cells=64", "mesh.hi=6", "laser.length=0.3", "plasma.order=1", "amr.max_level=1",
+    ("inputs.wake", "mesh.cells=60", "mesh.hi=7", "laser.length=0.3", "plasma.order=1", "amr.max_level=1",
      "amr.fixed.1=3 5"),
     ("inputs.relaxation", "plasma.per_cell=7", "mesh.cells=8 4", "mesh.hi=0.25 0.25"),
 )
@@ -64,13 +65,22 @@ class Short(unittest.TestCase):
 
     @unittest.skipUnless(HAS_HDF5, "no checkpoints")
     def test_a_restart_continues_the_same_bits(self):
-        for inputs, *settings in SHORT[3:]:
+        for inputs, *settings in SHORT[4:]:
             with self.subTest(settings), tempfile.TemporaryDirectory() as folder:
                 run("plasma", FOLDER / inputs, *QUIET, *settings, "time.max_steps=7", "checkpoint.every=7",
                     f"output.dir={folder}")
                 continued = plasma(inputs, *settings, "time.max_steps=16", f"restart={Path(folder) / 'chk000007'}",
                                    "mesh.max_box=8", ranks=rank_counts(1, 3)[-1])
                 self.assertEqual(continued["digest"], plasma(inputs, *settings, "time.max_steps=16")["digest"])
+
+    @unittest.skipUnless(HAS_HDF5, "no checkpoints")
+    def test_a_restart_with_another_velocity_goes_on_from_where_the_window_was(self):
+        short = (FOLDER / "inputs.wake", *QUIET, "mesh.cells=40", "mesh.hi=10", "time.cfl=0.5", "output.plot_every=20")
+        with tempfile.TemporaryDirectory() as folder:
+            run("plasma", *short, "time.max_steps=20", "checkpoint.every=20", f"output.dir={folder}")
+            run("plasma", *short, "time.max_steps=40", "window.velocity=0.2", "restart=latest", f"output.dir={folder}")
+            header = (Path(folder) / "plt000040/Header").read_text().splitlines()
+            self.assertEqual(float(header[int(header[1]) + 5].split()[0]), 2.5 + 0.5)
 
 
 if __name__ == "__main__":

@@ -104,6 +104,19 @@ TEST(FaceVector, GhostsFromACoarserLevelHaveNoDivergence) {
     }
 }
 
+TEST(FaceVector, GainsNoDivergenceFromAMovingWindow) {
+    AmrSettings settings{.max_level = 1, .tile = 4, .max_box = 4};
+    settings.fixed[1] = {{{0.5, 0.25}, {1, 0.75}}};
+    Magnet magnet{Hierarchy(runtime(), Geometry({.cells = {8, 8}}), settings)};
+    magnet.hierarchy.build({});
+    int seed = 0;
+    for (int step = 1; const int cells : {1, 5, -3}) {
+        magnet.step(0, 0.01 * step, seed);
+        magnet.hierarchy.shift(step++ / 3, cells);
+        EXPECT_LT(magnet.largest_divergence(), 1e-13);
+    }
+}
+
 TEST(FaceVector, NewCellsGetTheirParentsDivergence) {
     Magnet magnet{
         Hierarchy(runtime(), Geometry({.cells = {4, 4, 4}}), {.max_level = 1, .ratio = {2, 4, 2}, .tile = 4})};

@@ -84,14 +84,16 @@ void add_weights(const Swarm& swarm, AmrField<double>& density, Shapes shape, st
                       Spread{swarm.weight, shape});
 }
 
-TEST(Deposits, SpreadAShapeForEachAxisAsDepositDoesAlsoAtWalls) {
+TEST(Deposits, SpreadAShapeForEachAxisAsDepositDoesAlsoAtWallsAndOnCurvedMeshes) {
     for (int seed = 0; seed < 18; ++seed) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
         const Shapes shape(Shape(dice.roll(1, 5)), Shape(dice.roll(1, 5)), Shape(dice.roll(1, 5)));
-        Swarm swarm(random_geometry(dice, 7), {.tile = 2, .max_box = dice.roll(2, 6)});
+        const Geometry round(
+            {.cells = {6, 5}, .coordinates = seed % 2 == 0 ? Coordinates::cylindrical : Coordinates::spherical});
+        Swarm swarm(seed % 3 == 0 ? round : random_geometry(dice, 7), {.tile = 2, .max_box = dice.roll(2, 6)});
         const FieldSpec spec{.centring = {random_index(dice, 0, 1)},
-                             .boundaries = Boundaries().on(Side::low(0), dirichlet())};
+                             .boundaries = Boundaries().on(Side::high(0), dirichlet())};
         const auto named = [&](const char* name) {
             FieldSpec made = spec;
             made.name = name;
@@ -126,8 +128,9 @@ struct Carry {
 };
 
 struct Circuit {
-    Circuit(const Geometry& geometry, const AmrSettings& settings, bool faces, const TagRule& tags)
-        : swarm(geometry, settings), on_faces(faces) {
+    Circuit(const Geometry& geometry, const AmrSettings& settings, bool faces, const TagRule& tags,
+            bool singles = false)
+        : swarm(geometry, settings, {.walls = WallAction::reflect, .single_positions = singles}), on_faces(faces) {
         swarm.hierarchy.build({}, tagger(tags));
     }
 
@@ -207,6 +210,31 @@ TEST(Current, OfFirstOrderConservesChargeOnLevel0UnderFinerLevels) {
         const Geometry geometry = periodic_geometry(dice, 1 + seed % 3);
         Circuit circuit(geometry, random_settings(dice, seed % 3 == 2 ? 1 : 2), false, random_tags(seed, 2));
         expect_continuity(circuit, dice, 1);
+    }
+}
+
+struct IsNearWall {
+    ASHLAR_INLINE bool operator()(ConstParticle p) const { return std::abs(p.position().x - 0.5) > 0.375; }
+};
+
+TEST(Current, ConservesChargeAtReflectingWallsAndWithSinglePositions) {
+    for (int order = 1; order <= 3; ++order) {
+        for (const bool singles : {false, true}) {
+            Dice dice(order);
+            Circuit circuit(Geometry({.cells = {8}}), {}, true, random_tags(0), singles);
+            circuit.swarm.create_at_random(dice, 200, 1);
+            // A reflection would round a single position once more.
+            if (singles) remove_particles("ends", circuit.swarm.species, IsNearWall{});
+            add_weights(circuit.swarm, circuit.before, Shape(order + 1));
+            circuit.carry(order, 0.9);
+            add_weights(circuit.swarm, circuit.after, Shape(order + 1));
+            const Gathered current(circuit.x[0]);
+            const Gathered before(circuit.before[0]);
+            const Gathered after(circuit.after[0]);
+            for (int i = 0; i < 8; ++i)
+                EXPECT_NEAR(after({i, 0, 0}) - before({i, 0, 0}), 4 * (current({i, 0, 0}) - current({i + 1, 0, 0})),
+                            1e-12);
+        }
     }
 }
 

@@ -77,6 +77,18 @@ TEST(Window, TakesItsLevelsAlongAndInterpolatesTheCellsThatTheyGain) {
     EXPECT_EQ(swarm.hierarchy[2].layout.boxes(), boxes);
 }
 
+TEST(Window, KeepsTheVerySpacingOfEachLevel) {
+    AmrSettings settings{.max_level = 1};
+    settings.fixed[1] = {{{10}, {20}}};
+    Hierarchy hierarchy(runtime(), Geometry({.cells = {300}, .hi = {40}}), settings);
+    hierarchy.build({});
+    const double spacing = hierarchy[1].geometry.spacing().x;
+    for (int n = 0; n < 20; ++n) {
+        hierarchy.shift(0, 37);
+        EXPECT_EQ(hierarchy[1].geometry.spacing().x, spacing);
+    }
+}
+
 TEST(Window, RefusesWhatCannotMove) {
     Hierarchy hierarchy(runtime(), Geometry({.cells = {8, 8}, .periodic = {false, true}}));
     hierarchy.build({});

@@ -45,8 +45,9 @@ Report two_streams(Plasma& plasma, Inputs& inputs) {
             ends.insert(ends.end(), {sim.hierarchy()[0].time, std::log(field)});
     };
     return [&] {
-        // With a patch, particles of two weights mix, and their noise swamps the ripple.
-if (ends.size() == 4 && sim.hierarchy().level_count() == 1) sim.report("growth_rate", (ends[3] - ends[1]) / (ends[2] - ends[0]));
+        // There is no such stretch if the ripple is large, or with a patch, where particles of two weights make noise.
+        if (ends.size() == 4 && ends[1] < std::log(2e-5) && sim.hierarchy().level_count() == 1)
+            sim.report("growth_rate", (ends[3] - ends[1]) / (ends[2] - ends[0]));
     };
 }
 

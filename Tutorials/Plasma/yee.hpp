@@ -1,7 +1,8 @@
 #pragma once
 
 // Maxwell's equations on Yee's mesh: E and the current on edges, and B on faces. Beside each wall lies a perfectly
-// matched layer, which absorbs waves by stretching the coordinate across it into the complex plane.
+// matched layer, which absorbs waves by stretching the coordinate across it into the complex plane. The wall behind it
+// is a mirror, for the fields as for the particles.
 
 #include <ashlar/ashlar.hpp>
 
@@ -44,14 +45,16 @@ struct Layers {
 
 class Yee {
 public:
-    Yee(Simulation& sim, int layer_cells) : b(sim.declare_face_vector(spec_of("b", {}, neumann()))) {
+    Yee(Simulation& sim, int layer_cells) : b(sim.declare_face_vector(spec_of("b", {}, dirichlet()))) {
         const Geometry& mesh = sim.hierarchy().coarsest_geometry();
         const auto across = [&](int axis) { return mesh.has_walls(axis) ? layer_cells * mesh.spacing()[axis] : 0; };
         layers = {{across(0), across(1), across(2)}, 3 * mesh.inverse_spacing()};
         for (int axis = 0; axis < 3; ++axis) {
             const std::string letter(1, "xyz"[axis]);
             const Centring edge = Centring::edge(axis);
-            e[axis] = &sim.declare_field(spec_of("e_" + letter, edge, dirichlet()));
+            const auto mirror =
+                Boundaries(neumann()).on(Side::low(axis), dirichlet()).on(Side::high(axis), dirichlet());
+            e[axis] = &sim.declare_field(spec_of("e_" + letter, edge, mirror));
             current[axis] = &sim.declare_field(
                 {.name = "j_" + letter, .centring = edge, .evolves = false, .plotted = false, .saved = false});
             if (across(0) + across(1) + across(2) == 0) continue;
@@ -133,11 +136,11 @@ public:
 
 private:
     // Level 0 gets the current of all particles, so it needs no values from the finer levels.
-    static FieldSpec spec_of(const std::string& name, Centring centring, const Boundary& wall) {
+    static FieldSpec spec_of(const std::string& name, Centring centring, const Boundaries& walls) {
         return {.name = name,
                 .centring = centring,
                 .ghosts = 2,
-                .boundaries = wall,
+                .boundaries = walls,
                 .evolves = false,
                 .averaged_down = false};
     }

@@ -1152,6 +1152,9 @@ int ashlar_batch_read(const ashlar_batch* batch, int field, int particle, const 
 /// The point gains `amount` per unit volume, once all particles are done.
 int ashlar_batch_add(const ashlar_batch* batch, int field, int particle, const int point[3], int component,
                      double amount);
+/// The same for the points around a position, which share the amount.
+int ashlar_batch_spread(const ashlar_batch* batch, int field, int particle, const double position[3], int shape,
+                        int component, double amount);
 /// Of a routine that was run with neighbours. The list lasts until the routine returns.
 int ashlar_batch_neighbours(const ashlar_batch* batch, ashlar_neighbour_list* list);
 /// One value for each entry of that list, as of when the neighbours were made or refreshed.

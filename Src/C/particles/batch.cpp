@@ -124,7 +124,19 @@ int ashlar_batch_read(const ashlar_batch* batch, int field, int particle, const 
 int ashlar_batch_add(const ashlar_batch* batch, int field, int particle, const int point[3], int component,
                      double amount) {
     return with_batch(__func__, batch, [&](OpenBatch& open) {
-        open.source().fields.add(field, place_of(open, particle), point_at(point), component, amount);
+        open.source().fields.with_deposit(field, place_of(open, particle), [&](const Deposit& deposit) {
+            deposit.add(point_at(point), amount, component);
+        });
+    });
+}
+
+int ashlar_batch_spread(const ashlar_batch* batch, int field, int particle, const double position[3], int shape,
+                        int component, double amount) {
+    return with_batch(__func__, batch, [&](OpenBatch& open) {
+        const Point place{required(NAMED(position)), position[1], position[2]};
+        open.source().fields.with_deposit(field, place_of(open, particle), [&](const Deposit& deposit) {
+            deposit.spread(place, amount, c::shape_of(NAMED(shape)), component);
+        });
     });
 }
 

@@ -72,13 +72,8 @@ double HostFields::read(int field, const detail::ParticlePlace& place, Index poi
     return 0;
 }
 
-void HostFields::add(int field, detail::ParticlePlace place, Index point, int component, double amount) const {
-    const auto& target = field_for<detail::DepositedField>(field, "added to");
-    const detail::Window none{&sums_, 0, {}, {}};
-    const detail::Landing landing{&none, place.arrays->boxes[place.n], cell_of(place), 0};
-    place.landing = &landing;
-    point = point * mesh_.uniform.active();
-    if (target.admits(place, {point, point}, amount, component)) target.add(place, point, amount, component);
+const detail::DepositedField& HostFields::deposited(int field) const {
+    return field_for<detail::DepositedField>(field, "added to");
 }
 
 void HostFields::store() const {

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "ashlar/device/memory/host_mirror.hpp"
-#include "ashlar/particles/kernel/deposit_source.hpp"
+#include "ashlar/particles/deposit_view.hpp"
 #include "ashlar/particles/kernel/gather_source.hpp"
 #include "convert.hpp"
 
@@ -25,7 +25,14 @@ public:
         return mesh_.metric ? mesh_.metric.volume(cell) : mesh_.uniform.cell_volume();
     }
     [[nodiscard]] double read(int field, const detail::ParticlePlace& place, Index point, int component) const;
-    void add(int field, detail::ParticlePlace place, Index point, int component, double amount) const;
+    /// Calls `use` with the Deposit that a kernel would get.
+    template <class Use>
+    void with_deposit(int field, detail::ParticlePlace place, const Use& use) const {
+        const detail::Window none{&sums_, 0, {}, {}};
+        const detail::Landing landing{&none, place.arrays->boxes[place.n], cell_of(place), 0};
+        place.landing = &landing;
+        use(Deposit(mesh_, deposited(field), place));
+    }
 
     /// Gives the sums, and the marks of faults, to the device.
     void store() const;
@@ -40,6 +47,7 @@ private:
     T* mirrored(const T* values, std::size_t count, bool is_written);
     template <class Kind>
     const Kind& field_for(int field, const char* use) const;
+    [[nodiscard]] const detail::DepositedField& deposited(int field) const;
 
     Runtime runtime_;
     detail::Straightening mesh_;

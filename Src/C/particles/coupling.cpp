@@ -57,11 +57,6 @@ struct AddCurrent {
     }
 };
 
-Shape shape_of(Named<int> shape) {
-    constexpr Shape shapes[] = {Shape::linear, Shape::nearest, Shape::quadratic, Shape::cubic, Shape::quartic};
-    return shapes[one_of(shape, ASHLAR_LINEAR_SHAPE, ASHLAR_QUARTIC_SHAPE)];
-}
-
 DepositOptions options_of(const ashlar_coupling* coupling, const FieldSpec& spec) {
     const ashlar_coupling given = or_defaults(coupling);
     const auto along = [&](int axis) {

@@ -317,6 +317,27 @@ void AmrField<T>::finish_level(const Level& level) {
     if (compute_) install(level, fresh_values(level));
 }
 
+namespace {
+
+// The cells that have entered a window get the flux through its old front, and so have no divergence.
+template <class T>
+void continue_into_entered(Field<T>& faces, int axis, int cells) {
+    const Box all = faces.centring().points(faces.geometry().domain());
+    const int way = cells > 0 ? 1 : -1;
+    const int front = (cells > 0 ? all.hi : all.lo)[axis] - cells;
+    for (int beyond = way; way * beyond <= way * cells; beyond += way) {
+        std::vector<detail::WorkBox> plane = detail::local_points(faces.layout(), faces.centring());
+        for (detail::WorkBox& part : plane) part.box = part.box & all.with(axis, front + beyond, front + beyond);
+        std::erase_if(plane, [](const detail::WorkBox& part) { return part.box.empty(); });
+        const detail::CopyPlan plan(
+            faces.layout(),
+            detail::Sources::shifted(faces.layout(), faces.centring(), plane, -beyond * Index::unit(axis)).transfers);
+        plan.run<T>("continue into window", {std::as_const(faces).views(0)}, faces.views(0));
+    }
+}
+
+}  // namespace
+
 template <FieldValue T>
 void AmrField<T>::carry_over(const Level& level, Index shift) {
     if (level > 0) require_corrected(level - 1);
@@ -324,7 +345,7 @@ void AmrField<T>::carry_over(const Level& level, Index shift) {
     // First, so that a regrid needs no more memory than a step.
     if (before != nullptr) before->old.reset();
     Field<T> values = compute_ ? fresh_values(level) : Field<T>(level.layout, spec_on(level), Unwritten{});
-    if (shift != 0 && !compute_) fill(values, 0);
+    if (shift != 0 && level == 0 && !compute_) fill(values, 0);
 
     const detail::LaunchBatch batch(values.runtime().device());
     std::optional<detail::HostTimer> timer(std::in_place, values.runtime().device(), "plan regrid copies");
@@ -344,6 +365,8 @@ void AmrField<T>::carry_over(const Level& level, Index shift) {
         kept.run<T>("copy at regrid", {std::as_const(before->current).views(0)}, values.views(0));
     }
     if (added) added->run(at_time(level - 1, level.time), values.spec(), level.time, values.views(0));
+    if (level == 0 && !compute_ && part_.vector != nullptr)
+        continue_into_entered(values, part_.axis, shift[part_.axis]);
     values.mark_written();
     install(level, std::move(values));
 }

@@ -84,9 +84,9 @@ public:
     /// Moves the domain along `axis` by so many cells of level 0, up to its length, as a window over space. Indices,
     /// boxes and fixed levels go with it, so each level gets a new layout and geometry; values and particles stay where
     /// they are in space. Those that it leaves are lost, and such particles count as absorbed. Cells that enter are
-    /// zero, or as their fields compute them, until `enter` sets them. Returns those of level 0. Throws, and changes
-    /// nothing, unless the levels are at one time, the axis is straight, even and not periodic, and there is no body.
-    /// Collective.
+    /// zero on level 0 and interpolated above it, or as their fields compute them, until `enter` sets them. Returns
+    /// those of level 0. Throws, and changes nothing, unless the levels are at one time, the axis is straight, even and
+    /// not periodic, and there is no body. Collective.
     Box shift(int axis, int cells, const Entrance& enter = {});
     /// How far it has moved, in cells of level 0.
     [[nodiscard]] Index cells_shifted() const;

@@ -77,6 +77,7 @@ std::optional<detail::DomainFlaw> Geometry::become(DomainSpec spec) {
     spec.nodes.resize(3);
     if (!std::ranges::all_of(spec.nodes, &std::vector<double>::empty))
         stretching_ = detail::Stretching::of({spec.nodes[0], spec.nodes[1], spec.nodes[2]});
+    length_ = hi_ - lo_;
     *this = with_domain(Box::of_extent(per_axis<Index>(spec.cells, 1)).shifted(per_axis<Index>(spec.first_index, 0)));
     return find_flaw_across(*this);
 }
@@ -132,15 +133,14 @@ Geometry Geometry::with_domain(const Box& domain) const {
     result.domain_ = domain;
     const Index cells = domain.extent();
     const Index counted = cells * active();
-    const Point length{hi_.x - lo_.x, hi_.y - lo_.y, hi_.z - lo_.z};
     const auto unless = [](bool is_unknown, double value) {
         return is_unknown ? std::numeric_limits<double>::quiet_NaN() : value;
     };
     result.middle_ = point_of([&](int axis) { return unless(is_graded(axis), 0.5 * lo_[axis] + 0.5 * hi_[axis]); });
-    result.step_ = point_of([&](int axis) { return unless(is_graded(axis), length[axis] / cells[axis]); });
+    result.step_ = point_of([&](int axis) { return unless(is_graded(axis), length_[axis] / cells[axis]); });
     result.spacing_ = point_of([&](int axis) { return unless(is_angle(coordinates_, axis), result.step_[axis]); });
     result.inverse_spacing_ = point_of([&](int axis) {
-        return unless(axis < dimensions_ && std::isnan(result.spacing_[axis]), counted[axis] / length[axis]);
+        return unless(axis < dimensions_ && std::isnan(result.spacing_[axis]), counted[axis] / length_[axis]);
     });
     return result;
 }
@@ -173,6 +173,12 @@ Geometry Geometry::flattened() const {
 Geometry Geometry::stretched(const detail::Stretching* stretching) const {
     Geometry result = *this;
     result.stretching_ = stretching;
+    return result.with_domain(domain_);
+}
+
+Geometry Geometry::spaced_like(const Geometry& other) const {
+    Geometry result = *this;
+    result.length_ = other.length_;
     return result.with_domain(domain_);
 }
 

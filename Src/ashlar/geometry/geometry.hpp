@@ -149,6 +149,8 @@ public:
     [[nodiscard]] const detail::Stretching* stretching() const { return stretching_; }
     /// `stretching` is that of another level of the same mesh.
     [[nodiscard]] Geometry stretched(const detail::Stretching* stretching) const;
+    /// With the very spacing of `other`, which has the same cells in another place.
+    [[nodiscard]] Geometry spaced_like(const Geometry& other) const;
     /// For the end of a message about a NaN. Nothing if the mesh is uniform.
     [[nodiscard]] const char* advice_on_nan() const;
     /// @endcond
@@ -166,6 +168,7 @@ private:
     const detail::Stretching* stretching_ = nullptr;  // on the host
     Point lo_;
     Point hi_;
+    Point length_;  // which rounding may make differ from the distance between those
     Point spacing_;
     Point inverse_spacing_;
     Point step_;  // of the coordinates

@@ -364,8 +364,8 @@ void Simulation::run() {
     while (!state.at_end()) {
         for (const std::string& reason : stepper.step(state.plotter.next_landing(hierarchy()[0].time, state.time.stop)))
             state.console.say(fmt::format("step {} was redone at half the length: {}", hierarchy()[0].steps, reason));
-        state.window.catch_up(state.hierarchy, scheme);
         if (after_step) after_step();
+        state.window.catch_up(state.hierarchy, scheme);
         state.check_finite();
         if (state.write_what_is_due(false)) break;
         state.console.show_progress(state.hierarchy, state.time, stopwatch.seconds());

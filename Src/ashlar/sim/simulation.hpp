@@ -67,8 +67,8 @@ public:
     Body allow_bodies(const Body& fallback = {});
 
     /// For a scheme that can deal with a moving window. Reads `window.velocity`, whose default this is, and
-    /// `window.start`. After each step, the domain then shifts by the whole cells that it is due, and `after_regrid` is
-    /// called for level 0. Probes and zooms move with it. Returns the velocity.
+    /// `window.start`. After each `after_step`, the domain then shifts by the whole cells that it is due, and
+    /// `after_regrid` is called for level 0. Probes and zooms move with it. Returns the velocity.
     Point allow_window(Point velocity = {});
 
     /// It has no levels until `start`.

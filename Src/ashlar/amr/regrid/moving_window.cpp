@@ -34,7 +34,7 @@ Geometry detail::HierarchyState::shifted_geometry(Index cells) const {
         spec.lo[axis] += distance;
         spec.hi[axis] += distance;
     }
-    return Geometry(spec);
+    return Geometry(spec).spaced_like(unshifted);
 }
 
 void detail::HierarchyState::place_window(Index cells) {

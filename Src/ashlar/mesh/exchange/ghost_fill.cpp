@@ -26,8 +26,11 @@ void finish_vectors(const std::vector<GhostFill>& fills) {
         if (first.part.vector == nullptr || first.part.axis != 0) continue;
         std::array<const Field<double>*, 3> components{};
         for (const GhostFill& fill : fills)
-            if (fill.part.vector == first.part.vector && fill.values->layout() == first.values->layout())
+            if (fill.part.vector == first.part.vector && fill.time == first.time &&
+                fill.values->layout() == first.values->layout())
                 components[fill.part.axis] = static_cast<const Field<double>*>(fill.values);
+        // Those along inactive axes have no part in the divergence.
+        for (int axis = first.values->geometry().dimensions(); axis < 3; ++axis) components[axis] = components[0];
         if (components[1] != nullptr && components[2] != nullptr) first.part.finish(components, first.part.ratio);
     }
 }

@@ -12,8 +12,8 @@ template <class T>
 class CopySource;
 class GhostsFromBelow;
 
-/// Says that a field is a component of a vector. When all three are filled together, `finish` gets them before the
-/// walls are filled.
+/// Says that a field is a component of a vector. When those along the active axes are filled together, `finish` gets
+/// them before the walls are filled.
 struct VectorPart {
     const void* vector = nullptr;
     int axis = 0;

@@ -89,6 +89,11 @@ Sources Sources::shifted(const Layout& layout, Centring centring, std::vector<Wo
         transfer.points = transfer.points.shifted(-shift);
         transfer.shift = transfer.shift + shift;
     }
+    for (const WorkBox& some : shift == 0 ? std::span<const WorkBox>{} : wanted) {
+        std::vector<Box> beyond{some.box};
+        subtract(beyond, layout.geometry().within_walls(some.box, centring));
+        for (const Box& piece : beyond) sources.uncovered.push_back({piece, some.item});
+    }
     for (WorkBox& some : sources.uncovered) some.box = some.box.shifted(-shift);
     return sources;
 }

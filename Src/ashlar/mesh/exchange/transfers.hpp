@@ -36,7 +36,7 @@ struct Sources {
     static Sources of(const Layout& layout, Centring centring, std::span<const WorkBox> wanted,
                       Gaps gaps = Gaps::listed);
     /// The same, where each point is to get the value that lies `shift` further on. Those for which that is beyond a
-    /// wall are left out.
+    /// wall count as uncovered.
     static Sources shifted(const Layout& layout, Centring centring, std::vector<WorkBox> wanted, Index shift);
 };
 

@@ -73,7 +73,7 @@ void DepositTargets::deliver_all() const {
 
 void DepositTargets::deliver_component(const DepositTarget& target, int component, int among_all) const {
     const Centring centring = target.field.on(first_).centring();
-    DensityTerms terms{among_all, WallParity::of(hierarchy_, target.field.on(first_).spec(), component),
+    DensityTerms terms{among_all, WallParity::of(hierarchy_, target.field.on(first_).spec(), component, target.along),
                        target.scale()};
     for (const LevelSums& level : sums_) level.fold_at_walls(among_all, centring, terms.parity);
     const auto delivery = [&](int level) { return Delivery{target.field.on(level), component, 1, true}; };

@@ -11,6 +11,7 @@ struct DepositTarget {
     FieldArgument<double> field;
     Index reach;
     double largest;
+    int along = FieldSpec::scalar;  ///< the axis, if it is a part of a vector
 
     /// The power of two by which amounts become units of a FixedSum.
     [[nodiscard]] double scale() const;

@@ -43,11 +43,12 @@ struct MarkIfNotOdd {
     }
 };
 
-bool is_odd_at(const Hierarchy& hierarchy, const FieldSpec& spec, Side side, int component) {
+bool is_odd_at(const Hierarchy& hierarchy, const FieldSpec& spec, Side side, int component, int along) {
     // Where the far side is elsewhere, a vector need not vanish on the axis, so its share stays as it is.
     if (const Geometry& geometry = hierarchy.coarsest_geometry(); geometry.is_singular(side.axis, side.is_high))
         return !FarSide::of(geometry, side.axis).is_elsewhere() && is_odd_beyond(spec, geometry, side, component);
     const Boundary& boundary = spec.boundaries.at(side, component);
+    if (boundary.kind == Boundary::Kind::unset) return side.axis == along;
     if (boundary.kind != Boundary::Kind::varying)
         return boundary.kind == Boundary::Kind::condition && is_odd(boundary.condition);
 
@@ -67,12 +68,12 @@ bool is_odd_at(const Hierarchy& hierarchy, const FieldSpec& spec, Side side, int
 
 }  // namespace
 
-WallParity WallParity::of(const Hierarchy& hierarchy, const FieldSpec& spec, int component) {
+WallParity WallParity::of(const Hierarchy& hierarchy, const FieldSpec& spec, int component, int along) {
     WallParity parity;
     for (int axis = 0; axis < 3; ++axis) {
         if (!hierarchy.coarsest_geometry().has_walls(axis)) continue;
-        if (is_odd_at(hierarchy, spec, Side::low(axis), component)) parity.low = parity.low.with(axis, -1);
-        if (is_odd_at(hierarchy, spec, Side::high(axis), component)) parity.high = parity.high.with(axis, -1);
+        if (is_odd_at(hierarchy, spec, Side::low(axis), component, along)) parity.low = parity.low.with(axis, -1);
+        if (is_odd_at(hierarchy, spec, Side::high(axis), component, along)) parity.high = parity.high.with(axis, -1);
     }
     return parity;
 }

@@ -11,8 +11,10 @@ struct WallParity {
     Index high = 1;
 
     /// A component is odd at a wall if its condition there is u = 0 along the whole wall. Any other boundary, or none,
-    /// counts as even, which conserves the total. Collective.
-    static WallParity of(const Hierarchy& hierarchy, const FieldSpec& spec, int component);
+    /// counts as even, which conserves the total; but with none, the part of a vector `along` an axis is odd at the
+    /// walls across it, which conserves charge. Collective.
+    static WallParity of(const Hierarchy& hierarchy, const FieldSpec& spec, int component,
+                         int along = FieldSpec::scalar);
 
     /// The points of a domain, without those on its odd walls, where each particle and its image cancel.
     [[nodiscard]] Box uncancelled_points(const Box& domain, Centring centring) const {

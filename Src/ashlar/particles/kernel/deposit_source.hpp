@@ -56,14 +56,21 @@ struct DepositedField {
     /// launch, which `admits` that. As a type, `is_short` says whether that is a few instructions, and so worth
     /// unrolling.
     template <class Use>
-    ASHLAR_FLATTEN ASHLAR_INLINE static void with_adder(const ParticlePlace& place, const Box& points, int component,
-                                                        const Use& use) {
+    ASHLAR_FLATTEN ASHLAR_INLINE void with_adder(const ParticlePlace& place, const Box& points, int component,
+                                                 const Use& use) const {
         const Window& window = *place.landing->window;
         const Box image = points.shifted(place.landing->shift);
-        if (__builtin_expect(!window.holds(image), 0))
+        if (__builtin_expect(!window.holds(image), 0)) {
+            // A GPU's other threads wait meanwhile, so this asks nothing more about each point.
+            const SumsTable& sums = *window.sums;
+            if (!sums.first.slots[place.landing->box].box.contains(points)) return blame(place, DepositFault::strayed);
+            const View<std::int64_t> own = sums.of(place.landing->box, component);
             return use(std::false_type{}, [&](const DepositedField& field, Index offset, double amount) {
-                field.add(place, points.lo + offset, amount, component);
+                View<std::int64_t> part = own;
+                part.data += field.first * sums.stride;
+                FixedSum{part, points.lo + offset}.add_whole(std::int64_t(amount * field.scale));
             });
+        }
         const int counter = window.distance(image.lo - window.points.lo, component);
         use(std::true_type{}, [&](const DepositedField& field, Index offset, double amount) {
             window.add(counter + window.distance(offset, field.first), image.lo + offset, field.first + component,

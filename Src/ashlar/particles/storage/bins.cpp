@@ -15,26 +15,31 @@ namespace {
 
 struct BinShape {
     Index tile;
-    int halo;
+    int low_halo = bin_halo;
+    int high_halo = bin_halo;
+
+    [[nodiscard]] Box window_of(const Box& cells, Index active) const {
+        return {cells.lo - low_halo * active, cells.hi + high_halo * active};
+    }
 };
 
-// The largest whose window of counters keeps to the device's budget of scratch, unless that would be nearly all halo.
+// The largest whose window of counters keeps to the device's budget of scratch. A stray costs more than a halo does, so
+// the tile gives way first. Nodes need a layer more on the high side.
 BinShape shape_for(const Geometry& geometry, const DeviceFacts& device, int components) {
     constexpr Index gpu_extents[] = {{256, 1, 1}, {64, 32, 1}, {16, 8, 8}};
     constexpr Index cpu_extents[] = {{4096, 1, 1}, {256, 64, 1}, {32, 32, 16}};
-    Index tile = (gpu_build ? gpu_extents : cpu_extents)[geometry.dimensions() - 1];
-    int halo = bin_halo;
-    const auto window_bytes = [&] {
-        return sizeof(std::int64_t) * components * (tile + 2 * halo * geometry.active()).product();
-    };
-    while (window_bytes() > device.tile_scratch_bytes && tile.largest() > bin_halo) {
+    BinShape shape{(gpu_build ? gpu_extents : cpu_extents)[geometry.dimensions() - 1]};
+    while (sizeof(std::int64_t) * components * shape.window_of(Box::of_extent(shape.tile), geometry.active()).size() >
+           device.tile_scratch_bytes) {
+        const Index tile = shape.tile;
+        if (tile.largest() <= bin_halo) return {tile, bin_halo / 2, bin_halo / 2};
         const int longest = tile.z == tile.largest() ? 2 : tile.y == tile.largest() ? 1 : 0;
-        if (tile.largest() == 2 * halo && halo == bin_halo)
-            halo /= 2;
+        if (tile.largest() == 2 * bin_halo && shape.low_halo == bin_halo)
+            --shape.low_halo;
         else
-            tile = tile.with(longest, tile[longest] / 2);
+            shape.tile = tile.with(longest, tile[longest] / 2);
     }
-    return {tile, halo};
+    return shape;
 }
 
 // Enough bins to keep the device busy, and none so small that its window costs more than its particles.
@@ -198,7 +203,7 @@ void Bins::sort(Store& store, const Layout& layout, bool by_cell) {
     int binned = 0;
     tiles.for_each([&](std::int64_t number, int box, Index tile) {
         const Box window =
-            (tiling.cells_of({tile, tile}) & layout.local_box(box)).grown(shape.halo * layout.geometry().active());
+            shape.window_of(tiling.cells_of({tile, tile}) & layout.local_box(box), layout.geometry().active());
         if (starts[number + 1] - starts[number] < greater<std::int64_t>(1, window.size() / 16)) return;
         append_in_pieces(sorted_, {binned, starts[number], 0, {}}, largest);
         binned = starts[number + 1];
@@ -213,7 +218,9 @@ void Bins::after_move(Store& store, const Layout& layout, std::int64_t strays) {
     constexpr int most_moves = 100;  // for particles that had no windows, and may have gathered since
     const int binned = sorted_.empty() ? 0 : sorted_.back().end;
     strays_ += strays + greater(0, store.count() - binned);
-    if (++moves_ >= most_moves || strays_ > store.count() / 10) sort(store, layout, false);
+    // In a deposit of many amounts, a stray holds up a whole warp of a GPU.
+    const int particles_per_stray = gpu_build && components_ > 1 ? 50 : 10;
+    if (++moves_ >= most_moves || strays_ > store.count() / particles_per_stray) sort(store, layout, false);
 }
 
 const WorkList& Bins::work_list(const Store& store) {

@@ -29,8 +29,12 @@ void MovingWindow::catch_up(Hierarchy& hierarchy, const Scheme& scheme) const {
         const Geometry unshifted = hierarchy.shifted_geometry(0);
         const double length = unshifted.domain().extent()[axis];
         // A step of just one cell must not fall short of it by a rounding error.
-        const double due = std::trunc(velocity[axis] * std::max(hierarchy[0].time - start, 0.0) /
-                                      unshifted.spacing()[axis] * (1 + 1e-12));
+        const auto passed_by = [&](double time) {
+            return std::trunc(velocity[axis] * std::max(time - start, 0.0) / unshifted.spacing()[axis] * (1 + 1e-12));
+        };
+        // Only what is due in this step, so that a restart with another velocity goes on from where the window is.
+        const double due =
+            hierarchy.cells_shifted()[axis] + passed_by(hierarchy[0].time) - passed_by(hierarchy[0].old_time);
         while (const int cells = int(std::clamp(due - hierarchy.cells_shifted()[axis], -length, length))) {
             const Box entered = hierarchy.shift(axis, cells, scheme.enter_cells);
             if (scheme.after_regrid) scheme.after_regrid(0);
