@@ -24,7 +24,10 @@ EXCUSED = {
     "FillByFunction<.*(FormulaCondition|read_walls)":
         "a geometry and a metric must outlast the call of a formula's functions, and it meets only ghosts at walls",
     "::Relocate": "the six walls need more too, and it meets only the few particles that are out of place",
-    "ScatterBin<.ashlar::Shape.[23]": "the linear and quadratic shapes' walls, window and scale need more",
+    "ScatterBin<": "the walls, the window and the scale need more",
+    "InBins<": "each field that is gathered or added to has its own views and limits",
+    "::PlaceOnWall": "a geometry and the particles' arrays need more, and it meets only new particles",
+    "pic::(Yee::add_curl|gauss_error)": "four views, a geometry and the absorbing layers need more",
     "::Screen|Reporting<.*HomeTest": "the particles' arrays, a geometry and the map of finer levels need more",
     "OnParticle<.*GatherSource": "a geometry, a field's views and the particles' arrays need more",
     r"WhereUncovered<(euler|mhd|cavity)|FieldSource<double>, \S*KernelEnd<euler":

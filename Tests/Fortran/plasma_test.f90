@@ -61,6 +61,8 @@ contains
                         [0.5_dp, 1.0_dp, 1.5_dp]) < 1e-14_dp), "a uniform vector is gathered")
     call electrons%deposit_current(e, ["u", "v", "w"], 0.01_dp, charge="u", factor=-2.0_dp, order=2)
     call expect(abs(e(3)%integral() - (3 - 896 * 1.5_dp)) < 1e-2_dp * 896, "the current is charge times velocity")
+    call electrons%deposit_current(e, ["u", "v", "w"], 0.01_dp, order=3)
+    call expect(abs(e(3)%integral() - 3) < 1e-2_dp * 896, "the opposite charge cancels it")
     call electrons%deposit(marks, shapes=[cubic_shape, nearest_shape])
     call expect(abs(marks%integral(1) - 896) < 1e-11_dp, "a shape for each axis")
     call electrons%deposit_current(e, ["u", "v", "w"], 1.0_dp, stat=stat, errmsg=errmsg)

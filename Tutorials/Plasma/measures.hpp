@@ -29,8 +29,8 @@ inline double gauss_error(const Yee& fields, const AmrField<double>& charge, con
                                         View<const double> ey, View<const double> ez, View<const int> is_inside) {
                           const Index at(i, j, k);
                           const Point x = mesh.position(i, j, k, Centring::node());
-                          for (int axis = 0; axis < 3; ++axis)
-                              if (layers.depth(mesh, x, axis) > 0) return 0.0;
+                          if (layers.depth(mesh, x, 0) + layers.depth(mesh, x, 1) + layers.depth(mesh, x, 2) > 0)
+                              return 0.0;
                           for (int corner = 0; corner < 8; ++corner)
                               if (is_inside(at + (2 * margin + 1) * Box{0, 1}.point(corner) - (margin + 1)) == 0)
                                   return 0.0;

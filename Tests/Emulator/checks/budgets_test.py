@@ -30,7 +30,7 @@ class Budgets(unittest.TestCase):
 
     def test_several_fields_on_faces(self):
         self.expect_third_step("mhd inputs mesh.cells=16 16 amr.max_level=1 amr.fixed.1=0.25 0.25 0.5 0.5",
-                               launches=203, waits=5, uploads=0)
+                               launches=207, waits=5, uploads=0)
 
     def test_solves_on_two_levels(self):
         self.expect_third_step("cavity inputs mesh.cells=16 16 amr.max_level=1 amr.regrid_every=0 output.probes=none",

@@ -91,9 +91,9 @@ class Tutorials(Case):
                         tutorial("Vortex", "mesh.cells=16 16", "vortex.tracers=1"),
                         tutorial("Landau", "mesh.cells=16"),
                         tutorial("Plasma", "mesh.cells=8 4", "mesh.hi=1 1", "plasma.ripple=0.3", "plasma.order=3"),
-                        tutorial("Plasma", "mesh.cells=32", "mesh.periodic=0", "plasma.problem=wake",
-                                 "laser.length=0.05"),
-                        tutorial("Plasma", "mesh.cells=4", "plasma.problem=relaxation")):
+                        ["plasma", *QUIET, "mesh.cells=32", "mesh.periodic=0", "plasma.problem=wake",
+                         "laser.length=0.05"],
+                        ["plasma", *QUIET, "mesh.cells=4", "plasma.problem=relaxation"]):
             with self.subTest(command):
                 amd, cpu = (max(self.finish(folder, *command, "time.max_steps=3", "output.plot_every=3").glob("plt*"))
                             for folder in (BIN, CPU))

@@ -52,10 +52,19 @@ struct GatheredField {
     }
 
 private:
+    // AMD's compiler would keep all that follows from these in registers, for each field, throughout a loop over
+    // particles.
+    ASHLAR_INLINE static Index afresh(Index value) {
+#ifdef __AMDGCN__
+        asm volatile("" : "+v"(value.x), "+v"(value.y), "+v"(value.z));
+#endif
+        return value;
+    }
+
     template <int Most, bool IsLinear = false>
     ASHLAR_INLINE bool add_up(const Geometry& uniform, Point position, int component, int box, double& total) const {
-        const Index wide = IsLinear ? 2 : widths;
-        auto footprint = Footprint::at(uniform, position, wide, centring);
+        const Index wide = IsLinear ? 2 : afresh(widths);
+        auto footprint = Footprint::at(uniform, position, wide, {IsLinear ? centring.nodal : afresh(centring.nodal)});
         const Slot& slot = views.slots[box];
         if (lesser(footprint.points.lo - slot.box.lo - stale_ghosts, slot.box.hi - stale_ghosts - footprint.points.hi)
                 .smallest() < 0)
