@@ -19,19 +19,19 @@ auto drawn(ashlar_random* random, const Draw& draw) {
     return value;
 }
 
-void store(const Random& source, ashlar_random* random) {
+void hand_over(const Random& source, ashlar_random* random) {
     std::memcpy(&required(NAMED(random)), &source, sizeof source);
 }
 
 }  // namespace
 
 int ashlar_random_for_particle(int64_t seed, int64_t stamp, int64_t id, ashlar_random* random) {
-    return guarded(__func__, [&] { store(Random(seed, stamp, id), random); }, Call::Place::anywhere);
+    return guarded(__func__, [&] { hand_over(Random(seed, stamp, id), random); }, Call::Place::anywhere);
 }
 
 int ashlar_random_for_cell(int64_t seed, int64_t stamp, int level, const int cell[3], ashlar_random* random) {
     return guarded(
-        __func__, [&] { store(Random(seed, stamp, level, {required(NAMED(cell)), cell[1], cell[2]}), random); },
+        __func__, [&] { hand_over(Random(seed, stamp, level, {required(NAMED(cell)), cell[1], cell[2]}), random); },
         Call::Place::anywhere);
 }
 

@@ -95,7 +95,8 @@ def application_rows(bench):
 
 
 def other_rows(bench, on_gpu):
-    for arguments, entry, unit, required, goal in targets.OTHERS + (targets.GPU_OTHERS if on_gpu else targets.CPU_OTHERS):
+    own = targets.GPU_OTHERS if on_gpu else targets.CPU_OTHERS
+    for arguments, entry, unit, required, goal in targets.OTHERS + own:
         yield Row(f"{name_of(arguments)}: {entry}", measure(bench, arguments)[entry] / unit, required, goal)
     odd, even = (measure(bench, f"case=poisson n={n}")["seconds"] for n in (67, 64))
     yield Row("poisson n=67: seconds over those of n=64", odd / even, 2.5, None)

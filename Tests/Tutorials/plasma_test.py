@@ -41,7 +41,8 @@ class Theory(unittest.TestCase):
 STIRRED = ("plasma.ripple=0.3", "plasma.per_cell=2")
 SHORT = (
     *(("inputs", *STIRRED, "mesh.cells=8 6 4", "mesh.hi=1 1 1", f"plasma.order={order}") for order in (1, 2, 3)),
-    ("inputs", *STIRRED, "mesh.cells=8 6", "mesh.hi=1 1", "mesh.periodic=0 0", "plasma.layer_cells=0", "plasma.order=2"),
+    ("inputs", *STIRRED, "mesh.cells=8 6", "mesh.hi=1 1", "mesh.periodic=0 0", "plasma.layer_cells=0",
+     "plasma.order=2"),
     ("inputs.patch", *STIRRED, "mesh.cells=32 16"),
     ("inputs.wake", "mesh.cells=48 20", "mesh.hi=6 8", "mesh.periodic=0 0", "laser.length=0.3", "laser.wavenumber=3",
      "plasma.layer_cells=3", "laser.centre=4.4"),

@@ -2,6 +2,7 @@
 
 #include "ashlar/io/plot.hpp"
 #include "ashlar/io/stored_state.hpp"
+#include "ashlar/particles/species.hpp"
 #include "support/hierarchies.hpp"
 
 namespace ashlar::test {
@@ -28,8 +29,8 @@ struct Dust {
         Dust copy(8);
         StoredState(path).fill(copy.species);
         const ParticleTable table = copy.species.to_host();
-        std::vector<double> masses;
-        for (std::int64_t row = 0; row < table.size(); ++row) masses.push_back(table.get(row, copy.mass));
+        std::vector<double> masses(table.size());
+        for (std::int64_t row = 0; row < table.size(); ++row) masses[row] = table.get(row, copy.mass);
         masses = runtime().ranks().all_gather(masses);
         std::ranges::sort(masses);
         return masses;

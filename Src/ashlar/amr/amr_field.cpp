@@ -148,6 +148,7 @@ void AmrField<T>::fill_ghosts(int level) {
             // Until the others are written, this one is filled alone.
             if (hierarchy().runtime().ranks().min(int{std::ranges::all_of(components, is_ready)}) == 1) {
                 std::vector<detail::GhostFill> fills;
+                fills.reserve(3);
                 for (AmrField* field : components) fills.push_back(field->plan_fill(level, (*field)[level], time));
                 return detail::fill_together(fills);
             }

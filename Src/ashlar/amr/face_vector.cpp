@@ -149,6 +149,7 @@ FaceVector::~FaceVector() {
 void FaceVector::fill_ghosts() {
     for (const Level& level : hierarchy().levels()) {
         std::vector<detail::GhostFill> fills;
+        fills.reserve(3);
         for (AmrField<double>* field : components_)
             fills.push_back(field->plan_fill(level, (*field)[level], (*field)[level].time()));
         detail::fill_together(fills);
