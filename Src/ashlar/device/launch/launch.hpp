@@ -23,8 +23,6 @@
 
 namespace ashlar::detail::inline device {
 
-inline constexpr int most_joined_lists = 3;
-
 template <class Body>
 ASHLAR_INLINE void call_on_tile(const Body& body, const Patch& patch, std::byte* scratch, [[maybe_unused]] int layer) {
     if constexpr (requires { body(0, Tile{}, scratch, layer); })

@@ -62,4 +62,7 @@ private:
     int lane_bits_;
 };
 
+/// How many work lists one launch of tiles can take.
+inline constexpr int most_joined_lists = 3;
+
 }  // namespace ashlar::detail::inline device
