@@ -22,9 +22,6 @@ struct Family {
     }
 
     static AmrSettings settings_with(int max_box) { return {.max_level = 1, .tile = 2, .max_box = max_box}; }
-    [[nodiscard]] ParticleTable all_children() const {
-        return ParticleTable(children.attributes(), runtime().ranks().all_gather(children.to_host().words())).sorted();
-    }
 
     Dice dice;
     Swarm swarm;
@@ -50,7 +47,7 @@ TEST(Children, StartAsTheirParentsWithTheSameIdentifiersOnAnyBoxes) {
             Swarm& swarm = family.swarm;
             create_children("ionise", family.children, swarm.species, swarm.label, Mark{family.code});
             const ParticleTable parents = swarm.everyone();
-            const ParticleTable children = family.all_children();
+            const ParticleTable children = everyone_of(family.children);
             std::vector<int> found;
             for (std::int64_t row = 0; row < children.size(); ++row) {
                 const int code = found.emplace_back(children.get(row, family.code));
@@ -83,7 +80,7 @@ TEST(Transfer, MovesTheChosenOnesWithTheirAttributes) {
         Family family(2, max_box);
         EXPECT_EQ(transfer_particles("odd", family.swarm.species, family.children, IsOdd{}), 50);
         EXPECT_EQ(family.swarm.species.tally().removed, 50);
-        const ParticleTable moved = family.all_children();
+        const ParticleTable moved = everyone_of(family.children);
         double total = 0;
         for (std::int64_t row = 0; row < moved.size(); ++row) total += moved.get(row, family.weight);
         EXPECT_EQ(total, 50 * 50);

@@ -22,10 +22,6 @@ struct Mixture {
         others.create(table);
     }
 
-    [[nodiscard]] ParticleTable all_others() const {
-        return ParticleTable(others.attributes(), runtime().ranks().all_gather(others.to_host().words())).sorted();
-    }
-
     Swarm swarm;
     Species others;
 };
@@ -55,7 +51,7 @@ TEST(ParticleCells, HoldThoseOfTwoSpeciesInOrderOfIdentifier) {
         for_each_particle_cell("list", updates(swarm.species), reads(mixture.others),
                                ListMates{swarm.label, swarm.weight});
         const ParticleTable own = swarm.everyone();
-        const ParticleTable others = mixture.all_others();
+        const ParticleTable others = everyone_of(mixture.others);
         for (const Level& level : swarm.hierarchy.levels()) {
             const ParticleTable here = swarm.species.to_host(level);
             for (std::int64_t row = 0; row < here.size(); ++row) {
@@ -132,7 +128,7 @@ TEST(Neighbours, OfAnotherSpeciesEqualABruteForceSearch) {
         for_each_particle("list", updates(swarm.species), reads(near), ListOthers{swarm.label});
 
         const ParticleTable own = swarm.everyone();
-        const ParticleTable others = mixture.all_others();
+        const ParticleTable others = everyone_of(mixture.others);
         for (std::int64_t row = 0; row < own.size(); ++row) {
             std::uint64_t hash = 0;
             for (std::int64_t n = 0; n < others.size(); ++n) {

@@ -68,7 +68,7 @@ void Swarm::deposit(AmrField<double>& density, Shape shape) const {
     ashlar::deposit(species, weight, density, {.shape = shape});
 }
 
-ParticleTable Swarm::from_all_ranks(const ParticleTable& mine) const {
+ParticleTable gathered_rows(const Species& species, const ParticleTable& mine) {
     return ParticleTable(species.attributes(), runtime().ranks().all_gather(mine.words())).sorted();
 }
 

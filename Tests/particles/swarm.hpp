@@ -26,6 +26,10 @@ inline long double spline(Shape shape, long double distance) {
 /// Anywhere in the domain.
 Point random_position(Dice& dice, const Geometry& geometry);
 
+/// The rows that all ranks have of `species`, in order of identifier. Collective.
+ParticleTable gathered_rows(const Species& species, const ParticleTable& mine);
+inline ParticleTable everyone_of(const Species& species) { return gathered_rows(species, species.to_host()); }
+
 struct Swarm {
     /// Fields may be added to the hierarchy before it is built.
     explicit Swarm(const Geometry& geometry, const AmrSettings& settings = {},
@@ -43,8 +47,8 @@ struct Swarm {
     void deposit(AmrField<double>& density, Shape shape = Shape::linear) const;
 
     /// From all ranks, in order of identifier. Collective.
-    [[nodiscard]] ParticleTable everyone() const { return from_all_ranks(species.to_host()); }
-    [[nodiscard]] ParticleTable from_all_ranks(const ParticleTable& mine) const;
+    [[nodiscard]] ParticleTable everyone() const { return everyone_of(species); }
+    [[nodiscard]] ParticleTable from_all_ranks(const ParticleTable& mine) const { return gathered_rows(species, mine); }
     /// Whether each of this rank's particles is in the domain, and in the finest box that holds its cell.
     [[nodiscard]] testing::AssertionResult is_in_place() const;
 
