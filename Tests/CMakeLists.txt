@@ -11,6 +11,9 @@ set(test_environment
 if(ASHLAR_HAS_HDF5)
   list(APPEND test_environment ASHLAR_HAS_HDF5=1)
 endif()
+if(ASHLAR_HAS_FFT)
+  list(APPEND test_environment ASHLAR_HAS_FFT=1)
+endif()
 if(ashlar_offload_lack)
   list(APPEND test_environment OMP_TARGET_OFFLOAD=disabled)
 endif()
@@ -83,8 +86,8 @@ function(ashlar_add_test_program name)
   endif()
 endfunction()
 
-foreach(folder base comm device mesh formula amr multigrid particles io sim curved bodies Fortran Faults Command
-               Readers Tutorials Benchmarks Manual)
+foreach(folder base comm device mesh formula amr multigrid fft equations particles io sim curved bodies Fortran
+               Faults Command Readers Tutorials Benchmarks Manual)
   add_subdirectory(${folder})
 endforeach()
 

@@ -13,12 +13,12 @@ SOURCE_SUFFIXES = (".cpp", ".hpp", ".h", ".cu", ".in")
 
 # A layer includes only itself and layers of lower rank, so siblings of equal rank cannot include each other.
 RANKS = {"base": 0, "comm": 1, "device": 2, "geometry": 3, "mesh": 4, "formula": 5, "amr": 6, "bodies": 7,
-         "linear": 7, "multigrid": 8, "particles": 8, "io": 9, "sim": 10}
+         "fft": 7, "linear": 7, "multigrid": 8, "particles": 8, "io": 9, "sim": 10}
 
 MPI_HEADERS = r"mpi(-ext)?\.h"
-GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|thrust/|rocprim/|rocrand"
+GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|thrust/|rocprim/|rocrand|cufft|rocfft|fftw"
 CONFINED_HEADERS = {"comm": re.compile(MPI_HEADERS), "device": re.compile(GPU_HEADERS)}
-PRIVATE_HEADERS = re.compile(rf"{MPI_HEADERS}|fmt/|(libpng\d*/)?png\.h|zlib\.h|hdf5|H5|rocprim/|cub/")
+PRIVATE_HEADERS = re.compile(rf"{MPI_HEADERS}|fmt/|(libpng\d*/)?png\.h|zlib\.h|hdf5|H5|rocprim/|cub/|.*fft[w3]*\.h$")
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 OPENING = re.compile(r"^namespace (ashlar|(ashlar::)?detail[\w: ]*) \{\n", re.MULTILINE)

@@ -51,7 +51,8 @@ install_packages() {
 
 # What any build needs, together with the given packages.
 install_build_packages() {
-    install_packages g++ cmake ninja-build libfmt-dev libhdf5-dev libpng-dev libopenmpi-dev openmpi-bin "$@"
+    install_packages g++ cmake ninja-build libfftw3-dev libfmt-dev libhdf5-dev libpng-dev libopenmpi-dev \
+        openmpi-bin "$@"
     require_commands cmake ninja
 }
 

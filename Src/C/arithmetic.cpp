@@ -17,7 +17,7 @@ namespace {
 enum class Operation : std::uint8_t { sum, product, quotient };
 
 template <class T>
-struct Operand {
+struct Argument {
     double factor;
     Field<T> values;
 };
@@ -38,7 +38,7 @@ Field<T> unwritten_like(const Field<T>& field) {
 }
 
 template <class T>
-void set_scaled(Field<T>& result, const Operand<T>& operand) {
+void set_scaled(Field<T>& result, const Argument<T>& operand) {
     // Unlike `copy`, this involves no other rank.
     const detail::KernelRequest request("copy", writes(result), reads(operand.values));
     detail::copy_points<T>("copy", request.points(), operand.values.views(0), result.views(0), {result.components()});
@@ -47,7 +47,7 @@ void set_scaled(Field<T>& result, const Operand<T>& operand) {
 }
 
 template <class T>
-void take_in_factor(Operand<T>& operand) {
+void take_in_factor(Argument<T>& operand) {
     if (operand.factor == 1) return;
     Field<T> scaled = unwritten_like(operand.values);
     set_scaled(scaled, operand);
@@ -55,7 +55,7 @@ void take_in_factor(Operand<T>& operand) {
 }
 
 template <class T>
-void apply(Operation operation, Field<T>& result, Operand<T>& x, Operand<T>& y) {
+void apply(Operation operation, Field<T>& result, Argument<T>& x, Argument<T>& y) {
     if (operation == Operation::sum) return linear_combination(result, x.factor, x.values, y.factor, y.values);
     take_in_factor(x);
     take_in_factor(y);
@@ -63,12 +63,12 @@ void apply(Operation operation, Field<T>& result, Operand<T>& x, Operand<T>& y) 
 }
 
 template <class T>
-void fold(Operation operation, Field<T>& result, std::span<Operand<T>> operands) {
+void fold(Operation operation, Field<T>& result, std::span<Argument<T>> operands) {
     if (operands.size() == 1) return set_scaled(result, operands[0]);
     // The result cannot hold a partial answer while a later operand needs its values.
     const bool is_needed = std::ranges::any_of(operands.subspan(2),
-                                               [&](const Operand<T>& later) { return result.overlaps(later.values); });
-    Operand<T> partial{1, is_needed ? unwritten_like(result) : result.subfield(0, result.components())};
+                                               [&](const Argument<T>& later) { return result.overlaps(later.values); });
+    Argument<T> partial{1, is_needed ? unwritten_like(result) : result.subfield(0, result.components())};
     for (std::size_t n = 1; n < operands.size(); ++n)
         apply(operation, n + 1 == operands.size() ? result : partial.values, n == 1 ? operands[0] : partial,
               operands[n]);
@@ -80,14 +80,14 @@ void combine(Operation operation, Field<T>& result, int component, std::span<con
              const std::vector<const Field<T>*>& fields) {
     Field<T> target = part_of(result, NAMED(component));
     std::vector<detail::Access> accesses{writes(target)};
-    std::vector<Operand<T>> operands;
+    std::vector<Argument<T>> operands;
     operands.reserve(terms.size());
     bool one_serves_all = false;
     for (std::size_t n = 0; n < terms.size(); ++n) {
         const Field<T>& field = *fields[n];
         const int number = GIVEN(terms[n], component).value_or(component);
         const Field<T>& values =
-            operands.emplace_back(Operand<T>{terms[n].factor, part_of(field, {number, "terms"})}).values;
+            operands.emplace_back(Argument<T>{terms[n].factor, part_of(field, {number, "terms"})}).values;
         if (number == ASHLAR_ALL && field.components() != result.components())
             refuse("terms", "has field '{}' with {} components, and '{}' has {}; name the components", field.name(),
                    field.components(), result.name(), result.components());

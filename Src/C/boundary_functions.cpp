@@ -72,7 +72,7 @@ private:
         if (work.empty()) return;
         const Runtime& runtime = job.work_list.runtime();
         if (given_.kernel.routine != nullptr) {
-            Operand own{"field '" + job.spec.name + "'", true};
+            KernelOperand own{"field '" + job.spec.name + "'", true};
             return launch(job, work, own.add(values, download(runtime, values.slots, item_count(work))), others);
         }
         const HostViews own(runtime, values, item_count(work));
@@ -82,7 +82,7 @@ private:
         own.store();
     }
 
-    void launch(const detail::WallJob& job, std::span<const detail::WorkBox> work, const Operand& own,
+    void launch(const detail::WallJob& job, std::span<const detail::WorkBox> work, const KernelOperand& own,
                 std::span<const FieldBase* const> others) const {
         Launcher launcher("boundary kernel", job.work_list.runtime(), given_.kernel);
         launcher.facts.geometry = to_c(job.geometry);
@@ -91,8 +91,8 @@ private:
         launcher.facts.component = job.component + launcher.origin();
         std::vector<KernelBox> boxes;
         for (const detail::WorkBox& piece : work) boxes.push_back({piece.box, piece.item, job.side.axis});
-        std::vector<Operand> operands{own};
-        for (const FieldBase* other : others) operands.push_back(Operand::of(*other, false));
+        std::vector<KernelOperand> operands{own};
+        for (const FieldBase* other : others) operands.push_back(KernelOperand::of(*other, false));
         launcher.run(boxes, operands);
     }
 

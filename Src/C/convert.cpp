@@ -12,7 +12,8 @@ static_assert(ASHLAR_QUARTIC_INTERPOLATION == int(Interpolation::quartic) && ASH
 static_assert(ASHLAR_HIGH_Y == Side::high(1).number() && ASHLAR_SPHERICAL == int(Coordinates::spherical));
 
 Boundary boundary_of(const ashlar_boundary& given) {
-    const int kind = one_of({given.kind, "boundaries"}, ASHLAR_UNTOUCHED, ASHLAR_FUNCTION);
+    const int kind = one_of({given.kind, "boundaries"}, ASHLAR_UNTOUCHED, ASHLAR_OPEN);
+    if (kind == ASHLAR_OPEN) return Boundary::open();
     if (kind == ASHLAR_FUNCTION) return function_wall(given);
     if (kind == ASHLAR_CONDITION && given.formula != 0)
         return robin(given.a, given.b, object_of<Formula>({given.formula, "formula"}));

@@ -49,11 +49,30 @@ void tidy_up(int status, void* /*context*/) {
 Parts parts_of(ashlar_handle handle) { return std::bit_cast<Parts>(handle); }
 
 const char* name_of(Kind kind) {
-    constexpr const char* names[] = {
-        "a runtime",     "inputs",       "a layout",         "a field",       "a hierarchy",           "an AMR field",
-        "a species",     "a simulation", "an output folder", "a solver",      "a Runge-Kutta stepper", "a stage",
-        "a face vector", "a savepoint",  "neighbours",       "a debug scope", "an implicit diffusion", "a table",
-        "a formula",     "a body",       "a subfield"};
+    constexpr const char* names[] = {"a runtime",
+                                     "inputs",
+                                     "a layout",
+                                     "a field",
+                                     "a hierarchy",
+                                     "an AMR field",
+                                     "a species",
+                                     "a simulation",
+                                     "an output folder",
+                                     "a solver",
+                                     "a Runge-Kutta stepper",
+                                     "a stage",
+                                     "a face vector",
+                                     "a savepoint",
+                                     "neighbours",
+                                     "a debug scope",
+                                     "an implicit diffusion",
+                                     "a table",
+                                     "a formula",
+                                     "a body",
+                                     "a transform",
+                                     "a direct solver",
+                                     "an operand",
+                                     "a subfield"};
     static_assert(std::size(names) == std::variant_size_v<Object>);
     return names[int(kind) - 1];
 }

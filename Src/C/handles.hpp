@@ -12,11 +12,14 @@
 namespace ashlar {
 class Body;
 class DebugScope;
+class DirectSolver;
 class FaceVector;
+class Fft;
 class Formula;
 class ImplicitDiffusion;
 class Inputs;
 class Neighbours;
+class Operand;
 class OutputFolder;
 class Simulation;
 class Solver;
@@ -47,6 +50,9 @@ enum class Kind : std::uint8_t {
     table,
     formula,
     body,
+    fft,
+    direct_solver,
+    operand,
     subfield
 };
 
@@ -76,9 +82,10 @@ class HostTable;
 using Handle = Named<ashlar_handle>;
 using AnyLevel = detail::AnyOf<Field>;
 using AnyLevels = detail::AnyOf<AmrField>;
-using Object = std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*,
-                            OutputFolder*, Solver*, Stepper*, const Stage*, FaceVector*, Savepoint*, Neighbours*,
-                            DebugScope*, ImplicitDiffusion*, HostTable*, Formula*, Body*, Subfield>;
+using Object =
+    std::variant<Runtime*, Inputs*, Layout*, AnyLevel, Hierarchy*, AnyLevels, Species*, Simulation*, OutputFolder*,
+                 Solver*, Stepper*, const Stage*, FaceVector*, Savepoint*, Neighbours*, DebugScope*, ImplicitDiffusion*,
+                 HostTable*, Formula*, Body*, Fft*, DirectSolver*, Operand*, Subfield>;
 using Keepers = std::vector<std::shared_ptr<void>>;
 
 /// `keeper` keeps the object alive.

@@ -45,7 +45,7 @@ void run_rule(const char* label, const ashlar_rule& rule, const Runtime& runtime
     }
     if (rule.kernel.routine != nullptr) {
         const std::vector<detail::Slot> written = slots_of(runtime, to.slots, written_slots, pieces, &Piece::written);
-        std::array operands{Operand{"the values of the other level"}, Operand{"the result", true}};
+        std::array operands{KernelOperand{"the values of the other level"}, KernelOperand{"the result", true}};
         operands[0].add(from, slots_of(runtime, from.slots, read_slots, pieces, &Piece::read));
         operands[1].add(to, written);
         std::vector<KernelBox> boxes;

@@ -14,7 +14,8 @@ add_custom_command(OUTPUT ashlar_c.f90 DEPENDS ${header} ${generator}
 
 set(modules amr_fields ashlar batches boundaries calls debugging diffusion equations face_vectors field_specs fields
             fluxes formulas geometries hierarchies hooks inputs layouts multigrid neighbours output particles randoms
-            rules runge_kutta runtime savepoints simulations statistics tables tags tiles bodies cut_cells cut_fluxes)
+            rules runge_kutta runtime savepoints simulations statistics tables tags tiles bodies cut_cells cut_fluxes
+            curl_curl operators transforms)
 list(TRANSFORM modules APPEND .f90)
 add_library(ashlar_fortran ${CMAKE_CURRENT_BINARY_DIR}/ashlar_c.f90 ${modules})
 add_library(ashlar::fortran ALIAS ashlar_fortran)

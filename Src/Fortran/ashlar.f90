@@ -14,7 +14,7 @@ module ashlar
   use ashlar_layouts, only: box_t, geometry_t, layout_t
   use ashlar_boundaries, only: boundary_t, wall_t, on_side, low_x, high_x, low_y, high_y, low_z, high_z, all_sides, &
                                dirichlet, neumann, robin, extrapolated_wall, fixed_wall, untouched_wall, &
-                               wall_condition, wall_routine, on_body
+                               wall_condition, wall_routine, on_body, open_wall
   use ashlar_field_specs, only: field_spec_t, field_spec, holds_real64, holds_real32, holds_integer, on_cells, &
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
                                 quadratic_interpolation, quartic_interpolation, rule_t
@@ -38,10 +38,16 @@ module ashlar
   use ashlar_fluxes, only: apply_fluxes, record_fluxes
   use ashlar_face_vectors, only: face_vector_t
   use ashlar_equations, only: coefficient_t, coefficient, equation_t, poisson_equation, helmholtz_equation, &
-                              viscous_equation, unknown_t, unknown
+                              viscous_equation, seven_point_equation, unknown_t, unknown
   use ashlar_multigrid, only: solve_options_t, solve_options, solve_report_t, solve, solver_t, apply_operator, &
                               compute_residual, compute_fluxes, nodal_divergence, nodal_gradient, project_faces, &
-                              project_cells, compute_wall_fluxes
+                              project_cells, compute_wall_fluxes, automatic_method, cg_method, bicgstab_method, &
+                              gmres_method
+  use ashlar_transforms, only: has_fft, fft_t, direct_solver_t, automatic_derivatives, stencil_derivatives, &
+                               spectral_derivatives
+  use ashlar_operators, only: operator_t, own_operator, operand_t, operand_routine, preconditioner_t, cycle_of, &
+                              transform_of, routine_preconditioner, correction_routine
+  use ashlar_curl_curl_equations, only: curl_curl_t, curl_curl_equation
   use ashlar_bodies, only: body_t, sphere_body, cylinder_body, cone_body, box_body, half_space_body, formula_body, &
                            stl_body, body_where, body_routine
   use ashlar_cut_cells, only: cut_report_t, report_cuts, store_cuts, store_wall_distances, extrapolate_to_wall, &

@@ -5,7 +5,8 @@ module ashlar_boundaries
   implicit none
   private
   public :: on_side, on_body, dirichlet, neumann, robin
-  public :: extrapolated_wall, fixed_wall, untouched_wall, wall_condition, wall_routine, c_boundary, boundary_of
+  public :: extrapolated_wall, fixed_wall, untouched_wall, open_wall, wall_condition, wall_routine, c_boundary
+  public :: boundary_of
 
   !> The sides of the domain.
   integer, parameter, public :: low_x = ashlar_low_x, high_x = ashlar_high_x, low_y = ashlar_low_y, &
@@ -102,6 +103,11 @@ contains
   pure type(boundary_t) function extrapolated_wall(linearly)
     logical, optional, intent(in) :: linearly
     extrapolated_wall = everywhere(merge(ashlar_extrapolated_linearly, ashlar_extrapolated, c_flag(linearly)))
+  end function
+
+  !> In a solve, empty space that goes on for ever. Ghosts lie on the line through the last two values inside.
+  pure type(boundary_t) function open_wall()
+    open_wall = everywhere(ashlar_open)
   end function
 
   !> `value` in every ghost.

@@ -5,7 +5,7 @@ module ashlar_equations
   use ashlar_fields
   implicit none
   private
-  public :: coefficient, poisson_equation, helmholtz_equation, viscous_equation, unknown
+  public :: coefficient, poisson_equation, helmholtz_equation, viscous_equation, seven_point_equation, unknown
   public :: c_coefficient, c_equation, c_unknown
 
   !> `coefficient` makes one.
@@ -13,7 +13,7 @@ module ashlar_equations
     type(ashlar_coefficient), private :: plain
   end type
 
-  !> `poisson_equation`, `helmholtz_equation` or `viscous_equation` makes one.
+  !> `poisson_equation`, `helmholtz_equation`, `viscous_equation` or `seven_point_equation` makes one.
   type, public :: equation_t
     type(ashlar_equation), private :: plain
   end type
@@ -81,6 +81,14 @@ contains
     real(c_double), optional, intent(in) :: b
     type(coefficient_t), optional, intent(in) :: alpha, eta, kappa
     viscous_equation = equation_of(ashlar_viscous, alpha=alpha, b=b, beta=eta, kappa=kappa)
+  end function
+
+  !> Any equation that links a cell to its neighbours along the axes. The components of `coefficients` are the factors of
+  !> u in the cell, and at its low x, high x, low y neighbour and so on.
+  pure type(equation_t) function seven_point_equation(coefficients) result(made)
+    class(values_t), intent(in) :: coefficients
+    made = equation_of(ashlar_seven_point)
+    made%plain%stencil = coefficients%handle
   end function
 
   pure type(ashlar_equation) function c_equation(equation)

@@ -9,6 +9,10 @@ module ashlar_multigrid
   public :: solve_options, solve_report_t, solve, apply_operator, compute_residual, compute_fluxes, compute_wall_fluxes
   public :: nodal_divergence, nodal_gradient, project_faces, project_cells, c_options
 
+  !> The Krylov methods. The first is CG for an equation that is known to be symmetric, and otherwise GMRES.
+  integer, parameter, public :: automatic_method = ashlar_automatic_method, cg_method = ashlar_cg, &
+                                bicgstab_method = ashlar_bicgstab, gmres_method = ashlar_gmres
+
   !> `solve_options` makes one.
   type, public :: solve_options_t
     type(ashlar_solve_options), private :: plain
@@ -24,9 +28,9 @@ contains
 
   !> By default a solve must reach a relative `tolerance` of 1e-10, or else the round-off floor, within 200 iterations.
   pure type(solve_options_t) function solve_options(tolerance, absolute_tolerance, max_iterations, remove_mean, &
-                                                    accept_floor, must_converge) result(made)
+                                                    accept_floor, must_converge, method, restart) result(made)
     real(c_double), optional, intent(in) :: tolerance, absolute_tolerance
-    integer, optional, intent(in) :: max_iterations
+    integer, optional, intent(in) :: max_iterations, method, restart
     logical, optional, intent(in) :: remove_mean, accept_floor, must_converge
 
     made%plain%has_tolerance = present(tolerance)
@@ -38,6 +42,9 @@ contains
     made%plain%has_accept_floor = present(accept_floor)
     made%plain%accept_floor = c_flag(accept_floor)
     made%plain%need_not_converge = .not. c_flag(must_converge, .true.)
+    made%plain%method = given(method, automatic_method)
+    made%plain%has_restart = present(restart)
+    made%plain%restart = given(restart, 0)
   end function
 
   pure type(ashlar_solve_options) function c_options(options)

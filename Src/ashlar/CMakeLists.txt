@@ -53,6 +53,12 @@ set_source_files_properties(base/numerics/square_root.cpp PROPERTIES
 
 ashlar_add_library(multigrid)
 target_link_libraries(ashlar_multigrid PUBLIC ashlar::mesh)
+# Here, so that a program which links the mesh library alone has no library for transforms, nor its licence.
+target_sources(ashlar_multigrid PRIVATE device/fft/${ashlar_fft_backend}.cpp)
+target_link_libraries(ashlar_multigrid PRIVATE ${ashlar_fft_library})
+if(ashlar_fft_backend STREQUAL fftw)
+  target_include_directories(ashlar_multigrid SYSTEM PRIVATE ${ASHLAR_FFTW_INCLUDE_DIR})
+endif()
 
 ashlar_add_library(particles)
 target_link_libraries(ashlar_particles PUBLIC ashlar::mesh)
@@ -98,6 +104,6 @@ if(ashlar_platform STREQUAL "amd")
   endforeach()
 endif()
 
-foreach(layer mesh formula amr bodies linear multigrid particles io sim)
+foreach(layer mesh formula amr bodies fft linear multigrid particles io sim)
   add_subdirectory(${layer})
 endforeach()

@@ -10,8 +10,8 @@ endforeach()
 add_executable(ashlar-bench)
 ashlar_add_sources(ashlar-bench
   SOURCES main.cpp plan_case.cpp tutorial_cases.cpp
-  KERNELS checkpoint_case.cpp current_case.cpp cut_cases.cpp formula_case.cpp mesh_cases.cpp noise.cpp
-          particles_case.cpp solver_cases.cpp species_case.cpp)
+  KERNELS checkpoint_case.cpp curl_curl_case.cpp current_case.cpp cut_cases.cpp fft_cases.cpp formula_case.cpp
+          mesh_cases.cpp noise.cpp particles_case.cpp solver_cases.cpp species_case.cpp)
 target_link_libraries(ashlar-bench PRIVATE ashlar::ashlar ashlar_bench_euler ashlar_bench_vortex fmt::fmt)
 ashlar_enable_warnings(ashlar-bench)
 

@@ -1,11 +1,12 @@
 """The benchmarks compute what they are defined to, on any layout. Nothing here is timed."""
 
+import cmath
 import itertools
 import json
 import math
 import unittest
 
-from programs import rank_counts, run
+from programs import HAS_FFT, rank_counts, run
 
 N = 8
 CELLS = list(itertools.product(range(N), repeat=3))
@@ -62,6 +63,19 @@ class Checks(unittest.TestCase):
         coarse, fine = (bench("rz", n=n) for n in (16, 32))
         self.assertAlmostEqual(coarse["check"] / fine["check"], 4, delta=0.1)
         self.assertEqual(bench("rz", "box=8", n=16)["digest"], coarse["digest"])
+
+    @unittest.skipUnless(HAS_FFT, "there is no library for transforms")
+    def test_transforms(self):
+        mode = sum(noise(i, j, k) * cmath.exp(-2j * math.pi * (i + 2 * j + 3 * k) / N) for i, j, k in CELLS)
+        self.assertAlmostEqual(bench("fft", "box=4")["check"] / abs(mode), 1, delta=1e-11)
+        self.assertLess(bench("fftpoisson")["residual"], 1e-14)
+        self.assertAlmostEqual(bench("fftpoisson", "wall=dirichlet")["check"], bench("poisson")["check"], delta=1e-11)
+        self.assertLess(bench("openpoisson", n=64)["check"], 1e-13)
+
+    def test_curl_curl_finds_its_solution_on_any_layout(self):
+        whole, cut = bench("curlcurl"), bench("curlcurl", "box=4", ranks=rank_counts(1, 3)[-1])
+        self.assertLess(whole["check"], 1e-8)
+        self.assertEqual(whole["digest"], cut["digest"])
 
     def test_formulas_give_what_is_compiled(self):
         self.assertEqual(bench("formula", "pattern=polynomial")["check"], 2.75)

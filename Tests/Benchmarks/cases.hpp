@@ -31,6 +31,7 @@ struct Setup {
         int edge;  ///< the sphere of `stl` has 8 edge^2 triangles
     };
     Cut cut;
+    double beta;  ///< of `curlcurl`
 
     /// The median of `reps` values of `seconds()`, after one that is discarded.
     [[nodiscard]] double median_of(const std::function<double()>& seconds) const;
@@ -102,5 +103,9 @@ Result cut_case(const Setup& setup);
 Result stl_case(const Setup& setup);
 Result cut_poisson_case(const Setup& setup);
 Result cut_project_case(const Setup& setup);
+Result fft_case(const Setup& setup);
+Result fft_poisson_case(const Setup& setup);
+Result open_poisson_case(const Setup& setup);
+Result curl_curl_case(const Setup& setup);
 
 }  // namespace ashlar::bench

@@ -75,7 +75,11 @@ void measure(const Runtime& runtime, Inputs& inputs) {
                                                                 {"stl", stl_case},
                                                                 {"cutpoisson", cut_poisson_case},
                                                                 {"cutproject", cut_project_case},
-                                                                {"blast", blast_case}};
+                                                                {"blast", blast_case},
+                                                                {"fft", fft_case},
+                                                                {"fftpoisson", fft_poisson_case},
+                                                                {"openpoisson", open_poisson_case},
+                                                                {"curlcurl", curl_curl_case}};
     std::vector<std::string> names;
     names.reserve(cases.size());
     for (const auto& [name, function] : cases) names.push_back(name);
@@ -95,11 +99,13 @@ void measure(const Runtime& runtime, Inputs& inputs) {
         .coordinates = inputs.choose("coordinates", {"cartesian", "cylindrical", "spherical"}, "of the mesh in blast"),
         .cut = {inputs.choose("body", body_names(), "of the cases with cut cells"),
                 inputs.get("size", 2.5, "of that body's small feature, in cells", above(0)),
-                inputs.choose("wall", {"dirichlet", "neumann"}, "the condition on it"),
+                name == "fftpoisson" ? inputs.choose("wall", {"periodic", "dirichlet"}, "the sides of the domain")
+                                     : inputs.choose("wall", {"dirichlet", "neumann"}, "the condition on it"),
                 inputs.choose("solution", {"wave", "exterior", "schwartz", "noise", "zero"},
                               "of cutpoisson; zero is for cutproject"),
                 inputs.get("levels", 1, "of cutpoisson", between(1, 2)),
-                inputs.get("edge", 112, "the sphere of stl has 8 edge^2 triangles", between(1, 1600))}};
+                inputs.get("edge", 112, "the sphere of stl has 8 edge^2 triangles", between(1, 1600))},
+        .beta = inputs.get("beta", 1.0, "of curlcurl", at_least(0))};
     const bool profiles =
         inputs.get("profile", false, "whether to list the time under each label, over all repetitions");
     inputs.finish();

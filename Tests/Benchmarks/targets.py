@@ -60,6 +60,9 @@ GPU = [
     Target("case=cutpoisson n=256 body=centred solution=noise", 60, 25, 494, 0.00695, 0.01),
     Target("case=cutpoisson n=256 body=centred solution=noise wall=neumann", 45, 20, 334, 0.01443, 0.01),
     Target("case=cutproject n=256 body=centred solution=zero", 80, 35, 326),
+    Target("case=fft n=512", 9, 6, 10.1),
+    Target("case=fftpoisson n=512", 9.5, 6, 11.0),
+    Target("case=curlcurl n=256", 65, 30, 195, 1e-7, None),
 ]
 
 # Here `required` and `goal` are how many times faster than AMReX, both on two threads.
@@ -84,6 +87,10 @@ CPU = [
     Target("case=cutpoisson n=128 body=centred", 3, 8, 1720),
     Target("case=cutpoisson n=128 body=centred wall=neumann", 3, 8, 1320),
     Target("case=cutproject n=128 body=centred", 3, 8, 4970),
+    Target("case=fft n=128", 1, 2, 15.0, 65.6703093711),
+    Target("case=fftpoisson n=128", 1, 2, 36, 7.19526561059e-05),
+    Target("case=openpoisson n=128", 1, 2, 468, 1e-10, None),
+    Target("case=curlcurl n=64", 2, 5, 471, 1e-7, None),
 ]
 
 # The arguments, an entry of the result, what it is divided by, and the most that is required and aimed for.
@@ -121,8 +128,9 @@ def least_bytes(result):
         return 8 * 25 * result["cut_cells"]
     if case == "species":
         return 2 * 8 * result["components"] * n**3
-    per_cell = {"copy": 2, "heat": 2, "sum": 1, "formula": 1, "euler": 5 * (2 + 3), "particles": 8 * (6 + 3) + 1}
+    per_cell = {"copy": 2, "heat": 2, "sum": 1, "formula": 1, "fft": 4, "fftpoisson": 2, "openpoisson": 2,
+                "euler": 5 * (2 + 3), "particles": 8 * (6 + 3) + 1}
     per_iteration = {"poisson": 3, "varcoef": 3 + 3, "composite": 3 * 3, "nodal": 3 + 1, "tensor": 9 + 3,
-                     "cutpoisson": 3, "cutproject": 3}
+                     "cutpoisson": 3, "cutproject": 3, "curlcurl": 9}
     doubles = per_cell[case] if case in per_cell else per_iteration[case] * result["iterations"]
     return 8 * doubles * n**3

@@ -192,7 +192,7 @@ class Consumers(Workshop):
     def test_shared_and_bare_with_cmake_4(self):
         cmake = os.environ["ASHLAR_CMAKE_4"]
         self.assertIn("version 4", self.command(cmake, "--version"))
-        off = [f"-DASHLAR_{name}=OFF" for name in ("HDF5", "MPI", "OPENMP", "PNG", "TESTS", "TUTORIALS")]
+        off = [f"-DASHLAR_{name}=OFF" for name in ("FFT", "HDF5", "MPI", "OPENMP", "PNG", "TESTS", "TUTORIALS")]
         uncached = ["-DASHLAR_CCACHE=OFF", "-DCMAKE_CXX_COMPILER_LAUNCHER="]
         build = self.configure(SOURCE, "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_BUILD_TYPE=None", *off, *uncached,
                                cmake=cmake, into="shared")
@@ -202,7 +202,7 @@ class Consumers(Workshop):
         self.link_all_ways("cpu", self.folder / "moved prefix", cmake)
         libraries = self.command("ldd", self.folder / "build/heat")
         self.assertIn("moved prefix/lib/libashlar_mesh.so", libraries)
-        self.assertNotRegex(libraries, "libmpi|libgomp|libpng")
+        self.assertNotRegex(libraries, "libfftw|libmpi|libgomp|libpng")
 
     def test_hip_with_cmake_4(self):
         self.moved_prefix("hip", SOURCE / "build/hip", os.environ["ASHLAR_CMAKE_4"])

@@ -25,7 +25,7 @@ endfunction()
 set(suite balance_test.f90 basics_test.f90 control_test.f90 fields_test.f90 fluxes_test.f90 levels_test.f90 main.f90
           mistakes_test.f90 multigrid_test.f90 neighbours_test.f90 particles_test.f90 rules_test.f90 runs_test.f90
           statistics_test.f90 steps_test.f90 subfields_test.f90 support.f90 tables_test.f90 curved_test.f90
-          formulas_test.f90 bodies_test.f90 plasma_test.f90)
+          formulas_test.f90 bodies_test.f90 plasma_test.f90 equations_test.f90)
 add_fortran_program(fortran_test SOURCES ${suite} LINK counterparts ashlar::fortran)
 add_fortran_program(provoke_f SOURCES provoke.f90 LINK ashlar::fortran)
 ashlar_enable_warnings(fortran_test)

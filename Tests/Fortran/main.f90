@@ -6,6 +6,7 @@ program main
   use bodies_test
   use control_test
   use curved_test
+  use equations_test
   use fields_test
   use fluxes_test
   use formulas_test
@@ -37,6 +38,7 @@ program main
   call test_mistakes()
   call test_balance()
   call test_multigrid()
+  call test_equations()
   call test_particles()
   call test_neighbours()
   call test_plasma()

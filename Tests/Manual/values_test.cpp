@@ -63,6 +63,62 @@ TEST(Manual, StencilsScaleAWaveByTheirSymbols) {
     EXPECT_LT(distance_from(v, wave(2 * std::cos(pi / 8) - 2)), 1e-15);
 }
 
+struct Answer {
+    SolveReport report;
+    double error = 0;
+};
+
+// Runs a sample on a mesh, and on one four times as fine. The error must fall by `gain`, and the iterations grow by no
+// more than half.
+template <class Sample>
+void expect_on_two_meshes(const DomainSpec& mesh, double largest_error, double gain, const Sample& sample) {
+    if (checked_build) GTEST_SKIP() << "the meshes are too large for the checks";
+    const auto on = [&](int ratio) {
+        const Geometry geometry = Geometry(mesh).refined(ratio);
+        const int n = geometry.domain().extent().x;
+        Answer answer;
+        sample(Layout(runtime(), geometry), n, answer.report, answer.error);
+        std::printf("%d cells: %d iterations, %d inner ones, error %.3g\n", n, answer.report.iterations,
+                    answer.report.inner_iterations, answer.error);
+        return answer;
+    };
+    const Answer coarse = on(1);
+    const Answer fine = on(4);
+    EXPECT_LT(fine.error, largest_error);
+    EXPECT_LT(fine.error, coarse.error / gain);
+    EXPECT_LE(fine.report.iterations, 1.5 * coarse.report.iterations);
+    EXPECT_LE(fine.report.inner_iterations, 1.5 * coarse.report.inner_iterations);
+}
+
+TEST(KnownAnswers, DiffusionAlongATiltedField) {
+    if (!has_fft()) GTEST_SKIP() << "there is no library for transforms";
+    expect_on_two_meshes({.cells = {64, 64}, .periodic = {true, true}}, 1e-2, 12,
+                         [](const Layout& layout, int, SolveReport& report, double& error) {
+                             manual::tilted::sample(layout, report, error);
+                         });
+}
+
+TEST(KnownAnswers, AdvectionAndDiffusion) {
+    expect_on_two_meshes({.cells = {64, 64}}, 1e-4, 12,
+                         [](const Layout& layout, int, SolveReport& report, double& error) {
+                             manual::advected::sample(layout, report, error);
+                         });
+}
+
+TEST(KnownAnswers, AHeatWave) {
+    expect_on_two_meshes({.cells = {32, 32}}, 1e-3, 2,
+                         [](const Layout& layout, int n, SolveReport& report, double& error) {
+                             manual::heat_wave::sample(layout, n / 8, report, error);
+                         });
+}
+
+TEST(KnownAnswers, ADecayingMagneticMode) {
+    expect_on_two_meshes({.cells = {8, 8, 8}}, 5e-4, 12,
+                         [](const Layout& layout, int n, SolveReport& report, double& error) {
+                             manual::magnetic_mode::sample(layout, 0.16 / (n * n), n * n / 64, report, error);
+                         });
+}
+
 TEST(Manual, AnInflowHasItsTimeAndPlace) {
     FieldSpec spec{.name = "u", .components = 3, .ghosts = {1, 0, 0}};
     manual::inflow::sample(spec);

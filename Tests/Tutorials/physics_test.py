@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from programs import HAS_HDF5, SOURCE, rank_counts, results, run, summary_of
+from programs import HAS_FFT, HAS_HDF5, SOURCE, rank_counts, results, run, summary_of
 
 QUIET = ["output.plot_every=0", "output.plot_interval=0", "output.image_every=0"]
 
@@ -58,6 +58,11 @@ class SameBits(unittest.TestCase):
     def test_collapse(self):
         summary = self.check("collapse", *inputs("Collapse/inputs"), "mesh.cells=8 8 8", "amr.max_level=1", steps=2)
         self.assertLess(summary["mass_error"], 1e-13)
+
+    @unittest.skipUnless(HAS_FFT, "there is no library for transforms")
+    def test_collapse_in_open_space(self):
+        self.check("collapse", *inputs("Collapse/inputs"), "mesh.cells=8 8 8", "amr.max_level=1", "collapse.walls=open",
+                   steps=2)
 
 
 class Answers(unittest.TestCase):
@@ -122,6 +127,12 @@ class Answers(unittest.TestCase):
         summary = summary_of("collapse", *inputs("Collapse/inputs"), "mesh.cells=16 16 16", "amr.max_level=1")
         self.assertLess(summary["radius_error"], 0.02)
         self.assertLess(summary["mass_error"], 1e-13)
+
+    @unittest.skipUnless(HAS_FFT, "there is no library for transforms")
+    def test_free_fall_beside_an_open_side(self):
+        summary = summary_of("collapse", *inputs("Collapse/inputs"), "mesh.cells=12 12 12", "mesh.lo=-1.25 -1.25 -1.75",
+                             "mesh.hi=1.75 1.75 1.25", "amr.max_level=1", "collapse.walls=open")
+        self.assertLess(summary["radius_error"], 0.02)
 
 
 if __name__ == "__main__":

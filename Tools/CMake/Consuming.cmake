@@ -80,7 +80,11 @@ macro(ashlar_find_rocm package)
     set(CMAKE_POLICY_VERSION_MINIMUM 3.5)  # ROCm's files ask for policies that CMake 4 has dropped
     unset(GPU_BUILD_TARGETS CACHE)  # where ROCm keeps the first GPU_TARGETS that it saw
     list(APPEND CMAKE_PREFIX_PATH $ENV{ROCM_PATH} /opt/rocm)
-    find_package(${package} CONFIG REQUIRED)
+    if("${ARGN}" STREQUAL QUIET)
+      find_package(${package} CONFIG QUIET)
+    else()
+      find_package(${package} CONFIG REQUIRED)
+    endif()
   endblock()
 endmacro()
 

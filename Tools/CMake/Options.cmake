@@ -14,6 +14,7 @@ ashlar_choice(ASHLAR_HIP_PLATFORM amd "Whose GPUs the HIP backend is for" amd nv
 ashlar_choice(ASHLAR_MPI AUTO "Run on several ranks" AUTO ON OFF)
 ashlar_choice(ASHLAR_OPENMP AUTO "Run CPU kernels on several threads" AUTO ON OFF)
 ashlar_choice(ASHLAR_HDF5 AUTO "Write checkpoints and HDF5 plots" AUTO ON OFF)
+ashlar_choice(ASHLAR_FFT AUTO "Fourier transforms, by FFTW, cuFFT or rocFFT" AUTO ON OFF)
 ashlar_choice(ASHLAR_PNG AUTO "Draw pictures" AUTO ON OFF)
 ashlar_choice(ASHLAR_FORTRAN AUTO "Build the Fortran interface" AUTO ON OFF)
 if(PROJECT_IS_TOP_LEVEL)

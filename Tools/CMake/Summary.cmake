@@ -23,6 +23,7 @@ set(ashlar_summary
   "  OpenMP     ${ASHLAR_HAS_OPENMP}"
   "  HDF5       ${ashlar_hdf5_text}"
   "  PNG        ${ASHLAR_HAS_PNG}"
+  "  FFT        ${ashlar_fft_text}"
   "  tests      ${ASHLAR_HAS_TESTS}"
   "  checked    ${ASHLAR_CHECKED}"
   "  flags      each can be changed with -DASHLAR_FLAG_<name>=OFF, ON or other flags")

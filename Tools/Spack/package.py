@@ -15,6 +15,7 @@ class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
     license("BSD-3-Clause")
     version("main")
 
+    variant("fft", default=True, description="Fourier transforms; on a CPU by FFTW, whose licence is the GPL")
     variant("fortran", default=False, description="Build the Fortran interface")
     variant("hdf5", default=True, description="Write checkpoints and HDF5 plots")
     variant("mpi", default=True, description="Run on several ranks")
@@ -36,6 +37,8 @@ class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
     depends_on("hip@5.5:", when="+rocm")  # the first whose hipcc is clang 16
     depends_on("rocprim", when="+rocm")
     depends_on("rocrand", when="+rocm")
+    depends_on("rocfft", when="+fft+rocm")
+    depends_on("fftw@3.3:", when="+fft~cuda~rocm")
 
     conflicts("+cuda", when="+rocm", msg="Ashlar has one backend per build")
     conflicts("cuda_arch=none", when="+cuda", msg="name the GPU, as in cuda_arch=90")
@@ -44,7 +47,7 @@ class Ashlar(CMakePackage, CudaPackage, ROCmPackage):  # type: ignore[misc]
     def cmake_args(self) -> list[str]:
         settings: dict[str, object] = {
             f"ASHLAR_{name.upper()}": self.spec.satisfies(f"+{name}")
-            for name in ("fortran", "hdf5", "mpi", "openmp", "png")
+            for name in ("fft", "fortran", "hdf5", "mpi", "openmp", "png")
         }
         settings.update(ASHLAR_TESTS=False, ASHLAR_TUTORIALS=False, BUILD_SHARED_LIBS=self.spec.satisfies("+shared"))
         if self.spec.satisfies("+cuda"):

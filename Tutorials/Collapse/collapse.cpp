@@ -40,13 +40,16 @@ void collapse(const Runtime& runtime, Inputs& inputs) {
     if (sim.hierarchy().coarsest_geometry().dimensions() != 3) inputs.refuse("mesh.cells", "give three numbers");
     const int side = inputs.get("collapse.lattice", 4, "particles along the edge of a cell of level 0", between(1, 32));
 
-    // From afar the sphere is a point.
+    const bool is_open =
+        inputs.choose("collapse.walls", {"monopole", "open"}, "the potential beyond the domain") == "open";
+
+    // From afar the sphere is a point. An open boundary needs no such knowledge, and costs a transform.
     const Boundary monopole =
         wall_condition([] ASHLAR_KERNEL(Wall wall) { return dirichlet(-1 / radius_of(wall.position)); });
     auto& density = sim.declare_field({.name = "density", .evolves = false});
     auto& potential = sim.declare_field({.name = "potential",
                                          .ghosts = 2,
-                                         .boundaries = monopole,
+                                         .boundaries = is_open ? Boundary::open() : monopole,
                                          .interpolation = Interpolation::quadratic,
                                          .evolves = false});
     Species& stars = sim.declare_species({.name = "stars", .walls = WallAction::absorb});

@@ -223,9 +223,10 @@ enum {
     ASHLAR_CONDITION = 2,  ///< a u + b du/dn = value
     ASHLAR_EXTRAPOLATED = 3,
     ASHLAR_EXTRAPOLATED_LINEARLY = 4,
-    ASHLAR_FIXED = 5,    ///< `value` in every ghost
-    ASHLAR_VARYING = 6,  ///< a condition that a routine gives
-    ASHLAR_FUNCTION = 7  ///< ghosts that a routine sets
+    ASHLAR_FIXED = 5,     ///< `value` in every ghost
+    ASHLAR_VARYING = 6,   ///< a condition that a routine gives
+    ASHLAR_FUNCTION = 7,  ///< ghosts that a routine sets
+    ASHLAR_OPEN = 8       ///< in a solve, empty space that goes on for ever; ghosts are extrapolated linearly
 };
 /// How finer values are made from coarser ones.
 enum {
@@ -740,7 +741,9 @@ int ashlar_record_stored_fluxes(ashlar_handle amr_field, int level, double durat
 // ---- Multigrid. Each field here holds doubles, and may be a field or an AMR field.
 
 /// The kinds of equation.
-enum { ASHLAR_POISSON = 0, ASHLAR_HELMHOLTZ = 1, ASHLAR_VISCOUS = 2 };
+enum { ASHLAR_POISSON = 0, ASHLAR_HELMHOLTZ = 1, ASHLAR_VISCOUS = 2, ASHLAR_SEVEN_POINT = 3 };
+/// The Krylov methods. The first is CG for an equation that is known to be symmetric, and otherwise GMRES.
+enum { ASHLAR_AUTOMATIC_METHOD = 0, ASHLAR_CG = 1, ASHLAR_BICGSTAB = 2, ASHLAR_GMRES = 3 };
 
 /// A number, a field, or a field on the faces of each axis. By default it is 1, or for kappa 0.
 typedef struct ashlar_coefficient {
@@ -750,8 +753,8 @@ typedef struct ashlar_coefficient {
     ashlar_handle fields[3];
 } ashlar_coefficient;
 
-/// Poisson takes `beta`. Helmholtz takes all but `kappa`. Viscous takes all but `a`, with `beta` for eta. The rest
-/// are refused.
+/// Poisson takes `beta`. Helmholtz takes all but `kappa`. Viscous takes all but `a`, with `beta` for eta. A
+/// seven-point equation takes `stencil`. The rest are refused.
 typedef struct ashlar_equation {
     int kind;
     bool has_a;  ///< or else it is 1
@@ -761,6 +764,7 @@ typedef struct ashlar_equation {
     double b;
     ashlar_coefficient beta;
     ashlar_coefficient kappa;
+    ashlar_handle stencil;  ///< on cells: the factors of u there, and at its low x, high x, low y neighbour and so on
 } ashlar_equation;
 
 /// The u of an equation. Only the field must be given.
@@ -788,6 +792,9 @@ typedef struct ashlar_solve_options {
     bool accept_floor;
     bool need_not_converge;  ///< the opposite of `must_converge`
     bool has_accept_floor;   ///< or else `accept_floor` is true
+    int method;
+    bool has_restart;  ///< or else GMRES restarts after 30 iterations
+    int restart;
 } ashlar_solve_options;
 
 /// How a solve went.
@@ -797,6 +804,7 @@ typedef struct ashlar_solve_report {
     double residual;
     double relative_residual;
     double round_off_floor;  ///< 0 if the tolerance was met
+    int inner_iterations;    ///< of `ashlar_solve_nonlinear`, whose `iterations` are Newton's steps
 } ashlar_solve_report;
 
 /// Starts from `u`. `options` and `report` may be null. The report is set for ASHLAR_NOT_CONVERGED too. Collective.
@@ -845,6 +853,98 @@ int ashlar_implicit_diffusion_create(ashlar_handle amr_field, int first, int cou
 int ashlar_implicit_diffusion_step(ashlar_handle diffusion, int level, const ashlar_coefficient* alpha,
                                    const ashlar_coefficient* beta, const ashlar_solve_options* options,
                                    ashlar_solve_report* report);
+
+// ---- Transforms, of fields of doubles that cover a uniform domain
+
+/// What a direct solver takes the second derivatives to be. The first is the last if a side is open, or else the
+/// second.
+enum { ASHLAR_AUTOMATIC_DERIVATIVES = 0, ASHLAR_STENCIL_DERIVATIVES = 1, ASHLAR_SPECTRAL_DERIVATIVES = 2 };
+
+/// Whether the build has a library for transforms. The rest of these calls, and open boundaries, need one.
+int ashlar_has_fft(bool* has);
+/// For fields with the mesh and the kinds of wall of `like`. Complex values take two components each. Collective.
+int ashlar_fft_create(ashlar_handle like, bool is_complex, ashlar_handle* fft);
+/// A new field for the amplitudes of one with so many components. Its indices number the modes from 0.
+int ashlar_fft_make_spectrum(ashlar_handle fft, int components, ashlar_handle* spectrum);
+/// A new field on the same modes, whose four components are the wave vector and the mode's weight in a mean square.
+int ashlar_fft_make_modes(ashlar_handle fft, ashlar_handle* modes);
+/// Collective.
+int ashlar_fft_forward(ashlar_handle fft, ashlar_handle field, ashlar_handle spectrum);
+/// Undoes that, and leaves the spectrum as it is. Collective.
+int ashlar_fft_backward(ashlar_handle fft, ashlar_handle spectrum, ashlar_handle field);
+/// The least of the axes' steps between wave numbers.
+int ashlar_fft_shell_width(ashlar_handle fft, double* width);
+/// What the modes in each shell of that `width` add to the field's mean square. The list lasts until this thread's next
+/// call. Collective.
+int ashlar_fft_power_spectrum(ashlar_handle fft, ashlar_handle field, double width, int* count, const double** power);
+/// For Poisson or Helmholtz with constant coefficients, on one level.
+int ashlar_direct_solver_create(int derivatives, bool remove_mean, ashlar_handle* solver);
+/// Unless `means` is null, it gets what was taken from each of the `count` components of `rhs`. Collective.
+int ashlar_direct_solver_solve(ashlar_handle solver, const ashlar_equation* equation, const ashlar_unknown* u,
+                               ashlar_handle rhs, int count, double means[]);
+
+// ---- Equations of a program's own
+
+/// One level of what an operator is applied to. Its handles last until the routine returns.
+typedef struct ashlar_operand {
+    ashlar_handle handle;
+    int level;
+    ashlar_handle u;  ///< with all its ghosts filled; it cannot be changed
+} ashlar_operand;
+
+/// All ranks call it, and it may call anything.
+typedef int (*ashlar_operand_routine)(void* context, const ashlar_operand* operand);
+/// Sets each level's `correction`, which starts as zero, to a rough solution for the `residual`. Likewise.
+typedef int (*ashlar_correction_routine)(void* context, int levels, const ashlar_handle residual[],
+                                         const ashlar_handle correction[]);
+
+/// By default there is none. Give either an equation or a routine.
+typedef struct ashlar_preconditioner {
+    bool has_equation;
+    ashlar_equation equation;     ///< like the operator; each iteration runs one of its cycles
+    ashlar_handle direct_solver;  ///< to solve that equation, in place of a cycle
+    ashlar_handle walls;          ///< a field whose boundaries that equation has, in place of the unknown's
+    ashlar_correction_routine routine;
+    void* context;
+} ashlar_preconditioner;
+
+/// A left-hand side on cells: the operand's result, plus the divergence of its fluxes.
+typedef struct ashlar_operator {
+    ashlar_operand_routine apply;
+    void* context;
+    ashlar_preconditioner preconditioner;
+    bool has_ghosts;  ///< or else it reads one layer
+    int ghosts;
+    ashlar_operand_routine linearise;  ///< if not null, called with the latest u before each of Newton's steps
+    void* linearise_context;
+} ashlar_operator;
+
+/// A field like u, for the routine to write.
+int ashlar_operand_result(ashlar_handle operand, ashlar_handle* field);
+/// The same on the faces across an axis. A routine that asks for one must write those of all active axes.
+int ashlar_operand_flux(ashlar_handle operand, int axis, ashlar_handle* field);
+/// As `ashlar_solve`, for a linear operator. Collective.
+int ashlar_operator_solve(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
+                          const ashlar_solve_options* options, ashlar_solve_report* report);
+/// The same for any smooth one, by Newton's method. Collective.
+int ashlar_solve_nonlinear(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
+                           const ashlar_solve_options* options, ashlar_solve_report* report);
+/// Sets `result` to the left-hand side. Collective.
+int ashlar_operator_apply(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle result);
+
+/// curl(alpha curl E) + beta E, for E on edges. Each is a number, a field on cells, or three: on faces for alpha, and
+/// on edges for beta.
+typedef struct ashlar_curl_curl {
+    ashlar_coefficient alpha;
+    ashlar_coefficient beta;
+} ashlar_curl_curl;
+
+/// As `ashlar_solve`, with three components in each list. Unless `solver` is 0, that keeps the set-up. Collective.
+int ashlar_curl_curl_solve(ashlar_handle solver, const ashlar_curl_curl* equation, int count, const ashlar_unknown u[],
+                           const ashlar_handle rhs[], const ashlar_solve_options* options, ashlar_solve_report* report);
+/// Sets `result` to the left-hand side. Collective.
+int ashlar_curl_curl_apply(const ashlar_curl_curl* equation, int count, const ashlar_unknown u[],
+                           const ashlar_handle result[]);
 
 // ---- Bodies. Each point has three coordinates, and each new body is an object of its own.
 

@@ -41,10 +41,10 @@ void launch_over(const Over& space, const char* label, const ashlar_kernel& kern
     const Launcher launcher = launcher_on(*space.layout, label, kernel);
     const detail::KernelRequest request(label, accesses, space);
     detail::StaleGhostProbe probe(label, accesses, space);
-    std::vector<Operand> operands;
+    std::vector<KernelOperand> operands;
     operands.reserve(accesses.size());
     for (const detail::Access& access : accesses)
-        operands.push_back(Operand::of(*access.field, access.written != nullptr));
+        operands.push_back(KernelOperand::of(*access.field, access.written != nullptr));
     launcher.run(work_over({&space, 1}, launcher.origin()), operands);
     probe.finish();
     request.mark_written();
@@ -58,7 +58,7 @@ void launch_over_faces(const char* label, const ashlar_kernel& kernel, std::span
     std::vector<detail::Access> accesses = accesses_in(arguments);
     std::vector<Over> spaces;
     std::vector<detail::KernelRequest> requests;
-    std::vector<Operand> operands;
+    std::vector<KernelOperand> operands;
     operands.reserve(accesses.size() + 1);
     for (const detail::Access& access : accesses) operands.push_back({"field '" + access.field->name() + "'"});
     operands.push_back({"the fluxes", true});

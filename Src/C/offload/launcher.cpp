@@ -13,12 +13,12 @@ namespace {
 /// Where a kernel finds its memory: in place, or in copies if it runs on the host of a GPU.
 class KernelMemory {
 public:
-    KernelMemory(const Runtime& runtime, bool is_on_copies, std::span<const Operand> operands)
+    KernelMemory(const Runtime& runtime, bool is_on_copies, std::span<const KernelOperand> operands)
         : runtime_(runtime), is_on_copies_(is_on_copies) {
         if (!is_on_copies) return;
         // Subfields of one field start at one address, and must share a copy.
-        for (const Operand& operand : operands)
-            for (const Operand::Part& part : operand.parts) {
+        for (const KernelOperand& operand : operands)
+            for (const KernelOperand::Part& part : operand.parts) {
                 Copy& copy = copies_[part.block.start];
                 copy.bytes = greater(copy.bytes, part.block.bytes);
             }
@@ -53,10 +53,11 @@ private:
 };
 
 // Appends its slots, and returns the address that they count from: the lowest of its parts'.
-std::byte* gather_slots(const Operand& operand, KernelMemory& memory, int origin, std::vector<ashlar_slot>& slots) {
+std::byte* gather_slots(const KernelOperand& operand, KernelMemory& memory, int origin,
+                        std::vector<ashlar_slot>& slots) {
     std::vector<std::byte*> starts;
     starts.reserve(operand.parts.size());
-    for (const Operand::Part& part : operand.parts) starts.push_back(memory.address_of(part.block));
+    for (const KernelOperand::Part& part : operand.parts) starts.push_back(memory.address_of(part.block));
     std::byte* lowest = std::ranges::min(starts);
     for (std::size_t n = 0; n < starts.size(); ++n)
         for (ashlar_slot slot : operand.parts[n].slots) {
@@ -80,7 +81,7 @@ Launcher::Launcher(const char* label, const Runtime& runtime, const ashlar_kerne
                      label, problem);
 }
 
-void Launcher::run(const WorkTable& work, std::span<const Operand> operands) const {
+void Launcher::run(const WorkTable& work, std::span<const KernelOperand> operands) const {
     if (operands.size() > ASHLAR_MOST_KERNEL_ARRAYS)
         detail::fail("kernel '{}' has {} fields, and the limit is {}; make several of them components of one", label_,
                      operands.size(), int{ASHLAR_MOST_KERNEL_ARRAYS});
@@ -105,16 +106,16 @@ void Launcher::run(const WorkTable& work, std::span<const Operand> operands) con
     check.finish();
 }
 
-void Launcher::run(std::span<const KernelBox> boxes, std::span<const Operand> operands) const {
+void Launcher::run(std::span<const KernelBox> boxes, std::span<const KernelOperand> operands) const {
     run(WorkTable(runtime_, boxes, facts.geometry.dimensions, origin()), operands);
 }
 
-void Launcher::run(int count, std::span<const Operand> operands) const {
+void Launcher::run(int count, std::span<const KernelOperand> operands) const {
     if (count == 0) return;
     const ReadOnlyCheck check(label_, runtime_, operands);
     KernelMemory memory(runtime_, is_on_copies_, operands);
     std::vector<void*> arrays;
-    for (const Operand& operand : operands) arrays.push_back(memory.address_of(operand.parts.front().block));
+    for (const KernelOperand& operand : operands) arrays.push_back(memory.address_of(operand.parts.front().block));
     constexpr int particles_in_a_share = 4096;
     call(count, particles_in_a_share, arrays);
     memory.store();

@@ -20,10 +20,10 @@ public:
     [[nodiscard]] int origin() const { return kernel_.counts_from_one ? 1 : 0; }
 
     /// It gets the table, and then the values and the slots of each operand.
-    void run(const WorkTable& work, std::span<const Operand> operands) const;
-    void run(std::span<const KernelBox> boxes, std::span<const Operand> operands) const;
+    void run(const WorkTable& work, std::span<const KernelOperand> operands) const;
+    void run(std::span<const KernelBox> boxes, std::span<const KernelOperand> operands) const;
     /// Over so many particles. It gets only the values.
-    void run(int count, std::span<const Operand> operands) const;
+    void run(int count, std::span<const KernelOperand> operands) const;
 
 private:
     void call(int count, int share, std::vector<void*> arrays) const;

@@ -4,7 +4,7 @@
 
 namespace ashlar::c {
 
-Operand& Operand::add(void* array, int components, int start_scale, std::span<const detail::Slot> slots) {
+KernelOperand& KernelOperand::add(void* array, int components, int start_scale, std::span<const detail::Slot> slots) {
     Part& part = parts.emplace_back(Part{{static_cast<std::byte*>(array), 0}, {}});
     part.slots.reserve(slots.size());
     for (const detail::Slot& slot : slots) {
@@ -18,18 +18,19 @@ Operand& Operand::add(void* array, int components, int start_scale, std::span<co
     return *this;
 }
 
-Operand& Operand::add(const FieldBase& field) {
+KernelOperand& KernelOperand::add(const FieldBase& field) {
     detail::visit_field(field, [&](const auto& typed) { add(typed.views(0), field.storage().slots()); });
     return *this;
 }
 
-Operand Operand::of(const FieldBase& field, bool is_written) {
-    Operand operand{"field '" + field.name() + "'", is_written};
+KernelOperand KernelOperand::of(const FieldBase& field, bool is_written) {
+    KernelOperand operand{"field '" + field.name() + "'", is_written};
     operand.add(field);
     return operand;
 }
 
-Operand Operand::of_column(std::string name, const void* values, int value_bytes, int count, bool is_written) {
+KernelOperand KernelOperand::of_column(std::string name, const void* values, int value_bytes, int count,
+                                       bool is_written) {
     const DeviceBlock block{static_cast<std::byte*>(const_cast<void*>(values)), std::size_t(value_bytes) * count};
     return {std::move(name), is_written, value_bytes, {{block, {}}}};
 }

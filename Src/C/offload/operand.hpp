@@ -14,7 +14,7 @@ struct DeviceBlock {
 };
 
 /// One array of a program's kernel, where it lies in device memory.
-struct Operand {
+struct KernelOperand {
     /// Slots whose `start` counts from that of the block.
     struct Part {
         DeviceBlock block;
@@ -29,18 +29,18 @@ struct Operand {
 
     /// Adds a part with these slots, which are some of those of `views`.
     template <class T>
-    Operand& add(const detail::Views<T>& views, std::span<const detail::Slot> slots) {
+    KernelOperand& add(const detail::Views<T>& views, std::span<const detail::Slot> slots) {
         value_bytes = sizeof(T);
         return add(const_cast<std::remove_const_t<T>*>(views.array), views.components, views.start_scale, slots);
     }
     /// Adds a part with all its boxes.
-    Operand& add(const FieldBase& field);
+    KernelOperand& add(const FieldBase& field);
 
-    static Operand of(const FieldBase& field, bool is_written);
-    static Operand of_column(std::string name, const void* values, int value_bytes, int count, bool is_written);
+    static KernelOperand of(const FieldBase& field, bool is_written);
+    static KernelOperand of_column(std::string name, const void* values, int value_bytes, int count, bool is_written);
 
 private:
-    Operand& add(void* array, int components, int start_scale, std::span<const detail::Slot> slots);
+    KernelOperand& add(void* array, int components, int start_scale, std::span<const detail::Slot> slots);
 };
 
 }  // namespace ashlar::c

@@ -26,10 +26,10 @@ struct MarkRemoved {
 
 namespace {
 
-Operand column_of(const Species& species, const detail::Store& store, int mode, const std::string& name) {
+KernelOperand column_of(const Species& species, const detail::Store& store, int mode, const std::string& name) {
     const auto column = [&](const void* values, int value_bytes, bool is_written) {
-        return Operand::of_column(fmt::format("'{}' of species '{}'", name, species.spec().name), values, value_bytes,
-                                  store.count(), is_written);
+        return KernelOperand::of_column(fmt::format("'{}' of species '{}'", name, species.spec().name), values,
+                                        value_bytes, store.count(), is_written);
     };
     const detail::ParticleArrays arrays = store.arrays();
     if (name == "id") return column(arrays.ids, sizeof(std::int64_t), false);
@@ -66,13 +66,14 @@ int ashlar_for_each_particle(const char* label, ashlar_handle species, int mode,
         detail::ParticleRequest request(label, {&found, level_or_all(level), mode != ASHLAR_READS, may_move});
         while (request.next_level()) {
             const detail::Store& store = request.store();
-            std::vector<Operand> operands;
+            std::vector<KernelOperand> operands;
             operands.reserve(names.size() + 1);
             for (const std::string& name : names) operands.push_back(column_of(found, store, mode, name));
             DeviceArray<int> is_removed(store.runtime(), removes ? store.count() : 0);
             is_removed.set_to_zero();
             if (removes)
-                operands.push_back(Operand::of_column("removed", is_removed.data(), sizeof(int), store.count(), true));
+                operands.push_back(
+                    KernelOperand::of_column("removed", is_removed.data(), sizeof(int), store.count(), true));
             launcher.facts.level = request.level();
             launcher.facts.geometry = to_c(found.hierarchy()[request.level()].geometry);
             launcher.run(store.count(), operands);

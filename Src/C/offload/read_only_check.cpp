@@ -47,12 +47,12 @@ bool is_an_early_launch(const char* label) {
 
 }  // namespace
 
-ReadOnlyCheck::ReadOnlyCheck(const char* label, const Runtime& runtime, std::span<const Operand> operands)
+ReadOnlyCheck::ReadOnlyCheck(const char* label, const Runtime& runtime, std::span<const KernelOperand> operands)
     : label_(label), runtime_(runtime) {
     if (!is_an_early_launch(label)) return;
-    for (const Operand& operand : operands) {
+    for (const KernelOperand& operand : operands) {
         const DeviceBlock& block = operand.parts.front().block;
-        const auto writes_it = [&](const Operand& other) {
+        const auto writes_it = [&](const KernelOperand& other) {
             return other.is_written && other.parts.front().block.start == block.start;
         };
         if (std::ranges::none_of(operands, writes_it)) checksums_.emplace_back(&operand, checksum_of(runtime, block));

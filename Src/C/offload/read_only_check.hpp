@@ -9,7 +9,7 @@ namespace ashlar::c {
 class ReadOnlyCheck {
 public:
     /// Call before the launch. The operands must outlive it.
-    ReadOnlyCheck(const char* label, const Runtime& runtime, std::span<const Operand> operands);
+    ReadOnlyCheck(const char* label, const Runtime& runtime, std::span<const KernelOperand> operands);
 
     /// Call after the launch. Throws if one of them has changed.
     void finish() const;
@@ -17,7 +17,7 @@ public:
 private:
     const char* label_;
     const Runtime& runtime_;
-    std::vector<std::pair<const Operand*, std::uint64_t>> checksums_;
+    std::vector<std::pair<const KernelOperand*, std::uint64_t>> checksums_;
 };
 
 }  // namespace ashlar::c

@@ -8,6 +8,14 @@
 
 namespace ashlar {
 
+/// How a solve combines the corrections that its preconditioner gives. Each iteration applies that once.
+enum class Krylov : std::uint8_t {
+    automatic,  ///< `cg` for an equation that is known to be symmetric, and otherwise `gmres`
+    cg,         ///< conjugate gradients, for a symmetric and definite equation; it keeps one direction
+    bicgstab,   ///< for any; it keeps three vectors, and its residual does not fall steadily
+    gmres,      ///< flexible GMRES, for any; it keeps two vectors for each iteration since it last restarted
+};
+
 /// When a solve is to stop, and what counts as failure.
 struct SolveOptions {
     /// The residual to reach, in the maximum norm over all levels, as a share of the largest source. That is the
@@ -15,7 +23,7 @@ struct SolveOptions {
     double tolerance = 1e-10;
     /// A residual that is small enough whatever the right-hand side.
     double absolute_tolerance = 0;
-    /// The most multigrid cycles.
+    /// The most iterations. One is a multigrid cycle, or a call of another preconditioner.
     int max_iterations = 200;
     /// Whether a singular problem may be made solvable by taking a constant from its right-hand side.
     bool remove_mean = false;
@@ -23,6 +31,9 @@ struct SolveOptions {
     bool accept_floor = true;
     /// If not, a solve that misses its tolerance says so only in its report.
     bool must_converge = true;
+    Krylov method = Krylov::automatic;
+    /// After so many iterations, GMRES forgets its directions.
+    int restart = 30;
 };
 
 /// How a solve went. Where components are solved in turn, each figure is that of the worst.
@@ -36,13 +47,14 @@ struct SolveReport {
     };
 
     Status status = Status::converged;
-    int iterations = 0;                 ///< multigrid cycles
+    int iterations = 0;                 ///< of the Krylov method; for `solve_nonlinear`, Newton's steps
     double residual = 0;                ///< of the u that was returned, computed in double precision
     double relative_residual = 0;       ///< in the terms of `tolerance`; with no source, a share of the first
     std::vector<double> history;        ///< the relative residual of the guess, and after each iteration
     double round_off_floor = 0;         ///< the relative residual that rounding u can cause; 0 if the tolerance was met
     std::vector<double> means_removed;  ///< from the right-hand side, for each component
     std::string message;                ///< all of this in a sentence, with advice after a failure
+    int inner_iterations = 0;           ///< of `solve_nonlinear`: those of the Krylov method, in all steps
 
     [[nodiscard]] bool converged() const { return status == Status::converged; }
 };

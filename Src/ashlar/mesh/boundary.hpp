@@ -84,7 +84,7 @@ struct Wall {
 /// For a rule of your own see `boundary_function`.
 struct Boundary {
     /// @cond LIBRARY
-    enum class Kind : std::uint8_t { unset, untouched, condition, constant, linear, fixed, function, varying };
+    enum class Kind : std::uint8_t { unset, untouched, condition, constant, linear, fixed, function, varying, open };
 
     Kind kind = Kind::unset;
     WallCondition condition{};  ///< a fixed ghost is its `value`
@@ -99,6 +99,8 @@ struct Boundary {
     static Boundary fixed(double value) { return {Kind::fixed, {0, 0, value}}; }
     /// Whatever was there: for programs that never read those ghosts, or write them with a kernel.
     static Boundary untouched() { return {Kind::untouched}; }
+    /// In a solve, empty space that goes on for ever. Ghosts lie on the line through the last two values inside.
+    static Boundary open() { return {Kind::open}; }
 };
 
 /// What holds on a body's wall in a solve: a WallCondition, in which n points out of the fluid, or a `body_condition`.

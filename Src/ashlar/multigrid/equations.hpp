@@ -27,11 +27,25 @@ struct Viscous {
     Coefficient kappa = 0.0;
 };
 
-/// Poisson, Helmholtz or Viscous, each of which converts to it.
+/// Any equation that links a cell to its six neighbours, or four in 2D, symmetric or not. `coefficients` is on the
+/// cells of each level, and its components are the factors of u there and at the low x, high x, low y, high y, low z
+/// and high z neighbour. The first has one sign everywhere. A neighbour beyond a wall or a level's edge is a ghost.
+struct SevenPoint {
+    Fields<const double> coefficients;
+};
+
+/// `curl(alpha curl E) + beta E = rhs`, for E on edges. Alpha belongs on faces and beta on edges, one field per axis.
+/// Either may be given on cells instead, with no ghosts, and a face or edge then takes the mean of the cells around it.
+struct CurlCurl {
+    Coefficient alpha = 1.0;
+    Coefficient beta = 1.0;
+};
+
+/// Poisson, Helmholtz, Viscous or SevenPoint, each of which converts to it.
 struct Equation {
     /// @cond LIBRARY
     // In the terms of the most general.
-    enum class Kind : std::uint8_t { poisson, helmholtz, viscous };
+    enum class Kind : std::uint8_t { poisson, helmholtz, viscous, seven_point };
 
     Kind kind;
     double a;
@@ -39,6 +53,7 @@ struct Equation {
     double b;
     Coefficient beta;
     Coefficient kappa = 0.0;
+    Fields<const double> stencil{};
     /// @endcond
 
     Equation(const Poisson& given) : kind(Kind::poisson), a(0), alpha(0.0), b(-1), beta(given.beta) {}
@@ -46,6 +61,8 @@ struct Equation {
         : kind(Kind::helmholtz), a(given.a), alpha(given.alpha), b(given.b), beta(given.beta) {}
     Equation(const Viscous& given)
         : kind(Kind::viscous), a(1), alpha(given.alpha), b(given.b), beta(given.eta), kappa(given.kappa) {}
+    Equation(const SevenPoint& given)
+        : kind(Kind::seven_point), a(0), alpha(0.0), b(1), beta(1.0), stencil(given.coefficients) {}
 };
 
 }  // namespace ashlar

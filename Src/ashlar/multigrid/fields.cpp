@@ -3,15 +3,14 @@
 #include "ashlar/base/support/fail.hpp"
 
 namespace ashlar {
-namespace {
 
-std::string points_named(Centring centring, Index active) {
-    if (centring.nodal == 0) return "cells";
-    if (centring.nodal == active) return "nodes";
-    return fmt::format("{} faces", centring.nodal.x == 1 ? 'x' : centring.nodal.y == 1 ? 'y' : 'z');
+std::string detail::multigrid::points_named(Centring centring, Index active) {
+    const Index nodal = centring.nodal;
+    if (nodal == 0) return "cells";
+    if (nodal == active) return "nodes";
+    if (nodal.x + nodal.y + nodal.z == 2) return fmt::format("{} edges", nodal.x == 0 ? 'x' : nodal.y == 0 ? 'y' : 'z');
+    return fmt::format("{} faces", nodal.x == 1 ? 'x' : nodal.y == 1 ? 'y' : 'z');
 }
-
-}  // namespace
 
 template <class T>
 std::vector<typename Fields<T>::Single*> Fields<T>::all() const {
@@ -30,7 +29,7 @@ typename Fields<T>::Single* Fields<T>::find(const Layout& layout, Centring centr
         detail::fail(
             "fields '{}' and '{}' were given together, but are both on the {} of one level; a field for each axis must "
             "be on that axis's faces",
-            found[0]->name(), found[1]->name(), points_named(wanted, layout.geometry().active()));
+            found[0]->name(), found[1]->name(), detail::points_named(wanted, layout.geometry().active()));
     return found.empty() ? nullptr : found.front();
 }
 
@@ -44,7 +43,7 @@ typename Fields<T>::Single& Fields<T>::on(const Layout& layout, Centring centrin
     detail::fail(
         "{} is needed on the {} of the level whose domain is {}, but no field given for it ({}) has that centring and "
         "layout; it needs that centring, the same Layout or Hierarchy as the unknown, and all of its levels",
-        role, points_named({centring.nodal * active}, active), to_string(layout.geometry().domain()),
+        role, detail::points_named({centring.nodal * active}, active), to_string(layout.geometry().domain()),
         names.empty() ? "none" : names.substr(1));
 }
 

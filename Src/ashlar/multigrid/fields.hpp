@@ -4,6 +4,8 @@
 /// How fields are handed to the solver. Nothing here owns a field, and an AmrField is looked at only when it is used,
 /// so these stay good through regrids.
 
+#include <array>
+
 #include "ashlar/amr/amr_field.hpp"
 #include "ashlar/multigrid/setup/unknown_spec.hpp"
 
@@ -125,6 +127,27 @@ private:
 template <class F>
 Unknown(F&) -> Unknown<std::conditional_t<std::is_const_v<F>, const double, double>>;
 /// @endcond
+
+/// An Unknown, or Fields, for the edges along each axis: `{x, y, z}`, or an EdgeVector. In 1D and 2D all three are
+/// still there.
+template <class Each, class T>
+struct ForEachEdge {
+    Each x, y, z;
+
+    ForEachEdge(Each along_x, Each along_y, Each along_z)
+        : x(std::move(along_x)), y(std::move(along_y)), z(std::move(along_z)) {}
+    ForEachEdge(
+        std::conditional_t<std::is_const_v<T>, const std::array<Field<double>, 3>, std::array<Field<double>, 3>>& edges)
+        : x(edges[0]), y(edges[1]), z(edges[2]) {}
+
+    [[nodiscard]] const Each& operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+};
+/// The E of a CurlCurl equation.
+template <class T>
+using EdgeUnknown = ForEachEdge<Unknown<T>, T>;
+/// Its right-hand side, or a result.
+template <class T>
+using EdgeFields = ForEachEdge<Fields<T>, T>;
 
 /// A number or Fields, never negative. Fields have one component, or one for each of u's.
 ///

@@ -94,6 +94,9 @@ SolveReport solve_for(const Unknown<double>& potential, const Coefficient& beta,
 SolveReport project_faces(const Fields<double>& velocity, const Unknown<double>& potential, const Coefficient& beta,
                           const SolveOptions& options, const Fields<const double>& divergence) {
     const Stack stack(potential.spec());
+    if (stack.has_open_side())
+        detail::fail("the potential '{}' of a projection cannot have an open side; an outlet is dirichlet()",
+                     stack.name());
     const detail::LaunchBatch batch(stack.runtime().device());
     if (stack.centring() != Centring::cell() || stack.components() != 1)
         detail::fail("project_faces needs a potential on cells with one component, which field '{}' is not",

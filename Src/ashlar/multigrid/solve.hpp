@@ -11,6 +11,10 @@
 
 namespace ashlar {
 
+namespace detail::inline multigrid {
+class CurlCurlSolver;
+}
+
 /// Solves for `u`, starting from its values, or from zero if it has none. Coarser levels are averaged down. Where the
 /// equation fixes u only up to a constant, its mean is zero. Throws SolveError if it misses its tolerance, and Error if
 /// a singular problem has no solution, unless the options allow these.
@@ -18,6 +22,13 @@ namespace ashlar {
 ///     solve(Poisson{}, phi, rho);
 ///     solve(Helmholtz{.b = dt, .beta = {kx, ky, kz}}, temperature, old_temperature, {.tolerance = 1e-8});
 SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
+                  const SolveOptions& options = {});
+
+/// The same for a vector on edges, on a uniform mesh with no body. Where a component lies along a wall, its boundary
+/// there is `dirichlet`, which sets its value, or `neumann()`, which makes the curl along the wall zero.
+///
+///     solve(CurlCurl{.alpha = dt, .beta = conductivity}, {ex, ey, ez}, {jx, jy, jz});
+SolveReport solve(const CurlCurl& equation, const EdgeUnknown<double>& u, const EdgeFields<const double>& rhs,
                   const SolveOptions& options = {});
 
 /// For an equation that is solved again and again. It keeps what it has set up, and sets up anew by itself when the
@@ -33,14 +44,21 @@ public:
     /// As `ashlar::solve`. Collective.
     SolveReport solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
                       const SolveOptions& options = {});
+    /// Likewise.
+    SolveReport solve(const CurlCurl& equation, const EdgeUnknown<double>& u, const EdgeFields<const double>& rhs,
+                      const SolveOptions& options = {});
 
 private:
     struct Kept;
     std::unique_ptr<Kept> kept_;
+    std::unique_ptr<detail::CurlCurlSolver> kept_on_edges_;
 };
 
 /// Sets `result` to the equation's left-hand side, with the values on its walls.
 void apply(const Equation& equation, const Unknown<const double>& u, const Fields<double>& result);
+
+/// The same on edges. It is zero on those that a wall fixes.
+void apply(const CurlCurl& equation, const EdgeUnknown<const double>& u, const EdgeFields<double>& result);
 
 /// Sets `result` to the right-hand side less the left-hand side.
 void residual(const Equation& equation, const Unknown<const double>& u, const Fields<const double>& rhs,

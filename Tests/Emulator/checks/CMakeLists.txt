@@ -51,6 +51,9 @@ add_emulated_program(particles SETTINGS "reverse=1 rocm=7")
 # These groups judge the numerics on large meshes, and only two of their tests have kernels of their own.
 add_emulated_program(multigrid FILTER "-Accuracy.*:Robustness.*:Tolerance.*")
 add_emulated_test(multigrid.hard FILTER "Robustness.ABubble*:Tolerance.OfZero*" COMMAND multigrid_test)
+add_emulated_program(equations FILTER "-*AtScale.*")
+# These have no library here, and get the tests' stand-in for one.
+add_emulated_program(fft FILTER "-OpenSpace.*")
 add_emulated_program(io)
 add_emulated_program(curved FILTER "-CurvedAccuracy.*")
 add_emulated_program(bodies FILTER "-BodyAccuracy.*")

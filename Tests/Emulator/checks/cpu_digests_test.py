@@ -43,7 +43,8 @@ class Benchmarks(Case):
 
     def test_digests(self):
         for case, n in (("heat", 20), ("sum", 33), ("poisson", 21), ("composite", 16), ("particles", 9), ("copy", 12),
-                        ("halo", 12), ("jump", 12), ("euler", 16), ("vortex", 8), ("species", 8), ("current", 9)):
+                        ("halo", 12), ("jump", 12), ("euler", 16), ("vortex", 8), ("species", 8), ("current", 9),
+                        ("curlcurl", 9)):
             with self.subTest(case):
                 amd, cpu = self.both(case, n)
                 self.assertEqual(amd["digest"], cpu["digest"])

@@ -97,6 +97,7 @@ void Backend::make_current() const {
 }
 
 void* Backend::stream() const {
+    make_current();  // for a library that is about to be given the stream
     submit();
     return state_->stream;
 }

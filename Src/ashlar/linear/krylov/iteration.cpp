@@ -7,7 +7,7 @@
 namespace ashlar::detail::inline linear {
 namespace {
 
-// A cycle that leaves more of the residual than this would do better with conjugate directions.
+// A cycle that leaves more of the residual than this would do better with a Krylov method.
 constexpr double slow_cycle = 0.2;
 constexpr double hopeless_growth = 1e12;
 
@@ -16,17 +16,17 @@ constexpr double hopeless_growth = 1e12;
 std::shared_ptr<DoubleVector> Iteration::make_values() {
     for (const std::shared_ptr<DoubleVector>& vector : vectors_)
         if (vector.use_count() == 1) return vector;
-    return vectors_.emplace_back(std::make_shared<DoubleVector>(operator_.make_vector()));
+    return vectors_.emplace_back(std::make_shared<DoubleVector>(system_.make_vector()));
 }
 
 void Iteration::measure() {
     drift_ = 0;
-    norm_ = operator_.residual(*u_, scale_, r_);
+    norm_ = system_.residual(*u_, scale_, r_);
     if (!std::isnormal(norm_)) return;
     const int exponent = std::ilogb(norm_) + std::ilogb(scale_);
     if (exponent >= -48 && exponent <= 20) return;
     scale_ = std::ldexp(1.0, -std::ilogb(norm_));
-    norm_ = operator_.residual(*u_, scale_, r_);
+    norm_ = system_.residual(*u_, scale_, r_);
 }
 
 // Along the correction, whose effect is in `spare_`. The residual is updated, not measured. The best iterate is never
@@ -34,12 +34,12 @@ void Iteration::measure() {
 double Iteration::move_by(double length) {
     const std::shared_ptr<DoubleVector> from = u_;
     if (u_ == best_) u_ = make_values();
-    const StepSizes sizes = take_step(*u_, *from, length * operator_.unit() / scale_, correction_, r_, length, spare_,
-                                      operator_.partial_volumes());
+    const StepSizes sizes = take_step(*u_, *from, length * system_.unit() / scale_, correction_, r_, length, spare_,
+                                      system_.partial_volumes());
     // A step is rounded after its effect was found, and the operator's diagonal is about 1 in these units.
     drift_ += std::numeric_limits<float>::epsilon() * (std::abs(length) * sizes.step / scale_ + norm_);
     norm_ = sizes.residual / scale_;
-    return std::abs(length * operator_.unit() / scale_) * sizes.step;
+    return std::abs(length * system_.unit() / scale_) * sizes.step;
 }
 
 // An updated residual drifts from the true one by the rounding of single precision, and knows nothing of the floor. So
@@ -52,9 +52,9 @@ void Iteration::measure_if_in_doubt() {
 // Sets `trial` to u with `times` the correction. Given a `jacobi_weight`, it first adds such a step to the correction,
 // for the residual in `spare_`.
 void Iteration::apply_correction(DoubleVector& trial, double times, std::optional<double> jacobi_weight) {
-    const double factor = times * operator_.unit() / scale_;
+    const double factor = times * system_.unit() / scale_;
     if (!jacobi_weight) return combine(trial, *u_, factor, correction_);
-    take_jacobi_step(trial, *u_, factor, correction_, *jacobi_weight, spare_, *operator_.jacobi_diagonal());
+    take_jacobi_step(trial, *u_, factor, correction_, *jacobi_weight, spare_, *system_.jacobi_diagonal());
 }
 
 // Leaves in `spare_` what the correction would take from the residual. The residual is linear, so a magnified
@@ -63,35 +63,36 @@ void Iteration::find_effect(std::optional<double> jacobi_weight) {
     constexpr double magnification = 0x1p30;
     const std::shared_ptr<DoubleVector> trial = make_values();
     apply_correction(*trial, magnification, jacobi_weight);
-    operator_.store_residual(*trial, -scale_ / magnification, spare_);
+    system_.store_residual(*trial, -scale_ / magnification, spare_);
 }
 
 // Leaves a correction in `correction_`, and its effect in `spare_`.
 void Iteration::find_direction() {
-    preconditioner_.apply(conjugate_form_, r_, correction_, spare_);
+    FloatVector& source = method_->source(r_);
+    preconditioner_.apply(conjugate_form_, source, correction_, spare_);
     find_effect();
-    for (const double weight : operator_.jacobi_weights()) {
-        combine(spare_, r_, -1, spare_);
+    for (const double weight : system_.jacobi_weights()) {
+        combine(spare_, source, -1, spare_);
         find_effect(weight);
     }
 }
 
 // Takes the correction of a cycle as it is, and returns true, if that gains enough.
 bool Iteration::take_plain_step() {
-    const bool has_kept_residual = preconditioner_.apply(Preconditioner::Form::fast, r_, correction_, spare_);
+    const bool has_kept_residual = preconditioner_.apply(ApproximateInverse::Form::fast, r_, correction_, spare_);
     const std::shared_ptr<DoubleVector> trial = make_values();
     std::optional<double> last_weight;
-    for (const double weight : operator_.jacobi_weights()) {
+    for (const double weight : system_.jacobi_weights()) {
         apply_correction(*trial, 1, std::exchange(last_weight, weight));
-        operator_.store_residual(*trial, scale_, spare_);
+        system_.store_residual(*trial, scale_, spare_);
     }
     apply_correction(*trial, 1, last_weight);
-    const double trial_norm = operator_.residual(*trial, scale_, spare_);
+    const double trial_norm = system_.residual(*trial, scale_, spare_);
 
     // The first cycle may well leave more: it turns a smooth error into a rough one, whose residual is larger.
     const double allowed = report_.iterations == 0 ? 1 : slow_cycle;
     if (std::isfinite(trial_norm) && !meets_target(trial_norm) && trial_norm > allowed * norm_) {
-        if (!has_kept_residual) operator_.store_residual(*u_, scale_, r_);
+        if (!has_kept_residual) system_.store_residual(*u_, scale_, r_);
         return false;
     }
     u_ = trial;
@@ -106,7 +107,7 @@ bool Iteration::take_plain_step() {
 bool Iteration::does_better_unscaled() const {
     constexpr int span = 2 * slow_iterations;
     const bool is_stuck = report_.iterations >= span && norm_ > report_.history.end()[-1 - span] / 2;
-    if (operator_.subject().levels == 1 || !(is_stuck || was_unscaled_)) return false;
+    if (system_.subject().levels == 1 || !(is_stuck || was_unscaled_)) return false;
     FloatVector rest = preconditioner_.make_values();
     combine(rest, r_, -1, spare_);
     return norm_max(rest) <= norm_max(r_) / 2;
@@ -116,7 +117,7 @@ bool Iteration::does_better_unscaled() const {
 bool Iteration::advance() {
     const bool is_first = report_.iterations == 0;
     if (report_.iterations > slow_iterations && norm_ > report_.history.end()[-1 - slow_iterations] / 4)
-        conjugate_form_ = Preconditioner::Form::symmetric;
+        conjugate_form_ = ApproximateInverse::Form::symmetric;
     bool has_met_floor = (accelerated_ || (is_first && guess_may_be_at_floor_)) && is_at_floor();
     if (accelerated_ || has_met_floor) {
         accelerated_ = true;
@@ -130,46 +131,32 @@ bool Iteration::advance() {
 
     was_unscaled_ = does_better_unscaled();
     if (was_unscaled_) {
-        previous_.reset();
+        method_->restart();
         move_by(1);
-    } else if (const double length = conjugate(); length != 0) {
-        move_by(length);
-        if (accelerated_) keep_direction();  // or else it came from the other form of cycle
+    } else {
+        take_krylov_step();
     }
     measure_if_in_doubt();
     accelerated_ = true;
     return true;
 }
 
-// Makes `correction_`, whose effect is in `spare_`, conjugate to the last step, and returns how far to go along it. The
-// new residual is then orthogonal to both steps, whether or not the equations and the cycle are symmetric.
-double Iteration::conjugate() {
-    FloatVector& effect = spare_;
-    if (previous_) {
-        const double share = dot(previous_->step, effect) / previous_->curvature;
-        combine(correction_, correction_, -share, previous_->step);
-        combine(effect, effect, -share, previous_->effect);
-    }
-    curvature_ = dot(correction_, effect);
-    if (std::isnormal(curvature_)) return dot(correction_, r_) / curvature_;
-    previous_.reset();
-    return 0;
-}
-
-void Iteration::keep_direction() {
-    if (!previous_) previous_ = {preconditioner_.make_values(), preconditioner_.make_values(), 0};
-    std::swap(previous_->step, correction_);
-    std::swap(previous_->effect, spare_);
-    previous_->curvature = curvature_;
+// Moves along the direction that has been found, and returns by how much. The residual is updated, not measured.
+double Iteration::take_krylov_step() {
+    const std::optional<double> length = method_->length(correction_, spare_, r_);
+    if (!length) return 0;
+    const double step = move_by(*length);
+    if (accelerated_) method_->keep(correction_, spare_);  // or else it came from the other form of cycle
+    return step;
 }
 
 // Returns whether any component is singular, and so has moved.
 bool Iteration::centre(DoubleVector& values) {
-    operator_.centre_pockets(values);
+    system_.centre_pockets(values);
     bool moved = false;
-    for (int component = 0; component < operator_.subject().components; ++component) {
+    for (int component = 0; component < system_.subject().components; ++component) {
         if (!preconditioner_.is_singular(component)) continue;
-        rescale(values, component, 1, -operator_.mean(values, component));
+        rescale(values, component, 1, -system_.mean(values, component));
         moved = true;
     }
     return moved;
@@ -200,15 +187,14 @@ Solution Iteration::run() {
         if (status) break;
         const bool has_advanced = advance();
         ++report_.iterations;
-        if (!has_advanced) status = refine();
+        if (!has_advanced) status = system_.precision() > epsilon ? Status::stalled : refine();
     }
     const bool has_moved = centre(*best_);
-    for (int component = 0; component < operator_.subject().components && has_moved && !options_.remove_mean;
-         ++component)
-        operator_.shift(component) = {};
+    for (int component = 0; component < system_.subject().components && has_moved && !options_.remove_mean; ++component)
+        system_.shift(component) = {};
     // Short of convergence, the best norm may be an updated one.
-    if (has_moved || status != Status::converged) best_norm_ = operator_.residual(*best_, scale_, r_);
-    operator_.synchronise(*best_);
+    if (has_moved || status != Status::converged) best_norm_ = system_.residual(*best_, scale_, r_);
+    system_.synchronise(*best_);
 
     // With no source there is no tolerance either, and residuals are told as shares of the first.
     const double unit = reference_ > 0 ? reference_ : report_.history.front();

@@ -2,8 +2,9 @@
 
 #include <limits>
 
-#include "ashlar/linear/krylov/operator.hpp"
-#include "ashlar/linear/krylov/preconditioner.hpp"
+#include "ashlar/linear/krylov/approximate_inverse.hpp"
+#include "ashlar/linear/krylov/methods.hpp"
+#include "ashlar/linear/krylov/system.hpp"
 #include "ashlar/linear/solve_report.hpp"
 
 namespace ashlar::detail::inline linear {
@@ -13,21 +14,27 @@ struct Solution {
     SolveReport report;  ///< without its message
 };
 
-/// Solves an Operator's equations from the unknown's values.
+/// Solves a System's equations from the unknown's values.
 ///
-/// Each iteration corrects for the residual by one cycle. As long as each cycle gains enough, nothing more is done.
-/// Once one does not, corrections are combined as conjugate directions. Only a residual found in double precision ends
-/// it. If round-off hides the residual before it meets the tolerance, the size of the corrections says when to stop.
+/// Each iteration corrects for the residual by one call of the preconditioner. As long as a cycle gains enough, nothing
+/// more is done. Once one does not, a KrylovMethod combines the corrections. Only a residual found in double precision
+/// ends it. If round-off hides the residual before it meets the tolerance, the size of the corrections says when to
+/// stop.
 class Iteration {
 public:
-    Iteration(Operator& equations, Preconditioner& preconditioner, const SolveOptions& options)
-        : operator_(equations),
+    Iteration(System& equations, ApproximateInverse& preconditioner, const SolveOptions& options)
+        : system_(equations),
           options_(options),
           preconditioner_(preconditioner),
           u_(make_values()),
           r_(preconditioner_.make_values()),
           correction_(preconditioner_.make_values()),
-          spare_(preconditioner_.make_values()) {
+          spare_(preconditioner_.make_values()),
+          accelerated_(options.method != Krylov::automatic || !preconditioner.can_stand_alone()),
+          method_(KrylovMethod::of(options.method != Krylov::automatic ? options.method
+                                   : equations.is_symmetric()          ? Krylov::cg
+                                                                       : Krylov::gmres,
+                                   options.restart, preconditioner)) {
         report_.means_removed.resize(equations.subject().components);
     }
 
@@ -40,13 +47,6 @@ private:
     static constexpr double epsilon = std::numeric_limits<double>::epsilon();
     // After so many iterations without halving the residual, the iteration looks for the cause.
     static constexpr int slow_iterations = 3;
-
-    // A correction, and the change that it makes to the residual.
-    struct Direction {
-        FloatVector step;
-        FloatVector effect;
-        double curvature;
-    };
 
     // One that nothing else refers to, with any values.
     [[nodiscard]] std::shared_ptr<DoubleVector> make_values();
@@ -68,9 +68,9 @@ private:
     bool take_plain_step();
     [[nodiscard]] bool does_better_unscaled() const;
     bool advance();
-    double conjugate();
-    void keep_direction();
+
     double move_by(double length);
+    double take_krylov_step();
     bool centre(DoubleVector& values);
     std::optional<Status> verdict();
 
@@ -78,12 +78,12 @@ private:
     double round_off_floor(const DoubleVector& values);
     bool is_at_floor();
     void balance_residual();
-    double step_below_floor();
+
     std::optional<Status> refine();
 
-    Operator& operator_;
+    System& system_;
     const SolveOptions& options_;
-    Preconditioner& preconditioner_;
+    ApproximateInverse& preconditioner_;
     SolveReport report_;
 
     std::vector<std::shared_ptr<DoubleVector>> vectors_;  // all that it has made
@@ -101,14 +101,14 @@ private:
     double scale_ = 1;  // of r_: a power of two that keeps it well within the range of a float
     FloatVector correction_;
     FloatVector spare_;
-    bool accelerated_ = false;
+    bool accelerated_;
+
+    std::unique_ptr<KrylovMethod> method_;
     // What holds back a system is usually the coupling of its components, which no better cycle would mend. So it keeps
     // to the cheapest while that gains enough.
-    Preconditioner::Form conjugate_form_ =
-        operator_.subject().components > 1 ? Preconditioner::Form::light : Preconditioner::Form::symmetric;
+    ApproximateInverse::Form conjugate_form_ =
+        system_.subject().components > 1 ? ApproximateInverse::Form::light : ApproximateInverse::Form::symmetric;
     bool was_unscaled_ = false;  // the latest of the accelerated steps
-    std::optional<Direction> previous_;
-    double curvature_ = 0;  // of the latest direction
 
     double milestone_ = 0;
     int milestone_iteration_ = 0;

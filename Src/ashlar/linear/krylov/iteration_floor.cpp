@@ -1,5 +1,6 @@
 // How an Iteration finds the round-off floor, and goes on from there.
 
+#include <bit>
 #include <utility>
 
 #include "ashlar/linear/krylov/iteration.hpp"
@@ -21,27 +22,28 @@ constexpr double single_precision_gain = 0x1p-20;
 double Iteration::round_off_floor(const DoubleVector& values) {
     const std::shared_ptr<DoubleVector> jittered = make_values();
     jitter(*jittered, values);
-    return epsilon * operator_.residual(*jittered, scale_, spare_);
+    return system_.precision() * system_.residual(*jittered, scale_, spare_);
 }
 
 bool Iteration::is_at_floor() {
     const int waited = report_.iterations - milestone_iteration_;
     // An old estimate is enough to say no, unless the iteration is stuck.
-    if (!floor_ || norm_ <= 4 * *floor_ || (waited > 0 && waited % slow_iterations == 0)) floor_ = round_off_floor(*u_);
+    const bool is_stuck = waited % slow_iterations == 0 && std::has_single_bit(unsigned(waited / slow_iterations));
+    if (!floor_ || norm_ <= 4 * *floor_ || is_stuck) floor_ = round_off_floor(*u_);
     return norm_ <= 4 * *floor_;
 }
 
 // Rounding leaves the residual of a singular problem a mean, which no step can remove. Conjugate directions would
 // diverge once the rest is as small.
 void Iteration::balance_residual() {
-    for (int component = 0; component < operator_.subject().components; ++component) {
+    for (int component = 0; component < system_.subject().components; ++component) {
         if (!preconditioner_.is_singular(component)) continue;
         FloatVector shares;
         double total = 0;
         double volume = 0;
         for (Field<float>& level : r_) {
             Field<float>& own = shares.emplace_back(level.layout(), level.subfield(component).spec(), Unwritten{});
-            operator_.find_volumes(int(shares.size()) - 1, own);
+            system_.find_volumes(int(shares.size()) - 1, own);
             total += level.geometry().mean_cell_volume() * sum(level, component);
             volume += level.geometry().mean_cell_volume() * sum(own);
         }
@@ -50,32 +52,22 @@ void Iteration::balance_residual() {
     }
 }
 
-// Moves along the direction that has been found, and returns by how much. The residual is updated, not measured.
-double Iteration::step_below_floor() {
-    const double length = conjugate();
-    if (length == 0) return 0;
-
-    const double step = move_by(length);
-    if (accelerated_) keep_direction();
-    return step;
-}
-
 // Iterative refinement. At the floor the residual is the noise of rounding u, in the finest cells or at the stiffest
 // wall, and a smooth error far above round-off can hide beneath it. So the iteration goes on until its steps are
 // negligible, in rounds that each start from the true residual. Returns nothing if that has led away from the floor.
 std::optional<SolveReport::Status> Iteration::refine() {
-    previous_.reset();
-    conjugate_form_ = Preconditioner::Form::symmetric;
+    method_->restart();
+    conjugate_form_ = ApproximateInverse::Form::symmetric;
     update_reference();
     balance_residual();
     double largest_step = 0;
     double largest_of_last_round = HUGE_VAL;
     for (;; balance_residual(), find_direction()) {
-        const double step = step_below_floor();
+        const double step = take_krylov_step();
         accelerated_ = true;
         if (!std::isfinite(step)) return Status::diverged;
         largest_step = greater(largest_step, step);
-        operator_.synchronise(*u_);  // or else covered cells would depend on the boxes
+        system_.synchronise(*u_);  // or else covered cells would depend on the boxes
         const double negligible = negligible_step * norm_max(*u_);
         const double resolved = single_precision_gain * largest_step;
         const bool is_done = step <= greater(negligible, resolved) || meets_target(norm_);

@@ -130,7 +130,7 @@ double largest_on_levels(const std::vector<Field<T>>& values) {
 struct Jitter {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<double> result, View<const double> x) const {
         const std::uint64_t bits = mix_bits(mix_bits(mix_bits(i) + j) + k);
-        for (int n = 0; n < x.components; ++n) result(i, j, k, n) = double(bits >> n & 2) * x(i, j, k, n);
+        for (int n = 0; n < x.components; ++n) result(i, j, k, n) = double(bits >> n % 62 & 2) * x(i, j, k, n);
     }
 };
 
@@ -144,6 +144,21 @@ void combine(FloatVector& result, const FloatVector& x, double factor, const Flo
 void combine(DoubleVector& result, const DoubleVector& x, double factor, const FloatVector& y) {
     for (std::size_t level = 0; level < x.size(); ++level)
         mesh::combine("multigrid: update", result[level], 1, x[level], factor, y[level]);
+}
+
+void combine(DoubleVector& result, const DoubleVector& x, double factor, const DoubleVector& y) {
+    for (std::size_t level = 0; level < x.size(); ++level)
+        mesh::combine("multigrid: combine", result[level], 1, x[level], factor, y[level]);
+}
+
+void scale(FloatVector& result, double factor, const FloatVector& x) {
+    for (std::size_t level = 0; level < x.size(); ++level)
+        mesh::combine("multigrid: combine", result[level], factor, x[level], 0, x[level]);
+}
+
+void scale(DoubleVector& result, double factor, const DoubleVector& x) {
+    for (std::size_t level = 0; level < x.size(); ++level)
+        mesh::combine("multigrid: combine", result[level], factor, x[level], 0, x[level]);
 }
 
 void take_jacobi_step(DoubleVector& result, const DoubleVector& x, double factor, FloatVector& correction,

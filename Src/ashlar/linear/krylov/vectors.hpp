@@ -14,6 +14,11 @@ using FloatVector = std::vector<Field<float>>;
 /// `result = x + factor * y`
 void combine(FloatVector& result, const FloatVector& x, double factor, const FloatVector& y);
 void combine(DoubleVector& result, const DoubleVector& x, double factor, const FloatVector& y);
+void combine(DoubleVector& result, const DoubleVector& x, double factor, const DoubleVector& y);
+
+/// `result = factor * x`
+void scale(FloatVector& result, double factor, const FloatVector& x);
+void scale(DoubleVector& result, double factor, const DoubleVector& x);
 
 /// `correction += weight * r / diagonal` where that is positive, and then `result = x + factor * correction`, in one
 /// pass. For a single component.

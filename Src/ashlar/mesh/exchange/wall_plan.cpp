@@ -179,7 +179,10 @@ void WallPlan::run(const FieldSpec& spec, double time, const Views<T>& values, c
                 spec.name, name_of_axis(geometry_.coordinates(), side.axis));
         const bool is_unable = boundary.function && field == nullptr && boundary.function->reads_other_fields();
         const bool silent = boundary.kind == Kind::unset || boundary.kind == Kind::untouched || is_unable;
-        rules[number] = {silent ? otherwise : boundary.kind, boundary.condition};
+        rules[number] = {silent                        ? otherwise
+                         : boundary.kind == Kind::open ? Kind::linear
+                                                       : boundary.kind,
+                         boundary.condition};
         if (boundary.function && !is_unable) with_functions.push_back(number);
     }
 

@@ -78,6 +78,8 @@ template void copy_points(const char*, const WorkList&, const Views<const double
 template void copy_points(const char*, const PackedWorkList&, const Views<const double>&, const Views<double>&,
                           ComponentMap);
 template void copy_points(const char*, const WorkList&, const Views<const float>&, const Views<float>&, ComponentMap);
+template void copy_points(const char*, const PackedWorkList&, const Views<const float>&, const Views<float>&,
+                          ComponentMap);
 template void combine(const char*, Field<double>&, double, const Field<double>&, double, const Field<double>&);
 template void combine(const char*, Field<double>&, double, const Field<double>&, double, const Field<float>&);
 template void combine(const char*, Field<float>&, double, const Field<float>&, double, const Field<float>&);

@@ -1,13 +1,11 @@
 #include "ashlar/multigrid/cell/cell_discretisation.hpp"
 
-#include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/average_near_edges.hpp"
 #include "ashlar/amr/operators/coarse_fine.hpp"
 #include "ashlar/amr/operators/point_weights.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
-#include "ashlar/mesh/kernel/selection.hpp"
-#include "ashlar/mesh/measures.hpp"
+#include "ashlar/multigrid/cell/cell_vectors.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
 #include "ashlar/multigrid/setup/link_sizes.hpp"
 #include "ashlar/multigrid/setup/residuals.hpp"
@@ -41,9 +39,6 @@ struct LessMassTerm {
         };
     }
 };
-
-// Marks a cell of the level in a field of boundary weights, which are never negative.
-constexpr float present = -1;
 
 // The stress on a component is taken as diffusion that is stiffer along its own axis.
 template <bool IsUniform>
@@ -88,7 +83,7 @@ struct AssembleCellStencil {
                     float((beta_factors[axis] * faces(cell) + kappa_factors[axis] * low_bulk) * link(axis, cell));
                 const auto high = float((beta_factors[axis] * faces(cell + step) + kappa_factors[axis] * high_bulk) *
                                         link(axis, cell + step));
-                found.off_diagonal[axis] = choose(boundary_weight(cell - step) == present, low, 0.0F);
+                found.off_diagonal[axis] = choose(boundary_weight(cell - step) == present_cell, low, 0.0F);
                 found.boundary_term[axis] = low * greater(boundary_weight(cell - step), 0.0F) +
                                             high * greater(boundary_weight(cell + step), 0.0F);
             };
@@ -149,12 +144,6 @@ struct TakeFromNeighbours {
     }
 };
 
-struct StoreShares {
-    VolumeShares shares;
-
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> to) const { to(i, j, k) = float(shares({i, j, k})); }
-};
-
 template <class Along>
 Point by_axis(const Along& along) {
     return {along(0), along(1), along(2)};
@@ -165,27 +154,16 @@ Point by_axis(const Along& along) {
 CellDiscretisation::CellDiscretisation(const CellProblem& problem, Part part)
     : Discretisation(problem, part), problem_(problem) {
     for (int level = 0; level < stack().size(); ++level)
-        walls_.emplace_back(stack(), level, part, problem.reads_edges());
+        walls_.emplace_back(stack(), level, part, problem.reads_edges(), problem.outside ? &*problem.outside : nullptr);
     for (int level = 1; level < stack().size(); ++level) jumps_.emplace_back(problem, level, part.first);
 }
 
-void CellDiscretisation::synchronise(DoubleVector& values) {
-    for (int level = stack().size() - 1; level > 0; --level) average_down(values[level], values[level - 1]);
-}
+void CellDiscretisation::synchronise(DoubleVector& values) { average_all_down(values); }
 
-double CellDiscretisation::mean(DoubleVector& values, int component) {
-    synchronise(values);
-    const Field<double>& coarsest = values.front();
-    const double total = coarsest.geometry().is_uniform()
-                             ? sum(coarsest, component)
-                             : sum_of_terms("sum", {&coarsest, component, nullptr, true}, Term::value, coarsest);
-    return total / double(coarsest.layout().cell_count());
-}
+double CellDiscretisation::mean(DoubleVector& values, int component) { return mean_over_cells(values, component); }
 
 void CellDiscretisation::find_volumes(int level, Field<float>& shares) const {
-    for_each_cell("multigrid: volumes", writes(shares), StoreShares{VolumeShares::of(shares.layout())});
-    if (level + 1 < stack().size()) set_points(covered_cells(shares.layout(), stack().layout(level + 1)), shares, 0);
-    shares.mark_written();
+    find_cell_volumes(stack(), level, shares);
 }
 
 void CellDiscretisation::complete(DoubleVector& u) {
@@ -242,9 +220,7 @@ void CellDiscretisation::residual(DoubleVector& u, double scale, FloatVector& r,
         Field<double> wide(stack().layout(level), {.name = "multigrid.residual", .components = part().count},
                            Unwritten{});
         residual_on(level, u, wide);
-        by_volume_if_need_be(wide.layout(), Shifted{{wide.views(0).read_only(), 0}, {}}, [&](const auto& body) {
-            store_float("multigrid: round residual", body, scale, r[level], largest);
-        });
+        round_residual(wide, scale, r[level], largest);
     }
     problem_.residual({part(), finest, u[finest]}, shifts(), scale, r[finest], largest);
 }
@@ -262,8 +238,7 @@ double CellDiscretisation::largest_source(const DoubleVector* u) {
     DoubleVector means = stack().make(part());
     for (int level = 0; level < stack().size(); ++level)
         with_source(level, [&](const auto& source) { store_double(label, source, means[level]); });
-    synchronise(means);
-    return by_volume_if_need_be(stack().layout(0), Shifted{{means.front().views(0).read_only(), 0}, {}}, largest_of);
+    return largest_on_coarsest(means);
 }
 
 DoubleVector CellDiscretisation::fluxes(const DoubleVector& u, int axis) {
@@ -307,6 +282,17 @@ StencilSizes CellDiscretisation::stencil_sizes(int level, int component) const {
         problem_.beta.front().number() && kappa.number() && stack().geometry(level).is_uniform()};
 }
 
+Field<float> CellDiscretisation::weigh_boundaries(int level, Part components) const {
+    Field<float> weights(stack().layout(level),
+                         {.name = "multigrid.boundary_weight", .components = components.count, .ghosts = cycle_ghosts},
+                         Unwritten{});
+    set_points(KernelRequest("multigrid: assemble stencil", writes(weights)).points(), weights, present_cell);
+    exchange_ghosts(weights);
+    set_absent(weights, 1);
+    walls_[level].fill_boundary_weights(weights, components.first);
+    return weights;
+}
+
 LevelStencil CellDiscretisation::assemble_stencil(int level, Part components) {
     const char* label = "multigrid: assemble stencil";
     const CellProblem& given = problem_;
@@ -320,14 +306,8 @@ LevelStencil CellDiscretisation::assemble_stencil(int level, Part components) {
             layout.geometry().is_uniform(),
         !given.alpha.number(),
         given.beta.front().is_by_axis()};
-    Field<float> boundary_weights(
-        layout, {.name = "multigrid.boundary_weight", .components = components.count, .ghosts = cycle_ghosts},
-        Unwritten{});
+    const Field<float> boundary_weights = weigh_boundaries(level, components);
     const KernelRequest request(label, writes(result.stencil));
-    set_points(request.points(), boundary_weights, present);
-    exchange_ghosts(boundary_weights);
-    set_absent(boundary_weights, 1);
-    walls_[level].fill_boundary_weights(boundary_weights, components.first);
 
     for (int own = 0; own < components.count; ++own) {
         const int component = components.first + own;
@@ -358,7 +338,7 @@ LevelStencil CellDiscretisation::assemble_stencil(int level, Part components) {
         if (level == 0)
             result.has_row_sums.push_back(layout.runtime().ranks().max(std::int64_t(row_sums.folded<Largest>())) != 0);
         for (const Side side : {Side::low(0), Side::high(0)})
-            result.row_sums_vary = result.row_sums_vary || stack().walls().at(side, n).kind == Boundary::Kind::varying;
+            result.row_sums_vary = result.row_sums_vary || stack().walls().at(side, n).kind >= Boundary::Kind::varying;
     }
     return result;
 }

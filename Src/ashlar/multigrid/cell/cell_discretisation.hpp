@@ -7,6 +7,9 @@
 
 namespace ashlar::detail::inline multigrid {
 
+/// Marks a cell of the level in a field of boundary weights, which are never negative.
+inline constexpr float present_cell = -1;
+
 /// Finite volumes. A fine level's ghosts are interpolated quadratically from the level below, whose covered cells
 /// are means of fine ones; a coarse cell beside it takes the fine fluxes, so the whole is conservative.
 class CellDiscretisation : public Discretisation {
@@ -37,6 +40,8 @@ public:
 
 protected:
     [[nodiscard]] const WallTable& walls(int level) const { return walls_[level]; }
+    /// In the ghosts that the level lacks: what they add to a row's sum, in units of the entry that links it to them.
+    [[nodiscard]] Field<float> weigh_boundaries(int level, Part components) const;
 
 private:
     // These add what the problem's kernels leave out of the fluxes.

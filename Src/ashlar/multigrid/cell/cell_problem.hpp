@@ -2,9 +2,10 @@
 
 #include "ashlar/amr/reflux/flux_register.hpp"
 #include "ashlar/device/launch/reduction.hpp"
-#include "ashlar/linear/krylov/operator.hpp"
+#include "ashlar/linear/krylov/system.hpp"
 #include "ashlar/multigrid/cell/steady_directions.hpp"
 #include "ashlar/multigrid/cut/cut_terms.hpp"
+#include "ashlar/multigrid/setup/open_space.hpp"
 #include "ashlar/multigrid/setup/problem.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -60,9 +61,10 @@ public:
     /// Whether a flux reads the diagonal neighbours of a cell.
     [[nodiscard]] virtual bool reads_edges() const = 0;
 
-    std::vector<LevelValues> beta;  ///< on the faces of each axis
-    SteadyDirections directions;    ///< of the components that the preconditioner takes
-    std::optional<CutTerms> cut;    ///< if there is a body
+    std::vector<LevelValues> beta;     ///< on the faces of each axis
+    SteadyDirections directions;       ///< of the components that the preconditioner takes
+    std::optional<CutTerms> cut;       ///< if there is a body
+    std::optional<OpenSpace> outside;  ///< if a side is open, and there is a right-hand side
 
 protected:
     CellProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs, const char* beta_name);

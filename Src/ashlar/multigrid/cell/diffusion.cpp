@@ -73,6 +73,11 @@ void with_fastest(const DiffusionProblem& problem, const CellProblem::Operand& o
 
 }  // namespace
 
+DiffusionProblem::DiffusionProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs)
+    : CellProblem(equation, std::move(unknown), given_rhs, "beta"), zero_(LevelValues::of(stack, 0)) {
+    if (given_rhs != nullptr && stack.has_open_side()) outside.emplace(equation, stack, rhs);
+}
+
 void DiffusionProblem::residual(const Operand& on, const Shifts& shifts, Field<double>& r) const {
     with_fastest(*this, on, [&](const auto& flux) {
         store_double("multigrid: residual", residual_of(*this, on, flux, shifts), r);

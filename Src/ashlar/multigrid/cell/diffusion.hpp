@@ -7,8 +7,7 @@ namespace ashlar::detail::inline multigrid {
 /// The Poisson and Helmholtz equations, whose flux is `-b beta grad u`.
 class DiffusionProblem final : public CellProblem {
 public:
-    DiffusionProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs)
-        : CellProblem(equation, std::move(unknown), given_rhs, "beta"), zero_(LevelValues::of(stack, 0)) {}
+    DiffusionProblem(const Equation& equation, Stack unknown, const Fields<const double>* given_rhs);
 
     void residual(const Operand& on, const Shifts& shifts, Field<double>& r) const override;
     void residual(const Operand& on, const Shifts& shifts, double scale, Field<float>& r,

@@ -19,6 +19,13 @@ struct Family {
     Index span;
     float second[3];
 
+    ASHLAR_INLINE static Family of(Index parent, const Coarsening& coarsening, int children_in_x) {
+        const Index span = coarsening.halved.with(0, children_in_x - 1);
+        const Index first = coarsening.domain.lo + parent * (span + 1);
+        const Index has_second = lesser(span, coarsening.domain.hi - first);
+        return {first, span, {float(has_second.x), float(has_second.y), float(has_second.z)}};
+    }
+
     ASHLAR_INLINE Index child(Index which) const { return first + which * span; }
     ASHLAR_INLINE float weight(Index which) const {
         return (which.x == 1 ? second[0] : 1) * (which.y == 1 ? second[1] : 1) * (which.z == 1 ? second[2] : 1);
@@ -77,16 +84,13 @@ struct Coarsen {
                 to = coarse.at(box, PackedStencil::words * n),
                 slope = slopes.at(box, ProlongationSlopes::words * n)](int i, int j, int k) {
             const Index parent(i, j, k);
-            const Index span = coarsening.halved.with(0, children_in_x - 1);
-            const Index first = coarsening.domain.lo + parent * (span + 1);
-            const Index has_second = lesser(span, coarsening.domain.hi - first);
-            const Family family{first, span, {float(has_second.x), float(has_second.y), float(has_second.z)}};
+            const Family family = Family::of(parent, coarsening, children_in_x);
             StencilEntries joined{};
             const int x = join(stencil, family, 0, joined);
             const int y = join(stencil, family, 1, joined);
             const int z = join(stencil, family, 2, joined);
             joined.mass = family.sum_across(0, [&](Index at) {
-                return stencil.mass(at) + family.second[0] * stencil.mass(at + Index(span.x, 0, 0));
+                return stencil.mass(at) + family.second[0] * stencil.mass(at + Index(family.span.x, 0, 0));
             });
             PackedStencil::store(to, parent, joined);
             slope(parent, 0) = x;
@@ -96,26 +100,55 @@ struct Coarsen {
     }
 };
 
+// What flows into a coarse point is all that flows into its children from outside it.
+struct CoarsenInflows {
+    Coarsening coarsening;
+    Views<const int> fine;
+    Views<int> coarse;
+
+    ASHLAR_INLINE auto bind(int box, int axis) const {
+        return [this, inflows = PackedInflows{fine[box]}, to = coarse[box], axis](int i, int j, int k) {
+            const Family family = Family::of({i, j, k}, coarsening, coarsening.halved.x + 1);
+            const Index last = lesser(family.span, coarsening.domain.hi - family.first) * Index::unit(axis);
+            const float low = family.sum_across(axis, [&](Index at) { return inflows.from(axis, 0, at); });
+            const float high = family.sum_across(axis, [&](Index at) { return inflows.from(axis, 1, at + last); });
+            const bool leads_back_here = coarsening.domain.extent()[axis] <= family.span[axis] + 1;
+            to(i, j, k, axis) = leads_back_here ? 0 : word_of(low, high);
+        };
+    }
+};
+
+// A field on the coarser grid, with its ghosts, from what `set_parents(views)` gives the parents of each box.
+template <class SetParents>
+Field<int> on_coarser_grid(const Grid& grid, int components, const SetParents& set_parents) {
+    Field<int> coarse(grid.coarser, {.name = "multigrid.stencil", .components = components, .ghosts = cycle_ghosts});
+    if (grid.up) {
+        const Buffer<int> parents(coarse.runtime(), grid.parents, components, "coarse stencil");
+        set_parents(parents.views);
+        grid.down->run<int>("multigrid: gather", {parents.views.read_only()}, coarse.views(coarse.ghosts()));
+    } else {
+        set_parents(coarse.views(0));
+        exchange_ghosts(coarse);
+    }
+    return coarse;
+}
+
 }  // namespace
 
 Field<int> coarsen(const Grid& grid, const Field<int>& stencil, const Views<int>& slopes) {
-    const auto coarsen_into = [&](const Views<int>& parents) {
+    return on_coarser_grid(grid, stencil.components(), [&](const Views<int>& parents) {
         with_children_in_x(grid.coarsening, [&]<class Count>(Count count) {
             launch("multigrid: coarsen", grid.parent_points, stencil.components() / PackedStencil::words,
                    Coarsen<Count>{grid.coarsening, count, stencil.views(stencil.ghosts()), parents, slopes});
         });
-    };
-    Field<int> coarse(grid.coarser,
-                      {.name = "multigrid.stencil", .components = stencil.components(), .ghosts = cycle_ghosts});
-    if (grid.up) {
-        const Buffer<int> parents(stencil.runtime(), grid.parents, stencil.components(), "coarse stencil");
-        coarsen_into(parents.views);
-        grid.down->run<int>("multigrid: gather", {parents.views.read_only()}, coarse.views(coarse.ghosts()));
-    } else {
-        coarsen_into(coarse.views(0));
-        exchange_ghosts(coarse);
-    }
-    return coarse;
+    });
+}
+
+Field<int> coarsen_inflows(const Grid& grid, const Field<int>& inflows) {
+    return on_coarser_grid(grid, PackedInflows::words, [&](const Views<int>& parents) {
+        launch("multigrid: coarsen", grid.parent_points, PackedInflows::words,
+               CoarsenInflows{grid.coarsening, inflows.views(inflows.ghosts()), parents});
+    });
 }
 
 }  // namespace ashlar::detail::inline multigrid

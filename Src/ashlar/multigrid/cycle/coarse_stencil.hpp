@@ -25,5 +25,7 @@ struct ProlongationSlopes {
 
 /// The stencil of `grid.coarser`, with its ghosts, and the slopes of `grid.parents`. Collective.
 Field<int> coarsen(const Grid& grid, const Field<int>& stencil, const Views<int>& slopes);
+/// The same for PackedInflows. Collective.
+Field<int> coarsen_inflows(const Grid& grid, const Field<int>& inflows);
 
 }  // namespace ashlar::detail::inline multigrid

@@ -30,6 +30,14 @@ struct VaryingStencils {
     }
 };
 
+struct UnsymmetricStencils {
+    Views<const int> stencil;
+    Views<const int> inflows;
+    ASHLAR_INLINE UnsymmetricStencil in(const Slot& slot, const Box& /*points*/, int /*component*/) const {
+        return {{stencil.in(slot)}, {inflows.in(slot)}};
+    }
+};
+
 struct UniformStencils {
     float entries[3][3];  // by axis and component
     Views<const float> inverse_diagonal;
@@ -49,7 +57,9 @@ struct UniformStencils {
 
 // The steps of a cycle wait on memory, so more tiles at once are worth more than registers.
 template <class Stencils>
-constexpr LaunchHints memory_bound{.blocks_at_once = std::is_same_v<Stencils, UniformStencils> ? 4 : 3};
+constexpr LaunchHints memory_bound{.blocks_at_once = std::is_same_v<Stencils, UniformStencils>   ? 4
+                                                     : std::is_same_v<Stencils, VaryingStencils> ? 3
+                                                                                                 : 2};
 
 struct ScratchSpace {
     Index active;
@@ -178,6 +188,24 @@ struct AddDrive {
     }
 };
 
+// The same for what flows in from them.
+struct AddInflows {
+    Views<const int> inflows;
+    Views<const float> guesses;
+    Views<float> sources;
+
+    ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
+        return [flows = PackedInflows{inflows[box]}, u = guesses[box], f = sources[box]](int i, int j, int k) {
+            const Index point(i, j, k);
+            ASHLAR_UNROLL
+            for (int n = 0; n < 6; ++n) {
+                const float from_absent = flows.from(n / 2, n % 2, point) - flows.stored(n / 2, n % 2, point);
+                f(point) += from_absent * u(point + (2 * (n % 2) - 1) * Index::unit(n / 2));
+            }
+        };
+    }
+};
+
 // The outermost valid points of each box, to the depth at which one can be next to an absent point or a fixed node.
 const PackedWorkList& outer_points(const FieldBase& field) {
     const Index nodal = field.centring().nodal;
@@ -263,6 +291,7 @@ struct Cycle::State {
     std::vector<std::vector<State>> branches{};
     int branch_sweeps = 1;  // each way
     std::optional<Field<float>> unknowns{};
+    std::vector<Field<int>> inflows{};  // on each grid, or on none
 
     [[nodiscard]] const Field<int>& stencil_on(int n) const {
         return n > 0 ? below[n - 1].stencil : stencil ? *stencil : *borrowed_stencil;
@@ -276,6 +305,8 @@ struct Cycle::State {
     void with_stencils(int n, const Use& use) {
         if (n == 0 && inverse_diagonal)
             use(uniform);
+        else if (!inflows.empty())
+            use(UnsymmetricStencils{stencil_on(n).views(stencil_on(n).ghosts()), all_of(inflows[n]).read_only()});
         else
             use(VaryingStencils{stencil_on(n).views(stencil_on(n).ghosts())});
     }
@@ -334,6 +365,7 @@ void Cycle::State::build_below() {
         };
         Buffer<int> slopes(runtime, grid.parents, ProlongationSlopes::words * components.count, "slopes");
         Field<int> coarser = coarsen(grid, stencil_on(int(below.size())), slopes.views);
+        if (!inflows.empty()) inflows.push_back(coarsen_inflows(grid, inflows.back()));
         const bool is_small = std::ssize(below) + 1 >= grids.first_small();
         below.push_back({std::move(slopes), std::nullopt, std::move(coarser), values(), values(), values(),
                          is_small ? std::optional(values()) : std::nullopt});
@@ -424,7 +456,12 @@ void Cycle::State::correct_from_below(const Sweeps& sweeps, int n, const Values&
     else
         exchange_ghosts(next.f);
 
-    run(sweeps, n + 1, true, {next.f, next.u, next.spare, 0, components.count});
+    const Values coarse{next.f, next.u, next.spare, 0, components.count};
+    run(sweeps, n + 1, true, coarse);
+    if (shape.visits_twice(n + 1)) {
+        exchange_ghosts(next.u);
+        run(sweeps, n + 1, false, coarse);
+    }
 
     if (grid.up)
         grid.up->run<float>("multigrid: scatter", {all_of(next.u).read_only()}, next.parents->views);
@@ -447,15 +484,22 @@ Cycle::Cycle(LevelStencil level_stencil, Part components, CycleShape shape, std:
     // The slivers at an axis are few, but all count. Where a coefficient jumps, a few points always look anisotropic,
     // and the operator's own interpolation deals with those.
     const Index extent = bounds_of(layout, centring).domain.extent();
-    if (layout.geometry().dimensions() > 1 && !layout.geometry().is_uniform())
+    const bool may_branch = layout.geometry().dimensions() > 1 && !level_stencil.inflows;
+    if (may_branch && !layout.geometry().is_uniform())
         shape.add_branches(extent, find_weaknesses(stencil, 0), 0);
-    else if (layout.geometry().dimensions() > 1 && level_stencil.is_by_axis)
+    else if (may_branch && level_stencil.is_by_axis)
         shape.add_branches(extent, find_weaknesses(stencil, 1.0 / 64), 8);
-    state_ =
-        std::make_unique<State>(State{layout, Grids::under(layout, centring, shape.halvings, shape.branched_grids()),
-                                      components, shape, std::move(stencil)});
+    // The kernel for small grids knows neither branches nor inflows.
+    const int large = level_stencil.inflows ? int(shape.halvings.size()) + 1 : shape.branched_grids();
+    state_ = std::make_unique<State>(
+        State{layout, Grids::under(layout, centring, shape.halvings, large), components, shape, std::move(stencil)});
     State& state = *state_;
     state.unknowns = std::move(level_stencil.unknowns);
+    if (auto& inflows = level_stencil.inflows) {
+        set_absent(*inflows, 0);
+        exchange_ghosts(*inflows);
+        state.inflows.push_back(std::move(*inflows));
+    }
     // The nodes round an axis are linked so tightly that one sweep does not settle them where a level ends.
     if (takes_guesses && centring != Centring::cell()) state.branch_sweeps = 2;
     state.build();
@@ -501,6 +545,9 @@ void Cycle::improve(const Sweeps& sweeps, Field<float>& f, Field<float>& u, Fiel
         drive(std::true_type{}, unknowns->views(unknowns->ghosts()));
     else
         drive(std::false_type{}, {});
+    if (!state_->inflows.empty())
+        launch("multigrid: drive from below", outer_points(f), 1,
+               AddInflows{all_of(state_->inflows.front()).read_only(), all_of(guess).read_only(), all_of(f)});
     values.with_own(guess, [](Field<float>& own) { set_absent(own, 0); });
     values.exchange(f);
     state_->run(sweeps, 0, false, values);

@@ -129,6 +129,8 @@ int CycleShape::branched_grids() const {
     return count;
 }
 
+bool CycleShape::visits_twice(int grid) const { return std::ranges::find(revisited, grid) != revisited.end(); }
+
 CycleShape CycleShape::of(Index extent, const StencilSizes& sizes, std::optional<Index> ratio) {
     // Up to this radius, four sweeps gain as much as a whole cycle would.
     constexpr double radius_for_sweeps = 0.75;
@@ -136,11 +138,12 @@ CycleShape CycleShape::of(Index extent, const StencilSizes& sizes, std::optional
     CycleShape shape;
     shape.jacobi_radius = jacobi_radius_of(sizes, {1, 1, 1});
     Index weakness = weakness_of(sizes.strength);
+    std::int64_t last_revisited = extent.product();  // its points
     for (Point points{1, 1, 1};;) {
         const Index halved = axes_to_coarsen(extent, weakness);
         const double radius = jacobi_radius_of(sizes, points);
         const double best = 2 / (1 + std::sqrt(1 - square(radius)));  // for a solve by sweeps alone, after Young (1950)
-        shape.over_relaxations.push_back(float(std::min(over_relaxation_for(halved), best)));
+        shape.over_relaxations.push_back(sizes.has_inflows ? 1 : float(std::min(over_relaxation_for(halved), best)));
 
         // The level below has dealt with all that is smooth on its own grid, unless the coefficient varies within its
         // cells.
@@ -152,6 +155,12 @@ CycleShape CycleShape::of(Index extent, const StencilSizes& sizes, std::optional
         shape.halvings.push_back(halved);
         weakness = weakness + steps_per_coarsening * halved;
         extent = ceil_divide(extent, halved + 1);
+        // A flow carries errors across many points, and a sweep moves them by two. Second visits keep up with it, at a
+        // bounded cost if each is to a much smaller grid.
+        if (sizes.has_inflows && extent.largest() >= 8 && 3 * extent.product() <= last_revisited) {
+            shape.revisited.push_back(int(shape.halvings.size()));
+            last_revisited = extent.product();
+        }
         points = {points.x * (halved.x + 1), points.y * (halved.y + 1), points.z * (halved.z + 1)};
     }
 }

@@ -20,6 +20,11 @@ struct CycleShape {
     /// planes would remove them. A branch does the same with the cycle's own steps, by coarsening only the strong axes.
     std::vector<std::vector<CycleShape>> branches{};
 
+    /// The grids on which the cycle is run again from its own result, which makes a W of the V.
+    std::vector<int> revisited{};
+
+    [[nodiscard]] bool visits_twice(int grid) const;
+
     /// For points whose bounding box has that `extent`. `ratio` is that to a level below, which has been corrected
     /// first.
     static CycleShape of(Index extent, const StencilSizes& sizes, std::optional<Index> ratio);

@@ -41,6 +41,40 @@ struct VaryingStencil {
     }
 };
 
+/// The same with inflows.
+struct UnsymmetricStencil {
+    PackedStencil stencil;
+    PackedInflows inflows;
+
+    template <class At>
+    ASHLAR_INLINE float link(int axis, int side, At point) const {
+        return stencil.off_diagonal(axis, point + side * Index::unit(axis)) + inflows.from(axis, side, point);
+    }
+
+    template <class At>
+    ASHLAR_INLINE float diagonal(At point) const {
+        const auto along = [&](int axis) { return link(axis, 0, point) + link(axis, 1, point); };
+        return stencil.row_sum(point) + (along(0) + along(1) + along(2));
+    }
+
+    template <class Values, class At>
+    ASHLAR_INLINE float residual(const Values& u, float f, At point) const {
+        const float here = read(u, point);
+        const auto along = [&](int axis) {
+            const Index step = Index::unit(axis);
+            return link(axis, 0, point) * (read(u, point - step) - here) +
+                   link(axis, 1, point) * (read(u, point + step) - here);
+        };
+        return choose(diagonal(point) > 0, f - stencil.row_sum(point) * here + (along(0) + along(1) + along(2)), 0.0F);
+    }
+
+    template <class Values, class At>
+    ASHLAR_INLINE float relaxed(const Values& u, float f, At point, float factor) const {
+        const float change = factor * residual(u, f, point) * inverse_of<1>(diagonal(point));
+        return choose(diagonal(point) > 0, read(u, point) + change, 0.0F);
+    }
+};
+
 /// A stencil whose links are all alike, for values that are zero at absent points. It reads half as much.
 struct UniformStencil {
     float off_diagonal[3];

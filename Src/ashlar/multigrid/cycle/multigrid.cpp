@@ -4,17 +4,15 @@
 
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
-#include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/multigrid/cycle/grids.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
-Multigrid::Multigrid(Discretisation& discretisation)
-    : discretisation_(discretisation), cycles_(discretisation.stack().size()) {
-    const Stack& stack = discretisation.stack();
-    const int count = discretisation.part().count;
+Multigrid::Multigrid(LevelStencils& equations) : equations_(equations), cycles_(equations.stack().size()) {
+    const Stack& stack = equations.stack();
+    const int count = equations.components();
     for (int level = 0; level < stack.size(); ++level) {
-        const Index extent = bounds_of(stack.layout(level), stack.centring()).domain.extent();
+        const Index extent = bounds_of(stack.layout(level), equations_.centring()).domain.extent();
         std::optional<Index> ratio;
         if (level > 0) ratio = ratio_between(stack.geometry(level - 1), stack.geometry(level));
         std::vector<StencilSizes> sizes;
@@ -22,7 +20,7 @@ Multigrid::Multigrid(Discretisation& discretisation)
         shapes.reserve(count);
         for (int component = 0; component < count; ++component)
             shapes.push_back(
-                CycleShape::of(extent, sizes.emplace_back(discretisation.stencil_sizes(level, component)), ratio));
+                CycleShape::of(extent, sizes.emplace_back(equations.stencil_sizes(level, component)), ratio));
 
         diffusion_.push_back(shapes.front().jacobi_radius);
 
@@ -30,22 +28,22 @@ Multigrid::Multigrid(Discretisation& discretisation)
         const bool are_alike = std::ranges::all_of(
             shapes, [&](const CycleShape& shape) { return shape.halvings == shapes.front().halvings; });
         for (Part own{0, are_alike ? count : 1}; own.first < count; own.first += own.count) {
-            LevelStencil stencil = discretisation.assemble_stencil(level, own);
+            LevelStencil stencil = equations.assemble_stencil(level, own);
             for (const bool has_row_sums : stencil.has_row_sums) singular_.push_back(!has_row_sums);
             cycles_[level].emplace_back(std::move(stencil), own, shapes[own.first], std::span(sizes).subspan(own.first),
                                         level > 0);
         }
         for (int component = 0; component < count; ++component)
-            if (discretisation.is_held(level, component)) singular_[component] = false;
+            if (equations.is_held(level, component)) singular_[component] = false;
     }
 }
 
 FloatVector Multigrid::make_values() const {
-    const Stack& stack = discretisation_.stack();
+    const Stack& stack = equations_.stack();
     FloatVector levels;
     levels.reserve(stack.size());
     for (int level = 0; level < stack.size(); ++level)
-        levels.push_back(make_cycle_field(stack.layout(level), stack.centring(), discretisation_.part().count));
+        levels.push_back(make_cycle_field(stack.layout(level), equations_.centring(), equations_.components()));
     return levels;
 }
 
@@ -55,31 +53,30 @@ Sweeps Multigrid::sweeps_for(Form form, int level) const {
     constexpr double diffusion_for_two_sweeps = 0.65;
     if (form == Form::symmetric) return {2, 2, true};
     const bool has_levels = cycles_.size() > 1;
-    const bool is_coupled = has_levels || discretisation_.part().count > 1;
+    const bool is_coupled = has_levels || equations_.components() > 1;
     if (form == Form::light || (is_coupled && diffusion_[level] <= diffusion_for_two_sweeps)) return {1, 1};
-    return {has_levels || discretisation_.jacobi_diagonal() != nullptr ? 1 : 2, 2};
+    return {has_levels || equations_.is_loose() ? 1 : 2, 2};
 }
 
 bool Multigrid::apply(Form form, FloatVector& r, FloatVector& correction, FloatVector& spare) {
-    const int levels = discretisation_.stack().size();
+    const int levels = equations_.stack().size();
     // Restriction and `improve` change the right-hand sides, so a residual that is needed afterwards is copied.
-    const bool turns = discretisation_.turns_vectors();
+    const bool turns = equations_.turns_vectors();
     const bool copies = turns || (levels > 1 && form != Form::fast);
     if (copies && sources_.empty()) sources_ = make_values();
-    for (int level = 0; copies && level < levels; ++level)
-        mesh::combine("multigrid: combine", sources_[level], 1, r[level], 0, r[level]);
+    if (copies) scale(sources_, 1, r);
     FloatVector& f = copies ? sources_ : r;
-    for (int level = 0; turns && level < levels; ++level) discretisation_.turn(f[level], false);
+    for (int level = 0; turns && level < levels; ++level) equations_.turn(f[level], false);
     for (int level = levels - 1; level > 0; --level)
-        discretisation_.restrict_level(f[level], f[level - 1], spare[level - 1], diffusion_[level - 1]);
+        equations_.restrict_level(f[level], f[level - 1], spare[level - 1], diffusion_[level - 1]);
 
     for (Cycle& cycle : cycles_.front()) cycle.solve(sweeps_for(form, 0), f[0], correction[0], spare[0]);
     for (int level = 1; level < levels; ++level) {
         const Sweeps sweeps = sweeps_for(form, level);
-        discretisation_.prolong(level, correction[level - 1], sweeps.start_of(correction[level], spare[level]));
+        equations_.prolong(level, correction[level - 1], sweeps.start_of(correction[level], spare[level]));
         for (Cycle& cycle : cycles_[level]) cycle.improve(sweeps, f[level], correction[level], spare[level]);
     }
-    for (int level = 0; turns && level < levels; ++level) discretisation_.turn(correction[level], true);
+    for (int level = 0; turns && level < levels; ++level) equations_.turn(correction[level], true);
     return levels == 1 || copies;
 }
 

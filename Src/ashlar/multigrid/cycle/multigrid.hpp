@@ -1,16 +1,16 @@
 #pragma once
 
-#include "ashlar/linear/krylov/preconditioner.hpp"
+#include "ashlar/linear/krylov/approximate_inverse.hpp"
 #include "ashlar/multigrid/cycle/cycle.hpp"
-#include "ashlar/multigrid/setup/discretisation.hpp"
+#include "ashlar/multigrid/cycle/level_stencils.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
 /// A V-cycle on each level in turn, from the coarsest, each starting from the correction of the one below. It leaves
 /// out what couples the components.
-class Multigrid final : public Preconditioner {
+class Multigrid final : public ApproximateInverse {
 public:
-    explicit Multigrid(Discretisation& discretisation);
+    explicit Multigrid(LevelStencils& equations);
 
     [[nodiscard]] bool is_singular(int component) const override { return singular_[component]; }
     [[nodiscard]] FloatVector make_values() const override;
@@ -19,7 +19,7 @@ public:
 private:
     [[nodiscard]] Sweeps sweeps_for(Form form, int level) const;
 
-    Discretisation& discretisation_;
+    LevelStencils& equations_;
     std::vector<std::vector<Cycle>> cycles_;  // for each level: one for all components, or else one for each
     std::vector<bool> singular_;
     std::vector<double> diffusion_;  // for each level: the share of its diagonal that is not mass

@@ -2,8 +2,8 @@
 
 // What the multigrid cycle knows of an equation: a symmetric seven-point stencil whose off-diagonal entries are not
 // positive. It stores their magnitudes, and each row's sum in place of the diagonal. Cells, nodes, walls of any kind
-// and regions of any shape all take this one form. A point whose entries are all zero is absent. Docs/mathematics.md
-// has the derivation.
+// and regions of any shape all take this one form. A point whose entries are all zero is absent. An unsymmetric
+// stencil adds its inflows to that. Docs/mathematics.md has the derivation.
 
 #include <bit>
 #include <optional>
@@ -24,6 +24,14 @@ struct StencilEntries {
 
 /// Entries are held in 16 bits: a float's exponent and 8 binary digits. Rounding each changes the operator's energy,
 /// and so the cycle's correction, by less than 0.4% whatever the mesh, and halves what a sweep reads.
+ASHLAR_INLINE int word_of(float low, float high) {
+    const auto rounded = [](float value) { return (std::bit_cast<unsigned>(value) + 0x8000) & 0xffff0000; };
+    return int(rounded(low) >> 16 | rounded(high));
+}
+ASHLAR_INLINE float half_of_word(int word, int half) {
+    return std::bit_cast<float>(half == 0 ? unsigned(word) << 16 : unsigned(word) & 0xffff0000);
+}
+
 struct PackedStencil {
     static constexpr int words = 4;  // sweeps read the first two
 
@@ -51,27 +59,40 @@ struct PackedStencil {
 
     /// Returns the row's sum.
     ASHLAR_INLINE static float store(const View<int>& to, Index point, const StencilEntries& given) {
-        const auto pair = [](float low, float high) { return int(bits_of(low) >> 16 | bits_of(high)); };
         const float row_sum = given.mass + (given.boundary_term[0] + given.boundary_term[1] + given.boundary_term[2]);
-        to(point, 0) = pair(given.off_diagonal[0], given.off_diagonal[1]);
-        to(point, 1) = pair(given.off_diagonal[2], row_sum);
-        to(point, 2) = pair(given.boundary_term[0], given.boundary_term[1]);
-        to(point, 3) = pair(given.boundary_term[2], given.mass);
+        to(point, 0) = word_of(given.off_diagonal[0], given.off_diagonal[1]);
+        to(point, 1) = word_of(given.off_diagonal[2], row_sum);
+        to(point, 2) = word_of(given.boundary_term[0], given.boundary_term[1]);
+        to(point, 3) = word_of(given.boundary_term[2], given.mass);
         return row_sum;
     }
 
     /// An entry as it will be read back.
-    ASHLAR_INLINE static float rounded(float value) { return std::bit_cast<float>(bits_of(value)); }
+    ASHLAR_INLINE static float rounded(float value) { return half_of_word(word_of(0, value), 1); }
 
 private:
-    static constexpr unsigned high_half = 0xffff0000;
-
-    ASHLAR_INLINE static unsigned bits_of(float value) { return (std::bit_cast<unsigned>(value) + 0x8000) & high_half; }
-
     template <class At>
     ASHLAR_INLINE float number(int n, At point) const {
-        const auto word = unsigned(read(packed, point, n / 2));
-        return std::bit_cast<float>(n % 2 == 0 ? word << 16 : word & high_half);
+        return half_of_word(read(packed, point, n / 2), n % 2);
+    }
+};
+
+/// What makes a stencil unsymmetric: each point may be linked more strongly to a neighbour than that is to it, as
+/// upwind advection is. The excess is an inflow. One from an absent neighbour is already in the mass, and is stored as
+/// negative.
+struct PackedInflows {
+    static constexpr int words = 3;  // one per axis, for the low side and the high one
+
+    View<const int> packed;
+
+    template <class At>
+    ASHLAR_INLINE float stored(int axis, int side, At point) const {
+        return half_of_word(read(packed, point, axis), side);
+    }
+    template <class At>
+    ASHLAR_INLINE float from(int axis, int side, At point) const {
+        // A negative float's bits are a negative integer.
+        return std::bit_cast<float>(greater(std::bit_cast<int>(stored(axis, side, point)), 0));
     }
 };
 
@@ -81,6 +102,7 @@ struct StencilSizes {
     Point strongest;  ///< a bound on those entries
     double least_mass;
     bool is_constant;  ///< whether the equation's coefficient of the derivatives is a number
+    bool has_inflows = false;
 };
 
 /// Some components of an equation on one level, as a Discretisation hands them to a Cycle.
@@ -94,6 +116,8 @@ struct LevelStencil {
     /// On a finer level with a body, whose closed faces would pass for the level's edge: 1 at its points and at their
     /// copies in a layer of ghosts, and 0 at those that are absent.
     std::optional<Field<float>> unknowns{};
+    /// Of a single component that is not symmetric: its PackedInflows, stored as the stencil is.
+    std::optional<Field<int>> inflows{};
 };
 
 }  // namespace ashlar::detail::inline multigrid

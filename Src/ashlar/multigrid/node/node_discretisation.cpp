@@ -10,6 +10,7 @@
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/mesh/kernel/in_body.hpp"
 #include "ashlar/mesh/measures.hpp"
+#include "ashlar/multigrid/cell/cell_vectors.hpp"
 #include "ashlar/multigrid/cut/cut_nodes.hpp"
 #include "ashlar/multigrid/node/dual_cells.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
@@ -274,14 +275,6 @@ struct SourceInVolume {
     }
 };
 
-struct Round {
-    double factor;
-
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<float> to, View<const double> from) const {
-        to(i, j, k) = float(factor * from(i, j, k));
-    }
-};
-
 struct MarkFree {
     ASHLAR_INLINE void operator()(int i, int j, int k, View<float> is_free, View<const double> terms) const {
         is_free(i, j, k) = choose(terms(i, j, k, leak) < 0, 0.0F, 1.0F);
@@ -336,7 +329,7 @@ FloatVector rounded(const DoubleVector& values, double factor) {
         result.emplace_back(level.layout(),
                             FieldSpec{.name = level.name(), .centring = level.centring(), .ghosts = cycle_ghosts},
                             Unwritten{});
-        for_each_cell("multigrid: round", writes(result.back()), reads(level), Round{factor});
+        narrow(level, factor, result.back());
     }
     return result;
 }

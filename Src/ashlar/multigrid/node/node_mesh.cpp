@@ -162,6 +162,7 @@ void NodeMesh::add_down(const Field<T>& fine, const List& points, Field<T>& coar
 template Field<double> NodeMesh::make_shares(const Layout&, const Layout&);
 template void NodeMesh::hand_down(Field<double>&, Field<double>&, bool);
 template void NodeMesh::add_down(const Field<float>&, const WorkList&, Field<float>&);
+template void NodeMesh::add_down(const Field<float>&, const PackedWorkList&, Field<float>&);
 template void NodeMesh::add_down(const Field<double>&, const WorkList&, Field<double>&);
 
 }  // namespace ashlar::detail::inline multigrid

@@ -1,21 +1,24 @@
 #pragma once
 
-#include "ashlar/linear/krylov/operator.hpp"
-#include "ashlar/multigrid/cycle/stencil.hpp"
+#include "ashlar/linear/krylov/system.hpp"
+#include "ashlar/multigrid/cycle/level_stencils.hpp"
 #include "ashlar/multigrid/setup/problem.hpp"
 
 namespace ashlar::detail::inline multigrid {
 
-/// The Operator for one Part of a Problem, with what multigrid needs of it. Components count from the part's first.
-class Discretisation : public Operator {
+/// The System for one Part of a Problem, with what multigrid needs of it. Components count from the part's first.
+class Discretisation : public System, public LevelStencils {
 public:
     Discretisation(const Problem& problem, Part part)
-        : Operator({problem.stack.name(), problem.stack.size(), part.count, part.first}),
+        : System({problem.stack.name(), problem.stack.size(), part.count, part.first}),
           problem_(problem),
           part_(part),
           below_(stack().below(part)) {}
 
-    [[nodiscard]] const Stack& stack() const { return problem_.stack; }
+    [[nodiscard]] const Stack& stack() const final { return problem_.stack; }
+    [[nodiscard]] Centring centring() const final { return stack().centring(); }
+    [[nodiscard]] int components() const final { return part_.count; }
+    [[nodiscard]] bool is_loose() const final { return jacobi_diagonal() != nullptr; }
     [[nodiscard]] Part part() const { return part_; }
 
     /// Call after the problem has been given another unknown and right-hand side.
@@ -34,23 +37,11 @@ public:
             require_finite(*problem_.rhs.field(level), "the right-hand side", stack().place_of(level));
     }
 
-    /// Whether a wall condition involves the value of u somewhere on `level`, even where the coarsest level misses it.
-    [[nodiscard]] virtual bool is_held(int level, int component) const = 0;
-    /// How large the entries of `assemble_stencil` are.
-    [[nodiscard]] virtual StencilSizes stencil_sizes(int level, int component) const = 0;
-    /// For some components, stencils like the equations of `level` by itself, times the problem's unit.
-    virtual LevelStencil assemble_stencil(int level, Part components) = 0;
-    /// Restricts the `fine` residual into the `coarse` one. `spare` is like that, and does not keep its values.
-    /// `diffusion` is the share of its diagonal that is not mass.
-    virtual void restrict_level(const Field<float>& fine, Field<float>& coarse, Field<float>& spare,
-                                double diffusion) = 0;
-    /// Interpolates a correction to all points of `level`, and a layer of ghosts.
-    virtual void prolong(int level, const Field<float>& coarse, Field<float>& fine) = 0;
-
-    /// Whether the stencils are for components along other directions than the operator's.
-    [[nodiscard]] virtual bool turns_vectors() const { return false; }
-    /// To those directions, or back.
-    virtual void turn(Field<float>& /*vector*/, bool /*back*/) const {}
+    [[nodiscard]] const char* advice() const override {
+        return "look for a part of the domain that zero coefficients cut off, or a large jump in viscosity that "
+               "crosses "
+               "the edge of a level";
+    }
 
 protected:
     [[nodiscard]] const std::optional<Field<double>>& below() const { return below_; }

@@ -33,8 +33,8 @@ public:
     /// What turns beta into an off-diagonal entry along each axis: zero where a point is its own neighbour. Unless
     /// the mesh is uniform, each face has a factor of its own too: see `link_at`.
     [[nodiscard]] Point off_diagonal_factors(int level) const;
-    /// As `Operator::unit`.
-    [[nodiscard]] double unit() const;
+    /// As `System::unit`.
+    [[nodiscard]] virtual double unit() const;
 
     Stack stack;
     double a;

@@ -16,7 +16,11 @@ Signature::Signature(const Equation& equation, const Stack& stack)
              std::uint64_t(stack.components()),
              std::uint64_t(stack.centring().nodal.x),
              std::uint64_t(stack.is_homogeneous())} {
-    for (const Coefficient* coefficient : {&equation.alpha, &equation.beta, &equation.kappa}) add(*coefficient);
+    for (const Coefficient* coefficient : {&equation.alpha, &equation.beta, &equation.kappa}) {
+        words_.push_back(bits_of(coefficient->number));
+        add(coefficient->fields);
+    }
+    add(equation.stencil);
     for (int level = 0; level < stack.size(); ++level) layouts_.push_back(stack.layout(level));
     for (int component = 0; component < stack.components(); ++component) {
         for (const auto& [body, condition] : stack.walls().on_bodies(component)) {
@@ -31,15 +35,15 @@ Signature::Signature(const Equation& equation, const Stack& stack)
             const Boundary& wall = stack.walls().at(side, component);
             const auto [a, b, value] = wall.condition;
             words_.insert(words_.end(), {std::uint64_t(wall.kind), bits_of(a), bits_of(b), bits_of(value)});
-            has_varying_wall_ = has_varying_wall_ || wall.kind == Boundary::Kind::varying;
+            has_varying_wall_ = has_varying_wall_ || wall.kind >= Boundary::Kind::varying;
         }
     }
 }
 
 // A set-up keeps pointers to the coefficients' fields, so their addresses are part of the signature.
-void Signature::add(const Coefficient& coefficient) {
-    const std::vector<const Field<double>*> fields = coefficient.fields.all();
-    words_.insert(words_.end(), {bits_of(coefficient.number), fields.size()});
+void Signature::add(const Fields<const double>& coefficient) {
+    const std::vector<const Field<double>*> fields = coefficient.all();
+    words_.push_back(fields.size());
     for (const Field<double>* field : fields)
         words_.insert(words_.end(), {reinterpret_cast<std::uintptr_t>(field), field->revision()});
 }

@@ -10,12 +10,13 @@ class Signature {
 public:
     Signature(const Equation& equation, const Stack& stack);
 
-    /// Whether one set-up serves both, on every rank. Never with a wall that varies, whose kernel may give anything.
+    /// Whether one set-up serves both, on every rank. Never with a wall that varies, whose kernel may give anything,
+    /// nor with an open one, whose values follow from the right-hand side.
     /// Collective.
     [[nodiscard]] bool matches(const Signature& other) const;
 
 private:
-    void add(const Coefficient& coefficient);
+    void add(const Fields<const double>& coefficient);
 
     std::vector<Layout> layouts_;
     std::vector<std::uint64_t> words_;

@@ -43,7 +43,7 @@ bool covers_domain(const Layout& layout) { return layout.cell_count() == layout.
 
 }  // namespace
 
-Stack::Stack(const UnknownSpec& unknown)
+Stack::Stack(const UnknownSpec& unknown, std::optional<Centring> centring)
     : levels_(unknown.levels),
       time_(unknown.time.value_or(0)),
       below_(unknown.below),
@@ -88,15 +88,19 @@ Stack::Stack(const UnknownSpec& unknown)
         if (below_ != nullptr) narrow(below_);
     }
     walls_ = unknown.walls.value_or(levels_.front()->spec().boundaries);
-    check_levels();
+    check_levels(centring);
 }
 
-void Stack::check_levels() const {
+void Stack::check_levels(std::optional<Centring> wanted) const {
     if (walls_.last_component() >= components())
         fail("field '{}' has {} components, but was given a wall condition for component {}", name(), components(),
              numbered(walls_.last_component()));
-    if (centring() != Centring::cell() && centring().nodal != geometry(0).active())
-        fail("field '{}' is on faces or edges; the solver works on cells and on nodes", name());
+    if (wanted && centring().nodal != wanted->nodal * geometry(0).active())
+        fail("field '{}' has the wrong centring for its place in this solve: it must be on {}", name(),
+             points_named(*wanted, 1));
+    if (!wanted && centring() != Centring::cell() && centring().nodal != geometry(0).active())
+        fail("field '{}' is on faces or edges; the solver works on cells and on nodes, and on edges for CurlCurl",
+             name());
     if (below_ == nullptr && !covers_domain(layout(0)))
         fail(
             "field '{0}' does not cover its domain, so it needs values around it: give Unknown({0}).above(coarse), or "
@@ -124,6 +128,13 @@ Fields<double> Stack::to_write() const {
     Fields<double> fields;
     for (int level = 0; level < size(); ++level) fields.add(to_write(level));
     return fields;
+}
+
+bool Stack::has_open_side() const {
+    for (const Side side : walls_of(geometry(0)))
+        for (int component = 0; component < components(); ++component)
+            if (walls_.at(side, component).kind == Boundary::Kind::open) return true;
+    return false;
 }
 
 std::string Stack::place_of(int level) const {

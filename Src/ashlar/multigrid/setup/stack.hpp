@@ -17,7 +17,8 @@ struct Part {
 /// The levels of an Unknown, found and checked. Level 0 is the coarsest of them.
 class Stack {
 public:
-    explicit Stack(const UnknownSpec& unknown);
+    /// It must be on cells or nodes, unless another `centring` is asked for.
+    explicit Stack(const UnknownSpec& unknown, std::optional<Centring> centring = {});
 
     [[nodiscard]] int size() const { return int(levels_.size()); }
     [[nodiscard]] const Field<double>& operator[](int level) const { return *levels_[level]; }
@@ -34,6 +35,10 @@ public:
     [[nodiscard]] int components() const { return levels_.front()->components(); }
     [[nodiscard]] const Boundaries& walls() const { return walls_; }
     [[nodiscard]] double time() const { return time_; }
+    /// Whether any side of the domain is open for any component.
+    [[nodiscard]] bool has_open_side() const;
+    /// The number by which the caller knows a level.
+    [[nodiscard]] int number_of(int level) const { return first_number_.value_or(layout(0).level()) + level; }
     /// " on level 2", by the caller's count; nothing for a lone Field.
     [[nodiscard]] std::string place_of(int level) const;
 
@@ -52,7 +57,7 @@ public:
     [[nodiscard]] std::optional<Field<double>> below(Part part) const;
 
 private:
-    void check_levels() const;
+    void check_levels(std::optional<Centring> wanted) const;
 
     std::vector<const Field<double>*> levels_;
     std::optional<int> first_number_;

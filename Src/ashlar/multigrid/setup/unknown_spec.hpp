@@ -7,6 +7,9 @@ namespace ashlar::detail::inline multigrid {
 /// The values of a temporary field, such as a subfield, for as long as they are needed.
 std::shared_ptr<Field<double>> keep_alive(const Field<double>& temporary);
 
+/// Such as `x faces`, for messages.
+std::string points_named(Centring centring, Index active);
+
 /// What an Unknown says, other than whether it may be written.
 struct UnknownSpec {
     const AmrField<double>* layered = nullptr;

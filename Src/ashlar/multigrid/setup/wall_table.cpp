@@ -6,6 +6,7 @@
 #include "ashlar/mesh/exchange/sound_condition.hpp"
 #include "ashlar/mesh/exchange/wall_plan.hpp"
 #include "ashlar/mesh/layout/metric_tables.hpp"
+#include "ashlar/multigrid/setup/open_space.hpp"
 
 namespace ashlar::detail::inline multigrid {
 namespace {
@@ -82,6 +83,7 @@ WallCondition condition_of(const Stack& stack, int level, Side side, int compone
     const Boundary& boundary = stack.walls().at(side, component);
     if (boundary.kind == Kind::condition) return boundary.condition;
     if (boundary.kind == Kind::varying || boundary.kind == Kind::constant) return neumann();
+    if (boundary.kind == Kind::open) return dirichlet();
     if (boundary.kind == Kind::fixed && stack.centring() == Centring::cell() && stack.geometry(level).is_uniform())
         return robin(1, stack.geometry(level).spacing()[side.axis] / 2, boundary.condition.value);
     fail(
@@ -127,12 +129,12 @@ const WallTable::Plan& WallTable::plan_for(const Layout& layout, Centring centri
     });
 }
 
-WallTable::WallTable(const Stack& stack, int level, Part part, bool with_edges)
+WallTable::WallTable(const Stack& stack, int level, Part part, bool with_edges, const OpenSpace* outside)
     : geometry_(stack.geometry(level)),
       plan_(&plan_for(stack.layout(level), stack.centring(), with_edges)),
       values_(stack.runtime(), part.count * plan_->storage.values(3)),
       holds_somewhere_(part.count) {
-    for (int n = 0; n < part.count; ++n) tabulate(stack, level, part, n);
+    for (int n = 0; n < part.count; ++n) tabulate(stack, level, part, n, outside);
 }
 
 Views<double> WallTable::table_of(int component) const {
@@ -140,7 +142,7 @@ Views<double> WallTable::table_of(int component) const {
                                 "wall conditions");
 }
 
-void WallTable::tabulate(const Stack& stack, int level, Part part, int n) {
+void WallTable::tabulate(const Stack& stack, int level, Part part, int n, const OpenSpace* outside) {
     const int component = part.first + n;
     const Views<double> table = table_of(n);
     const Box space = stack.centring().points(geometry_.domain()).grown(geometry_.active());
@@ -159,6 +161,16 @@ void WallTable::tabulate(const Stack& stack, int level, Part part, int n) {
             varies = true;
         }
         if (stack.is_homogeneous()) launch("multigrid: tabulate walls", work_list, 1, DropValues{table});
+        for (const Side side : {Side::low(axis), Side::high(axis)}) {
+            if (stack.walls().at(side, component).kind != Kind::open || geometry_.is_singular(axis, side.is_high))
+                continue;
+            if (outside == nullptr)
+                fail(
+                    "field '{}' has an open side, whose values only a solve of Poisson or Helmholtz on cells can find; "
+                    "for a gradient there, fill the field's ghosts",
+                    stack.name());
+            outside->tabulate(stack.layout(level), side, component, plan_->storage, table);
+        }
         if (!varies) continue;
         const std::int64_t mark = stack.runtime().ranks().max(
             std::int64_t(fold_over<Largest>("multigrid: check walls", work_list, Inspect{table.read_only(), space})));

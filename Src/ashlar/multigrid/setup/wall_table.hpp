@@ -6,6 +6,8 @@
 
 namespace ashlar::detail::inline multigrid {
 
+class OpenSpace;
+
 /// The conditions on the walls of each local box, as a kernel sees them.
 struct WallEntries {
     Views<const double> table;
@@ -22,13 +24,16 @@ struct WallEntries {
 /// The conditions on some components at each point along the walls of one level, evaluated once and checked.
 class WallTable {
 public:
-    /// `with_edges` is for stencils that read diagonal neighbours. Collective.
-    WallTable(const Stack& stack, int level, Part part, bool with_edges);
+    /// `with_edges` is for stencils that read diagonal neighbours. An open side needs `outside`. Collective.
+    WallTable(const Stack& stack, int level, Part part, bool with_edges, const OpenSpace* outside = nullptr);
 
     [[nodiscard]] WallEntries entries(int component = 0) const { return {table_of(component).read_only()}; }
 
     /// Whether a condition that varies involves the value of u anywhere.
     [[nodiscard]] bool holds_somewhere(int component) const { return holds_somewhere_[component]; }
+
+    /// For each side, the points along it of each local box, six to a box: those of the other sides are empty.
+    [[nodiscard]] const WorkList& points_along(int axis) const { return plan_->by_axis[axis]; }
 
     /// For cells: sets the ghosts beyond the walls, once the others are filled.
     void fill_ghosts(Field<double>& field) const;
@@ -44,7 +49,7 @@ private:
             passes;  ///< just one, unless they reach the edges, where one axis must follow another
     };
     static const Plan& plan_for(const Layout& layout, Centring centring, bool with_edges);
-    void tabulate(const Stack& stack, int level, Part part, int n);
+    void tabulate(const Stack& stack, int level, Part part, int n, const OpenSpace* outside);
     [[nodiscard]] Views<double> table_of(int component) const;
     template <class T>
     void fill_beyond(Field<T>& field, int first) const;

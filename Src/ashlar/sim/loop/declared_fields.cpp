@@ -7,6 +7,7 @@
 #include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/per_axis.hpp"
+#include "ashlar/fft/pencils/transform_axis.hpp"
 #include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/layout/field_snapshot.hpp"
 #include "ashlar/mesh/measures.hpp"
@@ -36,6 +37,10 @@ void DeclaredFields::require_new(const std::string& name) const {
 template <FieldValue T>
 AmrField<T>& DeclaredFields::add(FieldSpec spec) {
     require_new(spec.name);
+    for (const Side side : walls_of(hierarchy_.coarsest_geometry()))
+        for (int component = 0; component < spec.components; ++component)
+            if (spec.boundaries.at(side, component).kind == Boundary::Kind::open)
+                require_fft(fmt::format("the open boundary of field '{}'", spec.name));
     auto& field = static_cast<AmrField<T>&>(
         *owned_fields_.emplace_back(std::make_unique<AmrField<T>>(hierarchy_, std::move(spec))));
     fields_.emplace_back(&field);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "ashlar/device/launch/reduction.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
 #include "ashlar/linear/solve_report.hpp"
@@ -18,7 +20,7 @@ struct Shift {
 /// Linear equations on one or more levels, in double precision, with their right-hand side. A residual is zero at the
 /// points that are not unknowns: those under a finer level, and nodes that hang or are fixed by a wall. All virtual
 /// members are collective.
-class Operator {
+class System {
 public:
     /// What an iteration needs to know of the unknown.
     struct Subject {
@@ -28,10 +30,10 @@ public:
         int first_component;  ///< the number by which the program knows component 0
     };
 
-    explicit Operator(Subject subject) : subject_(std::move(subject)), shifts_(subject_.components) {}
-    Operator(const Operator&) = delete;
-    Operator& operator=(const Operator&) = delete;
-    virtual ~Operator() = default;
+    explicit System(Subject subject) : subject_(std::move(subject)), shifts_(subject_.components) {}
+    System(const System&) = delete;
+    System& operator=(const System&) = delete;
+    virtual ~System() = default;
 
     [[nodiscard]] const Subject& subject() const { return subject_; }
     /// What is taken from the right-hand side of a component, to make a singular problem solvable.
@@ -45,6 +47,12 @@ public:
     [[nodiscard]] virtual double unit() const = 0;
     /// Whether it has a term in u with no derivative.
     [[nodiscard]] virtual bool has_mass_term() const = 0;
+    /// Whether it is so near to symmetric that conjugate gradients serve.
+    [[nodiscard]] virtual bool is_symmetric() const { return true; }
+    /// The relative error of its arithmetic. Unless that is a double's rounding, a solve stops at the floor it causes.
+    [[nodiscard]] virtual double precision() const { return std::numeric_limits<double>::epsilon(); }
+    /// What to try if a solve does not converge.
+    [[nodiscard]] virtual const char* advice() const = 0;
     /// Throws, naming the place, if the right-hand side is NaN or infinite anywhere.
     virtual void require_finite_source() const = 0;
 
@@ -57,11 +65,11 @@ public:
     virtual void impose_walls(DoubleVector& /*u*/) {}
     /// Sets covered and hanging points from the level that holds the unknowns there.
     virtual void synchronise(DoubleVector& values) = 0;
-    /// Over the domain, by volume.
-    virtual double mean(DoubleVector& values, int component) = 0;
+    /// Over the domain, by volume. Only equations that can be singular need this and the next.
+    virtual double mean(DoubleVector& /*values*/, int /*component*/) { return 0; }
 
     /// Sets `shares` to each point's share of a cell's volume, which is zero where it is not an unknown.
-    virtual void find_volumes(int level, Field<float>& shares) const = 0;
+    virtual void find_volumes(int /*level*/, Field<float>& /*shares*/) const {}
     /// Those shares on all levels, stored as a preconditioner's vectors are; or null, if every unknown has a whole
     /// cell, or the norm is by volume.
     [[nodiscard]] virtual const FloatVector* partial_volumes() const { return nullptr; }
@@ -86,6 +94,10 @@ public:
     [[nodiscard]] virtual const FloatVector* jacobi_diagonal() const { return nullptr; }
 
 protected:
+    /// Comes first when a residual is wanted in single precision. No launches are held back during it, so it may call
+    /// a program's functions.
+    virtual void prepare_residual(DoubleVector& /*u*/) {}
+
     void start_anew(std::string name) {
         subject_.name = std::move(name);
         shifts_.assign(shifts_.size(), {});

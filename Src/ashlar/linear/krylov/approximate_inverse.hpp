@@ -4,20 +4,23 @@
 
 namespace ashlar::detail::inline linear {
 
-/// Estimates, in single precision, the correction for an Operator's residual. All members are collective.
-class Preconditioner {
+/// Estimates, in single precision, the correction for a System's residual. All members are collective.
+class ApproximateInverse {
 public:
     enum class Form : std::uint8_t {
-        fast,       ///< gains most in one cycle on an easy problem
+        fast,  ///< gains most in one cycle on an easy problem
+
         light,      ///< the same at the least cost
         symmetric,  ///< positive definite on one level, as conjugate gradients want
     };
 
-    Preconditioner() = default;
-    Preconditioner(const Preconditioner&) = delete;
-    Preconditioner& operator=(const Preconditioner&) = delete;
-    virtual ~Preconditioner() = default;
+    ApproximateInverse() = default;
+    ApproximateInverse(const ApproximateInverse&) = delete;
+    ApproximateInverse& operator=(const ApproximateInverse&) = delete;
+    virtual ~ApproximateInverse() = default;
 
+    /// Whether its corrections are good enough to take as they are, if they gain enough.
+    [[nodiscard]] virtual bool can_stand_alone() const { return true; }
     /// Whether the equations of a component leave its mean free.
     [[nodiscard]] virtual bool is_singular(int component) const = 0;
 
