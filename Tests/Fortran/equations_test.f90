@@ -118,7 +118,7 @@ contains
     type(operand_t), intent(in) :: on
     type(field_t) :: cells
     cells = on%result()
-    call cells%set_product(on%u, on%u)
+    call cells%set_product([term(1.0_dp, on%u), term(1.0_dp, on%u)])
   end subroutine
 
   subroutine count_linearisations(on)

@@ -76,6 +76,57 @@ TEST(Operator, TakesAnyPreconditioner) {
     }
 }
 
+TEST(Operator, ReachesTheMeanThatASingularPreconditionerMisses) {
+    for (const int levels : {1, 2}) {
+        const Mesh mesh({.cells = {16, 16}, .periodic = {true, false}}, levels);
+        const FieldSpec spec{.name = "u", .components = 2, .boundaries = neumann()};
+        std::vector<Preconditioner> singular{Preconditioner::cycle(Poisson{1e3})};
+        if (has_fft() && levels == 1) singular.push_back(Preconditioner::transform(Poisson{1e-3}));
+        for (const double roughness : {0, 1}) {
+            const Levels rhs = mesh.field(spec, [&](Point at, int n) { return 5 + roughness * rough(at, n); });
+            Levels expected = mesh.field(spec);
+            solve(Helmholtz{.a = 3}, expected, rhs);
+            for (const Preconditioner& preconditioner : singular) {
+                Levels u = mesh.field(spec);
+                EXPECT_LE(solve(diffusion(3, preconditioner), u, rhs).iterations, 25);
+                EXPECT_LT(distance_between(u, expected), 1e-9);
+            }
+        }
+    }
+}
+
+TEST(Operator, KeepsOneScaleOfAFunctionForBiCgStab) {
+    const Mesh mesh({.cells = {64}}, 1);
+    const FieldSpec spec{.name = "u", .boundaries = dirichlet(0)};
+    const Levels rhs = mesh.field(spec, rough);
+    const Operator own = diffusion(1000, Preconditioner::function([](const Levels& residual, Levels& correction) {
+                                       solve(Helmholtz{}, correction, residual);
+                                   }));
+    Levels u = mesh.field(spec);
+    Levels again = mesh.field(spec);
+    EXPECT_LE(solve(own, u, rhs, {.method = Krylov::bicgstab}).iterations,
+              2.5 * solve(own, again, rhs, {.restart = 100}).iterations);
+}
+
+TEST(Operator, MayWorkBoxByBoxOnTheHost) {
+    const Mesh mesh({.cells = {4}}, 1);
+    const Operator doubling{.apply =
+                                [](Operand& on) {
+                                    for (int box = 0; box < on.u.layout().local_count(); ++box) {
+                                        const HostBox<double> u = on.u.to_host(box);
+                                        HostBox<double> left = on.result().to_host(box);
+                                        for (int i = u.points().lo.x; i <= u.points().hi.x; ++i)
+                                            left({i, 0, 0}) = 2 * u({i, 0, 0});
+                                        on.result().from_host(left);
+                                    }
+                                },
+                            .ghosts = 0};
+    Levels u = mesh.field({.name = "u"});
+    const Levels rhs = mesh.field({.name = "rhs"}, [](Point at, int) { return at.x; });
+    solve(doubling, u, rhs);
+    EXPECT_LT(error_of(u, [](Point at, int) { return at.x / 2; }), 1e-10);
+}
+
 // Fourth-order differences of two components that drive each other, which makes it far from symmetric.
 Operator coupled_wide_stencil() {
     return {.apply =
@@ -176,6 +227,17 @@ TEST(Newton, SolvesBratusProblemOrSaysThatItCannot) {
     EXPECT_LT(norm_max(u[0]), 3);
 }
 
+TEST(Newton, StartsFromATinyGuessAndKeepsItsOwnTermsIfHomogeneous) {
+    const Mesh mesh({.cells = {16, 8}}, 2);
+    const Levels zero = mesh.field({.name = "zero"});
+    Levels expected = mesh.field({.name = "u", .boundaries = dirichlet(0)});
+    solve_nonlinear(exponential(-2), expected, zero);
+    EXPECT_GT(norm_max(expected[0]), 0.1);
+    Levels u = mesh.field({.name = "u", .boundaries = dirichlet(300)}, [](Point, int) { return 1e-16; });
+    solve_nonlinear(exponential(-2), Unknown(u).homogeneous(), zero);
+    EXPECT_LT(distance_between(u, expected), 1e-14);
+}
+
 Operator square_root() {
     return {.apply =
                 [](Operand& on) {
@@ -209,6 +271,28 @@ Operator cubic(Preconditioner preconditioner) {
                     multiply(on.result(), on.result(), on.u);
                 },
             .preconditioner = std::move(preconditioner)};
+}
+
+TEST(Newton, StopsAtARootOfZero) {
+    const Mesh mesh({.cells = {16, 16}}, 1);
+    Levels u = mesh.field({.name = "u", .boundaries = dirichlet(0)}, rough);
+    const Levels zero = mesh.field({.name = "zero"});
+    EXPECT_LE(solve_nonlinear(cubic(Preconditioner::cycle(Poisson{})), u, zero).iterations, 12);
+    EXPECT_LT(norm_max(u[0]), 1e-15);
+}
+
+// Beside a background of 1e12, the residual of the whole source is below the floor from the start.
+TEST(Operator, ResolvesASmoothErrorBeneathTheFloor) {
+    const Mesh mesh({.cells = {128}}, 1);
+    const Levels rhs = mesh.field({.name = "rhs"}, [](Point, int) { return 1; });
+    for (const bool is_newton : {false, true}) {
+        Levels u = mesh.field({.name = "u", .boundaries = dirichlet(1e12)}, [](Point, int) { return 1e12; });
+        if (is_newton)
+            solve_nonlinear(diffusion(0, Preconditioner::cycle(Poisson{})), u, rhs);
+        else
+            solve(diffusion(0), u, rhs, {.max_iterations = 1000, .method = Krylov::cg});
+        EXPECT_LT(error_of(u, [](Point at, int) { return 1e12 + at.x * (1 - at.x) / 2; }), 4e-3) << is_newton;
+    }
 }
 
 TEST(Operator, HasTheSameBitsOnAnyLayout) {
@@ -260,6 +344,11 @@ TEST(Operator, TakesAnyBoundaryAndNamesWhatIsWrong) {
     EXPECT_THAT(solving({.apply = [](Operand& on) { fill(on.flux(2), 0); }}), mentions("no flux across axis 2"));
     EXPECT_THAT(solving(diffusion(1), {.restart = 0}), mentions("restart = 0"));
     EXPECT_THAT(solving(diffusion(1), {.max_iterations = 2}), mentions("ran out of iterations", "preconditioner"));
+    EXPECT_THAT(refusal([&] { solve(diffusion(1), Unknown(u).homogeneous(), rhs); }), mentions("low_x", "homogeneous"));
+    EXPECT_THAT(refusal([&] { solve(diffusion(1), Unknown(u).with(Boundary::untouched()), rhs); }),
+                mentions("untouched"));
+    EXPECT_THAT(refusal([&] { solve_nonlinear(diffusion(1), u, rhs, {.remove_mean = true}); }),
+                mentions("cannot remove a mean"));
     Levels nodes = mesh.field({.name = "nodes", .centring = Centring::node()});
     EXPECT_THAT(refusal([&] { solve(diffusion(1), nodes, nodes); }), mentions("'nodes'", "must be on cells"));
 }

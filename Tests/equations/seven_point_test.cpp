@@ -96,6 +96,15 @@ TEST(SevenPointAtScale, TakesFewIterationsForAnyWindAtACellPecletNumberOfTen) {
             }
 }
 
+TEST(SevenPointAtScale, SeesAWindThatIsSlightInEachCell) {
+    const Mesh mesh({.cells = {16384}}, 1);
+    const Levels stencil = Transport{slanted, 0.8 / 20, false}.stencil(mesh);
+    Levels u = mesh.field({.name = "u", .boundaries = Boundaries(dirichlet(0)).on(Side::high(0), dirichlet(1))});
+    const Levels zero = mesh.field({.name = "zero"});
+    EXPECT_LE(solve(SevenPoint{stencil}, u, zero).iterations, 30);
+    EXPECT_LT(error_of(u, [](Point at, int) { return std::expm1(20 * at.x) / std::expm1(20); }), 1e-6);
+}
+
 TEST(SevenPoint, HasTheSameBitsOnAnyLayoutAndInAKeptSolver) {
     Solver kept;
     const auto outcome_on = [&](const Mesh& mesh, bool keeps) {
@@ -128,6 +137,12 @@ TEST(SevenPoint, NamesWhatIsWrong) {
     Field<double> x(mesh.layouts[0], {.name = "x", .centring = Centring::face(0)});
     Field<double> y(mesh.layouts[0], {.name = "y", .centring = Centring::face(1)});
     EXPECT_THAT(refusal([&] { fluxes(SevenPoint{stencil}, u, {x, y}); }), mentions("has no fluxes"));
+
+    const Mesh two({.cells = {8, 8}, .periodic = {true, true}}, 2);
+    const Levels singular = Transport{still, 1, true}.stencil(two);
+    Levels free = two.field({.name = "free"}, rough);
+    EXPECT_THAT(refusal([&] { solve(SevenPoint{singular}, free, free, {.remove_mean = true}); }),
+                mentions("'free'", "where levels meet"));
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ struct DirectSolver::State {
 
     void prepare(const detail::Stack& stack);
     DeviceArray<double> modes_of(detail::ConstantEquation equation, const detail::Stack& stack,
-                                 const Field<double>& rhs, int component, double& mean) const;
+                                 const Field<double>& rhs, int component, bool remove_mean, double& mean) const;
 };
 
 void DirectSolver::State::prepare(const detail::Stack& stack) {
@@ -85,7 +85,8 @@ void DirectSolver::State::prepare(const detail::Stack& stack) {
 }
 
 DeviceArray<double> DirectSolver::State::modes_of(detail::ConstantEquation equation, const detail::Stack& stack,
-                                                  const Field<double>& rhs, int component, double& mean) const {
+                                                  const Field<double>& rhs, int component, bool remove_mean,
+                                                  double& mean) const {
     detail::InverseLaplacian& inverse = *inverses[component];
     std::optional<Field<double>> with_walls;
     if (const AddWallTerms terms = wall_terms_of(stack, component, equation.b);
@@ -106,7 +107,7 @@ DeviceArray<double> DirectSolver::State::modes_of(detail::ConstantEquation equat
     }
     if (equation.a != 0 || !inverse.leaves_mean_free()) return modes;
     mean = sum(source, own) / double(source.layout().cell_count());
-    if (!options.remove_mean && std::abs(mean) > SolveOptions{}.tolerance / 2 * largest)
+    if (!remove_mean && std::abs(mean) > SolveOptions{}.tolerance / 2 * largest)
         detail::refuse_unbalanced(stack.name(), component, mean, largest);
     return modes;
 }
@@ -120,6 +121,11 @@ DirectSolver::~DirectSolver() = default;
 
 std::vector<double> DirectSolver::solve(const Equation& equation, const Unknown<double>& u,
                                         const Fields<const double>& rhs) {
+    return solve(equation, u, rhs, state_->options.remove_mean);
+}
+
+std::vector<double> DirectSolver::solve(const Equation& equation, const Unknown<double>& u,
+                                        const Fields<const double>& rhs, bool remove_mean) {
     const detail::ConstantEquation constant = detail::ConstantEquation::of(equation, direct_solver);
     const detail::Stack stack(u.spec(), Centring::cell());
     state_->prepare(stack);
@@ -130,7 +136,7 @@ std::vector<double> DirectSolver::solve(const Equation& equation, const Unknown<
     std::vector<DeviceArray<double>> modes;  // stored only when no component can be refused any more
     modes.reserve(means.size());
     for (int n = 0; n < stack.components(); ++n)
-        modes.push_back(state_->modes_of(constant, stack, source, n, means[n]));
+        modes.push_back(state_->modes_of(constant, stack, source, n, remove_mean, means[n]));
     for (int n = 0; n < stack.components(); ++n)
         state_->inverses[n]->pencils().backward(std::move(modes[n]), stack.to_write(0), n);
     return means;

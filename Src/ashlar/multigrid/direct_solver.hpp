@@ -33,6 +33,10 @@ public:
     /// fixes u only up to a constant, its mean is zero. A wall's value or gradient must be zero if the derivatives are
     /// spectral or a side is open. It throws, with u as it was, for that and for whatever `solve` would. Collective.
     std::vector<double> solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs);
+    /// @cond LIBRARY
+    std::vector<double> solve(const Equation& equation, const Unknown<double>& u, const Fields<const double>& rhs,
+                              bool remove_mean);
+    /// @endcond
 
 private:
     struct State;

@@ -48,7 +48,7 @@ Preconditioner Preconditioner::cycle(const Equation& like, std::optional<Boundar
 Preconditioner Preconditioner::transform(const Equation& like, std::optional<Boundaries> walls) {
     static_cast<void>(detail::ConstantEquation::of(like, "a transform as a preconditioner"));
     Preconditioner made = cycle(like, std::move(walls));
-    made.direct = std::make_shared<DirectSolver>(DirectOptions{.remove_mean = true});
+    made.direct = std::make_shared<DirectSolver>();
     return made;
 }
 
@@ -73,6 +73,9 @@ SolveReport solve_nonlinear(const Operator& left, const Unknown<double>& u, cons
                             const SolveOptions& options) {
     detail::validate(options);
     const detail::Stack stack(u.spec(), Centring::cell());
+    if (options.remove_mean)
+        detail::fail("the nonlinear solve for '{}' cannot remove a mean; balance its right-hand side yourself",
+                     stack.name());
     const detail::LeftSide left_side(left, stack);
     detail::OwnSystem equations(left_side, rhs);
     {

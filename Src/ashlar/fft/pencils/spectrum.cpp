@@ -118,6 +118,7 @@ struct CopyAmplitudes {
                 factor = scale](int i, int j, int k) {
             Complex& coefficient = (first + ((j - lo.y) * stride_y + k * stride_z))[i - lo.x];
             if constexpr (std::is_const_v<T>) {
+                static_cast<void>(factor);
                 coefficient = {amplitude(i, j, k, 0), amplitude(i, j, k, 1)};
             } else {
                 const Complex found = coefficient;

@@ -5,8 +5,6 @@
 
 #include "ashlar/linear/krylov/iteration.hpp"
 #include "ashlar/linear/krylov/vectors.hpp"
-#include "ashlar/mesh/arithmetic.hpp"
-#include "ashlar/mesh/measures.hpp"
 
 namespace ashlar::detail::inline linear {
 namespace {
@@ -36,20 +34,8 @@ bool Iteration::is_at_floor() {
 // Rounding leaves the residual of a singular problem a mean, which no step can remove. Conjugate directions would
 // diverge once the rest is as small.
 void Iteration::balance_residual() {
-    for (int component = 0; component < system_.subject().components; ++component) {
-        if (!preconditioner_.is_singular(component)) continue;
-        FloatVector shares;
-        double total = 0;
-        double volume = 0;
-        for (Field<float>& level : r_) {
-            Field<float>& own = shares.emplace_back(level.layout(), level.subfield(component).spec(), Unwritten{});
-            system_.find_volumes(int(shares.size()) - 1, own);
-            total += level.geometry().mean_cell_volume() * sum(level, component);
-            volume += level.geometry().mean_cell_volume() * sum(own);
-        }
-        for (std::size_t level = 0; level < r_.size(); ++level)
-            axpy(r_[level].subfield(component), -total / volume, shares[level]);
-    }
+    for (int component = 0; component < system_.subject().components; ++component)
+        if (preconditioner_.is_singular(component)) system_.take_mean(r_, component);
 }
 
 // Iterative refinement. At the floor the residual is the noise of rounding u, in the finest cells or at the stiffest
@@ -62,6 +48,7 @@ std::optional<SolveReport::Status> Iteration::refine() {
     balance_residual();
     double largest_step = 0;
     double largest_of_last_round = HUGE_VAL;
+    double first_norm = norm_;  // of the round
     for (;; balance_residual(), find_direction()) {
         const double step = take_krylov_step();
         accelerated_ = true;
@@ -70,7 +57,9 @@ std::optional<SolveReport::Status> Iteration::refine() {
         system_.synchronise(*u_);  // or else covered cells would depend on the boxes
         const double negligible = negligible_step * norm_max(*u_);
         const double resolved = single_precision_gain * largest_step;
-        const bool is_done = step <= greater(negligible, resolved) || meets_target(norm_);
+        // A small step shows a small error only if the preconditioner is near the inverse.
+        const bool is_telling = preconditioner_.can_stand_alone() || norm_ <= single_precision_gain * first_norm;
+        const bool is_done = (is_telling && step <= greater(negligible, resolved)) || meets_target(norm_);
         if (!is_done && report_.iterations < options_.max_iterations) {
             report_.history.push_back(norm_);
             ++report_.iterations;
@@ -87,6 +76,7 @@ std::optional<SolveReport::Status> Iteration::refine() {
             return Status::converged;
         if (report_.iterations >= options_.max_iterations) return Status::out_of_iterations;
         largest_of_last_round = std::exchange(largest_step, 0);
+        first_norm = norm_;
         ++report_.iterations;
     }
 }

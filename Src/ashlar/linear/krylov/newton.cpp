@@ -1,37 +1,63 @@
 #include "ashlar/linear/krylov/newton.hpp"
 
+#include <utility>
+
 namespace ashlar::detail::inline linear {
 namespace {
 
 class Newton {
 public:
-    Newton(System& equations, const SolveOptions& options)
-        : equations_(equations), options_(options), u_(equations.make_vector()), trial_(equations.make_vector()) {
+    Newton(System& equations, const LinearisedSolve& find_step, const SolveOptions& options)
+        : equations_(equations),
+          find_step_(find_step),
+          options_(options),
+          u_(equations.make_vector()),
+          trial_(equations.make_vector()) {
         for (const Field<double>& level : u_)
             r_.emplace_back(level.layout(), FieldSpec{.name = level.name(), .components = level.components()},
                             Unwritten{});
     }
 
-    Solution run(const LinearisedSolve& find_step);
+    Solution run();
 
 private:
     using Status = SolveReport::Status;
+
+    static constexpr double epsilon = std::numeric_limits<double>::epsilon();
 
     // The share of the residual that a linear solve may leave: no less than Newton's step will (Eisenstat and Walker,
     // 1996), nor than the tolerance needs.
     static constexpr double loosest_share = 0.1;
     static constexpr double tightest_share = 1e-4;
 
+    Solution find_step(double share);
     bool search_along(const DoubleVector& step);
     double round_off_floor();
+    Status refine();
+    Status iterate();
 
     System& equations_;
+    const LinearisedSolve& find_step_;
     const SolveOptions& options_;
     DoubleVector u_;
     DoubleVector trial_;
     FloatVector r_;
     double norm_ = 0;
+    double target_ = 0;
+    SolveReport report_;  // whose residuals are absolute until the end
 };
+
+// Newton's step, but for that share of the residual.
+Solution Newton::find_step(double share) {
+    SolveOptions inner = options_;
+    inner.tolerance = 0;
+    inner.absolute_tolerance = greater(share * norm_, lesser(target_, norm_ / 2) / 2);
+    inner.max_iterations = greater(options_.max_iterations, SolveOptions{}.max_iterations);
+    Solution step = find_step_(u_, inner);
+    report_.inner_iterations += step.report.iterations;
+    ++report_.iterations;
+    return step;
+}
 
 // Halves the step until it gains something. One that leads to a NaN gains nothing.
 bool Newton::search_along(const DoubleVector& step) {
@@ -63,7 +89,7 @@ bool Newton::search_along(const DoubleVector& step) {
 double Newton::round_off_floor() {
     constexpr double magnification = 0x1p20;
     jitter(trial_, u_);
-    combine(trial_, u_, magnification * std::numeric_limits<double>::epsilon(), trial_);
+    combine(trial_, u_, magnification * epsilon, trial_);
     DoubleVector before = equations_.make_vector();
     DoubleVector after = equations_.make_vector();
     equations_.residual(u_, before);
@@ -72,55 +98,71 @@ double Newton::round_off_floor() {
     return norm_max(after) / magnification;
 }
 
-Solution Newton::run(const LinearisedSolve& find_step) {
-    SolveReport report;
-    report.means_removed.resize(equations_.subject().components);
+// At the floor the residual is the noise of rounding u, and a smooth error may hide beneath it. So whole steps are
+// taken, each for far less than the noise, until they are negligible or no longer shrink.
+SolveReport::Status Newton::refine() {
+    for (double last_size = HUGE_VAL; report_.iterations < options_.max_iterations;) {
+        const Solution step = find_step(0x1p-20);
+        const bool is_resolved = step.report.residual <= greater(target_, 0x1p-10 * norm_);
+        combine(trial_, u_, 1, step.values);
+        const double norm = equations_.residual(trial_, 1, r_);
+        if (std::isfinite(norm)) {
+            std::swap(u_, trial_);
+            norm_ = norm;
+        }
+        report_.history.push_back(norm_);
+        if (norm_ <= target_) return Status::converged;
+        const double size = norm_max(step.values);
+        if (size > 4 * epsilon * norm_max(u_) && size <= std::exchange(last_size, size) / 2) continue;
+
+        report_.round_off_floor = round_off_floor();
+        if (!is_resolved || !(norm <= 16 * report_.round_off_floor)) return Status::diverged;
+        return options_.accept_floor ? Status::converged : Status::stalled;
+    }
+    return Status::out_of_iterations;
+}
+
+SolveReport::Status Newton::iterate() {
+    const double first_size = norm_max(u_);
+    for (double share = loosest_share; norm_ > target_;) {
+        if (report_.iterations == options_.max_iterations) return Status::out_of_iterations;
+        const double before = norm_;
+        const bool has_gained = search_along(find_step(share).values);
+        report_.history.push_back(norm_);
+        share = greater(tightest_share, lesser(loosest_share, square(norm_ / before)));
+        // Towards a root of zero with no tolerance, the floor would shrink with u for ever.
+        if (target_ == 0 && norm_ <= epsilon * report_.history.front() && norm_max(u_) <= epsilon * first_size) break;
+        if (norm_ <= greater(target_, before / 2)) continue;
+        if (norm_ <= 8 * round_off_floor()) return refine();
+        if (!has_gained) return Status::diverged;
+    }
+    return Status::converged;
+}
+
+Solution Newton::run() {
+    report_.means_removed.resize(equations_.subject().components);
     equations_.load_guess(u_);
     const double source = equations_.largest_source(nullptr);
     if (!std::isfinite(source)) equations_.require_finite_source();
     norm_ = equations_.residual(u_, 1, r_);
-    const double unit = source > 0 ? source : norm_;
-    const double target = greater(options_.tolerance * source, options_.absolute_tolerance);
-    const auto relative = [&](double norm) { return unit > 0 ? norm / unit : 0; };
-
-    report.history.push_back(relative(norm_));
-    for (double share = loosest_share; norm_ > target;) {
-        if (report.iterations == options_.max_iterations) {
-            report.status = Status::out_of_iterations;
-            break;
-        }
-        SolveOptions inner = options_;
-        inner.tolerance = 0;
-        inner.absolute_tolerance = greater(share * norm_, lesser(target, norm_ / 2) / 2);
-        inner.max_iterations = greater(options_.max_iterations, SolveOptions{}.max_iterations);
-        const Solution step = find_step(u_, inner);
-        report.inner_iterations += step.report.iterations;
-        const double before = norm_;
-        const bool has_gained = search_along(step.values);
-        ++report.iterations;
-        report.history.push_back(relative(norm_));
-        share = greater(tightest_share, lesser(loosest_share, square(norm_ / before)));
-        if (norm_ <= greater(target, before / 2)) continue;
-
-        if (const double floor = round_off_floor(); norm_ <= 8 * floor) {
-            report.round_off_floor = relative(floor);
-            report.status = options_.accept_floor ? Status::converged : Status::stalled;
-            break;
-        }
-        if (has_gained) continue;
-        report.status = Status::diverged;
-        break;
-    }
+    target_ = greater(options_.tolerance * source, options_.absolute_tolerance);
+    report_.history.push_back(norm_);
+    report_.status = iterate();
     equations_.synchronise(u_);
-    report.residual = norm_;
-    report.relative_residual = relative(norm_);
-    return {std::move(u_), std::move(report)};
+
+    const double unit = source > 0 ? source : report_.history.front();
+    const auto relative = [&](double norm) { return unit > 0 ? norm / unit : 0; };
+    for (double& norm : report_.history) norm = relative(norm);
+    report_.round_off_floor = relative(report_.round_off_floor);
+    report_.residual = norm_;
+    report_.relative_residual = relative(norm_);
+    return {std::move(u_), std::move(report_)};
 }
 
 }  // namespace
 
 Solution solve_by_newton(System& equations, const LinearisedSolve& find_step, const SolveOptions& options) {
-    return Newton(equations, options).run(find_step);
+    return Newton(equations, find_step, options).run();
 }
 
 }  // namespace ashlar::detail::inline linear

@@ -70,6 +70,8 @@ public:
 
     /// Sets `shares` to each point's share of a cell's volume, which is zero where it is not an unknown.
     virtual void find_volumes(int /*level*/, Field<float>& /*shares*/) const {}
+    /// Takes from one component of a residual its mean by volume, and returns that.
+    double take_mean(FloatVector& r, int component) const;
     /// Those shares on all levels, stored as a preconditioner's vectors are; or null, if every unknown has a whole
     /// cell, or the norm is by volume.
     [[nodiscard]] virtual const FloatVector* partial_volumes() const { return nullptr; }

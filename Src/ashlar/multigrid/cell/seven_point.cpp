@@ -102,6 +102,7 @@ enum Figure : std::uint8_t { strongest_x, strongest_y, strongest_z, least_mass, 
 struct SurveyRows {
     VolumeShares shares;
     double unit;
+    Point cells;  // along each axis of the domain
 
     ASHLAR_INLINE std::array<double, 6> operator()(int i, int j, int k, View<const double> c,
                                                    View<const float> weights) const {
@@ -113,7 +114,9 @@ struct SurveyRows {
         for (int side = 0; side < 6; ++side) {
             const Row::Link link = row.to_present(side);
             figures[side / 2] += (link.diffusion + link.inflow) / 2;
-            figures[asymmetry] = greater(figures[asymmetry], std::abs(link.imbalance) / diagonal);
+            // This is the Peclet number of the whole domain, by which a slight flow may yet outweigh diffusion.
+            figures[asymmetry] = greater(
+                figures[asymmetry], cells[side / 2] * std::abs(link.imbalance) / (link.diffusion + 0x1p-30 * diagonal));
             column += link.imbalance;
         }
         figures[column_sum] = std::abs(unless_rounding(column, diagonal));
@@ -170,12 +173,13 @@ class SevenPointDiscretisation final : public CellDiscretisation {
 public:
     SevenPointDiscretisation(const SevenPointProblem& problem, Part part)
         : CellDiscretisation(problem, part), problem_(problem) {
-        // The cycle holds its entries to about this share in any case.
-        constexpr double least_inflow = 1e-3;
+        constexpr double least_peclet_number = 0.1;
         const char* label = "multigrid: survey stencil";
         for (int level = 0; level < stack().size(); ++level) {
             const Field<float> weights = weigh_boundaries(level, {0, 1});
-            const SurveyRows survey{VolumeShares::of(weights.layout()), unit()};
+            const Index cells = weights.geometry().domain().size();
+            const SurveyRows survey{
+                VolumeShares::of(weights.layout()), unit(), {double(cells.x), double(cells.y), double(cells.z)}};
             const auto c = reads(problem.coefficients[level], Reach{1});
             const std::array<double, 6> most = reduce_max(label, c, reads(weights, Reach{1}), survey);
             const std::array<double, 3> bits = reduce_sum(label, c, reads(weights, Reach{1}), WeighRows{survey});
@@ -187,7 +191,7 @@ public:
                               {most[strongest_x], most[strongest_y], most[strongest_z]},
                               greater(-most[least_mass], 0.0),
                               false,
-                              most[asymmetry] > least_inflow});
+                              most[asymmetry] > least_peclet_number});
             is_symmetric_ = is_symmetric_ && !sizes_.back().has_inflows;
             conserves_ = stack().size() == 1 && most[column_sum] == 0;
         }
@@ -197,9 +201,15 @@ public:
     [[nodiscard]] const char* advice() const override {
         return "check that the central coefficient outweighs the others, as it does for diffusion and upwind advection";
     }
-    // Unless the equations conserve u, the mean of their right-hand side does not tell whether they have a solution.
-    [[nodiscard]] bool is_held(int level, int component) const override {
-        return !conserves_ || CellDiscretisation::is_held(level, component);
+    // It is asked only of singular equations. Unless those conserve u, no mean tells whether they have a solution.
+    double mean(DoubleVector& values, int component) override {
+        if (!conserves_)
+            fail(
+                "the SevenPoint for '{}' leaves a constant free, and does not conserve u{}, so it has no solution for "
+                "most "
+                "right-hand sides; hold u at a wall, or write the fluxes as an Operator",
+                stack().name(), stack().size() > 1 ? " where levels meet" : "");
+        return CellDiscretisation::mean(values, component);
     }
     [[nodiscard]] StencilSizes stencil_sizes(int level, int /*component*/) const override { return sizes_[level]; }
 

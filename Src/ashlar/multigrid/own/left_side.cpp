@@ -1,13 +1,48 @@
 #include "ashlar/multigrid/own/left_side.hpp"
 
+#include <utility>
+
 #include "ashlar/amr/average_down.hpp"
 #include "ashlar/amr/operators/face_fluxes.hpp"
 #include "ashlar/amr/operators/interpolation_plan.hpp"
 #include "ashlar/base/support/fail.hpp"
-#include "ashlar/mesh/assign.hpp"
 #include "ashlar/mesh/exchange/ghost_fill.hpp"
 
 namespace ashlar::detail::inline multigrid {
+
+namespace {
+
+// What fills the ghosts that an Operator is shown.
+Boundaries walls_for(const Operator& given, const Stack& stack) {
+    Boundaries walls = stack.walls();
+    if (given.ghosts == 0) return walls;
+    for (const Side side : walls_of(stack.geometry(0)))
+        for (int component = 0; component < stack.components(); ++component) {
+            Boundary wall = walls.at(side, component);
+            if (wall.kind == Boundary::Kind::untouched)
+                fail("field '{}' has an untouched boundary at {}, so nothing fills the ghosts for its Operator",
+                     stack.name(), name_of(side));
+            if (!stack.is_homogeneous()) continue;
+            if (wall.function)
+                fail(
+                    "field '{}' has a kernel for its boundary at {}, which cannot be made homogeneous for an Operator; "
+                    "give the Unknown walls with no values instead",
+                    stack.name(), name_of(side));
+            if (std::exchange(wall.condition.value, 0) != 0) walls.on(side, component, wall);
+        }
+    return walls;
+}
+
+// A rank with no boxes may have run no part of an Operator that works box by box.
+void follow_other_ranks(Operand& on) {
+    const int own = int{on.given_result.has_value()} + 2 * int{!on.given_fluxes.empty()};
+    const int given = on.u.runtime().ranks().max(own);
+    if (on.u.layout().local_count() > 0) return;
+    if (given % 2 == 1) on.result().mark_written();
+    for (int axis = 0; axis < on.u.geometry().dimensions() && given >= 2; ++axis) on.flux(axis).mark_written();
+}
+
+}  // namespace
 
 LeftSide::LeftSide(const Operator& given, const Stack& stack)
     : given_(given),
@@ -16,17 +51,13 @@ LeftSide::LeftSide(const Operator& given, const Stack& stack)
             .components = stack.components(),
             .component_names = stack[0].spec().component_names,
             .ghosts = given.ghosts,
-            .boundaries = stack.walls(),
+            .boundaries = walls_for(given, stack),
             .along = stack[0].spec().along},
       below_(stack.below({0, stack.components()})) {
     if (!given.apply) fail("the Operator for '{}' has no function to `apply`", stack.name());
     stack.layout(0).require_no_body("an Operator");
     if (stack.has_open_side())
         fail("field '{}' has an open side, and nothing says what an Operator is beyond that", stack.name());
-    if (!stack.is_homogeneous()) return;
-    DoubleVector zero = make_vector();
-    for (Field<double>& level : zero) fill(level, 0);
-    at_zero_ = (*this)(zero);
 }
 
 DoubleVector LeftSide::make_vector() const {
@@ -61,6 +92,7 @@ DoubleVector LeftSide::operator()(DoubleVector& u) const {
     for (int level = 0; level < stack_.size(); ++level) {
         Operand& on = operands.emplace_back(stack_.number_of(level), u[level]);
         given_.apply(on);
+        follow_other_ranks(on);
         if (!on.given_result && on.given_fluxes.empty())
             fail("the Operator for '{}' has set neither a result nor fluxes{}", stack_.name(), stack_.place_of(level));
         if (on.given_result) on.given_result->require_values(reader);
@@ -77,7 +109,7 @@ DoubleVector LeftSide::operator()(DoubleVector& u) const {
         Field<double>& sum = left.emplace_back(std::move(on.result()));
         if (!on.given_fluxes.empty()) subtract_divergence(sum, has_result ? &sum : nullptr, -1, on.given_fluxes);
     }
-    if (!at_zero_.empty()) combine(left, left, -1, at_zero_);
+
     return left;
 }
 

@@ -27,7 +27,6 @@ private:
     const Stack& stack_;
     FieldSpec spec_;
     std::optional<Field<double>> below_;
-    DoubleVector at_zero_;  // to be taken off, if the unknown is homogeneous
 };
 
 }  // namespace ashlar::detail::inline multigrid

@@ -63,7 +63,7 @@ void OwnSystem::require_finite_for(DoubleVector& u, const char* what) {
         require_finite(left[level], fmt::format("for {}, the Operator's", what).c_str(), stack().place_of(level));
 }
 
-DoubleVector OwnSystem::apply_to_noise(double size) {
+DoubleVector OwnSystem::apply_to_noise(double size, const char* what) {
     DoubleVector constant = make_vector();
     fill_all(constant, size);
     DoubleVector noise = make_vector();
@@ -71,7 +71,7 @@ DoubleVector OwnSystem::apply_to_noise(double size) {
     combine(noise, noise, -1, constant);
     DoubleVector left = left_side(noise);
     const double largest = norm_max(left);
-    if (!std::isfinite(largest)) require_finite_for(noise, "a trial u");
+    if (!std::isfinite(largest)) require_finite_for(noise, what);
     // Alternating values meet twice the diagonal.
     if (std::isnormal(largest)) unit_ = std::ldexp(2 * size, -std::ilogb(largest));
     return left;
@@ -81,7 +81,7 @@ DoubleVector OwnSystem::apply_to_noise(double size) {
 // right-hand side only if nothing can add to their total.
 void OwnSystem::probe() {
     constexpr double negligible = 64 * std::numeric_limits<double>::epsilon();
-    DoubleVector of_noise = apply_to_noise(probe_size);
+    DoubleVector of_noise = apply_to_noise(probe_size, "a trial u");
     for (int component = 0; component < stack().components(); ++component) {
         const double size = largest_of(of_noise, component);
         if (std::abs(mean(of_noise, component)) > negligible * size) continue;
@@ -134,11 +134,16 @@ double OwnSystem::largest_source(const DoubleVector* /*u*/) {
 }
 
 Linearised::Linearised(const LeftSide& left, DoubleVector& u, const DoubleVector& residual)
-    : OwnSystem(left, residual), u_(u), at_u_(left(u)), size_(norm_max(u)) {
-    const bool is_zero = size_ == 0;
-    if (is_zero) size_ = 1;
-    apply_to_noise(1);
-    if (is_zero) size_ = norm_max(residual) * unit();
+    : OwnSystem(left, residual), u_(u), at_u_(left(u)), size_(greater(norm_max(u), 0x1p-200)) {
+    // Beside the other terms, a difference over a share of a tiny u would be lost in rounding. So the size grows until
+    // a u of that size would matter, by steps that are small enough not to run far past it.
+    const double terms = greater(norm_max(at_u_), norm_max(residual));
+    for (int round = 0; round < 20; ++round) {
+        const double response =
+            norm_max(apply_to_noise(1, "a u within a hair of the iterate, which may be below zero where that is zero"));
+        if (response * size_ >= terms / 16) break;
+        size_ = response > 0 ? lesser(terms / response, size_ * 0x1p24) : size_ * 0x1p24;
+    }
 }
 
 double Linearised::load_guess(DoubleVector& step) const {

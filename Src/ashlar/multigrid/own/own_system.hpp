@@ -37,8 +37,8 @@ public:
 protected:
     virtual DoubleVector left_side(DoubleVector& u) { return left_(u); }
     void prepare_residual(DoubleVector& u) override;
-    // Finds the unit, and returns the left-hand side for values of plus or minus `size`.
-    DoubleVector apply_to_noise(double size);
+    // Finds the unit, and returns the left-hand side for values of plus or minus `size`. Messages call those `what`.
+    DoubleVector apply_to_noise(double size, const char* what);
 
 private:
     void subtract_from_source(DoubleVector& left);
@@ -67,7 +67,7 @@ private:
 
     const DoubleVector& u_;
     DoubleVector at_u_;
-    double size_;  // of u, or of a step if u is zero
+    double size_;  // of u, or of a step if that is larger
 };
 
 }  // namespace ashlar::detail::inline multigrid
