@@ -59,7 +59,7 @@ contains
     call set_by(u, "cos(4*pi*x) * sin(3*pi*y)")
     call set_by(expected, "-4*pi * sin(4*pi*x) * sin(3*pi*y)")
     call fft%create(u)
-    power = fft%power_spectrum(u)
+    allocate (power, source=fft%power_spectrum(u))
     call expect(abs(fft%shell_width() - pi) < 1e-14_dp, "the width of a shell")
     call expect(abs(power(6) - 0.25_dp) < 1e-14_dp .and. abs(sum(power) - 0.25_dp) < 1e-14_dp, "the power spectrum")
     spectrum = fft%make_spectrum()
