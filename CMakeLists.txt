@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ashlar VERSION 1.0.0 DESCRIPTION "Block-structured adaptive mesh refinement" LANGUAGES CXX)
+project(ashlar VERSION 1.1.0 DESCRIPTION "Block-structured adaptive mesh refinement" LANGUAGES CXX)
 
 include(Tools/CMake/Options.cmake)
 include(Tools/CMake/BuildSpeed.cmake)

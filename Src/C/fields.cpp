@@ -80,9 +80,9 @@ int ashlar_field_average_down_from(ashlar_handle field, ashlar_handle fine) {
 
 int ashlar_field_store_metric(ashlar_handle field, int quantity) {
     static_assert(ASHLAR_METRIC_VOLUME == int(MetricQuantity::volume) &&
-                  ASHLAR_METRIC_CURVATURE == int(MetricQuantity::curvature));
+                  ASHLAR_METRIC_PRESSURE_SOURCE == int(MetricQuantity::pressure_source));
     return guarded(__func__, [&] {
-        store_metric(MetricQuantity(one_of(NAMED(quantity), 0, ASHLAR_METRIC_CURVATURE)),
+        store_metric(MetricQuantity(one_of(NAMED(quantity), 0, ASHLAR_METRIC_PRESSURE_SOURCE)),
                      field_of<double>(NAMED(field), Use::write));
     });
 }

@@ -287,6 +287,7 @@ void take_cut_scheme(const FluxUse& use, ashlar_handle amr_field, std::span<cons
             argument.access.field->centring() == Centring::cell())
             argument = moved.emplace_back(use.label, detail::FieldAccess<const double>{argument.access}).at_centres();
     detail::CutFluxes fluxes(level.layout, field.spec().components);
+    for (const detail::HostArgument& argument : arguments) fluxes.follow(*argument.access.field);
     if (is_kernel) {
         require_whole_fields(accesses);
         launch_over_faces(use.label, scheme.kernel, arguments, fluxes.faces);

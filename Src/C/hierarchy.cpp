@@ -42,7 +42,10 @@ int ashlar_hierarchy_coarsest_geometry(ashlar_handle hierarchy, ashlar_geometry*
 }
 
 int ashlar_hierarchy_ratio(ashlar_handle hierarchy, int level, int ratio[3]) {
-    return guarded(__func__, [&] { store(hierarchy_of(NAMED(hierarchy)).ratio(level), &required(NAMED(ratio))); });
+    return guarded(__func__, [&] {
+        const Hierarchy& levels = hierarchy_of(NAMED(hierarchy));
+        store(level == ASHLAR_ALL ? levels.ratio() : levels.ratio(level), &required(NAMED(ratio)));
+    });
 }
 
 int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashlar_hook tag, double time) {

@@ -75,8 +75,8 @@ int ashlar_operand_flux(ashlar_handle operand, int axis, ashlar_handle* field) {
                    [&] { required(NAMED(field)) = add_part(&object_of<Operand>(NAMED(operand)).flux(axis), operand); });
 }
 
-int ashlar_operator_solve(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
-                          const ashlar_solve_options* options, ashlar_solve_report* report) {
+int ashlar_own_operator_solve(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
+                              const ashlar_solve_options* options, ashlar_solve_report* report) {
     return guarded(__func__, [&] {
         run_solve(options, report, [&](const SolveOptions& chosen) {
             return solve(operator_of(left), unknown_of<double>(NAMED(u)), fields_of<const double>(NAMED(rhs)), chosen);
@@ -84,8 +84,8 @@ int ashlar_operator_solve(const ashlar_operator* left, const ashlar_unknown* u, 
     });
 }
 
-int ashlar_solve_nonlinear(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
-                           const ashlar_solve_options* options, ashlar_solve_report* report) {
+int ashlar_own_operator_solve_nonlinear(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
+                                        const ashlar_solve_options* options, ashlar_solve_report* report) {
     return guarded(__func__, [&] {
         run_solve(options, report, [&](const SolveOptions& chosen) {
             return solve_nonlinear(operator_of(left), unknown_of<double>(NAMED(u)), fields_of<const double>(NAMED(rhs)),
@@ -94,7 +94,7 @@ int ashlar_solve_nonlinear(const ashlar_operator* left, const ashlar_unknown* u,
     });
 }
 
-int ashlar_operator_apply(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle result) {
+int ashlar_own_operator_apply(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle result) {
     return guarded(__func__, [&] {
         ashlar::apply(operator_of(left), unknown_of<const double>(NAMED(u)), fields_of<double>(NAMED(result)));
     });

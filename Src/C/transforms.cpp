@@ -32,7 +32,7 @@ int ashlar_has_fft(bool* has) {
 
 int ashlar_fft_create(ashlar_handle like, bool is_complex, ashlar_handle* fft) {
     return guarded(__func__, [&] {
-        required(NAMED(fft)) = make<Fft>(field_of<double>(NAMED(like), Use::read), FftOptions{is_complex});
+        required(NAMED(fft)) = make<Fft>(field_of<double>(NAMED(like), Use::read), FftSpec{is_complex});
     });
 }
 
@@ -81,7 +81,7 @@ int ashlar_fft_power_spectrum(ashlar_handle fft, ashlar_handle field, double wid
 int ashlar_direct_solver_create(int derivatives, bool remove_mean, ashlar_handle* solver) {
     return guarded(__func__, [&] {
         const int chosen = one_of(NAMED(derivatives), ASHLAR_AUTOMATIC_DERIVATIVES, ASHLAR_SPECTRAL_DERIVATIVES);
-        required(NAMED(solver)) = make<DirectSolver>(DirectOptions{Derivatives(chosen), remove_mean});
+        required(NAMED(solver)) = make<DirectSolver>(DirectSolverSpec{Derivatives(chosen), remove_mean});
     });
 }
 

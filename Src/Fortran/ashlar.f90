@@ -19,8 +19,8 @@ module ashlar
                                 on_faces, on_edges, on_nodes, limited_linear_interpolation, constant_interpolation, &
                                 quadratic_interpolation, quartic_interpolation, rule_t
   use ashlar_fields, only: values_t, field_t, term_t, term, fill_ghosts, fill_ghosts_within_level, all_components, &
-                           metric_position, metric_cartesian_position, metric_inverse_widths, metric_scale_factors, &
-                           metric_volume, metric_area, metric_inverse_distance, metric_curvature
+                           metric_position, metric_cartesian_position, metric_inverse_widths, metric_scale_factor, &
+                           metric_volume, metric_area, metric_inverse_distance, metric_pressure_source
   use ashlar_statistics, only: extreme_t, histogram, plane_means, radial_means, locate_minimum, locate_maximum
   use ashlar_tiles, only: access_t, reads, writes, updates, tile_t, tile_routine, for_each_host_tile, &
                           for_each_host_box, try_each_host_tile, reduce_host_bins, device_array_t, device_arrays, &
@@ -51,7 +51,7 @@ module ashlar
   use ashlar_bodies, only: body_t, sphere_body, cylinder_body, cone_body, box_body, half_space_body, formula_body, &
                            stl_body, body_where, body_routine
   use ashlar_cut_cells, only: cut_report_t, report_cuts, store_cuts, store_wall_distances, extrapolate_to_wall, &
-                              values_at_centres, tag_wall, wall_integral, pressure_forces, write_surface, &
+                              values_at_centres, tag_cut_cells, wall_integral, pressure_forces, write_surface, &
                               cut_fraction, cut_aperture, cut_centroid, cut_wall_centroid, cut_wall_normal, &
                               cut_wall_area, cut_body
   use ashlar_cut_fluxes, only: apply_cut_fluxes, body_wall_t, wall_flux_routine
@@ -60,7 +60,7 @@ module ashlar
                               nearest_shape, linear_shape, quadratic_shape, cubic_shape, quartic_shape
   use ashlar_neighbours, only: neighbours_t, neighbour_list_t
   use ashlar_batches, only: batch_t, batch_routine, for_each_host_batch, reading, updating, moving, &
-                            particle_field_t, gathers, deposits, particle_cell_t, particle_cell_routine, &
+                            particle_field_t, reads_near, deposits, particle_cell_t, particle_cell_routine, &
                             for_each_host_particle_cell
   use ashlar_randoms, only: random_t, particle_random, cell_random
   use ashlar_output, only: write_plot, plotfile_format, hdf5_format, write_image, write_checkpoint, read_checkpoint, &

@@ -7,7 +7,7 @@ module ashlar_batches
   use ashlar_particles
   implicit none
   private
-  public :: batch_routine, for_each_host_batch, gathers, deposits, particle_cell_routine, for_each_host_particle_cell
+  public :: batch_routine, for_each_host_batch, reads_near, deposits, particle_cell_routine, for_each_host_particle_cell
 
   !> What a routine may change: nothing; attributes; or those, positions and `removed`.
   integer, parameter, public :: reading = ashlar_reads, updating = ashlar_updates, moving = ashlar_moves
@@ -26,7 +26,7 @@ module ashlar_batches
     procedure, private :: get_real64, get_real32, get_integer
   end type
 
-  !> A field that a routine reads or adds to. `gathers` or `deposits` makes one.
+  !> A field that a routine reads or adds to. `reads_near` or `deposits` makes one.
   type, public :: particle_field_t
     type(ashlar_particle_field), private :: plain
   end type
@@ -55,10 +55,10 @@ module ashlar_batches
 contains
 
   !> The routine may read the points of the cells within `reach` of a particle's. The field needs fresh ghosts.
-  type(particle_field_t) function gathers(field, reach)
+  type(particle_field_t) function reads_near(field, reach)
     class(values_t), intent(in) :: field
     integer, intent(in) :: reach
-    gathers%plain = ashlar_particle_field(field%handle, c_flag(.false.), reach, 0.0_c_double)
+    reads_near%plain = ashlar_particle_field(field%handle, c_flag(.false.), reach, 0.0_c_double)
   end function
 
   !> It may add to those points, amounts up to the `largest` magnitude, which must be the same on all ranks.

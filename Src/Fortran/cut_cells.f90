@@ -8,7 +8,7 @@ module ashlar_cut_cells
   implicit none
   private
   public :: cut_report_t, report_cuts, store_cuts, store_wall_distances, extrapolate_to_wall, values_at_centres
-  public :: tag_wall, wall_integral, pressure_forces, write_surface
+  public :: tag_cut_cells, wall_integral, pressure_forces, write_surface
 
   !> What `store_cuts` can write. The aperture belongs on faces, and the rest on cells. The two centroids and the normal
   !> have a component for each axis.
@@ -57,11 +57,11 @@ contains
   end function
 
   !> Tags the cut cells, or only those that hold a wall too thin for them.
-  subroutine tag_wall(tags, only_if_altered, stat, errmsg)
+  subroutine tag_cut_cells(tags, only_if_altered, stat, errmsg)
     type(field_t), intent(in) :: tags
     logical, optional, intent(in) :: only_if_altered
     include "status.inc"
-    call check(ashlar_tag_wall(tags%handle, c_flag(only_if_altered)), stat, errmsg)
+    call check(ashlar_tag_cut_cells(tags%handle, c_flag(only_if_altered)), stat, errmsg)
   end subroutine
 
   !> Of what a component holds in the cut cells, by default the first: over the wall of one `body`, or of all.

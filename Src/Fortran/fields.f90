@@ -14,9 +14,9 @@ module ashlar_fields
   integer, parameter, public :: metric_position = ashlar_metric_position, metric_volume = ashlar_metric_volume, &
                                 metric_cartesian_position = ashlar_metric_cartesian_position, &
                                 metric_inverse_widths = ashlar_metric_inverse_widths, &
-                                metric_scale_factors = ashlar_metric_scale_factors, metric_area = ashlar_metric_area, &
+                                metric_scale_factor = ashlar_metric_scale_factor, metric_area = ashlar_metric_area, &
                                 metric_inverse_distance = ashlar_metric_inverse_distance, &
-                                metric_curvature = ashlar_metric_curvature
+                                metric_pressure_source = ashlar_metric_pressure_source
 
   !> A field on one level, or on all levels of a hierarchy. In the measures of the latter each place counts once,
   !> weighted by its volume.

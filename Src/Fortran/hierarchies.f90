@@ -64,14 +64,12 @@ contains
     end associate
   end function
 
-  !> Between level 1 and level 0, along each axis; 1 on inactive ones.
+  !> The one that all levels have, along each axis; 1 on inactive ones. It fails if they may differ.
   function ratio(self, stat, errmsg)
     class(hierarchy_t), intent(in) :: self
     include "status.inc"
     integer :: ratio(3)
-    associate (facts => facts_of(self, stat, errmsg))
-      ratio = facts%ratio
-    end associate
+    ratio = self%ratio_of(ashlar_all, stat, errmsg)
   end function
 
   !> Between `level` and the one below, whether or not they exist; 1 on inactive axes.

@@ -141,7 +141,8 @@ contains
     type(solve_options_t), optional, intent(in) :: options
     type(solve_report_t), optional, intent(out) :: report
     include "status.inc"
-    call check(ashlar_operator_solve(self%plain, c_unknown(u), rhs%handle, c_options(options), report), stat, errmsg)
+    call check(ashlar_own_operator_solve(self%plain, c_unknown(u), rhs%handle, c_options(options), report), stat, &
+               errmsg)
   end subroutine
 
   !> The same for any smooth operator, by Newton's method from the values in `u`. Collective.
@@ -151,7 +152,8 @@ contains
     type(solve_options_t), optional, intent(in) :: options
     type(solve_report_t), optional, intent(out) :: report
     include "status.inc"
-    call check(ashlar_solve_nonlinear(self%plain, c_unknown(u), rhs%handle, c_options(options), report), stat, errmsg)
+    call check(ashlar_own_operator_solve_nonlinear(self%plain, c_unknown(u), rhs%handle, c_options(options), report), &
+               stat, errmsg)
   end subroutine
 
   !> Sets `result` to the left-hand side. Collective.
@@ -159,6 +161,6 @@ contains
     class(operator_t), intent(in) :: self
     class(values_t), intent(in) :: u, result
     include "status.inc"
-    call check(ashlar_operator_apply(self%plain, c_unknown(u), result%handle), stat, errmsg)
+    call check(ashlar_own_operator_apply(self%plain, c_unknown(u), result%handle), stat, errmsg)
   end subroutine
 end module

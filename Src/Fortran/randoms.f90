@@ -30,7 +30,7 @@ contains
     call check(ashlar_random_for_cell(int(seed, c_int64_t), step, level, per_axis(list=cell), random%state))
   end function
 
-  !> Between 0 and 1, and neither.
+  !> Uniform in the open interval (0, 1).
   subroutine uniform(self, value)
     class(random_t), intent(inout) :: self
     real(c_double), intent(out) :: value

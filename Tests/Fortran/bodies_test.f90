@@ -185,7 +185,7 @@ contains
   subroutine tag_the_wall(level, tags)
     type(level_t), intent(in) :: level
     type(field_t), intent(in) :: tags
-    call tag_wall(tags, only_if_altered=level%number > 0)
+    call tag_cut_cells(tags, only_if_altered=level%number > 0)
   end subroutine
 
   real(dp) function whole_step(level)

@@ -189,6 +189,11 @@ contains
     finest = levels%level(2)
     tally = dust%tally()
     call expect(all([levels%ratio_of(1), levels%ratio_of(2)] == [4, 1, 1, 2, 1, 1]), "a ratio for each level")
+    block
+      integer :: shared(3), status
+      shared = levels%ratio(status)
+      call expect(status /= 0 .and. all(shared == 0), "no ratio of all levels")
+    end block
     call expect(all(synchronisations == [10, 40]) .and. regrids > 0, "the hooks around regrids and synchronising")
     call expect(tally%present == 80 * finest%layout%cell_count(), "particles from each step of the finest level")
     amplitude = exp(-acos(-1.0_dp)**2 * finest%time / 2)

@@ -91,12 +91,12 @@ contains
 
     levels = plasma()
     call for_each_host_batch("add", electrons, reading, read_and_add, &
-                             fields=[gathers(e(3), 1), deposits(marks, 1, 3.0_dp)])
+                             fields=[reads_near(e(3), 1), deposits(marks, 1, 3.0_dp)])
     coarse = marks%at(0)
     call expect(all(abs([coarse%sum(1), coarse%sum(2)] / 256 - [0.5_dp, 3.0_dp] * 896) < 1e-11_dp), &
                 "all amounts reach level 0")
     call for_each_host_batch("add", electrons, reading, read_and_add, stat=stat, errmsg=errmsg, &
-                             fields=[gathers(e(3), 1), deposits(marks, 1, 2.0_dp)])
+                             fields=[reads_near(e(3), 1), deposits(marks, 1, 2.0_dp)])
     call expect_refusal("particle 1 ", "larger than 2")
     call levels%destroy()
   end subroutine

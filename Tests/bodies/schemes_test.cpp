@@ -1,4 +1,5 @@
 #include "Euler/gas.hpp"
+#include "ashlar/multigrid/project.hpp"
 #include "bodies/cut_meshes.hpp"
 
 namespace ashlar::test {
@@ -81,6 +82,42 @@ TEST(CutSchemes, KeepAUniformFlowAlongATiltedWall) {
         run.sim.run();
         EXPECT_LT(largest_error(run.u, [&](Point, int n) { return air.conserved(stream)[n]; }), 1e-11);
     }
+}
+
+void carry(AmrField<double>& dye, const Level& level, const AmrField<double>& x, const AmrField<double>& y) {
+    using In = View<const double>;
+    apply_cut_fluxes(
+        "carry", dye, level, reads(dye.old(level), Reach{1}), reads(x[level], Reach{1}), reads(y[level], Reach{1}),
+        [] ASHLAR_KERNEL(int i, int j, int k, int axis, In q, In along_x, In along_y) {
+            const Index face(i, j, k);
+            const double speed = axis == 0 ? along_x(face) : along_y(face);
+            return speed * q(speed > 0 ? face - Index::unit(axis) : face);
+        },
+        [] ASHLAR_KERNEL(BodyWall, In, In, In) { return 0.0; });
+}
+
+TEST(CutSchemes, KeepAScalarUniformInAProjectedVelocity) {
+    Inputs inputs("output.dir = \"\"\noutput.quiet = 1\nmesh.cells = 16 16\nmesh.periodic = 1 1\ntime.max_steps = 3");
+    Simulation sim(runtime(), inputs);
+    sim.allow_bodies(Body::sphere({0.55, 0.52, 0}, 0.21));
+    auto& dye = sim.declare_field({.name = "dye", .ghosts = 1});
+    auto& x = sim.declare_field({.name = "x", .centring = Centring::face(0), .ghosts = 1, .evolves = false});
+    auto& y = sim.declare_field({.name = "y", .centring = Centring::face(1), .ghosts = 1, .evolves = false});
+    auto& potential =
+        sim.declare_field({.name = "potential", .boundaries = Boundaries().on_body(neumann()), .evolves = false});
+    sim.initialise = [&](const Level& level) {
+        fill(dye[level], 1);
+        fill(x[level], 1);
+    };
+    sim.after_initialise = [&] {
+        project_faces({x, y}, potential);
+        x.fill_ghosts();
+        y.fill_ghosts();
+    };
+    sim.stable_step = [](const Level&) { return 0.02; };
+    sim.advance = [&](const Level& level) { carry(dye, level, x, y); };
+    sim.run();
+    EXPECT_LT(largest_error(dye, [](Point, int) { return 1; }), 1e-9);
 }
 
 TEST(CutSchemes, ConserveThroughRegridsOnAnyLayout) {

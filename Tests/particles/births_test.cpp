@@ -98,7 +98,7 @@ struct Enter {
     }
 };
 
-TEST(WallFlux, HasTheMeanNumberAndTheSpeedsOfADriftingGas) {
+TEST(Injection, HasTheMeanNumberAndTheSpeedsOfADriftingGas) {
     for (const double drift : {-2.0, 0.0, 1.5}) {
         SCOPED_TRACE(drift);
         std::vector<std::uint64_t> digests;
@@ -107,7 +107,7 @@ TEST(WallFlux, HasTheMeanNumberAndTheSpeedsOfADriftingGas) {
             settings.fixed[1] = {{{0.5, 0}, {1, 1}}};
             Swarm swarm(Geometry({.cells = {8, 16}, .hi = {1, 2}}), settings);
             swarm.hierarchy.build({});
-            create_particles("inflow", swarm.species, WallFlux{Side::high(0), 4000.3}, Enter{swarm.vx, drift});
+            create_particles("inflow", swarm.species, Injection{Side::high(0), 4000.3}, Enter{swarm.vx, drift});
             const ParticleTable table = swarm.everyone();
             EXPECT_NEAR(double(table.size()), 8000.6, 10);
             double mean = 0;

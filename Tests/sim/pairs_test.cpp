@@ -21,11 +21,11 @@ struct Mesh {
 std::vector<Mesh> meshes_for(const Features& features) {
     if (!features.contains(Feature::curved)) return {{.settings = ""}};
     return {{.settings = "mesh.coordinates = cylindrical\n"},
-            {.settings = "mesh.grading = 2 1\n", .with_body = "grading"},
-            {.settings = "mesh.grading = 1 2\n", .with_body = "grading", .with_window = "graded"},
+            {.settings = "mesh.grading = 2 1\n", .with_body = "graded"},
+            {.settings = "mesh.grading = 1 2\n", .with_body = "graded", .with_window = "graded"},
             // The cells at the origin would need a much shorter step.
             {.settings = "mesh.coordinates = spherical\nmesh.lo = 1 0\nmesh.hi = 2 1\n",
-             .with_body = "Cartesian mesh in 2D or 3D, or an r-z mesh",
+             .with_body = "spherical",
              .with_window = "a radius or an angle"}};
 }
 

@@ -3,15 +3,28 @@
 #include <filesystem>
 #include <fstream>
 
+#include "ashlar/amr/face_vector.hpp"
 #include "ashlar/base/inputs.hpp"
+#include "ashlar/fft/fft.hpp"
+#include "ashlar/io/plot.hpp"
+#include "ashlar/io/stored_state.hpp"
 #include "ashlar/mesh/assign.hpp"
+#include "ashlar/multigrid/direct_solver.hpp"
+#include "ashlar/multigrid/implicit_diffusion.hpp"
 #include "ashlar/particles/counting.hpp"
+#include "ashlar/particles/neighbours.hpp"
 #include "ashlar/sim/run.hpp"
 #include "ashlar/sim/simulation.hpp"
 #include "support/hierarchies.hpp"
 
 namespace ashlar::test {
 namespace {
+
+// A copy of any of these would share its hidden state.
+template <class... Owner>
+constexpr bool none_is_copied = ((!std::is_copy_constructible_v<Owner> && !std::is_copy_assignable_v<Owner>) && ...);
+static_assert(none_is_copied<AmrField<double>, DirectSolver, FaceVector, Fft, ImplicitDiffusion, Inputs, Neighbours,
+                             PendingPlot, Simulation, Solver, Species, StoredState>);
 
 // A bump that moves along a line, and particles that appear at its centre. All of it depends on every step's length.
 struct Drifter {

@@ -90,11 +90,16 @@ bool runs_agree(const Paths& folders, const Tolerance& tolerance, const Inputs& 
     Steps all = of_a;
     all.insert(of_b.begin(), of_b.end());
     bool is_same = true;
+    std::size_t shared = 0;
     for (const auto& [step, path] : all) {
         const bool is_in_both = of_a.contains(step) && of_b.contains(step);
         if (!is_in_both) fmt::print("step {}: only in {}\n", step, path);
-        is_same = is_in_both && agree(path, of_b.at(step), tolerance, false, options) && is_same;
+        shared += std::size_t{is_in_both};
+        is_same = (!is_in_both || agree(path, of_b.at(step), tolerance, false, options)) && is_same;
     }
+    if (is_same && shared < all.size())
+        fmt::print("the {} steps that both have agree, but {} are in one run only\n", shared, all.size() - shared);
+    is_same = is_same && shared == all.size();
     fmt::print("the runs in {} and {} {}\n", folders[0], folders[1], is_same ? "agree" : "differ");
     return is_same;
 }

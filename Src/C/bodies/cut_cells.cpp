@@ -40,7 +40,7 @@ int ashlar_field_values_at_centres(ashlar_handle field, int reach, ashlar_handle
     });
 }
 
-int ashlar_tag_wall(ashlar_handle tags, bool only_if_altered) {
+int ashlar_tag_cut_cells(ashlar_handle tags, bool only_if_altered) {
     return guarded(__func__, [&] { detail::mark_cut_cells(field_of<int>(NAMED(tags), Use::write), only_if_altered); });
 }
 

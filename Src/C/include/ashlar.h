@@ -354,11 +354,11 @@ enum {
     ASHLAR_METRIC_POSITION = 0,
     ASHLAR_METRIC_CARTESIAN_POSITION = 1,
     ASHLAR_METRIC_INVERSE_WIDTHS = 2,
-    ASHLAR_METRIC_SCALE_FACTORS = 3,
+    ASHLAR_METRIC_SCALE_FACTOR = 3,
     ASHLAR_METRIC_VOLUME = 4,
     ASHLAR_METRIC_AREA = 5,
     ASHLAR_METRIC_INVERSE_DISTANCE = 6,
-    ASHLAR_METRIC_CURVATURE = 7
+    ASHLAR_METRIC_PRESSURE_SOURCE = 7
 };
 /// Sets a field of doubles, and its ghosts, to that part of its level's metric.
 int ashlar_field_store_metric(ashlar_handle field, int quantity);
@@ -388,7 +388,7 @@ int ashlar_field_unify_shared_points(ashlar_handle field);
 /// Sets the points under a finer field to its means. Collective.
 int ashlar_field_average_down_from(ashlar_handle field, ashlar_handle fine);
 /// Over the valid points of all ranks. `component` may be ASHLAR_ALL. Of an AMR field each place counts once, weighted
-/// by its volume, and the sum is `ashlar_amr_field_integral`. Collective.
+/// by its volume, and ASHLAR_SUM is refused: call `ashlar_amr_field_integral`. Collective.
 int ashlar_field_reduce(ashlar_handle field, int how, int component, double* result);
 /// Of two fields or two AMR fields, counted as by `ashlar_field_reduce`. Collective.
 int ashlar_field_dot(ashlar_handle field, ashlar_handle other, int component, double* result);
@@ -620,7 +620,8 @@ int ashlar_hierarchy_describe(ashlar_handle hierarchy, ashlar_hierarchy_facts* f
 int ashlar_hierarchy_level(ashlar_handle hierarchy, int number, ashlar_level* level);
 /// That of level 0, which is known before the levels are built.
 int ashlar_hierarchy_coarsest_geometry(ashlar_handle hierarchy, ashlar_geometry* geometry);
-/// Between `level` and the one below, whether or not they exist; 1 on inactive axes.
+/// Between `level` and the one below, whether or not they exist; 1 on inactive axes. With ASHLAR_ALL it is the ratio
+/// that all levels have, and fails if they may differ.
 int ashlar_hierarchy_ratio(ashlar_handle hierarchy, int level, int ratio[3]);
 /// Makes the levels, once its fields and species are made. Collective.
 int ashlar_hierarchy_build(ashlar_handle hierarchy, ashlar_hook initialise, ashlar_hook tag, double time);
@@ -804,7 +805,7 @@ typedef struct ashlar_solve_report {
     double residual;
     double relative_residual;
     double round_off_floor;  ///< 0 if the tolerance was met
-    int inner_iterations;    ///< of `ashlar_solve_nonlinear`, whose `iterations` are Newton's steps
+    int inner_iterations;    ///< of `ashlar_own_operator_solve_nonlinear`, whose `iterations` are Newton's steps
 } ashlar_solve_report;
 
 /// Starts from `u`. `options` and `report` may be null. The report is set for ASHLAR_NOT_CONVERGED too. Collective.
@@ -856,8 +857,8 @@ int ashlar_implicit_diffusion_step(ashlar_handle diffusion, int level, const ash
 
 // ---- Transforms, of fields of doubles that cover a uniform domain
 
-/// What a direct solver takes the second derivatives to be. The first is the last if a side is open, or else the
-/// second.
+/// What a direct solver takes the second derivatives to be. Automatic means spectral if a side is open, and otherwise
+/// stencil.
 enum { ASHLAR_AUTOMATIC_DERIVATIVES = 0, ASHLAR_STENCIL_DERIVATIVES = 1, ASHLAR_SPECTRAL_DERIVATIVES = 2 };
 
 /// Whether the build has a library for transforms. The rest of these calls, and open boundaries, need one.
@@ -924,13 +925,13 @@ int ashlar_operand_result(ashlar_handle operand, ashlar_handle* field);
 /// The same on the faces across an axis. A routine that asks for one must write those of all active axes.
 int ashlar_operand_flux(ashlar_handle operand, int axis, ashlar_handle* field);
 /// As `ashlar_solve`, for a linear operator. Collective.
-int ashlar_operator_solve(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
-                          const ashlar_solve_options* options, ashlar_solve_report* report);
+int ashlar_own_operator_solve(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
+                              const ashlar_solve_options* options, ashlar_solve_report* report);
 /// The same for any smooth one, by Newton's method. Collective.
-int ashlar_solve_nonlinear(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
-                           const ashlar_solve_options* options, ashlar_solve_report* report);
+int ashlar_own_operator_solve_nonlinear(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle rhs,
+                                        const ashlar_solve_options* options, ashlar_solve_report* report);
 /// Sets `result` to the left-hand side. Collective.
-int ashlar_operator_apply(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle result);
+int ashlar_own_operator_apply(const ashlar_operator* left, const ashlar_unknown* u, ashlar_handle result);
 
 /// curl(alpha curl E) + beta E, for E on edges. Each is a number, a field on cells, or three: on faces for alpha, and
 /// on edges for beta.
@@ -1007,7 +1008,7 @@ int ashlar_field_extrapolate_to_wall(ashlar_handle field, ashlar_handle result);
 /// A new field that a stencil for whole cells can read as far as `reach`. Collective.
 int ashlar_field_values_at_centres(ashlar_handle field, int reach, ashlar_handle* centred);
 /// Tags the cut cells, or only those that hold a wall too thin for them.
-int ashlar_tag_wall(ashlar_handle tags, bool only_if_altered);
+int ashlar_tag_cut_cells(ashlar_handle tags, bool only_if_altered);
 
 /// How a body has cut a mesh.
 typedef struct ashlar_cut_report {
@@ -1267,7 +1268,7 @@ typedef struct ashlar_random {
     int64_t state[5];  ///< the library's own
 } ashlar_random;
 
-/// Between 0 and 1, and neither; or of mean 0 and variance 1.
+/// Uniform in the open interval (0, 1); or normal, of mean 0 and variance 1.
 enum { ASHLAR_UNIFORM = 0, ASHLAR_NORMAL = 1 };
 
 /// `stamp` is the level's. The numbers follow from the arguments alone, so give each use its own seed.

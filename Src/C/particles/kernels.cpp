@@ -94,7 +94,7 @@ int ashlar_species_create_on_wall(ashlar_handle species, int side, double per_ar
     return guarded(__func__, [&] {
         create_in(
             species,
-            WallFlux{Side::numbered(one_of(NAMED(side), 0, 5)), per_area, level_or_all(level), std::uint64_t(seed)},
+            Injection{Side::numbered(one_of(NAMED(side), 0, 5)), per_area, level_or_all(level), std::uint64_t(seed)},
             nullptr);
     });
 }

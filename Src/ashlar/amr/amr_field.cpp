@@ -79,7 +79,7 @@ FieldSpec AmrField<T>::spec_on(int level) const {
 template <FieldValue T>
 const std::vector<double>& AmrField<T>::track_outflow() {
     if (outflow_ == nullptr)
-        outflow_ = std::make_unique<detail::OutflowTally>(
+        outflow_ = std::make_shared<detail::OutflowTally>(
             Hierarchy(hierarchy()).declare_value(spec_.name + ".outflow", std::vector<double>(spec_.components)));
     return outflow_->totals();
 }
@@ -270,7 +270,7 @@ const Field<T>& AmrField<T>::values_beside(const FieldBase& filled) const {
 }
 
 template <FieldValue T>
-void AmrField<T>::compute_new_cells(Computer compute) {
+void AmrField<T>::compute_new_cells(ComputeFunction compute) {
     if (hierarchy().level_count() > 0)
         detail::fail("field '{}' must be told how to compute its cells before its hierarchy is built", spec_.name);
     compute_ = std::move(compute);
@@ -305,7 +305,7 @@ void AmrField<T>::require_corrected(int coarse) const {
 template <FieldValue T>
 void AmrField<T>::install(const Level& level, Field<T> values) {
     levels_.resize(std::max<std::size_t>(levels_.size(), level.number + 1));
-    levels_[level] = std::make_unique<LevelState>(LevelState{std::move(values)});
+    levels_[level] = std::make_shared<LevelState>(LevelState{std::move(values)});
 }
 
 template <FieldValue T>

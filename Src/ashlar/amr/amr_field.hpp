@@ -62,11 +62,11 @@ public:
     const std::vector<double>& track_outflow();
 
     /// Sets all points of the Field that it is given, which is of this field's spec and starts as zero.
-    using Computer = std::function<void(const Level&, Field<T>&)>;
+    using ComputeFunction = std::function<void(const Level&, Field<T>&)>;
     /// From now on, cells that a level gains get what `compute` gives them, in place of interpolated values; the others
     /// keep theirs. It also runs after a level is initialised, and at a restart that lacks the field. It may read the
     /// fields declared before this one. Call it on all ranks, before the hierarchy is built, or else it throws.
-    void compute_new_cells(Computer compute);
+    void compute_new_cells(ComputeFunction compute);
 
     /// What `synchronise` is to add to the cells of `coarse` beside the level above, for the fluxes that have been
     /// applied or recorded so far; zero in the other cells. Throws unless that level exists, and the field is of reals
@@ -129,9 +129,9 @@ private:
     [[nodiscard]] LevelState& state(int level) const;
 
     FieldSpec spec_;
-    std::vector<std::unique_ptr<LevelState>> levels_;
-    std::unique_ptr<detail::OutflowTally> outflow_;
-    Computer compute_;
+    std::vector<std::shared_ptr<LevelState>> levels_;
+    std::shared_ptr<detail::OutflowTally> outflow_;
+    ComputeFunction compute_;
     detail::VectorPart part_;
 };
 

@@ -34,10 +34,14 @@ struct AmrSettings {
 
     /// That between `level` and the one below, with 1 on the axes that `geometry` lacks.
     [[nodiscard]] Index ratio_of(int level, const Geometry& geometry) const;
+    /// @cond LIBRARY
     /// Axis by axis, the largest that any level has or could have.
     [[nodiscard]] Index largest_ratio(const Geometry& geometry) const;
+    /// @cond LIBRARY
+    /// @endcond
     /// That of `level`, whether or not it exists, if `coarsest` is that of level 0.
     [[nodiscard]] Geometry geometry_of(int level, const Geometry& coarsest) const;
+    /// @endcond
     /// Reads those keys. Throws, naming the key, if the result cannot refine `geometry`.
     static AmrSettings from_inputs(Inputs& inputs, const Geometry& geometry, const AmrSettings& defaults);
     /// Throws if these settings cannot refine `geometry`.

@@ -203,7 +203,7 @@ double FaceVector::relative_divergence() const {
 void FaceVector::make_level(const Level& level) {
     level.layout.require_no_body("a FaceVector");
     levels_.resize(std::max<std::size_t>(levels_.size(), level.number + 1));
-    levels_[level] = std::make_unique<LevelState>(LevelState{level.layout});
+    levels_[level] = std::make_shared<LevelState>(LevelState{level.layout});
 }
 
 // The components have been remade already. Cells that the level had must keep their bits, because whether it is

@@ -63,7 +63,7 @@ private:
     void record(const Level& level, double duration, const EdgeVector& edges);
 
     std::array<AmrField<double>*, 3> components_;
-    std::vector<std::unique_ptr<LevelState>> levels_;
+    std::vector<std::shared_ptr<LevelState>> levels_;
 };
 
 }  // namespace ashlar

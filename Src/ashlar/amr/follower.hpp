@@ -66,8 +66,8 @@ private:
     virtual void finish_regrid(int /*base*/) {}
     /// The window is about to move, so that level 0 has this geometry. Unless this is overridden, that is refused.
     virtual void prepare_shift(const Geometry& coarsest) const;
-    /// It has moved: `level` has a new layout of the same boxes, and each cell is where the one was that lies `cells`
-    /// further on. The levels below are up to date, and `finish_regrid` follows.
+    /// It has moved: `level` has a new layout of the same boxes, and its cell i covers the space of the old cell
+    /// i + `cells`. The levels below are up to date, and `finish_regrid` follows.
     virtual void shift_level(const Level& level, Index /*cells*/) { remake_level(level); }
     /// Appends what this rank's part of `level` costs beyond its cells.
     virtual void add_costs(const Level& /*level*/, const Tiling& /*tiling*/, std::vector<TileCost>& /*costs*/) const {}
@@ -86,7 +86,8 @@ private:
     virtual void begin_step(const Level& level) = 0;
     /// The level above `coarse` has caught up with it.
     virtual void synchronise(const Level& coarse) = 0;
-    /// Returns what brings it back to its present state, once the levels are back; or nothing, if it has none.
+    /// Returns a function that restores its present state, which is called after the levels have been restored. That is
+    /// empty if it has no state.
     virtual std::function<void()> savepoint() { return {}; }
     /// What checkpoints hold of it, under the specs' names. It is asked before there are levels, too. Numbers belong
     /// in `Hierarchy::declare_value`. Unless this is overridden, if only to return nothing, checkpoints are refused.

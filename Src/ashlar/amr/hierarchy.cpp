@@ -43,8 +43,10 @@ Index Hierarchy::ratio(int level) const {
 Index Hierarchy::ratio() const {
     for (int level = 2; level <= settings().max_level; ++level)
         if (ratio(level) != ratio(1))
-            detail::fail("the ratio of level 1 is {} and that of level {} is {}, so name a level: ratio(level)",
-                         to_string(ratio(1)), level, to_string(ratio(level)));
+            detail::fail(
+                "the ratio of level 1 is {} and that of level {} is {}, so name a level: ratio(level), or "
+                "ratio_of(level) in Fortran",
+                to_string(ratio(1)), level, to_string(ratio(level)));
     return ratio(1);
 }
 

@@ -5,6 +5,7 @@
 namespace ashlar {
 
 /// A component at a place in the domain, interpolated linearly on the finest level that has the points around it.
+/// Between the last point and a wall or an axis it is extrapolated, whatever the boundaries.
 /// Beside a body it goes by the fluid alone, and within one it is NaN. Inactive axes are ignored. Throws if the place
 /// is outside the domain, or the field lacks that component or values. Collective.
 template <FieldValue T>

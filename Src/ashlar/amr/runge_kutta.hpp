@@ -9,7 +9,7 @@ class Stage {
 public:
     const Level& level;
     double time;      ///< that the values stand for, and at which walls are taken during the stage
-    double duration;  ///< the step times this stage's weight: how long its rates count for
+    double duration;  ///< the step times this stage's weight, which is what `record_fluxes` needs
 
     /// What `field` is in this stage, with its ghosts filled. Throws unless the RungeKutta was given that field.
     [[nodiscard]] const Field<double>& values(const AmrField<double>& field) const {

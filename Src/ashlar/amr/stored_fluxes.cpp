@@ -73,4 +73,8 @@ ASHLAR_INSTANTIATE(double)
 ASHLAR_INSTANTIATE(float)
 #undef ASHLAR_INSTANTIATE
 
+FaceFields::FaceFields(const std::vector<Field<double>>& faces) {
+    for (const Field<double>& one : faces) by_axis.push_back(&one);
+}
+
 }  // namespace ashlar

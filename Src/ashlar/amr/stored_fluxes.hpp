@@ -13,9 +13,7 @@ namespace ashlar {
 struct FaceFields {
     template <std::same_as<Field<double>>... Faces>
     FaceFields(const Faces&... faces) : by_axis{&faces...} {}
-    FaceFields(const std::vector<Field<double>>& faces) {
-        for (const Field<double>& one : faces) by_axis.push_back(&one);
-    }
+    FaceFields(const std::vector<Field<double>>& faces);
 
     /// @cond LIBRARY
     std::vector<const Field<double>*> by_axis;

@@ -5,10 +5,10 @@
 
 namespace ashlar {
 
-/// What is held against a threshold.
+/// What a rule compares with its threshold. A cell is tagged where that is exceeded, except by `below`.
 enum class TagBy : std::uint8_t {
     above,     ///< the value
-    below,     ///< the value, which must be less
+    below,     ///< the value; tags where it is below the threshold
     gradient,  ///< the largest difference to a neighbour across a face
     /// The second differences over the first, after Löhner (1987): near 0 where a field is resolved, and near 1 at a
     /// jump or a kink, whatever its size. Ripples of under 1% of the value are ignored.

@@ -165,7 +165,7 @@ Inputs::Inputs(std::string_view text) : Inputs(detail::CommandLine{}, text) {}
 
 Inputs::Inputs(const detail::CommandLine& command, std::string_view file_text, std::optional<std::string> environment,
                const detail::FileReader& read)
-    : state_(std::make_unique<State>()) {
+    : state_(std::make_shared<State>()) {
     state_->command = command;
     // Help is most wanted when the settings are wrong, so it does not look at them.
     if (command.help) return;

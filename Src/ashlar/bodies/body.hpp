@@ -59,8 +59,10 @@ public:
     /// All that lies outside, for a flow within a vessel.
     friend Body operator~(const Body& body);
 
-    /// @cond LIBRARY
+    /// How many numbers of bodies there may be.
     static constexpr int most_numbers = 256;
+
+    /// @cond LIBRARY
     explicit Body(std::shared_ptr<const detail::BodyShape> shape);
     [[nodiscard]] const std::shared_ptr<const detail::BodyShape>& shape() const;
     /// @endcond

@@ -16,8 +16,10 @@ namespace ashlar {
 ///
 /// It returns the flux through the wall, out of the fluid, per unit area and time. It reads the fields at `wall.cell`
 /// alone, where those of doubles on cells have their values on the wall. The flux kernel gets their
-/// `values_at_centres`. The field needs a layer of ghosts. Beside a body, what a Stage's rate holds already counts as a
-/// source, and is redistributed too. Where there is no body, this is `apply_fluxes`. Collective.
+/// `values_at_centres`. If it reads a field on faces, such as a projected velocity, its fluxes count as those
+/// of each face's open part, and otherwise as those at the centre. The field needs a layer of ghosts. Beside a body,
+/// what a Stage's rate holds already counts as a source, and is redistributed too. Where there is no body, this is
+/// `apply_fluxes`. Collective.
 template <class LevelOrStage, class... ReadsThenKernels>
 void apply_cut_fluxes(const char* label, AmrField<double>& field, const LevelOrStage& on,
                       const ReadsThenKernels&... all) {

@@ -91,8 +91,7 @@ void detail::bodies::mark_cut_cells(Field<int>& marks, bool only_if_altered) {
     marks.mark_written();
 }
 
-void tag_wall(Tags& tags) { detail::mark_cut_cells(tags.marks(), false); }
-void tag_altered_cells(Tags& tags) { detail::mark_cut_cells(tags.marks(), true); }
+void tag_cut_cells(Tags& tags, bool only_if_altered) { detail::mark_cut_cells(tags.marks(), only_if_altered); }
 
 CutReport report_cuts(const Hierarchy& hierarchy) {
     CutReport report;

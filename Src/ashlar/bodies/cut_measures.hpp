@@ -5,11 +5,9 @@
 
 namespace ashlar {
 
-/// Tags the cells that a body cuts.
-void tag_wall(Tags& tags);
-
-/// Tags the cells that hold a wall too thin for them. On the level above there may be room for both its sides.
-void tag_altered_cells(Tags& tags);
+/// Tags the cells that a body cuts; or only those that hold a wall too thin for them, for which the level above may
+/// have room.
+void tag_cut_cells(Tags& tags, bool only_if_altered = false);
 
 /// How a body has cut a mesh. Each cell counts on the finest level that has it.
 struct CutReport {

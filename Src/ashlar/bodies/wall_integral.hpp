@@ -10,9 +10,9 @@ namespace ashlar {
 
 /// For each number that a body can have, the integral over its wall of what `kernel(BodyWall wall, views...)` returns,
 /// such as a force or a flow of heat. The arguments before the kernel are AmrFields, which it reads at `wall.cell`; see
-/// `extrapolate_to_wall`. Here the normal is the mean over the piece, and so is short where that bends: a uniform
-/// pressure then exerts no force. Each piece counts once, on the finest level that has it, and the result does not
-/// depend on boxes, ranks or threads. Throws if a field has no values. Collective.
+/// `extrapolate_to_wall`. Here `wall.normal` is the mean normal, which is shorter than 1 on a curved wall, so that a
+/// uniform pressure gives no net force. Each piece counts once, on the finest level that has it, and the result does
+/// not depend on boxes, ranks or threads. Throws if a field has no values. Collective.
 template <class... FieldsThenKernel>
 std::vector<double> wall_integral(const char* label, const FieldsThenKernel&... all) {
     return detail::with_kernel_first(

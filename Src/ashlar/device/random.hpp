@@ -8,7 +8,7 @@
 namespace ashlar {
 
 /// Random numbers for one particle or cell in one step, in a kernel or on the host. They follow from the arguments
-/// alone, so there is no state to keep, and two of these made alike draw alike: give each use its own `seed`.
+/// alone, so there is no state to keep, and equal arguments give the same sequence: give each use its own `seed`.
 /// `stamp` names the step: on a hierarchy it is `level.stamp()`. Each has 2^25 draws.
 class Random {
 public:
@@ -27,7 +27,7 @@ public:
         return block.low;
     }
 
-    /// Between 0 and 1, and neither.
+    /// Uniform in the open interval (0, 1).
     ASHLAR_INLINE double uniform() { return (double(bits() >> 12) + 0.5) * 0x1p-52; }
 
     /// Of mean 0 and variance 1, by the method of Box and Muller.
@@ -36,8 +36,9 @@ public:
         return radius * std::cos(2 * pi * uniform());
     }
 
-    /// The speed, across a wall, of a particle that passes it in a gas of thermal speed 1 and that `drift` along the
-    /// same way: its density is v exp(-(v - drift)^2 / 2) for positive v. NaN unless the drift is from -30 to 1e150.
+    /// The normal speed of a particle that crosses a wall, from a Maxwellian of thermal speed 1 and mean normal
+    /// velocity `drift`: its density is v exp(-(v - drift)^2 / 2) for positive v. NaN unless the drift is from -30 to
+    /// 1e150.
     ASHLAR_INLINE double crossing_speed(double drift = 0) {
         if (std::isnan(drift) || drift < -30 || drift > 1e150) return NAN;
         // By rejection, from the sum of drift times a normal density and a Rayleigh density's tail.

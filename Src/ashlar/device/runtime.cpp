@@ -6,7 +6,7 @@ Runtime::Runtime(const Communicator& ranks, std::optional<void*> stream)
     : shared_(std::make_shared<Shared>(Shared{ranks, nullptr})) {
     ranks.together([&] {
         shared_->mpi_is_gpu_aware = Communicator::mpi_facts().gpu_aware;
-        shared_->device = std::make_unique<detail::Device>(ranks.rank_on_node(), ranks.ranks_on_node(), stream);
+        shared_->device = std::make_shared<detail::Device>(ranks.rank_on_node(), ranks.ranks_on_node(), stream);
     });
 }
 

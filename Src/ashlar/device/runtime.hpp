@@ -45,7 +45,7 @@ private:
 
     struct Shared {
         Communicator ranks;
-        std::unique_ptr<detail::Device> device;
+        std::shared_ptr<detail::Device> device;
         bool mpi_is_gpu_aware = false;
     };
     std::shared_ptr<Shared> shared_;

@@ -50,7 +50,7 @@ struct Fft::State {
     detail::Pencils pencils;
     detail::SpectrumLayout spectra;
 
-    State(const FieldBase& like, FftOptions options)
+    State(const FieldBase& like, FftSpec options)
         : ends(ends_for_fft(like)),
           parts(options.is_complex ? 2 : 1),
           pencils(like.runtime(), like.geometry(), detail::axes_between(ends, like.geometry())),
@@ -83,7 +83,7 @@ struct Fft::State {
     }
 };
 
-Fft::Fft(const FieldBase& like, FftOptions options) : state_(std::make_unique<State>(like, options)) {}
+Fft::Fft(const FieldBase& like, FftSpec options) : state_(std::make_shared<State>(like, options)) {}
 Fft::Fft(Fft&&) noexcept = default;
 Fft& Fft::operator=(Fft&&) noexcept = default;
 Fft::~Fft() = default;

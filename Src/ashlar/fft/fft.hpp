@@ -37,7 +37,7 @@ struct Modes {
 };
 
 /// What an Fft transforms.
-struct FftOptions {
+struct FftSpec {
     /// Whether components come in pairs, each the real and the imaginary part of a complex value.
     bool is_complex = false;
 };
@@ -55,7 +55,7 @@ class Fft {
 public:
     /// For fields with the mesh of `like`, and the kinds of wall of its first component. Throws if the build has no
     /// library for transforms, the mesh is not uniform, or a wall is neither `dirichlet` nor `neumann`. Collective.
-    explicit Fft(const FieldBase& like, FftOptions options = {});
+    explicit Fft(const FieldBase& like, FftSpec options = {});
     Fft(Fft&&) noexcept;
     Fft& operator=(Fft&&) noexcept;
     ~Fft();
@@ -83,7 +83,7 @@ public:
 
 private:
     struct State;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<State> state_;
 };
 
 }  // namespace ashlar

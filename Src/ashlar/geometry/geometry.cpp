@@ -68,7 +68,7 @@ Geometry::Geometry(const DomainSpec& spec) {
 }
 
 std::optional<detail::DomainFlaw> Geometry::become(DomainSpec spec) {
-    if (auto flaw = detail::settle(spec)) return flaw;
+    if (auto flaw = detail::normalise(spec)) return flaw;
     dimensions_ = int(spec.cells.size());
     coordinates_ = spec.coordinates;
     lo_ = per_axis<Point>(spec.lo, 0.0);

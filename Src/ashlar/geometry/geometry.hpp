@@ -31,7 +31,7 @@ struct DomainSpec {
     /// In place of a grading: an increasing function of the coordinate, such as `log`, in which the cells are even. The
     /// list may be short, and an axis's entry empty.
     std::vector<std::function<double(double)>> maps{};
-    /// In place of either: the sides of all cells, from `lo` to `hi`. Likewise.
+    /// In place of `grading` or `maps`: the coordinates of all faces, from `lo` to `hi`. Axes may be left out or empty.
     std::vector<std::vector<double>> nodes{};
 };
 
@@ -45,8 +45,10 @@ class Geometry {
 public:
     /// No index of any level may be further from zero than this.
     static constexpr int index_limit = 1 << 29;
+    /// @cond LIBRARY
     /// The most cells along one axis of a level that has a `Metric`.
     static constexpr int most_tabulated_cells = 1 << 22;
+    /// @endcond
 
     /// Throws unless it has one to three axes, each with cells, a positive length and indices within the limit; and for
     /// a negative or periodic radius, an angle out of range, or a map that does not increase.
@@ -56,7 +58,7 @@ public:
     /// shown to the user. Throws likewise, naming the key.
     static Geometry from_inputs(Inputs& inputs, const DomainSpec& defaults = {});
 
-    /// What makes an equal geometry.
+    /// A spec from which the constructor makes an equal geometry.
     [[nodiscard]] DomainSpec spec() const;
 
     ASHLAR_INLINE int dimensions() const { return dimensions_; }
@@ -91,8 +93,10 @@ public:
     ASHLAR_INLINE Point inverse_spacing() const { return inverse_spacing_; }
     /// NaN unless the mesh is uniform.
     ASHLAR_INLINE double cell_volume() const { return spacing_.x * spacing_.y * spacing_.z; }
+    /// @cond LIBRARY
     /// The volume of the domain over its number of cells, on any mesh.
     [[nodiscard]] double mean_cell_volume() const;
+    /// @endcond
 
     /// Along `axis`, of the points with that index: by default, of the cells' centres. Mirror images lie at exactly
     /// the same distance from the middle of the domain, and the outermost nodes exactly at `lo` and `hi`. NaN along a
@@ -116,7 +120,7 @@ public:
     [[nodiscard]] double host_coordinate(int axis, int index, Centring centring = {}) const;
     /// The same for all axes.
     [[nodiscard]] Point host_position(Index point, Centring centring = {}) const;
-    /// How many cells and parts of one lie between `lo` and the coordinate `x`, for any mesh, but not in kernels.
+    /// The distance from `lo` to the coordinate `x` in cells, with its fraction. For any mesh, but not in kernels.
     [[nodiscard]] double cells_up_to(int axis, double x) const;
 
     /// `extent` on the active axes and 1 on the others: the form of a ratio or of a tile's size.

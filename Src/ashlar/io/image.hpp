@@ -24,7 +24,7 @@ struct ImageOptions {
     std::optional<double> lowest{};    ///< of the colour range; default: the least value shown
     std::optional<double> highest{};   ///< default: the greatest value shown
     int pixels = 768;                  ///< along the longer side of the slice, without the margins
-    bool logarithmic = false;          ///< whether the scale of values is; those that are not positive are then grey
+    bool logarithmic = false;          ///< a logarithmic scale, on which values that are not positive are grey
     ColourMap colours = ColourMap::viridis;
     bool light_background = false;
     /// A zoom: the low and then the high corner of what is shown, along the picture's own axes. Default: all.
@@ -34,8 +34,10 @@ struct ImageOptions {
 /// Throws if this build cannot write pictures, so that a run can be refused before its first step.
 void require_png();
 
+/// @cond LIBRARY
 /// Throws unless the options suit the mesh, for the same purpose.
 void require_picturable(const Geometry& geometry, const ImageOptions& options);
+/// @endcond
 
 /// Writes a PNG of one component: a slice in 3D, the whole domain in 2D, a line plot in 1D. Its bytes do not depend on
 /// boxes or ranks, and its size does not depend on the values, the time or the levels. It appears whole or not at all.

@@ -99,7 +99,7 @@ OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const st
     try {
         on_root(ranks_, [&] {
             detail::create_folder(path_);
-            claim_ = detail::claim_folder(path_);
+            lock_ = detail::lock_folder(path_);
             remove_drafts(path_);  // first, because they may be what fills the disk
             last_kept = step_continued(path_, checkpoint);
         });
@@ -203,5 +203,7 @@ void OutputFolder::write_text(std::string_view name, std::string_view text) cons
     const fs::path path = fs::path(path_) / name;
     if (!has_kept(path)) on_root(ranks_, [&] { detail::write_whole_file(path, text); });
 }
+
+bool OutputFolder::has_kept(const std::string& path) const { return kept_.contains(path); }
 
 }  // namespace ashlar

@@ -27,7 +27,7 @@ public:
 
     /// Whether a path from `plot_path`, `checkpoint_path` or `image_path` holds output of the very step from which the
     /// run continues.
-    [[nodiscard]] bool has_kept(const std::string& path) const { return kept_.contains(path); }
+    [[nodiscard]] bool has_kept(const std::string& path) const;
 
     /// `path()/plt000040`, or `path()/plt000040.h5`
     [[nodiscard]] std::string plot_path(std::int64_t step, PlotFormat format = PlotFormat::plotfile) const;
@@ -46,8 +46,10 @@ public:
     void write_settings(std::string_view text) const;
     /// The same for `profile.txt`. Collective.
     void write_profile(std::string_view text) const;
+    /// @cond LIBRARY
     /// The same for `body.vtp`. Collective.
     void write_body(std::string_view text) const;
+    /// @endcond
 
     /// @cond LIBRARY
     struct Job {
@@ -70,7 +72,7 @@ private:
 
     Communicator ranks_;
     std::string path_;
-    std::shared_ptr<void> claim_;  // on the root
+    std::shared_ptr<void> lock_;  // on the root
     std::string earlier_output_;
     std::set<std::string> kept_;
     bool only_adds_ = false;

@@ -66,7 +66,7 @@ PendingPlot::PendingPlot(const std::string& path, const Snapshot& snapshot, cons
         validate(options);
         detail::validate(snapshot);
         detail::validate_filters(snapshot, options);
-        state_ = std::make_unique<State>(path, detail::ranks_of(snapshot), runs_ahead);
+        state_ = std::make_shared<State>(path, detail::ranks_of(snapshot), runs_ahead);
         if (options.format == PlotFormat::hdf5)
             detail::write_chombo_plot(state_->output, state_->writer, snapshot, options);
         else
@@ -84,7 +84,7 @@ bool PendingPlot::is_written() const {
 }
 
 void PendingPlot::finish() {
-    const std::unique_ptr<State> state = std::move(state_);
+    const std::shared_ptr<State> state = std::move(state_);
     if (!state) return;
     naming_the_plot(state->path, [&] {
         state->output.ranks().together([&] { state->writer.finish(); });

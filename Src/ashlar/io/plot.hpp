@@ -43,8 +43,10 @@ struct PlotOptions {
 /// Throws unless every level that these settings can give could be plotted so. For a refusal before the first step.
 void require_plottable(const Geometry& coarsest, const AmrSettings& amr, const PlotOptions& options);
 
+/// @cond LIBRARY
 /// How often a plotfile for yt would repeat each cell of the finest level that these settings can give.
 double plot_repeats(const Geometry& coarsest, const AmrSettings& amr);
+/// @endcond
 
 /// Writes a plot, which appears whole or not at all. Throws if `path` exists, or the snapshot, the options or this
 /// build cannot give such a plot. Collective; an error on one rank is thrown on all.
@@ -71,7 +73,7 @@ private:
     PendingPlot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options, bool runs_ahead);
 
     struct State;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<State> state_;
 };
 
 }  // namespace ashlar

@@ -108,7 +108,7 @@ private:
     [[nodiscard]] ParticleTable share_of_particles(int species, int share, int shares) const;
 
     std::string path_;
-    std::unique_ptr<detail::Reader> reader_;
+    std::shared_ptr<detail::Reader> reader_;
 };
 
 }  // namespace ashlar

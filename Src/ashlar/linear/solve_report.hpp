@@ -19,7 +19,7 @@ enum class Krylov : std::uint8_t {
 /// When a solve is to stop, and what counts as failure.
 struct SolveOptions {
     /// The residual to reach, in the maximum norm over all levels, as a share of the largest source. That is the
-    /// right-hand side, or what the term `a alpha u` leaves of it if that is less, averaged down to the coarsest level.
+    /// smaller of max|rhs| and max|rhs - a alpha u|, both averaged down to the coarsest level.
     double tolerance = 1e-10;
     /// A residual that is small enough whatever the right-hand side.
     double absolute_tolerance = 0;
@@ -49,7 +49,7 @@ struct SolveReport {
     Status status = Status::converged;
     int iterations = 0;                 ///< of the Krylov method; for `solve_nonlinear`, Newton's steps
     double residual = 0;                ///< of the u that was returned, computed in double precision
-    double relative_residual = 0;       ///< in the terms of `tolerance`; with no source, a share of the first
+    double relative_residual = 0;       ///< in the terms of `tolerance`; with no source, relative to the first
     std::vector<double> history;        ///< the relative residual of the guess, and after each iteration
     double round_off_floor = 0;         ///< the relative residual that rounding u can cause; 0 if the tolerance was met
     std::vector<double> means_removed;  ///< from the right-hand side, for each component

@@ -12,7 +12,7 @@ struct CutCell {
     Point centroid;       ///< an offset
     /// The open share of each side's area.
     double apertures[6]{};
-    /// The offsets of those open parts, along the next axis and the one after it.
+    /// The centroid of each side's open part, as offsets along the axes (axis + 1) % 3 and (axis + 2) % 3.
     double side_centroids[6][2]{};
     /// The wall's area, as a vector that points into the body. It is what makes a uniform flux balance in the cell, so
     /// two walls that face each other cancel.

@@ -150,4 +150,8 @@ void FieldBase::require_component(int component) const {
                      detail::numbered(0), detail::numbered(components() - 1));
 }
 
+std::span<std::optional<Index>> FieldBase::freshness() const {
+    return std::span(memory_->fresh_ghosts).subspan(first_, components());
+}
+
 }  // namespace ashlar

@@ -106,9 +106,7 @@ private:
     friend class detail::FieldSnapshot;
 
     void copy_to_snapshot() const;
-    [[nodiscard]] std::span<std::optional<Index>> freshness() const {
-        return std::span(memory_->fresh_ghosts).subspan(first_, components());
-    }
+    [[nodiscard]] std::span<std::optional<Index>> freshness() const;
 
     Layout layout_;
     FieldSpec spec_;

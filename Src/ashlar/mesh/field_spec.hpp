@@ -37,7 +37,7 @@ struct FieldSpec {
     Index ghosts = 0;
     Boundaries boundaries{};
     /// For each component, the axis along which it points, or `scalar`; those past the end of the list are scalars.
-    /// That says how it goes on beyond the axis, the origin and the poles of a curved mesh.
+    /// It sets the component's sign in the ghosts across the axis, the origin and the poles of a curved mesh.
     std::vector<int> along{};
 
     Interpolation interpolation = Interpolation::limited_linear;
@@ -58,7 +58,7 @@ struct FieldSpec {
     /// Whether checkpoints hold it. If not, it restarts as zero or as it is computed, and is not in a Simulation's
     /// digest.
     bool saved = true;
-    /// Whether it may restart so from a checkpoint that lacks it, as a diagnostic that is added in mid-run does.
+    /// Whether a restart accepts a checkpoint that lacks the field, which then starts as one that is not saved does.
     bool may_be_missing = false;
 
     /// As output shows it. The component must exist.

@@ -58,7 +58,8 @@ public:
         return {x_(Axis::inverse_width, cell.x), y_(Axis::inverse_width, cell.y) * per_length(1, cell),
                 z_(Axis::inverse_width, cell.z) * per_length(2, cell)};
     }
-    /// One over the distance between the centres on the two sides of a face. It takes that place in a gradient.
+    /// One over the distance between the centres on the two sides of a face. A gradient uses it in place of
+    /// `inverse_spacing`.
     ASHLAR_INLINE double inverse_distance(int axis, Index face) const {
         return along(axis)(Axis::inverse_distance, face[axis]) * per_length(axis, face);
     }
@@ -139,7 +140,7 @@ private:
     Coordinates coordinates_ = Coordinates::cartesian;
 };
 
-/// The same answers for a uniform mesh, from constants. It comes from `with_metric`.
+/// The same answers for a uniform mesh, from constants, but for `cell_of`. It comes from `with_metric`.
 struct UniformMetric {
     static constexpr bool is_uniform = true;  ///< unlike a `Metric`
     Geometry geometry;
@@ -161,6 +162,13 @@ struct UniformMetric {
     ASHLAR_INLINE double flux_difference(int axis, Index /*cell*/, double low, double high) const {
         return (high - low) * geometry.inverse_spacing()[axis];
     }
+    ASHLAR_INLINE Coordinates coordinates() const { return Coordinates::cartesian; }
+    ASHLAR_INLINE double scale_factor(int /*axis*/, Index /*point*/, Centring /*centring*/ = {}) const { return 1; }
+    ASHLAR_INLINE Point geometric_source(Index /*cell*/, double /*density*/, Point /*velocity*/,
+                                         double /*pressure*/) const {
+        return {};
+    }
+    ASHLAR_INLINE Point geometric_source(Index /*cell*/, Point /*diagonal*/, Point /*others*/) const { return {}; }
 };
 
 }  // namespace ashlar

@@ -17,7 +17,7 @@ struct StoreMetric {
             case MetricQuantity::position: return metric.coordinate(n, point[n], centring);
             case MetricQuantity::cartesian_position: return metric.cartesian_position(point.x, point.y, point.z)[n];
             case MetricQuantity::inverse_widths: return metric.inverse_widths(point)[n];
-            case MetricQuantity::scale_factors: return metric.scale_factor(n, point, centring);
+            case MetricQuantity::scale_factor: return metric.scale_factor(n, point, centring);
             case MetricQuantity::volume: return metric.volume(point);
             case MetricQuantity::area: return metric.area(axis, point);
             case MetricQuantity::inverse_distance: return metric.inverse_distance(axis, point);
@@ -36,18 +36,14 @@ void store_metric(MetricQuantity quantity, Field<double>& field) {
     using Quantity = MetricQuantity;
     const Index nodal = field.centring().nodal;
     const bool is_on_faces = quantity == Quantity::area || quantity == Quantity::inverse_distance;
-    const bool is_anywhere = quantity == Quantity::position || quantity == Quantity::scale_factors;
+    const bool is_anywhere = quantity == Quantity::position || quantity == Quantity::scale_factor;
     const int most = is_on_faces || quantity == Quantity::volume ? 1 : 3;
-    if (field.components() > most || (!is_anywhere && nodal.x + nodal.y + nodal.z != int{is_on_faces}) ||
-        field.ghosts().largest() > Metric::most_ghosts)
-        detail::fail(
-            "field '{}' cannot hold that part of the metric, which lies on {}, and has at most {} components and {} "
-            "ghosts",
-            field.name(),
-            is_anywhere   ? "any points"
-            : is_on_faces ? "faces"
-                          : "cells",
-            most, Metric::most_ghosts);
+    if (!is_anywhere && nodal.x + nodal.y + nodal.z != int{is_on_faces})
+        detail::fail("field '{}' cannot hold that part of the metric, which lies on {}; give it that centring",
+                     field.name(), is_on_faces ? "faces" : "cells");
+    if (field.components() > most || field.ghosts().largest() > Metric::most_ghosts)
+        detail::fail("field '{}' cannot hold that part of the metric: it may have at most {} components and {} ghosts",
+                     field.name(), most, Metric::most_ghosts);
     for_each_cell("store metric", with_ghosts(field), writes(field),
                   StoreMetric{field.layout().metric(), quantity, field.centring()});
 }

@@ -4,16 +4,16 @@
 
 namespace ashlar {
 
-/// What `store_metric` can write. Each is that member of `Metric`.
+/// What `store_metric` can write. All but the last are members of `Metric`.
 enum class MetricQuantity : std::uint8_t {
     position,            ///< a component for each axis, up to 3, at any points
     cartesian_position,  ///< likewise, on cells
     inverse_widths,      ///< likewise
-    scale_factors,       ///< likewise, at any points
+    scale_factor,        ///< likewise, at any points
     volume,              ///< on cells
     area,                ///< on the faces across one axis
     inverse_distance,    ///< likewise
-    curvature,           ///< on cells, for each axis: the `geometric_source` of a unit pressure
+    pressure_source,     ///< on cells, for each axis: the `geometric_source` of a unit pressure
 };
 
 /// Sets a field and all its ghosts, for code that reads fields and cannot capture a `Metric`. Throws unless the field

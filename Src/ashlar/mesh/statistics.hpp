@@ -40,7 +40,8 @@ struct Extreme {
     int level;
 };
 
-/// Of equal values it takes the first in order of z, y and x. A NaN beats all. Throws if the field has no boxes.
+/// Of equal values it takes the first in order of z, y and x. If any value is NaN, it returns that and its place.
+/// Throws if the field has no boxes.
 template <FieldValue T>
 Extreme locate_maximum(const Field<T>& field, int component = 0);
 

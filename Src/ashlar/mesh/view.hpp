@@ -26,7 +26,7 @@ struct View {
     detail::BoundsGuard guard;
     /// @endcond
 #endif
-    /// The one that an access means if it names none. It is 0, except in a kernel that is called for each component in
+    /// The component that `u(i, j, k)` refers to. It is 0, except in a kernel that is called for each component in
     /// turn, such as an interpolator, where it is the one being asked for.
     int own_component = 0;
 

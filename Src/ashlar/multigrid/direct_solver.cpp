@@ -46,7 +46,7 @@ AddWallTerms wall_terms_of(const detail::Stack& stack, int component, double b) 
 struct DirectSolver::State {
     using Inverses = std::vector<std::shared_ptr<detail::InverseLaplacian>>;
 
-    DirectOptions options;
+    DirectSolverSpec options;
     Inverses inverses{};  // for each component of the latest solve
 
     void prepare(const detail::Stack& stack);
@@ -112,7 +112,7 @@ DeviceArray<double> DirectSolver::State::modes_of(detail::ConstantEquation equat
     return modes;
 }
 
-DirectSolver::DirectSolver(DirectOptions options) : state_(std::make_unique<State>(State{options})) {
+DirectSolver::DirectSolver(DirectSolverSpec options) : state_(std::make_shared<State>(State{options})) {
     detail::require_fft(direct_solver);
 }
 DirectSolver::DirectSolver(DirectSolver&&) noexcept = default;

@@ -12,7 +12,7 @@ enum class Derivatives : std::uint8_t {
 };
 
 /// How a DirectSolver works.
-struct DirectOptions {
+struct DirectSolverSpec {
     Derivatives derivatives = Derivatives::automatic;
     /// Whether a singular problem may be made solvable by taking its mean from the right-hand side.
     bool remove_mean = false;
@@ -24,7 +24,7 @@ struct DirectOptions {
 class DirectSolver {
 public:
     /// Throws if the build has no library for transforms.
-    explicit DirectSolver(DirectOptions options = {});
+    explicit DirectSolver(DirectSolverSpec options = {});
     DirectSolver(DirectSolver&&) noexcept;
     DirectSolver& operator=(DirectSolver&&) noexcept;
     ~DirectSolver();
@@ -40,7 +40,7 @@ public:
 
 private:
     struct State;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<State> state_;
 };
 
 }  // namespace ashlar

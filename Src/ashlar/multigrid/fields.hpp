@@ -131,12 +131,12 @@ Unknown(F&) -> Unknown<std::conditional_t<std::is_const_v<F>, const double, doub
 /// An Unknown, or Fields, for the edges along each axis: `{x, y, z}`, or an EdgeVector. In 1D and 2D all three are
 /// still there.
 template <class Each, class T>
-struct ForEachEdge {
+struct EdgeComponents {
     Each x, y, z;
 
-    ForEachEdge(Each along_x, Each along_y, Each along_z)
+    EdgeComponents(Each along_x, Each along_y, Each along_z)
         : x(std::move(along_x)), y(std::move(along_y)), z(std::move(along_z)) {}
-    ForEachEdge(
+    EdgeComponents(
         std::conditional_t<std::is_const_v<T>, const std::array<Field<double>, 3>, std::array<Field<double>, 3>>& edges)
         : x(edges[0]), y(edges[1]), z(edges[2]) {}
 
@@ -144,10 +144,10 @@ struct ForEachEdge {
 };
 /// The E of a CurlCurl equation.
 template <class T>
-using EdgeUnknown = ForEachEdge<Unknown<T>, T>;
+using EdgeUnknown = EdgeComponents<Unknown<T>, T>;
 /// Its right-hand side, or a result.
 template <class T>
-using EdgeFields = ForEachEdge<Fields<T>, T>;
+using EdgeFields = EdgeComponents<Fields<T>, T>;
 
 /// A number or Fields, never negative. Fields have one component, or one for each of u's.
 ///

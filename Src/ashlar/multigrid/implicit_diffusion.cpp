@@ -183,7 +183,7 @@ void ImplicitDiffusion::synchronise(const Level& coarse) {
 void ImplicitDiffusion::make_level(const Level& level) {
     level.layout.require_no_body("ImplicitDiffusion");
     levels_.resize(std::max<std::size_t>(levels_.size(), level.number + 1));
-    levels_[level] = std::make_unique<LevelState>();
+    levels_[level] = std::make_shared<LevelState>();
 }
 
 void ImplicitDiffusion::remake_level(const Level& level) {

@@ -55,7 +55,7 @@ private:
     AmrField<double>& field_;
     int first_;
     int count_;
-    std::vector<std::unique_ptr<LevelState>> levels_;
+    std::vector<std::shared_ptr<LevelState>> levels_;
 };
 
 }  // namespace ashlar

@@ -101,7 +101,7 @@ SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, co
     } else {
         kept_.reset();  // first, to make room
         kept_on_edges_.reset();
-        kept_ = std::make_unique<Kept>(std::move(signature), equation, u, rhs);
+        kept_ = std::make_shared<Kept>(std::move(signature), equation, u, rhs);
     }
     return solve_parts(*kept_->problem, options, [&](Part part) -> Prepared& {
         const auto [prepared, is_new] = kept_->parts.try_emplace(part.first, *kept_->problem, part);
@@ -123,7 +123,7 @@ SolveReport Solver::solve(const CurlCurl& equation, const EdgeUnknown<double>& u
     if (!kept_on_edges_ || !kept_on_edges_->serves(equation, stacks)) {
         kept_.reset();
         kept_on_edges_.reset();
-        kept_on_edges_ = std::make_unique<detail::CurlCurlSolver>(equation, detail::stacks_of(u));
+        kept_on_edges_ = std::make_shared<detail::CurlCurlSolver>(equation, detail::stacks_of(u));
     }
     return kept_on_edges_->solve(std::move(stacks), rhs, options);
 }

@@ -50,8 +50,8 @@ public:
 
 private:
     struct Kept;
-    std::unique_ptr<Kept> kept_;
-    std::unique_ptr<detail::CurlCurlSolver> kept_on_edges_;
+    std::shared_ptr<Kept> kept_;
+    std::shared_ptr<detail::CurlCurlSolver> kept_on_edges_;
 };
 
 /// Sets `result` to the equation's left-hand side, with the values on its walls.

@@ -35,7 +35,7 @@ struct Birth {
 };
 
 /// Particles that come through a wall of the domain. Each starts at a random place on it.
-struct WallFlux {
+struct Injection {
     Side side;
     /// The mean number for a unit of area. A cell's share is rounded up or down at random, afresh in each step.
     double per_area = 0;
@@ -51,14 +51,14 @@ struct PerCell {
     const AmrField<int>* levels = nullptr;
     const Field<int>* one_level = nullptr;
     std::optional<Box> within{};
-    std::optional<WallFlux> flux{};
+    std::optional<Injection> flux{};
     /// @endcond
 
     PerCell(int count) : everywhere(count) {}
     /// Only in these cells of level 0, and in the finer ones over them.
     PerCell(int count, const Box& cells) : everywhere(count), within(cells) {}
     /// For the cells on that wall.
-    PerCell(const WallFlux& through_wall) : flux(through_wall) {}
+    PerCell(const Injection& through_wall) : flux(through_wall) {}
     PerCell(const AmrField<int>& counts) : levels(&counts) {}
     /// For the level with the domain of `counts`. The others get none.
     PerCell(const Field<int>& counts) : one_level(&counts) {}

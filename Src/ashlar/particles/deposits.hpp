@@ -18,10 +18,10 @@ namespace ashlar {
 /// What a kernel promises of a deposit. If a particle breaks that, the launch throws and names it, and no field
 /// changes.
 struct DepositLimits {
-    /// It adds only to the points of the cells so near the one that its particle starts in; up to 16.
+    /// How many cells away from the one that it starts in a particle may add; up to 16.
     Index reach = 1;
-    /// No amount has a larger magnitude. Each is kept to 2^-59 of this, so it should be within a hundred times the
-    /// largest that matters. It must be the same on all ranks.
+    /// A bound on each amount's magnitude. Amounts are rounded to 2^-59 of it, so it should be within a hundred times
+    /// the largest that matters. It must be the same on all ranks.
     double largest = 0;
 };
 

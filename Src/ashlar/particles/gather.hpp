@@ -74,7 +74,7 @@ detail::GatherAccess<T> gathers(const Field<T>& field, Shapes shape = Shape::lin
 }
 
 /// The kernel gets a VectorGather. Along an axis on which a component is not nodal, `between_nodes` takes the place of
-/// `shape`. With one order less there, the fields of a Yee mesh do the work that Esirkepov's current accounts for.
+/// `shape`. On a Yee mesh, one order less there conserves energy with Esirkepov's current.
 inline detail::VectorGatherAccess gathers(const VectorFields<const double>& vector, Shapes shape = Shape::linear,
                                           std::optional<Shapes> between_nodes = {}) {
     return {vector.parts, shape, between_nodes.value_or(shape)};

@@ -233,7 +233,7 @@ Neighbours::Neighbours(const Species& species, const Species& others, double cut
         geometry.require_uniform("a search for neighbours");
     const detail::Population& own = ready(species, cutoff);
     const detail::Population& all = ready(others, cutoff);
-    state_ = std::make_unique<State>(State{{own}, {all}, {all, cutoff}});
+    state_ = std::make_shared<State>(State{{own}, {all}, {all, cutoff}});
     state_->find_pairs(cutoff);
 }
 

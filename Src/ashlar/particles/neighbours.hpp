@@ -33,7 +33,7 @@ public:
 private:
     struct State;
     const Species* others_;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<State> state_;
 };
 
 /// The kernel gets a NeighbourList. The launch must be over the same species.

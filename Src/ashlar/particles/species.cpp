@@ -224,7 +224,7 @@ void Species::sort(Order order) {
 void Species::make_level(const Level& level) {
     Population& all = *population_;
     if (level.number == std::ssize(all.levels))
-        all.levels.push_back(std::make_unique<Population::OnLevel>(Population::OnLevel{
+        all.levels.push_back(std::make_shared<Population::OnLevel>(Population::OnLevel{
             detail::Store(all.runtime(), level.geometry.dimensions(), spec().single_positions, attributes())}));
     all.levels[level]->has_new_boxes = true;
     all.levels[level]->bins.forget();

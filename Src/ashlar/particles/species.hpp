@@ -36,7 +36,9 @@ public:
     ParticleWalls& on_body(WallAction action);
     /// In place of that, for the body with this number. Throws if the action is `unset`.
     ParticleWalls& on_body(int number, WallAction action);
+    /// @cond LIBRARY
     [[nodiscard]] WallAction at_body(int number) const;
+    /// @endcond
 
 private:
     std::array<WallAction, 6> actions_{};
@@ -128,7 +130,7 @@ private:
     std::function<void()> savepoint() override;
     std::vector<SavedField> saved_fields() override { return {}; }  // checkpoints know particles
 
-    std::unique_ptr<detail::Population> population_;
+    std::shared_ptr<detail::Population> population_;
 };
 
 /// A hash of all particles' identifiers, positions and attributes, independent of boxes, ranks and order. Collective.

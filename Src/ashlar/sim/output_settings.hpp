@@ -27,8 +27,10 @@ struct OutputSettings {
     bool profile = false;            ///< whether to show the time per label at the end
     bool quiet = false;              ///< whether to print nothing but errors and an early stop
     double image_interval = 0;       ///< time between pictures; 0: none
+    /// @cond LIBRARY
     /// In place of `image`, if there are several pictures at a time. They differ in their components and colours.
     std::vector<ImageOptions> images{};
+    /// @endcond
     std::map<std::string, Point> named_probes{};  ///< the keys `output.probe.<name>`
 
     /// Reads those keys. Throws, naming the key, for output that this mesh or this build cannot give.

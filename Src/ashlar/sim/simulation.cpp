@@ -268,7 +268,7 @@ void Simulation::State::finish(double seconds) {
 }
 
 Simulation::Simulation(const Runtime& runtime, Inputs& inputs, const SimulationDefaults& defaults)
-    : state_(std::make_unique<State>(runtime, inputs, Geometry::from_inputs(inputs, defaults.mesh), defaults)) {}
+    : state_(std::make_shared<State>(runtime, inputs, Geometry::from_inputs(inputs, defaults.mesh), defaults)) {}
 
 Simulation::~Simulation() = default;
 
@@ -319,6 +319,9 @@ void Simulation::start() {
     state.rules.read(state.inputs, state.fields, state.tag_defaults);
     state.plotter.read_filters(state.inputs);
     state.inputs.finish();
+    // What cannot move with a window is refused now, and not at its first shift.
+    if (const Point velocity = state.window.velocity; velocity != Point{})
+        static_cast<void>(state.hierarchy.shifted_geometry({velocity.x != 0, velocity.y != 0, velocity.z != 0}));
     const DebugScope timing_out(state.hierarchy.runtime(), {.timeout = state.debug.timeout});
     state.history.add_probes(state.fields);
     state.check_scheme(*this);

@@ -1,5 +1,7 @@
 #include "ashlar/amr/reflux/flux_sheets.hpp"
 
+#include "ashlar/amr/reflux/outflow_tally.hpp"
+
 namespace ashlar::detail::inline amr {
 
 template <std::floating_point T>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ashlar/amr/amr_field.hpp"
-#include "ashlar/amr/reflux/outflow_tally.hpp"
+#include "ashlar/amr/reflux/flux_register.hpp"
 
 namespace ashlar::detail::inline amr {
 

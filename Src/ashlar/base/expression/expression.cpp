@@ -62,4 +62,10 @@ std::vector<int> Expression::drop_unused_variables(int first) {
     return kept;
 }
 
+double result_of(Operation operation, double a, double b) {
+    double result = 0;
+    with_function(operation, [&](const auto& function) { result = function(a, b); });
+    return result;
+}
+
 }  // namespace ashlar::detail::inline base

@@ -114,10 +114,6 @@ ASHLAR_INLINE void with_function(Operation operation, const Use& use) {
 }
 
 /// On the host.
-inline double result_of(Operation operation, double a, double b) {
-    double result = 0;
-    with_function(operation, [&](const auto& function) { result = function(a, b); });
-    return result;
-}
+double result_of(Operation operation, double a, double b);
 
 }  // namespace ashlar::detail::inline base

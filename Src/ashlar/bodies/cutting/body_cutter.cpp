@@ -199,7 +199,9 @@ std::shared_ptr<Cutter> make_cutter(const Runtime& runtime, const Body& body, co
     const bool is_r_z = mesh.coordinates() == Coordinates::cylindrical && mesh.dimensions() == 2 &&
                         !mesh.is_graded(0) && !mesh.is_graded(1);
     if (mesh.dimensions() < 2 || !(mesh.is_uniform() || is_r_z))
-        fail("a body needs a Cartesian mesh in 2D or 3D, or an r-z mesh, with no grading");
+        fail("a body needs a Cartesian mesh in 2D or 3D, or an r-z mesh, with no grading; this mesh is {}{} in {}D",
+             mesh.is_graded(0) || mesh.is_graded(1) || mesh.is_graded(2) ? "graded and " : "",
+             name_of(mesh.coordinates()), mesh.dimensions());
     // A node is named by one 64-bit number.
     if (const Index cells = levels.back().domain().extent(); double(cells.x) * cells.y * cells.z > 0x1p60)
         fail("a body needs a finest level of at most 2^60 cells, and this has {}; lower amr.max_level",

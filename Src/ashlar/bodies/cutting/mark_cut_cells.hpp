@@ -4,7 +4,7 @@
 
 namespace ashlar::detail::inline bodies {
 
-/// `tag_wall` or `tag_altered_cells`, for the marks of some Tags.
+/// `tag_cut_cells`, for the marks of some Tags.
 void mark_cut_cells(Field<int>& marks, bool only_if_altered);
 
 }  // namespace ashlar::detail::inline bodies

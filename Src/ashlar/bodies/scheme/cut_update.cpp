@@ -22,12 +22,13 @@ struct OpenFluxes {
     Views<const int> mergings;
     int sides;
     int axis;
-    Views<const double> at_centres;
+    bool is_at_centres;
+    Views<const double> given;
     Views<double> open;
 
     ASHLAR_INLINE auto bind(int box, int /*layer*/) const {
-        return [this, merged = Neighbourhoods{mergings[box], sides}, flux = at_centres[box], to = open[box]](
-                   int i, int j, int k) {
+        return [this, merged = Neighbourhoods{mergings[box], sides}, flux = given[box], to = open[box]](int i, int j,
+                                                                                                        int k) {
             const Index face(i, j, k);
             const Index below = Index::unit(axis);
             if (!merged[face].is_near_wall() && !merged[face - below].is_near_wall()) return;
@@ -35,7 +36,7 @@ struct OpenFluxes {
             const int side = 2 * axis + int{cuts.is_beyond_wall(face) && !cuts.is_beyond_wall(face - below)};
             const double share = cut.apertures[side] * merged.throttle(face, 2 * axis);
             for (int n = 0; n < to.components; ++n) to(face, n) = share * flux(face, n);
-            for (int turn = 0; turn < 2 && share > 0; ++turn) {
+            for (int turn = 0; turn < 2 && share > 0 && is_at_centres; ++turn) {
                 const double offset = cut.side_centroids[side][turn];
                 const int across = (axis + 1 + turn) % 3;
                 if (offset == 0 || 2 * across >= sides) continue;
@@ -121,9 +122,9 @@ void update(const char* label, CutFluxes& fluxes, const Field<double>& start, do
         launch("body: open fluxes", points_in_or_on_body(layout, faces.centring()), 1,
                CloseCoveredFaces{cuts, axis, faces.views(0)});
         exchange_ghosts(faces);
-        launch(
-            "body: open fluxes", points_near_wall(layout, 1, faces.centring()), 1,
-            OpenFluxes{cuts, mergings, 2 * dimensions, axis, std::as_const(faces).views(active), open[axis].views(0)});
+        launch("body: open fluxes", points_near_wall(layout, 1, faces.centring()), 1,
+               OpenFluxes{cuts, mergings, 2 * dimensions, axis, fluxes.is_at_centres,
+                          std::as_const(faces).views(active), open[axis].views(0)});
     }
     subtract_divergence(result, gives_rate ? sources : &start, gives_rate ? 1 : dt, fluxes.faces);
 

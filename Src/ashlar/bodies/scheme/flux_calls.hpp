@@ -66,7 +66,7 @@ public:
         if constexpr (std::is_same_v<T, double>) {
             if (given.field->centring() != Centring::cell()) return;
             source_ = static_cast<const Field<double>*>(given.field);
-            moved_ = std::make_unique<Field<double>>(values_at_centres(*source_, given.reach.largest()));
+            moved_ = std::make_shared<Field<double>>(values_at_centres(*source_, given.reach.largest()));
             access_.field = moved_.get();
         }
     }
@@ -83,7 +83,7 @@ public:
 private:
     FieldAccess<const T> access_;
     const Field<double>* source_ = nullptr;
-    std::unique_ptr<Field<double>> moved_;
+    std::shared_ptr<Field<double>> moved_;
 };
 
 template <bool ByComponent, class WallFlux, class... Read>
@@ -112,6 +112,7 @@ CutFluxes find_cut_fluxes(const char* label, const Field<double>& model, const F
     }
     require_conserved(label, model, by_component ? model.components() : count);
     CutFluxes fluxes(model.layout(), model.components());
+    (fluxes.follow(*fields.at_centres().field), ...);
     for_each_cell(label, writes(fluxes.faces[0]), fields.at_centres()..., StoreFaceFlux<0, by_component, Flux>{flux});
     for_each_cell(label, writes(fluxes.faces[1]), fields.at_centres()..., StoreFaceFlux<1, by_component, Flux>{flux});
     if (fluxes.faces.size() == 3)

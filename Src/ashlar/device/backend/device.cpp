@@ -103,7 +103,7 @@ struct Device::State {
 };
 
 Device::Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream)
-    : state_(std::make_unique<State>(rank_on_node, ranks_on_node, stream)) {}
+    : state_(std::make_shared<State>(rank_on_node, ranks_on_node, stream)) {}
 Device::~Device() = default;
 
 const DeviceFacts& Device::facts() const { return state_->backend.facts(); }

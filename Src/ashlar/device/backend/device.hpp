@@ -127,7 +127,7 @@ private:
     void abandon_kernel() noexcept;
 
     struct State;
-    std::unique_ptr<State> state_;
+    std::shared_ptr<State> state_;
 };
 
 /// While it lives, a GPU may hold launches and small copies back, to take them together. So nothing within it may use

@@ -148,7 +148,7 @@ MaybeFlaw place_nodes(DomainSpec& spec, int axis) {
 
 double default_hi(Coordinates coordinates, int axis) { return is_angle(coordinates, axis) ? axis * pi : 1; }
 
-std::optional<DomainFlaw> settle(DomainSpec& spec) {
+std::optional<DomainFlaw> normalise(DomainSpec& spec) {
     if (auto flaw = fill_lists(spec)) return flaw;
     double cell_count = 1;
     for (int axis = 0; axis < std::ssize(spec.cells); ++axis) {

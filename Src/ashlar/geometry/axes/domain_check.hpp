@@ -16,7 +16,7 @@ struct DomainFlaw {
 
 /// Gives every list an entry for each axis, makes angles that were typed to a few digits exact, and turns gradings and
 /// maps into nodes.
-std::optional<DomainFlaw> settle(DomainSpec& spec);
+std::optional<DomainFlaw> normalise(DomainSpec& spec);
 
 /// Where an axis ends unless it is told otherwise.
 double default_hi(Coordinates coordinates, int axis);

@@ -129,7 +129,7 @@ StagingFolder::~StagingFolder() {
     fs::remove_all(path_, ignored);
 }
 
-std::shared_ptr<void> claim_folder(const fs::path& path) {
+std::shared_ptr<void> lock_folder(const fs::path& path) {
     const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0) fail_to("open", path);
     const std::shared_ptr<int> claim(new int(descriptor), [](const int* held) {

@@ -90,7 +90,7 @@ private:
 
 /// Keeps other processes from claiming a folder until the result is destroyed or this one ends. Throws if another has
 /// it. On a file system without locks it does nothing.
-std::shared_ptr<void> claim_folder(const std::filesystem::path& path);
+std::shared_ptr<void> lock_folder(const std::filesystem::path& path);
 
 /// With any missing parents. Returns whether it is new.
 bool create_folder(const std::filesystem::path& path);

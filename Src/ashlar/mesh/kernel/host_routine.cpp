@@ -140,4 +140,6 @@ void run_on_host(const char* label, HostArguments arguments, HostPieces pieces, 
     fields.finish();
 }
 
+void HostArguments::add(const HostArgument& field) { fields.push_back(field); }
+
 }  // namespace ashlar::detail::inline mesh

@@ -31,7 +31,7 @@ struct HostArguments {
     std::vector<HostArgument> fields{};
     Over space{};
 
-    void add(const HostArgument& field) { fields.push_back(field); }
+    void add(const HostArgument& field);
     void add(const Over& points) { space = points; }
 };
 

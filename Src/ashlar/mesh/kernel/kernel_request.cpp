@@ -194,4 +194,10 @@ void KernelRequest::mark_written() const {
         if (access.written != nullptr) access.check_written(label_, *access.written);
 }
 
+void KernelRequest::add(const Access& access) { accesses_.push_back(access); }
+void KernelRequest::add(const std::vector<Access>& all) { accesses_.insert(accesses_.end(), all.begin(), all.end()); }
+void KernelRequest::add(const MayFail& argument) { reasons_.push_back(argument.reason); }
+KernelRequest::KernelRequest(const char* label, Unchecked /*tag*/) : label_(label) {}
+KernelRequest::~KernelRequest() = default;
+
 }  // namespace ashlar::detail::inline mesh

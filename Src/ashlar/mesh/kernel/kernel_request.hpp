@@ -14,10 +14,12 @@ struct Overlapped {};
 class KernelRequest {
 public:
     template <class... Arguments>
-    explicit KernelRequest(const char* label, const Arguments&... arguments) : label_(label) {
+    explicit KernelRequest(const char* label, const Arguments&... arguments) : KernelRequest(label, Unchecked{}) {
         (add(arguments), ...);
         check();
     }
+    KernelRequest(KernelRequest&&) = default;
+    ~KernelRequest();
 
     [[nodiscard]] const Over& space() const { return space_; }
 
@@ -54,15 +56,18 @@ public:
     }
 
 private:
+    struct Unchecked {};
     struct ScratchNeed {
         std::size_t point_bytes;
         Index margin;
     };
 
-    void add(const Access& access) { accesses_.push_back(access); }
-    void add(const std::vector<Access>& all) { accesses_.insert(accesses_.end(), all.begin(), all.end()); }
+    // These are out of line, so that no file with a kernel need compile the vectors' code.
+    KernelRequest(const char* label, Unchecked tag);
+    void add(const Access& access);
+    void add(const std::vector<Access>& all);
     void add(Overlapped /*tag*/) { is_overlapped_ = true; }
-    void add(const MayFail& argument) { reasons_.push_back(argument.reason); }
+    void add(const MayFail& argument);
     void add(const Over& space) { space_ = space; }
     template <class T>
     void add(const Scratch<T>& scratch) {

@@ -35,7 +35,7 @@ struct Widen {
     }
 };
 
-struct Narrow {
+struct RoundToFloat {
     double factor;
 
     ASHLAR_INLINE void operator()(int i, int j, int k, View<float> to, View<const double> from) const {
@@ -82,7 +82,7 @@ void widen_residual(const Field<float>& r, Field<double>& wide) {
 }
 
 void narrow(const Field<double>& from, double factor, Field<float>& to) {
-    for_each_cell("multigrid: round", writes(to), reads(from), Narrow{factor});
+    for_each_cell("multigrid: round", writes(to), reads(from), RoundToFloat{factor});
 }
 
 }  // namespace ashlar::detail::inline multigrid

@@ -93,7 +93,8 @@ CurlCurlSystem::CurlCurlSystem(const CurlCurl& equation, EdgeStacks stacks)
     for (int level = 0; level < stack.size() && !(mesh_.is_plain() && alpha_.number() && beta_.number()); ++level) {
         faces_.push_back(mesh_.weights(alpha_, level, false));
         edges_.push_back(mesh_.weights(beta_, level, false));
-        if (level > 0) handed_.push_back(EdgeMesh::make_shares<double>(stack.layout(level), stack.layout(level - 1)));
+        if (level > 0)
+            restricted_.push_back(EdgeMesh::make_shares<double>(stack.layout(level), stack.layout(level - 1)));
     }
 }
 
@@ -186,13 +187,13 @@ void CurlCurlSystem::find_residuals(DoubleVector& u, const Store& store) {
                 body.wanted = Role::hanging;
                 if (level > 0)
                     launch("multigrid: residual", hanging_nodes(u[level].layout()), 1,
-                           StoreDouble<EdgeResidual<Weights>>{body, handed_[level - 1].views(0)});
+                           StoreDouble<EdgeResidual<Weights>>{body, restricted_[level - 1].views(0)});
             }
         });
         if (level == 0) break;
         with_handed = EdgeMesh::make_field(u[level - 1].layout(), 0);
         copy(sources_[level - 1], *with_handed);
-        EdgeMesh::hand_down(handed_[level - 1], *with_handed);
+        EdgeMesh::restrict_hanging(restricted_[level - 1], *with_handed);
     }
 }
 

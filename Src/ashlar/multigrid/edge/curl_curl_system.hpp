@@ -69,7 +69,7 @@ private:
     std::vector<LevelValues> rhs_;
     DoubleVector sources_;
     std::optional<Field<double>> below_;
-    DoubleVector handed_;  // by each level but the coarsest: the residuals of its hanging edges, and zero elsewhere
+    DoubleVector restricted_;  // by each level but the coarsest: the residuals of its hanging edges, and zero elsewhere
 };
 
 }  // namespace ashlar::detail::inline multigrid

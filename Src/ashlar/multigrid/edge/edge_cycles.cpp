@@ -225,7 +225,7 @@ public:
         Field<float> shares = EdgeMesh::make_shares<float>(fine.layout(), coarse.layout());
         copy_points("multigrid: copy", KernelRequest("multigrid: copy", reads(fine)).points(), fine.views(0),
                     shares.views(0), {.count = 3});
-        EdgeMesh::hand_down(shares, coarse);
+        EdgeMesh::restrict_hanging(shares, coarse);
     }
     void prolong(int level, const Field<float>& coarse, Field<float>& fine) override {
         equations().mesh().interpolate(level, coarse, fine, false);

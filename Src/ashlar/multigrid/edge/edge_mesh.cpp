@@ -359,7 +359,7 @@ Field<T> EdgeMesh::make_shares(const Layout& fine, const Layout& coarse) {
 }
 
 template <class T>
-void EdgeMesh::hand_down(Field<T>& shares, Field<T>& coarse) {
+void EdgeMesh::restrict_hanging(Field<T>& shares, Field<T>& coarse) {
     const Index ratio = ratio_between(coarse.geometry(), shares.geometry());
     exchange_ghosts(shares);
     const ComputedSource<T, SumsAlongEdges<T>> sums({shares.views(shares.ghosts()).read_only(), ratio});
@@ -371,7 +371,7 @@ void EdgeMesh::hand_down(Field<T>& shares, Field<T>& coarse) {
 #define ASHLAR_INSTANTIATE(T)                                                         \
     template void EdgeMesh::interpolate(int, const Field<T>&, Field<T>&, bool) const; \
     template Field<T> EdgeMesh::make_shares(const Layout&, const Layout&);            \
-    template void EdgeMesh::hand_down(Field<T>&, Field<T>&);
+    template void EdgeMesh::restrict_hanging(Field<T>&, Field<T>&);
 ASHLAR_INSTANTIATE(double)
 ASHLAR_INSTANTIATE(float)
 #undef ASHLAR_INSTANTIATE

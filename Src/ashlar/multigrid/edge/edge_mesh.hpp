@@ -83,12 +83,12 @@ public:
     /// across.
     template <class T>
     void interpolate(int level, const Field<T>& coarse, Field<T>& fine, bool only_hanging) const;
-    /// A field of zeros for `hand_down`.
+    /// A field of zeros for `restrict_hanging`.
     template <class T>
     static Field<T> make_shares(const Layout& fine, const Layout& coarse);
     /// Adds such a field to the level below, by the transpose of interpolation, per unit volume.
     template <class T>
-    static void hand_down(Field<T>& shares, Field<T>& coarse);
+    static void restrict_hanging(Field<T>& shares, Field<T>& coarse);
 
 private:
     void add_level(int level);

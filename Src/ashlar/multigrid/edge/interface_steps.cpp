@@ -87,8 +87,8 @@ InterfaceSteps::InterfaceSteps(const CurlCurlSystem& equations) {
         Field<double> from_edges = EdgeMesh::make_shares<double>(stack.layout(level + 1), coarse);
         Field<double> from_nodes = NodeMesh::make_shares<double>(stack.layout(level + 1), coarse);
         find(level + 1, false, Role::hanging, from_edges, from_nodes);
-        EdgeMesh::hand_down(from_edges, of_edges);
-        NodeMesh::hand_down(from_nodes, of_nodes, true);
+        EdgeMesh::restrict_hanging(from_edges, of_edges);
+        NodeMesh::restrict_hanging(from_nodes, of_nodes, true);
 
         Field<double> edges_in_cycle = zeros(3);
         Field<double> nodes_in_cycle = zeros(1);

@@ -384,7 +384,7 @@ NodeDiscretisation::NodeDiscretisation(const NodeProblem& problem, Part part)
         terms.mark_written();
 
         if (level == 0) continue;
-        handed_.push_back(NodeMesh::make_shares<double>(stack().layout(level), stack().layout(level - 1)));
+        restricted_.push_back(NodeMesh::make_shares<double>(stack().layout(level), stack().layout(level - 1)));
         received_.emplace_back(stack().layout(level - 1),
                                FieldSpec{.name = "multigrid.share", .centring = Centring::node()});
     }
@@ -440,8 +440,8 @@ void NodeDiscretisation::find_residuals(DoubleVector& u, const Store& store) {
                                                  volumes_[level].views(0).read_only()});
             if (level == 0) return;
             launch("multigrid: outflow", hanging_nodes(stack().layout(level)), 1,
-                   StoreOutflow<Couplings>{outflow, handed_[level - 1].views(0)});
-            NodeMesh::hand_down(handed_[level - 1], received_[level - 1], false);
+                   StoreOutflow<Couplings>{outflow, restricted_[level - 1].views(0)});
+            NodeMesh::restrict_hanging(restricted_[level - 1], received_[level - 1], false);
         };
         is_uniform() ? find(NodeCouplings::with_factors(problem_.off_diagonal_factors(level)), beta_[level])
                      : find(NodeLinks{}, links_[level]);

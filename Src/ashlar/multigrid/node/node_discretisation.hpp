@@ -63,7 +63,7 @@ private:
     FloatVector stiffness_;  // the most outflow that values no larger than 1 can cause
     // Between each level and the one above: the outflow of the hanging nodes, and what the coarser nodes get of it.
     // Both are zero elsewhere.
-    DoubleVector handed_;
+    DoubleVector restricted_;
     DoubleVector received_;
 };
 

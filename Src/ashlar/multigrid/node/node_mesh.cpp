@@ -141,7 +141,7 @@ Field<T> NodeMesh::make_shares(const Layout& fine, const Layout& coarse) {
 }
 
 template <class T>
-void NodeMesh::hand_down(Field<T>& shares, Field<T>& coarse, bool adds) {
+void NodeMesh::restrict_hanging(Field<T>& shares, Field<T>& coarse, bool adds) {
     const Index ratio = ratio_between(coarse.geometry(), shares.geometry());
     exchange_ghosts(shares);
     const CopyPlan& plan = copy_plan_between(shares.layout().coarsened(ratio), coarse.layout(), coarse.centring());
@@ -156,11 +156,11 @@ template <class T, class List>
 void NodeMesh::add_down(const Field<T>& fine, const List& points, Field<T>& coarse) {
     Field<T> shares = make_shares<T>(fine.layout(), coarse.layout());
     copy_points("multigrid: copy", points, fine.views(0), shares.views(0));
-    hand_down(shares, coarse, true);
+    restrict_hanging(shares, coarse, true);
 }
 
 template Field<double> NodeMesh::make_shares(const Layout&, const Layout&);
-template void NodeMesh::hand_down(Field<double>&, Field<double>&, bool);
+template void NodeMesh::restrict_hanging(Field<double>&, Field<double>&, bool);
 template void NodeMesh::add_down(const Field<float>&, const WorkList&, Field<float>&);
 template void NodeMesh::add_down(const Field<float>&, const PackedWorkList&, Field<float>&);
 template void NodeMesh::add_down(const Field<double>&, const WorkList&, Field<double>&);

@@ -48,13 +48,13 @@ public:
     /// Does that, and gives covered nodes the values of finer ones.
     static void synchronise(DoubleVector& values);
 
-    /// A field of zeros for `hand_down`.
+    /// A field of zeros for `restrict_hanging`.
     template <class T>
     static Field<T> make_shares(const Layout& fine, const Layout& coarse);
     /// Restricts such a field, by the transpose of interpolation, per unit volume. It sets, or else `adds` to, the
     /// nodes of `coarse` under it.
     template <class T>
-    static void hand_down(Field<T>& shares, Field<T>& coarse, bool adds);
+    static void restrict_hanging(Field<T>& shares, Field<T>& coarse, bool adds);
     /// Adds `fine`, at `points`, to `coarse` in that way.
     template <class T, class List>
     static void add_down(const Field<T>& fine, const List& points, Field<T>& coarse);

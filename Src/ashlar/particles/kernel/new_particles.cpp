@@ -57,7 +57,7 @@ struct CountWithin {
 };
 
 // So that a program's own numbers with the same seed are others.
-std::uint64_t own_seed(const WallFlux& flux) { return mix_bits(flux.seed + 0x77a11 + flux.side.number()); }
+std::uint64_t own_seed(const Injection& flux) { return mix_bits(flux.seed + 0x77a11 + flux.side.number()); }
 
 struct CountThroughWall {
     Metric metric;
@@ -95,7 +95,7 @@ struct PlaceOnWall {
     }
 };
 
-void count_through_wall(const Level& level, const WallFlux& flux, Field<int>& counts) {
+void count_through_wall(const Level& level, const Injection& flux, Field<int>& counts) {
     if (flux.level.value_or(level) != level) return;
     const Box domain = level.geometry.domain();
     for_each_cell(

@@ -32,7 +32,7 @@ ParticleRequest::ParticleRequest(const char* label, const SpeciesAccess& access)
 ParticleRequest::~ParticleRequest() = default;
 
 void ParticleRequest::deposit_on(const std::vector<DepositTarget>& targets) {
-    deposits_ = std::make_unique<DepositTargets>(label_, species().population(), level_ + 1, last_, targets);
+    deposits_ = std::make_shared<DepositTargets>(label_, species().population(), level_ + 1, last_, targets);
     // That may have sorted the particles.
     for (int level = level_ + 1; DeviceArray<Point> & before : before_)
         before = positions_of(species().population().levels[level++]->store);

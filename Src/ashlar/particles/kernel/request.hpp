@@ -85,7 +85,7 @@ private:
     std::vector<DeviceArray<double>> spares_;
     std::vector<std::string> deeds_;
     DeviceArray<std::uint64_t> marks_;  // of those
-    std::unique_ptr<DepositTargets> deposits_;
+    std::shared_ptr<DepositTargets> deposits_;
     int deposited_ = 0;
     DeviceArray<std::uint8_t> is_home_;       // on the last level
     std::vector<DeviceArray<Point>> before_;  // for each level, if the particles may meet a body

@@ -24,7 +24,7 @@ struct Population {
     Hierarchy hierarchy;
     SpeciesSpec spec;
     std::vector<AttributeSpec> attributes{};
-    std::vector<std::unique_ptr<OnLevel>> levels{};  ///< during a regrid, perhaps more than the hierarchy has
+    std::vector<std::shared_ptr<OnLevel>> levels{};  ///< during a regrid, perhaps more than the hierarchy has
     Placement placement = Placement::redistributed;
     bool is_faulty = false;  ///< some are in no box, and an error has said so
     Tally tally{};

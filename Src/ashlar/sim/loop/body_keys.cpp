@@ -13,13 +13,13 @@ namespace {
 Body read_surface(Inputs& inputs, const Runtime& runtime) {
     const std::string path = inputs.get_path("body.stl", "", "a body: the inside of the surface in this file");
     const double scale = inputs.get("body.scale", 1.0, "of that file's lengths: 0.001 from mm to m", above(0));
-    const auto shift = inputs.get_list<double>("body.shift", {0, 0, 0}, "of that surface, once it is scaled", {3, 3});
+    const auto shift = inputs.get_list<double>("body.shift", {0, 0, 0}, "of that surface, once it is scaled", {2, 3});
     for (const char* key : {"body.scale", "body.shift"})
         if (path.empty() && inputs.is_set(key))
             inputs.refuse(key, "it places the surface of body.stl, which is not set");
     if (path.empty() || inputs.wants_help()) return {};
     try {
-        return Body::stl(runtime, path).scaled(scale).moved({shift[0], shift[1], shift[2]});
+        return Body::stl(runtime, path).scaled(scale).moved({shift[0], shift[1], shift.size() > 2 ? shift[2] : 0});
     } catch (const Error& error) {
         inputs.refuse("body.stl", error.what());
     }
@@ -42,9 +42,7 @@ Body read_body_keys(Inputs& inputs, const Hierarchy& hierarchy, const Body& fall
     embed(body, hierarchy);
     fields.add_derived({.name = volume_fraction_name},
                        [](const Level& /*level*/, Field<double>& field) { store_cuts(CutQuantity::fraction, field); });
-    rules.add([finest](const Level& level, Tags& tags) {
-        finest < 0 || level < finest ? tag_wall(tags) : tag_altered_cells(tags);
-    });
+    rules.add([finest](const Level& level, Tags& tags) { tag_cut_cells(tags, finest >= 0 && level >= finest); });
     return body;
 }
 

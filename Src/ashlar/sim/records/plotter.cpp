@@ -89,7 +89,7 @@ void Plotter::choose_pictured(const Inputs& inputs) {
         if (number < std::ssize(owners))
             in_pictures_.fields.insert(owners[number]);
         else if (!image.component.empty())
-            inputs.refuse("output.image_field", fmt::format("no field or component is called '{}'; choose from {}",
+            inputs.refuse("output.image_field", fmt::format("no component is called '{}'; choose from {}",
                                                             image.component, fmt::join(components, ", ")));
     }
     in_pictures_.species = in_plots_.species;
