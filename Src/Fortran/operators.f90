@@ -94,7 +94,7 @@ contains
     call check(ashlar_operand_flux(self%handle, from_one(axis), flux%handle), stat, errmsg)
   end function
 
-  !> One multigrid cycle of an equation that is like the operator, with the unknown's walls or those of the field `walls`.
+  !> One multigrid cycle of an equation that is like the operator, with the unknown's walls or those of `walls`.
   pure type(preconditioner_t) function cycle_of(equation, walls) result(made)
     type(equation_t), intent(in) :: equation
     class(values_t), optional, intent(in) :: walls

@@ -56,7 +56,7 @@ Result fft_case(const Setup& setup) {
     axpy(out, -1, in);
     result.figures = {{"mode_error", std::hypot(re - direct_re, im - direct_im) / result.check},
                       {"round_trip_error", norm_max(out)},
-                      {"setup_seconds", set_up}};
+                      {"plan_seconds", set_up}};
     return result;
 }
 

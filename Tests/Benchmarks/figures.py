@@ -1,6 +1,5 @@
 #!/usr/bin/env python3
-"""Runs every benchmark that has a target, prints tables for Docs/performance.md, and fails if a requirement is missed.
-"""
+"""Runs every benchmark that has a target, prints the figures of Docs/performance.md, and fails if one is missed."""
 
 import argparse
 import functools
@@ -38,6 +37,8 @@ class Row:
     is_right: bool = True
     amrex: float | None = None
     limit: float | None = None
+    rate: float | None = None  # in millions of cell updates a second
+    share: float | None = None  # of the rate on a uniform mesh, in per cent
 
     def verdict(self):
         if not self.is_right:
@@ -80,18 +81,28 @@ def timed_rows(bench, on_gpu, peer):
                   targets.least_bytes(result) / bytes_per_ms)
 
 
-def application_rows(bench):
+@functools.cache
+def summary_of(bench, command):
     """The tutorials lie beside ashlar-bench, and are started in the same way."""
     *launcher, program = shlex.split(bench)
+    name, inputs, *settings = command.split()
+    with tempfile.TemporaryDirectory(dir=".") as folder:
+        subprocess.run([*launcher, Path(program).with_name(name), TUTORIALS / name.capitalize() / inputs, *settings,
+                        *NO_OUTPUT, f"output.dir={folder}"], stdout=subprocess.DEVNULL, check=True)
+        return json.loads(Path(folder, "summary.json").read_text())
+
+
+def update_rate(summary):
+    return summary["cell_updates"] / summary["seconds"]
+
+
+def application_rows(bench):
     for application in targets.APPLICATIONS:
-        name, inputs, *settings = application.command.split()
-        with tempfile.TemporaryDirectory(dir=".") as folder:
-            subprocess.run([*launcher, Path(program).with_name(name), TUTORIALS / name.capitalize() / inputs, *settings,
-                            *NO_OUTPUT, f"output.dir={folder}"], stdout=subprocess.DEVNULL, check=True)
-            summary = json.loads(Path(folder, "summary.json").read_text())
+        summary = summary_of(bench, application.command)
         holds = application.bound is None or summary[application.bound[0]] <= application.bound[1]
+        uniform = application.uniform and update_rate(summary_of(bench, application.uniform))
         yield Row(application.command, summary["seconds"], application.required, application.goal, holds,
-                  limit=application.limit)
+                  rate=update_rate(summary) / 1e6, share=100 * update_rate(summary) / uniform if uniform else None)
 
 
 def other_rows(bench, on_gpu):
@@ -134,7 +145,8 @@ def main():
                                {"Ashlar": "found", "Required": "required", "Goal": "goal"})
     if options.backend == "gpu":
         rows += print_table(application_rows(options.bench),
-                            {"Seconds": "found", "Limit": "limit", "Required": "required", "Goal": "goal"})
+                            {"Seconds": "found", "Rate": "rate", "Share": "share",
+                             "Required": "required", "Goal": "goal"})
 
     verdicts = [row.verdict() for row in rows]
     failed = verdicts.count("MISSED") + verdicts.count("WRONG")

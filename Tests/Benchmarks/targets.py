@@ -15,25 +15,31 @@ class Target:
 
 @dataclass(frozen=True)
 class Application:
-    """A whole run of a tutorial on the H100, in seconds. Its limit is as many cell updates at the uniform rate."""
+    """A whole run of a tutorial on the H100, in seconds."""
 
     command: str
-    limit: float | None
+    uniform: str | None  # a run on one level, whose rate of cell updates it is compared with
     required: float
     goal: float
     bound: tuple[str, float] | None = None  # on a figure that it reports
 
 
+ONE_LEVEL = "mesh.cells=256 256 256 amr.max_level=0"
+EULER = f"euler inputs.sedov {ONE_LEVEL} time.max_steps=100"
+MHD = f"mhd inputs {ONE_LEVEL} time.max_steps=40"
+CAVITY = f"cavity inputs {ONE_LEVEL} time.max_steps=30 output.probes=none"
+
 APPLICATIONS = [
-    Application("euler inputs.sedov mesh.cells=128 128 128 time.stop=0.05", 1.53, 2.9, 2.0, ("radius_error", 0.006)),
-    Application("euler inputs.sedov mesh.cells=64 64 64 amr.max_level=4 time.stop=0.01", 0.6, 1.5, 0.9,
+    Application("euler inputs.sedov mesh.cells=128 128 128 time.stop=0.05", EULER, 2.9, 2.0, ("radius_error", 0.006)),
+    Application("euler inputs.sedov mesh.cells=64 64 64 amr.max_level=4 time.stop=0.01", EULER, 1.5, 0.9,
                 ("radius_error", 0.002)),
-    Application("euler inputs.sedov mesh.cells=256 256 256 time.stop=0.03", 10.9, 15.5, 12.5, ("radius_error", 0.003)),
-    Application("mhd inputs mesh.cells=128 128 32 time.stop=0.3", 2.04, 3.4, 2.5, ("max_div_b", 1e-12)),
+    Application("euler inputs.sedov mesh.cells=256 256 256 time.stop=0.03", EULER, 15.5, 12.5,
+                ("radius_error", 0.003)),
+    Application("mhd inputs mesh.cells=128 128 32 time.stop=0.3", MHD, 3.4, 2.5, ("max_div_b", 1e-12)),
     Application("cavity inputs mesh.cells=128 128 128 amr.max_level=2 amr.regrid_every=5 time.max_steps=30 "
-                "output.probes=none", 0.88, 1.6, 1.1),
+                "output.probes=none", CAVITY, 1.6, 1.1),
     Application("cavity inputs time.max_steps=300 output.probes=none", None, 1.1, 0.45),
-    Application("collapse inputs mesh.cells=128 128 128 time.max_steps=20", 0.17, 0.5, 0.25, ("radius_error", 1e-4)),
+    Application("collapse inputs mesh.cells=128 128 128 time.max_steps=20", None, 0.5, 0.25, ("radius_error", 1e-4)),
 ]
 
 GPU = [
