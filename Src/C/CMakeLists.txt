@@ -6,10 +6,10 @@ ashlar_add_sources(ashlar_c
     offload/launcher.cpp offload/openmp_device.cpp offload/operand.cpp offload/work_table.cpp
     operators.cpp output.cpp random.cpp runge_kutta.cpp runtime.cpp simulation.cpp solver.cpp stop.cpp tables.cpp
     bodies/cut_cells.cpp bodies/shapes.cpp particles/batch.cpp particles/batch_fields.cpp particles/batches.cpp
-    particles/neighbours.cpp particles/species.cpp
+    particles/neighbours.cpp particles/species.cpp transforms.cpp
   KERNELS
     boundary_functions.cpp findings.cpp fluxes.cpp host_views.cpp integrals.cpp offload/field_launches.cpp
-    offload/particle_launches.cpp offload/read_only_check.cpp rules.cpp tiles.cpp transforms.cpp walls.cpp
+    offload/particle_launches.cpp offload/read_only_check.cpp rules.cpp tiles.cpp walls.cpp
     bodies/host_routines.cpp particles/coupling.cpp particles/kernels.cpp)
 target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -1,30 +1,13 @@
 #include <algorithm>
 
-#include "ashlar/fft/fft.hpp"
-#include "ashlar/mesh/for_each.hpp"
+#include "ashlar/fft/pencils/mode_table.hpp"
 #include "ashlar/multigrid/direct_solver.hpp"
 #include "equations.hpp"
 
 using namespace ashlar;
 using namespace ashlar::c;
 
-namespace {
-
 static_assert(ASHLAR_SPECTRAL_DERIVATIVES == int(Derivatives::spectral));
-
-struct StoreModes {
-    Modes modes;
-
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> to) const {
-        const Point wave = modes.wave_vector(i, j, k);
-        to(i, j, k, 0) = wave.x;
-        to(i, j, k, 1) = wave.y;
-        to(i, j, k, 2) = wave.z;
-        to(i, j, k, 3) = modes.weight(i, j, k);
-    }
-};
-
-}  // namespace
 
 int ashlar_has_fft(bool* has) {
     return guarded(__func__, [&] { required(NAMED(has)) = has_fft(); });
@@ -44,10 +27,7 @@ int ashlar_fft_make_spectrum(ashlar_handle fft, int components, ashlar_handle* s
 
 int ashlar_fft_make_modes(ashlar_handle fft, ashlar_handle* modes) {
     return guarded(__func__, [&] {
-        const Fft& found = object_of<Fft>(NAMED(fft));
-        Field<double> field(found.spectrum_layout(), {.name = "modes", .components = 4}, Unwritten{});
-        for_each_cell("fft: modes", writes(field), StoreModes{found.modes()});
-        required(NAMED(modes)) = make<Field<double>>(std::move(field));
+        required(NAMED(modes)) = make<Field<double>>(detail::table_of_modes(object_of<Fft>(NAMED(fft))));
     });
 }
 

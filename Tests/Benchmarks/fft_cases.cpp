@@ -14,7 +14,7 @@ Layout cube_of(const Setup& setup, bool is_periodic) {
 std::array<double, 2> by_direct_sum(const Field<double>& u, int n) {
     return reduce_sum("mode", reads(u), [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> value) {
         const double angle = -2 * pi * ((i + 2 * j + 3 * k) % n) / n;
-        return std::array{value(i, j, k) * std::cos(angle), value(i, j, k) * std::sin(angle)};
+        return std::array<double, 2>{value(i, j, k) * std::cos(angle), value(i, j, k) * std::sin(angle)};
     });
 }
 
@@ -22,7 +22,7 @@ std::array<double, 2> from_spectrum(const Field<double>& spectrum, int n) {
     const double cells = double(n) * n * n;
     return reduce_sum("mode", reads(spectrum), [=] ASHLAR_KERNEL(int i, int j, int k, View<const double> amplitude) {
         const double weight = i == 1 && j == 2 && k == 3 ? cells : 0;
-        return std::array{weight * amplitude(i, j, k, 0), weight * amplitude(i, j, k, 1)};
+        return std::array<double, 2>{weight * amplitude(i, j, k, 0), weight * amplitude(i, j, k, 1)};
     });
 }
 

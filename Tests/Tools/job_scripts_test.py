@@ -209,7 +209,8 @@ print(json.dumps(dict(case=given["case"], n=int(given["n"]), box=0, seconds=100,
         self.install("build/bin/ashlar-bench", '((SLURM_LOCALID > 0)) || exec python3 -BS "$HOME/bench.py" "$@"')
         for tutorial in ("euler", "mhd", "cavity", "collapse"):
             self.install(f"build/bin/{tutorial}", """folder=${*: -1}
-                echo '{"seconds": 100, "radius_error": 0, "max_div_b": 0}' > "${folder#*=}/summary.json\"""")
+                echo '{"seconds": 100, "cell_updates": 1, "radius_error": 0, "max_div_b": 0}' \\
+                    > "${folder#*=}/summary.json\"""")
         self.install("build/bin/ashlar", 'echo "$1 on rank ${SLURM_LOCALID-alone}"')
         self.install("path/ctest", 'echo "ctest in $2: 100% tests passed"')
         (self.folder / "build/configure_summary.txt").write_text("  backend    HIP\n")

@@ -53,6 +53,27 @@ TEST(SevenPoint, ThatRestatesABuiltInEquationHasItsSolution) {
     }
 }
 
+TEST(SevenPoint, MeansTheSameOnAGradedMesh) {
+    const auto solved_on = [](const Mesh& mesh, const Levels& stencil) {
+        Levels u = mesh.field({.name = "u", .boundaries = dirichlet(0)});
+        Levels rhs = mesh.field({.name = "rhs"}, [](Point, int) { return 1; });
+        Levels own = mesh.field(stencil[0].spec());
+        for (int n = 0; n < own[0].components(); ++n) {
+            const Gathered given(stencil[0].subfield(n));
+            Field<double> part = own[0].subfield(n);
+            set_values(part, [&](const Stored& at) { return given(at.point); });
+        }
+        solve(SevenPoint{own}, u, rhs);
+        return Gathered(u[0]);
+    };
+    const Mesh even({.cells = {12, 9}}, 1);
+    const Levels stencil = Transport{slanted, 0.1, true}.stencil(even);
+    const Gathered expected = solved_on(even, stencil);
+    const Gathered found = solved_on(Mesh({.cells = {12, 9}, .grading = {2, 1}}, 1), stencil);
+    for_each_point(even.layouts[0].geometry().domain(),
+                   [&](Index cell) { EXPECT_NEAR(found(cell), expected(cell), 1e-9); });
+}
+
 double wave(Point at, int /*component*/) { return std::sin(pi * at.x) * std::sin(2 * pi * at.y); }
 
 TEST(SevenPoint, IsOfSecondOrderOnAHierarchy) {

@@ -6,8 +6,7 @@ endif()
 # Without a library, this takes the place of Ashlar's own file that calls one, so that the kernels still run.
 if(NOT ASHLAR_HAS_FFT)
   target_sources(fft_test PRIVATE plain_sums.cpp)
-  set_source_files_properties(plain_sums.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-    COMPILE_OPTIONS "$<$<STREQUAL:${ashlar_platform},amd>:-Xarch_host>;-O2")
+  set_source_files_properties(plain_sums.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O2)
 endif()
 
 # And this is Ashlar as it is built without one.

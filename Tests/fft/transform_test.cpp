@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "ashlar/fft/fft.hpp"
+#include "ashlar/fft/pencils/mode_table.hpp"
 #include "ashlar/mesh/arithmetic.hpp"
 #include "ashlar/mesh/assign.hpp"
 #include "fft/sides.hpp"
@@ -142,10 +143,14 @@ TEST(Fft, ModesHaveTheirWaveVectorsAndThePowerAddsUpToTheMeanSquare) {
         const Trial trial(dice);
         SCOPED_TRACE(trial.name());
         const Modes modes = trial.fft.modes();
+        const Field<double> table = detail::table_of_modes(trial.fft);
+        const Gathered along_y(table.subfield(1));
         const Index cells = trial.basis.geometry.domain().extent();
         for_each_point(trial.fft.make_spectrum(2).geometry().domain(), [&](Index mode) {
+            EXPECT_EQ(along_y(mode), modes.wave_vector(mode.x, mode.y, mode.z).y);
             for (int axis = 0; axis < 3; ++axis) {
                 const double found = modes.wave_vector(mode.x, mode.y, mode.z)[axis];
+
                 // The shortest wave runs neither way.
                 const bool has_sign = 2 * mode[axis] != cells[axis];
                 const double expected = trial.basis.wave_number(axis, mode[axis]);

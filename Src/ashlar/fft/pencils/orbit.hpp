@@ -84,10 +84,12 @@ struct Coefficients {
 
     /// For real values, a mode is the conjugate of the one whose waves all run the other way. This leaves x as it is.
     ASHLAR_INLINE Complex opposite(Orbit& v, Index which) const {
-        const auto along_y = [&](Index from) { return y.has_walls() ? v[from] : v[from.with(1, 1 - from.y)]; };
-        const Complex kept = along_y(which);
-        const Complex reversed = along_y(which.with(2, 1 - which.z));
-        return (z.has_walls() ? kept : reversed).conjugate();
+        // Values are chosen, and not their places, so that an orbit can stay in registers.
+        const auto either = [](bool is_first, Complex first, Complex second) {
+            return Complex{choose(is_first, first.re, second.re), choose(is_first, first.im, second.im)};
+        };
+        const auto along_y = [&](Index from) { return either(y.has_walls(), v[from], v[from.with(1, 1 - from.y)]); };
+        return either(z.has_walls(), along_y(which), along_y(which.with(2, 1 - which.z))).conjugate();
     }
 
 private:

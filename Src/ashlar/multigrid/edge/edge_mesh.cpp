@@ -344,7 +344,7 @@ void EdgeMesh::interpolate(int level, const Field<T>& coarse, Field<T>& fine, bo
                                    only_hanging};
     if (only_hanging)
         launch(label, hanging_nodes(fine.layout()), 3, body);
-    else
+    else if constexpr (std::is_same_v<T, float>)
         launch(label, KernelRequest(label, over(fine.layout(), fine.centring(), ghosts)).points(), 3, body);
     fine.mark_written();
 }

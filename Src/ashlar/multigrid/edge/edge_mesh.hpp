@@ -79,8 +79,8 @@ public:
     [[nodiscard]] Field<double> weights(const EdgeCoefficient& coefficient, int level, bool with_covered_cells) const;
 
     void impose_walls(DoubleVector& u) const;
-    /// Interpolates the hanging edges of a level, or all edges and a layer of ghosts: constant along them, and linear
-    /// across.
+    /// Interpolates the hanging edges of a level, or for floats alone, all edges and a layer of ghosts: constant along
+    /// them, and linear across.
     template <class T>
     void interpolate(int level, const Field<T>& coarse, Field<T>& fine, bool only_hanging) const;
     /// A field of zeros for `restrict_hanging`.
