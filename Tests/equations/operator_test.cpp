@@ -22,13 +22,14 @@ Operator diffusion(double mass, Preconditioner preconditioner = {}) {
             .preconditioner = std::move(preconditioner)};
 }
 
-const Boundaries mixed_walls =
-    Boundaries(dirichlet(0.5)).on(Side::high(0), neumann(1)).on(Side::low(1), robin(2, 1, -1));
+Boundaries mixed_walls() {
+    return Boundaries(dirichlet(0.5)).on(Side::high(0), neumann(1)).on(Side::low(1), robin(2, 1, -1));
+}
 
 TEST(Operator, ThatRestatesABuiltInEquationHasItsSolutionByEveryMethod) {
     for (const Mesh& mesh : {Mesh({.cells = {16, 16}}, 3), Mesh({.cells = {8, 8, 8}}, 2),
                              Mesh({.cells = {16, 16}, .coordinates = Coordinates::cylindrical}, 2)}) {
-        const FieldSpec spec{.name = "u", .components = 2, .boundaries = mixed_walls};
+        const FieldSpec spec{.name = "u", .components = 2, .boundaries = mixed_walls()};
         const Levels rhs = mesh.field(spec, rough);
         Levels expected = mesh.field(spec);
         solve(Helmholtz{.a = 3}, expected, rhs);
@@ -298,7 +299,7 @@ TEST(Operator, ResolvesASmoothErrorBeneathTheFloor) {
 TEST(Operator, HasTheSameBitsOnAnyLayout) {
     const auto outcomes_on = [](const Mesh& mesh) {
         std::vector<std::pair<std::vector<double>, std::uint64_t>> outcomes;
-        const FieldSpec spec{.name = "u", .boundaries = mixed_walls};
+        const FieldSpec spec{.name = "u", .boundaries = mixed_walls()};
         const Levels rhs = mesh.field(spec, rough);
         const auto as_it_is = [](const Levels& residual, Levels& correction) {
             for (std::size_t n = 0; n < residual.size(); ++n) copy(residual[n], correction[n]);

@@ -85,8 +85,8 @@ struct Coefficients {
     /// For real values, a mode is the conjugate of the one whose waves all run the other way. This leaves x as it is.
     ASHLAR_INLINE Complex opposite(Orbit& v, Index which) const {
         // Values are chosen, and not their places, so that an orbit can stay in registers.
-        const auto either = [](bool is_first, Complex first, Complex second) {
-            return Complex{choose(is_first, first.re, second.re), choose(is_first, first.im, second.im)};
+        const auto either = [](bool takes_a, Complex a, Complex b) {
+            return Complex{choose(takes_a, a.re, b.re), choose(takes_a, a.im, b.im)};
         };
         const auto along_y = [&](Index from) { return either(y.has_walls(), v[from], v[from.with(1, 1 - from.y)]); };
         return either(z.has_walls(), along_y(which), along_y(which.with(2, 1 - which.z))).conjugate();
