@@ -37,8 +37,6 @@ struct AmrSettings {
     /// @cond LIBRARY
     /// Axis by axis, the largest that any level has or could have.
     [[nodiscard]] Index largest_ratio(const Geometry& geometry) const;
-    /// @cond LIBRARY
-    /// @endcond
     /// That of `level`, whether or not it exists, if `coarsest` is that of level 0.
     [[nodiscard]] Geometry geometry_of(int level, const Geometry& coarsest) const;
     /// @endcond

@@ -10,9 +10,9 @@ namespace ashlar {
 ///
 /// Other Fields or AmrFields may come before the kernel, which then gets a view of each after `u`, to read on the same
 /// line and at the ghost itself. They must outlive the boundary, and have at least as many ghosts, which are filled
-/// first if they are stale. An AmrField supplies its old values while old values are being filled, and until the
-/// step has written it. Where a
-/// finer level is interpolated beside such a wall, the coarse values beyond it are extrapolated instead.
+/// first if they are stale. An AmrField supplies its old values while old values are being filled, and until the step
+/// has written it. Where a finer level is interpolated beside such a wall, the coarse values beyond it are extrapolated
+/// instead.
 template <FieldValue T = double, class... FieldsThenKernel>
 Boundary boundary_function(FieldsThenKernel&&... all) {
     static_assert(!(std::is_base_of_v<FieldBase, FieldsThenKernel> || ...),

@@ -7,7 +7,7 @@
 
 namespace ashlar {
 
-/// Makes particles at the centres of their cells, or on the wall for a Injection, with attributes of zero, and calls
+/// Makes particles at the centres of their cells, or on the wall for an Injection, with attributes of zero, and calls
 /// `kernel(MovingParticle, Birth)` on each. Their identifiers follow from their cells. Throws, and makes none, unless
 /// the levels are built, no count is negative, and enough identifiers are left. The levels must be at one time, unless
 /// the counts are for one of them, as they can be within a subcycled step. Positions are checked as after `moves`, and
