@@ -1,9 +1,12 @@
 #include "ashlar/fft/fft.hpp"
 
+#include <algorithm>
+
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/numbering.hpp"
 #include "ashlar/device/fft/batched_fft.hpp"
 #include "ashlar/fft/pencils/spectrum.hpp"
+#include "ashlar/geometry/axes/vectors.hpp"
 #include "ashlar/mesh/reduce.hpp"
 
 namespace ashlar {
@@ -15,12 +18,10 @@ struct AddToShells {
     Modes modes;
     double per_width;
 
-    ASHLAR_INLINE static double length_of(Point k) { return std::sqrt(square(k.x) + square(k.y) + square(k.z)); }
-
     ASHLAR_INLINE void operator()(int i, int j, int k, Bins shells, View<const double> spectrum) const {
         double squares = 0;
         for (int n = 0; n < spectrum.components; ++n) squares += square(spectrum(i, j, k, n));
-        shells.add(int(std::floor(length_of(modes.wave_vector(i, j, k)) * per_width + 0.5)),
+        shells.add(int(std::floor(detail::length_of(modes.wave_vector(i, j, k)) * per_width + 0.5)),
                    modes.weight(i, j, k) * squares);
     }
 };
@@ -67,14 +68,15 @@ struct Fft::State {
     void require_pair(const Field<double>& u, const Field<double>& spectrum) const {
         pencils.require_suitable(u, an_fft);
         const Boundaries& walls = u.spec().boundaries;
+        const std::vector<Side> sides = walls_of(u.geometry());
         for (int n = 0; n < u.components(); ++n)
-            for (const Side side : walls_of(u.geometry()))
-                if (walls.at(side, n).kind != Boundary::Kind::unset &&
-                    detail::ends_of(u.geometry(), walls, n, u.name(), an_fft, false) != ends)
-                    detail::fail(
-                        "component {} of field '{}' has other kinds of wall than its Fft was made for; make "
-                        "one for that subfield",
-                        detail::numbered(n), u.name());
+            if (std::ranges::any_of(sides,
+                                    [&](Side side) { return walls.at(side, n).kind != Boundary::Kind::unset; }) &&
+                detail::ends_of(u.geometry(), walls, n, u.name(), an_fft, false) != ends)
+                detail::fail(
+                    "component {} of field '{}' has other kinds of wall than its Fft was made for; make "
+                    "one for that subfield",
+                    detail::numbered(n), u.name());
         if (spectrum.layout().boxes() != spectra.layout().boxes() ||
             spectrum.layout().owners() != spectra.layout().owners() || spectrum.centring() != Centring::cell() ||
             spectrum.components() != spec_for(u.components()).components)
@@ -138,7 +140,7 @@ std::vector<double> Fft::power_spectrum(const Field<double>& u, std::optional<do
     };
     const Index count = state_->spectra.layout().geometry().domain().extent();
     const double longest =
-        AddToShells::length_of({highest(all.x, count.x), highest(all.y, count.y), highest(all.z, count.z)});
+        detail::length_of({highest(all.x, count.x), highest(all.y, count.y), highest(all.z, count.z)});
     if (!std::isnormal(chosen) || chosen < 0 || longest > (most_shells - 1) * chosen)
         detail::fail(
             "the power spectrum of '{}' cannot have shells of width {}: that must be positive, and large enough "

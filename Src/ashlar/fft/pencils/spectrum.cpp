@@ -184,16 +184,22 @@ Layout SpectrumLayout::make_layout() const {
     return {runtime, Geometry(spec), std::move(boxes), std::move(owners)};
 }
 
+template <class T>
+auto SpectrumLayout::amplitudes_in(const Views<T>& spectrum, DeviceArray<double>& coefficients, int component,
+                                   bool is_imaginary) const {
+    return Amplitudes<T>{pencils_.view(coefficients),
+                         spectrum,
+                         {box_of_[0], box_of_[1], box_of_[2], box_of_[3]},
+                         component,
+                         parts_ == 2,
+                         is_imaginary,
+                         is_halved_};
+}
+
 void SpectrumLayout::take(DeviceArray<double>& coefficients, bool is_imaginary, Field<double>& spectrum,
                           int component) const {
     const TransformAxes& axes = pencils_.axes();
-    const Amplitudes<double> to{pencils_.view(coefficients),
-                                spectrum.views(0),
-                                {box_of_[0], box_of_[1], box_of_[2], box_of_[3]},
-                                component,
-                                parts_ == 2,
-                                is_imaginary,
-                                is_halved_};
+    const auto to = amplitudes_in(spectrum.views(0), coefficients, component, is_imaginary);
     const double scale = 1 / (double(axes[0].length) * axes[1].length * axes[2].length);
     const char* label = "fft: take amplitudes";
     if (!is_plain()) return launch(label, pencils_.orbits(), 1, TakeAmplitudes{to, scale});
@@ -203,13 +209,7 @@ void SpectrumLayout::take(DeviceArray<double>& coefficients, bool is_imaginary, 
 
 DeviceArray<double> SpectrumLayout::give(const Field<double>& spectrum, int component, bool is_imaginary) const {
     DeviceArray<double> coefficients = pencils_.make_room();
-    const Amplitudes<const double> from{pencils_.view(coefficients),
-                                        spectrum.views(0),
-                                        {box_of_[0], box_of_[1], box_of_[2], box_of_[3]},
-                                        component,
-                                        parts_ == 2,
-                                        is_imaginary,
-                                        is_halved_};
+    const auto from = amplitudes_in(spectrum.views(0), coefficients, component, is_imaginary);
     const char* label = "fft: give amplitudes";
     if (is_plain())
         launch(label, KernelRequest(label, over(layout_)).points(), 1,

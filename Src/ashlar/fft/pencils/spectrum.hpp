@@ -30,6 +30,9 @@ private:
     };
     [[nodiscard]] Share share_of(int rank) const;
     [[nodiscard]] Layout make_layout() const;
+    template <class T>
+    [[nodiscard]] auto amplitudes_in(const Views<T>& spectrum, DeviceArray<double>& coefficients, int component,
+                                     bool is_imaginary) const;
     [[nodiscard]] bool is_plain() const;
 
     const Pencils& pencils_;
