@@ -126,6 +126,13 @@ class Tables(WithRuns):
                           {"distance": 1, "x": 0.7, "y": 1, "level": 0, "f": (5.5 + 75) / 8}])
         self.assertIn("both ends", ashlar("slice", state, self.folder / "half.csv", "from=0 0", status=2))
 
+    def test_a_line_takes_the_names_of_its_mesh(self):
+        state = self.state("r + 10*z", "mesh.cells=2 4", "mesh.coordinates=cylindrical") / "plt000000"
+        for axis, values in (("r", [1.5, 2]), ("z", [1.5, 4, 6.5, 9])):
+            ashlar("slice", state, self.folder / f"{axis}.csv", "fields=f", f"along={axis}", "through=0.1 0.1")
+            self.assertEqual([row["f"] for row in rows_of(self.folder / f"{axis}.csv")], values)
+        self.assertIn("are r, z and phi", ashlar("slice", state, self.folder / "y.csv", "along=y", status=2))
+
     def test_radial_means_count_each_place_once(self):
         cases = (("sqrt((x - 0.5)^2 + (y - 0.5)^2)", 1, []),
                  ("sqrt(r^2 + z^2)", math.pi, ["mesh.coordinates=cylindrical"]))

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/geometry/coordinates.hpp"
 #include "ashlar/io/picture/colour_scale.hpp"
 #include "ashlar/io/picture/picture_keys.hpp"
 #include "frames.hpp"
@@ -9,8 +10,20 @@
 namespace ashlar::command {
 namespace {
 
-int read_axis(Inputs& options, const char* key, const std::vector<std::string>& choices, const char* meaning) {
-    return options.choose(key, choices, meaning).front() - 'x';
+// The keys are read before the file, so the names of all kinds of mesh are offered.
+std::string read_axis_name(Inputs& options, const char* key, const char* first, const char* meaning) {
+    std::vector<std::string> names{"x", "y", "z", "r", "theta", "phi"};
+    std::erase(names, first);
+    names.insert(names.begin(), first);
+    return options.choose(key, names, meaning);
+}
+
+int axis_named(const std::string& name, const Geometry& mesh, const Inputs& options, const char* key, int fallback) {
+    if (!options.is_set(key)) return fallback;
+    const auto own = [&](int axis) { return name_of_axis(mesh.coordinates(), axis); };
+    for (int axis = 0; axis < 3; ++axis)
+        if (name == own(axis)) return axis;
+    options.refuse(key, fmt::format("the axes of this mesh are {}, {} and {}", own(0), own(1), own(2)));
 }
 
 void refuse_if_set(const Inputs& options, const std::vector<const char*>& keys, const char* problem) {
@@ -49,10 +62,12 @@ int slice(const Paths& paths, Inputs& options) {
         options.get_list<std::string>("fields", {}, "components to show, if not the first (PNG) or all (CSV)", {1});
     const auto through =
         options.get_list<double>("through", {}, "a point on the plane or line, if not the middle", {1, 3});
-    ImageOptions picture{.axis = read_axis(options, "normal", {"z", "x", "y"}, "in 3D, the axis normal to a picture")};
+    const std::string normal =
+        read_axis_name(options, "normal", "z", "in 3D, the axis normal to a picture, if not the third");
+    ImageOptions picture;
     detail::read_colouring(options, "", "", picture);
     detail::read_framing(options, "", picture);
-    const int along = read_axis(options, "along", {"x", "y", "z"}, "CSV: the axis of the line");
+    const std::string line_axis = read_axis_name(options, "along", "x", "CSV: the axis of the line, if not the first");
     const auto from = options.get_list<double>("from", {}, "CSV: in place of that, the start of any line", {1, 3});
     const auto to = options.get_list<double>("to", {}, "its end", {1, 3});
     const int points = options.get("points", 257, "its number of rows", between(2, 1e6));
@@ -78,10 +93,12 @@ int slice(const Paths& paths, Inputs& options) {
     for (const std::string& name : names) static_cast<void>(first.component(name));  // before any file is written
     const Point point = point_in(mesh, through, options, "through");
     if (!is_table) {
+        picture.axis = axis_named(normal, mesh, options, "normal", 2);
         picture.position = point[picture.axis];
         draw_frames(frames, output, names, picture);
         return EXIT_SUCCESS;
     }
+    const int along = axis_named(line_axis, mesh, options, "along", 0);
     if (along >= mesh.dimensions())
         options.refuse("along", fmt::format("the mesh has only {} axes", mesh.dimensions()));
     write_tables(frames, output, names, [&](const StoredState& state, const Names& columns) {
