@@ -11,13 +11,6 @@ endforeach()
 set(ASHLAR_HDF5 ON CACHE STRING "")
 add_subdirectory(../.. ashlar EXCLUDE_FROM_ALL)
 
-# No reader needs the solvers, which take long to compile.
-foreach(property IN ITEMS LINK_LIBRARIES INTERFACE_LINK_LIBRARIES)
-  get_target_property(libraries ashlar_ashlar ${property})
-  list(REMOVE_ITEM libraries ashlar::multigrid)
-  set_property(TARGET ashlar_ashlar PROPERTY ${property} ${libraries})
-endforeach()
-
 find_package(HDF5 REQUIRED COMPONENTS C)
 add_library(fuzz_targets STATIC
   checkpoint_target.cpp formula_target.cpp hdf5_listing.cpp inputs_target.cpp mutation.cpp plotfile_target.cpp
