@@ -339,5 +339,60 @@ TEST(Manual, EachStepOfALevelGivesItsUncoveredCellsAParticle) {
     EXPECT_NEAR(reduce_sum("times", reads(stars), Total{born}), 48 * 0.1 + 32 * (0.05 + 0.1), 1e-13);
 }
 
+// What a recipe has declared last.
+template <class Kind>
+Kind& latest(const Simulation& sim) {
+    return dynamic_cast<Kind&>(*sim.hierarchy().followers().back());
+}
+
+TEST(Recipes, AnInflowFollowsItsFormula) {
+    ShortRun run("mesh.cells = 8", 0.05);
+    manual::jet::sample(run.sim);
+    Field<double> u(Layout(runtime(), run.sim.hierarchy().coarsest_geometry()),
+                    latest<AmrField<double>>(run.sim).spec());
+    fill_ghosts(u, 0.25);  // when the wall has 1.1, which is the mean of a ghost and its mirror image
+    EXPECT_TRUE(holds(u, [](const Stored& at) { return at.point.x < 0 ? 2 * 1.1 : 0; }));
+}
+
+TEST(Recipes, AWaveHasItsPowerInOneShell) {
+    if (!has_fft()) GTEST_SKIP() << "there is no library for transforms";
+    ShortRun run(ring, 0.1);
+    AmrField<double>& u = run.field(wave(3));
+    run.sim.advance = [&](const Level& level) { copy(u.old(level), u[level]); };
+    std::vector<double> power;
+    manual::shells::sample(run.sim, u, power, [&] { run.sim.run(); });
+    ASSERT_GT(power.size(), 2U);
+    EXPECT_NEAR(power[1], 4.5, 1e-13);
+    EXPECT_NEAR(power[0] + power[2], 0, 1e-13);
+}
+
+TEST(Recipes, TracersGoWithTheFlow) {
+    ShortRun run("mesh.cells = 8 8", 0.05);
+    static AmrField<double>* velocity = nullptr;  // the sample takes a plain function
+    velocity = &run.sim.declare_field({.name = "v", .components = 2, .ghosts = 2, .boundaries = neumann()});
+    run.sim.initialise = [](const Level& level) {
+        set_values((*velocity)[level], [](const Stored& at) { return at.component == 0 ? 1.25 : 0; });
+    };
+    const auto keep = [](const Level& level) { copy(velocity->old(level), (*velocity)[level]); };
+    manual::carried::sample(run.sim, *velocity, keep, [&] { run.sim.run(); });
+    // They have moved by one cell, so the last column has left.
+    const ParticleTable left = latest<Species>(run.sim).to_host();
+    EXPECT_EQ(runtime().ranks().sum(left.size()), 7 * 8);
+    for (std::int64_t row = 0; row < left.size(); ++row)
+        EXPECT_NEAR(std::fmod(8 * left.position(row).x, 1), 0.5, 1e-13);
+}
+
+TEST(Recipes, AnIsolatedMassHasThePotentialOfAPoint) {
+    if (!has_fft()) GTEST_SKIP() << "there is no library for transforms";
+    ShortRun run("mesh.cells = 16 16 16", 0.1);
+    AmrField<double>& density = run.sim.declare_field({.name = "density", .evolves = false});
+    run.sim.initialise = [&](const Level& level) {  // a mass of 1, in the eight cells around the centre
+        set_values(density[level], [](const Stored& at) { return Box{7, 8}.contains(at.point) ? 512 : 0; });
+    };
+    run.sim.advance = nullptr;
+    manual::isolated::sample(run.sim, density, 2, [](const std::vector<Level>& /*levels*/) {}, [&] { run.sim.run(); });
+    EXPECT_NEAR(probe(latest<AmrField<double>>(run.sim), {0.8, 0.9, 0.5}), -2 / 0.5, 0.04);
+}
+
 }  // namespace
 }  // namespace ashlar::test

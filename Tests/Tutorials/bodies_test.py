@@ -111,6 +111,21 @@ class Runs(unittest.TestCase):
         self.history(*plate, "time.max_steps=1", "checkpoint.every=1")
         self.assertEqual(self.history(*plate, "time.max_steps=2", "restart=latest")[-1]["step"], 2)
 
+    def test_a_surface_is_scaled_and_then_shifted(self):
+        corners = ((0, 0, -1), (2, 0, -1), (0, 2, -1), (0, 0, 1))  # its section at z = 0 has two sides of 1
+        facets = "".join("facet normal 0 0 0\nouter loop\n" + "".join("vertex %d %d %d\n" % corners[n] for n in face)
+                         + "endloop\nendfacet\n" for face in ((0, 2, 1), (0, 1, 3), (1, 2, 3), (0, 3, 2)))
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "body.stl"
+            path.write_text(f"solid\n{facets}endsolid\n")
+            first = self.history("mesh.cells=64 64", "mesh.lo=0 0", "mesh.hi=1 1", "amr.max_level=0",
+                                 "time.max_steps=1", f"body.stl={path}", "body.scale=0.3", "body.shift=0.41 0.23",
+                                 "record.area.integral=1", "record.x.integral=x", "record.y.integral=y")[0]
+        solid = 1 - first["area"]
+        self.assertAlmostEqual(solid, 0.3 ** 2 / 2, delta=3e-4)
+        self.assertAlmostEqual((0.5 - first["x"]) / solid, 0.41 + 0.1, delta=2e-3)
+        self.assertAlmostEqual((0.5 - first["y"]) / solid, 0.23 + 0.1, delta=2e-3)
+
     def test_a_body_that_misses_the_mesh_is_refused(self):
         for formula, cause in (("y - 1000", "cuts no cell"), ("1", "fills the whole domain")):
             self.assertIn(cause, run(*WEDGE, f"body.formula={formula}", "output.dir=", check=False).stderr)

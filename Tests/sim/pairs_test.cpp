@@ -91,6 +91,14 @@ class Combination : public testing::TestWithParam<Features> {};
 
 TEST_P(Combination, WorksOrIsRefusedByName) { expect_works_or_is_refused(GetParam()); }
 
+TEST(Window, RefusesALaterBodyBeforeAnyStep) {
+    Inputs inputs("mesh.cells = 16 16");
+    Simulation sim(runtime(), inputs, {.output = {.dir = "", .quiet = true}});
+    sim.allow_window({0, 1e-9, 0});  // too slow ever to shift
+    sim.allow_bodies(Body::sphere(body_centre, body_radius));
+    EXPECT_THAT(refusal([&] { sim.run(); }), mentions("body", "window"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Pairs, Combination, testing::ValuesIn(all_pairs()), name_of);
 INSTANTIATE_TEST_SUITE_P(LargestSets, Combination, testing::ValuesIn(largest_sets()), name_of);
 
