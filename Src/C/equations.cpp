@@ -3,6 +3,8 @@
 namespace ashlar::c {
 namespace {
 
+static_assert(ASHLAR_STALLED == int(SolveReport::Status::stalled) &&
+              ASHLAR_DIVERGED == int(SolveReport::Status::diverged));
 static_assert(ASHLAR_GMRES == int(Krylov::gmres) && ASHLAR_CG == int(Krylov::cg));
 
 template <class T>
@@ -82,8 +84,8 @@ void run_solve(const ashlar_solve_options* options, ashlar_solve_report* report,
     const SolveOptions usual;
     const auto tell = [&](const SolveReport& made) {
         if (report != nullptr)
-            *report = {made.converged(),       made.iterations,      made.residual,
-                       made.relative_residual, made.round_off_floor, made.inner_iterations};
+            *report = {made.converged(),     made.iterations,       made.residual,   made.relative_residual,
+                       made.round_off_floor, made.inner_iterations, int(made.status)};
     };
     try {
         tell(run(SolveOptions{.tolerance = GIVEN(given, tolerance).value_or(usual.tolerance),

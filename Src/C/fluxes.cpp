@@ -6,6 +6,7 @@
 #include "ashlar/amr/stored_fluxes.hpp"
 #include "ashlar/bodies/scheme/flux_calls.hpp"
 #include "ashlar/device/launch/tile_shapes.hpp"
+#include "ashlar/mesh/kernel/host_fields.hpp"
 #include "ashlar/mesh/layout/visit_field.hpp"
 #include "bodies/host_routines.hpp"
 #include "offload/field_launches.hpp"

@@ -23,7 +23,7 @@ template <class T>
 double sum_or_extreme(const AmrField<T>& field, int how, int component) {
     if (how == ASHLAR_SUM) refuse("field", "is an AMR field, which has no plain sum; take its integral");
     if (component == all_components) refuse("component", "is all, but the extremes of an AMR field are those of one");
-    return (how == ASHLAR_MINIMUM ? locate_minimum(field, component) : locate_maximum(field, component)).value;
+    return how == ASHLAR_MINIMUM ? minimum(field, component) : maximum(field, component);
 }
 
 Intervals intervals_of(Named<const ashlar_intervals*> intervals) {

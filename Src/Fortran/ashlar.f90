@@ -4,7 +4,8 @@
 !> order. The rest send no message, but a field that one rank writes must be written on all. With `stat`, a call returns
 !> 0 or else its failure, and `errmsg` says why; without it, a failure ends all ranks.
 module ashlar
-  use ashlar_c, only: ashlar_failed, ashlar_not_converged, ashlar_wants_help
+  use ashlar_c, only: ashlar_failed, ashlar_not_converged, ashlar_wants_help, ashlar_converged, ashlar_stalled, &
+                      ashlar_out_of_iterations, ashlar_diverged
   use ashlar_calls, only: handle_t, stop_with
   use ashlar_runtime, only: runtime_t, profile_entry_t
   use ashlar_inputs, only: inputs_t

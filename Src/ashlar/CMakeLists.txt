@@ -42,11 +42,11 @@ ashlar_add_sources(ashlar_mesh
     device/algorithms.cpp device/crash_reporter.cpp device/lookup_table.cpp device/runtime.cpp
     device/launch/accumulated.cpp device/backend/device.cpp
     device/diagnostics/floating_point_traps.cpp device/diagnostics/kernel_log.cpp device/diagnostics/profiler.cpp
-    device/launch/patch.cpp device/launch/team_size.cpp device/launch/thread_pool.cpp
+    device/launch/patch.cpp device/launch/reduction.cpp device/launch/team_size.cpp device/launch/thread_pool.cpp
     device/launch/threads.cpp device/launch/tile_shapes.cpp device/launch/work_list.cpp
     device/memory/allocation.cpp device/memory/host_mirror.cpp device/memory/memory_pool.cpp
-    geometry/coordinates.cpp geometry/geometry.cpp geometry/ratio.cpp geometry/region.cpp geometry/axes/crossing.cpp
-    geometry/axes/domain_check.cpp geometry/axes/extent.cpp geometry/axes/stretching.cpp)
+    geometry/coordinates.cpp geometry/geometry.cpp geometry/ratio.cpp geometry/region.cpp geometry/tiling.cpp
+    geometry/axes/crossing.cpp geometry/axes/domain_check.cpp geometry/axes/extent.cpp geometry/axes/stretching.cpp)
 target_sources(ashlar_mesh PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_summary.cpp base/numerics/square_root.cpp)
 set_source_files_properties(base/numerics/square_root.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-math-errno> SKIP_PRECOMPILE_HEADERS ON)

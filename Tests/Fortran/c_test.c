@@ -162,6 +162,29 @@ static void a_formula_sets_a_field(ashlar_handle runtime, ashlar_handle layout, 
     FAILS(ashlar_formula_create(runtime, "a + y", NULL, "a b", &formula), "column 5");
 }
 
+static int count_neighbours(void* context, const ashlar_batch* batch) {
+    ashlar_neighbour_list list = {0};
+    const int status = ashlar_batch_neighbours(batch, &list);
+    *(int*)context += list.count;
+    return status;
+}
+
+// Fortran calls the longer forms of these functions. One box of three particles is a single batch.
+static void two_of_three_particles_are_neighbours(ashlar_handle runtime) {
+    ashlar_handle inputs = 0, simulation = 0, hierarchy = 0, dust = 0, neighbours = 0;
+    int entries = 0;
+    SUCCEEDS(ashlar_inputs_parse("mesh.cells = 8", &inputs));
+    SUCCEEDS(ashlar_simulation_create(runtime, inputs, "mesh.cells = 16", &simulation));
+    SUCCEEDS(ashlar_simulation_hierarchy(simulation, &hierarchy));
+    SUCCEEDS(ashlar_simulation_declare_species(simulation, &(ashlar_species_spec){.name = "dust"}, &dust));
+    SUCCEEDS(ashlar_hierarchy_build(hierarchy, (ashlar_hook){0}, (ashlar_hook){0}, 0));
+    SUCCEEDS(ashlar_species_create_at(dust, 3, 1, (const double[]){0.3, 0.35, 0.6}, "", 0, NULL));
+    SUCCEEDS(ashlar_neighbours_create(dust, 0.1, &neighbours));
+    SUCCEEDS(
+        ashlar_for_each_host_batch("count", dust, ASHLAR_READS, count_neighbours, &entries, ASHLAR_ALL, &neighbours));
+    expect_near(entries, 2, __LINE__);
+}
+
 int main(void) {
     ashlar_handle runtime = 0, layout = 0, field = 0, inputs = 0, hierarchy = 0;
     ashlar_geometry line;
@@ -174,6 +197,7 @@ int main(void) {
     zero_gives_the_defaults(layout);
     a_level_knows_its_time(runtime, &line);
     a_formula_sets_a_field(runtime, layout, &line);
+    two_of_three_particles_are_neighbours(runtime);
 
     const ashlar_access writes = {.field = field, .mode = ASHLAR_WRITES};
     double factor = 2, total = 0;

@@ -141,6 +141,7 @@ contains
     call expect_refusal("remove_mean")
     call solve(poisson_equation(), phi, source, &
                solve_options(remove_mean=.true., accept_floor=.true., max_iterations=1), report, stat, errmsg)
+    call expect(report%status == ashlar_out_of_iterations, "why a solve stopped")
     call expect(stat == ashlar_not_converged .and. report%iterations == 1 .and. .not. report%converged, trim(errmsg))
     call solve(poisson_equation(), phi, source, &
                solve_options(remove_mean=.true., max_iterations=0, must_converge=.false.), report)

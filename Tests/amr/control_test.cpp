@@ -154,6 +154,8 @@ void check_measures_over_levels() {
         set_values(u[level], [&](const Stored& at) { return level == 1 ? -4 : at.point.largest() < 4 ? 100 : 2; });
     });
     EXPECT_EQ(maximum(u[0]), 100);
+    EXPECT_EQ(maximum(u), 2);
+    EXPECT_EQ(minimum(u, 1), -4);
     EXPECT_EQ(norm_1(u), 2.5);
     EXPECT_EQ(dot(u, u, all_components), 14);
     EXPECT_EQ(norm_max(u, all_components), 4);

@@ -11,7 +11,7 @@ namespace {
 void add_batch(detail::ExactSum& sum, std::span<double> terms) {
     detail::ExactSum::Window window = sum.window();
     for (const double term : terms) window.take(term);
-    sum.add_batch(terms, window);
+    sum.add_batch(terms.data(), int(terms.size()), window);
 }
 
 TEST(ExactSum, IsZeroWithNoTerms) {

@@ -17,11 +17,11 @@ Hierarchy two_levels(int cells) {
 double swirling_flow(Point at, int axis) {
     return axis == 0 ? std::sin(pi * at.x) * std::cos(pi * at.y) : -std::cos(pi * at.x) * std::sin(pi * at.y);
 }
-double beta_at(Point at) { return 2 + at.x; }
+double sloping_beta(Point at) { return 2 + at.x; }
 double tainted(Point at, int axis) {
     const double gradient = axis == 0 ? -pi * std::sin(pi * at.x) * std::cos(2 * pi * at.y)
                                       : -2 * pi * std::cos(pi * at.x) * std::sin(2 * pi * at.y);
-    return swirling_flow(at, axis) + beta_at(at) * gradient;
+    return swirling_flow(at, axis) + sloping_beta(at) * gradient;
 }
 
 template <class Value>
@@ -52,7 +52,7 @@ double error_on_faces(int cells) {
         sample(x[level], [](Point at, int) { return tainted(at, 0); });
         sample(y[level], [](Point at, int) { return tainted(at, 1); });
         for (AmrField<double>* beta : {&beta_x, &beta_y})
-            sample((*beta)[level], [](Point at, int) { return beta_at(at); });
+            sample((*beta)[level], [](Point at, int) { return sloping_beta(at); });
     });
     project_faces({x, y}, potential, {beta_x, beta_y}, {.tolerance = 1e-12});
     for (const Level& level : hierarchy.levels()) {
@@ -82,7 +82,7 @@ double error_on_cells(int cells) {
     AmrField<double> potential(hierarchy, {.name = "potential", .centring = Centring::node(), .boundaries = neumann()});
     hierarchy.build([&](const Level& level) {
         sample(velocity[level], tainted);
-        sample(beta[level], [](Point at, int) { return beta_at(at); });
+        sample(beta[level], [](Point at, int) { return sloping_beta(at); });
     });
     project_cells(velocity, potential, beta);
     return mean_error(velocity, 0, 0) + mean_error(velocity, 1, 1);

@@ -798,6 +798,9 @@ typedef struct ashlar_solve_options {
     int restart;
 } ashlar_solve_options;
 
+/// Why a solve stopped. It has stalled if it is at the round-off floor, and `accept_floor` does not allow that.
+enum { ASHLAR_CONVERGED = 0, ASHLAR_STALLED = 1, ASHLAR_OUT_OF_ITERATIONS = 2, ASHLAR_DIVERGED = 3 };
+
 /// How a solve went.
 typedef struct ashlar_solve_report {
     bool converged;
@@ -806,6 +809,7 @@ typedef struct ashlar_solve_report {
     double relative_residual;
     double round_off_floor;  ///< 0 if the tolerance was met
     int inner_iterations;    ///< of `ashlar_own_operator_solve_nonlinear`, whose `iterations` are Newton's steps
+    int status;
 } ashlar_solve_report;
 
 /// Starts from `u`. `options` and `report` may be null. The report is set for ASHLAR_NOT_CONVERGED too. Collective.

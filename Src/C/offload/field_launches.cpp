@@ -2,6 +2,7 @@
 
 #include "offload/field_launches.hpp"
 
+#include "ashlar/mesh/kernel/stale_ghosts.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "tiles.hpp"
 

@@ -1,5 +1,6 @@
 #include "particles/batch_fields.hpp"
 
+#include "ashlar/particles/deposit/targets.hpp"
 #include "attributes.hpp"
 
 namespace ashlar::c {

@@ -4,6 +4,7 @@
 
 #include "ashlar/amr/follower.hpp"
 #include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/mesh/access.hpp"
 #include "ashlar/mesh/exchange/ghost_fill.hpp"
 
@@ -94,8 +95,11 @@ public:
     void set_dense_output(int level, DenseOutput dense);
     /// Whether the latest step of `level` did so.
     [[nodiscard]] bool began_with_dense_output(int level) const;
-    /// Before the hierarchy is built. The part's `vector` is a `std::array` of pointers to all three components.
-    void set_vector(const detail::VectorPart& part) { part_ = part; }
+    /// Makes it a component of a vector, before the hierarchy is built. Null undoes that.
+    void set_vector(const std::array<AmrField*, 3>* components, int axis, detail::VectorPart::Finish finish) {
+        vector_ = components;
+        part_ = {components, axis, finish};
+    }
     /// The valid values of `level` at a time within its latest step.
     [[nodiscard]] detail::Blend<T> at_time(int level, double time) const;
     /// @endcond
@@ -129,9 +133,10 @@ private:
     [[nodiscard]] LevelState& state(int level) const;
 
     FieldSpec spec_;
-    std::vector<std::shared_ptr<LevelState>> levels_;
-    std::shared_ptr<detail::OutflowTally> outflow_;
+    std::vector<detail::Shared<LevelState>> levels_;
+    detail::Shared<detail::OutflowTally> outflow_;
     ComputeFunction compute_;
+    const std::array<AmrField*, 3>* vector_ = nullptr;
     detail::VectorPart part_;
 };
 

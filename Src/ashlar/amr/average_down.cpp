@@ -120,7 +120,7 @@ void take_means(const detail::CopyPlan& plan, By by, const Field<T>& fine, Field
     const Index ratio = ratio_between(coarse.geometry(), fine.geometry());
     if constexpr (std::is_floating_point_v<T>) {
         const Index nodal = fine.centring().nodal;
-        if ((by == By::size || by == By::fluid) && fine.layout().has_body() && nodal.x + nodal.y + nodal.z <= 1) {
+        if ((by == By::size || by == By::fluid) && fine.layout().has_body() && fine.centring().nodal_axes() <= 1) {
             const Metric sizes = by == By::size ? detail::metric_if_any(fine.layout()) : Metric{};
             const detail::ComputedSource<T, FluidMeans<T>> means({fine.views(0),
                                                                   ratio,

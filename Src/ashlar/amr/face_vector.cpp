@@ -139,11 +139,11 @@ FaceVector::FaceVector(AmrField<double>& x, AmrField<double>& y, AmrField<double
                 "one hierarchy",
                 field.spec().name, "xyz"[axis]);
     }
-    for (int axis = 0; axis < 3; ++axis) components_[axis]->set_vector({&components_, axis, detail::even_out_ghosts});
+    for (int axis = 0; axis < 3; ++axis) components_[axis]->set_vector(&components_, axis, detail::even_out_ghosts);
 }
 
 FaceVector::~FaceVector() {
-    for (AmrField<double>* field : components_) field->set_vector({});
+    for (AmrField<double>* field : components_) field->set_vector(nullptr, 0, nullptr);
 }
 
 void FaceVector::fill_ghosts() {

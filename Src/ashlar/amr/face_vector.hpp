@@ -3,6 +3,7 @@
 #include <array>
 
 #include "ashlar/amr/runge_kutta.hpp"
+#include "ashlar/base/support/shared.hpp"
 
 namespace ashlar {
 
@@ -63,7 +64,7 @@ private:
     void record(const Level& level, double duration, const EdgeVector& edges);
 
     std::array<AmrField<double>*, 3> components_;
-    std::vector<std::shared_ptr<LevelState>> levels_;
+    std::vector<detail::Shared<LevelState>> levels_;
 };
 
 }  // namespace ashlar

@@ -6,6 +6,7 @@
 
 #include "ashlar/amr/amr_settings.hpp"
 #include "ashlar/amr/level.hpp"
+#include "ashlar/base/support/shared.hpp"
 
 namespace ashlar {
 
@@ -144,7 +145,7 @@ private:
     NamedValue& add_value(const std::string& name, NamedValue initial);
 
     friend class Follower;
-    std::shared_ptr<detail::HierarchyState> state_;
+    detail::Shared<detail::HierarchyState> state_;
 };
 
 }  // namespace ashlar

@@ -99,6 +99,16 @@ Extreme locate_minimum(const AmrField<T>& field, int component) {
 }
 
 template <FieldValue T>
+double minimum(const AmrField<T>& field, int component) {
+    return locate_minimum(field, component).value;
+}
+
+template <FieldValue T>
+double maximum(const AmrField<T>& field, int component) {
+    return locate_maximum(field, component).value;
+}
+
+template <FieldValue T>
 std::vector<double> histogram(const AmrField<T>& field, const Intervals& values, int component) {
     return totals_on_levels("histogram", field, component, {detail::Binning::By::value, values}).weights;
 }
@@ -111,6 +121,8 @@ std::vector<double> radial_means(const AmrField<T>& field, Point centre, const I
 #define ASHLAR_INSTANTIATE(T)                                                                    \
     template std::vector<double> histogram(const AmrField<T>&, const Intervals&, int);           \
     template std::vector<double> radial_means(const AmrField<T>&, Point, const Intervals&, int); \
+    template double minimum(const AmrField<T>&, int);                                            \
+    template double maximum(const AmrField<T>&, int);                                            \
     template Extreme locate_maximum(const AmrField<T>&, int);                                    \
     template Extreme locate_minimum(const AmrField<T>&, int);                                    \
     template double dot(const AmrField<T>&, const AmrField<T>&, int);                            \

@@ -27,6 +27,14 @@ double norm_2(const AmrField<T>& field, int component = 0);
 template <FieldValue T>
 double norm_max(const AmrField<T>& field, int component = 0);
 
+/// The value that `locate_minimum` finds.
+template <FieldValue T>
+double minimum(const AmrField<T>& field, int component = 0);
+
+/// The same for the largest.
+template <FieldValue T>
+double maximum(const AmrField<T>& field, int component = 0);
+
 /// Of equal values it takes that on the finest level.
 template <FieldValue T>
 Extreme locate_maximum(const AmrField<T>& field, int component = 0);

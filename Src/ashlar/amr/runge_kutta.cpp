@@ -173,6 +173,11 @@ private:
 
 }  // namespace
 
+struct RungeKutta::Rates {
+    double old_time;
+    std::vector<std::vector<Field<double>>> by_field;
+};
+
 std::size_t Stage::number_of(const AmrField<double>& field) const {
     const auto found = std::ranges::find(fields_, &field);
     if (found == fields_.end()) fail("field '{}' is not among those that the RungeKutta was given", field.spec().name);
@@ -194,8 +199,8 @@ detail::GhostFill RungeKutta::plan_fill(const Level& level, int stage, std::size
     if (level == 0 || u.spec().ghosts == 0) return u.plan_fill(level, u[level], time);
 
     const Level& coarse = u.hierarchy()[level - 1];
-    const Rates& rates = levels_[coarse];
-    if (rates.by_field == nullptr || rates.old_time != coarse.old_time || level.old_time < coarse.old_time ||
+    const Rates* rates = levels_[coarse].get();
+    if (rates == nullptr || rates->old_time != coarse.old_time || level.old_time < coarse.old_time ||
         level.time > coarse.time)
         fail(
             "level {} of field '{}' cannot take Runge-Kutta stages from {} to {} until the same RungeKutta has stepped "
@@ -203,14 +208,13 @@ detail::GhostFill RungeKutta::plan_fill(const Level& level, int stage, std::size
             level.number, u.spec().name, level.old_time, level.time, coarse.number);
     const Weights weights = weights_below(method_of(order_), stage, (level.old_time - coarse.old_time) / coarse.dt(),
                                           level.dt() / coarse.dt());
-    return u.plan_fill(level, u[level], time,
-                       incremented(u.old(coarse), coarse.dt(), weights, (*rates.by_field)[field]));
+    return u.plan_fill(level, u[level], time, incremented(u.old(coarse), coarse.dt(), weights, rates->by_field[field]));
 }
 
 void RungeKutta::prepare(Stage& stage, int number, bool starts_from_old) {
     const Level& level = stage.level;
     const Weights& weights = method_of(order_).a[number];
-    std::vector<std::vector<Field<double>>>& rates = *levels_[level].by_field;
+    std::vector<std::vector<Field<double>>>& rates = levels_[level]->by_field;
     const detail::LaunchBatch batch(level.layout.runtime().device());
 
     // Other ranks are sent their part of the stage's values first, and the rest is computed while that travels.
@@ -238,15 +242,15 @@ void RungeKutta::finish(const Level& level) {
     const detail::LaunchBatch batch(level.layout.runtime().device());
     const Method& method = method_of(order_);
     const bool is_finest = level + 1 == fields_.front()->hierarchy().level_count();
-    const auto rates = levels_[level].by_field;
+    const auto rates = levels_[level];
     for (std::size_t field = 0; field < fields_.size(); ++field) {
         AmrField<double>& u = *fields_[field];
-        add_rates(u.old(level), level.dt(), method.b, (*rates)[field], u[level]);
+        add_rates(u.old(level), level.dt(), method.b, rates->by_field[field], u[level]);
         if (is_finest) continue;
         u.set_dense_output(level, [&u, &method, number = level.number, rates, field](double time) {
             const Level& own = u.hierarchy()[number];
             const Weights weights = weights_below(method, 0, (time - own.old_time) / own.dt(), 0);
-            return incremented(u.old(own), own.dt(), weights, (*rates)[field]);
+            return incremented(u.old(own), own.dt(), weights, rates->by_field[field]);
         });
     }
     if (is_finest) levels_[level] = {};
@@ -255,7 +259,8 @@ void RungeKutta::finish(const Level& level) {
 void RungeKutta::step(const Level& level, const std::function<void(const Stage&)>& rates) {
     const Method& method = method_of(order_);
     levels_.resize(level.number + 1);
-    levels_[level] = {level.old_time, std::make_shared<std::vector<std::vector<Field<double>>>>(fields_.size())};
+    levels_[level] =
+        std::make_shared<Rates>(Rates{level.old_time, std::vector<std::vector<Field<double>>>(fields_.size())});
     for (const AmrField<double>* field : fields_)
         if ((*field)[level].has_some_values())
             fail(

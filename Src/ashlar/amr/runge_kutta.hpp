@@ -51,10 +51,7 @@ public:
 
 private:
     /// Of a level's latest step, while a finer one needs them.
-    struct Rates {
-        double old_time = 0;
-        std::shared_ptr<std::vector<std::vector<Field<double>>>> by_field{};
-    };
+    struct Rates;
 
     detail::GhostFill plan_fill(const Level& level, int stage, std::size_t field, double time);
     /// Gives a stage its values, with their ghosts, and room for its rates.
@@ -63,7 +60,7 @@ private:
 
     std::vector<AmrField<double>*> fields_;
     int order_;
-    std::vector<Rates> levels_;
+    std::vector<detail::Shared<Rates>> levels_;
 };
 
 }  // namespace ashlar

@@ -2,13 +2,13 @@
 
 #include <cstdint>
 #include <limits>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ashlar/base/inputs/sources.hpp"
+#include "ashlar/base/support/shared.hpp"
 
 namespace ashlar {
 
@@ -121,7 +121,7 @@ public:
 
 private:
     struct State;
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
 };
 
 }  // namespace ashlar

@@ -38,7 +38,7 @@ void store_cuts(CutQuantity quantity, Field<double>& field) {
     const Index nodal = field.centring().nodal;
     const bool is_on_faces = quantity == CutQuantity::aperture;
     const int most = quantity >= CutQuantity::centroid && quantity <= CutQuantity::wall_normal ? 3 : 1;
-    if (field.components() > most || nodal.x + nodal.y + nodal.z != int{is_on_faces} ||
+    if (field.components() > most || field.centring().nodal_axes() != int{is_on_faces} ||
         field.ghosts().largest() >= CutCells::reach)
         detail::fail(
             "field '{}' cannot hold that quantity of cut cells, which lies on {}, and has at most {} components and {} "

@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/comm/transport/message.hpp"
 
 namespace ashlar {
@@ -151,7 +152,7 @@ private:
     [[nodiscard]] std::map<int, std::vector<std::byte>> deliver_bytes(
         const std::map<int, std::span<const std::byte>>& outgoing) const;
 
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
     detail::RankInfo rank_info_;
 };
 

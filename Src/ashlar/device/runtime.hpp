@@ -1,7 +1,6 @@
 #pragma once
 
-#include <memory>
-
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/comm/communicator.hpp"
 #include "ashlar/device/backend/device.hpp"
 
@@ -13,13 +12,13 @@ namespace ashlar {
 class Runtime {
 public:
     /// Chooses this rank's device. If any rank finds none that suits the build, all throw. Collective.
-    explicit Runtime(const Communicator& ranks = Communicator::world()) : Runtime(ranks, std::nullopt) {}
+    explicit Runtime(const Communicator& ranks = Communicator::world()) : Runtime(ranks, nullptr) {}
     /// Runs on the caller's current GPU, and orders all work on the caller's hipStream_t or cudaStream_t, which must
     /// outlive everything made with the runtime. Throws unless it is a live stream of that GPU, and in a build for the
     /// CPU. Collective.
-    static Runtime on_stream(const Communicator& ranks, void* stream) { return {ranks, stream}; }
+    static Runtime on_stream(const Communicator& ranks, void* stream) { return {ranks, &stream}; }
 
-    [[nodiscard]] const Communicator& ranks() const { return shared_->ranks; }
+    [[nodiscard]] const Communicator& ranks() const { return state_->ranks; }
     [[nodiscard]] const DeviceFacts& device_facts() const { return device().facts(); }
     [[nodiscard]] MemoryUse memory_use() const { return device().memory_use(); }
     /// The hipStream_t or cudaStream_t, for ordering a program's own GPU calls with Ashlar's. Null on the CPU.
@@ -35,20 +34,21 @@ public:
     friend bool operator==(const Runtime&, const Runtime&) = default;
 
     /// @cond LIBRARY
-    [[nodiscard]] detail::Device& device() const { return *shared_->device; }
+    [[nodiscard]] detail::Device& device() const { return *state_->device; }
     /// The kind of memory in which MPI is given so many bytes, to send or to receive.
     [[nodiscard]] detail::Memory message_memory(std::size_t bytes) const;
     /// @endcond
 
 private:
-    Runtime(const Communicator& ranks, std::optional<void*> stream);
+    /// Without a `stream` it makes its own.
+    Runtime(const Communicator& ranks, void* const* stream);
 
-    struct Shared {
+    struct State {
         Communicator ranks;
-        std::shared_ptr<detail::Device> device;
+        detail::Shared<detail::Device> device;
         bool mpi_is_gpu_aware = false;
     };
-    std::shared_ptr<Shared> shared_;
+    detail::Shared<State> state_;
 };
 
 }  // namespace ashlar

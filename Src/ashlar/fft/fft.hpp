@@ -4,6 +4,7 @@
 /// Fourier, sine and cosine transforms of a field that covers a uniform domain, on any layout. On a CPU no result
 /// depends on boxes, ranks or threads.
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/mesh/field.hpp"
 
 namespace ashlar {
@@ -83,7 +84,7 @@ public:
 
 private:
     struct State;
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
 };
 
 }  // namespace ashlar

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/device/runtime.hpp"
 #include "ashlar/formula/program/interpreter.hpp"
 #include "ashlar/formula/program/one_point.hpp"
@@ -97,7 +97,7 @@ private:
     struct Compiled;
     [[nodiscard]] const Compiled& compiled() const;
 
-    std::shared_ptr<const Compiled> compiled_;
+    detail::Shared<const Compiled> compiled_;
 };
 
 }  // namespace ashlar

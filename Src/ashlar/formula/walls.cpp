@@ -25,7 +25,7 @@ Boundary robin(double a, double b, const Formula& value) {
         Owner(const Formula& kept, const FormulaCondition& kernel) : formula(kept), condition(kernel) {}
     };
     const auto owner = std::make_shared<Owner>(value, FormulaCondition{a, b, value.evaluator()});
-    return {Boundary::Kind::varying, {}, {owner, &owner->condition}};
+    return {Boundary::Kind::varying, {}, std::shared_ptr<const detail::BoundaryFunction>(owner, &owner->condition)};
 }
 
 }  // namespace ashlar

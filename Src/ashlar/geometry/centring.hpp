@@ -15,6 +15,9 @@ struct Centring {
     /// The edges parallel to `axis`.
     ASHLAR_INLINE static constexpr Centring edge(int axis) { return {1 - Index::unit(axis)}; }
 
+    /// 0 for cells, 1 for faces, and so on.
+    ASHLAR_INLINE constexpr int nodal_axes() const { return nodal.x + nodal.y + nodal.z; }
+
     /// The points in and around `cells`.
     ASHLAR_INLINE constexpr Box points(const Box& cells) const { return {cells.lo, cells.hi + nodal}; }
 

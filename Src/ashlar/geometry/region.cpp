@@ -48,6 +48,8 @@ std::vector<Box> stack(const std::vector<Box>& slices, int axis) {
 
 }  // namespace
 
+Region::Region(const Box& box) : Region(std::span(&box, 1)) {}
+
 Region::Region(std::span<const Box> boxes) {
     constexpr std::int64_t most_runs = std::int64_t{1} << 28;
     std::int64_t count = 0;
@@ -64,7 +66,7 @@ Region::Region(std::span<const Box> boxes) {
     join_sorted_runs();
 }
 
-// Rows are usually no more than the runs, which can then be dealt out to them in linear time.
+// Rows are usually no more than the runs, and then a counting sort by row takes linear time.
 void Region::sort_runs() {
     if (std::is_sorted(runs_.begin(), runs_.end())) return;
     const auto place_of = [](const Run& run) {
@@ -78,13 +80,13 @@ void Region::sort_runs() {
     std::vector<int> ends(rows.size() + 1);
     for (const Run& run : runs_) ++ends[rows.ordinal(place_of(run)) + 1];
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
-    std::vector<Run> dealt(runs_.size());
-    for (const Run& run : runs_) dealt[ends[rows.ordinal(place_of(run))]++] = run;
+    std::vector<Run> sorted(runs_.size());
+    for (const Run& run : runs_) sorted[ends[rows.ordinal(place_of(run))]++] = run;
     for (int start = 0; const int end : ends) {
-        if (end - start > 1) std::sort(dealt.begin() + start, dealt.begin() + end);
+        if (end - start > 1) std::sort(sorted.begin() + start, sorted.begin() + end);
         start = end;
     }
-    runs_ = std::move(dealt);
+    runs_ = std::move(sorted);
 }
 
 void Region::join_sorted_runs() {

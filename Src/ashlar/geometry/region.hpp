@@ -13,7 +13,7 @@ public:
     Region() = default;
     /// The union of `boxes`, which may overlap.
     explicit Region(std::span<const Box> boxes);
-    explicit Region(const Box& box) : Region(std::span(&box, 1)) {}
+    explicit Region(const Box& box);
 
     [[nodiscard]] bool empty() const { return runs_.empty(); }
     /// The number of points.

@@ -35,10 +35,7 @@ public:
 
     /// @cond LIBRARY
     /// Appends the tiles that hold any of `cells`, which wrap around periodic sides and end at walls.
-    void append_tiles_over(const Box& cells, std::vector<Box>& tiles) const {
-        geometry_.for_each_image(
-            cells, [&](Index shift) { tiles.push_back(tiles_over(cells.shifted(shift) & geometry_.domain())); });
-    }
+    void append_tiles_over(const Box& cells, std::vector<Box>& tiles) const;
     /// @endcond
 
 private:

@@ -63,7 +63,7 @@ void prove_writable(const Communicator& ranks, const fs::path& folder) {
 }
 
 // What a run was writing when it was killed.
-void remove_drafts(const fs::path& folder) {
+void remove_unfinished(const fs::path& folder) {
     std::error_code ignored;  // they do no harm
     for (const fs::path& path : detail::list_folder(folder))
         if (path.filename().string().starts_with(detail::StagingFolder::prefix)) fs::remove_all(path, ignored);
@@ -87,6 +87,11 @@ std::vector<fs::path> output_after(const fs::path& folder, std::int64_t last_kep
     return found;
 }
 
+void insert_in_order(std::vector<std::int64_t>& steps, std::int64_t step) {
+    const auto place = std::ranges::lower_bound(steps, step);
+    if (place == steps.end() || *place != step) steps.insert(place, step);
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const std::string& checkpoint)
@@ -100,7 +105,7 @@ OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const st
         on_root(ranks_, [&] {
             detail::create_folder(path_);
             lock_ = detail::lock_folder(path_);
-            remove_drafts(path_);  // first, because they may be what fills the disk
+            remove_unfinished(path_);  // first, because they may be what fills the disk
             last_kept = step_continued(path_, checkpoint);
         });
         prove_writable(ranks_, path_);
@@ -108,7 +113,8 @@ OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const st
         only_adds_ = !job.takes_steps && last_kept != no_step;
         on_root(ranks_, [&] {
             if (!only_adds_) move_output_aside(last_kept, checkpoint);
-            for (const auto& entry : detail::checkpoint_series.find_in(path_)) checkpoint_steps_.insert(entry.first);
+            for (const auto& entry : detail::checkpoint_series.find_in(path_))
+                insert_in_order(checkpoint_steps_, entry.first);
         });
     } catch (const Error& error) {
         detail::fail("'{}' cannot be the output folder: {}; choose one that every rank can write to", path_,
@@ -146,7 +152,7 @@ void OutputFolder::find_kept(std::int64_t last_kept) {
             if (went_further || detail::is_taken(fs::path(path_) / name)) (names += name) += '/';
     });
     std::istringstream list(ranks_.broadcast(names));
-    for (std::string name; std::getline(list, name, '/');) kept_.insert(fs::path(path_) / name);
+    for (std::string name; std::getline(list, name, '/');) kept_.push_back(fs::path(path_) / name);
 }
 
 const std::string& OutputFolder::make_earlier_output() {
@@ -175,7 +181,7 @@ std::string OutputFolder::plot_path(std::int64_t step, PlotFormat format) const 
 }
 
 std::string OutputFolder::checkpoint_path(std::int64_t step) const {
-    checkpoint_steps_.insert(step);
+    insert_in_order(checkpoint_steps_, step);
     return fs::path(path_) / detail::checkpoint_series.name(step);
 }
 
@@ -190,7 +196,7 @@ void OutputFolder::keep_latest_checkpoints(int count) const {
         const auto path_of = [&](std::int64_t step) { return fs::path(path_) / detail::checkpoint_series.name(step); };
         std::erase_if(checkpoint_steps_, [&](std::int64_t step) { return !detail::is_taken(path_of(step)); });
         for (; std::ssize(checkpoint_steps_) > count; checkpoint_steps_.erase(checkpoint_steps_.begin()))
-            detail::remove_whole(path_of(*checkpoint_steps_.begin()));
+            detail::remove_whole(path_of(checkpoint_steps_.front()));
     });
 }
 
@@ -204,6 +210,6 @@ void OutputFolder::write_text(std::string_view name, std::string_view text) cons
     if (!has_kept(path)) on_root(ranks_, [&] { detail::write_whole_file(path, text); });
 }
 
-bool OutputFolder::has_kept(const std::string& path) const { return kept_.contains(path); }
+bool OutputFolder::has_kept(const std::string& path) const { return std::ranges::count(kept_, path) > 0; }
 
 }  // namespace ashlar

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ashlar/comm/communicator.hpp"
 #include "ashlar/io/plot.hpp"
@@ -72,13 +72,13 @@ private:
 
     Communicator ranks_;
     std::string path_;
-    std::shared_ptr<void> lock_;  // on the root
+    std::shared_ptr<const void> lock_;  // on the root
     std::string earlier_output_;
-    std::set<std::string> kept_;
+    std::vector<std::string> kept_;
     bool only_adds_ = false;
-    // The steps that may have a checkpoint. Listing the folder for each new one would take ever longer as plots pile
-    // up.
-    mutable std::set<std::int64_t> checkpoint_steps_;
+    // The steps that may have a checkpoint, in order. Listing the folder for each new one would take ever longer as
+    // plots pile up.
+    mutable std::vector<std::int64_t> checkpoint_steps_;
 };
 
 }  // namespace ashlar

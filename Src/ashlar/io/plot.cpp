@@ -84,7 +84,7 @@ bool PendingPlot::is_written() const {
 }
 
 void PendingPlot::finish() {
-    const std::shared_ptr<State> state = std::move(state_);
+    const detail::Shared<State> state = std::move(state_);
     if (!state) return;
     naming_the_plot(state->path, [&] {
         state->output.ranks().together([&] { state->writer.finish(); });

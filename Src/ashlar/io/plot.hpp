@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/formula/formula.hpp"
 #include "ashlar/io/snapshot.hpp"
 
@@ -73,7 +73,7 @@ private:
     PendingPlot(const std::string& path, const Snapshot& snapshot, const PlotOptions& options, bool runs_ahead);
 
     struct State;
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
 };
 
 }  // namespace ashlar

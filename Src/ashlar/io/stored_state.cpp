@@ -70,7 +70,7 @@ std::optional<double> StoredValues::in_cell(Index cell) const {
 }
 
 StoredState::StoredState(std::string path)
-    : path_(std::move(path)), reader_(naming(path_, [&] { return open(path_); })) {}
+    : path_(std::move(path)), reader_(naming(path_, [&] { return std::shared_ptr(open(path_)); })) {}
 StoredState::StoredState(StoredState&&) noexcept = default;
 StoredState& StoredState::operator=(StoredState&&) noexcept = default;
 StoredState::~StoredState() = default;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "ashlar/amr/hierarchy.hpp"
 #include "ashlar/base/error.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/particles/table.hpp"
 
 namespace ashlar {
@@ -108,7 +108,7 @@ private:
     [[nodiscard]] ParticleTable share_of_particles(int species, int share, int shares) const;
 
     std::string path_;
-    std::shared_ptr<detail::Reader> reader_;
+    detail::Shared<detail::Reader> reader_;
 };
 
 }  // namespace ashlar

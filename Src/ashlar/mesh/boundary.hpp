@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "ashlar/base/portable.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/geometry/geometry.hpp"
 
 namespace ashlar {
@@ -88,7 +88,7 @@ struct Boundary {
 
     Kind kind = Kind::unset;
     WallCondition condition{};  ///< a fixed ghost is its `value`
-    std::shared_ptr<const detail::BoundaryFunction> function{};
+    detail::Shared<const detail::BoundaryFunction> function{};
     /// @endcond
 
     /// The last value inside.
@@ -110,7 +110,7 @@ struct BodyCondition {
 
     /// @cond LIBRARY
     WallCondition everywhere;
-    std::shared_ptr<const detail::BodyFunction> function{};
+    detail::Shared<const detail::BodyFunction> function{};
     /// @endcond
 };
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/mesh/field_spec.hpp"
 #include "ashlar/mesh/layout.hpp"
 #include "ashlar/mesh/layout/field_memory.hpp"
@@ -111,7 +112,7 @@ private:
     Layout layout_;
     FieldSpec spec_;
     const detail::Storage* storage_;  // kept by the layout
-    std::shared_ptr<detail::FieldMemory> memory_;
+    detail::Shared<detail::FieldMemory> memory_;
     int first_ = 0;  // of its components, among those of the memory
     ValueType type_;
 };

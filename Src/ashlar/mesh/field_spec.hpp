@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/geometry/centring.hpp"
 #include "ashlar/mesh/boundary.hpp"
 
@@ -42,7 +43,7 @@ struct FieldSpec {
 
     Interpolation interpolation = Interpolation::limited_linear;
     /// In place of that, a rule of your own: see `interpolator`.
-    std::shared_ptr<const detail::Interpolator> interpolator{};
+    detail::Shared<const detail::Interpolator> interpolator{};
     /// Whether each step writes new values from old ones. If not, the field has one copy, kept until changed.
     bool evolves = true;
     /// Whether the plots of a Simulation show it unless told otherwise.
@@ -54,7 +55,7 @@ struct FieldSpec {
     /// Whether the points under a finer level take its values when the two synchronise.
     bool averaged_down = true;
     /// How they do so, in place of the mean: see `averaging_rule`.
-    std::shared_ptr<const detail::AveragingRule> averaging{};
+    detail::Shared<const detail::AveragingRule> averaging{};
     /// Whether checkpoints hold it. If not, it restarts as zero or as it is computed, and is not in a Simulation's
     /// digest.
     bool saved = true;

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/device/runtime.hpp"
 #include "ashlar/geometry/geometry.hpp"
 #include "ashlar/mesh/cut_cells.hpp"
@@ -111,19 +112,19 @@ public:
     template <class Key, class Make>
     const typename Key::Value& cached(const typename Key::Parameters& parameters, const Layout& partner,
                                       const Make& make) const {
-        return cache().get<Key>(parameters, partner.state_, make);
+        return cache().get<Key>(parameters, partner.state_.owner(), make);
     }
     /// @endcond
 
 private:
     struct State;
-    explicit Layout(std::shared_ptr<State> state) : state_(std::move(state)) {}
+    explicit Layout(detail::Shared<State> state) : state_(std::move(state)) {}
 
     [[nodiscard]] const detail::BoxTree& tree() const;
     [[nodiscard]] detail::PlanCache& cache() const;
     [[nodiscard]] const detail::MetricTables& metric_tables() const;
 
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
 };
 
 /// Calls `use` with a `UniformMetric` if the mesh is uniform, and otherwise with its `Metric`. A kernel that is a

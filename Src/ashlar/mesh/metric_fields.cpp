@@ -34,11 +34,10 @@ struct StoreMetric {
 
 void store_metric(MetricQuantity quantity, Field<double>& field) {
     using Quantity = MetricQuantity;
-    const Index nodal = field.centring().nodal;
     const bool is_on_faces = quantity == Quantity::area || quantity == Quantity::inverse_distance;
     const bool is_anywhere = quantity == Quantity::position || quantity == Quantity::scale_factor;
     const int most = is_on_faces || quantity == Quantity::volume ? 1 : 3;
-    if (!is_anywhere && nodal.x + nodal.y + nodal.z != int{is_on_faces})
+    if (!is_anywhere && field.centring().nodal_axes() != int{is_on_faces})
         detail::fail("field '{}' cannot hold that part of the metric, which lies on {}; give it that centring",
                      field.name(), is_on_faces ? "faces" : "cells");
     if (field.components() > most || field.ghosts().largest() > Metric::most_ghosts)

@@ -1,9 +1,9 @@
 ashlar_add_sources(ashlar_multigrid
   SOURCES
-    fields.cpp implicit_diffusion.cpp operator.cpp solve.cpp cycle/cycle_shape.cpp cycle/grids.cpp
-    cycle/multigrid.cpp
+    equations.cpp fields.cpp implicit_diffusion.cpp operator.cpp solve.cpp
+    cycle/cycle_shape.cpp cycle/grids.cpp cycle/multigrid.cpp
     edge/curl_curl_solver.cpp own/inverses.cpp own/left_side.cpp setup/choose_problem.cpp setup/from_below.cpp
-    setup/link_sizes.cpp setup/problem.cpp setup/signature.cpp
+    setup/coupling_sizes.cpp setup/problem.cpp setup/signature.cpp
   KERNELS
     project.cpp cycle/anisotropy.cpp cycle/coarse_stencil.cpp cycle/cycle.cpp cycle/small_grids.cpp
     setup/level_values.cpp setup/stack.cpp setup/wall_table.cpp)

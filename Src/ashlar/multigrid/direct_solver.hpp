@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/multigrid/equations.hpp"
 
 namespace ashlar {
@@ -40,7 +41,7 @@ public:
 
 private:
     struct State;
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
 };
 
 }  // namespace ashlar

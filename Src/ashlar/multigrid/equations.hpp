@@ -27,7 +27,7 @@ struct Viscous {
     Coefficient kappa = 0.0;
 };
 
-/// Any equation that links a cell to its six neighbours, or four in 2D, symmetric or not. `coefficients` is on the
+/// Any equation that couples a cell to its six neighbours, or four in 2D, symmetric or not. `coefficients` is on the
 /// cells of each level, and its components are the factors of u there and at the low x, high x, low y, high y, low z
 /// and high z neighbour. The first has one sign everywhere. A neighbour beyond a wall or a level's edge is a ghost.
 struct SevenPoint {
@@ -56,13 +56,10 @@ struct Equation {
     Fields<const double> stencil{};
     /// @endcond
 
-    Equation(const Poisson& given) : kind(Kind::poisson), a(0), alpha(0.0), b(-1), beta(given.beta) {}
-    Equation(const Helmholtz& given)
-        : kind(Kind::helmholtz), a(given.a), alpha(given.alpha), b(given.b), beta(given.beta) {}
-    Equation(const Viscous& given)
-        : kind(Kind::viscous), a(1), alpha(given.alpha), b(given.b), beta(given.eta), kappa(given.kappa) {}
-    Equation(const SevenPoint& given)
-        : kind(Kind::seven_point), a(0), alpha(0.0), b(1), beta(1.0), stencil(given.coefficients) {}
+    Equation(const Poisson& given);
+    Equation(const Helmholtz& given);
+    Equation(const Viscous& given);
+    Equation(const SevenPoint& given);
 };
 
 }  // namespace ashlar

@@ -8,8 +8,18 @@ std::string detail::multigrid::points_named(Centring centring, Index active) {
     const Index nodal = centring.nodal;
     if (nodal == 0) return "cells";
     if (nodal == active) return "nodes";
-    if (nodal.x + nodal.y + nodal.z == 2) return fmt::format("{} edges", nodal.x == 0 ? 'x' : nodal.y == 0 ? 'y' : 'z');
+    if (centring.nodal_axes() == 2) return fmt::format("{} edges", nodal.x == 0 ? 'x' : nodal.y == 0 ? 'y' : 'z');
     return fmt::format("{} faces", nodal.x == 1 ? 'x' : nodal.y == 1 ? 'y' : 'z');
+}
+
+template <class T>
+void Fields<T>::add(Single& field) {
+    single_.push_back(&field);
+}
+
+template <class T>
+void Fields<T>::add(Layered& field) {
+    layered_.push_back(&field);
 }
 
 template <class T>
@@ -47,6 +57,25 @@ typename Fields<T>::Single& Fields<T>::on(const Layout& layout, Centring centrin
         names.empty() ? "none" : names.substr(1));
 }
 
+template <class T>
+Unknown<T>::Unknown(typename Fields<T>::Single& field) : spec_{.levels = {&field}} {}
+
+template <class T>
+Unknown<T>::Unknown(typename Fields<T>::Single&& subfield) : spec_{.kept = detail::keep_alive(subfield)} {
+    spec_.levels = {spec_.kept.get()};
+}
+
+template <class T>
+Unknown<T>::Unknown(Levels& levels) {
+    for (const Field<double>& level : levels) spec_.levels.push_back(&level);
+}
+
+template <class T>
+Unknown<T>& Unknown<T>::with(Boundaries walls) {
+    spec_.walls = std::move(walls);
+    return *this;
+}
+
 detail::UnknownSpec detail::UnknownSpec::with_time() const {
     UnknownSpec timed = *this;
     if (time) return timed;
@@ -65,8 +94,10 @@ detail::Device& detail::UnknownSpec::device() const {
 
 template class Fields<double>;
 template class Fields<const double>;
+template class Unknown<double>;
+template class Unknown<const double>;
 
-std::shared_ptr<Field<double>> detail::multigrid::keep_alive(const Field<double>& temporary) {
+detail::Shared<Field<double>> detail::multigrid::keep_alive(const Field<double>& temporary) {
     return std::make_shared<Field<double>>(const_cast<Field<double>&>(temporary).subfield(0, temporary.components()));
 }
 

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "ashlar/amr/amr_field.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/multigrid/setup/unknown_spec.hpp"
 
 namespace ashlar {
@@ -35,8 +36,8 @@ public:
         for (Single& field : fields) add(field);
     }
 
-    void add(Single& field) { single_.push_back(&field); }
-    void add(Layered& field) { layered_.push_back(&field); }
+    void add(Single& field);
+    void add(Layered& field);
 
     [[nodiscard]] bool empty() const { return single_.empty() && layered_.empty(); }
 
@@ -52,7 +53,7 @@ public:
 private:
     std::vector<Single*> single_;
     std::vector<Layered*> layered_;
-    std::shared_ptr<Field<double>> kept_;
+    detail::Shared<Field<double>> kept_;
 };
 
 /// The u of an equation: a Field, all levels of an AmrField, or a vector of nested Fields, coarsest first. The
@@ -61,17 +62,14 @@ private:
 ///     solve(equation, Unknown(phi).levels(2, 2).at(time), rhs);
 template <class T = double>
 class Unknown {
+    using Levels = std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>;
+
 public:
-    Unknown(typename Fields<T>::Single& field) : spec_{.levels = {&field}} {}
+    Unknown(typename Fields<T>::Single& field);
     /// For a subfield that is made in the call, which it keeps.
-    Unknown(typename Fields<T>::Single&& subfield) : spec_{.kept = detail::keep_alive(subfield)} {
-        spec_.levels = {spec_.kept.get()};
-    }
+    Unknown(typename Fields<T>::Single&& subfield);
     Unknown(typename Fields<T>::Layered& field) : spec_{.layered = &field} {}
-    Unknown(
-        std::conditional_t<std::is_const_v<T>, const std::vector<Field<double>>, std::vector<Field<double>>>& levels) {
-        for (const Field<double>& level : levels) spec_.levels.push_back(&level);
-    }
+    Unknown(Levels& levels);
     /// An unknown converts to one that is only read.
     template <class Mutable>
         requires(std::is_const_v<T> && std::is_same_v<Mutable, double>)
@@ -102,10 +100,7 @@ public:
         return *this;
     }
     /// These conditions in place of the field's own.
-    Unknown& with(Boundaries walls) {
-        spec_.walls = std::move(walls);
-        return *this;
-    }
+    Unknown& with(Boundaries walls);
     /// The time for the walls and the level below. By default it is the first level's own; see FieldBase.
     Unknown& at(double time) {
         spec_.time = time;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ashlar/amr/amr_field.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/multigrid/solve.hpp"
 
 namespace ashlar {
@@ -55,7 +56,7 @@ private:
     AmrField<double>& field_;
     int first_;
     int count_;
-    std::vector<std::shared_ptr<LevelState>> levels_;
+    std::vector<detail::Shared<LevelState>> levels_;
 };
 
 }  // namespace ashlar

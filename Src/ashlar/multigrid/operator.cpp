@@ -26,7 +26,8 @@ SolveReport finish(detail::Solution solution, const detail::Stack& stack, const 
 
 Field<double>& Operand::result() {
     if (!given_result)
-        given_result.emplace(u.layout(), FieldSpec{.name = "result", .components = u.components()}, Unwritten{});
+        given_result = std::make_shared<Field<double>>(
+            u.layout(), FieldSpec{.name = "result", .components = u.components()}, Unwritten{});
     return *given_result;
 }
 
@@ -40,7 +41,7 @@ Field<double>& Operand::flux(int axis) {
 
 Preconditioner Preconditioner::cycle(const Equation& like, std::optional<Boundaries> walls) {
     Preconditioner made;
-    made.equation = like;
+    made.equation = std::make_shared<Equation>(like);
     made.walls = std::move(walls);
     return made;
 }
@@ -85,9 +86,9 @@ SolveReport solve_nonlinear(const Operator& left, const Unknown<double>& u, cons
     }
     const auto find_step = [&](detail::DoubleVector& from, const SolveOptions& inner) {
         left_side.linearise_about(from);
-        detail::DoubleVector residual = equations.make_vector();
-        equations.residual(from, residual);
-        detail::Linearised linear(left_side, from, residual);
+        detail::DoubleVector at_iterate = left_side(from);
+        const detail::DoubleVector residual = equations.residual_of(at_iterate);
+        detail::Linearised linear(left_side, from, std::move(at_iterate), residual);
         return detail::Iteration(linear, *detail::set_up(left.preconditioner, linear, u.spec()), inner).run();
     };
     return finish(detail::solve_by_newton(equations, find_step, options), stack, options,

@@ -31,7 +31,7 @@ public:
     /// @cond LIBRARY
     Operand(int number, const Field<double>& values) : level(number), u(values) {}
 
-    std::optional<Field<double>> given_result;
+    detail::Shared<Field<double>> given_result;
     std::vector<Field<double>> given_fluxes;
     /// @endcond
 };
@@ -56,9 +56,9 @@ public:
     static Preconditioner function(Function own);
 
     /// @cond LIBRARY
-    std::optional<Equation> equation;
+    detail::Shared<const Equation> equation;
     std::optional<Boundaries> walls;
-    std::shared_ptr<DirectSolver> direct;
+    detail::Shared<DirectSolver> direct;
     Function own;
     /// @endcond
 };

@@ -11,7 +11,7 @@
 #include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/measures.hpp"
 #include "ashlar/multigrid/node/node_mesh.hpp"
-#include "ashlar/multigrid/setup/link_sizes.hpp"
+#include "ashlar/multigrid/setup/coupling_sizes.hpp"
 #include "ashlar/multigrid/setup/stack.hpp"
 
 namespace ashlar {
@@ -61,7 +61,7 @@ void add_levels(DoubleVector& fields, const Stack& stack, const FieldSpec& spec)
 // The size of the terms that a divergence is made of on the coarsest level. Finer cells must not loosen its tolerance.
 double scale_of(const std::vector<const FieldBase*>& velocity, const Stack& stack) {
     const auto largest_of = [](Point point) { return std::max({point.x, point.y, point.z}); };
-    const detail::LinkSizes& sizes = detail::LinkSizes::of(stack.layout(0));
+    const detail::CouplingSizes& sizes = detail::CouplingSizes::of(stack.layout(0));
     const double inverse = stack.geometry(0).is_uniform() ? largest_of(stack.geometry(0).inverse_spacing())
                                                           : std::sqrt(largest_of(sizes.typical) * sizes.largest_share);
     return detail::largest_magnitude("norm_max", velocity) * inverse;

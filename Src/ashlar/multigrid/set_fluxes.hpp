@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ashlar/amr/reflux/flux_register.hpp"
+#include "ashlar/amr/reflux/flux_sheets.hpp"
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/multigrid/operator.hpp"
 #include "ashlar/multigrid/own/store_flux.hpp"

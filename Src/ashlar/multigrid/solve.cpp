@@ -99,8 +99,8 @@ SolveReport Solver::solve(const Equation& equation, const Unknown<double>& u, co
     if (kept_ && signature.matches(kept_->signature)) {
         kept_->problem->take_data(std::move(stack), rhs);
     } else {
-        kept_.reset();  // first, to make room
-        kept_on_edges_.reset();
+        kept_ = nullptr;  // first, to make room
+        kept_on_edges_ = nullptr;
         kept_ = std::make_shared<Kept>(std::move(signature), equation, u, rhs);
     }
     return solve_parts(*kept_->problem, options, [&](Part part) -> Prepared& {
@@ -121,8 +121,8 @@ SolveReport Solver::solve(const CurlCurl& equation, const EdgeUnknown<double>& u
     const detail::LaunchBatch batch(u.x.spec().device());
     detail::EdgeStacks stacks = detail::stacks_of(u);
     if (!kept_on_edges_ || !kept_on_edges_->serves(equation, stacks)) {
-        kept_.reset();
-        kept_on_edges_.reset();
+        kept_ = nullptr;
+        kept_on_edges_ = nullptr;
         kept_on_edges_ = std::make_shared<detail::CurlCurlSolver>(equation, detail::stacks_of(u));
     }
     return kept_on_edges_->solve(std::move(stacks), rhs, options);

@@ -6,6 +6,7 @@
 /// on a level, has the wrong centring or components, or is not finite; if a coefficient is negative; or if a wall has
 /// no condition that a solver can use.
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/linear/solve_report.hpp"
 #include "ashlar/multigrid/equations.hpp"
 
@@ -50,8 +51,8 @@ public:
 
 private:
     struct Kept;
-    std::shared_ptr<Kept> kept_;
-    std::shared_ptr<detail::CurlCurlSolver> kept_on_edges_;
+    detail::Shared<Kept> kept_;
+    detail::Shared<detail::CurlCurlSolver> kept_on_edges_;
 };
 
 /// Sets `result` to the equation's left-hand side, with the values on its walls.

@@ -47,18 +47,21 @@ struct Injection {
 /// level get none.
 struct PerCell {
     /// @cond LIBRARY
+    enum class Where : std::uint8_t { anywhere, within_cells, on_wall };
+
+    Where where = Where::anywhere;
     int everywhere = 0;
     const AmrField<int>* levels = nullptr;
     const Field<int>* one_level = nullptr;
-    std::optional<Box> within{};
-    std::optional<Injection> flux{};
+    Box within{};
+    Injection flux{};
     /// @endcond
 
     PerCell(int count) : everywhere(count) {}
     /// Only in these cells of level 0, and in the finer ones over them.
-    PerCell(int count, const Box& cells) : everywhere(count), within(cells) {}
+    PerCell(int count, const Box& cells) : where(Where::within_cells), everywhere(count), within(cells) {}
     /// For the cells on that wall.
-    PerCell(const Injection& through_wall) : flux(through_wall) {}
+    PerCell(const Injection& through_wall) : where(Where::on_wall), flux(through_wall) {}
     PerCell(const AmrField<int>& counts) : levels(&counts) {}
     /// For the level with the domain of `counts`. The others get none.
     PerCell(const Field<int>& counts) : one_level(&counts) {}

@@ -75,9 +75,14 @@ detail::GatherAccess<T> gathers(const Field<T>& field, Shapes shape = Shape::lin
 
 /// The kernel gets a VectorGather. Along an axis on which a component is not nodal, `between_nodes` takes the place of
 /// `shape`. On a Yee mesh, one order less there conserves energy with Esirkepov's current.
-inline detail::VectorGatherAccess gathers(const VectorFields<const double>& vector, Shapes shape = Shape::linear,
-                                          std::optional<Shapes> between_nodes = {}) {
-    return {vector.parts, shape, between_nodes.value_or(shape)};
+inline detail::VectorGatherAccess gathers(const VectorFields<const double>& vector, Shapes shape,
+                                          Shapes between_nodes) {
+    return {vector.parts, shape, between_nodes};
+}
+
+/// With the same shape along all axes.
+inline detail::VectorGatherAccess gathers(const VectorFields<const double>& vector, Shapes shape = Shape::linear) {
+    return {vector.parts, shape, shape};
 }
 
 /// For a gather of the kernel's own: it gets a `View<const T>`, in which it may read the points of the cells within

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/particles/neighbours/list_source.hpp"
 
 namespace ashlar {
@@ -33,7 +34,7 @@ public:
 private:
     struct State;
     const Species* others_;
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
 };
 
 /// The kernel gets a NeighbourList. The launch must be over the same species.

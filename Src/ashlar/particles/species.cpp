@@ -99,6 +99,8 @@ void require_resolved_positions(const SpeciesSpec& spec, const Hierarchy& hierar
 
 }  // namespace
 
+ParticleWalls::ParticleWalls(WallAction everywhere) : on_bodies_(everywhere) { actions_.fill(everywhere); }
+
 ParticleWalls& ParticleWalls::on(Side side, WallAction action) {
     if (side.axis < 0 || side.axis > 2) fail("a wall cannot be across axis {}; choose 0, 1 or 2", side.axis);
     actions_[side.number()] = action;
@@ -124,7 +126,7 @@ WallAction ParticleWalls::at_body(int number) const {
 }
 
 Species::Species(const Hierarchy& hierarchy, SpeciesSpec spec)
-    : Follower(hierarchy), population_(std::make_unique<Population>(Population{hierarchy, std::move(spec)})) {
+    : Follower(hierarchy), population_(std::make_shared<Population>(Population{hierarchy, std::move(spec)})) {
     validate(population_->spec);
     const std::vector<Follower*>& all = hierarchy.followers();
     const auto is_species = [](const Follower* one) { return dynamic_cast<const Species*>(one) != nullptr; };

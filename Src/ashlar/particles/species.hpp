@@ -4,6 +4,7 @@
 
 #include "ashlar/amr/follower.hpp"
 #include "ashlar/amr/hierarchy.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/particles/table.hpp"
 #include "ashlar/particles/tally.hpp"
 
@@ -25,7 +26,7 @@ enum class WallAction : std::uint8_t {
 ///     ParticleWalls(WallAction::reflect).on(Side::low(0), WallAction::absorb)
 class ParticleWalls {
 public:
-    ParticleWalls(WallAction everywhere = WallAction::unset) : on_bodies_(everywhere) { actions_.fill(everywhere); }
+    ParticleWalls(WallAction everywhere = WallAction::unset);
 
     /// Throws unless the axis is 0, 1 or 2.
     ParticleWalls& on(Side side, WallAction action);
@@ -130,7 +131,7 @@ private:
     std::function<void()> savepoint() override;
     std::vector<SavedField> saved_fields() override { return {}; }  // checkpoints know particles
 
-    std::shared_ptr<detail::Population> population_;
+    detail::Shared<detail::Population> population_;
 };
 
 /// A hash of all particles' identifiers, positions and attributes, independent of boxes, ranks and order. Collective.

@@ -23,7 +23,7 @@ std::string DebugSettings::caveat() const {
 DebugScope::DebugScope(Runtime runtime, const DebugSettings& settings)
     : runtime_(std::move(runtime)), before_(runtime_.device().checks()), timeout_before_(runtime_.ranks().timeout()) {
     if (settings.timeout > 0) runtime_.ranks().set_timeout(settings.timeout);
-    if (settings.trap_fpe) traps_.emplace();
+    if (settings.trap_fpe) traps_ = std::make_shared<detail::FloatingPointTraps>();
     runtime_.device().checks() = {.wait_after_launch = before_.wait_after_launch || settings.wait,
                                   .for_nan = before_.for_nan || (gpu_build && settings.trap_fpe)};
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "ashlar/device/diagnostics/floating_point_traps.hpp"
 #include "ashlar/device/runtime.hpp"
 
@@ -34,7 +32,7 @@ private:
     Runtime runtime_;
     detail::DeviceChecks before_;
     double timeout_before_;
-    std::optional<detail::FloatingPointTraps> traps_;
+    detail::Shared<detail::FloatingPointTraps> traps_;
 };
 
 }  // namespace ashlar

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ashlar/amr/face_vector.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/bodies/body.hpp"
 #include "ashlar/formula/formula.hpp"
 #include "ashlar/particles/species.hpp"
@@ -91,7 +92,7 @@ public:
 
 private:
     struct State;
-    std::shared_ptr<State> state_;
+    detail::Shared<State> state_;
 };
 
 }  // namespace ashlar

@@ -294,14 +294,14 @@ InterpolationPlan::InterpolationPlan(const Layout& coarse, const FieldBase& fine
 void InterpolationPlan::split_parents(const std::vector<WorkBox>& targets) {
     std::vector<WorkBox> whole;
     std::vector<WorkBox> clipped;
-    std::vector<Box> rim;
+    std::vector<Box> border;
     whole.reserve(targets.size());
     for (const auto& [box, item] : targets) {
         const Box inner = box.grown(1 - ratio_).coarsened(ratio_);
-        rim.assign(1, box.coarsened(ratio_));
-        if (!inner.empty()) subtract(rim, inner);
+        border.assign(1, box.coarsened(ratio_));
+        if (!inner.empty()) subtract(border, inner);
         whole.push_back({inner, item});
-        for (const Box& piece : rim) clipped.push_back({piece, item});
+        for (const Box& piece : border) clipped.push_back({piece, item});
     }
     whole_parents_.emplace(runtime_, whole);
     parent_boxes_ = std::move(clipped);

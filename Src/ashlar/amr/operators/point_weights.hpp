@@ -19,9 +19,8 @@ struct PointWeights {
     Index nodal;
 
     static PointWeights of(const FieldBase& field, By by = By::size) {
-        const Index nodal = field.centring().nodal;
-        const bool is_edge = nodal.x + nodal.y + nodal.z > 1;
-        return {field.layout().metric(), is_edge ? By::length : by, nodal};
+        const bool is_edge = field.centring().nodal_axes() > 1;
+        return {field.layout().metric(), is_edge ? By::length : by, field.centring().nodal};
     }
 
     ASHLAR_INLINE double along(int axis, int index) const {

@@ -55,7 +55,7 @@ public:
     ASHLAR_INLINE explicit SharedLimiter(const OwnComponents<T, Lanes>& own) : own_(own) {}
 
     /// Before `slopes_of`.
-    ASHLAR_INLINE void settle() {
+    ASHLAR_INLINE void choose_limits() {
         find_least_major();
         choose_tilts();
         choose_shares();
@@ -225,7 +225,7 @@ ASHLAR_INLINE void limit_together(const Parent<T>& parent, Lanes lanes, const Us
     if (Lanes::count == 1 && is_too_steep == 0) return;
 
     SharedLimiter<T, Lanes> limiter(own);
-    if (is_too_steep != 0) limiter.settle();
+    if (is_too_steep != 0) limiter.choose_limits();
     own.for_each([&](const auto& found) {
         use(found.number, found.variation.centre,
             found.exists && is_too_steep != 0 ? limiter.slopes_of(found.variation) : found.limited.slopes);

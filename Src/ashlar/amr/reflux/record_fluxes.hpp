@@ -60,7 +60,7 @@ void record_at_interfaces(const char* label, AmrField<T>& field, int level, doub
         const auto sheets = [&](std::size_t n) { return all[lesser(n, all.size() - 1)]; };
         const WorkList* const lists[] = {sheets(0).tiles, sheets(1).tiles, sheets(2).tiles};
         launch_tiles(label, std::span(lists, all.size()),
-                     sizeof(double) * (OneAtATime ? 1 : field.spec().components) * FluxPlan::faces_per_tile,
+                     sizeof(double) * (OneAtATime ? 1 : field.spec().components) * faces_per_interface_tile,
                      RecordFluxes<Bound, OneAtATime>{bound, sheets(0), sheets(1), sheets(2), duration,
                                                      metric_if_any(field.hierarchy()[level].layout)});
     });

@@ -42,7 +42,8 @@ void ExactSum::add_window(const Window& taken, std::size_t count) {
     }
 }
 
-void ExactSum::add_batch(std::span<double> values, Window taken) {
+void ExactSum::add_batch(double* first, int count, Window taken) {
+    const std::span values(first, std::size_t(count));
     if (!taken.has_missed()) {
         add_window(taken, values.size());
         return;

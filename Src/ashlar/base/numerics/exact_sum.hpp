@@ -55,7 +55,7 @@ public:
     [[nodiscard]] Window window() const;
     /// Adds `values`, all of which `taken` has taken since `window` gave it. They are read, and overwritten, only if
     /// it missed something.
-    void add_batch(std::span<double> values, Window taken);
+    void add_batch(double* first, int count, Window taken);
     /// Adds the words of another sum.
     void merge(std::span<const std::int64_t, word_count> words);
 

@@ -16,10 +16,7 @@ struct CutFluxes {
 
     /// Notes a field that the flux kernel reads. A value on a face is that of its open part, and a projected velocity
     /// balances only as it is. So a flux that is made from one must not be interpolated again.
-    void follow(const FieldBase& read) {
-        is_at_centres =
-            is_at_centres && read.centring().nodal.x + read.centring().nodal.y + read.centring().nodal.z != 1;
-    }
+    void follow(const FieldBase& read) { is_at_centres = is_at_centres && read.centring().nodal_axes() != 1; }
 
     /// Sets the new values, and records the fluxes. It uses up the fields. Collective.
     void apply(const char* label, AmrField<double>& field, const Level& level);

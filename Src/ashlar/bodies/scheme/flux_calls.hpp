@@ -3,7 +3,8 @@
 // Calls a program's kernels for the fluxes through faces and walls, and stores what they give.
 
 #include "ashlar/amr/operators/flux_kernels.hpp"
-#include "ashlar/amr/reflux/flux_register.hpp"
+#include "ashlar/amr/reflux/flux_sheets.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/bodies/extrapolation.hpp"
 #include "ashlar/bodies/scheme/cut_update.hpp"
 #include "ashlar/bodies/scheme/merging.hpp"
@@ -83,7 +84,7 @@ public:
 private:
     FieldAccess<const T> access_;
     const Field<double>* source_ = nullptr;
-    std::shared_ptr<Field<double>> moved_;
+    Shared<Field<double>> moved_;
 };
 
 template <bool ByComponent, class WallFlux, class... Read>

@@ -16,7 +16,7 @@ class Backend {
 public:
     /// Picks this rank's share of the node: one of its GPUs, or some of its cores. With the caller's `stream`
     /// comes the caller's current GPU.
-    Backend(int rank_on_node, int ranks_on_node, std::optional<void*> stream);
+    Backend(int rank_on_node, int ranks_on_node, void* const* stream);
     Backend(const Backend&) = delete;
     Backend& operator=(const Backend&) = delete;
     ~Backend();

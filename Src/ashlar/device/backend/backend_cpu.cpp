@@ -27,9 +27,9 @@ struct Backend::State {
     std::vector<double> marks;
 };
 
-Backend::Backend(int /*rank_on_node*/, int ranks_on_node, std::optional<void*> stream)
-    : state_(std::make_unique<State>()) {
-    if (stream) fail("a GPU stream was given to a build of Ashlar for the CPU; set ASHLAR_BACKEND to HIP or CUDA");
+Backend::Backend(int /*rank_on_node*/, int ranks_on_node, void* const* stream) : state_(std::make_unique<State>()) {
+    if (stream != nullptr)
+        fail("a GPU stream was given to a build of Ashlar for the CPU; set ASHLAR_BACKEND to HIP or CUDA");
     facts_.name = "CPU";
     facts_.workers = facts_.host_threads = default_thread_count(ranks_on_node);
     facts_.memory_bytes = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE)) / ranks_on_node;

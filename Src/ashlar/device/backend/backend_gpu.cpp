@@ -61,13 +61,13 @@ struct Backend::State {
     SmallCopies copies;  // which follow the queue's launches
 };
 
-Backend::Backend(int rank_on_node, int ranks_on_node, std::optional<void*> stream) : state_(std::make_unique<State>()) {
-    state_->gpu = choose_gpu(rank_on_node, stream.has_value());
+Backend::Backend(int rank_on_node, int ranks_on_node, void* const* stream) : state_(std::make_unique<State>()) {
+    state_->gpu = choose_gpu(rank_on_node, stream != nullptr);
     facts_ = describe_gpu(state_->gpu, ranks_on_node);
     facts_.host_threads = default_thread_count(ranks_on_node);
     require_runnable_build(facts_);
     const bool uses_graphs = wants_graphs();
-    if (stream) {
+    if (stream != nullptr) {
         state_->stream = static_cast<Stream>(*stream);
         require_usable_stream(state_->stream);
     } else {

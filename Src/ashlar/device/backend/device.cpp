@@ -54,8 +54,7 @@ std::string largest_of(const std::map<std::string, std::size_t>& totals) {
 }  // namespace
 
 struct Device::State {
-    State(int rank_on_node, int ranks_on_node, std::optional<void*> stream)
-        : backend(rank_on_node, ranks_on_node, stream) {}
+    State(int rank_on_node, int ranks_on_node, void* const* stream) : backend(rank_on_node, ranks_on_node, stream) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State() {
@@ -102,7 +101,7 @@ struct Device::State {
     }
 };
 
-Device::Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream)
+Device::Device(int rank_on_node, int ranks_on_node, void* const* stream)
     : state_(std::make_shared<State>(rank_on_node, ranks_on_node, stream)) {}
 Device::~Device() = default;
 

@@ -6,12 +6,12 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "ashlar/base/config.hpp"
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/base/support/stopwatch.hpp"
 #include "ashlar/device/device_facts.hpp"
 #include "ashlar/device/launch/kernel_launch.hpp"
@@ -47,7 +47,8 @@ struct DeviceChecks {
 /// describes the members that it passes on.
 class Device {
 public:
-    Device(int rank_on_node, int ranks_on_node, std::optional<void*> stream);
+    /// `stream` points to the program's own, or is null.
+    Device(int rank_on_node, int ranks_on_node, void* const* stream);
     Device(const Device&) = delete;
     Device& operator=(const Device&) = delete;
     ~Device();
@@ -127,7 +128,7 @@ private:
     void abandon_kernel() noexcept;
 
     struct State;
-    std::shared_ptr<State> state_;
+    Shared<State> state_;
 };
 
 /// While it lives, a GPU may hold launches and small copies back, to take them together. So nothing within it may use

@@ -110,13 +110,13 @@ ASHLAR_FLATTEN ExactSum loop_sum(std::span<const Patch> patches, const Body body
                     i += count;
                     held = (held + count) % batch;
                     if (held > 0) continue;
-                    total.add_batch(terms, window);
+                    total.add_batch(terms, batch, window);
                     window = total.window();
                 }
             }
         }
     }
-    total.add_batch({terms, std::size_t(held)}, window);
+    total.add_batch(terms, held, window);
     return total;
 }
 

@@ -39,13 +39,7 @@ public:
     }
 
     /// Of this rank's `sum_into`s so far. Waits.
-    [[nodiscard]] ExactSum sum() {
-        ExactSum total;
-        for (auto rest = collect<std::int64_t>(sum_copies * ExactSum::word_count); !rest.empty();
-             rest = rest.subspan(ExactSum::word_count))
-            total.merge(rest.first<ExactSum::word_count>());
-        return total;
-    }
+    [[nodiscard]] ExactSum sum();
 
 private:
     static_assert(sizeof(std::int64_t) * sum_copies * ExactSum::word_count <= Device::ReductionMemory::bytes);

@@ -75,4 +75,8 @@ void WorkList::share_among_threads(const std::vector<Patch>& patches) {
     shares_.resize(threads + 1, size());
 }
 
+std::span<const Patch> WorkList::share(int thread) const {
+    return {patches() + shares_[thread], patches() + shares_[thread + 1]};
+}
+
 }  // namespace ashlar::detail::inline device

@@ -26,9 +26,7 @@ public:
 
     /// On the CPU: how many threads are worth waking, and the run of patches that each takes.
     [[nodiscard]] int threads() const { return int(shares_.size()) - 1; }
-    [[nodiscard]] std::span<const Patch> share(int thread) const {
-        return {patches() + shares_[thread], patches() + shares_[thread + 1]};
-    }
+    [[nodiscard]] std::span<const Patch> share(int thread) const;
 
 private:
     friend class PackedWorkList;

@@ -10,8 +10,8 @@ void refuse_host_access() {
 
 Allocation::Allocation(const Runtime& runtime, Memory kind, std::size_t bytes, std::string_view name) {
     if (bytes == 0) return;
-    block_.reset(static_cast<std::byte*>(runtime.device().allocate(kind, bytes, name)),
-                 [runtime, kind](std::byte* block) { runtime.device().release(kind, block); });
+    block_ = std::shared_ptr<std::byte>(static_cast<std::byte*>(runtime.device().allocate(kind, bytes, name)),
+                                        [runtime, kind](std::byte* block) { runtime.device().release(kind, block); });
 }
 
 }  // namespace ashlar::detail::inline device

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <string_view>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/device/runtime.hpp"
 
 namespace ashlar::detail::inline device {
@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::byte* data() const { return block_.get(); }
 
 private:
-    std::shared_ptr<std::byte> block_;
+    Shared<std::byte> block_;
 };
 
 }  // namespace ashlar::detail::inline device

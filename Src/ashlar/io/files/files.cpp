@@ -177,14 +177,14 @@ void create_sized_file(const fs::path& path, std::int64_t bytes) {
 
 void write_whole_file(const fs::path& path, std::string_view contents, Durability durability) {
     const StagingFolder staging(path.parent_path());
-    const fs::path draft = staging.path() / path.filename();
-    create_file(draft, contents);
+    const fs::path staged = staging.path() / path.filename();
+    create_file(staged, contents);
     if (durability == Durability::on_disk) {
-        OpenFile file(draft);
+        OpenFile file(staged);
         file.sync();
         file.close();
     }
-    move_path(draft, path);
+    move_path(staged, path);
     if (durability == Durability::on_disk) sync_folder(path.parent_path());
 }
 

@@ -33,7 +33,7 @@ std::string restore_latest_checkpoint(const std::string& /*folder*/, Hierarchy& 
                                       const SettingsCheck& /*check*/) {
     refuse();
 }
-void write_chombo_plot(const AtomicOutput& /*draft*/, RecordWriter& /*writer*/, const Snapshot& /*snapshot*/,
+void write_chombo_plot(const AtomicOutput& /*output*/, RecordWriter& /*writer*/, const Snapshot& /*snapshot*/,
                        const PlotOptions& /*options*/) {
     refuse();
 }

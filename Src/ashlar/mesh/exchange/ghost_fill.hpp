@@ -15,9 +15,11 @@ class GhostsFromBelow;
 /// Says that a field is a component of a vector. When those along the active axes are filled together, `finish` gets
 /// them before the walls are filled.
 struct VectorPart {
-    const void* vector = nullptr;
+    using Finish = void (*)(const std::array<const Field<double>*, 3>& components, Index ratio);
+
+    const void* vector = nullptr;  ///< only to tell vectors apart
     int axis = 0;
-    void (*finish)(const std::array<const Field<double>*, 3>& components, Index ratio) = nullptr;
+    Finish finish = nullptr;
     Index ratio = 1;  ///< to the level below
 };
 
@@ -27,7 +29,7 @@ struct GhostFill {
     const FieldSpec* spec;  ///< for the boundaries: its own, or that of a field of the same centring and components
     std::optional<double> time;    ///< for the boundaries; without it, that of the values
     bool is_within_level = false;  ///< the ghosts over the level below come from `from_below`, or stay as they are
-    std::shared_ptr<const GhostsFromBelow> from_below{};
+    Shared<const GhostsFromBelow> from_below{};
     /// If set, the field is of doubles, and `meanwhile` is to write these values to it while they travel to other
     /// ranks.
     const CopySource<double>* foreseen = nullptr;

@@ -4,7 +4,7 @@
 
 #include "ashlar/device/launch/launch.hpp"
 #include "ashlar/mesh/exchange/ghost_fill.hpp"
-#include "ashlar/mesh/exchange/wall_plan.hpp"
+#include "ashlar/mesh/exchange/wall_job.hpp"
 #include "ashlar/mesh/kernel/bound_kernel.hpp"
 
 namespace ashlar::detail::inline mesh {

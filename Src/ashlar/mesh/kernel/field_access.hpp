@@ -11,7 +11,7 @@ struct Access {
     bool is_read;
     Index reach;
     void (*check_written)(const char* label, const FieldBase& field) = nullptr;
-    std::shared_ptr<const GhostFill> fill{};  ///< that the launcher is to make
+    Shared<const GhostFill> fill{};  ///< that the launcher is to make
 };
 
 /// Gives the kernel a View<T>, where T may be const.
@@ -21,7 +21,7 @@ struct FieldAccess : Access {};
 /// For a second launch with the same argument.
 template <class T>
 FieldAccess<T> filled(FieldAccess<T> access) {
-    access.fill.reset();
+    access.fill = nullptr;
     return access;
 }
 

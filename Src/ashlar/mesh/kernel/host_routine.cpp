@@ -5,6 +5,7 @@
 
 #include "ashlar/base/numerics/box_lists.hpp"
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/mesh/kernel/host_fields.hpp"
 #include "ashlar/mesh/kernel/poison.hpp"
 #include "ashlar/mesh/layout/visit_field.hpp"
 
@@ -45,13 +46,12 @@ HostCopy allocate_copy(const HostArgument& argument, const Box& points, bool is_
     const Index extent = greater(points.extent(), Index(0));
     const std::int64_t guard = layers.x + std::int64_t{extent.x} * (layers.y + std::int64_t{extent.y} * layers.z);
     const std::int64_t count = points.size() * field.components();
-    std::byte* start = new std::byte[(count + 2 * guard) * argument.value_bytes];
+    const std::shared_ptr<std::byte[]> block(new std::byte[(count + 2 * guard) * argument.value_bytes]);
     visit_field(field, [&]<class T>(const Field<T>& /*typed*/) {
         for (const std::int64_t first : {std::int64_t{0}, guard + count})
-            std::fill_n(reinterpret_cast<T*>(start) + first, guard, poison_value<T>(Poison::stale_ghost));
+            std::fill_n(reinterpret_cast<T*>(block.get()) + first, guard, poison_value<T>(Poison::stale_ghost));
     });
-    const auto guard_bytes = std::size_t(guard) * argument.value_bytes;
-    return {{start + guard_bytes, {guard_bytes}}, points, field.components()};
+    return {std::shared_ptr<std::byte>(block, block.get() + guard * argument.value_bytes), points, field.components()};
 }
 
 std::vector<WorkBox> pieces_of(const Over& space, HostPieces pieces) {

@@ -5,10 +5,8 @@
 #include <functional>
 #include <tuple>
 
-#include "ashlar/device/memory/host_mirror.hpp"
 #include "ashlar/mesh/host_array.hpp"
 #include "ashlar/mesh/kernel/bound_kernel.hpp"
-#include "ashlar/mesh/kernel/stale_ghosts.hpp"
 
 namespace ashlar::detail::inline mesh {
 
@@ -35,36 +33,10 @@ struct HostArguments {
     void add(const Over& points) { space = points; }
 };
 
-/// Frees the values of a HostCopy, whose allocation may begin before them.
-struct FreeHostCopy {
-    std::size_t guard_bytes = 0;
-
-    void operator()(const std::byte* values) const { delete[] (values - guard_bytes); }
-};
-
 struct HostCopy {
-    std::unique_ptr<std::byte[], FreeHostCopy> values;
+    Shared<std::byte> values;
     Box points;
     int components;
-};
-
-/// The fields of one host routine, while it runs. The copying may be done on several threads.
-class HostFields {
-public:
-    HostFields(const char* label, HostArguments arguments);
-
-    [[nodiscard]] const Over& space() const { return request_.space(); }
-    /// Of each field, what a routine for these points of a local box may touch.
-    [[nodiscard]] std::vector<HostCopy> copy_out(int box, const Box& points) const;
-    void copy_back(int box, std::span<const HostCopy> copies) const;
-    /// Gives what was written to the device. Throws if the routine was seen to read beyond its Reach.
-    void finish();
-
-private:
-    std::vector<HostArgument> fields_;
-    KernelRequest request_;
-    StaleGhostProbe probe_;
-    std::vector<HostMirror> mirrors_;
 };
 
 enum class HostPieces : std::uint8_t { boxes, tiles };

@@ -6,8 +6,8 @@
 #include "ashlar/mesh/for_each.hpp"
 #include "ashlar/mesh/kernel/arithmetic.hpp"
 #include "ashlar/multigrid/cell/cell_vectors.hpp"
+#include "ashlar/multigrid/setup/coupling_sizes.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
-#include "ashlar/multigrid/setup/link_sizes.hpp"
 #include "ashlar/multigrid/setup/residuals.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -57,7 +57,9 @@ struct AssembleCellStencil {
     double stiffness;  // the unit times b
     Index direction;   // the component's, if it turns
 
-    ASHLAR_INLINE double link(int axis, Index face) const { return IsUniform ? 1 : link_at(shares, axis, face); }
+    ASHLAR_INLINE double coupling(int axis, Index face) const {
+        return IsUniform ? 1 : coupling_at(shares, axis, face);
+    }
 
     // A velocity that is the same in neighbouring cells still strains them where the directions turn. It acts as a
     // mass.
@@ -80,9 +82,9 @@ struct AssembleCellStencil {
             const auto along = [&](int axis, const View<const double>& faces) {
                 const Index step = Index::unit(axis);
                 const auto low =
-                    float((beta_factors[axis] * faces(cell) + kappa_factors[axis] * low_bulk) * link(axis, cell));
+                    float((beta_factors[axis] * faces(cell) + kappa_factors[axis] * low_bulk) * coupling(axis, cell));
                 const auto high = float((beta_factors[axis] * faces(cell + step) + kappa_factors[axis] * high_bulk) *
-                                        link(axis, cell + step));
+                                        coupling(axis, cell + step));
                 found.off_diagonal[axis] = choose(boundary_weight(cell - step) == present_cell, low, 0.0F);
                 found.boundary_term[axis] = low * greater(boundary_weight(cell - step), 0.0F) +
                                             high * greater(boundary_weight(cell + step), 0.0F);
@@ -258,27 +260,30 @@ DoubleVector CellDiscretisation::fluxes(const DoubleVector& u, int axis) {
 std::pair<Point, Point> CellDiscretisation::entry_factors(int level, int component) const {
     const double unit = std::abs(problem_.unit());
     const Index own = problem_.stiffening(component).axis;
-    const Point links = problem_.off_diagonal_factors(level);
+    const Point couplings = problem_.off_diagonal_factors(level);
     // A steady direction may lie along any axis, or across it.
     const auto along = [&](int axis) { return problem_.directions ? 0.5 : own[axis]; };
-    return {by_axis([&](int axis) { return unit * links[axis] * (1 + along(axis) / 3.0); }),
-            by_axis([&](int axis) { return unit * links[axis] * own[axis]; })};
+    return {by_axis([&](int axis) { return unit * couplings[axis] * (1 + along(axis) / 3.0); }),
+            by_axis([&](int axis) { return unit * couplings[axis] * own[axis]; })};
 }
 
 StencilSizes CellDiscretisation::stencil_sizes(int level, int component) const {
     const int n = part().first + component;
     const LevelValues& kappa = problem_.stiffening(component).bulk;
     const std::pair<Point, Point> factors = entry_factors(level, component);
-    const LinkSizes& links = LinkSizes::of(stack().layout(level));
-    const auto entry = [&](int axis, double beta, double bulk, Point link) -> double {
-        return PackedStencil::rounded(float((factors.first[axis] * beta + factors.second[axis] * bulk) * link[axis]));
+    const CouplingSizes& couplings = CouplingSizes::of(stack().layout(level));
+    const auto entry = [&](int axis, double beta, double bulk, Point coupling) -> double {
+        return PackedStencil::rounded(
+            float((factors.first[axis] * beta + factors.second[axis] * bulk) * coupling[axis]));
     };
     const double bulk = kappa.typical(level, n);
     return {
-        by_axis([&](int axis) { return entry(axis, problem_.beta[axis].typical(level, n), bulk, links.typical); }),
-        by_axis([&](int axis) { return entry(axis, problem_.beta[axis].largest(), kappa.largest(), links.largest); }),
-        problem_.a != 0 ? std::abs(problem_.unit() * problem_.a) * problem_.alpha.least(level, n) * links.least_share
-                        : 0,
+        by_axis([&](int axis) { return entry(axis, problem_.beta[axis].typical(level, n), bulk, couplings.typical); }),
+        by_axis(
+            [&](int axis) { return entry(axis, problem_.beta[axis].largest(), kappa.largest(), couplings.largest); }),
+        problem_.a != 0
+            ? std::abs(problem_.unit() * problem_.a) * problem_.alpha.least(level, n) * couplings.least_share
+            : 0,
         problem_.beta.front().number() && kappa.number() && stack().geometry(level).is_uniform()};
 }
 

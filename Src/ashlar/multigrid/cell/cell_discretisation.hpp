@@ -40,7 +40,7 @@ public:
 
 protected:
     [[nodiscard]] const WallTable& walls(int level) const { return walls_[level]; }
-    /// In the ghosts that the level lacks: what they add to a row's sum, in units of the entry that links it to them.
+    /// In the ghosts that the level lacks: what they add to a row's sum, in units of the entry that couples it to them.
     [[nodiscard]] Field<float> weigh_boundaries(int level, Part components) const;
 
 private:

@@ -32,9 +32,9 @@ struct Diffusion {
         ASHLAR_INLINE const Cells& scale() const { return all.cells; }
         template <int N>
         ASHLAR_INLINE double flux(Index face) const {
-            double link = all.conductance[N];
-            if constexpr (!is_uniform) link *= all.cells.inverse_distance(N, face);
-            return link * beta[N](face) * (u(face - Index::unit(N)) - u(face));
+            double coupling = all.conductance[N];
+            if constexpr (!is_uniform) coupling *= all.cells.inverse_distance(N, face);
+            return coupling * beta[N](face) * (u(face - Index::unit(N)) - u(face));
         }
         ASHLAR_INLINE double stored(Index cell) const { return all.a * alpha(cell) * u(cell); }
     };

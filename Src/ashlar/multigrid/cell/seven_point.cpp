@@ -55,7 +55,7 @@ struct StencilResidual {
 
 // A cell's equation, times the unit and its share of a volume, as the cycle sees it.
 struct Row {
-    struct Link {
+    struct Coupling {
         double diffusion;  // what the neighbour has in common with it
         double inflow;
         double imbalance;  // its own entry less the neighbour's
@@ -76,7 +76,7 @@ struct Row {
 
     // Central differences of a fast flow have an entry of the wrong sign, on which sweeps would diverge. The cycle gets
     // the upwind form of the same flow and diffusion.
-    ASHLAR_INLINE Link to_present(int side) const {
+    ASHLAR_INLINE Coupling to_present(int side) const {
         const Index neighbour = cell + towards(side);
         const double own = entry(cell, side);
         const bool is_present = boundary_weights(neighbour) == present_cell;
@@ -86,8 +86,8 @@ struct Row {
     }
 
     // An absent neighbour has no equation to compare with, so the diffusion is taken to be that on the other side.
-    ASHLAR_INLINE Link link(int side, bool has_inflows) const {
-        const Link found = to_present(side);
+    ASHLAR_INLINE Coupling coupling(int side, bool has_inflows) const {
+        const Coupling found = to_present(side);
         if (found.is_present) return found;
         const double own = entry(cell, side);
         const double opposite = to_present(side ^ 1).diffusion;
@@ -112,19 +112,19 @@ struct SurveyRows {
         double column = row.mass();
         ASHLAR_UNROLL
         for (int side = 0; side < 6; ++side) {
-            const Row::Link link = row.to_present(side);
-            figures[side / 2] += (link.diffusion + link.inflow) / 2;
+            const Row::Coupling coupling = row.to_present(side);
+            figures[side / 2] += (coupling.diffusion + coupling.inflow) / 2;
             // This is the Peclet number of the whole domain, by which a slight flow may yet outweigh diffusion.
-            figures[asymmetry] = greater(
-                figures[asymmetry], cells[side / 2] * std::abs(link.imbalance) / (link.diffusion + 0x1p-30 * diagonal));
-            column += link.imbalance;
+            figures[asymmetry] = greater(figures[asymmetry], cells[side / 2] * std::abs(coupling.imbalance) /
+                                                                 (coupling.diffusion + 0x1p-30 * diagonal));
+            column += coupling.imbalance;
         }
         figures[column_sum] = std::abs(unless_rounding(column, diagonal));
         return figures;
     }
 };
 
-// Near the binary logarithm of each axis's links, by their bits, so that all backends agree.
+// Near the binary logarithm of each axis's couplings, by their bits, so that all backends agree.
 struct WeighRows {
     SurveyRows survey;
 
@@ -152,10 +152,10 @@ struct AssembleRows {
             double mass = row.mass();
             ASHLAR_UNROLL
             for (int axis = 0; axis < 3; ++axis) {
-                const Row::Link low = row.link(2 * axis, inflows.slots != nullptr);
-                const Row::Link high = row.link(2 * axis + 1, inflows.slots != nullptr);
-                const auto stored = [](const Row::Link& link) {
-                    return float(link.is_present ? link.inflow : -link.inflow * link.boundary_weight);
+                const Row::Coupling low = row.coupling(2 * axis, inflows.slots != nullptr);
+                const Row::Coupling high = row.coupling(2 * axis + 1, inflows.slots != nullptr);
+                const auto stored = [](const Row::Coupling& coupling) {
+                    return float(coupling.is_present ? coupling.inflow : -coupling.inflow * coupling.boundary_weight);
                 };
                 found.off_diagonal[axis] = low.is_present ? float(low.diffusion) : 0;
                 found.boundary_term[axis] =

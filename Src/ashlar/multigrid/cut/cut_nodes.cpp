@@ -35,15 +35,15 @@ struct GatherCutCells {
     }
 };
 
-struct LinkCutCells {
+struct CoupleCutCells {
     DualCells dual;
     CutCorners corners;
     Views<const double> beta;
-    Views<double> links;
+    Views<double> couplings;
 
     ASHLAR_INLINE auto bind(int box, int n) const {
-        return [this, n, cells = beta[box], to = links[box]](int i, int j, int k) {
-            to(i, j, k, n) = per_thread(dual).link({i, j, k}, n / 2, n % 2 == 1, [&](Index cell, Index side) {
+        return [this, n, cells = beta[box], to = couplings[box]](int i, int j, int k) {
+            to(i, j, k, n) = per_thread(dual).coupling({i, j, k}, n / 2, n % 2 == 1, [&](Index cell, Index side) {
                 return cells(cell) != 0 ? cells(cell) * corners.at(cell, side).of_inner_area(n / 2) : 0;
             });
         };
@@ -121,12 +121,12 @@ void gather_beside_body(const Field<double>& cells, Field<double>& nodes) {
                           nodes.views(0)});
 }
 
-void link_beside_body(const Field<double>& beta, Field<double>& links) {
-    const Layout& layout = links.layout();
+void couple_beside_body(const Field<double>& beta, Field<double>& couplings) {
+    const Layout& layout = couplings.layout();
     if (!layout.has_body()) return;
-    launch("multigrid: link nodes", nodes_of_cut_cells(links), 2 * layout.geometry().dimensions(),
-           LinkCutCells{DualCells::with_tables(layout), CutCorners::of(layout), beta.views(beta.ghosts()),
-                        links.views(0)});
+    launch("multigrid: couple nodes", nodes_of_cut_cells(couplings), 2 * layout.geometry().dimensions(),
+           CoupleCutCells{DualCells::with_tables(layout), CutCorners::of(layout), beta.views(beta.ghosts()),
+                          couplings.views(0)});
 }
 
 void find_outflow_beside_body(const Field<double>& velocity, const Field<double>& is_open, Field<double>& outflow) {

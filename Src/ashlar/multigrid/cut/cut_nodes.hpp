@@ -12,7 +12,7 @@ namespace ashlar::detail::inline multigrid {
 void gather_beside_body(const Field<double>& cells, Field<double>& nodes);
 
 /// Those to the six neighbours of each node.
-void link_beside_body(const Field<double>& beta, Field<double>& links);
+void couple_beside_body(const Field<double>& beta, Field<double>& couplings);
 
 /// The flow out of each node's volume. None passes the body's wall.
 void find_outflow_beside_body(const Field<double>& velocity, const Field<double>& is_open, Field<double>& outflow);

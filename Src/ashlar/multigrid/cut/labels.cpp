@@ -10,10 +10,10 @@
 namespace ashlar::detail::inline multigrid {
 namespace {
 
-struct Links {
+struct OpenFaces {
     Source x, y, z;
 
-    static Links of(const CellProblem& problem, int level, int component) {
+    static OpenFaces of(const CellProblem& problem, int level, int component) {
         const auto along = [&](int axis) { return problem.beta[axis].on(level, component); };
         return {along(0), along(1), along(2)};
     }
@@ -45,7 +45,7 @@ enum class Pass : std::uint8_t { plant, flatten, join };
 // Threads may overwrite each other's joins, so the passes are repeated until none is left to make.
 struct GrowForest {
     Pass pass;
-    Links links;
+    OpenFaces faces;
     Views<int> parents;
     std::uint8_t* has_joined;
 
@@ -63,7 +63,7 @@ struct GrowForest {
                 if (cell[axis] == forest.parents.lo[axis]) continue;
                 const int other = forest.node_of(cell - Index::unit(axis));
                 if (pass == Pass::join && forest.entry(own) == forest.entry(other)) continue;
-                if (!links.is_open(box, axis, cell)) continue;
+                if (!faces.is_open(box, axis, cell)) continue;
                 parent = other;
                 if (pass == Pass::plant) continue;
                 const int first = forest.root_of(own);
@@ -106,7 +106,7 @@ struct StoreLabels {
 
 // The items are six times a box, plus a side.
 struct StoreMeetings {
-    Links links;
+    OpenFaces faces;
     Views<const double> labels;
     Views<double> pairs;
 
@@ -114,7 +114,7 @@ struct StoreMeetings {
         return [this, item, label = labels[item / 6], pair = pairs[item]](int i, int j, int k) {
             const Index cell(i, j, k);
             const Index next = cell + step_to(item % 6);
-            const bool is_open = links.is_open(item / 6, item % 6 / 2, greater(cell, next));
+            const bool is_open = faces.is_open(item / 6, item % 6 / 2, greater(cell, next));
             pair(cell, 0) = label(cell);
             pair(cell, 1) = is_open ? label(next) : -1;
         };
@@ -132,7 +132,7 @@ Labels::Labels(const CellProblem& problem, int level, int component, double offs
     DeviceArray<std::uint8_t> has_joined(layout.runtime(), 1);
     const auto run = [&](Pass pass) {
         launch(label, cells, 1,
-               GrowForest{pass, Links::of(problem, level, component), parents.views(0), has_joined.data()});
+               GrowForest{pass, OpenFaces::of(problem, level, component), parents.views(0), has_joined.data()});
     };
     run(Pass::plant);
     do {
@@ -166,7 +166,7 @@ std::vector<std::array<double, 2>> labels_that_meet(const CellProblem& problem, 
     const Storage storage(layout.runtime(), sheets, geometry.active());
     const Buffer<double> pairs(layout.runtime(), storage, 2, "labels");
     launch("multigrid: find pockets", WorkList(layout.runtime(), work), 1,
-           StoreMeetings{Links::of(problem, level, component), labels.views(labels.ghosts()), pairs.views});
+           StoreMeetings{OpenFaces::of(problem, level, component), labels.views(labels.ghosts()), pairs.views});
 
     const std::vector<double> found = pairs.array.to_host();
     std::set<std::array<double, 2>> distinct;

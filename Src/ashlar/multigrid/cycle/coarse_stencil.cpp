@@ -53,7 +53,7 @@ struct Coarsen {
     // Returns the slopes.
     ASHLAR_INLINE int join(const PackedStencil& stencil, const Family& family, int axis, StencilEntries& joined) const {
         const Index step = Index::unit(axis);
-        const auto links = [&](int by) {
+        const auto couplings = [&](int by) {
             return family.sum_across(axis, [&](Index at) { return stencil.off_diagonal(axis, at + by * step); });
         };
         const auto boundary_terms = [&](int by) {
@@ -62,9 +62,9 @@ struct Coarsen {
         const int extent = coarsening.domain.extent()[axis];
         const float is_pair = family.second[axis];
         const bool follows_single = (family.first[axis] == coarsening.domain.lo[axis]) & (extent % 2 == 1);
-        const float behind = choose(follows_single, 0.0F, float(family.span[axis])) * links(-1);
-        const float low_face = links(0);
-        const float inner = is_pair * links(family.span[axis]);
+        const float behind = choose(follows_single, 0.0F, float(family.span[axis])) * couplings(-1);
+        const float low_face = couplings(0);
+        const float inner = is_pair * couplings(family.span[axis]);
         const float off_diagonal = low_face / (1 + half_of(inner, low_face) + half_of(behind, low_face));
         joined.off_diagonal[axis] =
             choose(extent > family.span[axis] + 1, off_diagonal, 0.0F);  // or else it leads back here
@@ -76,7 +76,7 @@ struct Coarsen {
             return ProlongationSlopes::side_bytes(n, to_face / (1 + 2 * to_face), to_boundary / (1 + to_boundary));
         };
         const int low = side(0, low_face, boundary_terms(0));
-        return low | side(1, links(2 * family.span[axis]), is_pair * boundary_terms(family.span[axis]));
+        return low | side(1, couplings(2 * family.span[axis]), is_pair * boundary_terms(family.span[axis]));
     }
 
     ASHLAR_INLINE auto bind(int box, int n) const {

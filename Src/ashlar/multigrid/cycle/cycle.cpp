@@ -500,7 +500,7 @@ Cycle::Cycle(LevelStencil level_stencil, Part components, CycleShape shape, std:
         exchange_ghosts(*inflows);
         state.inflows.push_back(std::move(*inflows));
     }
-    // The nodes round an axis are linked so tightly that one sweep does not settle them where a level ends.
+    // The nodes round an axis are coupled so tightly that one sweep does not settle them where a level ends.
     if (takes_guesses && centring != Centring::cell()) state.branch_sweeps = 2;
     state.build();
     if (!level_stencil.is_uniform) return;

@@ -36,9 +36,9 @@ double over_relaxation_for(Index halved) {
 
 // A bound on what a Jacobi step leaves of any error, on a grid whose points each stand for so many of the level's.
 double jacobi_radius_of(const StencilSizes& sizes, Point points) {
-    double links = 0;
-    for (int axis = 0; axis < 3; ++axis) links += 2 * sizes.strongest[axis] / square(points[axis]);
-    return sizes.least_mass > 0 ? links / (links + sizes.least_mass) : 1;
+    double couplings = 0;
+    for (int axis = 0; axis < 3; ++axis) couplings += 2 * sizes.strongest[axis] / square(points[axis]);
+    return sizes.least_mass > 0 ? couplings / (couplings + sizes.least_mass) : 1;
 }
 
 // A sweep copes with axes that differ by less than this, in the steps of a weakness.

@@ -47,13 +47,13 @@ struct UnsymmetricStencil {
     PackedInflows inflows;
 
     template <class At>
-    ASHLAR_INLINE float link(int axis, int side, At point) const {
+    ASHLAR_INLINE float coupling(int axis, int side, At point) const {
         return stencil.off_diagonal(axis, point + side * Index::unit(axis)) + inflows.from(axis, side, point);
     }
 
     template <class At>
     ASHLAR_INLINE float diagonal(At point) const {
-        const auto along = [&](int axis) { return link(axis, 0, point) + link(axis, 1, point); };
+        const auto along = [&](int axis) { return coupling(axis, 0, point) + coupling(axis, 1, point); };
         return stencil.row_sum(point) + (along(0) + along(1) + along(2));
     }
 
@@ -62,8 +62,8 @@ struct UnsymmetricStencil {
         const float here = read(u, point);
         const auto along = [&](int axis) {
             const Index step = Index::unit(axis);
-            return link(axis, 0, point) * (read(u, point - step) - here) +
-                   link(axis, 1, point) * (read(u, point + step) - here);
+            return coupling(axis, 0, point) * (read(u, point - step) - here) +
+                   coupling(axis, 1, point) * (read(u, point + step) - here);
         };
         return choose(diagonal(point) > 0, f - stencil.row_sum(point) * here + (along(0) + along(1) + along(2)), 0.0F);
     }
@@ -75,7 +75,7 @@ struct UnsymmetricStencil {
     }
 };
 
-/// A stencil whose links are all alike, for values that are zero at absent points. It reads half as much.
+/// A stencil whose couplings are all alike, for values that are zero at absent points. It reads half as much.
 struct UniformStencil {
     float off_diagonal[3];
     View<const float> inverse_diagonal;

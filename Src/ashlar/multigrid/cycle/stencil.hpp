@@ -77,7 +77,7 @@ private:
     }
 };
 
-/// What makes a stencil unsymmetric: each point may be linked more strongly to a neighbour than that is to it, as
+/// What makes a stencil unsymmetric: each point may be coupled more strongly to a neighbour than that is to it, as
 /// upwind advection is. The excess is an inflow. One from an absent neighbour is already in the mass, and is stored as
 /// negative.
 struct PackedInflows {

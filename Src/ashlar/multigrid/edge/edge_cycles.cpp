@@ -10,9 +10,9 @@
 namespace ashlar::detail::inline multigrid {
 namespace {
 
-// A link between two points of a cycle is an entry, and one to a point whose value is given is a boundary term.
-ASHLAR_INLINE void add_links(StencilEntries& found, int axis, double low, bool is_low_in_cycle, double high,
-                             bool is_high_in_cycle) {
+// A coupling between two points of a cycle is an entry, and one to a point whose value is given is a boundary term.
+ASHLAR_INLINE void add_couplings(StencilEntries& found, int axis, double low, bool is_low_in_cycle, double high,
+                                 bool is_high_in_cycle) {
     found.off_diagonal[axis] = float(is_low_in_cycle ? low : 0);
     found.boundary_term[axis] = float((is_low_in_cycle ? 0 : low) + (is_high_in_cycle ? 0 : high));
 }
@@ -40,7 +40,7 @@ struct AssembleComponents {
                 return (pair((d + 1) % 3, (d + 2) % 3) + pair((d + 2) % 3, (d + 1) % 3)) / 4;
             };
             // Along its own axis, a component is odd about a wall that leaves the others free, and flat at one that
-            // fixes them. At the boundary of its level it is linked to the coarse edge beyond.
+            // fixes them. At the boundary of its level it is coupled to the coarse edge beyond.
             const auto through = [&](Index node, Index beyond) {
                 if (role.is_in_cycle(beyond, d)) return lesser(around(edge), around(beyond));
                 const bool is_on_wall = node[d] < within_walls.lo[d] || node[d] > within_walls.hi[d];
@@ -53,8 +53,8 @@ struct AssembleComponents {
                 const Index step = Index::unit(axis);
                 const double low = axis == d ? through(edge, edge - step) : alpha(edge - step, 3 - d - axis);
                 const double high = axis == d ? through(edge + step, edge + step) : alpha(edge, 3 - d - axis);
-                add_links(found, axis, factors[axis] * low, role.is_in_cycle(edge - step, d), factors[axis] * high,
-                          role.is_in_cycle(edge + step, d));
+                add_couplings(found, axis, factors[axis] * low, role.is_in_cycle(edge - step, d), factors[axis] * high,
+                              role.is_in_cycle(edge + step, d));
                 found.mass = float(unit * beta(edge, d));
             }
             PackedStencil::store(to, edge, found);
@@ -76,8 +76,8 @@ struct AssemblePotential {
             for (int axis = 0; axis < 3; ++axis) {
                 const Index step = Index::unit(axis);
                 const double factor = role.is_in_cycle(node, Roles::node) ? factors[axis] : 0;
-                add_links(found, axis, factor * beta(node - step, axis), role.is_in_cycle(node - step, Roles::node),
-                          factor * beta(node, axis), role.is_in_cycle(node + step, Roles::node));
+                add_couplings(found, axis, factor * beta(node - step, axis), role.is_in_cycle(node - step, Roles::node),
+                              factor * beta(node, axis), role.is_in_cycle(node + step, Roles::node));
             }
             PackedStencil::store(to, node, found);
         };
@@ -159,8 +159,8 @@ public:
 protected:
     [[nodiscard]] const CurlCurlSystem& equations() const { return equations_; }
 
-    // What turns a weight into a link along each axis, for differences of those `slopes`: zero where a point is its own
-    // neighbour.
+    // What turns a weight into a coupling along each axis, for differences of those `slopes`: zero where a point is its
+    // own neighbour.
     [[nodiscard]] Point factors(int level, Point slopes) const {
         const Geometry& geometry = stack().geometry(level);
         const auto along = [&](int axis) {
@@ -193,9 +193,9 @@ public:
 
     [[nodiscard]] int components() const override { return 3; }
     [[nodiscard]] StencilSizes stencil_sizes(int level, int /*component*/) const override {
-        const Point links = factors(level, stack().geometry(level).inverse_spacing());
+        const Point couplings = factors(level, stack().geometry(level).inverse_spacing());
         const EdgeCoefficient& alpha = equations().alpha();
-        return {links, alpha.largest() * links, equations().unit() * equations().beta().least(level),
+        return {couplings, alpha.largest() * couplings, equations().unit() * equations().beta().least(level),
                 alpha.number() && equations().beta().number()};
     }
     LevelStencil assemble_stencil(int level, Part components) override {
@@ -238,8 +238,8 @@ public:
 
     [[nodiscard]] int components() const override { return 1; }
     [[nodiscard]] StencilSizes stencil_sizes(int level, int /*component*/) const override {
-        const Point links = factors(level, slopes_on(stack(), level));
-        return {links, equations().beta().largest() * links, 0, equations().beta().number().has_value()};
+        const Point couplings = factors(level, slopes_on(stack(), level));
+        return {couplings, equations().beta().largest() * couplings, 0, equations().beta().number().has_value()};
     }
     LevelStencil assemble_stencil(int level, Part /*components*/) override {
         const char* label = "multigrid: assemble stencil";

@@ -25,12 +25,12 @@ struct FindDiagonals {
             double of_node = 0;
             ASHLAR_UNROLL
             for (int d = 0; d < 3; ++d) {
-                const auto links = [&](int along, int across) {
+                const auto couplings = [&](int along, int across) {
                     return square(inverse_spacing[along]) *
                            (alpha(point, across) + alpha(point - Index::unit(along), across));
                 };
                 const double diagonal =
-                    beta(point, d) + (links((d + 1) % 3, (d + 2) % 3) + links((d + 2) % 3, (d + 1) % 3));
+                    beta(point, d) + (couplings((d + 1) % 3, (d + 2) % 3) + couplings((d + 2) % 3, (d + 1) % 3));
                 to(point, d) = choose(role(point, d) == wanted, diagonal, 0.0);
                 of_node += square(slopes[d]) * (beta(point, d) + beta(point - Index::unit(d), d));
             }

@@ -44,10 +44,10 @@ struct DualCells {
         return corners.along(axis)(MetricAxis::face, 2 * node[axis]) * across(axis, node, side);
     }
 
-    /// What links a node to the next one upwards or downwards along an active axis.
+    /// What couples a node to the next one upwards or downwards along an active axis.
     /// `beta(cell, side)` is the coefficient.
     template <class Beta>
-    ASHLAR_INLINE double link(Index node, int axis, bool upwards, const Beta& beta) const {
+    ASHLAR_INLINE double coupling(Index node, int axis, bool upwards, const Beta& beta) const {
         double conductance = 0;
         ASHLAR_NO_UNROLL
         for (int n = 0; n < 4; ++n) {

@@ -13,8 +13,8 @@
 #include "ashlar/multigrid/cell/cell_vectors.hpp"
 #include "ashlar/multigrid/cut/cut_nodes.hpp"
 #include "ashlar/multigrid/node/dual_cells.hpp"
+#include "ashlar/multigrid/setup/coupling_sizes.hpp"
 #include "ashlar/multigrid/setup/from_below.hpp"
-#include "ashlar/multigrid/setup/link_sizes.hpp"
 #include "ashlar/multigrid/setup/residuals.hpp"
 
 namespace ashlar::detail::inline multigrid {
@@ -113,19 +113,20 @@ struct NodeCouplings {
 
     // Integrals across an axis are as near to exact as leaves no coupling negative. They are exact in cubes;
     // in stretched cells that would lose the maximum principle, and with it fast convergence.
-    static NodeCouplings with_factors(Point links) {
-        const double total = links.x + links.y + links.z;
+    static NodeCouplings with_factors(Point couplings) {
+        const double total = couplings.x + couplings.y + couplings.z;
         double far_to_near = 0.5;
         for (int axis = 0; axis < 3; ++axis)
-            if (links[axis] > 0 && links[axis] < total)
-                far_to_near = lesser(far_to_near, links[axis] / (total - links[axis]));
+            if (couplings[axis] > 0 && couplings[axis] < total)
+                far_to_near = lesser(far_to_near, couplings[axis] / (total - couplings[axis]));
         const double near = 0.5 / (1 + far_to_near);
         NodeCouplings outflow{};
         for (int bits = 1; bits < 8; ++bits) {
             const auto differs = [bits](int axis) { return (bits >> axis % 3 & 1) == 1; };
             const auto across = [&](int axis) { return differs(axis) ? 0.5 - near : near; };
             for (int axis = 0; axis < 3; ++axis)
-                outflow.coupling[bits] += (differs(axis) ? 1 : -1) * links[axis] * across(axis + 1) * across(axis + 2);
+                outflow.coupling[bits] +=
+                    (differs(axis) ? 1 : -1) * couplings[axis] * across(axis + 1) * across(axis + 2);
         }
         return outflow;
     }
@@ -154,40 +155,41 @@ struct NodeCouplings {
     }
 };
 
-// Where cells differ, a node is linked along its edges alone. The links have beta in them, and are stored in its place.
-struct NodeLinks {
+// Where cells differ, a node is coupled along its edges alone. The couplings have beta in them, and are stored in its
+// place.
+struct EdgeCouplings {
     static constexpr bool is_uniform = false;
 
-    ASHLAR_INLINE static void add_outflow(double& total, const View<const double>& u, const View<const double>& links,
-                                          Index node) {
+    ASHLAR_INLINE static void add_outflow(double& total, const View<const double>& u,
+                                          const View<const double>& couplings, Index node) {
         ASHLAR_UNROLL
         for (int n = 0; n < 6; ++n)
-            total += links(node, n) * (u(node) - u(node + (2 * (n % 2) - 1) * Index::unit(n / 2)));
+            total += couplings(node, n) * (u(node) - u(node + (2 * (n % 2) - 1) * Index::unit(n / 2)));
     }
 };
 
-struct StoreLinks {
+struct StoreCouplings {
     DualCells dual;
     Point factors;  // of a uniform mesh
 
-    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> links, View<const double> beta) const {
+    ASHLAR_INLINE void operator()(int i, int j, int k, View<double> couplings, View<const double> beta) const {
         const DualCells& own = per_thread(dual);
+        const auto beta_in = [&](Index cell, Index /*side*/) { return beta(cell); };
         ASHLAR_NO_UNROLL
         for (int n = 0; n < 6; ++n)
-            links(i, j, k, n) =
-                own.active[n / 2] == 0 ? 0
-                : own ? own.link({i, j, k}, n / 2, n % 2 == 1, [&](Index cell, Index /*side*/) { return beta(cell); })
-                      : factors[n / 2] * edge_mean(beta, {i, j, k}, n / 2, n % 2 == 1);
+            couplings(i, j, k, n) = own.active[n / 2] == 0 ? 0
+                                    : own                  ? own.coupling({i, j, k}, n / 2, n % 2 == 1, beta_in)
+                                          : factors[n / 2] * edge_mean(beta, {i, j, k}, n / 2, n % 2 == 1);
     }
 };
 
-Field<double> links_of(const Field<double>& beta, Point factors) {
-    Field<double> links(beta.layout(), {.name = "multigrid.links", .components = 6, .centring = Centring::node()},
-                        Unwritten{});
-    for_each_cell("multigrid: link nodes", writes(links), reads(beta, Reach{1}),
-                  StoreLinks{DualCells::of(links.layout()), factors});
-    link_beside_body(beta, links);
-    return links;
+Field<double> couplings_of(const Field<double>& beta, Point factors) {
+    Field<double> couplings(
+        beta.layout(), {.name = "multigrid.couplings", .components = 6, .centring = Centring::node()}, Unwritten{});
+    for_each_cell("multigrid: couple nodes", writes(couplings), reads(beta, Reach{1}),
+                  StoreCouplings{DualCells::of(couplings.layout()), factors});
+    couple_beside_body(beta, couplings);
+    return couplings;
 }
 
 // Where a body meets the sides of the domain, they conduct as much less as their cells have less fluid.
@@ -286,7 +288,7 @@ struct AssembleNodeStencil {
     Point factors;
     double unit;
     Views<const double> beta;
-    Views<const double> links;  // with no slots unless it `has_links`
+    Views<const double> couplings;  // with no slots unless it `has_edge_couplings`
     Views<const float> marks;
     Views<int> stencil;
 
@@ -299,9 +301,9 @@ struct AssembleNodeStencil {
             const auto along = [&](int axis) {
                 const Index step = Index::unit(axis);
                 const auto entry = [&](bool is_up) {
-                    if (links.slots == nullptr)
+                    if (couplings.slots == nullptr)
                         return float(unit * factors[axis] * edge_mean(cells, node, axis, is_up));
-                    return factors[axis] > 0 ? float(unit * links[box](node, 2 * axis + int{is_up})) : 0;
+                    return factors[axis] > 0 ? float(unit * couplings[box](node, 2 * axis + int{is_up})) : 0;
                 };
                 const float low = entry(false);
                 const float high = entry(true);
@@ -368,7 +370,7 @@ NodeDiscretisation::NodeDiscretisation(const NodeProblem& problem, Part part)
         const WallTable& table = walls_.emplace_back(stack(), level, part, false);
         Field<double>& beta =
             beta_.emplace_back(mesh_.on_cells(level, problem.beta.on(level, part.first), NodeMesh::Cells::uncovered));
-        if (!is_uniform()) links_.push_back(links_of(beta, problem.off_diagonal_factors(level)));
+        if (!is_uniform()) couplings_.push_back(couplings_of(beta, problem.off_diagonal_factors(level)));
         if (beta.layout().has_body()) beta = beta_of_walls(beta);
         Field<double>& terms = wall_terms_.emplace_back(
             stack().layout(level), FieldSpec{.name = "multigrid.walls", .components = 2, .centring = Centring::node()},
@@ -444,7 +446,7 @@ void NodeDiscretisation::find_residuals(DoubleVector& u, const Store& store) {
             NodeMesh::restrict_hanging(restricted_[level - 1], received_[level - 1], false);
         };
         is_uniform() ? find(NodeCouplings::with_factors(problem_.off_diagonal_factors(level)), beta_[level])
-                     : find(NodeLinks{}, links_[level]);
+                     : find(EdgeCouplings{}, couplings_[level]);
     }
 }
 
@@ -481,9 +483,11 @@ std::vector<double> NodeDiscretisation::jacobi_weights() const {
 
 StencilSizes NodeDiscretisation::stencil_sizes(int level, int /*component*/) const {
     const Point factors = problem_.off_diagonal_factors(level);
-    const LinkSizes& links = LinkSizes::of(stack().layout(level));
-    const auto times = [&](Point link) { return Point{factors.x * link.x, factors.y * link.y, factors.z * link.z}; };
-    return {times(links.typical), times(links.largest), 0, problem_.beta.number() && is_uniform()};
+    const CouplingSizes& couplings = CouplingSizes::of(stack().layout(level));
+    const auto times = [&](Point coupling) {
+        return Point{factors.x * coupling.x, factors.y * coupling.y, factors.z * coupling.z};
+    };
+    return {times(couplings.typical), times(couplings.largest), 0, problem_.beta.number() && is_uniform()};
 }
 
 LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/) {
@@ -492,12 +496,13 @@ LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/
     std::optional<Field<double>> whole;
     if (level + 1 < stack().size())
         whole = mesh_.on_cells(level, problem_.beta.on(level, part().first), NodeMesh::Cells::all);
-    std::optional<Field<double>> whole_links;
-    if (whole && !is_uniform()) whole_links = links_of(*whole, problem_.off_diagonal_factors(level));
+    std::optional<Field<double>> whole_couplings;
+    if (whole && !is_uniform()) whole_couplings = couplings_of(*whole, problem_.off_diagonal_factors(level));
     if (whole && layout.has_body()) whole = beta_of_walls(*whole);
     const Field<double>& beta = whole ? *whole : beta_[level];
-    const Views<const double> links =
-        is_uniform() ? Views<const double>{} : std::as_const(whole_links ? *whole_links : links_[level]).views(0);
+    const Views<const double> couplings =
+        is_uniform() ? Views<const double>{}
+                     : std::as_const(whole_couplings ? *whole_couplings : couplings_[level]).views(0);
 
     Field<int> stencil(layout,
                        {.name = "multigrid.stencil",
@@ -516,7 +521,7 @@ LevelStencil NodeDiscretisation::assemble_stencil(int level, Part /*components*/
     fold_into<Largest>(
         row_sums, "multigrid: assemble stencil", KernelRequest("multigrid: assemble stencil", writes(stencil)).points(),
         AssembleNodeStencil{walls_of(walls_[level], layout), factors, std::abs(problem_.unit()), beta.views(active),
-                            links, marks.views(active).read_only(), stencil.views(0)});
+                            couplings, marks.views(active).read_only(), stencil.views(0)});
     LevelStencil result{std::move(stencil), {}, false, true, false};
     if (level > 0 && layout.has_body()) result.unknowns = std::move(marks);
     if (level == 0)

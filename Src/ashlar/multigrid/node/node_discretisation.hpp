@@ -46,7 +46,7 @@ public:
     void prolong(int level, const Field<float>& coarse, Field<float>& fine) override;
 
 private:
-    [[nodiscard]] bool is_uniform() const { return !has_links(stack().layout(0)); }
+    [[nodiscard]] bool is_uniform() const { return !has_edge_couplings(stack().layout(0)); }
     /// Calls `store(level, body)` with the body that gives the residuals of each level.
     template <class Store>
     void find_residuals(DoubleVector& u, const Store& store);
@@ -56,7 +56,7 @@ private:
     DoubleVector rhs_;
     std::vector<WallTable> walls_;
     DoubleVector beta_;
-    DoubleVector links_;  // if it `has_links`
+    DoubleVector couplings_;  // if it `has_edge_couplings`
     double total_volume_;
     DoubleVector wall_terms_;
     FloatVector volumes_;    // zero at a node that is not an unknown

@@ -110,7 +110,7 @@ DoubleVector NodeMesh::volumes() const {
     assemble(volumes);
     // A solve keeps them in single precision, and a divergence must be divided by those very numbers.
     for (Field<double>& level : volumes)
-        if (has_links(level.layout())) for_each_cell("multigrid: round", updates(level), RoundToSingle{});
+        if (has_edge_couplings(level.layout())) for_each_cell("multigrid: round", updates(level), RoundToSingle{});
     return volumes;
 }
 

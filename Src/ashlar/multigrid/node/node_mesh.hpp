@@ -18,8 +18,8 @@ ASHLAR_INLINE void for_cells_around(Index node, const Visit& visit) {
     row(0, 0);
 }
 
-/// Whether the cells around a node may differ, so that it is linked along its edges alone.
-inline bool has_links(const Layout& layout) { return !layout.geometry().is_uniform() || layout.has_body(); }
+/// Whether the cells around a node may differ, so that it is coupled along its edges alone.
+inline bool has_edge_couplings(const Layout& layout) { return !layout.geometry().is_uniform() || layout.has_body(); }
 
 /// Multilinear finite elements on the cells that no finer level covers. A node on the
 /// edge of a level hangs: its value is interpolated from the level below, which takes its share of any integral.

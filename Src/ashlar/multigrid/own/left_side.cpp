@@ -33,9 +33,15 @@ Boundaries walls_for(const Operator& given, const Stack& stack) {
     return walls;
 }
 
+bool has_idle_rank(const Stack& stack) {
+    bool is_idle = false;
+    for (int level = 0; level < stack.size(); ++level) is_idle = is_idle || stack.layout(level).local_count() == 0;
+    return stack.runtime().ranks().max(int{is_idle}) > 0;
+}
+
 // A rank with no boxes may have run no part of an Operator that works box by box.
 void follow_other_ranks(Operand& on) {
-    const int own = int{on.given_result.has_value()} + 2 * int{!on.given_fluxes.empty()};
+    const int own = int{bool(on.given_result)} + 2 * int{!on.given_fluxes.empty()};
     const int given = on.u.runtime().ranks().max(own);
     if (on.u.layout().local_count() > 0) return;
     if (given % 2 == 1) on.result().mark_written();
@@ -53,7 +59,8 @@ LeftSide::LeftSide(const Operator& given, const Stack& stack)
             .ghosts = given.ghosts,
             .boundaries = walls_for(given, stack),
             .along = stack[0].spec().along},
-      below_(stack.below({0, stack.components()})) {
+      below_(stack.below({0, stack.components()})),
+      has_idle_rank_(has_idle_rank(stack)) {
     if (!given.apply) fail("the Operator for '{}' has no function to `apply`", stack.name());
     stack.layout(0).require_no_body("an Operator");
     if (stack.has_open_side())
@@ -92,7 +99,7 @@ DoubleVector LeftSide::operator()(DoubleVector& u) const {
     for (int level = 0; level < stack_.size(); ++level) {
         Operand& on = operands.emplace_back(stack_.number_of(level), u[level]);
         given_.apply(on);
-        follow_other_ranks(on);
+        if (has_idle_rank_) follow_other_ranks(on);
         if (!on.given_result && on.given_fluxes.empty())
             fail("the Operator for '{}' has set neither a result nor fluxes{}", stack_.name(), stack_.place_of(level));
         if (on.given_result) on.given_result->require_values(reader);
@@ -105,7 +112,7 @@ DoubleVector LeftSide::operator()(DoubleVector& u) const {
             average_down(operands[level].given_fluxes[axis], operands[level - 1].given_fluxes[axis]);
     DoubleVector left;
     for (Operand& on : operands) {
-        const bool has_result = on.given_result.has_value();
+        const bool has_result = bool(on.given_result);
         Field<double>& sum = left.emplace_back(std::move(on.result()));
         if (!on.given_fluxes.empty()) subtract_divergence(sum, has_result ? &sum : nullptr, -1, on.given_fluxes);
     }

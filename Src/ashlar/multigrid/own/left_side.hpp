@@ -27,6 +27,7 @@ private:
     const Stack& stack_;
     FieldSpec spec_;
     std::optional<Field<double>> below_;
+    bool has_idle_rank_;  // one that has no box on some level
 };
 
 }  // namespace ashlar::detail::inline multigrid

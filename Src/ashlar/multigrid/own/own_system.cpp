@@ -110,6 +110,13 @@ void OwnSystem::subtract_from_source(DoubleVector& left) {
     }
 }
 
+DoubleVector OwnSystem::residual_of(const DoubleVector& left) {
+    DoubleVector r = make_vector();
+    scale(r, 1, left);
+    subtract_from_source(r);
+    return r;
+}
+
 void OwnSystem::prepare_residual(DoubleVector& u) {
     prepared_ = left_side(u);
     subtract_from_source(prepared_);
@@ -133,8 +140,8 @@ double OwnSystem::largest_source(const DoubleVector* /*u*/) {
     return largest_on_coarsest(sources);
 }
 
-Linearised::Linearised(const LeftSide& left, DoubleVector& u, const DoubleVector& residual)
-    : OwnSystem(left, residual), u_(u), at_u_(left(u)), size_(greater(norm_max(u), 0x1p-200)) {
+Linearised::Linearised(const LeftSide& left, const DoubleVector& u, DoubleVector at_u, const DoubleVector& residual)
+    : OwnSystem(left, residual), u_(u), at_u_(std::move(at_u)), size_(greater(norm_max(u), 0x1p-200)) {
     // Beside the other terms, a difference over a share of a tiny u would be lost in rounding. So the size grows until
     // a u of that size would matter, by steps that are small enough not to run far past it.
     const double terms = greater(norm_max(at_u_), norm_max(residual));

@@ -17,6 +17,8 @@ public:
     [[nodiscard]] const std::vector<bool>& singular() const { return singular_; }
     /// Throws, naming the place, if the left-hand side is NaN or infinite for `u`, which is `what`. Collective.
     void require_finite_for(DoubleVector& u, const char* what);
+    /// The right-hand side less this left-hand side.
+    [[nodiscard]] DoubleVector residual_of(const DoubleVector& left);
 
     [[nodiscard]] const Stack& stack() const { return left_.stack(); }
     [[nodiscard]] DoubleVector make_vector() const override { return left_.make_vector(); }
@@ -53,8 +55,8 @@ private:
 /// The equations for a step of Newton's method from `u`, whose right-hand side is the `residual` there.
 class Linearised final : public OwnSystem {
 public:
-    /// All must outlive it. Collective.
-    Linearised(const LeftSide& left, DoubleVector& u, const DoubleVector& residual);
+    /// `at_u` is the left-hand side there. The others must outlive it. Collective.
+    Linearised(const LeftSide& left, const DoubleVector& u, DoubleVector at_u, const DoubleVector& residual);
 
     double load_guess(DoubleVector& step) const override;
     [[nodiscard]] double precision() const override { return nudge; }

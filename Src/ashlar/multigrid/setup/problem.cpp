@@ -1,7 +1,7 @@
 #include "ashlar/multigrid/setup/problem.hpp"
 
 #include "ashlar/base/support/fail.hpp"
-#include "ashlar/multigrid/setup/link_sizes.hpp"
+#include "ashlar/multigrid/setup/coupling_sizes.hpp"
 
 namespace ashlar::detail::inline multigrid {
 namespace {
@@ -43,14 +43,15 @@ Point Problem::off_diagonal_factors(int level) const {
     const Geometry& geometry = stack.geometry(level);
     const auto along = [&](int axis) {
         const bool is_own_neighbour = geometry.periodic()[axis] != 0 && geometry.domain().extent()[axis] == 1;
-        const double link = geometry.is_uniform() ? square(geometry.inverse_spacing()[axis]) : geometry.active()[axis];
-        return is_own_neighbour ? 0 : std::abs(b) * link;
+        const double coupling =
+            geometry.is_uniform() ? square(geometry.inverse_spacing()[axis]) : geometry.active()[axis];
+        return is_own_neighbour ? 0 : std::abs(b) * coupling;
     };
     return {along(0), along(1), along(2)};
 }
 
 double Problem::unit() const {
-    const LinkSizes& sizes = LinkSizes::of(stack.layout(stack.size() - 1));
+    const CouplingSizes& sizes = CouplingSizes::of(stack.layout(stack.size() - 1));
     double diagonal = std::abs(a) * alpha.largest() * sizes.largest_share;
     for (int axis = 0; axis < 3; ++axis)
         diagonal += 2 * off_diagonal_factors(stack.size() - 1)[axis] * sizes.largest[axis] * largest_beta(axis);

@@ -31,7 +31,7 @@ public:
     virtual void store_wall_fluxes(const Fields<double>& cells) const;
 
     /// What turns beta into an off-diagonal entry along each axis: zero where a point is its own neighbour. Unless
-    /// the mesh is uniform, each face has a factor of its own too: see `link_at`.
+    /// the mesh is uniform, each face has a factor of its own too: see `coupling_at`.
     [[nodiscard]] Point off_diagonal_factors(int level) const;
     /// As `System::unit`.
     [[nodiscard]] virtual double unit() const;

@@ -5,7 +5,7 @@
 namespace ashlar::detail::inline multigrid {
 
 /// The values of a temporary field, such as a subfield, for as long as they are needed.
-std::shared_ptr<Field<double>> keep_alive(const Field<double>& temporary);
+Shared<Field<double>> keep_alive(const Field<double>& temporary);
 
 /// Such as `x faces`, for messages.
 std::string points_named(Centring centring, Index active);
@@ -22,7 +22,7 @@ struct UnknownSpec {
     int first_component = 0;
     std::optional<int> components{};
     bool is_homogeneous = false;
-    std::shared_ptr<Field<double>> kept{};  ///< the only level, if that was given as a temporary
+    Shared<Field<double>> kept{};  ///< the only level, if that was given as a temporary
 
     /// Throws if it has no fields.
     [[nodiscard]] Device& device() const;

@@ -10,6 +10,7 @@
 #include "ashlar/device/launch/per_thread.hpp"
 #include "ashlar/mesh/kernel/wall_of_cell.hpp"
 #include "ashlar/particles/body/domain_images.hpp"
+#include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar::detail::inline particles {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
-
-#include "ashlar/particles/storage/population.hpp"
+#include "ashlar/particles/species.hpp"
+#include "ashlar/particles/storage/store.hpp"
 
 // Where particles meet a body. Their ways are traced against its own shape, which has walls of any thinness.
 

@@ -1,23 +1,12 @@
 #pragma once
 
 #include "ashlar/particles/deposit/sums.hpp"
-#include "ashlar/particles/kernel/field_argument.hpp"
+#include "ashlar/particles/kernel/deposit_source.hpp"
 #include "ashlar/particles/storage/population.hpp"
 
 namespace ashlar::detail::inline particles {
 
-/// A field that a program's kernel adds to.
-struct DepositTarget {
-    FieldArgument<double> field;
-    Index reach;
-    double largest;
-    int along = FieldSpec::scalar;  ///< the axis, if it is a part of a vector
-
-    /// The power of two by which amounts become units of a FixedSum.
-    [[nodiscard]] double scale() const;
-};
-
-/// All those of one launch, with their sums. Their components are numbered in turn.
+/// All the targets of one launch, with their sums. Their components are numbered in turn.
 class DepositTargets {
 public:
     /// For the levels from `first` to `last`. Throws if a target does not suit them. It may sort the particles.

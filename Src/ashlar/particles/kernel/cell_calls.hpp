@@ -67,18 +67,20 @@ void launch_on_cells(ParticleRequest& request, ParticleRequest* other, const Ker
     request.rewind();
     while (request.next_level()) {
         Ordering ordering = Ordering::of(request.species().population(), request.level(), Ordering::By::cell);
-        std::optional<Ordering> others;
-        Second second{};
-        if constexpr (!std::is_void_v<Q>) {
-            other->next_level();
-            others = Ordering::of(other->species().population(), request.level(), Ordering::By::cell);
-            second = Second::of(*other, *others);
-        }
         const DeviceArray<std::int64_t> starts = ordering.run_starts();
-        launch_particles(request, std::ssize(starts),
-                         OnCell<P, Second, Bound>{starts.data(), CellLists<P>::of(request, ordering), second,
-                                                  Straightening::of(request.layout()), request.level(),
-                                                  bound[request.level() - first_level]});
+        const auto launch_with = [&](const Second& second) {
+            launch_particles(request, std::ssize(starts),
+                             OnCell<P, Second, Bound>{starts.data(), CellLists<P>::of(request, ordering), second,
+                                                      Straightening::of(request.layout()), request.level(),
+                                                      bound[request.level() - first_level]});
+        };
+        if constexpr (std::is_void_v<Q>) {
+            launch_with({});
+        } else {
+            other->next_level();
+            Ordering others = Ordering::of(other->species().population(), request.level(), Ordering::By::cell);
+            launch_with(Second::of(*other, others));
+        }
     }
     ParticleRequest::finish_both(request, other);
 }

@@ -1,8 +1,14 @@
 #include "ashlar/particles/kernel/deposit_source.hpp"
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/particles/deposit/targets.hpp"
 
 namespace ashlar::detail::inline particles {
+
+BinLaunch bins_of(const ParticleRequest& request, int level) {
+    Population::OnLevel& here = *request.species().population().levels[level];
+    return request.deposits().sums(level).launch_over(here.store, here.bins);
+}
 
 DepositedField DepositedField::of(ParticleRequest& request, const DepositTarget& target) {
     const Field<double>& field = target.field.on(request.level());

@@ -3,7 +3,8 @@
 // How a particle kernel adds to fields.
 
 #include "ashlar/base/numerics/magnitude.hpp"
-#include "ashlar/particles/deposit/targets.hpp"
+#include "ashlar/particles/deposit/window.hpp"
+#include "ashlar/particles/kernel/field_argument.hpp"
 #include "ashlar/particles/kernel/request.hpp"
 #include "ashlar/particles/storage/straightening.hpp"
 
@@ -13,6 +14,17 @@ class VectorDeposit;
 }  // namespace ashlar
 
 namespace ashlar::detail::inline particles {
+
+/// A field that a program's kernel adds to.
+struct DepositTarget {
+    FieldArgument<double> field;
+    Index reach;
+    double largest;
+    int along = FieldSpec::scalar;  ///< the axis, if it is a part of a vector
+
+    /// The power of two by which amounts become units of a FixedSum.
+    [[nodiscard]] double scale() const;
+};
 
 /// What a deposit can do wrong. Each has a mark, in this order.
 enum class DepositFault : std::uint8_t { amount, point, component, strayed, long_step, unstaggered };
@@ -106,5 +118,8 @@ struct VectorDepositSource {
 };
 
 VectorDepositSource source_of(ParticleRequest& request, const VectorDepositAccess& access);
+
+/// For a launch on that level, once the request knows its targets.
+BinLaunch bins_of(const ParticleRequest& request, int level);
 
 }  // namespace ashlar::detail::inline particles

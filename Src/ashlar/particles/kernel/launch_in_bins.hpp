@@ -39,11 +39,10 @@ struct InBins {
 
 template <class Call, class Test>
 void launch_in_bins(const ParticleRequest& request, int level, const Call& call, const Test& test) {
-    const LevelSums& sums = request.deposits().sums(level);
-    Population::OnLevel& here = *request.species().population().levels[level];
-    const BinLaunch bins = sums.launch_over(here.store, here.bins);
+    const BinLaunch bins = bins_of(request, level);
     launch_tiles(request.label(), bins.work_list, bins.scratch_bytes,
-                 InBins<Call, Test>{call, bins.table, Straightening::of(sums.layout()), request.report(), test});
+                 InBins<Call, Test>{call, bins.table, Straightening::of(request.species().hierarchy()[level].layout),
+                                    request.report(), test});
 }
 
 }  // namespace ashlar::detail::inline particles

@@ -106,13 +106,13 @@ void count_through_wall(const Level& level, const Injection& flux, Field<int>& c
 
 // The one level that is to get particles, if the counts name one.
 std::optional<int> only_level(const Population& all, const PerCell& given) {
-    if (given.flux) {
-        const Side side = given.flux->side;
+    if (given.where == PerCell::Where::on_wall) {
+        const Side side = given.flux.side;
         if (side.axis < 0 || !all.hierarchy.coarsest_geometry().has_walls(side.axis))
             fail("species '{}' cannot have a flux across axis {}, which has no walls", all.spec.name, side.axis);
-        if (!std::isfinite(given.flux->per_area) || given.flux->per_area < 0)
-            fail("species '{}' cannot have a flux of {} particles per area", all.spec.name, given.flux->per_area);
-        return given.flux->level ? std::optional<int>(all.hierarchy[*given.flux->level]) : std::nullopt;
+        if (!std::isfinite(given.flux.per_area) || given.flux.per_area < 0)
+            fail("species '{}' cannot have a flux of {} particles per area", all.spec.name, given.flux.per_area);
+        return given.flux.level ? std::optional<int>(all.hierarchy[*given.flux.level]) : std::nullopt;
     }
     if (given.one_level == nullptr) return {};
     for (const Level& level : all.hierarchy.levels())
@@ -125,12 +125,12 @@ Field<int> counts_on(const Hierarchy& hierarchy, int level, const PerCell& given
     Field<int> counts(layout, {.name = "particles.counts"});
     const Index ratio =
         floor_divide(layout.geometry().domain().extent(), hierarchy.coarsest_geometry().domain().extent());
-    if (given.flux)
-        count_through_wall(hierarchy[level], *given.flux, counts);
-    else if (given.within)
+    if (given.where == PerCell::Where::on_wall)
+        count_through_wall(hierarchy[level], given.flux, counts);
+    else if (given.where == PerCell::Where::within_cells)
         for_each_cell(
             "particles: count", writes(counts),
-            CountWithin{(*given.within & hierarchy.coarsest_geometry().domain()).refined(ratio), given.everywhere});
+            CountWithin{(given.within & hierarchy.coarsest_geometry().domain()).refined(ratio), given.everywhere});
     else if (given.levels != nullptr)
         copy((*given.levels)[level], counts);
     else if (given.one_level == nullptr)
@@ -192,10 +192,10 @@ std::vector<NewParticles> append_new_particles(Species& species, const PerCell& 
         const Field<int>& here = counts[batch.level - batches.front().level];
         launch("particles: create", KernelRequest("particles: create", reads(here)).points(), 1,
                PlaceAtCentres{here.views(0), batch, taken.data()});
-        if (given.flux)
+        if (given.where == PerCell::Where::on_wall)
             for_each_index(
                 "particles: create", runtime, batch.count,
-                PlaceOnWall{batch, given.flux->side, own_seed(*given.flux), all.hierarchy[batch.level].stamp()});
+                PlaceOnWall{batch, given.flux.side, own_seed(given.flux), all.hierarchy[batch.level].stamp()});
         born += batch.count;
     }
     born = runtime.ranks().sum(born);

@@ -9,6 +9,7 @@
 #include "ashlar/particles/kernel/new_particles.hpp"
 #include "ashlar/particles/storage/attribute_tags.hpp"
 #include "ashlar/particles/storage/ordering.hpp"
+#include "ashlar/particles/storage/population.hpp"
 #include "ashlar/particles/storage/straightening.hpp"
 
 namespace ashlar::detail::inline particles {

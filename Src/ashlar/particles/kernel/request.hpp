@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ashlar/base/support/shared.hpp"
 #include "ashlar/particles/redistribute/home_test.hpp"
 #include "ashlar/particles/species.hpp"
 #include "ashlar/particles/storage/store.hpp"
@@ -85,7 +86,7 @@ private:
     std::vector<DeviceArray<double>> spares_;
     std::vector<std::string> deeds_;
     DeviceArray<std::uint64_t> marks_;  // of those
-    std::shared_ptr<DepositTargets> deposits_;
+    Shared<DepositTargets> deposits_;
     int deposited_ = 0;
     DeviceArray<std::uint8_t> is_home_;       // on the last level
     std::vector<DeviceArray<Point>> before_;  // for each level, if the particles may meet a body

@@ -231,7 +231,7 @@ const WorkList& Bins::work_list(const Store& store) {
     work.reserve(bins.size());
     for (const Bin& bin : bins) work.push_back({Box::of_extent({bin.end - bin.first, 1, 1}), int(work.size())});
     list_ = DeviceArray<Bin>(store.runtime(), bins);
-    work_list_.emplace(store.runtime(), work, Index(1 << 30, 1, 1));
+    work_list_ = std::make_shared<WorkList>(store.runtime(), work, Index(1 << 30, 1, 1));
     covered_ = store.capacity();
     return *work_list_;
 }

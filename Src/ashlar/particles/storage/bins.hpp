@@ -56,7 +56,7 @@ private:
     std::int64_t strays_ = 0;  // summed over those moves
 
     int covered_ = -1;
-    std::optional<WorkList> work_list_;
+    Shared<WorkList> work_list_;
     DeviceArray<Bin> list_;
 };
 

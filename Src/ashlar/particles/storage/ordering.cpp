@@ -4,6 +4,7 @@
 #include "ashlar/device/backend/sorted_keys.hpp"
 #include "ashlar/device/for_each_index.hpp"
 #include "ashlar/device/launch/per_thread.hpp"
+#include "ashlar/particles/storage/population.hpp"
 #include "ashlar/particles/storage/straightening.hpp"
 
 namespace ashlar::detail::inline particles {

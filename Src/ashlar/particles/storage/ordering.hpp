@@ -1,6 +1,6 @@
 #pragma once
-
-#include "ashlar/particles/storage/population.hpp"
+#include "ashlar/particles/species.hpp"
+#include "ashlar/particles/storage/store.hpp"
 
 namespace ashlar::detail::inline particles {
 

@@ -205,8 +205,8 @@ const WorkList& Store::work_list() const {
     if (points == listed_) return *work_list_;
     const int rows = points / particles_per_row;
     const Box last_row = Box::of_extent({points % particles_per_row, 1, 1}).shifted({0, 0, rows});
-    work_list_ =
-        WorkList(runtime_, std::vector<WorkBox>{{Box::of_extent({particles_per_row, 1, rows}), 0}, {last_row, 0}});
+    work_list_ = std::make_shared<WorkList>(
+        runtime_, std::vector<WorkBox>{{Box::of_extent({particles_per_row, 1, rows}), 0}, {last_row, 0}});
     listed_ = points;
     return *work_list_;
 }

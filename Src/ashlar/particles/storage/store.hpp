@@ -65,7 +65,7 @@ private:
     ParticleArrays arrays_{};
     int count_ = 0;
     int capacity_ = 0;
-    mutable std::optional<WorkList> work_list_;
+    mutable Shared<WorkList> work_list_;
     mutable int listed_ = -1;  // the points of `work_list_`
 };
 

@@ -1,4 +1,4 @@
-#include "ashlar/multigrid/setup/link_sizes.hpp"
+#include "ashlar/multigrid/setup/coupling_sizes.hpp"
 
 #include "ashlar/multigrid/cycle/grids.hpp"
 
@@ -30,23 +30,23 @@ Spread spread_over(const Box& cells, const Value& value) {
 
 }  // namespace
 
-const LinkSizes& LinkSizes::of(const Layout& layout) {
-    static const LinkSizes ones;
+const CouplingSizes& CouplingSizes::of(const Layout& layout) {
+    static const CouplingSizes ones;
     if (layout.geometry().is_uniform()) return ones;
-    struct Key : CacheKey<LinkSizes> {};
+    struct Key : CacheKey<CouplingSizes> {};
     return layout.cached<Key>({}, [&] {
         const VolumeShares shares{layout.host_metric(), 1 / layout.geometry().mean_cell_volume()};
         const Box cells = bounds_of(layout, Centring::cell()).domain;
         const auto along = [&](int axis) {
             return spread_over(cells, [&](Index cell) {
-                return greater(link_at(shares, axis, cell), link_at(shares, axis, cell + Index::unit(axis)));
+                return greater(coupling_at(shares, axis, cell), coupling_at(shares, axis, cell + Index::unit(axis)));
             });
         };
         const Spread x = along(0);
         const Spread y = along(1);
         const Spread z = along(2);
         const Spread volumes = spread_over(cells, shares);
-        return LinkSizes{
+        return CouplingSizes{
             {x.typical, y.typical, z.typical}, {x.largest, y.largest, z.largest}, volumes.least, volumes.largest};
     });
 }
