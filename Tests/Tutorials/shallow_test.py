@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from programs import HAS_HDF5, SOURCE, rank_counts, results, run
+from programs import HAS_HDF5, ON_NVIDIA, SOURCE, rank_counts, results, run
 
 INPUTS = [SOURCE / "Tutorials/Shallow/inputs", "output.image_every=0"]
 SMALL = [*INPUTS, "mesh.cells=16 16", "amr.tile=4", "time.stop=12"]
@@ -82,7 +82,12 @@ class Answers(InFolder):
 class SameBits(InFolder):
     def test_on_any_ranks_threads_and_boxes_and_by_host_routines(self):
         expected = self.finish(*SMALL, threads=1)
-        self.assertEqual(self.finish(*SMALL, "shallow.kernels=host", name="host", threads=2), expected)
+        on_host = self.finish(*SMALL, "shallow.kernels=host", name="host", threads=2)
+        if ON_NVIDIA:  # its driver fuses the multiplications and additions of a target region
+            self.assertEqual(on_host["cell_updates"], expected["cell_updates"])
+            self.assertAlmostEqual(on_host["max_momentum"], expected["max_momentum"], delta=1e-13)
+        else:
+            self.assertEqual(on_host, expected)
         for ranks in rank_counts(1, 3):
             summary = self.finish(*SMALL, "mesh.max_box=8", name=str(ranks), ranks=ranks, threads=2)
             self.assertEqual(summary["digest"], expected["digest"])

@@ -9,6 +9,7 @@ from pathlib import Path
 BIN = Path(os.environ["ASHLAR_BIN"])
 SOURCE = Path(os.environ["ASHLAR_SOURCE"])
 MPIEXEC = os.environ.get("ASHLAR_MPIEXEC")
+ON_NVIDIA = "ASHLAR_ON_NVIDIA" in os.environ
 HAS_FFT = "ASHLAR_HAS_FFT" in os.environ
 HAS_HDF5 = "ASHLAR_HAS_HDF5" in os.environ
 

@@ -10,6 +10,7 @@
 
 #if ASHLAR_NVCC
 #include <nvtx3/nvToolsExt.h>
+#include <optional>
 #elif defined(ASHLAR_ROCTX_HEADER)
 #include ASHLAR_ROCTX_HEADER
 #endif

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 #include <utility>
+#include <optional>
 
 #include "ashlar/base/math.hpp"
 #include "ashlar/base/support/fail.hpp"
