@@ -1,7 +1,5 @@
 #include "ashlar/io/surface.hpp"
 
-#include <iterator>
-
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/bodies/surface/wall_pieces.hpp"
 #include "ashlar/io/files/files.hpp"
@@ -24,7 +22,8 @@ std::string detail::io::surface_text(const Hierarchy& hierarchy) {
     std::int64_t count = 0;
     for (const WallPiece& piece : pieces) {
         for (const Point at : std::span(piece.corners, piece.count)) {
-            fmt::format_to(std::back_inserter(points), "{:.10g} {:.10g} {:.10g}\n", at.x, at.y, at.z);
+            // Not `format_to`, whose symbol clang 19 does not find in a fmt 9 that g++ has built.
+            points += fmt::format("{:.10g} {:.10g} {:.10g}\n", at.x, at.y, at.z);
             corners += std::to_string(count++) + '\n';
         }
         ends += std::to_string(count) + '\n';
