@@ -16,10 +16,11 @@
 /// Marks a small function for host and kernels alike.
 #define ASHLAR_INLINE ASHLAR_KERNEL inline __attribute__((always_inline))
 
-/// Before a loop of a few turns that must be unrolled whole.
+/// Before a loop of a few turns that must be unrolled whole. In a checked build g++ leaves it, since it would take
+/// minutes over so many copies of the checks.
 #if defined(__clang__) || defined(__CUDA_ARCH__)
 #define ASHLAR_UNROLL _Pragma("unroll")
-#elif defined(__NVCC__)
+#elif defined(__NVCC__) || ASHLAR_CHECKED
 #define ASHLAR_UNROLL
 #else
 #define ASHLAR_UNROLL _Pragma("GCC unroll 8")
@@ -63,14 +64,18 @@
 #define ASHLAR_PER_THREAD(integer) static_cast<void>(integer)
 #endif
 
-/// Inlines everything that a CPU loop calls, without which the loop could not vectorise.
+/// Inlines everything that a CPU loop calls, without which the loop could not vectorise. A checked loop never does.
+#if ASHLAR_CHECKED && !ASHLAR_GPU
+#define ASHLAR_FLATTEN
+#else
 #define ASHLAR_FLATTEN __attribute__((flatten))
+#endif
 
 /// A function with a loop that several kernels share. The CPU keeps one copy of it, which shortens the build.
 #if ASHLAR_GPU
 #define ASHLAR_SHARED_LOOP ASHLAR_INLINE
 #else
-#define ASHLAR_SHARED_LOOP __attribute__((noinline, flatten))
+#define ASHLAR_SHARED_LOOP __attribute__((noinline)) ASHLAR_FLATTEN
 #endif
 
 /// Promises that the iterations of the next loop do not depend on each other.

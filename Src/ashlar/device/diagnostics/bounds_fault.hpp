@@ -34,7 +34,8 @@ struct BoundsGuard {
     const char* name;
     Box allowed;
 
-    ASHLAR_INLINE bool permits(Index point, int component, int components) const {
+    /// A call on the CPU, where a copy of it at each access would make kernels very slow to compile.
+    ASHLAR_SELDOM bool permits(Index point, int component, int components) const {
         if (allowed.contains(point) && component >= 0 && component < components) return true;
         if (claim(fault->raised)) {
             fault->name = name;
