@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <fstream>
-#include <regex>
 
 #include "Fuzz/mutation.hpp"
 #include "Fuzz/targets.hpp"
@@ -56,8 +55,10 @@ Body body_of(const std::string& bytes) {
 
 double volume_of(const std::string& bytes) { return report_cuts(cut_by(body_of(bytes), unit_mesh(8, 3))).solid_volume; }
 
-std::string replaced(const std::string& text, const char* from, const char* to) {
-    return std::regex_replace(text, std::regex(from), to);
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+    for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
+    return text;
 }
 
 TEST(Stl, IsReadAsToolsWriteIt) {
@@ -65,8 +66,8 @@ TEST(Stl, IsReadAsToolsWriteIt) {
     std::string capitals = text;
     std::ranges::transform(text, capitals.begin(), [](unsigned char c) { return char(std::toupper(c)); });
     for (const std::string& bytes :
-         {text, capitals, "\xef\xbb\xbf" + replaced(text, "\n", "\r\n"), replaced(text, " +", "\t"),
-          replaced(text, "normal 0 0 0", "normal -1.#IND00 nan 1.#QNAN"), replaced(text, "endsolid.*\n", ""),
+         {text, capitals, "\xef\xbb\xbf" + replaced(text, "\n", "\r\n"), replaced(text, " ", "\t"),
+          replaced(text, "normal 0 0 0", "normal -1.#IND00 nan 1.#QNAN"), replaced(text, "endsolid part one\n", ""),
           as_binary(octahedron(), "made by a CAD tool"), as_binary(octahedron(), "solid, but binary") + '\n'})
         EXPECT_NEAR(volume_of(bytes), octahedron_volume, 1e-9) << bytes.substr(0, 80);
 }
@@ -110,7 +111,7 @@ TEST(Stl, IsRefusedWithThePlace) {
     EXPECT_THAT(refusal_of(as_text({})), mentions("no facets"));
     EXPECT_THAT(refusal_of(""), mentions("is empty"));
     EXPECT_THAT(refusal_of(text.substr(0, 140)), mentions("line 5"));
-    EXPECT_THAT(refusal_of(replaced(text, "\\.", ",")), mentions("line 4", "decimal point"));
+    EXPECT_THAT(refusal_of(replaced(text, ".", ",")), mentions("line 4", "decimal point"));
     EXPECT_THAT(refusal_of(as_binary(octahedron(), "").substr(0, 300)), mentions("8 facets", "cut short"));
     EXPECT_THAT(refusal_of(as_text({open[0], {open[0][1], open[0][0], open[0][2]}})), mentions("no volume"));
     EXPECT_THAT(refusal([] { Body::stl(runtime(), scratch_folder() + "/none.stl"); }), mentions("none.stl"));

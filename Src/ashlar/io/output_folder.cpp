@@ -105,7 +105,7 @@ OutputFolder::OutputFolder(const Communicator& ranks, std::string path, const st
         on_root(ranks_, [&] {
             detail::create_folder(path_);
             lock_ = detail::lock_folder(path_);
-            remove_unfinished(path_);  // first, because they may be what fills the disk
+            remove_unfinished(path_);  // first, because that may be what fills the disk
             last_kept = step_continued(path_, checkpoint);
         });
         prove_writable(ranks_, path_);
