@@ -38,8 +38,10 @@ struct Number {
 
 template <class Flux>
 struct CellResidual {
-    // Coupled components read the same values. A GPU's thread takes them all, and so reads those once.
-    static constexpr bool takes_all = gpu_build && Flux::coupled && Flux::is_uniform;
+    // Coupled components read the same values. A GPU's thread takes them all, and so reads those once. On an
+    // AMD GPU, the views of all components' coefficients would leave registers for only one wavefront.
+    static constexpr bool takes_all = gpu_build && Flux::coupled && Flux::is_uniform &&
+                                      (ASHLAR_NVCC || std::is_same_v<decltype(Flux::alpha), Number>);
     // By itself nvcc saves registers, and has too few of a point's loads in flight.
     static constexpr LaunchHints hints{.covers_whole_boxes = !Flux::coupled,
                                        .blocks_at_once = takes_all                            ? 3
