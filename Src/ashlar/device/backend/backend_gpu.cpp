@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -10,7 +11,6 @@
 
 #if ASHLAR_NVCC
 #include <nvtx3/nvToolsExt.h>
-#include <optional>
 #elif defined(ASHLAR_ROCTX_HEADER)
 #include ASHLAR_ROCTX_HEADER
 #endif

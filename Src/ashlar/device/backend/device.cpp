@@ -4,8 +4,8 @@
 #include <atomic>
 #include <cstring>
 #include <map>
-#include <utility>
 #include <optional>
+#include <utility>
 
 #include "ashlar/base/math.hpp"
 #include "ashlar/base/support/fail.hpp"
