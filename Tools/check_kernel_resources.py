@@ -35,9 +35,9 @@ EXCUSED = {
     "InitialiseNew<(landau|.anonymous namespace.::Scatter)":
         "a geometry and the particles' arrays need more, and it runs once",
     "bodies::|FluidMeans|MeetsBody|DescribeParents|WeighProbe|DivideGains|StoreCuts|Add(Cut|Wall)Totals|::Extrapolate|"
-    "LinkCutCells|CutGradient|AddToPockets|FitQuadratics|FindWeights|AddOpenRise|Flow::advect":
+    "CoupleCutCells|CutGradient|AddToPockets|FitQuadratics|FindWeights|AddOpenRise|Flow::advect":
         "the search for a cut cell is a loop within other loops, each with its masks, and most meet only walls",
-    "StoreLinks": "a metric's tables need more, and it runs once for a solver",
+    "StoreCouplings": "a metric's tables need more, and it runs once for a solver",
 }
 # AMD tunes these, and instantiates many that are never launched.
 NOT_OURS = re.compile(r"(void )?rocprim::")
