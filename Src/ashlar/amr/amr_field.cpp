@@ -71,7 +71,7 @@ Index AmrField<T>::ghosts() const {
 template <FieldValue T>
 FieldSpec AmrField<T>::spec_on(int level) const {
     FieldSpec spec = spec_;
-    if (vector_ != nullptr && level > 0)
+    if (part_.vector != nullptr && level > 0)
         spec.ghosts = ceil_divide(spec.ghosts, hierarchy().ratio(level)) * hierarchy().ratio(level);
     return spec;
 }
@@ -136,7 +136,8 @@ void AmrField<T>::fill_ghosts() {
 template <FieldValue T>
 void AmrField<T>::fill_ghosts(int level) {
     const double time = (*this)[level].time();
-    if (vector_ != nullptr && level > 0) {
+    if (part_.vector != nullptr && level > 0) {
+        const auto& components = *static_cast<const std::array<AmrField*, 3>*>(part_.vector);
         const auto is_ready = [&](const AmrField* field) {
             const auto is_written = [](const Field<T>& own) {
                 return own.layout().local_count() == 0 || own.has_values();
@@ -144,10 +145,10 @@ void AmrField<T>::fill_ghosts(int level) {
             return is_written((*field)[level]) && is_written((*field)[level - 1]) && (*field)[level].time() == time;
         };
         // Until the others are written, this one is filled alone.
-        if (hierarchy().runtime().ranks().min(int{std::ranges::all_of(*vector_, is_ready)}) == 1) {
+        if (hierarchy().runtime().ranks().min(int{std::ranges::all_of(components, is_ready)}) == 1) {
             std::vector<detail::GhostFill> fills;
             fills.reserve(3);
-            for (AmrField* field : *vector_) fills.push_back(field->plan_fill(level, (*field)[level], time));
+            for (AmrField* field : components) fills.push_back(field->plan_fill(level, (*field)[level], time));
             return detail::fill_together(fills);
         }
     }
@@ -363,7 +364,8 @@ void AmrField<T>::carry_over(const Level& level, Index shift) {
         kept.run<T>("copy at regrid", {std::as_const(before->current).views(0)}, values.views(0));
     }
     if (added) added->run(at_time(level - 1, level.time), values.spec(), level.time, values.views(0));
-    if (level == 0 && !compute_ && vector_ != nullptr) continue_into_entered(values, part_.axis, shift[part_.axis]);
+    if (level == 0 && !compute_ && part_.vector != nullptr)
+        continue_into_entered(values, part_.axis, shift[part_.axis]);
     values.mark_written();
     install(level, std::move(values));
 }

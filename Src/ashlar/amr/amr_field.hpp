@@ -97,7 +97,6 @@ public:
     [[nodiscard]] bool began_with_dense_output(int level) const;
     /// Makes it a component of a vector, before the hierarchy is built. Null undoes that.
     void set_vector(const std::array<AmrField*, 3>* components, int axis, detail::VectorPart::Finish finish) {
-        vector_ = components;
         part_ = {components, axis, finish};
     }
     /// The valid values of `level` at a time within its latest step.
@@ -136,7 +135,6 @@ private:
     std::vector<detail::Shared<LevelState>> levels_;
     detail::Shared<detail::OutflowTally> outflow_;
     ComputeFunction compute_;
-    const std::array<AmrField*, 3>* vector_ = nullptr;
     detail::VectorPart part_;
 };
 

@@ -17,7 +17,7 @@ class GhostsFromBelow;
 struct VectorPart {
     using Finish = void (*)(const std::array<const Field<double>*, 3>& components, Index ratio);
 
-    const void* vector = nullptr;  ///< only to tell vectors apart
+    const void* vector = nullptr;  ///< its owner's list of the components, which here only tells vectors apart
     int axis = 0;
     Finish finish = nullptr;
     Index ratio = 1;  ///< to the level below
