@@ -47,24 +47,24 @@ struct Injection {
 /// level get none.
 struct PerCell {
     /// @cond LIBRARY
-    enum class Where : std::uint8_t { anywhere, within_cells, on_wall };
+    enum class Kind : std::uint8_t { everywhere, within_cells, through_wall, by_levels, by_one_level };
 
-    Where where = Where::anywhere;
-    int everywhere = 0;
+    Kind kind;
+    int number = 0;
     const AmrField<int>* levels = nullptr;
     const Field<int>* one_level = nullptr;
     Box within{};
     Injection flux{};
     /// @endcond
 
-    PerCell(int count) : everywhere(count) {}
+    PerCell(int count) : kind(Kind::everywhere), number(count) {}
     /// Only in these cells of level 0, and in the finer ones over them.
-    PerCell(int count, const Box& cells) : where(Where::within_cells), everywhere(count), within(cells) {}
+    PerCell(int count, const Box& cells) : kind(Kind::within_cells), number(count), within(cells) {}
     /// For the cells on that wall.
-    PerCell(const Injection& through_wall) : where(Where::on_wall), flux(through_wall) {}
-    PerCell(const AmrField<int>& counts) : levels(&counts) {}
+    PerCell(const Injection& through_wall) : kind(Kind::through_wall), flux(through_wall) {}
+    PerCell(const AmrField<int>& counts) : kind(Kind::by_levels), levels(&counts) {}
     /// For the level with the domain of `counts`. The others get none.
-    PerCell(const Field<int>& counts) : one_level(&counts) {}
+    PerCell(const Field<int>& counts) : kind(Kind::by_one_level), one_level(&counts) {}
 };
 
 }  // namespace ashlar

@@ -106,7 +106,7 @@ void count_through_wall(const Level& level, const Injection& flux, Field<int>& c
 
 // The one level that is to get particles, if the counts name one.
 std::optional<int> only_level(const Population& all, const PerCell& given) {
-    if (given.where == PerCell::Where::on_wall) {
+    if (given.kind == PerCell::Kind::through_wall) {
         const Side side = given.flux.side;
         if (side.axis < 0 || !all.hierarchy.coarsest_geometry().has_walls(side.axis))
             fail("species '{}' cannot have a flux across axis {}, which has no walls", all.spec.name, side.axis);
@@ -114,7 +114,7 @@ std::optional<int> only_level(const Population& all, const PerCell& given) {
             fail("species '{}' cannot have a flux of {} particles per area", all.spec.name, given.flux.per_area);
         return given.flux.level ? std::optional<int>(all.hierarchy[*given.flux.level]) : std::nullopt;
     }
-    if (given.one_level == nullptr) return {};
+    if (given.kind != PerCell::Kind::by_one_level) return {};
     for (const Level& level : all.hierarchy.levels())
         if (level.geometry.domain() == given.one_level->geometry().domain()) return level.number;
     fail("the counts in field '{}' are on no level of species '{}'", given.one_level->name(), all.spec.name);
@@ -125,18 +125,19 @@ Field<int> counts_on(const Hierarchy& hierarchy, int level, const PerCell& given
     Field<int> counts(layout, {.name = "particles.counts"});
     const Index ratio =
         floor_divide(layout.geometry().domain().extent(), hierarchy.coarsest_geometry().domain().extent());
-    if (given.where == PerCell::Where::on_wall)
-        count_through_wall(hierarchy[level], given.flux, counts);
-    else if (given.where == PerCell::Where::within_cells)
-        for_each_cell(
-            "particles: count", writes(counts),
-            CountWithin{(given.within & hierarchy.coarsest_geometry().domain()).refined(ratio), given.everywhere});
-    else if (given.levels != nullptr)
-        copy((*given.levels)[level], counts);
-    else if (given.one_level == nullptr)
-        fill(counts, given.everywhere);
-    else if (given.one_level->geometry().domain() == layout.geometry().domain())
-        copy(*given.one_level, counts);
+    switch (given.kind) {
+        case PerCell::Kind::everywhere: fill(counts, given.number); break;
+        case PerCell::Kind::within_cells:
+            for_each_cell(
+                "particles: count", writes(counts),
+                CountWithin{(given.within & hierarchy.coarsest_geometry().domain()).refined(ratio), given.number});
+            break;
+        case PerCell::Kind::through_wall: count_through_wall(hierarchy[level], given.flux, counts); break;
+        case PerCell::Kind::by_levels: copy((*given.levels)[level], counts); break;
+        case PerCell::Kind::by_one_level:
+            if (given.one_level->geometry().domain() == layout.geometry().domain()) copy(*given.one_level, counts);
+            break;
+    }
     set_in_body(counts, 0);
     if (level + 1 < hierarchy.level_count()) set_points(covered_cells(layout, hierarchy[level + 1].layout), counts, 0);
     return counts;
@@ -192,7 +193,7 @@ std::vector<NewParticles> append_new_particles(Species& species, const PerCell& 
         const Field<int>& here = counts[batch.level - batches.front().level];
         launch("particles: create", KernelRequest("particles: create", reads(here)).points(), 1,
                PlaceAtCentres{here.views(0), batch, taken.data()});
-        if (given.where == PerCell::Where::on_wall)
+        if (given.kind == PerCell::Kind::through_wall)
             for_each_index(
                 "particles: create", runtime, batch.count,
                 PlaceOnWall{batch, given.flux.side, own_seed(given.flux), all.hierarchy[batch.level].stamp()});
