@@ -9,6 +9,7 @@ namespace {
 template <class Values, class Cells>
 struct Diffusion {
     static constexpr bool coupled = false;
+    static constexpr bool is_constant = std::is_same_v<Values, Number>;
     static constexpr bool is_uniform = Cells::is_uniform;
 
     Views<const double> u;

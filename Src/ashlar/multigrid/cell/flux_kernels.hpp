@@ -3,7 +3,7 @@
 // The kernels that the equations on cells share. Each takes a `Flux`, whose `in(box, component)` is an object with
 // `flux<N>(face)` and `axis<N>()` for each of three directions, a `scale()` for their differences, and `stored(cell)`,
 // the term without derivatives. If its components are `coupled`, direction N is axis (component + N) % 3, and otherwise
-// axis N.
+// axis N. It `is_constant` if its coefficients are plain numbers, and `is_uniform` if all cells are alike.
 
 #include "ashlar/amr/operators/divergence.hpp"
 #include "ashlar/multigrid/cell/cell_problem.hpp"
@@ -40,8 +40,8 @@ template <class Flux>
 struct CellResidual {
     // Coupled components read the same values. A GPU's thread takes them all, and so reads those once. On an
     // AMD GPU, the views of all components' coefficients would leave registers for only one wavefront.
-    static constexpr bool takes_all = gpu_build && Flux::coupled && Flux::is_uniform &&
-                                      (ASHLAR_NVCC || std::is_same_v<decltype(Flux::alpha), Number>);
+    static constexpr bool takes_all =
+        gpu_build && Flux::coupled && Flux::is_uniform && (ASHLAR_NVCC || Flux::is_constant);
     // By itself nvcc saves registers, and has too few of a point's loads in flight.
     static constexpr LaunchHints hints{.covers_whole_boxes = !Flux::coupled,
                                        .blocks_at_once = takes_all                            ? 3

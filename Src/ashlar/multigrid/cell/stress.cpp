@@ -14,6 +14,7 @@ namespace {
 template <class Values, class Cells>
 struct Stress {
     static constexpr bool coupled = true;
+    static constexpr bool is_constant = std::is_same_v<Values, Number>;
     static constexpr bool is_uniform = Cells::is_uniform;
 
     Views<const double> u;
