@@ -87,7 +87,8 @@ SolveReport solve_nonlinear(const Operator& left, const Unknown<double>& u, cons
     const auto find_step = [&](detail::DoubleVector& from, const SolveOptions& inner) {
         left_side.linearise_about(from);
         detail::DoubleVector at_iterate = left_side(from);
-        const detail::DoubleVector residual = equations.residual_of(at_iterate);
+        detail::DoubleVector residual = equations.make_vector();
+        equations.residual_of(at_iterate, residual);
         detail::Linearised linear(left_side, from, std::move(at_iterate), residual);
         return detail::Iteration(linear, *detail::set_up(left.preconditioner, linear, u.spec()), inner).run();
     };

@@ -110,11 +110,9 @@ void OwnSystem::subtract_from_source(DoubleVector& left) {
     }
 }
 
-DoubleVector OwnSystem::residual_of(const DoubleVector& left) {
-    DoubleVector r = make_vector();
+void OwnSystem::residual_of(const DoubleVector& left, DoubleVector& r) {
     scale(r, 1, left);
     subtract_from_source(r);
-    return r;
 }
 
 void OwnSystem::prepare_residual(DoubleVector& u) {
@@ -122,11 +120,7 @@ void OwnSystem::prepare_residual(DoubleVector& u) {
     subtract_from_source(prepared_);
 }
 
-void OwnSystem::residual(DoubleVector& u, DoubleVector& r) {
-    prepare_residual(u);
-    scale(r, 1, prepared_);
-    prepared_.clear();
-}
+void OwnSystem::residual(DoubleVector& u, DoubleVector& r) { residual_of(left_side(u), r); }
 
 void OwnSystem::residual(DoubleVector& /*u*/, double scale, FloatVector& r, Reduction& largest) {
     for (int level = 0; level < stack().size(); ++level) round_residual(prepared_[level], scale, r[level], largest);

@@ -17,8 +17,8 @@ public:
     [[nodiscard]] const std::vector<bool>& singular() const { return singular_; }
     /// Throws, naming the place, if the left-hand side is NaN or infinite for `u`, which is `what`. Collective.
     void require_finite_for(DoubleVector& u, const char* what);
-    /// The right-hand side less this left-hand side.
-    [[nodiscard]] DoubleVector residual_of(const DoubleVector& left);
+    /// Sets `r` to the right-hand side less this left-hand side.
+    void residual_of(const DoubleVector& left, DoubleVector& r);
 
     [[nodiscard]] const Stack& stack() const { return left_.stack(); }
     [[nodiscard]] DoubleVector make_vector() const override { return left_.make_vector(); }
