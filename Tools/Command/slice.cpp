@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 
 #include "ashlar/base/support/fail.hpp"
@@ -12,9 +13,11 @@ namespace {
 
 // The keys are read before the file, so the names of all kinds of mesh are offered.
 std::string read_axis_name(Inputs& options, const char* key, const char* first, const char* meaning) {
-    std::vector<std::string> names{"x", "y", "z", "r", "theta", "phi"};
-    std::erase(names, first);
-    names.insert(names.begin(), first);
+    std::vector<std::string> names{first};
+    for (const Coordinates kind : {Coordinates::cartesian, Coordinates::cylindrical, Coordinates::spherical})
+        for (int axis = 0; axis < 3; ++axis)
+            if (const char* name = name_of_axis(kind, axis); std::ranges::find(names, name) == names.end())
+                names.emplace_back(name);
     return options.choose(key, names, meaning);
 }
 
