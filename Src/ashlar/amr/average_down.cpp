@@ -21,6 +21,7 @@ namespace {
 
 template <class T, class Ratio>
 struct MeansOfChildren {
+    static constexpr bool fills_ghosts = false;
     static constexpr bool in_batches = false;
     static constexpr bool may_be_added = false;
 
@@ -44,6 +45,7 @@ struct MeansOfChildren {
 // Only differences from the first child are weighted, so that a constant comes out exactly.
 template <class T>
 struct WeightedMeans {
+    static constexpr bool fills_ghosts = false;
     static constexpr bool in_batches = false;
     static constexpr bool may_be_added = false;
 
@@ -73,6 +75,7 @@ struct WeightedMeans {
 // The same where a body cuts the cells or faces. Those that it covers whole take the plain mean.
 template <class T>
 struct FluidMeans {
+    static constexpr bool fills_ghosts = false;
     static constexpr bool in_batches = false;
     static constexpr bool may_be_added = false;
 

@@ -71,6 +71,7 @@ struct Increment {
 };
 
 struct IncrementedValues {
+    static constexpr bool fills_ghosts = true;
     static constexpr bool in_batches = true;
     static constexpr bool may_be_added = false;
 

@@ -6,9 +6,11 @@ namespace ashlar::detail::inline device {
 
 /// What a launcher's body may say about itself, as a member `static constexpr LaunchHints hints`.
 struct LaunchHints {
-    /// Whether it runs over whole boxes, and so repays an unrolled loop on a GPU. Other bodies meet thin slabs, and
-    /// repay a loop for short rows on the CPU. Compiling both for every body would double the build time.
+    /// Whether it runs over whole boxes, and so repays an unrolled loop on a GPU.
     bool covers_whole_boxes = false;
+    /// Whether it does little at each point of thin slabs, as a ghost fill does. The CPU then has a loop for rows of up
+    /// to three points too, which makes the body four times as slow to compile.
+    bool has_short_rows = false;
     /// How many of its blocks an NVIDIA multiprocessor should hold, which decides their registers.
     /// With 0, nvcc chooses.
     int blocks_at_once = 0;

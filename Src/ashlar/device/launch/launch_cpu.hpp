@@ -32,7 +32,7 @@ ASHLAR_FLATTEN void loop_points(std::span<const Patch> patches, int layers, cons
         for (const Patch& patch : patches) {
             const Box box = patch.box;
             const auto point = body.bind(patch.item, layer);
-            if (covers_whole_boxes<Body> || box.extent().x > 3) {
+            if (!hints_of<Body>.has_short_rows || box.extent().x > 3) {
                 loop_over(box, point);
                 continue;
             }

@@ -12,6 +12,8 @@ namespace ashlar::detail::inline mesh {
 /// flight together.
 template <class T, class Source, int Batch>
 struct CopyFrom {
+    static constexpr LaunchHints hints{.has_short_rows = Source::fills_ghosts};
+
     const CopyRecord* records;
     Source source;
     Views<T> to;
@@ -38,7 +40,8 @@ struct CopyFrom {
     }
 };
 
-/// A Source also says whether its values `may_be_added`, and whether they are worth taking `in_batches`.
+/// A Source also says whether it `fills_ghosts`, whether its values `may_be_added`, and whether they are worth taking
+/// `in_batches`.
 template <class T, class Source>
 void copy_from(const Source& source, const CopyLaunch<T>& where) {
     const auto launch_with = [&]<int Batch>(std::integral_constant<int, Batch> /*size*/) {

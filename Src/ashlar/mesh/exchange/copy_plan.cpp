@@ -12,6 +12,7 @@ namespace {
 
 template <class T>
 struct StoredValues {
+    static constexpr bool fills_ghosts = true;
     static constexpr bool in_batches = std::is_floating_point_v<T>;
     static constexpr bool may_be_added = false;
 
@@ -22,6 +23,7 @@ struct StoredValues {
 
 template <class T>
 struct BlendedValues {
+    static constexpr bool fills_ghosts = true;
     static constexpr bool in_batches = std::is_same_v<T, double>;
     static constexpr bool may_be_added = true;
 
@@ -35,6 +37,8 @@ struct BlendedValues {
 };
 
 struct Add {
+    [[maybe_unused]] static constexpr LaunchHints hints{.has_short_rows = true};
+
     const CopyRecord* records;
     Views<const std::int64_t> from;
     Views<std::int64_t> to;

@@ -17,6 +17,8 @@ using Kind = Boundary::Kind;
 // axis, applied to values that the rules of the others give. So it reads no ghost that the same launch writes.
 template <class T>
 struct FillBeyondWalls {
+    [[maybe_unused]] static constexpr LaunchHints hints{.has_short_rows = true};
+
     using From = GhostSource::From;
 
     Views<T> values;

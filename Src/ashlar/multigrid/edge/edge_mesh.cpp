@@ -126,6 +126,7 @@ struct InterpolateEdges {
 
 template <class T>
 struct SumsAlongEdges {
+    static constexpr bool fills_ghosts = false;
     static constexpr bool in_batches = false;
     static constexpr bool may_be_added = true;
 

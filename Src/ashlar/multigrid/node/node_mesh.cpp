@@ -23,6 +23,7 @@ void take(Source values, Field<double>& to) {
 
 template <class T, class Ratio>
 struct SumsUnderTents {
+    static constexpr bool fills_ghosts = false;
     static constexpr bool in_batches = false;
     static constexpr bool may_be_added = true;
 

@@ -53,6 +53,8 @@ struct Inspect {
 
 template <class T>
 struct FillBeyond {
+    [[maybe_unused]] static constexpr LaunchHints hints{.has_short_rows = true};
+
     Views<const double> table;
     std::size_t table_size;
     Views<T> field;
