@@ -14,6 +14,8 @@ SOURCE_SUFFIXES = (".cpp", ".hpp", ".h", ".cu", ".in")
 # A layer includes only itself and layers of lower rank, so siblings of equal rank cannot include each other.
 RANKS = {"base": 0, "comm": 1, "device": 2, "geometry": 3, "mesh": 4, "formula": 5, "amr": 6, "bodies": 7,
          "fft": 7, "linear": 7, "multigrid": 8, "particles": 8, "io": 9, "sim": 10}
+# The library ashlar::simulation is linked without these, so no other layer includes them.
+SOLVER_LAYERS = {"fft", "linear", "multigrid"}
 
 MPI_HEADERS = r"mpi(-ext)?\.h"
 GPU_HEADERS = r"cuda|hip/|nvtx|nvToolsExt|.*roctx|cub/|thrust/|rocprim/|rocrand|cufft|rocfft|fftw"
@@ -61,6 +63,9 @@ def layering_problems(include: Include) -> Iterator[str]:
         yield include.problem('which hides its layer; write "ashlar/<layer>/<name>", or <...> for a system header')
     elif include.header.startswith("ashlar/") and not may_include(include.file, include.header):
         yield include.problem(f"which is not in {layer_of(include.file)} or a layer before it")
+    elif include.header.startswith("ashlar/") and include.file != UMBRELLA:
+        if layer_of(include.header) in SOLVER_LAYERS and layer_of(include.file) not in SOLVER_LAYERS:
+            yield include.problem("which only the solvers may include")
     for layer, headers in CONFINED_HEADERS.items():
         if headers.match(include.header) and layer_of(include.file) != layer:
             yield include.problem(f"which only {layer}/ may include")

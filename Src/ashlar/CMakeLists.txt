@@ -40,7 +40,7 @@ ashlar_add_sources(ashlar_mesh
     base/support/names.cpp base/support/numbering.cpp base/support/stopwatch.cpp base/support/units.cpp
     comm/communicator.cpp comm/transport/transport.cpp comm/transport/watchdog.cpp
     device/algorithms.cpp device/crash_reporter.cpp device/lookup_table.cpp device/runtime.cpp
-    device/launch/accumulated.cpp device/backend/device.cpp
+    device/launch/accumulated.cpp device/backend/device.cpp device/fft/library.cpp
     device/diagnostics/floating_point_traps.cpp device/diagnostics/kernel_log.cpp device/diagnostics/profiler.cpp
     device/launch/patch.cpp device/launch/reduction.cpp device/launch/team_size.cpp device/launch/thread_pool.cpp
     device/launch/threads.cpp device/launch/tile_shapes.cpp device/launch/work_list.cpp
@@ -50,10 +50,13 @@ ashlar_add_sources(ashlar_mesh
 target_sources(ashlar_mesh PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_summary.cpp base/numerics/square_root.cpp)
 set_source_files_properties(base/numerics/square_root.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-math-errno> SKIP_PRECOMPILE_HEADERS ON)
+target_sources(ashlar_mesh PRIVATE device/fft/has_library.cpp)
+set_source_files_properties(device/fft/has_library.cpp PROPERTIES
+  COMPILE_DEFINITIONS ASHLAR_HAS_FFT=$<IF:$<BOOL:${ASHLAR_HAS_FFT}>,true,false> SKIP_PRECOMPILE_HEADERS ON)
 
 ashlar_add_library(multigrid)
 target_link_libraries(ashlar_multigrid PUBLIC ashlar::mesh)
-# Here, so that a program which links the mesh library alone has no library for transforms, nor its licence.
+# Here, so that a program which does without the solvers has no library for transforms, nor its licence.
 target_sources(ashlar_multigrid PRIVATE device/fft/${ashlar_fft_backend}.cpp)
 target_link_libraries(ashlar_multigrid PRIVATE ${ashlar_fft_library})
 if(ashlar_fft_backend STREQUAL fftw)
@@ -63,9 +66,13 @@ endif()
 ashlar_add_library(particles)
 target_link_libraries(ashlar_particles PUBLIC ashlar::mesh)
 
-ashlar_add_library(ashlar)
-set_target_properties(ashlar_ashlar PROPERTIES OUTPUT_NAME ashlar)
-target_link_libraries(ashlar_ashlar PUBLIC ashlar::mesh ashlar::multigrid ashlar::particles)
+ashlar_add_library(simulation)
+target_link_libraries(ashlar_simulation PUBLIC ashlar::mesh ashlar::particles)
+
+add_library(ashlar_ashlar INTERFACE)
+add_library(ashlar::ashlar ALIAS ashlar_ashlar)
+set_target_properties(ashlar_ashlar PROPERTIES EXPORT_NAME ashlar)
+target_link_libraries(ashlar_ashlar INTERFACE ashlar::simulation ashlar::multigrid)
 
 if(ASHLAR_HAS_MPI)
   target_sources(ashlar_mesh PRIVATE comm/mpi/mpi_facts.cpp comm/mpi/mpi_transport.cpp)

@@ -17,7 +17,7 @@ add_library(fuzz_targets STATIC
   stl_target.cpp stored_files.cpp ../io/sample_run.cpp)
 target_include_directories(fuzz_targets PUBLIC .. PRIVATE ${HDF5_INCLUDE_DIRS})
 target_compile_definitions(fuzz_targets PRIVATE STORED_FILES="${PROJECT_SOURCE_DIR}/../Stored")
-target_link_libraries(fuzz_targets PUBLIC ashlar::ashlar)
+target_link_libraries(fuzz_targets PUBLIC ashlar::simulation)
 
 foreach(name IN ITEMS inputs formula stl plotfile checkpoint)
   add_executable(fuzz_${name} main.cpp)

@@ -39,6 +39,10 @@ class CheckLayersTest(unittest.TestCase):
         for header in ("ashlar/io/a.hpp", "ashlar/particles/a.hpp", "ashlar/ashlar.hpp"):
             self.assert_refused({"multigrid/a.cpp": f"<{header}>"}, f"ashlar/multigrid/a.cpp:2: includes {header}")
 
+    def test_keeps_the_solvers_out_of_the_other_libraries(self):
+        for file, header in ("sim/a.cpp", "multigrid"), ("io/a.cpp", "linear"), ("particles/a.cpp", "fft"):
+            self.assert_refused({file: f'"ashlar/{header}/a.hpp"'}, "only the solvers")
+
     def test_refuses_relative_includes(self):
         for header in ('"../sim/a.hpp"', "<ashlar/base/../sim/a.hpp>", '"a.hpp"'):
             self.assert_refused({"base/a.cpp": header}, "hides its layer")

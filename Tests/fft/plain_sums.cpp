@@ -4,6 +4,7 @@
 
 #include "ashlar/base/math.hpp"
 #include "ashlar/device/fft/batched_fft.hpp"
+#include "ashlar/device/fft/library.hpp"
 
 namespace ashlar::detail::inline device {
 namespace {
@@ -47,7 +48,7 @@ void transform_lines(Values& all, std::size_t length, std::size_t stride, bool i
 
 }  // namespace
 
-const char* fft_library() { return "plain sums"; }
+bool has_fft_library() { return true; }
 
 struct BatchedFft::Plans {
     Runtime runtime;

@@ -1,9 +1,12 @@
 #include "ashlar/base/inputs.hpp"
+#include "ashlar/device/fft/library.hpp"
 #include "ashlar/fft/fft.hpp"
 #include "ashlar/multigrid/direct_solver.hpp"
 #include "ashlar/multigrid/operator.hpp"
 #include "ashlar/sim/simulation.hpp"
 #include "support/testing.hpp"
+
+bool ashlar::detail::has_fft_library() { return false; }
 
 namespace ashlar::test {
 namespace {

@@ -5,7 +5,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ashlar)
 
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(ashlar_command PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
-set(libraries ashlar_mesh ashlar_multigrid ashlar_particles ashlar_ashlar ashlar_c)
+set(libraries ashlar_mesh ashlar_multigrid ashlar_particles ashlar_simulation ashlar_c)
 if(ASHLAR_HAS_FORTRAN)
   list(APPEND libraries ashlar_fortran ashlar_offload)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/Src/Fortran/modules ${PROJECT_BINARY_DIR}/Src/Fortran/offload/offload
@@ -14,7 +14,7 @@ endif()
 set_target_properties(${libraries} PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(ashlar_command ${libraries} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-install(TARGETS ashlar_backend ${libraries} EXPORT ashlar)
+install(TARGETS ashlar_backend ashlar_ashlar ${libraries} EXPORT ashlar)
 install(TARGETS ashlar_command)
 # The public headers, and the internal ones that they include.
 set(pending ashlar/ashlar.hpp)

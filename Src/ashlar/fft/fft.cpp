@@ -4,7 +4,7 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/numbering.hpp"
-#include "ashlar/device/fft/batched_fft.hpp"
+#include "ashlar/device/fft/library.hpp"
 #include "ashlar/fft/pencils/spectrum.hpp"
 #include "ashlar/geometry/axes/vectors.hpp"
 #include "ashlar/mesh/reduce.hpp"
@@ -43,7 +43,7 @@ detail::Ends ends_for_fft(const FieldBase& like) {
 
 }  // namespace
 
-bool has_fft() { return detail::fft_library() != nullptr; }
+bool has_fft() { return detail::has_fft_library(); }
 
 struct Fft::State {
     detail::Ends ends;

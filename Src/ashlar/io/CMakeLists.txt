@@ -1,4 +1,4 @@
-ashlar_add_sources(ashlar_ashlar
+ashlar_add_sources(ashlar_simulation
   SOURCES
     image.cpp output_folder.cpp plot.cpp stored_state.cpp surface.cpp
     chombo/layout.cpp files/atomic_output.cpp files/files.cpp
@@ -11,18 +11,18 @@ ashlar_add_sources(ashlar_ashlar
     plotfile/stored_records.cpp read/header_validation.cpp read/reader.cpp read/stored_state_fill.cpp
   KERNELS
     picture/slice_particles.cpp plot/plotted_particles.cpp)
-target_link_libraries(ashlar_ashlar PRIVATE Threads::Threads)
+target_link_libraries(ashlar_simulation PRIVATE Threads::Threads)
 
 if(ASHLAR_HAS_PNG)
-  target_link_libraries(ashlar_ashlar PRIVATE PNG::PNG)
+  target_link_libraries(ashlar_simulation PRIVATE PNG::PNG)
 endif()
 
 if(NOT ASHLAR_HAS_HDF5)
-  target_sources(ashlar_ashlar PRIVATE hdf5/without_hdf5.cpp)
+  target_sources(ashlar_simulation PRIVATE hdf5/without_hdf5.cpp)
   return()
 endif()
 
-ashlar_add_sources(ashlar_ashlar SOURCES
+ashlar_add_sources(ashlar_simulation SOURCES
   checkpoint/batches.cpp checkpoint/data_files.cpp checkpoint/data_writer.cpp checkpoint/declared.cpp
   checkpoint/index.cpp checkpoint/reader.cpp checkpoint/restore.cpp checkpoint/rows.cpp checkpoint/save.cpp
   chombo/particles.cpp chombo/plot.cpp chombo/reader.cpp
@@ -34,9 +34,9 @@ set(ashlar_hdf5_libraries "${HDF5_LIBRARIES}" CACHE INTERNAL "")
 if(HDF5_LIBRARIES MATCHES "^(hdf5::)?hdf5-shared$")
   set(ashlar_hdf5_libraries "${HDF5_C_LIBRARY}" CACHE INTERNAL "")
 endif()
-target_link_libraries(ashlar_ashlar PRIVATE ${ashlar_hdf5_libraries} ZLIB::ZLIB)
-target_include_directories(ashlar_ashlar SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(ashlar_simulation PRIVATE ${ashlar_hdf5_libraries} ZLIB::ZLIB)
+target_include_directories(ashlar_simulation SYSTEM PRIVATE ${HDF5_INCLUDE_DIRS})
 if(HDF5_IS_PARALLEL)
-  target_link_libraries(ashlar_ashlar PRIVATE MPI::MPI_CXX)
-  target_compile_definitions(ashlar_ashlar PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_libraries(ashlar_simulation PRIVATE MPI::MPI_CXX)
+  target_compile_definitions(ashlar_simulation PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 endif()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ashlar/device/fft/library.hpp"
 #include "ashlar/fft/poisson/inverse_laplacian.hpp"
 #include "ashlar/linear/krylov/reports.hpp"
 #include "ashlar/mesh/for_each.hpp"

@@ -1,4 +1,4 @@
-ashlar_add_sources(ashlar_ashlar
+ashlar_add_sources(ashlar_simulation
   SOURCES
     checkpoint_settings.cpp debug_settings.cpp output_settings.cpp run.cpp simulation.cpp summary.cpp time_settings.cpp
     loop/declared_fields.cpp loop/program.cpp loop/stepper.cpp loop/stop_signals.cpp loop/tagger.cpp loop/window.cpp

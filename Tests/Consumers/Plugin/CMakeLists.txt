@@ -7,7 +7,7 @@ add_library(plugin SHARED plugin.cpp ../Languages/work.f90)
 target_link_libraries(plugin PRIVATE ashlar::fortran)
 ashlar_enable_kernels(plugin)
 # Whole archives, so that every object file must be fit for a shared library, whether or not the plug-in calls it.
-foreach(part IN ITEMS mesh multigrid particles ashlar c fortran)
+foreach(part IN ITEMS mesh multigrid particles simulation c fortran)
   set_property(TARGET plugin APPEND PROPERTY LINK_LIBRARY_OVERRIDE_ashlar::${part} WHOLE_ARCHIVE)
 endforeach()
 

@@ -1,15 +1,12 @@
 #pragma once
 
-// All that Ashlar asks of FFTW, cuFFT or rocFFT. One file of this folder is built, for the library that was found.
+// All that Ashlar asks of FFTW, cuFFT or rocFFT. Each has a file in this folder, and one of those is built.
 
 #include <vector>
 
 #include "ashlar/device/runtime.hpp"
 
 namespace ashlar::detail::inline device {
-
-/// Such as `FFTW`; null in a build that has none.
-const char* fft_library();
 
 /// Arrays of one shape in one block of memory. A complex number is two doubles.
 struct FftBatch {

@@ -52,8 +52,6 @@ private:
 
 }  // namespace
 
-const char* fft_library() { return "cuFFT"; }
-
 struct BatchedFft::Plans {
     Runtime runtime;
     std::optional<Plan> forward{};

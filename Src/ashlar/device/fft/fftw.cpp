@@ -97,8 +97,6 @@ struct Lines {
 
 }  // namespace
 
-const char* fft_library() { return "FFTW"; }
-
 struct BatchedFft::Plans {
     Runtime runtime;
     std::vector<Lines> axes{};

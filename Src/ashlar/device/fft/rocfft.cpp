@@ -59,8 +59,6 @@ Owner<rocfft_plan_t> make_plan(const FftBatch& batch, bool is_forward) {
 
 }  // namespace
 
-const char* fft_library() { return "rocFFT"; }
-
 struct BatchedFft::Plans {
     Runtime runtime;
     Owner<rocfft_plan_t> forward;

@@ -3,8 +3,6 @@
 
 namespace ashlar::detail::inline device {
 
-const char* fft_library() { return nullptr; }
-
 struct BatchedFft::Plans {};
 
 BatchedFft::BatchedFft(const Runtime& /*runtime*/, const FftBatch& /*batch*/) {

@@ -2,7 +2,6 @@
 
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/numbering.hpp"
-#include "ashlar/device/fft/batched_fft.hpp"
 
 namespace ashlar::detail::inline fft {
 namespace {
@@ -21,17 +20,6 @@ int quick_length_from(int least) {
 }
 
 }  // namespace
-
-void require_fft(std::string_view user) {
-    if (fft_library() == nullptr)
-        fail(
-            "{} needs a library for Fourier transforms, and this build has none; install {}, and configure with "
-            "-DASHLAR_FFT=ON",
-            user,
-            !gpu_build    ? "FFTW 3"
-            : ASHLAR_NVCC ? "cuFFT"
-                          : "rocFFT");
-}
 
 Ends ends_of(const Geometry& geometry, const Boundaries& walls, int component, const std::string& field,
              const char* user, bool may_be_open) {

@@ -16,9 +16,6 @@ using Ends = std::array<End, 6>;
 Ends ends_of(const Geometry& geometry, const Boundaries& walls, int component, const std::string& field,
              const char* user, bool may_be_open);
 
-/// Throws, saying that `user` needs one, unless the build has a library for transforms.
-void require_fft(std::string_view user);
-
 /// How the points along one axis are given to a plain Fourier transform, and what its coefficients then stand for.
 ///
 /// A cosine transform is a Fourier transform of the even points followed by the odd ones backwards (Makhoul, 1980). A

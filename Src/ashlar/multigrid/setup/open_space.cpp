@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ashlar/device/fft/library.hpp"
 #include "ashlar/fft/poisson/inverse_laplacian.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/mesh/exchange/ghost_fill.hpp"

@@ -7,7 +7,7 @@
 #include "ashlar/base/numerics/magnitude.hpp"
 #include "ashlar/base/support/fail.hpp"
 #include "ashlar/base/support/per_axis.hpp"
-#include "ashlar/fft/pencils/transform_axis.hpp"
+#include "ashlar/device/fft/library.hpp"
 #include "ashlar/mesh/kernel/largest_magnitude.hpp"
 #include "ashlar/mesh/layout/field_snapshot.hpp"
 #include "ashlar/mesh/measures.hpp"
