@@ -116,7 +116,7 @@ void define_bit_operations(InstructionSet& set) {
 }
 
 template <class T>
-void define_by_sign(InstructionSet& set) {
+void define_scalars_by_sign(InstructionSet& set) {
     set["s_min_" + type_name<T>()] = scalar([](T a, T b) { return Flagged<T>{std::min(a, b), a < b}; });
     set["s_max_" + type_name<T>()] = scalar([](T a, T b) { return Flagged<T>{std::max(a, b), a > b}; });
     set["s_mul_hi_" + type_name<T>()] = scalar([](T a, T b) { return multiply_high(a, b); });
@@ -142,8 +142,8 @@ void define_scalar_arithmetic(InstructionSet& set) {
     set["s_movk_i32"] = scalar([](int16_t k) { return int32_t{k}; });
     set["s_addk_i32"] = from_first([](int32_t a, int16_t k) { return with_overflow(int64_t{a} + k); });
     set["s_mulk_i32"] = from_first([](uint32_t a, int16_t k) { return a * uint32_t(k); });
-    define_by_sign<int32_t>(set);
-    define_by_sign<uint32_t>(set);
+    define_scalars_by_sign<int32_t>(set);
+    define_scalars_by_sign<uint32_t>(set);
     define_shift_and_add<1>(set);
     define_shift_and_add<2>(set);
     define_shift_and_add<3>(set);
