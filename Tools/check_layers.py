@@ -53,19 +53,23 @@ def layer_of(file: str) -> str:
     return file.split("/")[1]
 
 
-def may_include(file: str, header: str) -> bool:
+def objection(file: str, header: str) -> str | None:
+    """Why a library file may not include one of the library's headers, if it may not."""
     layer, other = layer_of(file), layer_of(header)
-    return other in RANKS and (file == UMBRELLA or other == layer or RANKS[other] < RANKS[layer])
+    if other in RANKS and (file == UMBRELLA or other == layer):
+        return None
+    if other not in RANKS or RANKS[other] >= RANKS[layer]:
+        return f"which is not in {layer} or a layer before it"
+    if other in SOLVER_LAYERS and layer not in SOLVER_LAYERS:
+        return "which only the solvers may include"
+    return None
 
 
 def layering_problems(include: Include) -> Iterator[str]:
     if ".." in include.header or (include.quoted and not include.header.startswith("ashlar/")):
         yield include.problem('which hides its layer; write "ashlar/<layer>/<name>", or <...> for a system header')
-    elif include.header.startswith("ashlar/") and not may_include(include.file, include.header):
-        yield include.problem(f"which is not in {layer_of(include.file)} or a layer before it")
-    elif include.header.startswith("ashlar/") and include.file != UMBRELLA:
-        if layer_of(include.header) in SOLVER_LAYERS and layer_of(include.file) not in SOLVER_LAYERS:
-            yield include.problem("which only the solvers may include")
+    elif include.header.startswith("ashlar/") and (reason := objection(include.file, include.header)):
+        yield include.problem(reason)
     for layer, headers in CONFINED_HEADERS.items():
         if headers.match(include.header) and layer_of(include.file) != layer:
             yield include.problem(f"which only {layer}/ may include")

@@ -15,6 +15,3 @@ target_include_directories(ashlar_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOU
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_include_directories(ashlar_c PRIVATE .)
 target_link_libraries(ashlar_c PUBLIC ashlar::ashlar)
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT ASHLAR_INSTALL)
-  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # only a project that links it waits for them
-endif()

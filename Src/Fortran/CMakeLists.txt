@@ -1,7 +1,3 @@
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT ASHLAR_INSTALL)
-  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # only a project that links it waits for them
-endif()
-
 if(NOT ASHLAR_HAS_FORTRAN)
   return()
 endif()

@@ -1,7 +1,3 @@
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT ASHLAR_INSTALL)
-  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL ON)  # a project waits only for the parts that it links
-endif()
-
 configure_file(base/config.hpp.in include/ashlar/base/config.hpp)
 list(JOIN ashlar_summary "\n" summary_text)
 configure_file(base/support/build_summary.cpp.in build_summary.cpp @ONLY)

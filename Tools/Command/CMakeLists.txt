@@ -6,6 +6,3 @@ ashlar_add_sources(ashlar_command
 set_target_properties(ashlar_command PROPERTIES OUTPUT_NAME ashlar)
 target_link_libraries(ashlar_command PRIVATE ashlar::simulation fmt::fmt)
 ashlar_enable_warnings(ashlar_command)
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT ASHLAR_INSTALL)
-  set_target_properties(ashlar_command PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
