@@ -9,14 +9,14 @@ namespace {
 template <class T>
 struct TurnRound {
     const CrossingPlan::Piece* pieces;
-    const int* along;  // for each component
+    const Index* along;  // for each component
     Views<T> far;
     Views<T> field;
     bool is_backwards;
 
     ASHLAR_INLINE auto bind(int item, int n) const {
         const CrossingPlan::Piece piece = pieces[item];
-        const bool is_odd = along[n] != FieldSpec::scalar && piece.crossing.reversed[along[n]] != 0;
+        const bool is_odd = along[n] * piece.crossing.reversed != 0;
         return [this, n, is_odd, crossing = piece.crossing, there = far[item], here = field[piece.box]](int i, int j,
                                                                                                         int k) {
             T& ghost = here(i, j, k, n);
@@ -43,12 +43,16 @@ Storage storage_of_images(const FieldBase& field, const std::vector<CrossingPlan
     return {field.runtime(), boxes, field.geometry().active()};
 }
 
-// A component that is odd with no `along` turns as phi does, which all crossings reverse.
-std::vector<int> directions_of(const FieldSpec& spec, const Geometry& geometry) {
-    std::vector<int> along = spec.along;
+// Unit vectors, and zero for a scalar. Given the numbers of the axes, the kernel would branch four ways, which LLVM 22
+// compiles wrongly for AMD GPUs.
+std::vector<Index> directions_of(const FieldSpec& spec, const Geometry& geometry) {
+    std::vector<Index> along;
+    along.reserve(std::size_t(spec.components));
+    for (const int axis : spec.along) along.push_back(axis == FieldSpec::scalar ? 0 : Index::unit(axis));
+    // A component that is odd with no `along` turns as phi does, which all crossings reverse.
     const Side side = geometry.is_singular(0, false) ? Side::low(0) : Side{1, !geometry.is_singular(1, false)};
     for (int n = int(along.size()); n < spec.components; ++n)
-        along.push_back(is_odd_beyond(spec, geometry, side, n) ? 2 : FieldSpec::scalar);
+        along.push_back(is_odd_beyond(spec, geometry, side, n) ? Index::unit(2) : 0);
     return along;
 }
 
@@ -78,7 +82,7 @@ template <FieldValue T>
 void CrossingPlan::run(const Field<T>& field, const FieldSpec& spec, double time, const GhostsFromBelow* below) const {
     const char* label = "fill ghosts across the axis";
     const Buffer<T> far(field.runtime(), far_, field.components(), "far side");
-    const DeviceArray<int> along(field.runtime(), directions_of(spec, field.geometry()));
+    const DeviceArray<Index> along(field.runtime(), directions_of(spec, field.geometry()));
     const auto turn = [&](bool is_backwards) {
         launch(label, ghosts_, field.components(),
                TurnRound<T>{pieces_.data(), along.data(), far.views, field.views_to_fill(), is_backwards});
