@@ -74,8 +74,9 @@ struct Column {
         count = foot.x < patch.box.lo.x || foot.x > patch.box.hi.x ? 0 : lesser(depth, patch.box.hi.z + 1 - foot.z);
     }
 
+    /// Clang 22 would make a call of this for a long kernel, whose closure then goes to scratch memory.
     template <bool Unrolled, class Point>
-    __device__ void for_each(const Point& point) const {
+    __device__ __forceinline__ void for_each(const Point& point) const {
         if constexpr (Unrolled) {
             if (count == deepest_column) {
 #pragma unroll

@@ -76,12 +76,13 @@ template <int Most>
 struct Weights {
     double of[Most];
 
-    /// A GPU selects, because an array indexed by a variable would go to its memory.
+    /// A GPU selects, because an array indexed by a variable would go to its memory. It loads both sides
+    /// first, or clang 22 would select an address instead.
     ASHLAR_INLINE double operator[](int point) const {
         if (!ASHLAR_DEVICE_PASS) return of[point];
         double found = of[0];
         ASHLAR_UNROLL
-        for (int n = 1; n < Most; ++n) found = point == n ? of[n] : found;
+        for (int n = 1; n < Most; ++n) found = choose(point == n, of[n], found);
         return found;
     }
 
