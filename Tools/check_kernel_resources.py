@@ -41,6 +41,8 @@ EXCUSED = {
 }
 # AMD tunes these, and instantiates many that are never launched.
 NOT_OURS = re.compile(r"(void )?rocprim::")
+# The ways to reach scratch memory: its own instructions on each GPU, a flat address in it, or a call.
+REACHES_SCRATCH = re.compile(r"\b(buffer|scratch)_(load|store)|src_private_base|s_swappc")
 
 # A compute unit of gfx90a or gfx942.
 SIMDS = 4
@@ -79,6 +81,7 @@ class Kernel:
     scalar_spills: int
     vector_spills: int
     scratch_bytes: int
+    reaches_scratch: bool
     largest_block: Block  # with no LDS but what the code itself declares
     launches: frozenset[Block]
 
@@ -96,7 +99,9 @@ class Kernel:
 
     def faults(self, allow_scalar_spills: bool) -> Iterator[str]:
         is_excused = allow_scalar_spills or any(re.search(pattern, self.name) for pattern in EXCUSED)
-        if self.vector_spills > 0 or self.scratch_bytes > 0 or (self.scalar_spills > 0 and not is_excused):
+        # Clang 22 sets scratch aside for some scalar spills, and then does not use it.
+        has_scratch = self.reaches_scratch if allow_scalar_spills else self.scratch_bytes > 0
+        if self.vector_spills > 0 or has_scratch or (self.scalar_spills > 0 and not is_excused):
             yield f"{self.scalar_spills + self.vector_spills} spills, {self.scratch_bytes} bytes of scratch"
         if self.wavefronts < LEAST_WAVEFRONTS:
             yield (f"{self.wavefronts:g} wavefronts on a SIMD, with {self.registers} vector registers and "
@@ -111,15 +116,20 @@ def llvm(tool: str, *arguments: object) -> str:
     sys.exit(f"{tool} is in none of {', '.join(map(str, LLVM_FOLDERS))}; set ROCM_PATH")
 
 
-def report_of(file: Path, gpu: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        bundle, code = Path(folder, "bundle"), Path(folder, "code")
-        llvm("llvm-objcopy", "--output-target=binary", "--only-section=.hip_fatbin", file, bundle)
-        if bundle.stat().st_size == 0:
-            return ""
-        llvm("clang-offload-bundler", "--unbundle", "--type=o", f"--targets=hipv4-amdgcn-amd-amdhsa--{gpu}",
-             f"--input={bundle}", f"--output={code}")
-        return llvm("llvm-readelf", "--notes", code)
+def extract_code(file: Path, gpu: str, folder: Path) -> Path | None:
+    """The code object in an object file, if that has any kernels."""
+    bundle, code = folder / "bundle", folder / "code"
+    llvm("llvm-objcopy", "--output-target=binary", "--only-section=.hip_fatbin", file, bundle)
+    if bundle.stat().st_size == 0:
+        return None
+    llvm("clang-offload-bundler", "--unbundle", "--type=o", f"--targets=hipv4-amdgcn-amd-amdhsa--{gpu}",
+         f"--input={bundle}", f"--output={code}")
+    return code
+
+
+def reaches_scratch(code: Path, symbol: str) -> bool:
+    instructions = llvm("llvm-objdump", f"--disassemble-symbols={symbol}", code)
+    return REACHES_SCRATCH.search(instructions) is not None
 
 
 def read_launches(log: Path) -> dict[str, set[Block]]:
@@ -130,15 +140,18 @@ def read_launches(log: Path) -> dict[str, set[Block]]:
     return launches
 
 
-def kernels_in(report: str, launches: dict[str, set[Block]]) -> Iterator[Kernel]:
+def kernels_in(code: Path, launches: dict[str, set[Block]]) -> Iterator[Kernel]:
+    report = llvm("llvm-readelf", "--notes", code)
     entries = [dict(re.findall(r"^    \.(\w+): +(\S+)$", entry, flags=re.MULTILINE))
                for entry in re.split(r"^  - (?=\.)", report, flags=re.MULTILINE)[1:]]
     names = llvm("llvm-cxxfilt", *(entry["name"] for entry in entries)).splitlines() if entries else []
     for name, entry in zip(names, entries):
         if not NOT_OURS.match(name):
+            scratch_bytes = int(entry["private_segment_fixed_size"])
             yield Kernel(name=name, registers=max(1, int(entry["vgpr_count"])),
                          scalar_spills=int(entry["sgpr_spill_count"]), vector_spills=int(entry["vgpr_spill_count"]),
-                         scratch_bytes=int(entry["private_segment_fixed_size"]),
+                         scratch_bytes=scratch_bytes,
+                         reaches_scratch=scratch_bytes > 0 and reaches_scratch(code, entry["name"]),
                          largest_block=Block(int(entry["max_flat_workgroup_size"]),
                                              int(entry["group_segment_fixed_size"])),
                          launches=frozenset(launches.get(entry["name"], ())))
@@ -151,7 +164,8 @@ def main() -> int:
     parser.add_argument("--launches", type=Path, help="the file that ASHLAR_EMULATOR_LAUNCHES named")
     parser.add_argument("--all-launched", action="store_true", help="also fail for a kernel that is not in that file")
     parser.add_argument("--allow-scalar-spills", action="store_true",
-                        help="into vector registers; which kernels have a few varies with the compiler")
+                        help="into vector registers, and scratch that no instruction reaches; which kernels have "
+                             "these varies with the compiler")
     parser.add_argument("--list", action="store_true", help="print every kernel, with the fewest wavefronts first")
     arguments = parser.parse_args()
     if arguments.launches and not arguments.launches.is_file():
@@ -159,7 +173,9 @@ def main() -> int:
 
     launches = read_launches(arguments.launches) if arguments.launches else {}
     files = sorted(file for folder in arguments.folders for file in folder.rglob("*.o"))
-    kernels = [(file, kernel) for file in files for kernel in kernels_in(report_of(file, arguments.gpu), launches)]
+    with tempfile.TemporaryDirectory() as folder:
+        kernels = [(file, kernel) for file in files if (code := extract_code(file, arguments.gpu, Path(folder)))
+                   for kernel in kernels_in(code, launches)]
     if not kernels:
         sys.exit(f"no kernels for {arguments.gpu} were found; build the hip preset first")
     if arguments.list:

@@ -109,8 +109,9 @@ class Toolchains(StandIns):
 
     def test_the_resource_check_finds_scratch_memory(self):
         self.probe(self.preset("hip")["heat.cpp"], self.build / "probe.o")
-        said = self.command(SOURCE / "Tools/check_kernel_resources.py", self.build, check=False)
-        self.assertRegex(said, r"probe.o: 0 spills, 8\d\d\d bytes of scratch: hoard\n3 kernels, .*: 1 faults")
+        for options in ([], ["--allow-scalar-spills"]):
+            said = self.command(SOURCE / "Tools/check_kernel_resources.py", self.build, *options, check=False)
+            self.assertRegex(said, r"probe.o: 0 spills, 8\d\d\d bytes of scratch: hoard\n3 kernels, .*: 1 faults")
 
 
 if __name__ == "__main__":
