@@ -11,6 +11,6 @@ if(NOT TARGET ashlar::ashlar)
 endif()
 
 add_executable(vortex vortex.cpp)
-# All of Ashlar but its solvers, which saves a third of the build. A program that needs them links ashlar::ashlar.
+# All of Ashlar but its solvers, which shortens the build. A program that needs them links ashlar::ashlar.
 target_link_libraries(vortex PRIVATE ashlar::simulation)
 ashlar_enable_kernels(vortex)
