@@ -39,7 +39,8 @@ HostFields::HostFields(detail::ParticleRequest& request, std::span<const ashlar_
             continue;
         }
         if (given.reach < 0) refuse("fields", "has the reach {}, which is negative", given.reach);
-        const Field<double>& field = argument_of<const double>({given.field, "fields"}).on(request.level());
+        const auto argument = argument_of<const double>({given.field, "fields"});
+        const Field<double>& field = argument.on(request.level());
         detail::ViewSource<double> source = detail::view_source_of(request, field, given.reach);
         std::int64_t end = 0;
         for (const detail::Slot& slot : field.storage().slots())

@@ -128,7 +128,8 @@ Labels::Labels(const CellProblem& problem, int level, int component, double offs
     const char* label = "multigrid: find pockets";
     const Layout& layout = of_cells.layout();
     Field<int> parents(layout, {.name = "multigrid.parent"}, Unwritten{});
-    const WorkList& cells = KernelRequest(label, writes(parents)).points();
+    const KernelRequest request(label, writes(parents));
+    const WorkList& cells = request.points();
     DeviceArray<std::uint8_t> has_joined(layout.runtime(), 1);
     const auto run = [&](Pass pass) {
         launch(label, cells, 1,
