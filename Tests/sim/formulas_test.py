@@ -2,11 +2,16 @@
 
 import csv
 import math
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-import numpy as np
+try:
+    import numpy as np
+except ImportError:
+    print("skipped: NumPy is not installed")
+    sys.exit(77)
 
 from programs import HAS_HDF5, SOURCE, rank_counts, results, run, summary_of
 
