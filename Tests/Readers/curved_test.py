@@ -1,17 +1,15 @@
 """Plots of curved and graded meshes: yt and VTK put each cell in its place, or else refuse."""
 
 import math
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-try:
+from skipping import optional_imports
+
+with optional_imports():
     import yt
     from vtkmodules.vtkIOXML import vtkXMLMultiBlockDataReader
-except ImportError:
-    print("skipped: yt or VTK is not installed")
-    sys.exit(77)
 
 import numpy as np
 from numpy.testing import assert_allclose

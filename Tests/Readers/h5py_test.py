@@ -2,17 +2,15 @@
 
 import re
 import shutil
-import sys
 import tempfile
 import unittest
 import zlib
 from pathlib import Path
 
-try:
+from skipping import optional_imports
+
+with optional_imports():
     import h5py
-except ImportError:
-    print("skipped: h5py is not installed")
-    sys.exit(77)
 
 import numpy as np
 from numpy.testing import assert_array_equal

@@ -1,16 +1,14 @@
 """Values that a plotfile's cells cannot show as they are, VTK finds in their true places, and yt refuses."""
 
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-try:
+from skipping import optional_imports
+
+with optional_imports():
     import yt
     from vtkmodules.vtkIOXML import vtkXMLMultiBlockDataReader
-except ImportError:
-    print("skipped: yt or VTK is not installed")
-    sys.exit(77)
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal

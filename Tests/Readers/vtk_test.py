@@ -1,15 +1,13 @@
 """VTK's reader, which is ParaView's, reads from a plotfile exactly what was written."""
 
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-try:
+from skipping import optional_imports
+
+with optional_imports():
     from vtkmodules.vtkIOAMR import vtkAMReXGridReader
-except ImportError:
-    print("skipped: VTK is not installed")
-    sys.exit(77)
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal

@@ -1,15 +1,13 @@
 """yt reads from a plot exactly what was written."""
 
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-try:
+from skipping import optional_imports
+
+with optional_imports():
     import yt
-except ImportError:
-    print("skipped: yt is not installed")
-    sys.exit(77)
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal

@@ -1,15 +1,13 @@
 """At t = 1 the dye is where its characteristics take it. At t = 2 some errors have undone themselves; here none has."""
 
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-try:
+from skipping import optional_imports
+
+with optional_imports():
     import yt
-except ImportError:
-    print("skipped: yt is not installed")
-    sys.exit(77)
 
 import numpy as np
 

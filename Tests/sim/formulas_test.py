@@ -2,16 +2,14 @@
 
 import csv
 import math
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-try:
+from skipping import optional_imports
+
+with optional_imports():
     import numpy as np
-except ImportError:
-    print("skipped: NumPy is not installed")
-    sys.exit(77)
 
 from programs import HAS_HDF5, SOURCE, rank_counts, results, run, summary_of
 
