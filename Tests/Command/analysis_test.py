@@ -160,6 +160,48 @@ class Tables(WithRuns):
         self.assertRegex(ashlar("--version"), r"^ashlar \d+\.\d+\.\d+\n$")
 
 
+class Bodies(WithRuns):
+    """The fluid is where x < 0.7. Of 8 cells along x, the sixth is cut and the last two are inside the body."""
+
+    def plot(self, formula, cells=8, body="x - 0.7", settings=()):
+        self.runs += 1
+        folder = self.folder / f"run{self.runs}"
+        run("wedge", f"body.formula={body}", f"derive.f={formula}", f"mesh.cells={cells} {cells}", "time.max_steps=0",
+            "output.plot_every=1", f"output.dir={folder}", *settings)
+        return folder / "plt000000"
+
+    def test_norms_count_the_fluid_alone(self):
+        # At 32 cells the coarse cut cell holds a fine one that is inside the body, and so is 1000.
+        coarse, fine = self.plot("0"), self.plot("if(x < 0.5, 0, if(x < 23/32, 1, 1000))", 32)
+        for pair in ((coarse, fine), (fine, coarse)):
+            output = ashlar("compare", *pair, "--norms", "absolute=1.001")
+            self.assert_close(norms_in(output, "f"), [2 / 7, math.sqrt(2 / 7), 1])
+        self.assertIn("no fluid in common", ashlar("compare", coarse, self.plot("0", 16, "0.8 - x"), "--norms",
+                                                   status=2))
+
+    def test_shells_count_the_fluid_alone(self):
+        ashlar("radial", self.plot("if(x < 0.5, 0, if(x < 0.75, 1, 1000))"), self.folder / "all.csv", "shells=1")
+        [row] = rows_of(self.folder / "all.csv")
+        self.assert_close([row["volume"], row["f"]], [0.7, 2 / 7])
+
+    def test_lines_and_ranges_have_no_values_inside_the_body(self):
+        plot = self.plot("8*x")
+        for name, keys in (("axis", ["along=x"]), ("line", ["from=1/16 0.4", "to=15/16 0.4", "points=8"])):
+            ashlar("slice", plot, self.folder / f"{name}.csv", *keys)
+            rows = rows_of(self.folder / f"{name}.csv")
+            self.assertEqual([str(row["f"]) for row in rows], "0.5 1.5 2.5 3.5 4.5 5.5 nan nan".split())
+            self.assert_close([row["cut_cell_fraction"] for row in rows], [1, 1, 1, 1, 1, 0.6, 0, 0])
+        output = ashlar("info", plot)
+        self.assertIn("field f: float64 on cells, from 0.5 to 5.5\n", output)
+        self.assertIn("field cut_cell_fraction: float64 on cells, from 0 to 1\n", output)
+
+    @unittest.skipUnless(HAS_HDF5, "needs checkpoints")
+    def test_a_checkpoint_has_no_means(self):
+        checkpoint = self.plot("0", settings=["checkpoint.every=1"]).with_name("chk000000")
+        for words in (["radial", checkpoint, self.folder / "a.csv"], ["compare", checkpoint, checkpoint, "--norms"]):
+            self.assertIn("which cells are fluid; use a plot", ashlar(*words, status=2))
+
+
 class Folders(WithRuns):
     def heat(self, name, *settings):
         run("heat", "mesh.cells=16 16", "time.max_steps=4", "output.plot_every=2", "derive.twice=2*temperature",

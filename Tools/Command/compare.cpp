@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "ashlar/base/support/fail.hpp"
+#include "ashlar/bodies/cut_fields.hpp"
 #include "ashlar/mesh/layout/box_tree.hpp"
 #include "comparison.hpp"
 #include "inspection.hpp"
@@ -36,13 +37,14 @@ void note_unequal_times(const StoredState& a, const StoredState& b) {
     if (first != second) fmt::print("note: the times are {} and {}\n", first, second);
 }
 
-// Those that are asked for, which both must have, or else all that both have.
+// Those that are asked for, which both must have, or else all that both have but a body's fractions.
 std::vector<std::string> components_for_norms(const StoredState& a, const StoredState& b, const Tolerance& tolerance) {
     std::vector<std::string> names;
     for (const std::string& name : tolerance.names)
         if (has_component(a, name) || has_component(b, name)) names.push_back(name);
     for (const StoredComponent& component : a.contents().components)
-        if (tolerance.names.empty() && has_component(b, component.name)) names.push_back(component.name);
+        if (tolerance.names.empty() && has_component(b, component.name) && component.name != volume_fraction_name)
+            names.push_back(component.name);
     if (names.empty()) detail::fail("'{}' and '{}' have no field to take norms of", a.path(), b.path());
     return names;
 }

@@ -1,10 +1,12 @@
 #include "finest_cells.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "ashlar/geometry/axes/extent.hpp"
 #include "ashlar/geometry/ratio.hpp"
 #include "ashlar/io/files/blocks.hpp"
+#include "stored_fluid.hpp"
 
 namespace ashlar::command {
 
@@ -44,8 +46,11 @@ void FinestCells::for_each(int level, const Box& cells, int component, const Vis
         if (std::ranges::count(is_covered, false) == 0) continue;
         const StoredValues values = state_.read(level, component, block);
         const CellVolumes volumes(mesh(level), block);
+        const StoredFluid fluid(state_, level, block);
         for_each_point(block, [&](Index cell) {
-            if (!is_covered[block.ordinal(cell)]) visit(cell, values.in_cell(cell).value_or(0), volumes(cell));
+            if (is_covered[block.ordinal(cell)]) return;
+            visit(cell, fluid.hides(component, cell) ? NAN : values.in_cell(cell).value_or(0),
+                  volumes(cell) * fluid.fraction(cell));
         });
     }
 }

@@ -25,7 +25,8 @@ private:
 /// The cells of a stored state that no finer level covers.
 class FinestCells {
 public:
-    /// Values on faces, edges or nodes come as their mean over the cell.
+    /// Values on faces, edges or nodes come as their mean over the cell. The volume is that of the cell's fluid.
+    /// Inside a body it is zero, and the value is NaN.
     using Visit = std::function<void(Index cell, double value, double volume)>;
 
     /// `state` must outlive it.

@@ -12,6 +12,7 @@
 #include "ashlar/io/read/reader.hpp"
 #include "inspection.hpp"
 #include "run_folder.hpp"
+#include "stored_fluid.hpp"
 
 namespace ashlar::command {
 namespace {
@@ -27,15 +28,18 @@ std::string value_text(const NamedValue& value) {
         value);
 }
 
-// Over all points of all levels.
+// Over all points of all levels, but for the cells inside a body.
 std::string range_text(const StoredState& state, int component) try {
     detail::ValueRange range;
     std::int64_t finite = 0;
     std::int64_t others = 0;
+    const Centring centring = state.contents().components[component].centring;
     for (int level = 0; const StoredLevel& stored : state.contents().levels) {
         for (const Box& block : detail::blocks_of(stored.boxes, stored.geometry)) {
             const StoredValues values = state.read(level, component, block);
-            for_each_point(state.contents().components[component].centring.points(block), [&](Index point) {
+            const StoredFluid fluid(state, level, block);
+            for_each_point(centring.points(block), [&](Index point) {
+                if (centring == Centring::cell() && fluid.hides(component, point)) return;
                 const double value = values(point).value_or(0);
                 range.include(value);
                 ++(std::isfinite(value) ? finite : others);

@@ -9,6 +9,7 @@
 #include "ashlar/io/files/blocks.hpp"
 #include "ashlar/io/plot/snapshot_reading.hpp"
 #include "finest_cells.hpp"
+#include "stored_fluid.hpp"
 
 // Indices here count from the low corner of the domain, since the two states may have different first indices.
 
@@ -17,10 +18,21 @@ namespace {
 
 Index cells_in(const Geometry& mesh) { return mesh.domain().extent(); }
 
+/// Of one component, over the fluid of one cell.
+struct Mean {
+    double sum = 0;
+    double weight = 0;
+    double volume = 0;
+
+    [[nodiscard]] double value() const { return sum / weight; }
+};
+
 /// One component of one state, seen on any mesh that its levels nest in.
 class Averager {
 public:
-    Averager(const StoredState& state, const std::string& name) : cells_(state), component_(state.component(name)) {}
+    Averager(const StoredState& state, const std::string& name) : cells_(state), component_(state.component(name)) {
+        require_known_fluid(state);
+    }
 
     /// Whether each of the `cells` of `mesh` is wholly covered by a level that is at least as fine as `finer`.
     [[nodiscard]] std::vector<bool> resolves(const Geometry& mesh, const Box& cells, const Geometry& finer) const {
@@ -43,19 +55,21 @@ public:
     }
 
     /// The mean of the finest values over each cell. It is right for those that the state resolves.
-    [[nodiscard]] std::vector<double> means(const Geometry& mesh, const Box& cells, const CellVolumes& volumes) const {
-        std::vector<double> sums(cells.size());
+    [[nodiscard]] std::vector<Mean> means(const Geometry& mesh, const Box& cells) const {
+        std::vector<Mean> found(cells.size());
         for (int level = first_level_for(mesh); level < cells_.level_count(); ++level) {
             const Index ratio = floor_divide(cells_in(cells_.mesh(level)), cells_in(mesh));
             const Index first = cells_.mesh(level).domain().lo;
             cells_.for_each(level, cells.refined(ratio).shifted(first), component_,
                             [&](Index fine, double value, double volume) {
-                                const Index cell = floor_divide(fine - first, ratio);
-                                sums[cells.ordinal(cell)] +=
-                                    ratio == 1 ? value : value * (volume / volumes(cell + mesh.domain().lo));
+                                if (volume == 0) return;
+                                // The mean of a single value is to be that value, with no rounding.
+                                const double weight = ratio == 1 ? 1 : volume;
+                                Mean& mean = found[cells.ordinal(floor_divide(fine - first, ratio))];
+                                mean = {mean.sum + value * weight, mean.weight + weight, mean.volume + volume};
                             });
         }
-        return sums;
+        return found;
     }
 
 private:
@@ -124,6 +138,7 @@ public:
         const Box domain = Box::of_extent(cells_in(meshes_[0]));
         for (const Box& block : detail::blocks_of({&domain, 1}, meshes_[0]))
             take(0, block, std::vector(block.size(), true));
+        if (volume_ == 0) detail::fail("the two plots have no fluid in common, so there are no norms");
         return {norms_.l1 / volume_, std::sqrt(norms_.l2 / volume_), norms_.max, norms_.largest_value};
     }
 
@@ -157,22 +172,22 @@ private:
     }
 
     void add(const Geometry& mesh, const Box& cells, const std::vector<bool>& is_wanted) {
-        const CellVolumes volumes(mesh, cells.shifted(mesh.domain().lo));
-        const std::vector<double> of_a = a_.means(mesh, cells, volumes);
-        const std::vector<double> of_b = b_.means(mesh, cells, volumes);
-        for_each_point(cells, [&](Index cell) {
-            if (!is_wanted[cells.ordinal(cell)]) return;
-            const double a = of_a[cells.ordinal(cell)];
-            const double b = of_b[cells.ordinal(cell)];
+        const std::vector<Mean> of_a = a_.means(mesh, cells);
+        const std::vector<Mean> of_b = b_.means(mesh, cells);
+        for (std::size_t n = 0; n < is_wanted.size(); ++n) {
+            // Two resolutions place a body's wall a little differently, and only their common fluid can be compared.
+            const double volume = std::min(of_a[n].volume, of_b[n].volume);
+            if (!is_wanted[n] || volume == 0) continue;
+            const double a = of_a[n].value();
+            const double b = of_b[n].value();
             const double gap = gap_between(a, b);
-            const double volume = volumes(cell + mesh.domain().lo);
             volume_ += volume;
             norms_.l1 += gap * volume;
             norms_.l2 += gap * gap * volume;
             norms_.max = std::max(norms_.max, gap);
             if (std::isfinite(a) && std::isfinite(b))
                 norms_.largest_value = std::max({norms_.largest_value, std::abs(a), std::abs(b)});
-        });
+        }
     }
 
     std::vector<Geometry> meshes_;

@@ -16,7 +16,7 @@ struct Norms {
 double gap_between(double a, double b);
 
 /// Each place counts once, in the cells of whichever state is coarser there along each axis, over which the values are
-/// averaged. Throws unless the two have one domain, and their cells nest.
+/// averaged. Only the fluid counts. Throws unless the two have one domain, and their cells nest.
 Norms difference_between(const StoredState& a, const StoredState& b, const std::string& component);
 
 }  // namespace ashlar::command

@@ -9,6 +9,7 @@
 #include "ashlar/io/files/csv.hpp"
 #include "ashlar/io/picture/pixel_map.hpp"
 #include "finest_cells.hpp"
+#include "stored_fluid.hpp"
 
 namespace ashlar::command {
 namespace {
@@ -49,13 +50,13 @@ double distance_between(const Geometry& mesh, Point a, Point b) {
     return std::hypot(gap.x, gap.y, gap.z);
 }
 
-// Calls `visit(distance, value, volume)` for each finest cell.
+// Calls `visit(distance, value, volume)` for each finest cell that has fluid.
 template <class Visit>
 void for_each_around(const FinestCells& cells, Point centre, int component, const Visit& visit) {
     for (int level = 0; level < cells.level_count(); ++level) {
         const Geometry& mesh = cells.mesh(level);
         cells.for_each(level, mesh.domain(), component, [&](Index cell, double value, double volume) {
-            visit(distance_between(mesh, mesh.host_position(cell), centre), value, volume);
+            if (volume > 0) visit(distance_between(mesh, mesh.host_position(cell), centre), value, volume);
         });
     }
 }
@@ -95,10 +96,11 @@ std::string line_table(const StoredState& state, const Names& names, Point from,
         const std::size_t without_values = row.size();
         for (int level = cells.level_count() - 1; level >= 0 && row.size() == without_values; --level) {
             const Index cell = cell_holding(cells.mesh(level), place);
+            const StoredFluid fluid(state, level, {cell, cell});
             for (const int component : components)
                 if (const auto value = state.read(level, component, {cell, cell}).in_cell(cell)) {
                     if (row.size() == without_values) row.push_back(level);
-                    row.push_back(*value);
+                    row.push_back(fluid.hides(component, cell) ? NAN : *value);
                 }
         }
     }
@@ -111,6 +113,7 @@ std::string line_table(const StoredState& state, const Names& names, Point from,
 
 std::string radial_table(const StoredState& state, const Names& names, Point centre, std::optional<double> radius,
                          int shells) {
+    require_known_fluid(state);
     const FinestCells cells(state);
     const std::vector<int> components = numbers_of(state, names);
     double outermost = radius.value_or(0);

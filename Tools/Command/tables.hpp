@@ -14,8 +14,8 @@ std::string axis_table(const StoredState& state, const Names& names, int axis, P
 /// A row for each of so many evenly spaced points from one place in the domain to another, from its finest cell.
 std::string line_table(const StoredState& state, const Names& names, Point from, Point to, int points);
 
-/// A row for each of so many shells around `centre` that holds the centre of a finest cell: means by volume. The last
-/// shell ends at `radius`, or else at the furthest cell.
+/// A row for each of so many shells around `centre` that holds the centre of a finest cell: means over the fluid. The
+/// last shell ends at `radius`, or else at the furthest cell.
 std::string radial_table(const StoredState& state, const Names& names, Point centre, std::optional<double> radius,
                          int shells);
 
