@@ -1,3 +1,5 @@
+#include <optional>
+
 #include <cufft.h>
 
 #include "ashlar/base/math.hpp"
