@@ -68,9 +68,16 @@ block(SCOPE_FOR VARIABLES)
     # It does not require ashlar, whose flags another language's compiler might refuse.
     ashlar_pkg_config(ashlar-fortran "Ashlar, for Fortran"
       CFLAGS "-I\${libdir}/ashlar/modules" ${ashlar_FORTRAN_flags} LIBS -lashlar_fortran ${found})
+    # pkg-config does not escape parentheses, and Make hands its output to a shell. So a macro that has some goes into a
+    # response file, which the compiler reads itself.
+    set(macro "-DASHLAR_ON_DEVICE=${ashlar_offload_clause}")
+    if(macro MATCHES "[()]")
+      file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/pkgconfig/on_device.flags CONTENT "${macro}\n")
+      install(FILES ${PROJECT_BINARY_DIR}/pkgconfig/on_device.flags DESTINATION ${CMAKE_INSTALL_LIBDIR}/ashlar/offload)
+      set(macro "@\${libdir}/ashlar/offload/on_device.flags")
+    endif()
     ashlar_pkg_config(ashlar-offload "Ashlar, for Fortran with kernels" REQUIRES ashlar-fortran
-      CFLAGS "-I\${libdir}/ashlar/offload" ${ashlar_OFFLOAD_flags} ${ashlar_MACROS_flags}
-             "'-DASHLAR_ON_DEVICE=${ashlar_offload_clause}'"
+      CFLAGS "-I\${libdir}/ashlar/offload" ${ashlar_OFFLOAD_flags} ${ashlar_MACROS_flags} ${macro}
       LIBS ${ashlar_OFFLOAD_flags} -lashlar_offload)
   endif()
 endblock()
