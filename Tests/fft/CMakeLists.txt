@@ -11,5 +11,7 @@ endif()
 
 # And this is Ashlar as it is built without one.
 ashlar_add_test_program(without_fft SOURCES without_test.cpp)
-target_sources(without_fft_test PRIVATE ${PROJECT_SOURCE_DIR}/Src/ashlar/device/fft/without_fft.cpp)
+set(without_fft ${PROJECT_SOURCE_DIR}/Src/ashlar/device/fft/without_fft.cpp)
+target_sources(without_fft_test PRIVATE ${without_fft})
+set_source_files_properties(${without_fft} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)  # the tests' header is for -O1
 target_link_libraries(without_fft_test PRIVATE fmt::fmt)
